@@ -1,0 +1,1 @@
+"""Check each step of a proof: a proof for all dimensions, or a small counterexample."""

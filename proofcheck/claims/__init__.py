@@ -1,0 +1,1 @@
+"""What a step says: inert SymPy nodes, statements, contexts and steps."""

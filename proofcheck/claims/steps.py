@@ -1,0 +1,128 @@
+"""Contexts, steps and documents: what the reader and the Python API both produce."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from proofcheck.claims.nodes import Apply, Relation, Symbol, Term, names_in
+from proofcheck.claims.statements import Definition, Name, Statement, names_of
+from proofcheck.errors import Place
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """One item of the context. It holds for every value, in its range, of each index that it mentions."""
+
+    statement: Statement
+    place: Place | None = field(default=None, compare=False)
+    # A bound in a declaration, such as the 0 < q of `scalar 0 < q`, or an integer's default of L >= 0.
+    is_bound: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """The directives in force. Steps under the same directives share one object.
+
+    A small symbol is positive, and a dimension at least 1, with no hypothesis to say so. Every other bound is written
+    out: an integer's among `hypotheses`, and an index's in `ranges`.
+    """
+
+    declared: tuple[Name, ...] = ()
+    ranges: Mapping[Symbol, tuple[Relation, ...]] = field(default_factory=dict)
+    hypotheses: tuple[Hypothesis, ...] = ()
+    fixed: frozenset[Name] = frozenset()
+    any_norm: bool = False
+
+    @cached_property
+    def small(self) -> Symbol | None:
+        return next((s for s in self.declared if isinstance(s, Symbol) and s.role == "small"), None)
+
+    def indices_among(self, names: Iterable[Name]) -> tuple[Symbol, ...]:
+        """The indices among these names, each after the indices that its range mentions."""
+        found: dict[Symbol, None] = {}
+        seen: set[Name] = set()
+
+        def visit(name: Name) -> None:
+            if isinstance(name, Symbol) and name.role == "index" and name not in seen:
+                seen.add(name)
+                for bound in self.ranges.get(name, ()):
+                    for other in names_in(bound):
+                        visit(other)
+                found[name] = None
+
+        for name in names:
+            visit(name)
+        return tuple(found)
+
+    @cached_property
+    def definitions(self) -> Mapping[Name, tuple[Definition, ...]]:
+        found: dict[Name, tuple[Definition, ...]] = {}
+        for hypothesis in self.hypotheses:
+            if isinstance(definition := hypothesis.statement, Definition):
+                name = definition.target.head if isinstance(definition.target, Apply) else definition.target
+                found[name] = (*found.get(name, ()), definition)
+        return found
+
+    def varies(self, name: Name, _seen: frozenset[Name] = frozenset()) -> bool:
+        """Whether a symbol or family may vary with the small parameter."""
+        if name in _seen:
+            return False
+        if name in self.definitions:
+            used = (other for d in self.definitions[name] for other in names_of(d))
+            if any(self.varies(other, _seen | {name}) for other in used):
+                return True
+            if isinstance(name, Symbol):
+                return False
+        if name in self.fixed or getattr(name, "domain", ()):
+            return False
+        return not name.sort.is_scalar or name == self.small
+
+
+@dataclass(frozen=True)
+class Application:
+    """A named earlier step, used with its symbols replaced. Symbols that no binding names stay as they are.
+
+    A binding's left side is a symbol of the lemma, or a member or map value at distinct symbols, such as A_k or f(u).
+    Those symbols are bound in the right side, which is otherwise a term of the applying step's context.
+    """
+
+    lemma: str
+    bindings: tuple[tuple[Term, Term], ...] = ()
+
+
+@dataclass(frozen=True)
+class Unread:
+    cause: str
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One relation of a display, or one claim. Exactly one of `relation` and `unread` is set."""
+
+    place: Place
+    context: Context
+    lhs: str  # LaTeX, as read
+    op: str  # an `Operator`, or the LaTeX of a relation that has no reading
+    rhs: str
+    relation: Relation | None = None
+    unread: Unread | None = None
+    # Assumed for this step only, at the same values of its indices: premises and trailing conditions.
+    conditions: tuple[Relation, ...] = ()
+    is_premise: bool = False  # the lone A of "A implies B": never refuted
+    guessed: tuple[Name, ...] = ()  # undeclared names, whose sorts are guesses: never refuted
+    # Why the context may be incomplete in some other way, such as a condition in words: never refuted.
+    doubt: str = ""
+    chain: int = 0  # consecutive steps with one number form a chain, and share their sides
+    name: str = ""  # set on a lemma
+    applies: tuple[Application, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    file: str
+    steps: tuple[Step, ...]
+    skipped: int = 0
+    title: str = ""
