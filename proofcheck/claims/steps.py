@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from proofcheck.claims.nodes import Apply, Relation, Symbol, Term, names_in
+from proofcheck.claims.nodes import Apply, Head, Relation, Symbol, Term, names_in
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -75,7 +75,7 @@ class Context:
                 return True
             if isinstance(name, Symbol):
                 return False
-        if name in self.fixed or getattr(name, "domain", ()):
+        if name in self.fixed or (isinstance(name, Head) and name.domain):
             return False
         return not name.sort.is_scalar or name == self.small
 
