@@ -1,0 +1,6 @@
+"""`python -m proofcheck`."""
+
+from proofcheck.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="proofcheck")

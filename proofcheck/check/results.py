@@ -1,0 +1,103 @@
+"""What checking found. All of it is plain data, so it can cross processes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, get_args
+
+from proofcheck.claims.nodes import Operator, Relation, Symbol, Term
+from proofcheck.claims.steps import Document, Hypothesis, Step
+from proofcheck.errors import Place
+from proofcheck.numeric.evidence import Counterexample, Evidence
+
+Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown", "unread", "vacuous"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+@dataclass(frozen=True)
+class Support:
+    """What a proof rests on."""
+
+    rules: tuple[str, ...]
+    hypotheses: tuple[Hypothesis, ...]
+    lemmas: tuple[int, ...]  # positions of earlier steps in the document
+    library: tuple[str, ...]
+    provided: tuple[str, ...]
+    # Filled in on request: the lines that the step jumps over, and an induction's variable, base and step.
+    lines: tuple[tuple[Operator, Term, str], ...] = ()
+    induction: tuple[Symbol, Relation, Relation] | None = None
+
+
+@dataclass(frozen=True)
+class StepResult:
+    step: Step
+    verdict: Verdict
+    reason: str = ""
+    support: Support | None = None  # of a proved step
+    evidence: Evidence | None = None  # of a step that was run on instances
+    clash: tuple[Hypothesis, ...] = ()  # of a vacuous step
+    internal_error: bool = False  # a fault of proofcheck's own, which `reason` describes
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self.evidence.counterexample if self.evidence and self.verdict == "refuted" else None
+
+    def passes(self, *, strict: bool = False) -> bool:
+        accepted = ("proved",) if strict else ("proved", "tested", "unknown")
+        return self.verdict in accepted and not self.internal_error
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A repair under which the kernel proved every step in `steps`. It is shown once, at the first of them."""
+
+    text: str  # a whole sentence, without its full stop
+    steps: tuple[int, ...]  # positions in the document
+    place: Place | None = None
+    replacement: str = ""  # LaTeX: the edited side, or a directive to add
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """Whether the ends of a chain are related as it claims."""
+
+    steps: tuple[int, ...]
+    claim: str  # LaTeX
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    suggestions: tuple[Suggestion, ...] = ()
+    conclusions: tuple[Conclusion, ...] = ()
+    unused: tuple[Hypothesis, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """The verdicts of one document or proof. It prints as `proofcheck check` does."""
+
+    document: Document
+    steps: tuple[StepResult, ...]
+    diagnosis: Diagnosis = field(default_factory=Diagnosis)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [step.verdict for step in self.steps]
+
+    @property
+    def summary(self) -> Mapping[str, int]:
+        return summarise([self])
+
+    def passes(self, *, strict: bool = False) -> bool:
+        return all(step.passes(strict=strict) for step in self.steps)
+
+
+def summarise(results: Iterable[Result]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for result in results:
+        counts.update(result.verdicts)
+        counts["skipped"] += result.document.skipped
+    return {key: counts[key] for key in (*VERDICTS, "skipped")}

@@ -1,0 +1,51 @@
+"""The terminal: colour only where it is wanted, and a source line with a caret."""
+
+import os
+import sys
+import unicodedata
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from proofcheck.errors import Place, ProofcheckError
+
+_EXCERPT_WIDTH = 100
+
+
+def console(*, stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    # Rich's own reading of NO_COLOR keeps bold, and FORCE_COLOR would colour a pipe.
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+    return Console(stderr=stderr, color_system="auto" if coloured else None, soft_wrap=True, markup=False, emoji=False)
+
+
+def harmless(text: str) -> str:
+    """A user's text without the control characters that would steer a terminal."""
+    return "".join(c if unicodedata.category(c) not in ("Cc", "Cs") else " " if c.isspace() else "?" for c in text)
+
+
+def excerpt(place: Place, style: str) -> list[Text]:
+    """The source line with a caret under the place. A long line is cut to the part around it."""
+    line, start = harmless(place.source_line).rstrip(), place.column - 1
+    if not line:
+        return []
+    cut = max(0, min(start - _EXCERPT_WIDTH // 2, len(line) - _EXCERPT_WIDTH))
+    opening = "… " * (cut > 0)
+    shown = opening + line[cut : cut + _EXCERPT_WIDTH] + " …" * (len(line) > cut + _EXCERPT_WIDTH)
+    marked = line[start : min(start + place.width, cut + _EXCERPT_WIDTH)]
+    caret = " " * cell_len(opening + line[cut:start]) + "^" * max(1, cell_len(marked))
+    number = f"{place.line:>5}"
+    return [
+        Text.assemble((f"{number} | ", "dim"), shown),
+        Text.assemble((f"{'':{len(number)}} | ", "dim"), (caret, style)),
+    ]
+
+
+def print_error(error: ProofcheckError) -> None:
+    where = f"{error.place}: " if error.place else ""
+    message = "\n".join(map(harmless, error.message.split("\n")))
+    out = console(stderr=True)
+    out.print(Text.assemble((harmless(where), "bold"), ("error: ", "bold red"), message))
+    for line in excerpt(error.place, "bold red") if error.place else ():
+        out.print(line)
