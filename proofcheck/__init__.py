@@ -1,1 +1,70 @@
 """Check each step of a proof: a proof for all dimensions, or a small counterexample."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from proofcheck.errors import ProofcheckError
+
+if TYPE_CHECKING:
+    from proofcheck.check.results import Result
+    from proofcheck.check.sources import check_file
+    from proofcheck.claims.functions import (
+        I,
+        O,
+        eigval,
+        eigvec,
+        eq,
+        exp,
+        hadamard,
+        infinity,
+        inner,
+        log,
+        maxabs,
+        maximum,
+        minimum,
+        ne,
+        norm,
+        product,
+        sqrt,
+        summation,
+    )
+    from proofcheck.claims.proof import Lemma, Proof
+
+__all__ = [
+    "I",
+    "Lemma",
+    "O",
+    "Proof",
+    "ProofcheckError",
+    "Result",
+    "check_file",
+    "eigval",
+    "eigvec",
+    "eq",
+    "exp",
+    "hadamard",
+    "infinity",
+    "inner",
+    "log",
+    "maxabs",
+    "maximum",
+    "minimum",
+    "ne",
+    "norm",
+    "product",
+    "sqrt",
+    "summation",
+]
+
+# Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
+_HOMES = {"Lemma": "claims.proof", "Proof": "claims.proof", "Result": "check.results", "check_file": "check.sources"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"proofcheck.{_HOMES.get(name, 'claims.functions')}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

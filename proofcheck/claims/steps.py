@@ -126,3 +126,5 @@ class Document:
     steps: tuple[Step, ...]
     skipped: int = 0
     title: str = ""
+    sources: tuple[str, ...] = ()  # every file that was read for it
+    headings: tuple[tuple[int, str], ...] = ()  # the position and title of each proof in a derivation
