@@ -1,4 +1,4 @@
-"""If every filter of a graph network moves by at most c_h·ε, then its output after L layers moves by at most L·c_h·ε."""
+"""If each filter of a graph network moves by at most c_h·ε, its output after L layers moves by at most L·c_h·ε."""
 
 from proofcheck import Proof, eq, norm
 

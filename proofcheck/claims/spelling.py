@@ -6,92 +6,14 @@ from collections.abc import Collection
 
 from proofcheck.errors import ProofcheckError
 
-GREEK = frozenset(
-    [
-        "alpha",
-        "beta",
-        "gamma",
-        "delta",
-        "epsilon",
-        "varepsilon",
-        "zeta",
-        "eta",
-        "theta",
-        "vartheta",
-        "iota",
-        "kappa",
-        "varkappa",
-        "lambda",
-        "mu",
-        "nu",
-        "xi",
-        "pi",
-        "varpi",
-        "rho",
-        "varrho",
-        "sigma",
-        "varsigma",
-        "tau",
-        "upsilon",
-        "phi",
-        "varphi",
-        "chi",
-        "psi",
-        "omega",
-        "Gamma",
-        "Delta",
-        "Theta",
-        "Lambda",
-        "Xi",
-        "Pi",
-        "Sigma",
-        "Upsilon",
-        "Phi",
-        "Psi",
-        "Omega",
-    ]
-)
-_MARKS = frozenset(
-    [
-        "ell",
-        "hbar",
-        "imath",
-        "jmath",
-        "nabla",
-        "partial",
-        "star",
-        "ast",
-        "prime",
-        "dagger",
-        "sharp",
-        "flat",
-        "natural",
-        "perp",
-        "circ",
-        "infty",
-    ]
-)
-_WORDS = frozenset(["min", "max", "inf", "sup", "top", "bot", "pm"])
-_ACCENTS = frozenset(
-    [
-        "tilde",
-        "widetilde",
-        "hat",
-        "widehat",
-        "bar",
-        "overline",
-        "underline",
-        "dot",
-        "ddot",
-        "check",
-        "breve",
-        "vec",
-        "mathring",
-    ]
-)
-_FONTS = frozenset(["mathbf", "mathcal", "mathbb", "mathsf", "mathit", "mathfrak", "mathtt", "boldsymbol"])
-_UPRIGHT = frozenset(["mathrm", "text", "operatorname"])
-NAME_COMMANDS = GREEK | _MARKS | _WORDS | _ACCENTS | _FONTS | _UPRIGHT
+_GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi
+varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi
+Psi Omega"""
+_MARKS = "ell hbar imath jmath nabla partial star ast prime dagger sharp flat natural perp circ infty top bot pm"
+_ACCENTS = "tilde widetilde hat widehat bar overline underline dot ddot check breve vec mathring"
+_FONTS = "mathbf mathcal mathbb mathsf mathit mathfrak mathtt boldsymbol mathrm text operatorname min max inf sup"
+GREEK = frozenset(_GREEK.split())
+NAME_COMMANDS = GREEK.union(_MARKS.split(), _ACCENTS.split(), _FONTS.split())
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[A-Za-z]+|\S")
 _SCRIPT = re.compile(r"\\(?:mathrm|text|operatorname)\s*\{[^{}]*\}|([_^]\s*)?(\\[A-Za-z]+|[A-Za-z]+)|[_^]\s*\{|[{}]")
