@@ -73,6 +73,7 @@ class Diagnosis:
     suggestions: tuple[Suggestion, ...] = ()
     conclusions: tuple[Conclusion, ...] = ()
     unused: tuple[Hypothesis, ...] = ()
+    fault: str = ""  # why there is no diagnosis
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,6 +94,16 @@ class Result:
 
     def passes(self, *, strict: bool = False) -> bool:
         return all(step.passes(strict=strict) for step in self.steps)
+
+    def __repr__(self) -> str:
+        from proofcheck.report.text import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from proofcheck.report.page import result_html
+
+        return result_html(self)
 
 
 def summarise(results: Iterable[Result]) -> dict[str, int]:

@@ -1,6 +1,8 @@
 """The command line. Each command is a module that exposes `command`, and is imported only when it is called."""
 
 import importlib
+import io
+import sys
 
 import click
 
@@ -56,3 +58,5 @@ class _LazyGroup(click.Group):
 @click.version_option(package_name="proofcheck-companion", prog_name="proofcheck")
 def main() -> None:
     """Check each displayed step of a proof: a proof for all dimensions, or a small counterexample."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has ‖ and ≤

@@ -3,7 +3,9 @@
 import os
 import sys
 import unicodedata
+from collections.abc import Iterable
 
+import click
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -18,6 +20,14 @@ def console(*, stderr: bool = False) -> Console:
     # Rich's own reading of NO_COLOR keeps bold, and FORCE_COLOR would colour a pipe.
     coloured = stream.isatty() and not os.environ.get("NO_COLOR")
     return Console(stderr=stderr, color_system="auto" if coloured else None, soft_wrap=True, markup=False, emoji=False)
+
+
+def print_lines(lines: Iterable[Text], *, stderr: bool = False) -> None:
+    out = console(stderr=stderr)
+    if out.color_system:
+        out.print(Text("\n").join(lines))
+    else:  # Rich takes longer over a long report than a cached check does
+        click.echo("\n".join(line.plain for line in lines), err=stderr)
 
 
 def harmless(text: str) -> str:
@@ -45,7 +55,5 @@ def excerpt(place: Place, style: str) -> list[Text]:
 def print_error(error: ProofcheckError) -> None:
     where = f"{error.place}: " if error.place else ""
     message = "\n".join(map(harmless, error.message.split("\n")))
-    out = console(stderr=True)
-    out.print(Text.assemble((harmless(where), "bold"), ("error: ", "bold red"), message))
-    for line in excerpt(error.place, "bold red") if error.place else ():
-        out.print(line)
+    heading = Text.assemble((harmless(where), "bold"), ("error: ", "bold red"), message)
+    print_lines([heading, *(excerpt(error.place, "bold red") if error.place else ())], stderr=True)

@@ -1,0 +1,96 @@
+"""Check whole documents: share out the work, and put the results together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+
+from proofcheck.check.cache import Cache
+from proofcheck.check.results import Result
+from proofcheck.check.verdicts import Decided, Settings, cross_check, decide, reconciled
+from proofcheck.check.workers import Task, Workers
+from proofcheck.claims.steps import Document
+from proofcheck.errors import ProofcheckError
+from proofcheck.numeric.evidence import Evidence
+
+_STEPS_A_TASK = 20
+
+
+def check_document(
+    document: Document, *, seed: int = 0, instances: int = 200, diagnose: bool = True, executor: Executor | None = None
+) -> Result:
+    for name, value, least in (("seed", seed, 0), ("instances", instances, 1)):
+        if not isinstance(value, int) or value < least:
+            raise ProofcheckError(f"{name} is a whole number of at least {least}, not {value!r}")
+    if not isinstance(executor, Executor | None):
+        raise ProofcheckError(f"executor is a concurrent.futures.Executor or None, not {executor!r}")
+    return check_documents([document], Settings(seed, instances, diagnose), executor=executor)[0]
+
+
+def check_documents(
+    documents: Sequence[Document],
+    settings: Settings,
+    *,
+    executor: Executor | None = None,
+    jobs: int = 1,
+    cache: Cache | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> list[Result]:
+    """The results are the same however the work is shared. `progress` hears what share of it is done."""
+    total = 2 * sum(len(document.steps) for document in documents) or 1
+
+    def tick() -> None:
+        progress(sum(check.done for check in checks) / total)
+
+    workers = Workers(executor, jobs, tick)
+    checks = [_Check(document, settings, workers, cache, tick) for document in documents]
+    for check in sorted(checks, key=lambda check: -len(check.document.steps)):  # no long task is left for last
+        check.start()
+    workers.run()
+    return [check.result for check in checks]
+
+
+class _Check:
+    """One document. Its steps are decided in one task, and the proved ones then run on instances in several."""
+
+    def __init__(
+        self, document: Document, settings: Settings, workers: Workers, cache: Cache | None, tick: Callable[[], None]
+    ) -> None:
+        self.document, self._settings, self._workers, self._cache, self._tick = document, settings, workers, cache, tick
+        self.done = 0  # each step counts once when it is decided, and once when it has its evidence
+        self.result = Result(document, ())
+        self._decided = Decided()
+        self._unfinished: set[int] = set()
+
+    def start(self) -> None:
+        cached = self._cache.entries(self.document) if self._cache else None
+        self._workers.add(Task(partial(decide, self.document, self._settings, cached), self._on_decided, self._advance))
+
+    def _advance(self, done: int) -> None:
+        self.done = done
+        self._tick()
+
+    def _on_decided(self, decided: Decided) -> None:
+        # A worker's results hold copies of the steps.
+        decided.results = [replace(r, step=step) for r, step in zip(decided.results, self.document.steps, strict=True)]
+        self._decided = decided
+        waiting = [position for position, r in enumerate(decided.results) if r.support and not r.evidence]
+        self._unfinished = set(waiting)
+        for first in range(0, len(waiting), _STEPS_A_TASK):
+            positions = waiting[first : first + _STEPS_A_TASK]
+            work = partial(cross_check, [self.document.steps[position] for position in positions], self._settings)
+            self._workers.add(Task(work, partial(self._on_evidence, positions)))
+        self._on_evidence([], [])
+
+    def _on_evidence(self, positions: Sequence[int], found: Sequence[Evidence]) -> None:
+        results = self._decided.results
+        for position, evidence in zip(positions, found, strict=True):
+            results[position] = replace(results[position], evidence=evidence)
+        self._unfinished -= set(positions)
+        self._advance(2 * len(results) - len(self._unfinished))
+        if not self._unfinished:
+            self.result = Result(self.document, reconciled(results), self._decided.diagnosis)
+            if self._cache:
+                self._cache.store(self.result, self._decided.certificates)

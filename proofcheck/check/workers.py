@@ -1,0 +1,125 @@
+"""Run tasks through concurrent.futures, so that a worker that dies costs one step and Ctrl-C leaves none behind."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from proofcheck.check.verdicts import Watch
+from proofcheck.errors import ProofcheckError
+
+_TICK_SECONDS = 0.2
+_position: Any = None  # in a worker under observation: shared memory that holds the step in hand
+
+
+@dataclass(frozen=True)
+class Task:
+    work: Callable[[Watch], Any]  # picklable
+    then: Callable[[Any], None]  # gets the outcome in this process, and may add tasks
+    begin: Callable[[int], None] | None = None  # hears of each step, if the work runs in this process
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Tasks run on `executor`, or else on `jobs` processes. With one job they run in this process."""
+
+    def __init__(self, executor: Executor | None, jobs: int, tick: Callable[[], None]) -> None:
+        self._executor, self._jobs, self._tick = executor, jobs, tick
+        self._waiting: deque[Task] = deque()
+
+    def add(self, task: Task) -> None:
+        self._waiting.append(task)
+
+    def run(self) -> None:
+        in_parallel = self._executor is not None or self._jobs > 1
+        while self._waiting and not in_parallel:
+            task = self._waiting.popleft()
+            task.then(task.work(Watch(task.begin)))
+        while self._waiting:
+            with ExitStack() as stack:
+                lost = self._run_until_broken(self._executor or stack.enter_context(_pool(self._jobs)))
+            self._executor = None  # if it broke, it stays broken
+            for task in lost:
+                task.then(_run_observed(task))
+
+    def _run_until_broken(self, executor: Executor) -> list[Task]:
+        """Returns the tasks that a dead worker took down with it."""
+        running: dict[Future[Any], Task] = {}
+        lost: list[Task] = []
+        # A death fails all that was submitted, so our own pool is given little more than it is working on.
+        limit = float("inf") if self._executor else 2 * self._jobs
+        try:
+            while running or (self._waiting and not lost):
+                while self._waiting and not lost and len(running) < limit:
+                    task = self._waiting.popleft()
+                    try:
+                        running[executor.submit(task.work, Watch())] = task
+                    except BrokenExecutor:
+                        lost.append(task)
+                for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
+                    task = running.pop(future)
+                    if isinstance(future.exception(), BrokenExecutor):
+                        lost.append(task)
+                    elif isinstance(future.exception(), RecursionError):  # too deeply nested to pickle
+                        task.then(task.work(Watch()))
+                    else:
+                        task.then(future.result())
+                self._tick()
+        finally:
+            for future in running:
+                future.cancel()
+        return lost
+
+
+def _run_observed(task: Task) -> Any:
+    """Run the task alone, and again without each step at which its worker dies."""
+    fatal: frozenset[int] = frozenset()
+    while True:
+        position = multiprocessing.RawValue("q", -1)
+        try:
+            with _pool(1, position) as pool:
+                return pool.submit(task.work, Watch(_note_position, fatal)).result()
+        except BrokenExecutor:
+            if position.value in fatal | {-1}:
+                raise ProofcheckError("worker processes die outside any step: try again with --jobs 1") from None
+            fatal |= {position.value}
+
+
+@contextmanager
+def _pool(jobs: int, position: Any = None) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(position,)) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()  # or leaving the pool would wait for their steps
+            raise
+
+
+def _start_worker(position: Any) -> None:
+    global _position
+    _position = position
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the run
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _note_position(position: int) -> None:
+    _position.value = position

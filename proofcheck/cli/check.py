@@ -1,0 +1,88 @@
+"""proofcheck check."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from proofcheck.cli import BAD_INPUT, complain
+from proofcheck.cli.options import Checking, Reading, checking_options, reading_options
+from proofcheck.errors import ProofcheckError
+
+if TYPE_CHECKING:
+    from proofcheck.check.results import Result
+
+
+@dataclass(frozen=True)
+class _Output:
+    format: str
+    strict: bool
+    verbose: bool
+    quiet: bool
+
+    def show(self, results: Sequence[Result], errors: Sequence[ProofcheckError]) -> None:
+        from proofcheck.report import data, github, text
+        from proofcheck.report.console import print_lines
+
+        if self.format == "json":
+            click.echo(data.as_json(results, errors))
+        elif self.format == "github":
+            click.echo("\n".join(github.annotations(results, errors, strict=self.strict)))
+        elif results:
+            print_lines(text.report(results, verbose=self.verbose, quiet=self.quiet))
+        for error in errors:
+            complain(error)
+        for outcome in (outcome for result in results for outcome in result.steps if outcome.internal_error):
+            complain(ProofcheckError(outcome.reason, outcome.step.place))
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="PATH...")
+@click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="The output.")
+@click.option("--strict/--no-strict", default=None, help="Fail unless every step is proved.")
+@click.option("--verbose", "-v", is_flag=True, help="Show how each side was read, and each proof.")
+@click.option("--quiet", "-q", is_flag=True, help="Leave out the proved steps.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@reading_options
+@checking_options
+def command(
+    paths: tuple[str, ...],
+    form: str,
+    strict: bool | None,
+    verbose: bool,
+    quiet: bool,
+    watch: bool,
+    reading: Reading,
+    checking: Checking,
+) -> None:
+    """Give a verdict for each displayed step.
+
+    PATH is a .tex, .md, .qmd, .txt or .ipynb document, a folder of them, or a .py derivation, which is run.
+
+    The exit status is 1 if a step is refuted, unread or vacuous, and 2 for bad input.
+    """
+    paths = paths or reading.project.paths
+    if not paths:
+        raise click.UsageError("name a PATH to check, or set paths under [tool.proofcheck] in pyproject.toml")
+    output = _Output(form, reading.project.strict if strict is None else strict, verbose, quiet)
+    status = 0
+
+    def run() -> list[str]:
+        nonlocal status
+        documents, errors = reading.load_all(paths)
+        results = checking.check(documents, outlines=verbose) if documents else []
+        output.show(results, errors)
+        status = BAD_INPUT if errors else int(not all(result.passes(strict=output.strict) for result in results))
+        return [*reading.inputs(documents), *(error.place.file for error in errors if error.place)]
+
+    if watch:
+        from proofcheck.cli.watching import run_on_every_save
+
+        run_on_every_save(run, paths)
+    else:
+        run()
+    sys.exit(status)

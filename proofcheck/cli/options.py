@@ -1,0 +1,126 @@
+"""The options that several commands share. Heavy modules are imported late, so that --help stays quick."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from proofcheck.cli.project import Project, find_project
+from proofcheck.errors import ProofcheckError
+
+if TYPE_CHECKING:
+    from proofcheck.check.results import Result
+    from proofcheck.claims.steps import Document
+
+_STEPS_WORTH_WORKERS = 20
+_MOST_WORKERS_BY_DEFAULT = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    context_file: str | None
+    macros: tuple[str, ...]
+    include_root: str | None
+    project: Project
+
+    def load(self, path: str) -> Document:
+        from proofcheck.check.sources import load
+
+        return load(path, context_file=self.context_file, macros=self.macros, include_root=self.include_root)
+
+    def load_all(self, paths: Sequence[str]) -> tuple[list[Document], list[ProofcheckError]]:
+        """Files and folders. A file that cannot be read does not stop the others."""
+        documents, errors = [], []
+        files: list[str] = []
+        for path in paths:
+            try:
+                files += _documents_in(path) if os.path.isdir(path) else [path]
+            except ProofcheckError as error:
+                errors.append(error)
+        for file in dict.fromkeys(files):
+            try:
+                documents.append(self.load(file))
+            except ProofcheckError as error:
+                errors.append(error)
+        return documents, list({str(error): error for error in errors}.values())
+
+    def inputs(self, documents: Sequence[Document]) -> list[str]:
+        """Every file that went into these documents."""
+        from proofcheck.check.sources import files_of
+
+        named = [file for file in (self.context_file, *self.macros) if file]
+        return named + [file for document in documents for file in files_of(document)]
+
+
+@dataclass(frozen=True)
+class Checking:
+    seed: int
+    instances: int
+    jobs: int | None
+    no_cache: bool
+
+    def check(self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False) -> list[Result]:
+        from platformdirs import user_cache_dir
+
+        from proofcheck.check.cache import Cache
+        from proofcheck.check.run import check_documents
+        from proofcheck.check.verdicts import Settings
+        from proofcheck.check.workers import available_cores
+        from proofcheck.report.progress import progress
+
+        steps = sum(len(document.steps) for document in documents)
+        jobs = self.jobs or (min(available_cores(), _MOST_WORKERS_BY_DEFAULT) if steps >= _STEPS_WORTH_WORKERS else 1)
+        folder = Path(os.environ.get("PROOFCHECK_CACHE_DIR") or user_cache_dir("proofcheck"))
+        cache = None if self.no_cache else Cache(folder, seed=self.seed, instances=self.instances)
+        settings = Settings(self.seed, self.instances, diagnose, outlines)
+        with progress(steps) as show:
+            results = check_documents(documents, settings, jobs=jobs, cache=cache, progress=show)
+        if cache:
+            cache.prune()
+        return results
+
+
+def _documents_in(folder: str) -> list[str]:
+    from proofcheck.read import documents_in
+
+    if found := documents_in(folder):
+        return found
+    raise ProofcheckError(f"the folder {folder} holds no document: name each .py derivation itself, since it is run")
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command one `reading` argument."""
+
+    @click.option("--context", metavar="FILE", help="Read directives from FILE first, one a line.")
+    @click.option("--macros", metavar="FILE", multiple=True, help="Read macro definitions from FILE. Repeatable.")
+    @click.option("--include-root", metavar="DIR", help="Follow includes anywhere inside DIR.")
+    @functools.wraps(command)
+    def wrapped(context: str | None, macros: tuple[str, ...], include_root: str | None, **rest: Any) -> None:
+        project = find_project()
+        root = include_root or project.include_root
+        command(reading=Reading(context or project.context, (*project.macros, *macros), root, project), **rest)
+
+    return wrapped
+
+
+def checking_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command one `checking` argument."""
+    natural, positive = click.IntRange(min=0), click.IntRange(min=1)
+
+    @click.option("--seed", type=natural, default=0, metavar="N", help="Seed of the random instances.")
+    @click.option("--instances", type=positive, default=200, metavar="N", help="Least number of instances a step.")
+    @click.option("--jobs", "-j", type=positive, metavar="N", help="Worker processes. By default, one a core.")
+    @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+    @functools.wraps(command)
+    def wrapped(seed: int, instances: int, jobs: int | None, no_cache: bool, **rest: Any) -> None:
+        # Our matrices are tiny, and BLAS threads would only compete with the workers.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        command(checking=Checking(seed, instances, jobs, no_cache), **rest)
+
+    return wrapped

@@ -1,0 +1,76 @@
+"""Printed claims as Unicode for a terminal: ‖x̃₀‖ ≤ 1. A command that it does not know stays as it is."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from proofcheck.claims.spelling import GREEK
+from proofcheck.numeric.evidence import Shown
+
+_SIGNS = {
+    **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},
+    **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
+    **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
+    **{word: word for word in ("exp", "log", "max", "min")},
+    **{
+        word: unicodedata.lookup(
+            f"GREEK {'CAPITAL' if word.istitle() else 'SMALL'} LETTER {word.replace('mbda', 'mda')}"
+        )
+        for word in GREEK
+        if not word.startswith("var")
+    },
+    **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
+}
+_ACCENTS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302", "bar": "\u0304"}
+_SCRIPTS = {
+    "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
+    "^": dict(zip("0123456789-ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True)),
+}
+
+
+def plain(latex: str) -> str:
+    text = _group(iter(re.findall(r"\\[A-Za-z]+|\\.|.", latex)))
+    return re.sub(r"(?<=[(⟨∇]) +| +(?=[)⟩])", "", re.sub(" +", " ", text)).strip()
+
+
+def plain_value(value: Shown) -> str:
+    return value if isinstance(value, str) else f"[{', '.join(map(plain_value, value))}]"
+
+
+def _group(tokens: Iterator[str]) -> str:
+    parts = []
+    while (token := next(tokens, "}")) != "}":
+        parts.append(_item(token, tokens))
+    return "".join(parts)
+
+
+def _argument(tokens: Iterator[str]) -> str:
+    return _item(next((token for token in tokens if token != " "), ""), tokens)
+
+
+def _fenced(text: str) -> str:
+    return text if re.fullmatch(r"[\w.\u0300-\u036f]+|‖[^‖]+‖\w*", text) else f"({text})"
+
+
+def _item(token: str, tokens: Iterator[str]) -> str:
+    name = token[1:]
+    if token == "{":
+        return _group(tokens)
+    if token in _SCRIPTS:
+        script = _argument(tokens).replace(" ", "")
+        if set(script) <= _SCRIPTS[token].keys():
+            return "".join(_SCRIPTS[token][letter] for letter in script)
+        return token + (script if len(script) == 1 else f"{{{script}}}")
+    if not token.startswith("\\"):
+        return token
+    if name == "frac":
+        return f"{_fenced(_argument(tokens))}/{_fenced(_argument(tokens))}"
+    if name == "sqrt":
+        return f"√{_fenced(_argument(tokens))}"
+    if name in _ACCENTS:
+        return _argument(tokens) + _ACCENTS[name]
+    if name in ("operatorname", "mathrm", "text"):
+        return _argument(tokens)
+    if name.startswith("math") or name in ("boldsymbol", "overline", "underline", "dot", "ddot", "vec", "check"):
+        return f"{token}{{{_argument(tokens)}}}"
+    return _SIGNS.get(name, token)

@@ -1,0 +1,165 @@
+"""The report in a terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.text import Text
+
+from proofcheck.check.results import Result, StepResult, Support, summarise
+from proofcheck.claims import nodes as n
+from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.steps import Step
+from proofcheck.errors import Place
+from proofcheck.numeric.evidence import Counterexample
+from proofcheck.report import phrases
+from proofcheck.report.console import excerpt, harmless
+from proofcheck.report.phrases import Math, Phrase, listed
+from proofcheck.report.plain import plain, plain_value
+
+_COLOURS = {"proved": "green", "refuted": "red", "tested": "cyan", "unknown": "yellow"}
+_INDENT = " " * 6
+
+
+def report(results: Sequence[Result], *, verbose: bool = False, quiet: bool = False) -> Iterator[Text]:
+    for result in results:
+        yield from _document(result, verbose, quiet)
+    counts = summarise(results)
+    passed = all(result.passes() for result in results)
+    yield Text(phrases.summary(counts, len(results)), "bold" if passed else "bold red")
+    if any(result.steps for result in results):
+        yield Text(phrases.SCOPE, "dim")
+    elif results:
+        yield Text("No displayed formula holds a relation, so nothing was checked.")
+
+
+def as_text(result: Result) -> str:
+    return "\n".join(line.plain for line in report([result]))
+
+
+def describe(result: Result, position: int) -> str:
+    """One step, with its counterexample and suggestions."""
+    return "\n".join(line.plain for line in _step(result, position, verbose=False))
+
+
+def headline(outcome: StepResult) -> str:
+    """What follows the verdict."""
+    if example := outcome.counterexample:
+        return f"the left side is {plain_value(example.lhs)} and the right side is {plain_value(example.rhs)}"
+    return "; ".join(filter(None, [", ".join(outcome.support.rules) if outcome.support else "", outcome.reason]))
+
+
+def details(result: Result, position: int) -> Iterator[str]:
+    outcome = result.steps[position]
+    here = outcome.step.place
+    if support := outcome.support:
+        yield from _labelled("from", phrases.rests_on(result, support, here))
+        yield from _labelled("with the library's", [[name] for name in support.library])
+        yield from _labelled("provided", [[Math(condition)] for condition in support.provided])
+    for hypothesis in outcome.clash:
+        origin = f" ({phrases.where(hypothesis.place, here)})" if hypothesis.place else ""
+        yield _words(phrases.stated(hypothesis.statement)) + origin
+    if outcome.evidence and outcome.evidence.counterexample:
+        yield from _instance(outcome.evidence.counterexample, "with" if outcome.counterexample else "it fails with")
+    elif outcome.evidence and outcome.verdict in ("proved", "tested"):
+        yield phrases.trial(outcome.evidence)
+    for suggestion in result.diagnosis.suggestions:
+        if position == min(suggestion.steps):
+            yield f"suggestion: {suggestion.text}"
+        elif position in suggestion.steps:
+            first = result.steps[min(suggestion.steps)].step.place
+            yield f"the suggestion at {phrases.where(first, here)} repairs this step too"
+
+
+def place_of(step: Step) -> Place:
+    """Where to look: at the fault if the step is unread, and else at its relation."""
+    return step.unread.place if step.unread else step.place
+
+
+def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
+    conclusions = {conclusion.steps[-1]: conclusion for conclusion in result.diagnosis.conclusions}
+    for position, outcome in enumerate(result.steps):
+        if not (quiet and outcome.verdict == "proved"):
+            yield from (*_step(result, position, verbose), Text())
+        conclusion = conclusions.get(position)
+        if conclusion and (verbose or any(result.steps[step].verdict != "proved" for step in conclusion.steps)):
+            start = result.steps[conclusion.steps[0]].step.place
+            yield from (_note(start, _words(phrases.concluded(result, conclusion))), Text())
+    notes = [
+        _note(result.document.file, line)
+        for line in _labelled("undeclared, so their sorts are guesses:", phrases.guesses(result.document.steps))
+    ]
+    if notes:
+        notes.append(Text(harmless(f"{_INDENT}`proofcheck init {result.document.file}` prints a starter context")))
+    for hypothesis in result.diagnosis.unused:
+        text = f"no proof used the hypothesis {_words(phrases.stated(hypothesis.statement))}"
+        notes.append(_note(hypothesis.place or result.document.file, text))
+    if result.diagnosis.fault:
+        notes.append(_note(result.document.file, result.diagnosis.fault))
+    yield from (*notes, Text()) if notes else ()
+
+
+def _step(result: Result, position: int, verbose: bool) -> Iterator[Text]:
+    outcome = result.steps[position]
+    step, place = outcome.step, place_of(outcome.step)
+    style = "bold reverse red" if outcome.internal_error else f"bold {_COLOURS.get(outcome.verdict, 'magenta')}"
+    yield Text.assemble((harmless(f"{place}: "), "bold"), (outcome.verdict, style), harmless(f": {headline(outcome)}"))
+    yield from excerpt(place, style)
+    lines = [*(_reading(step) if verbose else ()), *details(result, position)]
+    if place != step.place:
+        lines.insert(0, f"in the step at {step.place}")
+    if verbose and outcome.support:
+        lines += _argument(step, outcome.support)
+    yield from (Text(_INDENT + harmless(line), "dim" if outcome.support and not verbose else "") for line in lines)
+
+
+def _reading(step: Step) -> Iterator[str]:
+    if step.relation is None:
+        yield from (f"left side:  {step.lhs}", f"right side: {step.rhs}")
+        return
+    yield f"left side:  {plain(latex(step.relation.lhs))}  (a {step.relation.lhs.sort})"
+    yield f"right side: {plain(latex(step.relation.rhs))}  (a {step.relation.rhs.sort})"
+    names = n.names_in(step.relation)
+    sorts = [[Math(latex(name)), f" ({phrases.sort_of(name)}{', guessed' * (name in step.guessed)})"] for name in names]
+    yield from _labelled("where", sorts)
+    yield from _labelled("assuming", [[Math(latex(condition))] for condition in step.conditions])
+
+
+def _argument(step: Step, support: Support) -> Iterator[str]:
+    if support.induction:
+        variable, base, following = (plain(latex(part)) for part in support.induction)
+        yield from (f"proof: by induction on {variable}", f"  base: {base}", f"  step: {following}")
+    elif support.lines and step.relation:
+        yield f"proof: {plain(latex(step.relation.lhs))}"
+        for op, term, reason in support.lines:
+            yield f"  {plain(f'{OPERATORS[op]} {latex(term)}')}  [{reason}]"
+
+
+def _instance(example: Counterexample, label: str) -> Iterator[str]:
+    sizes = [
+        f"{name} {size}" if name == "dimension" else f"{plain(name)} = {size}"
+        for name, size in example.dimensions.items()
+    ]
+    values = [
+        f"{plain(name)}{':' if '↦' in value else ' ='} {plain_value(value)}" for name, value in example.symbols.items()
+    ]
+    yield from _labelled(label, [[item] for item in (*sizes, *values)])
+    yield from filter(None, [example.note])
+
+
+def _labelled(label: str, items: Iterable[Phrase]) -> Iterator[str]:
+    """The items after their label, in lines that fit a terminal and break no item."""
+    line: list[Phrase] = []
+    for item in items:
+        if line and len(label) + len(_words(listed([*line, item], "; ", "; "))) > 100:
+            yield f"{label} {_words(listed(line, '; ', '; '))};"
+            label, line = " " * min(len(label), 4), []
+        line.append(item)
+    if line:
+        yield f"{label} {_words(listed(line, '; ', '; '))}"
+
+
+def _note(place: Place | str, text: str) -> Text:
+    return Text.assemble((harmless(f"{place}: "), "bold"), ("note", "bold blue"), harmless(f": {text}"))
+
+
+def _words(phrase: Phrase) -> str:
+    return phrases.render(phrase, plain)
