@@ -1,0 +1,59 @@
+"""`proofcheck gnn`."""
+
+import json
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+
+@click.command("gnn")
+@click.option("--instance", type=click.Path(path_type=Path), metavar="FILE.json", help="Check your own network.")
+@click.option("--instances", type=click.IntRange(1), default=100, show_default=True, help="How many for each case.")
+@click.option("--seed", type=int, default=0, show_default=True, help="The seed of the generated instances.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw change and bound (png, pdf, svg).")
+@click.pass_context
+def command(
+    context: click.Context, instance: Path | None, instances: int, seed: int, style: str, plot: Path | None
+) -> None:
+    """Confirm the stability bounds of graph networks, on generated instances or on your own.
+
+    The exit status is 1 if a hypothesis or an inequality fails.
+    """
+    if instance and context.get_parameter_source("instances") is not ParameterSource.DEFAULT:
+        raise click.UsageError("--instances counts generated instances: leave it out with --instance")
+
+    from rich.progress import track
+
+    from proofcheck.files import write_whole
+    from proofcheck.gnn import analyse, text
+    from proofcheck.gnn.instance import CASES
+    from proofcheck.gnn.instance_files import read_instance
+    from proofcheck.gnn.plot import draw, picture_format
+    from proofcheck.gnn.survey import Survey, sample
+    from proofcheck.report.console import console
+
+    suffix = picture_format(plot) if plot else ""
+    sources: list[Path] = []
+    if instance:
+        network, sources = read_instance(instance)
+        analysis = analyse(network)
+        report, lines, drawn = analysis.as_json(), text.describe_analysis(analysis), [analysis]
+    else:
+        errors, surveys = console(stderr=True), []
+        for case, name in CASES.items():
+            running = sample(case, instances, seed)
+            shown = track(running, name, instances, console=errors, transient=True, disable=not errors.is_terminal)
+            surveys.append(Survey(case, list(shown)))
+        confirmed = not any(survey.failures for survey in surveys)
+        report = {"schema": 1, "seed": seed, "cases": [s.as_json() for s in surveys], "confirmed": confirmed}
+        lines, drawn = text.describe_surveys(surveys), [survey.showpiece for survey in surveys]
+
+    if style == "json":
+        click.echo(json.dumps(report, indent=1))
+    else:
+        console().print(*lines, sep="\n")
+    if plot:
+        write_whole(plot, draw(drawn, suffix), inputs=sources)
+    context.exit(0 if report["confirmed"] else 1)

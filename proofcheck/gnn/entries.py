@@ -1,0 +1,113 @@
+"""A user's numbers, as exact values or arrays, with a message for each way in which they can be wrong."""
+
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Rational
+from reprlib import repr as brief
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+
+from proofcheck.errors import ProofcheckError
+from proofcheck.gnn.arithmetic import Array
+
+MOST_NODES = 5_000
+_LARGEST_EXPONENT = 100
+_SMALLEST_EXPONENT = -400  # below every float64
+_LONGEST_NUMBER = 500
+_ROUNDED_DIGITS = 14
+
+
+def number(value: object, name: str) -> Fraction:
+    """A float counts as the decimal that it prints as, so an array and a file of it give the same result."""
+    try:
+        if isinstance(value, Rational | np.bool_):
+            exact = Fraction(int(value)) if isinstance(value, np.generic) else Fraction(value)
+        elif isinstance(value, str | float | Decimal | np.floating):
+            exact = _spelled(str(value))
+        else:
+            raise ValueError("not a real number")
+        if abs(exact.numerator) > 10**_LARGEST_EXPONENT * exact.denominator:
+            raise ValueError("out of range")
+    except ValueError as error:
+        raise ProofcheckError(
+            f"{name} is {brief(value) if isinstance(value, str | list | dict) else value}, which is {error}: "
+            f'write a number such as 0.25 or "1/4", of size at most 1e{_LARGEST_EXPONENT}'
+        ) from None
+    return exact
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str) -> Fraction:
+    top, slash, bottom = text.replace("−", "-").partition("/")
+    try:
+        parts = Decimal(top), Decimal(bottom if slash else 1)
+    except InvalidOperation:
+        raise ValueError("not a number") from None
+    for part in parts:
+        if not part.is_finite():
+            raise ValueError("not a number (NaN)" if part.is_nan() else "infinite")
+        if len(text) > 2 * _LONGEST_NUMBER or not _SMALLEST_EXPONENT <= part.adjusted() <= _LONGEST_NUMBER:
+            raise ValueError("out of range")
+    if not parts[1]:
+        raise ValueError("a division by zero")
+    return Fraction(parts[0]) / Fraction(parts[1])
+
+
+def is_list(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def check_size(nodes: int, name: str) -> None:
+    if nodes > MOST_NODES:
+        raise ProofcheckError(f"{name} has {nodes:,} nodes, and the limit is {MOST_NODES:,}: use a subgraph")
+
+
+def square(value: Any, name: str) -> Array:
+    """A square matrix, with its entries still as they were given."""
+    if issparse(value) or isinstance(value, np.ndarray):
+        check_size(max(value.shape, default=0), name)
+        matrix = np.asarray(value.toarray() if issparse(value) else value)
+    elif is_list(value) and all(map(is_list, value)):
+        check_size(len(value), name)
+        for i, row in enumerate(value):
+            if len(row) != len(value):
+                raise ProofcheckError(
+                    f"{name} has {len(value)} rows, and {name}[{i}] has {len(row)} entries: {name} must be square"
+                )
+        matrix = np.array([np.fromiter(row, dtype=object) for row in value])
+    else:
+        raise ProofcheckError(f"{name} is {brief(value)}: give a square matrix, as a list of rows")
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
+        raise ProofcheckError(f"{name} has shape {matrix.shape}: give a square matrix with at least one row")
+    return matrix
+
+
+def converted(array: Array, name: str, *, exact: bool) -> Array:
+    if not exact and array.dtype.kind in "biufO":
+        try:
+            floats = array.astype(float)
+        except (TypeError, ValueError, OverflowError):
+            pass  # rational strings, or an entry that `number` will name
+        else:
+            if np.abs(floats).max() <= 10.0**_LARGEST_EXPONENT:
+                return floats
+    result = np.empty(array.shape, dtype=object if exact else float)
+    known: dict[str, Fraction | float] = {}  # a large graph has few distinct weights
+    for place, entry in np.ndenumerate(array):
+        if not isinstance(entry, str) or (value := known.get(entry)) is None:
+            value = number(entry, name + "".join(f"[{i}]" for i in place))
+            value = known[str(entry)] = value if exact else float(value)
+        result[place] = value
+    return result
+
+
+def looks_rounded(value: Fraction) -> bool:
+    """Whether the value is a float with nearly all its digits in use, as a computation leaves it."""
+    spelled = Decimal(repr(float(value)))
+    return Fraction(spelled) == value and len(spelled.normalize().as_tuple().digits) >= _ROUNDED_DIGITS

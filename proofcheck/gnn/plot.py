@@ -1,0 +1,84 @@
+"""The change in the output beside its bound, against ε and against depth."""
+
+import io
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from proofcheck.errors import ProofcheckError
+from proofcheck.gnn.analysis import Analysis
+from proofcheck.gnn.arithmetic import norm
+from proofcheck.gnn.instance import CASES
+from proofcheck.gnn.network import perturbed_signals
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FORMATS = ("png", "pdf", "svg")
+_EPSILONS = [Fraction(digit, 10**power) for power in range(5, 0, -1) for digit in (1, 3)]
+_CHANGE, _BOUND, _SHARPER = "#0072b2", "#222222", "#d55e00"
+
+
+def picture_format(path: Path) -> str:
+    """The format that the name asks for. Call it before the work, to fail early."""
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise ProofcheckError(f"cannot tell the format of the plot {path}: end its name in .{', .'.join(FORMATS)}")
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise ProofcheckError("--plot needs matplotlib: install it with pip install matplotlib") from None
+    return suffix
+
+
+def draw(analyses: Sequence[Analysis], suffix: str) -> bytes:
+    """One row of two panels for each analysis."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.4 * len(analyses)), layout="constrained")
+    for analysis, (left, right) in zip(analyses, figure.subplots(len(analyses), 2, squeeze=False), strict=True):
+        instance = analysis.instance
+        title = f"{CASES[instance.case]}: n = {instance.n}, L = {instance.layers}, {instance.activation}"
+        left.set_title(title, loc="left")
+        _against_epsilon(left, analysis)
+        _against_depth(right, analysis)
+        if analysis.bound_coefficient is None:
+            right.set_title("a hypothesis fails: no bound is drawn", loc="left")
+        for axes in (left, right):
+            axes.grid(alpha=0.25)
+            axes.legend(frameon=False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=suffix, dpi=130)
+    return picture.getvalue()
+
+
+def _bounds(analysis: Analysis) -> list[tuple[float, str, str, str]]:
+    published, sharper = analysis.bound_coefficient, analysis.sharper_bound_coefficient
+    lines = [(published, "bound", _BOUND, "-")] if published else []
+    return lines + ([(sharper, "sharper bound", _SHARPER, "--")] if sharper and sharper != published else [])
+
+
+def _against_epsilon(axes: "Axes", analysis: Analysis) -> None:
+    output = perturbed_signals(analysis.instance, Fraction(0))[-1]
+    changes = [float(norm(perturbed_signals(analysis.instance, size)[-1] - output)) for size in _EPSILONS]
+    sizes = [float(size) for size in _EPSILONS]
+    for coefficient, label, colour, dashes in _bounds(analysis):
+        axes.plot(
+            sizes, [coefficient * size for size in sizes], dashes, color=colour, label=f"{label}, without its O(ε²)"
+        )
+    axes.plot(sizes, changes, "o", color=_CHANGE, label="change" if any(changes) else "change (zero)")
+    axes.set(xscale="log", xlabel="ε", ylabel="change in the output")
+    if any(changes) or _bounds(analysis):
+        axes.set_yscale("log", nonpositive="mask")
+
+
+def _against_depth(axes: "Axes", analysis: Analysis) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    depths = range(analysis.instance.layers + 1)
+    for coefficient, label, colour, dashes in _bounds(analysis):
+        axes.plot(depths, [coefficient * depth / depths[-1] for depth in depths], dashes, color=colour, label=label)
+    axes.plot(depths, [0, *analysis.coefficient_per_layer], "o", color=_CHANGE, label="change")
+    axes.set(xlabel="depth (layers)", ylabel="change / ε, as ε → 0")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))

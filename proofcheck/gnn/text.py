@@ -1,0 +1,86 @@
+"""Analyses and surveys, as a terminal shows them."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from proofcheck.gnn.analysis import EPSILON, Analysis
+from proofcheck.gnn.arithmetic import DIGITS
+from proofcheck.gnn.constants import DEFINITIONS
+from proofcheck.gnn.instance import CASES
+from proofcheck.gnn.survey import MOST_LAYERS, MOST_NODES, Survey
+from proofcheck.report.console import harmless
+
+_BOUNDS = {1: "L·C", 2: "L·C·(1+δ√n)", 3: "2L·C·(1+δ√n)"}
+_PERTURBED = {1: "(1+ε)S", 2: "S + εE", 3: "S + ε(ES + SE)"}
+
+
+def describe_analysis(analysis: Analysis) -> Iterator[Text]:
+    instance = analysis.instance
+    size = f"n = {instance.n}, L = {instance.layers}, {instance.activation}"
+    yield Text(f"case {instance.case}, {CASES[instance.case]}: S becomes {_PERTURBED[instance.case]}; {size}", "bold")
+    yield Text()
+    for hypothesis in analysis.hypotheses:
+        mark = ("holds", "green") if hypothesis.holds else ("FAILS", "bold red")
+        yield Text.assemble("  ", mark, f"  {hypothesis.name:<36}{hypothesis.detail}".rstrip())
+    yield Text()
+    for label, value in _figures(analysis):
+        yield Text(f"  {label:<25}{value}")
+    yield Text()
+    for note in analysis.notes:
+        yield Text.assemble(("note: ", "dim"), harmless(note))
+    for violation in analysis.violations:
+        yield Text.assemble(("violated: ", "bold red"), violation)
+    if analysis.confirmed:
+        count = f"all {len(analysis.chain)} inequalities of its proof hold at ε = {analysis.epsilon:g}"
+        yield Text.assemble(("confirmed: ", "bold green"), f"the bound applies, and {count}")
+    elif failed := [hypothesis.name for hypothesis in analysis.hypotheses if not hypothesis.holds]:
+        yield Text.assemble(("the published bound does not apply: ", "bold red"), "it needs " + " and ".join(failed))
+
+
+def _figures(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    case, (low, high) = analysis.instance.case, analysis.C_interval
+    yield "first-order coefficient", str(analysis.first_order_coefficient)
+    yield "remainder order", _order(analysis.remainder_order)
+    yield "C", f"{analysis.C:<16.12g}{DEFINITIONS[case]} on [{low:.12g}, {high:.12g}]"
+    if analysis.delta is not None:
+        yield "δ", f"{analysis.delta:.12g}"
+    if analysis.bound_coefficient is None:
+        yield "bound", "none"
+        if analysis.general_bound_coefficient is not None:
+            formula = "L·B^(L−1)·c_h·‖x‖" + "·‖E‖" * (case != 1)
+            yield (
+                "general bound",
+                f"{analysis.general_bound_coefficient:<15.12g} {formula}, with B = {analysis.gain:.6g}",
+            )
+        return
+    yield "bound", f"{analysis.bound_coefficient:<15.12g} {_BOUNDS[case]}"
+    if case != 1:
+        yield "sharper bound", f"{analysis.sharper_bound_coefficient:<15.12g} with min(1+δ√n, √n)"
+    if analysis.ratio_to_bound is not None:
+        yield "actual/bound", f"{analysis.ratio_to_bound:.6g}"
+
+
+def _order(order: float | None) -> str:
+    return "none (zero remainder)" if order is None else f"{order:.2f}"
+
+
+def describe_surveys(surveys: Sequence[Survey]) -> Iterator[Text]:
+    row = "{:<12}{:<14}{:>9}{:>22}{:>17}".format
+    yield Text(row("case", "bound", "instances", "largest actual/bound", "remainder order"), "bold")
+    figures = [survey.as_json() for survey in surveys]
+    for f in figures:
+        order = "none" if f["remainder_order"] is None else _order(f["remainder_order"])
+        yield Text(
+            row(f"{f['case']} {f['name']}", _BOUNDS[f["case"]], f["instances"], f"{f['largest_ratio']:.6f}", order)
+        )
+    yield Text()
+    yield Text(f"Up to {MOST_NODES} nodes and {MOST_LAYERS} layers. The order is the least among non-zero remainders.")
+    failures = [analysis for survey in surveys for analysis in survey.failures]
+    for analysis in failures:
+        yield Text(repr(analysis.instance))
+        yield from describe_analysis(analysis)
+    if not failures:
+        count = sum(f["inequalities"] for f in figures)
+        summary = f"all {count:,} inequalities hold at ε = {float(EPSILON):g}, in {DIGITS}-digit arithmetic"
+        yield Text.assemble(("confirmed: ", "bold green"), summary)
