@@ -94,6 +94,8 @@ def read_edge_list(path: Path, nodes: list[str] | None = None) -> tuple[Array, l
 
 def _edges(path: Path) -> Iterator[tuple[Place, str, str, Fraction]]:
     rows = list(_rows(path))
+    used = sorted({column for _, cells in rows for column, cell in enumerate(cells) if cell})
+    rows = [(place, [cells[column] for column in used if column < len(cells)]) for place, cells in rows]
     columns = _header(rows[0][1], [cells for _, cells in rows[1:2]]) if rows else None
     width = len(rows[0][1]) if rows else 0
     body = rows[1:] if columns else rows
@@ -103,7 +105,7 @@ def _edges(path: Path) -> Iterator[tuple[Place, str, str, Fraction]]:
             cells = [cells[column] for column in columns]
         elif columns or len(cells) not in (2, 3):
             expected = f"{width} fields, as in the header" if columns else "a source, a target and an optional weight"
-            raise ProofcheckError(f"this line has {len(cells)} fields: write {expected}, or start it with #", place)
+            raise ProofcheckError(f"this line has {len(cells)} field(s): write {expected}, or start it with #", place)
         if not all(cells[:2]) or (numbered and not all(map(_WHOLE.fullmatch, cells[:2]))):
             raise ProofcheckError(
                 "this line does not name two nodes as the others do: mend it or start it with #", place
@@ -124,7 +126,8 @@ def _rows(path: Path) -> Iterator[tuple[Place, list[str]]]:
         if attributes := _ATTRIBUTES.search(text):
             weight = _WEIGHT.search(attributes[1])
             text = text[: attributes.start()] + (f" {weight[1]}" if weight else "")
-        delimiter = next((mark for mark in "\t;,|" if mark in text), " ")
+        # In "0 1 0,5" the comma is part of a number.
+        delimiter = " " if re.match(r"\d+ +\d", text) else next((mark for mark in "\t;,|" if mark in text), " ")
         try:
             cells = [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
         except csv.Error as error:

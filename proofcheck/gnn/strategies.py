@@ -72,7 +72,7 @@ def instances(
     """
     depths = _counts(min_layers, max_layers, "layers")
     _one_of(families, build.FAMILIES, "families")
-    return st.one_of(
+    each = [
         st.builds(
             build.instance,
             _randoms,
@@ -85,7 +85,8 @@ def instances(
             activation=activations(),
         )
         for family in families
-    )
+    ]
+    return st.one_of(each)
 
 
 def _one_of(chosen: Sequence[str], known: Sequence[str], name: str) -> st.SearchStrategy[str]:

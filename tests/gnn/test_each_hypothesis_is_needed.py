@@ -109,7 +109,7 @@ def test_constant_over_an_interval():
     instance = network([[-1, 0], [0, 1]], taps, case=2, E=SWAP)
     assert [filter_constant(2, taps, (end, end)) for end in (F(-1), F(1))] == [0, 0]
     assert filter_coefficient(instance) == 1
-    assert analyse(instance).C == pytest.approx(1.5)
+    assert pytest.approx(1.5) == analyse(instance).C
     assert failed(analyse(Instance(**instance.arguments() | {"C_interval": [1, 1]}))) == [
         "C_interval holds the spectrum of S"
     ]
