@@ -8,9 +8,9 @@ from proofcheck.errors import ProofcheckError
 
 _GREEK = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi
 varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi
-Psi Omega"""
+Psi Omega varGamma varDelta varTheta varLambda varXi varPi varSigma varUpsilon varPhi varPsi varOmega"""
 _MARKS = "ell hbar imath jmath nabla partial star ast prime dagger sharp flat natural perp circ infty top bot pm"
-_ACCENTS = "tilde widetilde hat widehat bar overline underline dot ddot check breve vec mathring"
+_ACCENTS = "tilde widetilde hat widehat bar overline underline dot ddot check breve vec mathring acute grave"
 _FONTS = "mathbf mathcal mathbb mathsf mathit mathfrak mathtt boldsymbol mathrm text operatorname min max inf sup"
 GREEK = frozenset(_GREEK.split())
 NAME_COMMANDS = GREEK.union(_MARKS.split(), _ACCENTS.split(), _FONTS.split())

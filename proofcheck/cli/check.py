@@ -65,9 +65,7 @@ def command(
 
     The exit status is 1 if a step is refuted, unread or vacuous, and 2 for bad input.
     """
-    paths = paths or reading.project.paths
-    if not paths:
-        raise click.UsageError("name a PATH to check, or set paths under [tool.proofcheck] in pyproject.toml")
+    paths = reading.or_project(paths)
     output = _Output(form, reading.project.strict if strict is None else strict, verbose, quiet)
     status = 0
 
@@ -77,7 +75,7 @@ def command(
         results = checking.check(documents, outlines=verbose) if documents else []
         output.show(results, errors)
         status = BAD_INPUT if errors else int(not all(result.passes(strict=output.strict) for result in results))
-        return [*reading.inputs(documents), *(error.place.file for error in errors if error.place)]
+        return reading.inputs(documents, errors)
 
     if watch:
         from proofcheck.cli.watching import run_on_every_save

@@ -13,6 +13,7 @@ import click
 
 from proofcheck.cli.project import Project, find_project
 from proofcheck.errors import ProofcheckError
+from proofcheck.files import write_whole
 
 if TYPE_CHECKING:
     from proofcheck.check.results import Result
@@ -50,11 +51,17 @@ class Reading:
                 errors.append(error)
         return documents, list({str(error): error for error in errors}.values())
 
-    def inputs(self, documents: Sequence[Document]) -> list[str]:
-        """Every file that went into these documents."""
+    def or_project(self, paths: tuple[str, ...]) -> tuple[str, ...]:
+        if not (paths or self.project.paths):
+            raise click.UsageError("name a PATH, or set paths under [tool.proofcheck] in pyproject.toml")
+        return paths or self.project.paths
+
+    def inputs(self, documents: Sequence[Document], errors: Sequence[ProofcheckError] = ()) -> list[str]:
+        """Every file that went into these documents, or caused one of these errors."""
         from proofcheck.check.sources import files_of
 
         named = [file for file in (self.context_file, *self.macros) if file]
+        named += [error.place.file for error in errors if error.place]
         return named + [file for document in documents for file in files_of(document)]
 
 
@@ -124,3 +131,21 @@ def checking_options(command: Callable[..., None]) -> Callable[..., None]:
         command(checking=Checking(seed, instances, jobs, no_cache), **rest)
 
     return wrapped
+
+
+def output_option(example: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--output", "-o", default="-", metavar=example, help="Where to write. By default, standard output."
+    )
+
+
+def deliver(output: str, content: str, results: Sequence[Result]) -> None:
+    """Write the output, and say what it holds."""
+    from proofcheck.check.results import summarise
+    from proofcheck.report.phrases import summary
+
+    if output == "-":
+        click.echo(content.encode(errors="replace"), nl=False)
+    else:
+        write_whole(output, content)
+    click.echo(f"Wrote {output}. " * (output != "-") + summary(summarise(results), len(results)), err=True)

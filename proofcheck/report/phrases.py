@@ -12,7 +12,8 @@ from proofcheck.claims.printing import latex
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
-from proofcheck.numeric.evidence import Evidence
+from proofcheck.numeric.evidence import Counterexample, Evidence, Shown
+from proofcheck.report.plain import plain_value
 
 
 class Math(str):
@@ -102,6 +103,27 @@ def rests_on(result: Result, support: Support, here: Place | None = None) -> lis
     return [*([lemma] for lemma in lemmas), *(stated(hypothesis.statement) for hypothesis in support.hypotheses)]
 
 
+def typeset_value(value: Shown) -> Phrase:
+    """A number, vector or matrix as mathematics, and anything else as the words that describe it."""
+    rows = [[value]] if isinstance(value, str) else [[row] if isinstance(row, str) else row for row in value]
+    if not all(re.fullmatch(r"-?[0-9.]+(/[0-9]+)?", entry) for row in rows for entry in row):
+        return [plain_value(value)]
+    if len(rows) == len(rows[0]) == 1:
+        return [Math(rows[0][0])]
+    return [Math(r"\begin{pmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{pmatrix}")]
+
+
+def assignments(example: Counterexample, show: Callable[[Shown], Phrase] = typeset_value) -> list[Phrase]:
+    """The dimensions and values of an instance."""
+    items: list[Phrase] = [
+        [f"dimension {size}"] if name == "dimension" else [Math(f"{name} = {size}")]
+        for name, size in example.dimensions.items()
+    ]
+    for name, value in example.symbols.items():
+        items.append([Math(name), ": " if "↦" in value else " = ", *show(value)])
+    return items
+
+
 def trial(evidence: Evidence) -> str:
     """What the run on instances showed."""
     if not evidence.instances:
@@ -113,6 +135,11 @@ def trial(evidence: Evidence) -> str:
     if evidence.confirmed:
         text += f", {evidence.confirmed} confirmed to {evidence.digits} digits"
     return text if evidence.smallest_slack is None else f"{text}; smallest slack {evidence.smallest_slack:.3g}"
+
+
+def is_news(result: Result, conclusion: Conclusion) -> bool:
+    """A chain of proved steps needs no word on its conclusion."""
+    return any(result.steps[step].verdict != "proved" for step in conclusion.steps)
 
 
 def concluded(result: Result, conclusion: Conclusion) -> Phrase:

@@ -1,24 +1,17 @@
 """Printed claims as Unicode for a terminal: ‖x̃₀‖ ≤ 1. A command that it does not know stays as it is."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
-from proofcheck.claims.spelling import GREEK
+from proofcheck.claims.spelling import command_for
 from proofcheck.numeric.evidence import Shown
 
-_SIGNS = {
+SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},
     **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
     **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
     **{word: word for word in ("exp", "log", "max", "min")},
-    **{
-        word: unicodedata.lookup(
-            f"GREEK {'CAPITAL' if word.istitle() else 'SMALL'} LETTER {word.replace('mbda', 'mda')}"
-        )
-        for word in GREEK
-        if not word.startswith("var")
-    },
+    **{command[1:]: chr(code) for code in range(ord("Α"), ord("ω") + 1) if (command := command_for(chr(code)))},
     **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
 }
 _ACCENTS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302", "bar": "\u0304"}
@@ -38,10 +31,14 @@ def plain_value(value: Shown) -> str:
 
 
 def _group(tokens: Iterator[str]) -> str:
-    parts = []
+    items = []
     while (token := next(tokens, "}")) != "}":
-        parts.append(_item(token, tokens))
-    return "".join(parts)
+        items.append((token, _item(token, tokens)))
+    text = ""
+    for token, part in reversed(items):
+        # a/b c would be ambiguous.
+        text = (f"({part})" if token == r"\frac" and re.match(r" +[^ +=<>≤≥≠)⟩|,-]", text) else part) + text
+    return text
 
 
 def _argument(tokens: Iterator[str]) -> str:
@@ -73,4 +70,4 @@ def _item(token: str, tokens: Iterator[str]) -> str:
         return _argument(tokens)
     if name.startswith("math") or name in ("boldsymbol", "overline", "underline", "dot", "ddot", "vec", "check"):
         return f"{token}{{{_argument(tokens)}}}"
-    return _SIGNS.get(name, token)
+    return SIGNS.get(name, token)

@@ -80,7 +80,7 @@ def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
         if not (quiet and outcome.verdict == "proved"):
             yield from (*_step(result, position, verbose), Text())
         conclusion = conclusions.get(position)
-        if conclusion and (verbose or any(result.steps[step].verdict != "proved" for step in conclusion.steps)):
+        if conclusion and (verbose or phrases.is_news(result, conclusion)):
             start = result.steps[conclusion.steps[0]].step.place
             yield from (_note(start, _words(phrases.concluded(result, conclusion))), Text())
     notes = [
@@ -127,21 +127,15 @@ def _argument(step: Step, support: Support) -> Iterator[str]:
     if support.induction:
         variable, base, following = (plain(latex(part)) for part in support.induction)
         yield from (f"proof: by induction on {variable}", f"  base: {base}", f"  step: {following}")
-    elif support.lines and step.relation:
+    elif support.lines and step.relation is not None:
         yield f"proof: {plain(latex(step.relation.lhs))}"
         for op, term, reason in support.lines:
             yield f"  {plain(f'{OPERATORS[op]} {latex(term)}')}  [{reason}]"
 
 
 def _instance(example: Counterexample, label: str) -> Iterator[str]:
-    sizes = [
-        f"{name} {size}" if name == "dimension" else f"{plain(name)} = {size}"
-        for name, size in example.dimensions.items()
-    ]
-    values = [
-        f"{plain(name)}{':' if '↦' in value else ' ='} {plain_value(value)}" for name, value in example.symbols.items()
-    ]
-    yield from _labelled(label, [[item] for item in (*sizes, *values)])
+    values = phrases.assignments(example, lambda value: [plain_value(value)])
+    yield from _labelled(label, values)
     yield from filter(None, [example.note])
 
 

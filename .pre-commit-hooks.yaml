@@ -1,0 +1,7 @@
+- id: proofcheck
+  name: proofcheck
+  description: Check each displayed step of the proofs in the documents that changed.
+  entry: proofcheck check --quiet
+  language: python
+  files: \.(tex|md|qmd|ipynb)$
+  require_serial: true

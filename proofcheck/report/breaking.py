@@ -1,0 +1,86 @@
+"""Break a printed formula into rows. Neither TeX's displays nor MathML do it by themselves."""
+
+import re
+from collections.abc import Iterator
+
+_TOKEN = re.compile(r"\\(?:left|right)(?![A-Za-z])|\\[A-Za-z]+|\\.|.")
+_OPENING, _CLOSING = ("(", "[", r"\langle", r"\lvert"), (")", "]", r"\rangle", r"\rvert")
+_BARS = ("|", r"\|")
+_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
+_WORDS = (r"\exp", r"\log", r"\max", r"\min")
+_SILENT = re.compile(r" |\\(math\w+|operatorname|text|boldsymbol|(wide)?(tilde|hat)|bar|overline|dot|vec|check)")
+# In points, for Computer Modern at 10 pt, and a little generous.
+_WIDTHS = {
+    **dict.fromkeys(("+", "-", r"\odot", r"\times"), 12.3),
+    **dict.fromkeys(_RELATIONS, 13.4),
+    **dict.fromkeys(("(", ")", "[", "]", "|", ",", "'", r"\langle", r"\rangle", r"\lvert", r"\rvert"), 4.0),
+    **dict.fromkeys((*"0123456789", r"\|", r"\ell", r"\epsilon"), 5.0),
+    **dict.fromkeys((r"\sum", r"\prod", *_WORDS), 20.0),
+    **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, "m": 8.8, "W": 10.9, "M": 10.8},
+}
+_SCRIPT_SCALE = 0.7
+_BETWEEN_FACTORS = 1.8  # worse than a break at a sign in one more pair of brackets
+
+
+def width(latex: str) -> float:
+    """An estimate, in points."""
+    return _width(iter(_TOKEN.findall(latex)))
+
+
+def rows(latex: str, limit: float, *, times: str = r"\cdot ") -> list[str]:
+    """Rows of at most `limit` points where that can be done. A later row opens with a sign, or else with `times`."""
+    if width(latex) <= limit:
+        return [latex]
+    tokens = _TOKEN.findall(latex)
+    breaks = dict(_breaks(tokens))
+    sized = [{r"\left": r"\Bigl", r"\right": r"\Bigr"}.get(token, token) for token in tokens]  # these may part
+    found, start = [], 0
+    while (later := [end for end in breaks if end > start]) and width("".join(tokens[start:])) > limit:
+        spare = {end: 1 - width("".join(tokens[start:end])) / limit for end in later}
+        end = min((end for end in later if spare[end] >= 0), key=lambda e: breaks[e] + 3 * spare[e], default=later[0])
+        found.append((start, end))
+        start = end
+    pieces = []
+    for first, last in (*found, (start, len(tokens))):
+        is_product = first and tokens[first] not in ("+", "-", r"\cdot", r"\odot", *_RELATIONS)
+        pieces.append((times if is_product else "") + "".join(sized[first:last]).strip())
+    return pieces
+
+
+def _breaks(tokens: list[str]) -> Iterator[tuple[int, float]]:
+    """The tokens that may open a row, each with how badly that reads."""
+    braces, fences = 0, list[str]()
+    after_operand = after_fence = False
+    for position, token in enumerate(tokens):
+        if token == " ":
+            continue
+        # A bar closes only what the same bar opened, and only after an operand.
+        closes = token in _CLOSING or (token in _BARS and [token] == fences[-1:] and after_operand)
+        if not braces and after_operand and tokens[position - 1] == " ":
+            if token in ("+", "-", *_RELATIONS):
+                yield position, len(fences) - (token in _RELATIONS)
+            elif (after_fence or token in (r"\frac", r"\cdot", r"\left")) and not closes and token != r"\right":
+                yield position, len(fences) + _BETWEEN_FACTORS
+        braces += (token == "{") - (token == "}")
+        opens = token in (*_OPENING, *_BARS) and not closes
+        fences = fences[:-1] if closes else [*fences, token] if opens else fences
+        if token not in (r"\left", r"\right"):
+            after_operand = not opens and token not in ("+", "-", ",", r"\cdot", r"\odot", *_RELATIONS)
+            after_fence = closes or (after_fence and (braces > 0 or token in "^_}"))
+
+
+def _width(tokens: Iterator[str]) -> float:
+    total = 0.0
+    while (token := next(tokens, "}")) != "}":
+        total += _item_width(token, tokens)
+    return total
+
+
+def _item_width(token: str, tokens: Iterator[str]) -> float:
+    if token == "{":
+        return _width(tokens)
+    if token in ("_", "^"):
+        return 0.5 + _SCRIPT_SCALE * _item_width(next(tokens, ""), tokens)
+    if token == r"\frac":
+        return 2.4 + max(_item_width(next(tokens, ""), tokens), _item_width(next(tokens, ""), tokens))
+    return 0.0 if _SILENT.fullmatch(token) else _WIDTHS.get(token, 8.3 if token.lstrip("\\").istitle() else 5.7)

@@ -1,0 +1,226 @@
+"""A context, written back as the directives that produce it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.sorts import SHARED, UNIT, Sort
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.report.phrases import Math, Phrase, listed, map_name
+
+_MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
+_SINGULARS = {"index": "an index", "integer": "an integer", "small": "a small parameter"}
+_PLURALS = {kind: f"{kind}s" for kind in ("scalar", "integer", "vector", "map", "dimension")}
+_PLURALS |= {"index": "indices", "matrix": "matrices"}
+_NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: Name
+    kind: str  # the directive's word
+    text: str  # the name with its bounds, shape or signature
+    bounds: tuple[n.Relation, ...] = ()  # those that `text` states
+
+
+class Setting:
+    """How the names of a context are declared."""
+
+    def __init__(self, context: Context, steps: Iterable[Step]) -> None:
+        self.context = context
+        self._indices = [name for name in context.declared if name in context.ranges]
+        self._sizes = {name.key: name.name for name in context.declared if isinstance(name, n.Dimension)}
+        terms = [term for hypothesis in context.hypotheses for term in terms_of(hypothesis.statement)]
+        terms += [side for step in steps if step.relation is not None for side in step.relation.operands]
+        self._members: dict[n.Head, list[n.Apply]] = {}
+        for part in (part for term in terms for part in n.walk(term) if isinstance(part, n.Apply)):
+            self._members.setdefault(part.head, []).append(part)
+        order = {name: position for position, name in enumerate(context.declared)}
+        self._bounds: dict[Name, list[n.Relation]] = {index: list(ends) for index, ends in context.ranges.items()}
+        for hypothesis in context.hypotheses:
+            if hypothesis.is_bound and isinstance(bound := hypothesis.statement, n.Relation):
+                owner = max(n.names_in(bound), key=lambda name: order.get(name, -1), default=None)
+                if owner is not None:
+                    self._bounds.setdefault(owner, []).append(bound)
+
+    def declaration(self, name: Name) -> Declaration:
+        if isinstance(name, n.Dimension):
+            return Declaration(name, "dimension", name.name)
+        spelled = self.spelled(name)
+        if isinstance(name, n.Head) and name.domain:
+            return Declaration(name, "map", f"{spelled}: {', '.join(map(_word, name.domain))} -> {_word(name.sort)}")
+        if not name.sort.is_scalar:
+            shaped = set(name.sort) - {SHARED, UNIT}
+            return Declaration(name, _word(name.sort), spelled + rf" \in {self.space(name.sort)}" * bool(shaped))
+        kind = name.role if isinstance(name, n.Symbol) and name.role != "real" else "scalar"
+        return Declaration(name, kind, *self._bounded(name, spelled))
+
+    def spelled(self, name: n.Symbol | n.Head) -> str:
+        """A family is spelled at the indices that the author uses it with."""
+        if isinstance(name, n.Symbol):
+            return name.name
+        earlier = [index for index in self._indices if self.context.declared.index(index) < self._position(name)]
+        chosen: list[Name] = []
+        for slot in range(name.indices):
+            used = [index for member in self._members.get(name, ()) for index in n.names_in(member.indices[slot])]
+            candidates = (index for index in (*used, *earlier) if index in earlier and index not in chosen)
+            chosen.append(next(candidates, n.Symbol("k")))
+        return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, name.name)
+
+    def space(self, sort: Sort) -> str:
+        sizes = r" \times ".join(self._sizes.get(key, key or "n") for key in sort if key != UNIT)
+        return rf"\mathbb{{R}}^{{{sizes}}}"
+
+    def _position(self, name: Name) -> int:
+        return self.context.declared.index(name) if name in self.context.declared else len(self.context.declared)
+
+    def _bounded(self, name: Name, spelled: str) -> tuple[str, tuple[n.Relation, ...]]:
+        ends: dict[str, tuple[str, n.Term, n.Relation]] = {}
+        for bound in self._bounds.get(name, ()):
+            if latex(bound.lhs) == spelled:
+                ends.setdefault(bound.op[0], (bound.op, bound.rhs, bound))
+            elif latex(bound.rhs) == spelled:
+                ends.setdefault(_MIRRORED[bound.op][0], (_MIRRORED[bound.op], bound.lhs, bound))
+        stated = [ends[side] for side in "><" if side in ends] or list(ends.values())[:1]
+        text = spelled + "".join(f" {OPERATORS[op]} {latex(limit)}" for op, limit, _ in stated[-1:])
+        if len(stated) == 2:
+            text = f"{latex(stated[0][1])} {OPERATORS[_MIRRORED[stated[0][0]]]} {text}"
+        return text, tuple(bound for _, _, bound in stated)
+
+
+def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
+    """Such as "scalars a ≥ 0 and b; a vector x"."""
+    groups: dict[str, list[Phrase]] = {}
+    for declaration in map(setting.declaration, names):
+        name = declaration.name
+        item: list[str] = [Math(declaration.text.partition(":")[0] if declaration.kind == "map" else declaration.text)]
+        if isinstance(name, n.Head) and name.domain:
+            domain = " and ".join(_PLURALS[_word(sort)] for sort in name.domain)
+            item.append(f" from {domain} to {_PLURALS[_word(name.sort)]}")
+        if name in setting.context.fixed:
+            item.append(" (fixed)")
+        groups.setdefault(declaration.kind, []).append(item)
+    clauses = [
+        [_PLURALS[kind] if len(items) > 1 else _SINGULARS.get(kind, f"a {kind}"), " ", *listed(items)]
+        for kind, items in groups.items()
+    ]
+    return listed(clauses, "; ", "; and ")
+
+
+def extends(context: Context, earlier: Context) -> bool:
+    """Whether directives can be added to the earlier context to give this one."""
+    return (
+        context.declared[: len(earlier.declared)] == earlier.declared
+        and context.hypotheses[: len(earlier.hypotheses)] == earlier.hypotheses
+        and all(context.ranges.get(index) == bounds for index, bounds in earlier.ranges.items())
+        and context.fixed >= earlier.fixed
+    )
+
+
+def directives(setting: Setting, earlier: Context) -> Iterator[str]:
+    """What turns the earlier context into the setting's."""
+    context = setting.context
+    if not extends(context, earlier):
+        yield "reset"
+        earlier = Context()
+    names = list(context.declared[len(earlier.declared) :])
+    declarations = {name: setting.declaration(name) for name in names}
+    stated = {bound for declaration in declarations.values() for bound in declaration.bounds}
+    any_norm = earlier.any_norm
+    for hypothesis in context.hypotheses[len(earlier.hypotheses) :]:
+        if hypothesis.is_bound and hypothesis.statement in stated:
+            continue
+        # Names are declared as late as they can be, since a name that is declared again hides its first meaning.
+        needed = max((names.index(name) + 1 for name in names_of(hypothesis.statement) if name in names), default=0)
+        needed += len(list(_until_redeclared(names[needed:], context.declared)))
+        yield from _declared(declarations[name] for name in names[:needed])
+        del names[:needed]
+        if (wanted := _reads_any_norm(hypothesis, context.any_norm)) != any_norm:
+            yield _norm(any_norm := wanted)
+        yield _hypothesis(hypothesis.statement)
+    yield from _declared(declarations[name] for name in names)
+    if context.any_norm != any_norm:
+        yield _norm(context.any_norm)
+    if fixed := [name for name in context.declared if name in context.fixed - earlier.fixed]:
+        yield "fixed " + ", ".join(setting.spelled(name) for name in fixed if not isinstance(name, n.Dimension))
+
+
+def step_directives(step: Step) -> Iterator[str]:
+    if step.name:
+        yield f"lemma {step.name}"
+    for application in step.applies:
+        bindings = ", ".join(f"{latex(pattern)} = {latex(value)}" for pattern, value in application.bindings)
+        yield f"apply {application.lemma}" + f": {bindings}" * bool(bindings)
+
+
+def terms_of(statement: Statement) -> tuple[n.Term, ...]:
+    if isinstance(statement, Definition):
+        return statement.target, statement.value
+    if isinstance(statement, Property):
+        return statement.terms
+    return statement.relation.operands if isinstance(statement, Forall) else statement.operands
+
+
+def _until_redeclared(names: Sequence[Name], declared: Sequence[Name]) -> Iterator[Name]:
+    first = {name.name: name for name in reversed(declared)}
+    for name in names:
+        if first[name.name] != name:
+            return
+        yield name
+
+
+def _declared(declarations: Iterable[Declaration]) -> Iterator[str]:
+    lines: list[tuple[str, list[str]]] = []
+    for declaration in declarations:
+        if isinstance(declaration.name, n.Dimension) and declaration.name.key != SHARED:
+            continue  # a shape declares it
+        if lines and lines[-1][0] == declaration.kind != "map" and len(", ".join(lines[-1][1])) < 70:
+            lines[-1][1].append(declaration.text)
+        else:
+            lines.append((declaration.kind, [declaration.text]))
+    return (f"{kind} {', '.join(items)}" for kind, items in lines)
+
+
+def _word(sort: Sort) -> str:
+    return "scalar" if sort.is_scalar else "vector" if sort.is_vector else "matrix"
+
+
+def _norm(any_norm: bool) -> str:
+    return "norm any" if any_norm else "norm euclidean"
+
+
+def _reads_any_norm(hypothesis: Hypothesis, otherwise: bool) -> bool:
+    """An unmarked norm is the one that was in force where the hypothesis stood."""
+    statement = hypothesis.statement
+    kinds = {part.kind for term in terms_of(statement) for part in n.walk(term) if isinstance(part, n.Norm)}
+    if isinstance(statement, Property) and statement.name == "lipschitz":
+        kinds.add(statement.norm)
+    return "any" in kinds or (otherwise and "" not in kinds)
+
+
+def _hypothesis(statement: Statement) -> str:
+    if isinstance(statement, Definition):
+        return f"define {latex(statement.target)} = {latex(statement.value)}"
+    if isinstance(statement, n.Relation):
+        return f"assume {latex(statement)}"
+    if isinstance(statement, Forall):
+        groups: dict[str, list[str]] = {}
+        for variable in statement.variables:
+            sizes = r" \times ".join(key for key in variable.sort if key != UNIT)
+            shape = rf" \in \mathbb{{R}}^{{{sizes}}}" if set(variable.sort) - {SHARED, UNIT} else ""
+            kind = _word(variable.sort) if variable.role == "real" else variable.role
+            groups.setdefault(kind, []).append(variable.name + shape)
+        variables = "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
+        return f"assume forall {variables}: {latex(statement.relation)}"
+    name, terms = statement.name, statement.terms
+    text = f"{name} {map_name(terms[0]) if statement.variables else latex(terms[0])}"
+    if name.endswith("lipschitz filter"):
+        return f"{text}: {latex(terms[2])} on {latex(terms[3])}, {latex(terms[4])}"
+    if name in ("lipschitz", "strongly convex", "smooth"):
+        return f"{text}: {latex(terms[-1])}{_NORM_NAMES.get(statement.norm, '')}"
+    return text

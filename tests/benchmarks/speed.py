@@ -1,0 +1,154 @@
+"""Measure every row of docs/performance.md: python tests/benchmarks/speed.py [ROW...].
+
+Each ratio compares whole processes, run side by side. The rivals row needs the benchmark extra.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SHARED = HERE.parents[2] / "shared"
+HEAVY = ("sympy", "numpy", "mpmath", "hypothesis")
+CHECK = (sys.executable, "-m", "proofcheck", "check", "--format", "json")
+ONE_LAYER = r"""
+% pc: scalar c \ge 0, \epsilon > 0
+% pc: matrix H, \tilde{H}
+% pc: vector x, \tilde{x}
+% pc: map \sigma: vector -> vector
+% pc: lipschitz \sigma: 1
+% pc: assume \|x\| \le 1, \|H\| \le 1, \|\tilde{H}\| \le 1, \|\tilde{H} - H\| \le c \epsilon
+\[ \|\sigma(\tilde{H} \tilde{x}) - \sigma(H x)\| \le \|\tilde{x} - x\| + c \epsilon \]
+"""
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def verdicts(self):
+        return [step["verdict"] for step in json.loads(self.output)["steps"]]
+
+
+def run(*command):
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def fastest_of_five(*commands):
+    rounds = [[run(*command) for command in commands] for _ in range(5)]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
+
+
+def ratio(ours, other):
+    return f"{ours.seconds / other.seconds:.2f} × ({ours.seconds:.2f} s against {other.seconds:.2f} s)"
+
+
+def long_document(folder, steps, *, one_context):
+    """Sections of ten true steps, each about its own symbols. With one context, all are declared at the top."""
+    draw = random.Random(0)
+    contexts, sections = [], []
+    for section in range(steps // 10):
+        A, B, x, y = (f"{letter}_{{{section}}}" for letter in "ABxy")
+        gain, error = draw.randint(2, 9), draw.randint(2, 9)
+        hypotheses = rf"\|{A}\| \le {gain}, \|{A} - {B}\| \le {error}, \|{y}\| \le 1"
+        contexts.append(f"% pc: matrix {A}, {B}\n% pc: vector {x}, {y}\n% pc: assume {hypotheses}\n")
+        chains = (
+            rf"\[ \|{c} {A} {x} - {c} {B} {y}\| = {c} \|{A} {x} - {B} {y}\|"
+            rf" = {c} \|{A} ({x} - {y}) + ({A} - {B}) {y}\| \le {c} \|{A} ({x} - {y})\| + {c} \|({A} - {B}) {y}\|"
+            rf" \le {c} \|{A}\| \|{x} - {y}\| + {c} \|{A} - {B}\| \|{y}\| \le {c * gain} \|{x} - {y}\| + {c * error} \]"
+            for c in draw.sample(range(2, 50), 2)
+        )
+        sections.append("\n".join(chains) + "\n")
+    apart = (f"% pc: reset\n{context}{text}" for context, text in zip(contexts, sections, strict=True))
+    path = folder / f"steps-{steps}-{one_context}.tex"
+    path.write_text("".join([*contexts, *sections] if one_context else apart))
+    return path
+
+
+def all_proved(result, steps):
+    if result.verdicts != ["proved"] * steps:
+        sys.exit(f"only {result.verdicts.count('proved')} of {steps} steps were proved")
+    return result
+
+
+def note(folder):
+    check = (*CHECK, "--no-cache", "--context", SHARED / "gnn/note.pc", SHARED / "gnn/note.md")
+    ours, imports = fastest_of_five(check, (sys.executable, "-c", f"import {', '.join(HEAVY)}"))
+    yield f"the note against the four imports (target ≤ 3): {ratio(ours, imports)}"
+
+
+def help_(folder):
+    command = [sys.executable, "-X", "importtime", "-m", "proofcheck", "--help"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    yield f"heavy modules that --help imports (target none): {sorted(imported.intersection(HEAVY)) or 'none'}"
+
+
+def screening(folder):
+    yield from run(sys.executable, HERE / "screening.py").output.splitlines()
+
+
+def rivals(folder):
+    (folder / "layer.tex").write_text(ONE_LAYER)
+    rival = (os.environ.get("RIVALS_PYTHON", sys.executable), HERE / "one_layer_rivals.py")
+    ours, pepit = fastest_of_five((*CHECK, "--no-cache", folder / "layer.tex"), (*rival, "pepit"))
+    if not pepit.output:
+        sys.exit("PEPit did not run: pip install -e '.[benchmark]'")
+    yield f"one layer against PEPit (target ≤ 1): {ratio(all_proved(ours, 1), pepit)}; {pepit.output.strip()}"
+    z3 = run(*rival, "z3")
+    yield f"z3 on 2 × 2 matrices: {z3.output.strip()} ({z3.seconds:.1f} s)"
+
+
+def scale(folder):
+    for one_context in (False, True):
+        short, long = (
+            all_proved(run(*CHECK, "--no-cache", "-j1", long_document(folder, steps, one_context=one_context)), steps)
+            for steps in (100, 1000)
+        )
+        kind = "under one context" if one_context else "in sections"
+        yield f"1,000 steps against 100, {kind} (target ≤ 12, 500 MB): {ratio(long, short)}, {long.megabytes:.0f} MB"
+
+
+def workers(folder):
+    one, two = (run(*CHECK, "--no-cache", "--jobs", jobs, SHARED / "cases") for jobs in (1, 2))
+    same = "the same" if one.verdicts == two.verdicts else "OTHER"
+    yield f"one worker against two (target ≥ 1.7): {ratio(one, two)}, {same} {len(one.verdicts)} verdicts"
+
+
+def cache(folder):
+    os.environ["PROOFCHECK_CACHE_DIR"] = str(folder / "cache")
+    for one_context in (False, True):
+        path = long_document(folder, 1000, one_context=one_context)
+        first = all_proved(run(*CHECK, path), 1000)
+        text = path.read_text()
+        middle = text.index(r"\]", len(text) // 2)
+        path.write_text(f"{text[:middle]}+ 1 {text[middle:]}")
+        kind = "under one context" if one_context else "in sections"
+        yield f"again after one edit, {kind} (target ≤ 0.1): {ratio(all_proved(run(*CHECK, path), 1000), first)}"
+
+
+if __name__ == "__main__":
+    rows = {row.__name__.rstrip("_"): row for row in (note, help_, screening, rivals, scale, workers, cache)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in parser.parse_args().rows or rows:
+            if name in ("note", "workers") and not SHARED.is_dir():
+                print(f"{name}: not measured, since it needs ../shared")
+                continue
+            for line in rows[name](Path(scratch)):
+                print(line, flush=True)

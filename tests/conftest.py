@@ -1,0 +1,77 @@
+import json
+import os
+import shutil
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROOFCHECK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file into an empty working folder, and returns its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the command line in this process. A traceback fails the test."""
+    from proofcheck.cli import main
+
+    return lambda *arguments: CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def steps_of(cli):
+    """The JSON entries that `proofcheck check` prints."""
+
+    def steps_of(*arguments):
+        done = cli("check", "--format", "json", "--jobs", "1", *arguments)
+        assert done.exit_code != 2, done.stderr
+        return json.loads(done.stdout)["steps"]
+
+    return steps_of
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def pdflatex(program):
+    """Compiles a file, and returns the log and the text of the PDF."""
+
+    def pdflatex(path):
+        path = Path(path).resolve()
+        command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name]
+        for _ in range(2):
+            done = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
+            assert done.returncode == 0, done.stdout[-2000:]
+        return done.stdout, subprocess.check_output([program("pdftotext"), path.with_suffix(".pdf"), "-"], text=True)
+
+    return pdflatex
