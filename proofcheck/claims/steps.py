@@ -128,3 +128,4 @@ class Document:
     title: str = ""
     sources: tuple[str, ...] = ()  # every file that was read for it
     headings: tuple[tuple[int, str], ...] = ()  # the position and title of each proof in a derivation
+    notes: tuple[str, ...] = ()  # what the reader passed over, such as a macro file that it could not find

@@ -1,0 +1,6 @@
+"""Documents, macros, directives and expressions, read as steps that keep their places."""
+
+from proofcheck.read.documents import read_document, read_expression, read_text
+from proofcheck.read.project import SUFFIXES, documents_in
+
+__all__ = ["SUFFIXES", "documents_in", "read_document", "read_expression", "read_text"]

@@ -1,0 +1,278 @@
+"""The directives that declare names: their spelling, shapes and bounds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SCALAR, SHARED, UNIT, Sort
+from proofcheck.claims.statements import Name
+from proofcheck.errors import Place
+from proofcheck.read import vocabulary as v
+from proofcheck.read.atoms import FLAW, Atom, Atoms, every_atom, spell, split, split_at_relations, texts
+from proofcheck.read.formulas import read_hypotheses, read_term
+from proofcheck.read.names import abstracted, is_mark, pattern_of, shown
+from proofcheck.read.scope import Scope
+from proofcheck.read.source import Unreadable
+
+SORT_WORDS = ("scalar", "vector", "matrix")
+_ROLES: dict[str, n.Role] = {"integer": "integer", "index": "index", "small": "small"}
+_REALS = (r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re")
+_NOT_NAMES = v.OUTSIDE | v.FUNCTIONS | v.OTHER_RELATIONS | v.ARROWS | {r"\frac", r"\sqrt", r"\sum", r"\prod", r"\infty"}
+_NOT_NAMES |= {*v.BRACKETS, *v.CLOSERS, *v.OPERATORS, *v.RELATIONS, r"\dots", r"\quad"}
+_NAMED_FUNCTIONS = v.commands("sin cos tan sinh cosh tanh arctan det partial")
+
+
+def place_of(atoms: Atoms) -> Place:
+    tokens = [atom.token for atom in every_atom(atoms) if atom.token.source is atoms[0].token.source]
+    start, end = min(token.start for token in tokens), max(token.end for token in tokens)
+    text = tokens[0].source.text
+    unclosed = text.count("{", start, end) - text.count("}", start, end)
+    while unclosed > 0 and text[end : end + 1] == "}":
+        end, unclosed = end + 1, unclosed - 1
+    return tokens[0].source.place(start, end)
+
+
+def is_name(atoms: Atoms) -> bool:
+    def fits(atom: Atom) -> bool:
+        command = atom.text[0] == "\\" and atom.text[1:2].isalpha() and atom.text not in _NOT_NAMES - _NAMED_FUNCTIONS
+        return bool(atom.letter) or command or atom.text.isalpha()
+
+    flawed = any(atom.text == FLAW or atom.text == "#" for atom in every_atom(atoms))
+    return bool(atoms) and all(map(fits, atoms)) and not flawed
+
+
+def name_in(atoms: Atoms, scope: Scope, at: Atom) -> tuple[str, tuple[Atoms, ...]]:
+    """The name that a declaration spells, and the indices that make it a family."""
+    for atom in every_atom(atoms):
+        if atom.text == FLAW:
+            raise Unreadable(atom.note, atom.token)
+    if not is_name(atoms):
+        cause = f"{spell(atoms)} is not a name" if atoms else "a name is missing here"
+        raise Unreadable(
+            rf"{cause}: write names such as x, c_h or \tilde{{S}}, with commas between", (atoms or [at])[0].token
+        )
+    plain = [atom for atom in atoms[1:] if atom.spaced and len(atom.text) == 1]
+    if plain and len(atoms[0].text) == 1 and atoms[0].text not in "dD":
+        raise Unreadable(f"{spell(atoms)} would be one name: put commas between names", plain[0].token)
+    return abstracted(atoms, scope.names.is_index, scope.names.is_whole)
+
+
+def take_word(atoms: Atoms, *words: str) -> tuple[str, Atoms]:
+    """A keyword at the start of the atoms, and what follows it."""
+    for word in words:
+        if "".join(texts(atoms[: len(word)])) == word and not any(a.spaced for a in atoms[1 : len(word)]):
+            return word, atoms[len(word) :]
+    return "", atoms
+
+
+def split_at_word(atoms: Atoms, word: str) -> tuple[Atoms, Atoms | None]:
+    for i in range(1, len(atoms)):
+        found, rest = take_word(atoms[i:], word)
+        if found and atoms[i].spaced and (not rest or rest[0].spaced or len(rest[0].text) > 1):
+            return atoms[:i], rest
+    return atoms, None
+
+
+def declare_items(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
+    for item in split(atoms, ","):
+        named, *domain = split(item, r"\in")
+        if len(domain) > 1:
+            raise Unreadable(r"an item has one \in: put commas between items", item[0].token)
+        if domain and keyword not in ("vector", "matrix"):
+            named, domain = with_interval(named, domain[0], item[len(named)]), []
+        sides, relations = split_at_relations(named)
+        subject = _subject(sides, scope)
+        sort = sort_of(keyword, domain[0] if domain else None, scope, at)
+        name, is_new = _declare(keyword, subject, sort, scope, at)
+        bounds = [relation for relation, _ in read_hypotheses([named], scope, at)] if relations else []
+        if isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not _has_floor(name, bounds):
+            bounds.insert(0, n.Relation(name, ">=", 0))
+        if keyword == "index" and isinstance(name, n.Symbol):
+            scope.ranges[name] = tuple(bounds)
+            scope.changed()
+            make_families(name, scope, subject[0])
+        else:
+            for bound in bounds:
+                scope.hold(bound, place_of(item), is_bound=True)
+
+
+def _subject(sides: list[list[Atom]], scope: Scope) -> Atoms:
+    """Which side of `0 < q < 1` or `\\mu \\le L` is being declared."""
+    names = [side for side in (sides[1:-1] if len(sides) > 2 else sides) if is_name(side)]
+    new = [
+        side
+        for side in names
+        if scope.names.get(abstracted(side, scope.names.is_index, scope.names.is_whole)[0]) is None
+    ]
+    return next(iter([side for side in new if len(side) == 1 or side is sides[0]] or names or sides))
+
+
+def _declare(keyword: str, subject: Atoms, sort: Sort, scope: Scope, at: Atom) -> tuple[Name | None, bool]:
+    spelling, indices = name_in(subject, scope, at)
+    role = _ROLES.get(keyword, "real")
+    old = scope.names.get(spelling)
+    if indices and role != "real":
+        cause = f"{spell(subject)} has an index in it, and only real values form families"
+        raise Unreadable(f"{cause}: declare it as a scalar, or use another name", subject[0].token)
+    if role == "small" and scope.small is not None and scope.small.name != spelling:
+        raise Unreadable(
+            f"{scope.small} is the small parameter already: there is only one until `reset`", subject[0].token
+        )
+    if isinstance(old, n.Dimension) and keyword in ("integer", "scalar"):
+        return old, False
+    if role == "real" and not indices and old is None and _is_member(subject, sort, scope):
+        return None, False
+    name = n.Head(spelling, sort) if indices else n.Symbol(spelling, sort, role)
+    name = scope.declare(name, afresh=role == "index")
+    if role == "small" and isinstance(name, n.Symbol):
+        scope.small = name
+    return name, name != old
+
+
+def _is_member(subject: Atoms, sort: Sort, scope: Scope) -> bool:
+    match = scope.notation().declared(subject, 0, len(subject))
+    if match is None or not match.indices or len(match.pattern[-1].superscripts) != len(subject[-1].superscripts):
+        return False
+    try:
+        return len(match.pattern) == len(subject) and read_term(subject, scope, subject[0]).sort == sort
+    except Unreadable:
+        return False
+
+
+def make_families(index: n.Symbol, scope: Scope, at: Atom) -> None:
+    """`vector x_k` above `index k` means a family too."""
+    for name in scope.spelled_with(index.name):
+        spelling, indices = abstracted(pattern_of(name.name), scope.names.is_index, scope.names.is_whole)
+        if not indices or "#" in name.name or isinstance(name, n.Dimension) or getattr(name, "role", "real") != "real":
+            continue
+        if scope.mentions(name):
+            cause = f"a hypothesis above uses {shown(name)}, where {index} was not yet an index"
+            raise Unreadable(f"{cause}: move this declaration before it", at.token)
+        family = n.Head(spelling, name.sort, getattr(name, "domain", ()))
+        if isinstance(name, n.Symbol):
+            atoms = pattern_of(name.name)
+            scope.names.remove(name)
+            scope.declare(family)
+            scope.identify(name, read_term(atoms, scope, at))
+        else:
+            scope.forget(name)
+            scope.declare(family)
+
+
+def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
+    for bound in bounds:
+        low, high = bound.operands if bound.op in ("<=", "<") else bound.operands[::-1]
+        below_zero = isinstance(high, n.Negate) or (bound.op in "<>" and high == n.Number("0"))
+        if bound.op != "!=" and (high == symbol or bound.op == "=" or (low == symbol and below_zero)):
+            return True
+    return False
+
+
+def with_interval(name: list[Atom], domain: Atoms, at: Atom) -> list[Atom]:
+    r"""Spell `q \in (0, 1]` as bounds."""
+    if spell(domain) in (*_REALS, r"\mathbb{N}", r"\mathbb{N}_0"):
+        return name
+    ends = split(domain[1:-1], ",")
+    if len(ends) != 2 or domain[0].text not in "([" or domain[-1].text not in ")]":
+        raise Unreadable(r"this set is outside the notation: write bounds such as 0 < q \le 1", at.token)
+    low = [] if r"\infty" in texts(ends[0]) else [*ends[0], replace(at, text="<" if domain[0].text == "(" else r"\le")]
+    high = (
+        [] if r"\infty" in texts(ends[1]) else [replace(at, text="<" if domain[-1].text == ")" else r"\le"), *ends[1]]
+    )
+    return [*low, *name, *high]
+
+
+def sort_of(word: str, space: Atoms | None, scope: Scope, at: Atom) -> Sort:
+    r"""The sort that a word names, in the space `\mathbb{R}^{m \times n}` if one is given."""
+    if space is None:
+        rows = scope.shared if word in ("vector", "matrix") else UNIT
+        return Sort(rows, rows if word == "matrix" else UNIT)
+    example = r"\mathbb{R}^{m \times n}" if word == "matrix" else r"\mathbb{R}^m"
+    real = len(space) == 1 and space[0].text in _REALS and space[0].subscript is None and len(space[0].superscripts) < 2
+    sizes = split(space[0].superscripts[0], r"\times") if real and space[0].superscripts else []
+    if not real or len(sizes) not in {"matrix": (2,), "vector": (1, 2)}.get(word, (0, 1, 2)):
+        raise Unreadable(f"write the shape as in {example}", (space or [at])[0].token)
+    keys = [_dimension_key(size, scope, at) for size in sizes]
+    return Sort(*[*keys, UNIT, UNIT][:2])
+
+
+def _dimension_key(size: Atoms, scope: Scope, at: Atom) -> str:
+    spelling = spell(size)
+    if spelling == UNIT:
+        return UNIT
+    if spelling.isdigit() and 0 < len(spelling) < 4 and int(spelling):
+        dimension = n.Dimension(rf"n_{{{spelling}}}", rf"n_{{{spelling}}}")
+        if dimension not in scope.declared:
+            scope.declare(dimension)
+            scope.hold(n.Relation(dimension, "=", int(spelling)), place_of(size), is_bound=True)
+        return dimension.key
+    spelling, indices = name_in(size, scope, at)
+    if indices or len(size) > 1 or any(not is_mark(script) for script in size[0].superscripts):
+        raise Unreadable(f"a dimension is one fixed name, and {spell(size)} is not: name it, as m", size[0].token)
+    old = scope.names.get(spelling)
+    return old.key if isinstance(old, n.Dimension) else _new_dimension(spelling, spelling, scope).key
+
+
+def _new_dimension(spelling: str, key: str, scope: Scope) -> n.Dimension:
+    dimension = n.Dimension(spelling, key)
+    scope.declare(dimension)
+    return dimension
+
+
+def declare_dimension(atoms: Atoms, scope: Scope, at: Atom) -> None:
+    if len(split(atoms, ",")) > 1:
+        cause = "`dimension` names the one dimension that vectors and matrices share"
+        raise Unreadable(rf"{cause}: give the others as in `vector b \in \mathbb{{R}}^m`", atoms[0].token)
+    sides, relations = split_at_relations(atoms)
+    spelling, _ = name_in(_subject(sides, scope), scope, at)
+    old = scope.names.get(spelling)
+    if isinstance(old, n.Dimension):
+        unshaped = next((name for name in scope.declared if scope.shared in name.sort), None)
+        if old.key != scope.shared and unshaped is not None and scope.shared not in scope.keys:
+            cause = f"{spelling} is already a dimension apart from that of {shown(unshaped)}"
+            raise Unreadable(f"{cause}: move this declaration above both", atoms[0].token)
+        scope.shared = old.key
+    else:
+        scope.shared = _new_dimension(spelling, spelling if scope.shared in scope.keys else SHARED, scope).key
+    for bound, _ in read_hypotheses([atoms], scope, at) if relations else ():
+        scope.hold(bound, place_of(atoms), is_bound=True)
+
+
+def declare_map(atoms: Atoms, scope: Scope, at: Atom) -> None:
+    parts = split(atoms, ":")
+    halves = split(parts[-1], r"\to", r"\mapsto")
+    if len(parts) != 2 or len(halves) != 2:
+        raise Unreadable("write a map as in `map f: scalar, vector -> vector`, one a line", at.token)
+    domain = tuple(_read_sort(part, scope, at) for part in split(halves[0], ",", r"\times"))
+    sort = _read_sort(halves[1], scope, at)
+    for item in split(parts[0], ","):
+        scope.declare(n.Head(name_in(item, scope, at)[0], sort, domain))
+
+
+def _read_sort(atoms: Atoms, scope: Scope, at: Atom) -> Sort:
+    word, rest = take_word(atoms, *SORT_WORDS)
+    if word and (not rest or rest[0].text == r"\in"):
+        return sort_of(word, rest[1:] if rest else None, scope, at)
+    if atoms and atoms[0].text in _REALS:
+        return sort_of("", atoms, scope, at)
+    cause = f"{''.join(texts(atoms)) or 'nothing'} is not a sort"
+    raise Unreadable(f"{cause}: write scalar, vector or matrix", (atoms or [at])[0].token)
+
+
+def quantified_variables(atoms: Atoms, scope: Scope, at: Atom) -> list[n.Symbol]:
+    """The variables of `forall scalar t; vector u, v`."""
+    variables = []
+    for group in split(atoms, ";"):
+        word, rest = take_word(group, *SORT_WORDS)
+        if not word:
+            cause = "forall needs a sort, as in `forall scalar t; vector u, v:`"
+            raise Unreadable(f"{cause}. For whole numbers, declare an index", (group or [at])[0].token)
+        for item in split(rest, ","):
+            named, *space = split(item, r"\in")
+            sort = sort_of(word, space[0], scope, at) if space and word != "scalar" else sort_of(word, None, scope, at)
+            if (space and word == "scalar" and spell(space[0]) not in _REALS) or any(a.is_relation for a in named):
+                raise Unreadable("a variable of forall has no bounds: leave them out", item[0].token)
+            name_in(named, scope, at)
+            variables.append(scope.fresh(n.Symbol(spell(named), SCALAR if word == "scalar" else sort)))
+    return variables

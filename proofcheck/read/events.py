@@ -1,0 +1,29 @@
+"""What a document holds for the checker, in order, whatever its format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from proofcheck.read.source import Token
+
+
+@dataclass(eq=False)
+class Directive:
+    keyword: str
+    token: Token  # spans the whole directive
+    text: str  # what follows the keyword, as typed
+    tokens: list[Token]  # the same, with macros expanded
+    reported: bool = True
+
+
+@dataclass(eq=False)
+class Display:
+    tokens: list[Token]
+    stacked: bool = False  # its rows are parts of one formula
+    adjacent: bool = False  # no prose stands between it and the display before
+    reported: bool = True  # False in the other files of a root document
+    directives: list[tuple[int, Directive]] = field(default_factory=list)  # each before the token at that position
+
+
+Event: TypeAlias = Directive | Display | Literal["begin proof", "end proof"]

@@ -1,0 +1,452 @@
+"""The grammar of one side of a relation. It reads all of its input or refuses, and refuses what has two readings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SCALAR
+from proofcheck.read import limits
+from proofcheck.read import vocabulary as v
+from proofcheck.read.atoms import FLAW, WORDS, Atom, Atoms, spell, split, split_at_relations, texts
+from proofcheck.read.brackets import pair_brackets
+from proofcheck.read.names import Match, Unknown, is_mark, looks_whole, shown
+from proofcheck.read.source import Unreadable
+from proofcheck.read.symbols import Notation
+from proofcheck.read.syntax import Tree
+from proofcheck.read.typeset import is_transpose
+
+_Class: TypeAlias = Callable[..., n.Term]
+NORMS: dict[str, n.NormKind] = {"2": "2", "1": "1", r"\infty": "inf", "o p": "2", r"\mathrm{op}": "2", "F": "F"}
+NORMS |= {r"\mathrm{F}": "F", r"\mathsf{F}": "F"}
+_FUNCTIONS: dict[str, _Class] = {r"\exp": n.Exp, r"\log": n.Log, r"\ln": n.Log, r"\max": n.Max, r"\min": n.Min}
+_FUNCTIONS |= {rf"\mathrm{{{kind.label}}}": kind for kind in (n.MaxAbs, n.Eigenvalues, n.Eigenvectors)}
+_IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathrm{Id}"}
+_GROUPS = ("(", "[", r"\{")
+_ENDS_FACTORS = v.OPERATORS | {",", ";"}
+
+
+def parse(atoms: Atoms, notation: Notation, at: Atom) -> Tree:
+    """`at` is the place to blame if there are no atoms."""
+    try:
+        return _parse(atoms, notation, at)
+    except RecursionError:
+        raise Unreadable(f"this is nested past the limit of {limits.NESTING} levels", at.token) from None
+
+
+def _parse(atoms: Atoms, notation: Notation, at: Atom) -> Tree:
+    for atom in atoms:
+        if atom.text == FLAW:
+            raise Unreadable(atom.note, atom.token)
+        if atom.is_relation:
+            raise Unreadable(f"the relation {atom.token.text} stands inside brackets", atom.token)
+    return _Parser(atoms, notation).expression(0, len(atoms), at)
+
+
+def _node(kind: _Class, at: Atom, *children: Tree) -> Tree:
+    return Tree("node", kind, children, at)
+
+
+def _leaf(term: n.Term | Unknown, at: Atom) -> Tree:
+    return Tree("name", term, (), at)
+
+
+class _Parser:
+    def __init__(self, atoms: Atoms, notation: Notation) -> None:
+        self.atoms, self.notation = atoms, notation
+        self.partner = pair_brackets(atoms) if atoms else {}
+        self.at = self.end = 0
+
+    def peek(self) -> str:
+        return self.atoms[self.at].text if self.at < self.end else ""
+
+    def fail(self, cause: str, atom: Atom | None = None) -> Unreadable:
+        return Unreadable(cause, (atom or self.atoms[min(self.at, self.end - 1)]).token)
+
+    def expression(self, start: int, end: int, owner: Atom) -> Tree:
+        if start == end:
+            raise self.fail(f"an expression is missing at this {owner.token.text}", owner)
+        outer = self.at, self.end
+        self.at, self.end = start, end
+        terms: list[Tree] = []
+        signs: list[Atom] = []
+        while self.at < end:
+            if terms and self.peek() not in v.SIGNS:
+                raise self.unexpected()
+            signs.append(self.atoms[self.at])
+            terms.append(self.term())
+        self.at, self.end = outer
+        return terms[0] if len(terms) == 1 else _node(n.Add, signs[1], *terms)
+
+    def unexpected(self) -> Unreadable:
+        if self.at >= self.end:
+            return self.fail(f"an expression is missing after this {self.atoms[self.end - 1].token.text}")
+        atom = self.atoms[self.at]
+        if atom.text == WORDS:
+            return self.fail(f'the words "{atom.note.strip()}" stand inside an expression')
+        if atom.text in (",", ";"):
+            return self.fail("a list is not an expression: write one relation for each item")
+        if atom.text == r"\dots":
+            return self.fail(r"an ellipsis inside an expression is outside the notation: write \sum or \prod")
+        if atom.text in v.SIGNS | v.TIMES | {"/"}:
+            return self.fail(f"an expression is missing before this {atom.token.text}")
+        if atom.text[1:].isalpha() and atom.text not in v.OUTSIDE | v.ACCENTS | v.ARROWS | {r"\infty", r"\over"}:
+            return self.fail(f"the macro {atom.text} is unknown: define it, or name its file with --macros")
+        return self.fail(f"{spell([atom.bare()])} is outside the notation")
+
+    def term(self) -> Tree:
+        """A product with its sign."""
+        signs = []
+        while self.peek() in v.SIGNS and len(signs) < 2 and not self.atoms[self.at].has_scripts:
+            signs.append(self.atoms[self.at])
+            self.at += 1
+        first = self.at
+        tree = self.product()
+        braced = [atom for atom in self.atoms[first : self.at] if atom.note == "brace"]
+        if braced and self.atoms[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):
+            raise self.fail("a brace under a sum may or may not group it: write ( ) around it", braced[0])
+        for sign in reversed(signs):
+            tree = _node(n.Negate, sign, tree) if sign.text == "-" else tree
+        return tree
+
+    def product(self) -> Tree:
+        start = self.atoms[min(self.at, self.end - 1)]
+        factors, signs = [self.factor()], [""]
+        while self.peek() and self.peek() not in v.SIGNS and self.peek() not in (",", ";"):
+            operator = self.atoms[self.at]
+            if operator.text in (*v.TIMES, "/", r"\odot"):
+                self.at += 1
+                if operator.has_scripts:
+                    raise self.fail(f"{spell([operator])} is outside the notation", operator)
+            if operator.text == "/":
+                quotient = _node(n.Divide, operator, _multiplied(factors, signs, start), self.signed_factor())
+                factors, signs = [quotient], [""]
+                self.end_factors(r"a/b c may be (a/b) c or a/(b c): write \frac, or add brackets")
+            elif operator.text == r"\odot":
+                if len(factors) > 1:
+                    raise self.fail(r"add brackets to show what \odot joins", operator)
+                factors = [_node(n.Hadamard, operator, factors[0], self.factor())]
+                self.end_factors(r"add brackets to show what \odot joins")
+            elif operator.text in v.TIMES:
+                signs.append(operator.text)
+                factors.append(self.signed_factor())
+            else:
+                self.check_juxtaposition(operator)
+                signs.append("")
+                factors.append(self.factor())
+        return _multiplied(factors, signs, start)
+
+    def end_factors(self, ambiguity: str) -> None:
+        if self.peek() and self.peek() not in _ENDS_FACTORS:
+            atom = self.atoms[self.at]
+            self.factor()
+            raise self.fail(ambiguity, atom)
+
+    def check_juxtaposition(self, atom: Atom) -> None:
+        before = self.atoms[self.at - 1]
+        if atom.note == "brace":
+            raise self.fail("a brace under a sum may or may not group it: write ( ) around it")
+        if before.text in v.DIGITS and not before.has_scripts:
+            if atom.text in v.DIGITS:
+                raise self.fail(r"two numbers stand side by side: write \cdot between them")
+            if atom.text == r"\frac" and all(set(texts(part)) <= v.DIGITS for part in atom.arguments):
+                raise self.fail(r"a number before a fraction may be a mixed number: write \cdot or +")
+        rest = texts(self.atoms[self.at : self.at + 5])
+        if (atom.spaced or atom.padded) and self.partner.get(self.at) == len(self.atoms) - 1 and len(rest) < 5:
+            if atom.text == "(" and set(rest[1:-1]) <= v.DIGITS and not self.atoms[-1].has_scripts:
+                self.notation.doubts.append(f"{''.join(rest)} was read as a factor, and may be the equation's number")
+
+    def signed_factor(self) -> Tree:
+        if self.peek() != "-":
+            return self.factor()
+        self.at += 1
+        return _node(n.Negate, self.atoms[self.at - 1], self.factor())
+
+    def factor(self) -> Tree:
+        if not self.peek():
+            raise self.unexpected()
+        first = self.atoms[self.at]
+        text = first.text
+        if text in v.DIGITS or text == ".":
+            return self.scripted(self.number(), first)
+        if text in v.BARS:
+            return self.bars()
+        if text in _GROUPS:
+            start, self.at = self.at, self.partner[self.at] + 1
+            if first.note == "brace" and self.atoms[self.at - 1].has_scripts:
+                raise self.fail("a brace under a sum may or may not group it: write ( ) around it", first)
+            return self.scripted(self.expression(start + 1, self.at - 1, first), first)
+        if text == r"\langle":
+            parts = self.arguments()
+            if len(parts) != 2:
+                raise self.fail("an inner product needs two vectors, with a comma between them", first)
+            return self.scripted(_node(n.Inner, first, *parts), first)
+        if text in (r"\frac", r"\sqrt"):
+            self.at += 1
+            return self.scripted(self.fraction(first) if text == r"\frac" else self.root(first), first)
+        if text in (r"\sum", r"\prod"):
+            return self.iterated()
+        if match := self.notation.declared(self.atoms, self.at, self.end):
+            return self.named(match)
+        return self.built_in(first) or self.guessed(first)
+
+    def inner(self, atoms: Atoms, owner: Atom) -> Tree:
+        return _parse(atoms, self.notation, owner)
+
+    def number(self) -> Tree:
+        first, digits = self.atoms[self.at], ""
+        while self.peek() in v.DIGITS or (self.peek() == "." and "." not in digits):
+            atom = self.atoms[self.at]
+            thousands = atom.padded and [t in v.DIGITS for t in (*texts(self.atoms[self.at : self.at + 4]), "")][
+                :4
+            ] == [
+                True,
+                True,
+                True,
+                False,
+            ]
+            if digits and (atom.spaced or atom.padded) and not thousands:
+                break
+            digits += atom.text
+            self.at += 1
+            if atom.has_scripts:
+                break
+        if digits == ".":
+            raise self.fail(r"a full stop stands inside an expression: write \cdot for a product", first)
+        if len(digits) > limits.DIGITS:
+            raise self.fail(f"this number is past the limit of {limits.DIGITS:,} digits", first)
+        if digits.endswith("."):
+            raise self.fail(r"this full stop may end a number or be a product: write \cdot, or leave it out", first)
+        return _leaf(n.Number("0" * digits.startswith(".") + digits), first)
+
+    def fraction(self, atom: Atom) -> Tree:
+        top, bottom = atom.arguments
+        if texts(top[:1]) == texts(bottom[:1]) == ["d"] and len(bottom) > 1 and bottom[1].letter:
+            if self.notation.names.get("d") is None and self.notation.declared(bottom, 0, len(bottom)) is None:
+                raise self.fail("derivatives are outside the notation", atom)
+            self.notation.doubts.append(f"{spell([atom])} was read as a quotient, and may be a derivative")
+        return _node(n.Divide, atom, self.inner(top, atom), self.inner(bottom, atom))
+
+    def root(self, atom: Atom) -> Tree:
+        inside = self.inner(atom.arguments[0], atom)
+        degree = "".join(texts(atom.arguments[1])) if len(atom.arguments) > 1 else "2"
+        if degree == "2":
+            return _node(n.Sqrt, atom, inside)
+        if degree not in ("4", "6", "8"):
+            raise self.fail("an odd root is outside the notation: write a power such as x^{1/3}", atom)
+        return _node(n.Power, atom, inside, _leaf(n.Divide(1, int(degree)), atom))
+
+    def bars(self) -> Tree:
+        start, first = self.at, self.atoms[self.at]
+        close = self.partner[start]
+        last = self.atoms[close]
+        pairs = 1
+        while first.text == self.atoms[start + pairs].text == "|" and self.partner.get(start + pairs) == close - pairs:
+            if self.atoms[close - pairs].has_scripts:
+                break
+            pairs += 1
+        inside = self.expression(start + pairs, close - pairs + 1, first)
+        self.at = close + 1
+        if first.text == "|" and pairs == 1:
+            return self.scripted(_node(n.Abs, first, inside), first)
+        kind: n.NormKind | None = "any" if self.notation.any_norm else ""
+        if last.subscript is not None and (kind := NORMS.get(spell(last.subscript))) is None:
+            cause = f"the norm with the subscript {spell(last.subscript)} is unknown"
+            raise self.fail(rf"{cause}: the notation has 1, 2, \infty, F and op", last.subscript[0])
+        return self.raised(Tree("norm", (kind, pairs), (inside,), first), first, last.superscripts)
+
+    def arguments(self) -> list[Tree]:
+        """What stands between the brackets that open here, split at commas."""
+        start, close = self.at, self.partner[self.at]
+        cuts, i = [start], start + 1
+        while i < close:
+            if self.atoms[i].text in (",", ";"):
+                cuts.append(i)
+            i = self.partner.get(i, i) + 1
+        self.at = close + 1
+        return [self.expression(a + 1, b, self.atoms[a]) for a, b in zip(cuts, [*cuts[1:], close], strict=True)]
+
+    def scripted(self, base: Tree, first: Atom) -> Tree:
+        """Apply the scripts of the atom that was read last."""
+        last = self.atoms[self.at - 1]
+        if last.subscript is not None:
+            raise self.fail("a subscript on an expression is outside the notation", last.subscript[0])
+        return self.raised(base, first, last.superscripts)
+
+    def raised(self, base: Tree, first: Atom, scripts: tuple[Atoms, ...]) -> Tree:
+        last = self.atoms[self.at - 1]
+        if scripts and last.group is not None and last.group.order < first.order:
+            raise self.fail("braces do not show, so only the last factor is raised: write ( ) around them", last.group)
+        for script in scripts:
+            at = script[0]
+            if len(script) == 2 and at.text == "-" and is_transpose(script[1:]):
+                base = self.inverse_transpose(base, script)
+            elif is_transpose(script) and at.text == "T":
+                letter = self.notation.bound.get("T") or self.notation.names.get("T")
+                scalar = isinstance(letter, n.Term) and letter.sort.is_scalar
+                base = Tree("raised T", letter if scalar else None, (base,), at)
+            elif is_transpose(script):
+                base = _node(n.Transpose, at, base)
+            elif is_mark(script) and not (looks_whole(script) and all(map(self.notation.names.of_atom, script))):
+                raise self.fail(f"the superscript {spell(script)} on an expression is outside the notation", at)
+            else:
+                base = _node(n.Power, at, base, self.inner(script, at))
+        return base
+
+    def inverse_transpose(self, base: Tree, script: Atoms) -> Tree:
+        at = script[0]
+        inverse = _node(n.Power, at, base, _leaf(n.Negate(1), at))
+        return self.raised(inverse, self.atoms[0], (script[1:],))
+
+    def named(self, match: Match) -> Tree:
+        first = self.atoms[self.at]
+        self.at += len(match.pattern)
+        left_over = self.atoms[self.at - 1].superscripts[len(match.pattern[-1].superscripts) :]
+        indices = [self.inner(index, first) for index in match.indices]
+        name = match.name
+        if not (name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain):
+            return self.raised(Tree("name", name, tuple(indices), first), first, left_over)
+        if left_over:
+            raise self.fail(f"a power of the map {shown(name)} is outside the notation", left_over[0][0])
+        if self.peek() in _GROUPS and self.atoms[self.at].note != "brace":
+            return self.scripted(Tree("name", name, (*indices, *self.arguments()), first), first)
+        if not self.peek() or self.peek() in _ENDS_FACTORS:
+            raise self.fail(f"the map {shown(name)} has no argument here", first)
+        argument = self.factor()
+        ambiguity = f"add brackets to show what the map {shown(name)} is applied to"
+        if argument.kind == "raised T" or argument.value in (n.Power, n.Transpose):
+            raise self.fail(ambiguity, first)
+        self.end_factors(ambiguity)
+        return Tree("name", name, (*indices, argument), first)
+
+    def built_in(self, first: Atom) -> Tree | None:
+        text = first.text
+        opens = self.at + 1 < self.end and self.atoms[self.at + 1].text in _GROUPS
+        if text in _FUNCTIONS:
+            return self.function(first)
+        if text in ("O", r"\mathcal{O}", r"\mathrm{O}", r"\mathscr{O}") and opens and not first.has_scripts:
+            if not self.notation.has_small:
+                raise self.fail(r"O(...) needs a small parameter: declare one, as in `small \epsilon`")
+            self.at += 1
+            return self.scripted(_node(n.BigO, first, self.one_argument(first)), first)
+        if text in _IDENTITIES and not any(map(is_mark, first.superscripts)):
+            size = self.notation.names.get(spell(first.subscript)) if first.subscript else None
+            if isinstance(size, n.Dimension) or (size is None and texts(first.subscript) in ([], ["n"], ["d"])):
+                self.at += 1
+                identity = n.Identity(size.key if size else self.notation.shared)
+                return self.raised(_leaf(identity, first), first, first.superscripts)
+        if text in ("e", r"\mathrm{e}") and first.subscript is None and len(first.superscripts) == 1:
+            return self.exponential(first, first.superscripts[0])
+        return None
+
+    def exponential(self, e: Atom, script: Atoms) -> Tree | None:
+        """An undeclared e may also be an error, and its superscript an index."""
+        if is_mark(script) and script[0].text in v.MARKS | v.SIGNS or is_transpose(script):
+            return None
+        if e.text == "e":
+            counts = all(a.text in {*"ijkmn()+-", r"\ell", *v.DIGITS} for a in script) and script[0].text != "-"
+            if counts or (self.notation.habits.linear and script[0].text == "t" and "+" in texts(script)):
+                return None
+            self.notation.doubts.append(r"e is undeclared, and was read as Euler's number: write \exp or \mathrm{e}")
+        self.at += 1
+        return _node(n.Exp, e, self.inner(script, e))
+
+    def guessed(self, first: Atom) -> Tree:
+        if not first.letter and not first.is_word and first.text != r"\nabla":
+            raise self.unexpected()
+        match = self.notation.undeclared(self.atoms, self.at, self.end)
+        after = self.at + len(match.pattern)
+        applied = first.is_word or first.text == r"\nabla" or match.pattern[-1].text in self.notation.habits.maps
+        if after < self.end and self.atoms[after].text in ("(", "[")[: 1 + first.is_word] and applied:
+            arity = len(split(self.atoms[after + 1 : self.partner[after]], ",", ";"))
+            match = replace(match, name=Unknown(match.name.name, arity))
+        elif first.is_word and after < self.end and self.atoms[after].text not in _ENDS_FACTORS:
+            match = replace(match, name=Unknown(match.name.name, 1))
+        return self.named(match)
+
+    def one_argument(self, function: Atom) -> Tree:
+        parts = self.arguments()
+        if len(parts) != 1:
+            raise self.fail(f"{function.text} takes one argument", function)
+        return parts[0]
+
+    def function(self, name: Atom) -> Tree:
+        kind = _FUNCTIONS[name.text]
+        self.at += 1
+        if name.subscript is not None and name.text != r"\log":
+            raise self.fail(f"{name.text} over a set is outside the notation", name)
+        if kind in (n.Max, n.Min):
+            if self.peek() not in _GROUPS or name.superscripts:
+                raise self.fail(f"{name.text} needs a list in brackets", name)
+            parts = self.arguments()
+            if len(parts) == 1:
+                raise self.fail(f"{name.text} of one argument is outside the notation: it needs a list", name)
+            return self.scripted(_node(kind, name, *parts), name)
+        bracketed = self.peek() in _GROUPS
+        tree = _node(kind, name, self.one_argument(name) if bracketed else self.factor())
+        if name.subscript is not None:
+            tree = _node(n.Divide, name, tree, _node(n.Log, name, self.inner(name.subscript, name)))
+        if name.superscripts:
+            if not set(texts(name.superscripts[0])) <= v.DIGITS:
+                raise self.fail(f"this superscript on {name.text} is outside the notation", name)
+            tree = _node(n.Power, name, tree, self.inner(name.superscripts[0], name))
+        ambiguity = f"add brackets to show what {name.text} is applied to"
+        if bracketed and not (kind is n.Log and self.atoms[self.at - 1].superscripts):
+            return self.scripted(tree, name)
+        if bracketed or self.peek() == "/":
+            raise self.fail(ambiguity, name)
+        if self.peek() not in v.FUNCTIONS:
+            self.end_factors(ambiguity)
+        return tree
+
+    def iterated(self) -> Tree:
+        sign = self.atoms[self.at]
+        self.at += 1
+        variables, lower, upper = self.limits(sign)
+        outer = self.notation.bound
+        symbols = [n.Symbol(spell([variable]), SCALAR, "index") for variable in variables]
+        self.notation.bound = outer | {symbol.name: symbol for symbol in symbols}
+        try:
+            body = self.term() if self.peek() == "-" else self.product()
+        finally:
+            self.notation.bound = outer
+        if sign.text == r"\prod" and not _is_one_factor(body, symbols):
+            raise self.fail(r"add brackets to show where this \prod ends", sign)
+        if self.atoms[self.at - 1].text == ")" and body.value is n.Add and self.is_braced(self.at - 1):
+            raise self.fail("a brace under a sum may or may not group it: write ( ) around it", sign)
+        for symbol in reversed(symbols):
+            body = _node(n.Sum if sign.text == r"\sum" else n.Product, sign, body, _leaf(symbol, sign), lower, upper)
+        return body
+
+    def is_braced(self, close: int) -> bool:
+        return any(end == close and self.atoms[start].note == "brace" for start, end in self.partner.items())
+
+    def limits(self, sign: Atom) -> tuple[list[Atom], Tree, Tree]:
+        sides, relations = split_at_relations(sign.subscript or ())
+        shape = (*texts(relations), len(sign.superscripts))
+        low, high = None, sign.superscripts[0] if sign.superscripts else [Atom(r"\infty", sign.token)]
+        if shape in (("=", 1), (r"\ge", 0)):
+            variables, low = sides
+        elif shape in ((r"\le", r"\le", 0), (r"\le", "<", 0)):
+            low, variables, high = sides
+        parts = split(variables, ",") if low is not None else []
+        if low is None or any(len(part) != 1 or not part[0].letter for part in parts):
+            raise self.fail(rf"{sign.text} needs its limits, as in {sign.text}_{{i=1}}^{{n}}", sign)
+        upper = _leaf(n.Infinity(), sign) if texts(high) in ([r"\infty"], ["+", r"\infty"]) else self.inner(high, sign)
+        if "<" in shape and not isinstance(upper.value, n.Infinity):
+            upper = _node(n.Add, sign, upper, _leaf(n.Negate(1), sign))
+        return [part[0] for part in parts], self.inner(low, sign), upper
+
+
+def _multiplied(factors: list[Tree], signs: list[str], start: Atom) -> Tree:
+    return factors[0] if len(factors) == 1 else Tree("product", tuple(signs), tuple(factors), start)
+
+
+def _is_one_factor(body: Tree, variables: list[n.Symbol]) -> bool:
+    """Whether the last factor can only be inside the product."""
+    if body.kind != "product" and not (body.value is n.Divide and body.atom.text == "/"):
+        return True
+    last = body.children[-1]
+    return last.value is not n.Product and any(part.value in variables for part in last.walk())

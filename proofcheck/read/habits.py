@@ -1,0 +1,56 @@
+"""What the way a formula is written suggests about its undeclared names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from proofcheck.read import vocabulary as v
+from proofcheck.read.atoms import Atom, Atoms, depths, every_atom
+from proofcheck.read.typeset import is_transpose
+
+_MAP_LETTERS = frozenset({*"fghFGT", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+VECTOR_LETTERS = frozenset({*"xyzuvwegb", r"\theta", r"\xi"})
+
+
+@dataclass(frozen=True)
+class Habits:
+    maps: frozenset[str]  # the letters that are applied to their brackets, and not multiplied by them
+    linear: bool  # there are norms, inner products or transposes
+    lone_delta: bool  # δ occurs other than before a Latin letter
+
+
+def habits_of(formulas: Iterable[Atoms]) -> Habits:
+    bare: set[str] = set()
+    before_simple: set[str] = set()
+    before_sum: dict[str, Atom] = {}
+    linear = lone_delta = False
+    for formula in formulas:
+        rows = [formula, *(row for atom in every_atom(formula) for row in (*atom.arguments, *atom.superscripts))]
+        for row in rows:
+            linear |= is_transpose(row)
+            for i, atom in enumerate(row):
+                following = row[i + 1].text if i + 1 < len(row) else ""
+                linear |= atom.text in (r"\|", r"\langle", r"\nabla") or atom.text == following == "|"
+                if atom.text == r"\delta":
+                    lone_delta |= not following or not row[i + 1].letter or row[i + 1].letter in v.GREEK
+                if not atom.letter and not atom.is_word:
+                    continue
+                if following != "(":
+                    bare.add(atom.text)
+                elif _holds_a_sum(row[i + 1 : i + 200]):
+                    before_sum[atom.text] = atom
+                else:
+                    before_simple.add(atom.text)
+    usual = {text for text, atom in before_sum.items() if atom.letter in _MAP_LETTERS or r"\mathcal" in text}
+    return Habits(frozenset((before_simple | usual) - (bare - (before_simple & _MAP_LETTERS))), linear, lone_delta)
+
+
+def _holds_a_sum(atoms: Atoms) -> bool:
+    inside: list[str] = []
+    for depth, atom in depths(atoms):
+        if depth == 0 and atom is not atoms[0]:
+            break
+        if depth == 1:
+            inside.append(atom.text)
+    return "," not in inside and ";" not in inside and any(text in v.SIGNS for text in inside[1:])

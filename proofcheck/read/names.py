@@ -1,0 +1,212 @@
+"""Names as spelled, and the longest declared one at a place in a formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import TypeAlias
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Name
+from proofcheck.read import vocabulary as v
+from proofcheck.read.atoms import Atom, Atoms, depths, is_bracketed, spell, split, texts
+from proofcheck.read.tokens import tokenise
+from proofcheck.read.typeset import atoms_of, is_transpose
+
+IsIndex: TypeAlias = Callable[[Atom], bool]
+INDEX_LETTERS = frozenset({*"ijklmntKLMNT", r"\ell"})  # undeclared, these are taken for whole numbers in a script
+_ARITHMETIC = v.DIGITS | v.SIGNS | {"(", ")", r"\cdot"}
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """An undeclared name. `name` holds #1, #2, ... as a Head's does, and a map has an `arity`."""
+
+    name: str
+    arity: int = 0
+
+
+@dataclass(frozen=True)
+class Match:
+    name: Name | Unknown
+    pattern: Atoms
+    indices: tuple[Atoms, ...]
+
+
+class Names:
+    def __init__(self, names: Iterable[Name] = ()) -> None:
+        self._buckets: dict[tuple[str, str], dict[str, tuple[Atoms, Name | Unknown]]] = {}
+        for name in names:
+            self.add(name)
+
+    def copy(self) -> Names:
+        other = Names()
+        other._buckets = dict(self._buckets)
+        return other
+
+    def add(self, name: Name | Unknown) -> None:
+        pattern = pattern_of(name.name)
+        if pattern and pattern[0].text not in v.DIGITS:
+            key = _key(pattern)
+            self._buckets[key] = {**self._buckets.get(key, {}), spell(pattern): (pattern, name)}
+
+    def remove(self, name: Name | Unknown) -> None:
+        pattern = pattern_of(name.name)
+        self._buckets[_key(pattern)] = {s: e for s, e in self._buckets.get(_key(pattern), {}).items() if e[1] != name}
+
+    def get(self, spelling: str) -> Name | Unknown | None:
+        pattern = pattern_of(spelling)
+        entry = self._buckets.get(_key(pattern), {}).get(spell(pattern)) if pattern else None
+        return entry[1] if entry else None
+
+    def of_atom(self, atom: Atom) -> Name | Unknown | None:
+        spelling = spell([atom])
+        entry = self._buckets.get(_key([atom]), {}).get(spelling)
+        return entry[1] if entry else None
+
+    def is_whole(self, atom: Atom) -> bool:
+        name = self.of_atom(atom)
+        return isinstance(name, n.Symbol | n.Dimension) and n.is_whole(name)
+
+    def is_index(self, atom: Atom) -> bool:
+        name = self.of_atom(atom)
+        return isinstance(name, n.Symbol) and name.role == "index"
+
+    def families_of(self, atom: Atom) -> list[n.Head]:
+        return [name for _, name in self._buckets.get((atom.text, "#"), {}).values() if isinstance(name, n.Head)]
+
+    def matches(self, atoms: Atoms, start: int, end: int) -> list[Match]:
+        """The names that start here, the longest first. Superscripts may be left over on the last atom."""
+        first = atoms[start]
+        found = []
+        for key in {_key([first]), (first.text, "#")}:
+            for pattern, name in self._buckets.get(key, {}).values():
+                indices: list[Atoms] = []
+                if start + len(pattern) <= end and _match_name(pattern, atoms[start : start + len(pattern)], indices):
+                    found.append(Match(name, pattern, tuple(indices)))
+        return sorted(
+            found, key=lambda m: (-len(m.pattern), -len(m.pattern[-1].superscripts), len(m.indices), m.name.name)
+        )
+
+
+@lru_cache(maxsize=20_000)
+def pattern_of(name: str) -> Atoms:
+    """The atoms of a name, with #1 as one atom."""
+    tokens = tokenise(name)
+    for mark, digit in pairwise(tokens):
+        if mark.text == "#":
+            digit.text = "#" + digit.text
+    return tuple(atoms_of([token for token in tokens if token.text != "#"], {"": ""}))
+
+
+def abstracted(atoms: Atoms, is_index: IsIndex, is_whole: IsIndex) -> tuple[str, tuple[Atoms, ...]]:
+    """The name that the atoms spell, with a slot for each whole-number expression that mentions an index."""
+    indices: list[Atoms] = []
+
+    def slot(part: Atoms) -> Atom:
+        indices.append(part)
+        return Atom(f"#{len(indices)}", part[0].token)
+
+    def script(part: Atoms) -> list[Atom]:
+        if is_bracketed(part):
+            return [part[0], *script(part[1:-1]), part[-1]]
+        pieces = split(part, ",")
+        if len(part) in (2, 3) and all(atom.letter and is_index(atom) for atom in part) and not is_word(part):
+            pieces = [[atom] for atom in part]
+        if len(pieces) > 1:
+            return [atom for piece in pieces for atom in (Atom(",", part[0].token), *script(piece))][1:]
+        arithmetic = all(atom.text in _ARITHMETIC or is_index(atom) or is_whole(atom) for atom in part)
+        if arithmetic and any(map(is_index, part)) and not is_word(part) and len(indices) < 9:
+            return [slot(part)]
+        return [scripts(atom) for atom in part]
+
+    def scripts(atom: Atom) -> Atom:
+        lowered = None if atom.subscript is None else script(atom.subscript)
+        return replace(atom, subscript=lowered, superscripts=tuple(map(script, atom.superscripts)))
+
+    return spell([scripts(atom) for atom in atoms]), tuple(indices)
+
+
+def is_word(atoms: Atoms) -> bool:
+    """Whether plain letters spell a label, as in x_{new}."""
+    return (
+        len(atoms) >= 3 and all(len(a.text) == 1 and a.letter for a in atoms) and not set(texts(atoms)) <= set("ijkl")
+    )
+
+
+def script_letters(atoms: Atoms) -> Iterator[Atom]:
+    """The letters in the scripts of a name, apart from those of labels."""
+    for atom in atoms:
+        for script in (atom.subscript or (), *atom.superscripts):
+            for is_letter, run in groupby(script, key=lambda part: bool(part.letter)):
+                letters = list(run)
+                if is_letter and not is_word(letters):
+                    yield from letters
+                yield from script_letters(letters)
+
+
+def looks_whole(atoms: Atoms) -> bool:
+    return (
+        bool(atoms)
+        and all(atom.letter or atom.text in _ARITHMETIC for atom in atoms)
+        and not is_word(atoms)
+        and (atoms[-1].text not in v.SIGNS)
+    )
+
+
+def is_mark(script: Atoms) -> bool:
+    """Whether a superscript can only be part of a name, as in x^*, x^+ and x^{new}."""
+    lone = len(script) == 1 and not is_transpose(script)
+    return (lone and (script[0].text in v.MARKS | v.SIGNS or script[0].is_word)) or (
+        is_word(script) and not any(atom.spaced for atom in script[1:])
+    )
+
+
+def shown(name: Name | Unknown, index: str = r"\bullet") -> str:
+    return re.sub(r"#[1-9]", lambda _: index, name.name)
+
+
+def _key(pattern: Atoms) -> tuple[str, str]:
+    lowered = spell(pattern[0].subscript or ())
+    return pattern[0].text, "#" if "#" in lowered else lowered
+
+
+def _match_name(pattern: Atoms, atoms: Atoms, indices: list[Atoms]) -> bool:
+    last = replace(atoms[-1], superscripts=atoms[-1].superscripts[: len(pattern[-1].superscripts)])
+    return all(_match_atom(p, a, indices) for p, a in zip(pattern, (*atoms[:-1], last), strict=True))
+
+
+def _match_atom(pattern: Atom, atom: Atom, indices: list[Atoms]) -> bool:
+    if pattern.text != atom.text or len(pattern.superscripts) != len(atom.superscripts):
+        return False
+    if list(map(spell, pattern.arguments)) != list(map(spell, atom.arguments)):
+        return False
+    scripts = zip(
+        (pattern.subscript or (), *pattern.superscripts), (atom.subscript or (), *atom.superscripts), strict=True
+    )
+    return all(_match_script(wanted, script, indices) for wanted, script in scripts)
+
+
+def _match_script(pattern: Atoms, script: Atoms, indices: list[Atoms]) -> bool:
+    if len(pattern) == 1 and pattern[0].text[0] == "#":
+        indices.append(script)
+        return looks_whole(script)
+    if is_bracketed(pattern):
+        same = is_bracketed(script) and script[0].text == pattern[0].text
+        return same and _match_script(pattern[1:-1], script[1:-1], indices)
+    if any(depth == 0 and atom.text == "," for depth, atom in depths(pattern)):
+        wanted, parts = split(pattern, ","), split(script, ",")
+        if len(parts) == 1 and all(len(part) == 1 and part[0].text[0] == "#" for part in wanted):
+            parts = [[atom] for atom in script]
+        return len(wanted) == len(parts) and all(
+            _match_script(w, p, indices) for w, p in zip(wanted, parts, strict=True)
+        )
+    if len(pattern) != len(script):
+        return False
+    return all(
+        _match_script([p], [a], indices) if p.text[0] == "#" else _match_atom(p, a, indices)
+        for p, a in zip(pattern, script, strict=True)
+    )

@@ -1,0 +1,179 @@
+"""The context while directives build it up."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SHARED
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.steps import Context, Hypothesis
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.read.atoms import Atoms
+from proofcheck.read.names import Names, Unknown, pattern_of, script_letters, shown
+from proofcheck.read.symbols import Notation
+
+
+class Scope:
+    def __init__(self, context: Context | None = None) -> None:
+        context = context or Context()
+        self.declared = dict.fromkeys(context.declared)
+        self.names = Names(context.declared)
+        self.ranges = dict(context.ranges)
+        self.hypotheses = list(context.hypotheses)
+        self.definitions = dict(context.definitions)
+        self.fixed, self.any_norm, self.small = context.fixed, context.any_norm, context.small
+        self.dimensions = [name for name in context.declared if isinstance(name, n.Dimension)]
+        self.shared = SHARED  # the key of what is declared without a shape
+        self.guessed: dict[Name, None] = {}  # names in hypotheses whose sorts nothing settles
+        self.inferred: set[Name] = set()  # names that a hypothesis introduced, guessed or not
+        self.defining: set[Name] = set()  # names in the values of definitions
+        self.doubt = ""
+        self._context: Context | None = context
+
+    def copy(self) -> Scope:
+        other = copy.copy(self)
+        for name in (
+            "declared",
+            "names",
+            "ranges",
+            "hypotheses",
+            "definitions",
+            "dimensions",
+            "guessed",
+            "inferred",
+            "defining",
+        ):
+            setattr(other, name, getattr(self, name).copy())
+        return other
+
+    @property
+    def context(self) -> Context:
+        if self._context is None:
+            hypotheses = tuple(self.hypotheses)
+            self._context = Context(tuple(self.declared), dict(self.ranges), hypotheses, self.fixed, self.any_norm)
+        return self._context
+
+    def changed(self) -> None:
+        self._context = None
+
+    def notation(self, formulas: Iterable[Atoms] = ()) -> Notation:
+        return Notation(self.names, list(formulas), self.any_norm, self.small is not None, self.shared)
+
+    @property
+    def keys(self) -> list[str]:
+        return [dimension.key for dimension in self.dimensions]
+
+    def hold(self, statement: Statement, place: Place, *, is_bound: bool = False) -> None:
+        self.hypotheses.append(Hypothesis(statement, place, is_bound))
+        self.changed()
+
+    def declare(self, name: Name, *, afresh: bool = False) -> Name:
+        """Put a name in force. Declared again in the same way, it stays the symbol that it was, unless `afresh`."""
+        old = self.names.get(name.name)
+        assert not isinstance(old, Unknown)
+        if old is not None and _with_serial(old, 0) == _with_serial(name, 0) and not afresh:
+            self.inferred.discard(old)
+            self.guessed.pop(old, None)
+            return old
+        if old in self.inferred or (
+            isinstance(name, n.Dimension) and isinstance(old, n.Symbol) and old.role == "integer"
+        ):
+            if not isinstance(old, n.Symbol) or not old.sort.is_scalar or not _refines_scalar(name):
+                raise ProofcheckError(f"a hypothesis above already uses {shown(name)}: move this declaration before it")
+            self.identify(old, name)
+        elif old is not None and not isinstance(name, n.Dimension):
+            name = _with_serial(name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name == old.name))
+        self.declared[name] = None
+        self.names.add(name)
+        self.changed()
+        if isinstance(name, n.Dimension):
+            self.dimensions.append(name)
+        elif isinstance(name, n.Head) and name.indices and not name.domain:
+            self._adopt_members(name)
+        return name
+
+    def fresh(self, symbol: n.Symbol) -> n.Symbol:
+        """A variable that differs from every declared name."""
+        while symbol in self.declared:
+            symbol = n.Symbol(symbol.name, symbol.sort, symbol.role, symbol.serial + 1)
+        return symbol
+
+    def spelled_with(self, letter: str) -> list[Name]:
+        """The names in force that have this letter in a script, as a label."""
+        return [
+            name
+            for name in self.declared
+            if letter in name.name[1:]
+            and any(atom.text == letter for atom in script_letters(pattern_of(name.name)))
+            and self.names.get(name.name) == name
+        ]
+
+    def forget(self, name: Name) -> None:
+        del self.declared[name]
+        self.names.remove(name)
+        self.inferred.discard(name)
+        self.guessed.pop(name, None)
+        self.changed()
+
+    def mentions(self, name: Name) -> bool:
+        return any(name in names_of(hypothesis.statement) for hypothesis in self.hypotheses if not hypothesis.is_bound)
+
+    def _adopt_members(self, family: n.Head) -> None:
+        """An x_0 or x_N that was declared before the family x_k is a member of it."""
+        from proofcheck.read.formulas import read_term
+
+        first = pattern_of(family.name)[0].text
+        for symbol in [s for s in self.declared if isinstance(s, n.Symbol) and s.name.startswith(first)]:
+            pattern = pattern_of(symbol.name)
+            is_member = any(match.name == family for match in self.names.matches(pattern, 0, len(pattern)))
+            if (
+                not is_member
+                or symbol.sort != family.sort
+                or symbol.role != "real"
+                or self.names.get(symbol.name) != symbol
+            ):
+                continue
+            if all(self.names.is_whole(letter) for letter in script_letters(pattern)):
+                self.names.remove(symbol)
+                member = read_term(pattern, self, pattern[0])
+                self.names.add(symbol)
+                if isinstance(member, n.Apply):
+                    self.fixed -= {symbol}
+                    self.identify(symbol, member)
+
+    def identify(self, old: n.Symbol, new: n.Term) -> None:
+        def swap(term: n.Term) -> n.Term:
+            return n.substitute(term, {old: new})
+
+        self.hypotheses = [replace(h, statement=mapped(h.statement, swap)) for h in self.hypotheses]
+        self.ranges = {index: tuple(mapped_relations(bounds, swap)) for index, bounds in self.ranges.items()}
+        self.forget(old)
+        self.definitions = dict(self.context.definitions)
+        self.changed()
+
+
+def mapped_relations(relations: Sequence[n.Relation], change: Callable[[n.Term], n.Term]) -> list[n.Relation]:
+    return [n.Relation(change(relation.lhs), relation.op, change(relation.rhs)) for relation in relations]
+
+
+def mapped(statement: Statement, change: Callable[[n.Term], n.Term]) -> Statement:
+    if isinstance(statement, n.Relation):
+        return mapped_relations([statement], change)[0]
+    if isinstance(statement, Forall):
+        return replace(statement, relation=mapped_relations([statement.relation], change)[0])
+    if isinstance(statement, Property):
+        return replace(statement, terms=tuple(map(change, statement.terms)))
+    return Definition(change(statement.target), change(statement.value))
+
+
+def _with_serial(name: Name, serial: int) -> Name:
+    if isinstance(name, n.Symbol):
+        return n.Symbol(name.name, name.sort, name.role, serial)
+    return n.Head(name.name, name.sort, name.domain, serial) if isinstance(name, n.Head) else name
+
+
+def _refines_scalar(name: Name) -> bool:
+    return isinstance(name, n.Dimension) or (isinstance(name, n.Symbol) and name.role in ("integer", "small"))

@@ -1,0 +1,248 @@
+"""Find the displays and directives of a TeX document, through its macros and includes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.read import limits
+from proofcheck.read.events import Directive, Display, Event
+from proofcheck.read.macros import Macros, is_test
+from proofcheck.read.project import Project
+from proofcheck.read.source import Source, Token
+from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
+from proofcheck.read.vocabulary import commands
+
+DISPLAYS = frozenset(
+    "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq".split()
+)
+_VERBATIM = frozenset("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode".split())
+_INCLUDES = commands("input include subfile import subimport InputIfFileExists")
+_PACKAGES = commands("usepackage RequirePackage documentclass")
+_KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
+SENTENCE = re.compile(r"(?<![\\{\w])[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}")
+
+
+class Scanner:
+    """Gathers a document's events. The Markdown reader hands it what it finds."""
+
+    def __init__(self, project: Project | None = None) -> None:
+        self.project = project
+        self.macros = Macros()
+        self.events: list[Event] = []
+        self.notes: list[str] = []
+        self.title = ""
+        self.prose_since_display = True
+        self.only: Path | None = None  # the one chapter of a root document whose steps are reported
+        self.reached = False
+        self._open: list[Path] = []
+        self._packages: set[str] = set()
+        self._early: list[Directive] = []  # their macros may be defined further down
+        self._in_body = False
+
+    @property
+    def _reporting(self) -> bool:
+        return self.only is None or self.only in self._open
+
+    def enter(self, source: Source, scan: Callable[[Source], None], place: Place | None = None) -> None:
+        path = Path(source.file).resolve()
+        if path in self._open:
+            cycle = " -> ".join(p.name for p in (*self._open[self._open.index(path) :], path))
+            raise ProofcheckError(f"these files include each other in a cycle ({cycle}): remove one include", place)
+        if len(self._open) > limits.INCLUDE_DEPTH:
+            raise ProofcheckError(f"includes are nested past the limit of {limits.INCLUDE_DEPTH} levels", place)
+        self._open.append(path)
+        scan(source)
+        self._open.pop()
+        self.reached |= path == self.only
+
+    def include(self, name: str, suffix: str, place: Place, scan: Callable[[Source], None], *, needed: bool) -> None:
+        file = self.project.find(name, suffix, place) if self.project else None
+        if self.project and file:
+            self.enter(self.project.load(file, place), scan, place)
+        elif needed and self._reporting:
+            raise ProofcheckError(f"the included file {name} does not exist: correct the name, or remove this", place)
+        elif suffix == ".tex" and self._reporting:
+            self.notes.append(f"{place}: {name} was not found, so any macros in it are unknown")
+
+    def scan_definitions(self, source: Source) -> None:
+        """Read a file for its macros alone."""
+        events, early, in_body = len(self.events), self._early, self._in_body
+        self._early = []
+        self.scan(source, definitions_only=True)
+        del self.events[events:]
+        self._early, self._in_body = early, in_body
+
+    def scan(self, source: Source, *, definitions_only: bool = False) -> None:
+        stream = Stream(source)
+        inline = ""
+        text_groups = 0
+        while not self.reached:
+            self.prose_since_display |= stream.skip_prose()
+            if (token := next(stream, None)) is None:
+                return
+            text = token.text
+            if self.macros.handle(token, stream, in_math=bool(inline)):
+                continue
+            if text == DIRECTIVE:
+                self.events.append(self.directive(source=token.source, start=token.start, end=token.end))
+            elif inline:
+                text_groups = max(0, text_groups + (text == "{") - (text == "}"))
+                if text == PARAGRAPH or (text == inline and not text_groups) or text == r"\[":
+                    inline, text_groups = "", 0
+                    stream.push([token] * (text == r"\["))
+            elif text == "$" and not _doubled(stream):
+                inline = "" if definitions_only else "$"
+            elif text in ("$", r"\["):
+                if not definitions_only:
+                    self.display(stream, "$" if text == "$" else r"\]")
+            elif text == r"\(":
+                inline = r"\)"
+            elif text[0] == "\\" and not self._command(token, stream, definitions_only):
+                return
+
+    def _command(self, token: Token, stream: Stream, definitions_only: bool) -> bool:
+        """Act on a command in prose, and say whether the file goes on."""
+        text = token.text
+        if text == r"\begin":
+            self._begin(stream.word(), stream)
+        elif text == r"\end":
+            name = stream.word().rstrip("*")
+            self.events += ["end proof"] * (name == "proof")
+            return name != "document"
+        elif text in (r"\verb", r"\lstinline", r"\url") and not stream.pending:
+            verbatim = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)").match(
+                stream.text, stream.position
+            )
+            stream.position = verbatim.end() if verbatim else stream.position
+        elif text in _INCLUDES:
+            self._input(token, stream, definitions_only)
+        elif text in _PACKAGES:
+            stream.optional()
+            for name in stream.word().replace(" ", "").split(","):
+                self._package(name, ".cls" if text == r"\documentclass" else ".sty", token.place)
+        elif text == r"\title" and not self.title:
+            stream.optional()
+            title = stream.argument() or []
+            self.title = text_of(title).strip() if not any(part.is_command for part in title) else ""
+        elif is_test(text) or text == r"\fi":
+            self.macros.undecided = max(0, self.macros.undecided + (-1 if text == r"\fi" else 1))
+        return text != r"\endinput" or self.macros.undecided > 0
+
+    def _begin(self, name: str, stream: Stream) -> None:
+        kind = name.rstrip("*")
+        if kind in DISPLAYS:
+            self.display(stream, rf"\end{{{name}}}", environment=kind)
+        elif kind in _VERBATIM or kind == "math":
+            stream.skip_past(rf"\end{{{name}}}")
+        elif kind == "proof":
+            self.events.append("begin proof")
+        elif kind == "document":
+            self._in_body, self.macros.undecided = True, 0
+
+    def _input(self, command: Token, stream: Stream, definitions_only: bool) -> None:
+        bare = None if stream.pending else re.compile(r"[ \t]+([\w./-]+)").match(stream.text, stream.position)
+        if bare:
+            name, stream.position = bare[1], bare.end()
+        else:
+            name = text_of(self.macros.expanded(stream.argument() or [])).strip().strip('"')
+        if command.text.endswith("import"):
+            name = f"{name.rstrip('/') or '.'}/{stream.word()}"
+        if name and "#" not in name:
+            picture = Path(name).suffix in (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
+            needed = (self._in_body or command.text == r"\include") and "Exists" not in command.text
+            if not picture:
+                scan = self.scan_definitions if definitions_only else self.scan
+                self.include(name, ".tex", command.place, scan, needed=needed and not definitions_only)
+
+    def _package(self, name: str, suffix: str, place: Place) -> None:
+        if name + suffix not in self._packages:
+            self._packages.add(name + suffix)
+            if name == "physics":
+                self.macros.load_physics()
+            self.include(name, suffix, place, self.scan_definitions, needed=False)
+            self.macros.undecided = 0
+
+    def display(self, stream: Stream, closer: str = "", environment: str = "") -> None:
+        """Read a display up to its closer, or to the end of the stream."""
+        display = Display([], environment == "multline", not self.prose_since_display, self._reporting)
+        if environment in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
+            stream.optional()
+            stream.argument() if environment != "dmath" else None
+        depth = 0
+        for token in stream:
+            text = token.text
+            if self.macros.handle(token, stream, in_math=True):
+                continue
+            if text == DIRECTIVE:
+                display.directives.append((len(display.tokens), self.directive(token.source, token.start, token.end)))
+                continue
+            if closer and self._ends_display(token, stream, closer, depth):
+                break
+            depth += (text == "{") - (text == "}")
+            display.tokens.append(token)
+            if len(display.tokens) > limits.DISPLAY_TOKENS:
+                cause = f"this display is past the limit of {limits.DISPLAY_TOKENS:,} tokens: see whether it is closed"
+                raise ProofcheckError(cause, display.tokens[0].place)
+        if any(token.text not in ("{", "}", PARAGRAPH) for token in display.tokens):
+            display.stacked |= "multline" in text_of(display.tokens[:12])
+            self.events.append(display)
+            self.prose_since_display, self._in_body = False, True
+            self.settle_directives()
+        else:
+            self.events += [directive for _, directive in display.directives]
+
+    def _ends_display(self, token: Token, stream: Stream, closer: str, depth: int) -> bool:
+        text = token.text
+        if text == "$":
+            return closer == "$" and (depth <= 0 or not _closes_soon(stream)) and _doubled(stream)
+        if text == r"\]":
+            return True
+        if text == PARAGRAPH:
+            # TeX allows no blank line in a display, so one that prose follows was left open.
+            ahead = stream.text[stream.position : stream.position + 300].split("\n", 1)[0]
+            return bool(SENTENCE.search(re.sub(r"\\[a-z]+\{[^}]*\}|%.*", "", ahead)))
+        if text not in (r"\begin", r"\end", r"\["):
+            return False
+        name = [] if text == r"\[" else stream.argument() or []
+        kind = text_of(name).rstrip("*")
+        if text == r"\end" and kind in DISPLAYS:
+            return closer.startswith(r"\end")
+        reopens = text == r"\[" or (kind in DISPLAYS and closer.startswith(r"\end"))
+        ends = reopens or kind in ("proof", "document", "theorem", "lemma")
+        stream.push([token] * ends + ([token.respelled("{"), *name, token.respelled("}")] if name else []))
+        return ends
+
+    def directive(self, source: Source, start: int, end: int, text: str | None = None) -> Directive:
+        """`text` stands in for source.text[start:end] when markup has been blanked out of it."""
+        text = source.text[start:end] if text is None else text
+        keyword = _KEYWORD.match(text)
+        assert keyword
+        rest = text[keyword.end() :]
+        tokens = self.macros.expanded([t for t in Stream(source, rest, start + keyword.end()) if t.text != DIRECTIVE])
+        whole = Token(keyword[1] or "?", source, start + keyword.start(1), start + len(text.rstrip()))
+        name = " ".join(keyword[1].lower().replace("-", " ").split())
+        directive = Directive(name, whole, rest.partition("%")[0].strip(), tokens, self._reporting)
+        self._early.append(directive)
+        return directive
+
+    def settle_directives(self) -> None:
+        """A directive may stand above the macros that it uses, as those of a context file always do."""
+        for directive in self._early:
+            directive.tokens = self.macros.expanded(directive.tokens)
+        self._early = []
+
+
+def _doubled(stream: Stream) -> bool:
+    following = next(stream, None)
+    if following is not None and (following.text != "$" or following.spaced):
+        stream.push([following])
+        return False
+    return following is not None
+
+
+def _closes_soon(stream: Stream) -> bool:
+    r"""Whether a $$ inside braces is two inline formulas side by side, as in \text{$a$$b$}."""
+    return bool(re.compile(r"\$[^$\n]*\$[^$\n]*\}").match(stream.text, stream.position))

@@ -1,0 +1,492 @@
+"""From the tokens of a formula to its atoms: drop sizes, spacing and labels, and settle on one spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from proofcheck.read import limits
+from proofcheck.read import vocabulary as v
+from proofcheck.read.atoms import CELL, FLAW, GAP, ROW, WORDS, Atom, Atoms, flaw, spell, texts
+from proofcheck.read.brackets import pair_brackets
+from proofcheck.read.macros import BROKEN
+from proofcheck.read.source import Token, Unreadable
+from proofcheck.read.tokens import text_of
+
+# The environments that only lay out rows, with the number of arguments of each.
+LAYOUTS = dict.fromkeys(
+    """equation align gather multline eqnarray displaymath flalign aligned split gathered multlined subequations dmath
+    dgroup lgathered rgathered eqsplit""".split(),
+    0,
+) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq"], 1)
+_LIGATURES = {
+    (":", "="): "=",
+    ("=", ":"): "=",
+    ("=", "="): "=",
+    ("<", "="): r"\le",
+    (">", "="): r"\ge",
+    ("=", ">"): r"\implies",
+    (r"\le", ">"): r"\iff",
+    ("-", ">"): r"\to",
+    ("<", "<"): r"\ll",
+    (">", ">"): r"\gg",
+}
+_LENGTH = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|mu|px|\\[a-z]+)\s*")
+_BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | {"-", "/", ")", r"\sum", r"\prod", r"\frac"}
+_TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
+
+
+def atoms_of(tokens: Sequence[Token], synonyms: Mapping[str, str] | None = None) -> list[Atom]:
+    typesetter = _Typesetter(tokens, synonyms or document_synonyms(tokens, ()))
+    return typesetter.row(0, len(typesetter.tokens), depth=0)
+
+
+def document_synonyms(directives: Iterable[Token], displays: Iterable[Token]) -> dict[str, str]:
+    """Spellings that name one symbol, unless this document tells them apart."""
+    declared = {token.text for token in directives}
+    used = declared | {token.text for token in displays}
+    synonyms = {wide: usual for wide, usual in v.WIDE_ACCENTS.items() if not {wide, usual} <= declared}
+    for character, (usual, other) in v.TWO_FACED.items():
+        synonyms[character] = other if other in used and usual not in used else usual
+    return synonyms
+
+
+def is_transpose(script: Atoms) -> bool:
+    return len(script) == 1 and script[0].text in _TRANSPOSES and not script[0].has_scripts
+
+
+class _Typesetter:
+    def __init__(self, tokens: Sequence[Token], synonyms: Mapping[str, str]) -> None:
+        self.tokens: list[Token] = []
+        self.orders: list[int] = []
+        for order, token in enumerate(tokens):
+            for part in self._standard(token):
+                text = synonyms.get(part.text) or v.ALIASES.get(part.text)
+                self.tokens.append(part.respelled(text, part.spaced) if text else part)
+            self.orders += [order] * (len(self.tokens) - len(self.orders))
+        self.partner = self._pair_braces()
+        self.at = 0
+
+    def _standard(self, token: Token) -> list[Token]:
+        if token.text.isascii() or len(token.text) > 1:
+            return [token]
+        if token.text in v.COMBINING and self.tokens:
+            return [token.respelled(v.COMBINING[token.text], self.tokens[-1].spaced), self.tokens.pop()]
+        parts = [token.respelled(text) for text in v.unicode_spelling(token.text)]
+        parts[0].spaced = token.spaced
+        if parts[0].text in ("^", "_"):
+            before = token.source.text[max(0, token.start - 1) : token.start]
+            if before and not before.isascii() and v.unicode_spelling(before)[0] == parts[0].text and self.tokens:
+                return [*parts[1:], self.tokens.pop()]
+            return [parts[0], token.respelled("{"), *parts[1:], token.respelled("}")]
+        return parts
+
+    def _pair_braces(self) -> dict[int, int]:
+        """Where each brace and environment closes. An unclosed one is left out."""
+        partner: dict[int, int] = {}
+        braces: list[int] = []
+        environments: list[int] = []
+        for i, token in enumerate(self.tokens):
+            if token.text in ("{", r"\begin"):
+                (braces if token.text == "{" else environments).append(i)
+            elif token.text in ("}", r"\end") and (opened := braces if token.text == "}" else environments):
+                partner[opened.pop()] = i
+        return partner
+
+    def row(self, start: int, end: int, depth: int, *, in_script: bool = False) -> list[Atom]:
+        """The atoms of tokens[start:end]. It leaves `at` where it was."""
+        if depth > limits.NESTING:
+            return self._too_deep(start, end)
+        resume, self.at = self.at, start
+        atoms: list[Atom] = []
+        spaces = 0
+        group: Atom | None = None
+        while self.at < end:
+            here = self._atom()
+            self.at += 1
+            if here.text in v.SPACES:
+                spaces += 1
+                continue
+            if here.text in ("^", "_", "'"):
+                self._attach(atoms, here, group, end, depth)
+                continue
+            new = self._read(here, atoms, end, depth, in_script)
+            group = new[0] if len(new) > 1 or (here.text == "{" and new) else None
+            if not new:
+                continue
+            if spaces > 1 and depth == 0:
+                atoms.append(Atom(GAP, here.token, here.order))
+            new[0].spaced, new[0].padded, spaces = here.spaced, new[0].padded or spaces > 0, 0
+            if len(new) > 1 or not _fuse(atoms, new[0]):
+                atoms += new
+        self.at = resume
+        return _fraction_by_over(atoms)
+
+    def _too_deep(self, start: int, end: int) -> list[Atom]:
+        cause = f"this is nested past the limit of {limits.NESTING} levels"
+        flawed = Atom(FLAW, self.tokens[start - 1], self.orders[start - 1], note=cause)
+        relations = (i for i in range(start, end) if self.tokens[i].text in v.RELATIONS)
+        first = next(relations, None)
+        return [flawed] if first is None else [flawed, Atom(self.tokens[first].text, self.tokens[first]), flawed]
+
+    def _atom(self) -> Atom:
+        token = self.tokens[self.at]
+        return Atom(token.text, token, self.orders[self.at], spaced=token.spaced)
+
+    def _peek(self, end: int) -> str:
+        return self.tokens[self.at].text if self.at < end else ""
+
+    def _span(self, end: int) -> tuple[int, int] | None:
+        """Consume an argument, and give the span of its tokens."""
+        start, text = self.at, self._peek(end)
+        if text == "{" and self.partner.get(start, end) < end:
+            self.at = self.partner[start] + 1
+            return start + 1, self.at - 1
+        # TeX users write x_\mathrm{a} and \tilde\mathbf x, and expect the command to keep its argument.
+        while self._peek(end) in v.FONTS or self._peek(end) in v.ACCENTS or self._peek(end) in v.TEXTS:
+            self.at += 1
+        text = self._peek(end)
+        if text in ("", "}", CELL, ROW, "^", "_") or text in v.RELATIONS:
+            return None
+        if text == "{" and self.partner.get(self.at, end) >= end:
+            return None
+        self.at = self.partner[self.at] + 1 if text == "{" else self.at + 1
+        if text == r"\frac" and self.at - start == 1:
+            for _ in range(2):
+                self.at = min(end, self.partner.get(self.at, self.at) + 1)
+        return start, self.at
+
+    def _argument(self, owner: Atom, end: int, depth: int, *, in_script: bool = False) -> list[Atom]:
+        span = self._span(end)
+        if span is None:
+            unclosed = self._peek(end) == "{"
+            return [flaw(f"{owner.text} lacks {'a closing brace' if unclosed else 'an argument'}", owner)]
+        return self.row(*span, depth + 1, in_script=in_script)
+
+    def _optional(self, end: int) -> tuple[int, int] | None:
+        if self._peek(end) != "[":
+            return None
+        close = next((i for i in range(self.at, min(end, self.at + 60)) if self.tokens[i].text == "]"), None)
+        if close is None:
+            return None
+        span, self.at = (self.at + 1, close), close + 1
+        return span
+
+    def _word(self, end: int) -> str:
+        return text_of(self.tokens[slice(*self._span(end) or (0, 0))]).strip()
+
+    def _attach(self, atoms: list[Atom], mark: Atom, group: Atom | None, end: int, depth: int) -> None:
+        braced = self._peek(end) == "{"
+        script = [Atom(r"\prime", mark.token)] if mark.text == "'" else self._argument(mark, end, depth, in_script=True)
+        if not script:
+            return
+        if not braced and script[0].text in v.DIGITS and self._peek(end) in v.DIGITS and not self._atom().spaced:
+            script = [flaw(f"only the first digit after {mark.text} is in the script: put braces around it", mark)]
+        if not atoms or atoms[-1].text in (CELL, ROW, GAP):
+            atoms.append(flaw(f"nothing stands before this {mark.text}", mark))
+        base = atoms[-1]
+        if base.text == FLAW:
+            return
+        if group is not None and group is not base:
+            base.group = group
+        if mark.text == "_" and base.subscript is None:
+            base.subscript, base.subscript_end = script, self.tokens[self.at - 1]
+        elif mark.text == "_":
+            atoms.append(flaw("this is a second subscript on one symbol", mark))
+        elif mark.text == "^" and group is None and base.superscripts and base.superscripts[-1][0].text != r"\prime":
+            atoms.append(flaw("this is a second superscript on one symbol: add brackets", mark))
+        else:
+            base.superscripts += _segments(script)
+
+    def _read(self, here: Atom, before: list[Atom], end: int, depth: int, in_script: bool) -> list[Atom]:
+        """The atoms that start with this token."""
+        text = here.text
+        if text in v.LETTERS or text in v.DIGITS:
+            return [here]
+        if text == "{":
+            self.at -= 1
+            if (span := self._span(end)) is None:
+                self.at += 1
+                return [flaw("this brace is never closed", here)]
+            return self._group(here, span, before, end, depth, in_script)
+        if text == "}":
+            return [flaw("this brace closes nothing", here)]
+        if text in v.IGNORED:
+            return []
+        if text in v.SIZES:
+            return self._sized(here, end)
+        if text in v.SIDED_BARS:
+            here.text, here.side = v.SIDED_BARS[text]
+        elif text.startswith(BROKEN):
+            return [flaw(text.removeprefix(BROKEN), here)]
+        elif text == ROW:
+            self._skip_length(end)
+        elif text in (r"\begin", r"\end"):
+            return self._environment(here, before, end, depth)
+        elif text in v.TEXTS:
+            return self._text(here, end, depth, in_script)
+        elif text in v.FONT_SWITCHES:
+            start, self.at = self.at, end
+            return _in_font(v.FONT_SWITCHES[text], self.row(start, end, depth + 1, in_script=in_script))
+        elif text in v.FONTS:
+            self.at += self._peek(end) == "*"
+            return _in_font(text, self._argument(here, end, depth, in_script=in_script))
+        elif text in v.ACCENTS:
+            return [_accented(here, self._argument(here, end, depth))]
+        elif text in (r"\frac", r"\binom"):
+            here.arguments = (self._argument(here, end, depth), self._argument(here, end, depth))
+        elif text == r"\sqrt":
+            degree = self._optional(end)
+            here.arguments = (self._argument(here, end, depth), *([self.row(*degree, depth + 1)] if degree else []))
+        elif text == r"\not" and self._peek(end) == "=":
+            self.at += 1
+            here.text = r"\ne"
+        elif text == r"\not":
+            self.at += self._peek(end) in v.RELATIONS or self._peek(end) in v.OTHER_RELATIONS
+        elif text[0] == "\\":
+            return self._decoration(here, end, depth, in_script)
+        return [here]
+
+    def _group(
+        self, brace: Atom, span: tuple[int, int], before: list[Atom], end: int, depth: int, in_script: bool
+    ) -> list[Atom]:
+        inside = self.row(*span, depth + 1, in_script=in_script)
+        first = next((token.text for token in self.tokens[slice(*span)] if token.text != "{"), "")
+        if first in v.LABELLED:
+            self._skip_labels(end)
+        if texts(inside) == [","] and before and before[-1].text in v.DIGITS:
+            return [flaw("a comma inside a number is ambiguous: write 1000 or 0.5", brace)]
+        previous = before[-1] if before else None
+        if previous and v.is_unknown_command(previous.text):
+            # Whatever an unknown macro does with its argument, a relation in there is not the display's.
+            previous.arguments += (inside,)
+            return []
+        follows = self._peek(end)
+        multiplied = follows in v.LETTERS or follows in v.TIMES or follows in ("(", "/", r"\frac")
+        multiplied |= bool(previous and (previous.letter or previous.text in _BINDING))
+        if multiplied and _is_open_sum(inside):
+            return [flaw("braces do not show, so this sum is printed without brackets: write ( ) around it", brace)]
+        return inside
+
+    def _sized(self, size: Atom, end: int) -> list[Atom]:
+        side, text = v.SIZES[size.text].strip("m"), self._peek(end)
+        if text == "." and side:
+            self.at += 1
+            return []
+        if text not in (*v.BARS, "<", ">"):
+            return []
+        delimiter = self._atom()
+        self.at += 1
+        delimiter.text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
+        delimiter.side = side if text in v.BARS else ""
+        return [delimiter]
+
+    def _skip_length(self, end: int) -> None:
+        self.at += self._peek(end) == "*"
+        start = self.at
+        span = self._optional(end)
+        if span is None or not _LENGTH.fullmatch(text_of(self.tokens[slice(*span)])):
+            self.at = start
+
+    def _skip_labels(self, end: int) -> None:
+        while self._peek(end) in ("^", "_", r"\limits"):
+            self.at += 1
+            if self.tokens[self.at - 1].text != r"\limits":
+                self._span(end)
+
+    def _environment(self, here: Atom, before: list[Atom], end: int, depth: int) -> list[Atom]:
+        start = self.at - 1
+        name = self._word(end).rstrip("*")
+        if here.text == r"\end":
+            return []
+        fenced = bool(before) and before[-1].text in (*v.BRACKETS, *v.BARS)
+        if name in LAYOUTS and not (fenced and (name == "array" or before[-1].text == r"\{")):
+            resume = self.at
+            span = self._optional(end)
+            if span and not LAYOUTS[name] and text_of(self.tokens[slice(*span)]) not in ("t", "b", "c"):
+                self.at = resume
+            for _ in range(LAYOUTS[name]):
+                self._span(end)
+            return []
+        close = min(self.partner.get(start, end), end)
+        block = flaw(f"the {name} environment is outside the notation", here)
+        block.arguments = (self.row(self.at, close, depth + 1),)
+        self.at = close
+        return [block]
+
+    def _text(self, here: Atom, end: int, depth: int, in_script: bool) -> list[Atom]:
+        start, stop = self._span(end) or (self.at, self.at)
+        raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
+        font = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\textit": r"\mathit"}.get(here.text, r"\mathrm")
+        if raw in v.LETTERS or raw in v.DIGITS or (in_script and raw.strip().isalnum()):
+            return _in_font(font, self.row(start, stop, depth + 1))
+        cuts = [i for i in range(start, stop) if self.tokens[i].text in ("$", r"\(", r"\)")]
+        pieces: list[Atom] = []
+        for number, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, stop], strict=True)):
+            if number % 2:
+                pieces += self.row(left + 1, right, depth + 1)
+            elif words := re.sub(r"[{}]|\\text[a-z]*", "", text_of(self.tokens[left + 1 : right])):
+                words = re.sub(r"\\[ ,;]|~|\\quad", " ", words)
+                pieces.append(Atom(WORDS, here.token, here.order, note=words + " " * raw.endswith(" ")))
+        if all(piece.text != WORDS or not piece.note.strip() for piece in pieces):
+            return [piece for piece in pieces if piece.text != WORDS]
+        if len(pieces) == 1:
+            return pieces
+        words = " ".join(piece.note for piece in pieces if piece.text == WORDS)
+        return [Atom(WORDS, here.token, here.order, arguments=(pieces,), note=words)]
+
+    def _decoration(self, here: Atom, end: int, depth: int, in_script: bool) -> list[Atom]:
+        text = here.text
+        if text in (r"\intertext", r"\shortintertext"):
+            self._span(end)
+            return [Atom(ROW, here.token, here.order)]
+        if text in (r"\hspace", r"\hphantom", r"\mspace"):
+            self.at += self._peek(end) == "*"
+            length = self._word(end)
+            return [] if length.startswith("-") or depth else [Atom(GAP, here.token, here.order)]
+        if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            length = re.match(r"-?[\d.]+[a-z]{2}", "".join(t.text for t in self.tokens[self.at : self.at + 12]))
+            self.at = min(end, self.at + len(length[0])) if length else self.at
+            return []
+        if text in (r"\eqno", r"\leqno"):
+            self.at = end
+            return []
+        if text in v.DISCARDING:
+            self.at += self._peek(end) == "*"
+            self._optional(end)
+            self._span(end)
+            return []
+        if text in (r"\overset", r"\underset", r"\stackrel", r"\cancelto"):
+            label, marked = self._argument(here, end, depth), self._marked(here, end, depth)
+            if text == r"\cancelto" or any(atom.is_relation or atom.text in v.ARROWS for atom in marked):
+                return marked
+            if len(marked) == 1 and (marked[0].text in (r"\max", r"\min", r"\sum", r"\prod") or marked[0].is_word):
+                marked[0].subscript = label
+            elif len(marked) == 1 and texts(label) in ([r"\sim"], [r"\circ"], [r"\to"], ["*"]):
+                marked[0].text = f"{text}{{{spell(label)}}}{{{marked[0].text}}}"
+            return marked
+        if text in (r"\xrightarrow", r"\xleftarrow", r"\xlongequal"):
+            self._optional(end)
+            self._span(end)
+            return [replace(here, text="=") if text == r"\xlongequal" else here]
+        if text in v.LABELLED:
+            self._optional(end)
+            marked = self._argument(here, end, depth)
+            self._skip_labels(end)
+            return _kept_together(marked, here, self.tokens[self.at - 1])
+        if text in v.WRAPPERS or text in (r"\eqalign", r"\displaylines"):
+            self._optional(end)
+            return self._marked(here, end, depth, in_script)
+        return [here]
+
+    def _marked(self, owner: Atom, end: int, depth: int, in_script: bool = False) -> list[Atom]:
+        if self._peek(end) in v.RELATIONS:
+            self.at += 1
+            return self.row(self.at - 1, self.at, depth + 1)
+        return self._argument(owner, end, depth, in_script=in_script)
+
+
+def _is_open_sum(atoms: Atoms) -> bool:
+    """Whether the atoms are a sum with nothing around it."""
+    signs = [i for i, atom in enumerate(atoms) if i and atom.text in v.SIGNS]
+    if not signs or any(atom.is_relation for atom in atoms):
+        return False
+    try:
+        partner = pair_brackets(atoms)
+    except Unreadable:
+        return False
+    i = 0
+    while i < len(atoms) and not (i and atoms[i].text in v.SIGNS):
+        i = partner.get(i, i) + 1
+    return i < len(atoms)
+
+
+def _kept_together(atoms: list[Atom], start: Atom, end: Token) -> list[Atom]:
+    """A brace under a sum groups it for some authors and not for others. The parser minds only where that matters."""
+    if not _is_open_sum(atoms) or atoms[0].text in v.SIGNS:
+        return atoms
+    return [Atom("(", start.token, start.order, note="brace"), *atoms, Atom(")", end, atoms[-1].order)]
+
+
+def _fuse(atoms: list[Atom], new: Atom) -> bool:
+    """Join the characters of <= and the like."""
+    if not atoms or atoms[-1].has_scripts:
+        return False
+    last = atoms[-1]
+    if new.text == "." and texts(atoms[-2:]) == [".", "."]:
+        del atoms[-1]
+        atoms[-1].text = r"\dots"
+        return True
+    if new.text == "." and last.text == r"\dots":
+        return True
+    fused = r"\ne" if (last.text, new.text) == ("!", "=") and last.spaced else _LIGATURES.get((last.text, new.text))
+    if fused is None or (new.spaced and last.text != ":"):
+        return False
+    if last.text == ">" and _in_angles(atoms):
+        return False
+    last.text = fused
+    if last.token.source is new.token.source and last.token.start < new.token.end:
+        last.token = replace(last.token, end=new.token.end)
+    return True
+
+
+def _in_angles(atoms: list[Atom]) -> bool:
+    """Whether the last atom may close an inner product typed as <u, v>."""
+    recent = texts(atoms[-40:-1])
+    if "<" not in recent:
+        return False
+    since = recent[len(recent) - recent[::-1].index("<") :]
+    return "," in since and not atoms[-1].spaced and not any(text in v.RELATIONS or text == GAP for text in since)
+
+
+def _fraction_by_over(atoms: list[Atom]) -> list[Atom]:
+    for i, atom in enumerate(atoms):
+        if atom.text == r"\over" and not any(other.is_relation for other in atoms):
+            return [Atom(r"\frac", atom.token, atom.order, arguments=(atoms[:i], atoms[i + 1 :]))]
+    return atoms
+
+
+def _segments(script: list[Atom]) -> tuple[Atoms, ...]:
+    """Split x^{*T} and x^{(k)T} into the part that names the symbol and the part that acts on it."""
+    marks = next((i for i, atom in enumerate(script) if atom.text not in v.MARKS), len(script))
+    rest = script[marks:]
+    tail = [rest[:-1], rest[-1:]] if len(rest) > 3 and rest[-2].text == ")" and is_transpose(rest[-1:]) else [rest]
+    return (*([mark] for mark in script[:marks]), *filter(None, tail))
+
+
+def _in_font(font: str, atoms: list[Atom]) -> list[Atom]:
+    plain = [atom for atom in atoms if atom.text != GAP]
+    letters = all(len(atom.text) == 1 and atom.text.isalnum() for atom in plain)
+    upright = font in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf", r"\mathtt")
+    if upright and len(plain) > 1 and letters and not any(atom.has_scripts for atom in plain[:-1]):
+        word = "".join(texts(plain))
+        if word.isdigit():
+            return plain
+        if font == r"\mathrm" and not plain[-1].has_scripts and any(a.padded or a.spaced for a in plain[1:]):
+            spaced = "".join(" " * (atom.padded or atom.spaced) + atom.text for atom in plain)
+            if len(spaced.split()) < len(word):
+                return [Atom(WORDS, plain[0].token, plain[0].order, note=f" {spaced} ")]
+        text = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}"
+        return [replace(plain[-1], text=text, token=plain[0].token, order=plain[0].order)]
+    if font == r"\mathit":
+        return atoms
+    font = r"\mathrm" if font == r"\operatorname" else font
+    for atom in atoms:
+        letter = atom.letter or (atom.text if atom.text == "1" and len(atoms) == 1 and not upright else "")
+        if letter and not (font == r"\mathrm" and letter in v.CAPITAL_GREEK) and f"{font}{{" not in atom.text:
+            before, _, after = atom.text.rpartition(letter)
+            atom.text = f"{before}{font}{{{letter}}}{after}"
+    return atoms
+
+
+def _accented(accent: Atom, inside: list[Atom]) -> Atom:
+    if len(inside) == 1 and inside[0].text == FLAW:
+        return inside[0]
+    if texts(inside) == ["0"]:
+        return inside[0]
+    # The bar of a square is not the square of a bar, so only scripts that are part of a name move out.
+    if len(inside) == 1 and inside[0].letter and all(s[0].text in (*v.MARKS, "(") for s in inside[0].superscripts):
+        return replace(inside[0], text=f"{accent.text}{{{inside[0].text}}}", token=accent.token, order=accent.order)
+    accent.arguments = (inside,)
+    return accent
