@@ -1,0 +1,345 @@
+"""From claims to the kernel's formulas. A proof is only as good as this translation, so it simplifies nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
+from proofcheck.claims.statements import Name as Declared
+from proofcheck.claims.steps import Context
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.axioms import invertible, within_big_o
+from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having
+from proofcheck.kernel.library import converges
+from proofcheck.kernel.polynomials import SCALAR, Name, Poly, total
+
+
+class Unsupported(Exception):
+    """The kernel cannot state this."""
+
+
+@dataclass(frozen=True)
+class Lowered:
+    formulas: tuple[Formula, ...]
+    conditions: tuple[Formula, ...]  # they hold wherever the statement is defined
+    provided: tuple[str, ...]  # the same, in LaTeX
+    # Hints for the search, in the statement's own variables. They play no part in its meaning.
+    variables: tuple[Name, ...]
+    groups: tuple[Poly, ...]  # the vectors and matrices that the author bracketed
+    entrywise: tuple[tuple[Poly, Poly], ...]
+    target: Poly | None  # of a definition
+
+
+class Lowering:
+    """Lowers one statement. `names` collects what each kernel name stands for."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.names: dict[Name, Declared] = {}
+        self._values: dict[n.Symbol, Poly] = {}
+        self._variables: list[Name] = []
+        self._guards: list[Formula] = []
+        self._conditions: dict[Formula, None] = {}
+        self._provided: dict[str, None] = {}
+        self._groups: dict[Poly, None] = {}
+        self._entrywise: list[tuple[Poly, Poly]] = []
+        self._outer = 0  # how many of the variables are the statement's own
+        self._label = ""
+        self._unknowns = 0
+        self._chosen: list[tuple[Name, Poly]] | None = None  # the O terms of a side that says "some such term"
+        self._unfolding: set[Declared] = set()
+
+    def hypothesis(self, statement: Statement, *, for_all_indices: bool = True) -> Lowered:
+        self._label = f"{statement} {[(name.sort, getattr(name, 'serial', 0)) for name in names_of(statement)]}"
+        indices = self.context.indices_among(names_of(statement)) if for_all_indices else ()
+        relations = relations_of(statement)
+        variables = relations[0].variables if relations else ()
+        with ExitStack() as scopes:
+            scopes.enter_context(self._bound(indices))
+            self._guards += [guard for index in indices for guard in self.range_of(index)]
+            scopes.enter_context(self._bound(variables))
+            self._guards += [self.relation(variable >= 0) for variable in variables if n.is_whole(variable)]
+            self._outer = len(self._variables)
+            target = None
+            if isinstance(statement, Definition):
+                self._unfolding.update(self.context.definitions)
+                target = self.term(statement.target)
+            formulas: list[Formula] = [self._comparison(each.relation, assumed=True) for each in relations]
+            if isinstance(statement, Property) and not relations:
+                formulas.append(self._property(statement))
+            if target is not None and not self._unknowns:
+                # Where its value is undefined a defined symbol may be anything, such as the kernel's total value.
+                self._conditions.clear()
+            elif target is not None:
+                raise Unsupported("a definition with an O term")
+            return self._lowered([forall(self._variables, self._guards, formula) for formula in formulas], target)
+
+    def claim(self, relation: n.Relation) -> Lowered:
+        """A step, with its indices free."""
+        self._label = "the step"
+        return self._lowered([self._comparison(relation, assumed=False)], None)
+
+    def _lowered(self, formulas: Sequence[Formula], target: Poly | None) -> Lowered:
+        hints = tuple(self._variables), tuple(self._groups), tuple(self._entrywise), target
+        return Lowered(tuple(formulas), tuple(self._conditions), tuple(self._provided), *hints)
+
+    def name(self, declared: n.Symbol | n.Head) -> Name:
+        domain = (SCALAR,) * declared.indices + declared.domain if isinstance(declared, n.Head) else ()
+        role = declared.role if isinstance(declared, n.Symbol) else "real"
+        name = Name(f"{declared.serial}:{declared.name}", "varying", tuple(declared.sort), tuple(map(tuple, domain)))  # type: ignore[arg-type]
+        if role != "real":
+            name = name._replace(kind="small" if role == "small" else "whole")
+        elif self.context.small is not None and not self.context.varies(declared):
+            name = name._replace(kind="steady")
+        self.names[name] = declared
+        return name
+
+    def function(self, parameters: Sequence[n.Symbol], body: n.Term) -> t.Function:
+        with self._bound(parameters):
+            return tuple(self._variables), self.term(body)
+
+    def relation(self, relation: n.Relation) -> Relation:
+        return _compared(self.term(relation.lhs) - self.term(relation.rhs), relation.op)
+
+    def range_of(self, index: n.Symbol) -> list[Relation]:
+        return [self.relation(bound) for bound in self.context.ranges.get(index, (index >= 0,))]
+
+    @contextmanager
+    def _bound(self, symbols: Sequence[n.Symbol]) -> Iterator[None]:
+        saved = dict(self._values), len(self._variables), len(self._guards)
+        for symbol in symbols:
+            name = Name(
+                f"bound {len(self._variables)}", "whole" if n.is_whole(symbol) else "varying", tuple(symbol.sort)
+            )  # type: ignore[arg-type]
+            self._variables.append(name)
+            self._values[symbol] = t.apply(name)
+        yield
+        self._values = saved[0]
+        del self._variables[saved[1] :], self._guards[saved[2] :]
+
+    def _property(self, statement: Property) -> Formula:
+        start = len(self._variables)
+        with self._bound(statement.variables):
+            return having(statement.name, self._variables[start:], [self.term(term) for term in statement.terms])
+
+    def _comparison(self, relation: n.Relation, *, assumed: bool) -> Relation:
+        if not _has_big_o(relation):
+            return self.relation(relation)
+        if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
+            raise Unsupported("an O term needs a small parameter, and no quantifier")
+        left = self.term(relation.lhs)
+        self._chosen, conditions = [], dict(self._conditions)
+        try:
+            return self._up_to_big_o(left - self.term(relation.rhs), relation.op, assumed=assumed)
+        except Unsupported:
+            if not assumed:
+                raise
+            self._chosen, self._conditions = None, conditions
+            return _compared(left - self.term(relation.rhs), relation.op)
+
+    def _up_to_big_o(self, difference: Poly, op: n.Operator, *, assumed: bool) -> Relation:
+        """Some terms of sizes O(gᵢ), added with scalar weights cᵢ, are some term of size O(Σ |cᵢ gᵢ|)."""
+        if not self._chosen:
+            return _compared(difference, op)
+        zeros: dict[Name, t.Function] = {name: ((), Poly(name.shape)) for name, _ in self._chosen}
+        rest = t.substitute(difference, zeros)
+        sizes, linear = [], rest
+        for name, bound in self._chosen:
+            (own,) = t.apply(name).terms
+            part = t.substitute(difference, {other: zero for other, zero in zeros.items() if other != name}) - rest
+            weights = (
+                ((tuple(x for x in monomial if x not in own[0]), ()), c) for (monomial, _), c in part.terms.items()
+            )
+            weight = Poly(SCALAR, weights)
+            if name.shape != difference.shape or not zeros.keys().isdisjoint(weight.free | bound.free):
+                raise Unsupported("an O term on the right side must be added to the rest")
+            linear += weight * t.apply(name)
+            sizes.append(weight * bound)
+        size = sizes[0] if len(sizes) == 1 else total(SCALAR, map(t.absolute, sizes))
+        if size:
+            size *= Fraction(1, t.content(size)[0])
+        is_positive = len(size.terms) == 1 and all(map(t.is_positive, size.atoms()))
+        if linear != difference or not zeros.keys().isdisjoint(free_names(tuple(self._conditions))):
+            raise Unsupported("an O term on the right side must be added to the rest")
+        if op == "!=" or (op in ("<", ">") and not is_positive and not assumed):
+            raise Unsupported("this relation leaves no room for an O term")
+        return within_big_o(self._size(rest) if op == "=" else rest if op[0] == "<" else -rest, size)
+
+    def _size(self, p: Poly) -> Poly:
+        return t.norm("any" if self.context.any_norm else "2", p)
+
+    def _big_o(self, term: n.Term) -> Poly:
+        bound, shape = self.term(term.args[0]), (term.sort.rows, term.sort.columns)
+        if self._chosen is not None:
+            if len(self._variables) > self._outer:
+                raise Unsupported("an O term inside a sum on the right side")
+            self._chosen.append((Name(f"some O {len(self._chosen)}", "varying", shape), bound))
+            return t.apply(self._chosen[-1][0])
+        if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
+            raise Unsupported("an O term needs a small parameter, and no quantifier")
+        self._unknowns += 1
+        name = Name(f"O {self._unknowns} of {self._label}", "varying", shape, (SCALAR,) * len(self._variables))
+        value = t.apply(name, *map(t.apply, self._variables))
+        self._needs(within_big_o(self._size(value), bound))
+        return value
+
+    def _needs(self, condition: Formula, text: str = "") -> None:
+        if isinstance(condition, Relation) and condition.poly.constant is not None:
+            # 1/0 is defined nowhere, and a proof from that would tell the author nothing.
+            if (condition.poly.constant < 0 and condition.op != "!=") or (not condition.poly and condition.op != ">="):
+                raise Unsupported(f"{text} never holds")
+            return
+        self._conditions[forall(self._variables, self._guards, condition)] = None
+        if text:
+            self._provided[text] = None
+
+    def _needs_inverse(self, term: n.Term, p: Poly) -> None:
+        if not p:
+            raise Unsupported(f"{term} is 0")
+        if p.shape != SCALAR:
+            return self._needs(invertible(p), rf"{term} \text{{ is invertible}}")
+        _, monomial, rest = t.content(p)
+        for factor in (rest, *(Poly.of(atom) for atom, _ in monomial)):
+            self._needs(invertible(factor), rf"{term} \ne 0")
+
+    def _needs_definitions(self, name: Declared, indices: Sequence[Poly]) -> None:
+        """A defined symbol is defined only where its value is."""
+        if name in self._unfolding:
+            return
+        self._unfolding.add(name)
+        for definition in self.context.definitions.get(name, ()):
+            running = self.context.indices_among(names_of(definition))
+            if _has_big_o(definition.value) or len(running) != len(indices) or len(indices) > 1:
+                continue
+            saved = self._values, list(self._guards), self._groups, self._entrywise
+            self._values, self._groups, self._entrywise = {}, {}, []
+            for index, wanted in zip(running, indices, strict=True):
+                offset = (self.term(definition.target.indices[0]) - self.term(index)).constant
+                self._values[index] = wanted - (offset or 0)
+                self._guards += self.range_of(index)
+            if [self.term(index) for index in getattr(definition.target, "indices", ())] == list(indices):
+                self.term(definition.value)
+            self._values, self._guards, self._groups, self._entrywise = saved
+        self._unfolding.remove(name)
+
+    def _iterated(self, term: n.Iterated) -> Poly:
+        lower = self.term(term.lower)
+        count = None if isinstance(term.upper, n.Infinity) else self.term(term.upper) - lower + 1
+        with self._bound([term.variable]):
+            j = self._variables[-1]
+            self._values[term.variable] = lower + t.apply(j)
+            self._guards.append(Relation(t.apply(j), ">="))
+            self._guards += [] if count is None else [Relation(count - t.apply(j) - 1, ">=")]
+            body = self.term(term.body)
+        if count is None:
+            self._needs(converges(j, body), rf"{term} \text{{ converges}}")
+            return t.series(j, body)
+        return (t.summation if isinstance(term, n.Sum) else t.product)(j, body, count)
+
+    def term(self, term: n.Term) -> Poly:
+        if isinstance(term, n.Iterated):
+            return self._iterated(term)
+        if isinstance(term, n.BigO):
+            return self._big_o(term)
+        parts = [self.term(operand) for operand in term.operands]
+        if isinstance(term, n.Inner | n.Multiply | n.Transpose) and len(self._variables) == self._outer:
+            self._groups.update({part: None for part in parts if part.shape != SCALAR})
+        return self._operation(term, parts)
+
+    def _operation(self, term: n.Term, parts: list[Poly]) -> Poly:
+        shape = (term.sort.rows, term.sort.columns)
+        match term:
+            case n.Number():
+                return Poly.of(term.value)
+            case n.Symbol() if term in self._values:
+                return self._values[term]
+            case n.Symbol():
+                self._needs_definitions(term, ())
+                return t.apply(self.name(term))
+            case n.Apply():
+                self._needs_definitions(term.head, parts[: term.head.indices])
+                return t.apply(self.name(term.head), *parts)
+            case n.Dimension():
+                return t.dimension(term.key)
+            case n.Identity():
+                return t.identity(shape)
+            case n.Zero() | n.Add():
+                return total(shape, parts)
+            case n.Negate():
+                return -parts[0]
+            case n.Multiply():
+                return t.multiply(parts)
+            case n.Divide():
+                self._needs_inverse(term.args[1], parts[1])
+                return parts[0] * self._reciprocal(term.args[1], parts[1])
+            case n.Power():
+                return self._power(term, *parts)
+            case n.Transpose():
+                return parts[0].T
+            case n.Norm():
+                return t.norm(term.kind or "2", parts[0])
+            case n.Inner():
+                return parts[0].T * parts[1]
+            case n.Abs():
+                return t.absolute(parts[0])
+            case n.Sqrt() | n.Log():
+                is_root = isinstance(term, n.Sqrt)
+                self._needs(
+                    Relation(parts[0], ">=" if is_root else ">"),
+                    str(term.args[0] >= 0 if is_root else term.args[0] > 0),
+                )
+                return t.function("sqrt" if is_root else "log", parts[0])
+            case n.Exp():
+                return t.function("exp", parts[0])
+            case n.Extremum():
+                sign = 1 if isinstance(term, n.Max) else -1
+                return reduce(lambda a, b: (a + b + t.absolute(a - b) * sign) * Fraction(1, 2), parts)
+            case n.Hadamard():
+                self._entrywise.append((parts[0], parts[1]))
+                return t.hadamard(*parts)
+            case n.MatrixFunction():
+                return t.function(term.label, parts[0])
+        raise Unsupported(f"the kernel has no {type(term).__name__}")
+
+    def _reciprocal(self, term: n.Term, p: Poly) -> Poly:
+        """Factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
+        if (
+            isinstance(term, n.Power)
+            and isinstance(term.args[1], n.Number)
+            and n.is_whole(term.args[1])
+            and term.args[1].value
+        ):
+            return t.power(self._divisor(term.args[0]), self.term(term.args[1]))
+        if isinstance(term, n.Multiply) and all(factor.sort.is_scalar for factor in term.args):
+            return t.multiply(map(self._divisor, term.args))
+        return t.inverse(p)
+
+    def _divisor(self, term: n.Term) -> Poly:
+        if _has_big_o(term):
+            raise Unsupported("an O term in a product below a fraction line")
+        p = self.term(term)
+        self._needs_inverse(term, p)
+        return self._reciprocal(term, p)
+
+    def _power(self, term: n.Term, base: Poly, exponent: Poly) -> Poly:
+        value = exponent.constant
+        if value is not None and value < 0:
+            self._needs_inverse(term.args[0], base)
+        if isinstance(value, Fraction):
+            self._needs(Relation(base, ">="), str(term.args[0] >= 0))
+        if value is None and not t.is_whole(exponent) and base.constant is None:
+            self._provided[rf"{term} \text{{ is a real number}}"] = None
+        return t.power(base, exponent)
+
+
+def _compared(difference: Poly, op: n.Operator) -> Relation:
+    return Relation(-difference, op.replace("<", ">")) if op[0] == "<" else Relation(difference, op)
+
+
+def _has_big_o(node: n.Term | n.Relation) -> bool:
+    return any(isinstance(term, n.BigO) for term in n.walk(node))

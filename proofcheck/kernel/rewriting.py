@@ -1,0 +1,70 @@
+"""Substitution of equals. Whatever the order of the equations, a term reduces to one of equal value."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Term, quotient, require
+from proofcheck.kernel.terms import identity, multiply, of_monomial, rebuild
+
+MOST_STEPS = 100_000
+
+
+class Rewriter:
+    def __init__(self) -> None:
+        self.used = 0  # bit i is set once equation i has been used
+        self._count = 0
+        self._rules: dict[Atom, list[tuple[Term, Poly, int]]] = {}
+        self._reduced: dict[object, tuple[Poly, int] | None] = {}
+
+    def add(self, head: Poly, zero: Poly) -> None:
+        """From now on, replace the single term `head` by what the equation zero = 0 makes it equal to."""
+        require(len(head.terms) == 1 and head.terms.keys() <= zero.terms.keys() - {ONE}, "not a term of the equation")
+        (term,) = head.terms
+        value = Poly(zero.shape, [(term, 1)]) - zero * Fraction(1, zero.terms[term])
+        require(term[1] or zero.shape == SCALAR, "a multiple of the identity cannot be rewritten")
+        self._rules.setdefault(term[1][0] if term[1] else term[0][0][0], []).append((term, value, 1 << self._count))
+        self._count += 1
+        self._reduced.clear()
+
+    def reduce(self, p: Poly) -> Poly:
+        parts = ((self._remembered((p.shape, term)), c) for term, c in p.terms.items())
+        return Poly(p.shape, ((term, c * d) for part, c in parts for term, d in part.terms.items()))
+
+    def _remembered(self, subject: Atom | tuple[tuple[str, str], Term]) -> Poly:
+        if subject not in self._reduced:
+            require(len(self._reduced) < MOST_STEPS, "rewriting takes too long")
+            self._reduced[subject], outer, self.used = None, self.used, 0
+            result = self._atom(subject) if isinstance(subject, Atom) else self._term(*subject)
+            self._reduced[subject], self.used = (result, self.used), outer
+        # A subject that is met again while it is being reduced stays as it is, which ends any cycle.
+        result, used = self._reduced[subject] or (
+            Poly.of(subject) if isinstance(subject, Atom) else Poly(subject[0], [(subject[1], 1)]),
+            0,
+        )
+        self.used |= used
+        return result
+
+    def _atom(self, atom: Atom) -> Poly:
+        if atom.op != "dot":
+            return rebuild(atom, self.reduce)
+        # An equation may show in only one of the two ways to read an inner product.
+        row, column = Poly.of(atom.args[0]), multiply(map(Poly.of, atom.args[1:]))
+        last, rest = Poly.of(atom.args[-1]).T, multiply(map(Poly.of, atom.args[:-1])).T
+        readings = [self.reduce(row) * self.reduce(column), self.reduce(last) * self.reduce(rest)]
+        return min(readings, key=lambda p: ([len(a.args) for a in p.atoms()] == [len(atom.args)], p.key))
+
+    def _term(self, shape: tuple[str, str], term: Term) -> Poly:
+        monomial, word = term
+        factors = [self._remembered(atom) for atom, n in monomial for _ in range(n)]
+        letters = [self._remembered(letter) for letter in word] or [identity(shape)]
+        inside = multiply(factors + letters)
+        if inside.terms != {term: 1}:
+            return self.reduce(inside)
+        for start, atom in [*enumerate(word), *((0, atom) for atom, _ in monomial)]:
+            for (scalars, pattern), value, bit in self._rules.get(atom, ()):
+                rest, stop = quotient(monomial, scalars), start + len(pattern)
+                if rest is not None and word[start:stop] == pattern:
+                    self.used |= bit
+                    return self.reduce(multiply([of_monomial(rest), *letters[:start], value, *letters[stop:]]))
+        return inside

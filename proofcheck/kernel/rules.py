@@ -1,0 +1,222 @@
+"""The rules of inference, and `check`.
+
+With a small parameter, a sequent speaks of all its small enough values. Whole variables then range over numbers that
+do not vary with it, so induction and finite sums are sound, and infinite sums are not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from proofcheck.kernel import spectral as _spectral  # noqa: F401 (registers its laws)
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, equal, forall, free_names, replaced
+from proofcheck.kernel.library import SERIES, TITLES
+from proofcheck.kernel.polynomials import Name, Poly, Rational, Rejected, require, total
+from proofcheck.kernel.rewriting import Rewriter
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """One inference: the name of a rule or axiom, its arguments, and the certificates of its premises."""
+
+    rule: str
+    arguments: tuple[Any, ...] = ()
+    premises: tuple[Certificate, ...] = ()
+
+    def inferences(self) -> Iterator[Certificate]:
+        """Each inference once, after its premises."""
+        seen, pending = {self}, [(self, iter(self.premises))]
+        while pending:
+            premise = next((p for p in pending[-1][1] if p not in seen), None)
+            if premise is None:
+                yield pending.pop()[0]
+            else:
+                seen.add(premise)
+                pending.append((premise, iter(premise.premises)))
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """Only `check` makes one."""
+
+    hypotheses: tuple[Formula, ...]
+    conclusion: Formula
+    library: frozenset[str]
+
+
+class Sequent(NamedTuple):
+    formula: Formula
+    assumptions: frozenset[Formula]
+
+
+RULES: dict[str, Callable[..., Sequent]] = {}
+
+
+def rule(infer: Callable[..., Sequent]) -> Callable[..., Sequent]:
+    RULES[infer.__name__] = infer
+    return infer
+
+
+def _from(premises: Sequence[Sequent], formula: Formula) -> Sequent:
+    return Sequent(formula, frozenset().union(*(premise.assumptions for premise in premises)))
+
+
+def _detach(premises: Sequence[Sequent], law: Sequence[Formula]) -> Sequent:
+    require([premise.formula for premise in premises] == list(law[:-1]), "the premises are not the ones needed")
+    return _from(premises, law[-1])
+
+
+def _relations(premises: Sequence[Sequent], *ops: str) -> list[Relation]:
+    relations = [p.formula for p in premises if isinstance(p.formula, Relation) and p.formula.op in ops]
+    require(len(relations) == len(premises), f"each premise must be a relation of the kind {' or '.join(ops)}")
+    return relations
+
+
+def _without(sequent: Sequent, *discharged: Formula) -> Sequent:
+    return Sequent(sequent.formula, sequent.assumptions.difference(discharged))
+
+
+@rule
+def assume(premises: Sequence[Sequent], formula: Formula) -> Sequent:
+    require(not premises, "an assumption has no premises")
+    return Sequent(formula, frozenset([formula]))
+
+
+@rule
+def instantiate(premises: Sequence[Sequent], *values: Poly) -> Sequent:
+    general = premises[0].formula
+    if not isinstance(general, Forall):
+        raise Rejected("only a quantified formula has instances")
+    chosen = assignment(general.variables, values)
+    return _detach(premises, [general, *(replaced(part, chosen) for part in (*general.premises, general.conclusion))])
+
+
+@rule
+def generalise(premises: Sequence[Sequent], variables: tuple[Name, ...], conditions: tuple[Formula, ...]) -> Sequent:
+    (particular,) = (_without(premise, *conditions) for premise in premises)
+    require(free_names(tuple(particular.assumptions)).isdisjoint(variables), "an assumption mentions the variable")
+    return _from([particular], forall(variables, conditions, particular.formula))
+
+
+@rule
+def cases(premises: Sequence[Sequent], question: Relation) -> Sequent:
+    yes, no = premises
+    require(yes.formula == no.formula, "the two cases end differently")
+    return _from([_without(yes, question), _without(no, question.negation)], yes.formula)
+
+
+@rule
+def contradiction(premises: Sequence[Sequent], claim: Relation) -> Sequent:
+    return _without(_detach(premises, [FALSE, claim]), claim.negation)
+
+
+@rule
+def combine(premises: Sequence[Sequent], claim: Relation, weights: tuple[Rational, ...]) -> Sequent:
+    """The claim is a weighted sum of the premises, plus a constant that is not negative."""
+    used = list(zip(_relations(premises, "=", ">=", ">"), weights, strict=True))
+    rest = claim.poly - total(claim.poly.shape, (relation.poly * Poly.of(weight) for relation, weight in used))
+    bounds = [(relation.op, weight) for relation, weight in used if relation.op != "="]
+    if claim.op == "=":
+        require(not bounds and not rest, "the equations do not add up to the claim")
+    else:
+        spare = rest.constant
+        require(
+            spare is not None and spare >= 0 and all(w > 0 for _, w in bounds), "the bounds do not add up to the claim"
+        )
+        require(claim.op == ">=" or spare or any(op == ">" for op, _ in bounds), "no bound is strict")
+    return _from(premises, claim)
+
+
+@rule
+def multiply(premises: Sequence[Sequent]) -> Sequent:
+    factors = _relations(premises, ">=", ">")
+    return _from(
+        premises, Relation(t.multiply(f.poly for f in factors), ">" if all(f.op == ">" for f in factors) else ">=")
+    )
+
+
+@rule
+def scale(premises: Sequence[Sequent], left: Poly, right: Poly) -> Sequent:
+    (equation,) = _relations(premises, "=")
+    return _from(premises, Relation(left * equation.poly * right, "="))
+
+
+@rule
+def transpose(premises: Sequence[Sequent]) -> Sequent:
+    (equation,) = _relations(premises, "=")
+    return _from(premises, Relation(equation.poly.T, "="))
+
+
+@rule
+def rewrite(premises: Sequence[Sequent], p: Poly, heads: tuple[Poly, ...]) -> Sequent:
+    rewriter = Rewriter()
+    for head, equation in zip(heads, _relations(premises, "="), strict=True):
+        rewriter.add(head, equation.poly)
+    return _from(premises, equal(p, rewriter.reduce(p)))
+
+
+@rule
+def induction(premises: Sequence[Sequent], n: Name, start: Poly, claim: Formula) -> Sequent:
+    """From the claim at `start`, and at n + 1 assuming it at n ≥ start, to the claim assuming n ≥ start."""
+    require(n.kind == "whole" and n not in start.free, "induction needs a whole variable, and a start without it")
+    begun = Relation(t.apply(n) - start, ">=")
+    base, step = premises[0], _without(premises[1], claim, begun)
+    require(n not in free_names(tuple(step.assumptions)), "an assumption of the step mentions the variable")
+    instances = [replaced(claim, assignment([n], [value])) for value in (start, t.apply(n) + 1)]
+    return _from([_detach([base, step], [*instances, claim]), assume((), begun)], claim)
+
+
+@rule
+def lemma(premises: Sequence[Sequent], theorem: Theorem, bindings: tuple[tuple[Name, t.Function], ...]) -> Sequent:
+    for name, (parameters, body) in bindings:
+        distinct = len(set(parameters)) == len(parameters) and not any(p.domain for p in parameters)
+        require(
+            distinct and (name.domain, name.shape) == (tuple(p.shape for p in parameters), body.shape), "wrong shape"
+        )
+        steady = all(t.is_steady(atom, parameters) for atom in body.atoms())
+        keeps_kind = {"varying": True, "steady": steady, "whole": t.is_whole(body), "small": _is_parameter(body)}
+        require(keeps_kind[name.kind], f"{name.text} must stay {name.kind}")
+    return _detach(premises, [replaced(f, dict(bindings)) for f in (*theorem.hypotheses, theorem.conclusion)])
+
+
+def _is_parameter(p: Poly) -> bool:
+    return any(name.kind == "small" and p == t.apply(name) for name in p.free)
+
+
+def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) -> Sequent:
+    """Carry out one inference."""
+    require(all(isinstance(v.text, str) and v.text[0] != "#" for v in free_names(arguments)), "a bound name is loose")
+    try:
+        return RULES[name](premises, *arguments) if name in RULES else _detach(premises, AXIOMS[name](*arguments))
+    except (TypeError, ValueError, LookupError, AttributeError) as error:
+        raise Rejected(f"{name}: malformed inference ({error!r})") from error
+    except Rejected as error:
+        raise Rejected(f"{name}: {error}") from None
+
+
+def check(
+    claim: Formula, hypotheses: Collection[Formula], certificate: Certificate, lemmas: Collection[Theorem] = ()
+) -> Theorem:
+    """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses it needs."""
+    sequents: dict[Certificate, Sequent] = {}
+    library: set[str] = set()
+    for step in certificate.inferences():
+        sequents[step] = infer(step.rule, step.arguments, [sequents[premise] for premise in step.premises])
+        if step.rule == "lemma":
+            require(step.arguments[0] in lemmas, "the lemma has not been proved")
+            library |= step.arguments[0].library
+        if step.rule in TITLES:
+            library.add(TITLES[step.rule])
+    formula, assumptions = sequents[certificate]
+    require(formula == claim, "the certificate proves something else")
+    needed = tuple(dict.fromkeys(h for h in hypotheses if h in assumptions))
+    require(len(needed) == len(assumptions), "the certificate assumes what is not a hypothesis")
+    if SERIES in library:
+        require(
+            all(name.kind != "small" for name in free_names((claim, *hypotheses))), "a series meets a small parameter"
+        )
+    return Theorem(needed, claim, frozenset(library))

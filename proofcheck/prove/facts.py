@@ -1,0 +1,154 @@
+"""Facts: formulas that carry their certificates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from proofcheck.kernel import Certificate, Rejected
+from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.formulas import FALSE, Formula, Relation
+from proofcheck.kernel.polynomials import BINDERS, Atom, Poly, Rational
+from proofcheck.kernel.rules import Sequent, infer
+from proofcheck.kernel.terms import norm
+
+
+class Exhausted(Exception):
+    """The search has done all the work that it may."""
+
+
+class Budget:
+    """Counts work and not time, so that a verdict does not depend on the machine."""
+
+    def __init__(self, work: int) -> None:
+        self.work = work
+
+    def spend(self, work: int = 1) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise Exhausted
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    sequent: Sequent
+    certificate: Certificate
+
+    @property
+    def formula(self) -> Formula:
+        return self.sequent.formula
+
+    @property
+    def relation(self) -> Relation:
+        if not isinstance(self.sequent.formula, Relation):
+            raise Rejected("not a relation")
+        return self.sequent.formula
+
+    @property
+    def poly(self) -> Poly:
+        return self.relation.poly
+
+
+@dataclass(eq=False)
+class Bound:
+    """`poly op 0` in reduced form. Most are never used, so the proof is made on demand."""
+
+    poly: Poly
+    op: str
+    cost: float
+    make: Callable[[], Fact]
+
+    @cached_property
+    def fact(self) -> Fact:
+        return self.make()
+
+
+Prover: TypeAlias = Callable[[Formula], Fact | None]
+
+
+def by(rule: str, *arguments: Any, given: Sequence[Fact] = ()) -> Fact:
+    sequent = infer(rule, arguments, [fact.sequent for fact in given])
+    return Fact(sequent, Certificate(rule, arguments, tuple(fact.certificate for fact in given)))
+
+
+def assume(formula: Formula) -> Fact:
+    return by("assume", formula)
+
+
+def prove_each(prover: Prover, formulas: Iterable[Formula]) -> list[Fact] | None:
+    facts = []
+    for formula in formulas:
+        fact = prover(formula)
+        if fact is None:
+            return None
+        facts.append(fact)
+    return facts
+
+
+def by_law(prover: Prover, name: str, *arguments: Any) -> Fact | None:
+    """The conclusion of a law, if the prover can show its premises."""
+    premises = prove_each(prover, AXIOMS[name](*arguments)[:-1])
+    return None if premises is None else by(name, *arguments, given=premises)
+
+
+def combine(claim: Relation, *weighted: tuple[Rational, Fact]) -> Fact:
+    if len(weighted) == 1 and weighted[0][1].formula == claim:
+        return weighted[0][1]
+    return by("combine", claim, tuple(weight for weight, _ in weighted), given=[fact for _, fact in weighted])
+
+
+def added(op: str, *weighted: tuple[Rational, Fact]) -> Fact:
+    poly = Poly(weighted[0][1].poly.shape)
+    for weight, fact in weighted:
+        poly += fact.poly * weight
+    return combine(Relation(poly, op), *weighted)
+
+
+def product(facts: Sequence[Fact]) -> Fact:
+    return facts[0] if len(facts) == 1 else by("multiply", given=facts)
+
+
+def scaled(equation: Fact, left: Poly, right: Poly | None = None) -> Fact:
+    return by("scale", left, Poly.of(1) if right is None else right, given=[equation])
+
+
+def not_zero(kind: str, p: Poly, positive_norm: Fact) -> Fact:
+    """p ≠ 0, from ‖p‖ > 0."""
+    vanishes = by("decomposition", kind, p, (), given=[assume(Relation(p, "="))])
+    return by("contradiction", Relation(p, "!="), given=[combine(FALSE, (1, vanishes), (1, positive_norm))])
+
+
+def is_zero(kind: str, p: Poly, small_norm: Fact) -> Fact:
+    """p = 0, from -‖p‖ ≥ 0."""
+    positive = by("definiteness", kind, p, given=[assume(Relation(p, "!="))])
+    return by("contradiction", Relation(p, "="), given=[combine(FALSE, (1, positive), (1, small_norm))])
+
+
+def no_norm(kind: str, p: Poly) -> Relation:
+    return Relation(-norm(kind, p), ">=")
+
+
+def atoms_in(polys: Iterable[Poly], seen: dict[Atom, None] | None = None) -> dict[Atom, None]:
+    """Every atom, after those inside it. The bodies of sums are left closed."""
+    found = {} if seen is None else seen
+
+    def inside(atom: Atom) -> Iterator[Atom]:
+        return (a for count in atom.args[2:] for a in count.atoms()) if atom.op in BINDERS else iter(atom.inner)
+
+    def visit(atom: Atom) -> None:
+        if atom not in found:
+            for inner in inside(atom):
+                visit(inner)
+            found[atom] = None
+
+    for p in polys:
+        for atom in p.atoms():
+            visit(atom)
+    return found
+
+
+def single_atom(p: Poly) -> Atom | None:
+    atom = next(p.atoms(), None)
+    return atom if atom is not None and p == Poly.of(atom) else None

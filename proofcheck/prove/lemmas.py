@@ -1,0 +1,77 @@
+"""Earlier steps as lemmas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Sequence
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.lowering import Lowering, Unsupported
+from proofcheck.claims.steps import Application, Context
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Forall, Formula, free_names, having, replaced
+from proofcheck.kernel.polynomials import Name
+from proofcheck.prove.facts import Fact, assume, by
+from proofcheck.prove.outcome import Proved
+from proofcheck.prove.premises import hypotheses_of, statement_of
+from proofcheck.prove.scope import Premise
+
+MOST_LEMMAS = 10
+LOOK_BACK = 60  # steps; named lemmas are found at any distance
+
+
+def nearby(earlier: Sequence[Proved], names: frozenset[Name], in_force: Container[Formula]) -> list[Premise]:
+    """The latest earlier steps that share a name with the goal, and rest on nothing quantified that is out of force."""
+    premises: list[Premise] = []
+    for proved in reversed(earlier[-LOOK_BACK:]):
+        conclusion = proved.theorem.conclusion
+        shared = {name for name in free_names(conclusion) & names if name.kind != "whole"}
+        if shared and len(premises) < MOST_LEMMAS and conclusion.poly:  # type: ignore[union-attr]
+            premise = _as_premise(
+                proved, {}, lambda formula: assume(formula) if formula in in_force else None, conditional=True
+            )
+            premises += [premise] if premise else []
+    return premises
+
+
+def applied(
+    application: Application, lemma: Proved, context: Context, prover: Callable[[Formula], Fact | None]
+) -> Premise | None:
+    """A named lemma with its symbols replaced, once its hypotheses have been proved."""
+    theirs = lemma.step.context
+    bindings: dict[Name, t.Function] = {}
+    for name, declared in (hypotheses_of(theirs).names | statement_of(lemma.step).names).items():
+        if not isinstance(declared, n.Dimension) and (ours := Lowering(context).name(declared)) != name:
+            parameters = tuple(Name(f"parameter {i}", "varying", shape) for i, shape in enumerate(name.domain))
+            bindings[name] = parameters, t.apply(ours, *map(t.apply, parameters))
+    for pattern, value in application.bindings:
+        declared = pattern.head if isinstance(pattern, n.Apply) else pattern
+        if not isinstance(declared, n.Symbol | n.Head) or not all(isinstance(p, n.Symbol) for p in pattern.operands):
+            raise Unsupported(f"{pattern} cannot be replaced")
+        bindings[Lowering(theirs).name(declared)] = Lowering(context).function(pattern.operands, value)  # type: ignore[arg-type]
+    used = free_names((*lemma.theorem.hypotheses, lemma.theorem.conclusion))
+    return _as_premise(
+        lemma, {name: value for name, value in bindings.items() if name in used}, prover, conditional=False
+    )
+
+
+def _as_premise(
+    proved: Proved, bindings: dict[Name, t.Function], prover: Callable[[Formula], Fact | None], *, conditional: bool
+) -> Premise | None:
+    """For all values of its indices. A hypothesis that the prover cannot show may stay as a condition."""
+    theorem, statement = proved.theorem, statement_of(proved.step)
+    indices = {index: Name(f"index {i}", "whole") for i, index in enumerate(statement.indices) if index not in bindings}
+    bindings = bindings | {index: ((), t.apply(variable)) for index, variable in indices.items()}
+    facts, conditions = [], []
+    for hypothesis in theorem.hypotheses:
+        formula = replaced(hypothesis, bindings)
+        is_indexed = not free_names(formula).isdisjoint(indices.values())
+        fact = None if is_indexed else prover(formula)
+        if fact is None:
+            if isinstance(formula, Forall) or not (is_indexed or conditional):
+                return None
+            conditions.append(formula)
+        facts.append(fact or assume(formula))
+    instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
+    variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
+    groups = having("groups", variables, [t.substitute(group, bindings) for group in statement.lowered.groups])
+    return Premise(by("generalise", variables, tuple(conditions), given=[instance]), groups, cost=0.7)

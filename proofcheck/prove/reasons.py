@@ -1,0 +1,77 @@
+"""A certificate in words, as a lecturer would give them beside a line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.steps import Hypothesis
+from proofcheck.kernel import Certificate
+from proofcheck.kernel.formulas import Formula
+from proofcheck.kernel.library import TITLES
+from proofcheck.kernel.polynomials import SCALAR
+
+_WORDS = {
+    "induction": "induction",
+    "lemma": "an earlier step",
+    "cases": "cases",
+    "square": "a square is not negative",
+    "euclidean_square": "expanding a square",
+    "adjoint": "the norm of a transpose",
+    "isometry": "orthogonal invariance",
+    "rank_one": "the norm of an outer product",
+    "termwise": "term by term",
+    "sum_triangle": "triangle inequality",
+    "split_range": "splitting the range",
+    "reverse_sum": "reversing the sum",
+    "empty_range": "an empty range",
+    "add_exponents": "laws of powers",
+    "unique_inverse": "inverses",
+    "root": "square roots",
+    "small_enough": "the parameter is small",
+    "explicit_constant": "an explicit constant for O",
+    "filter_class": "the class of the filter",
+    "diagonal_factor": "diagonal factors",
+    "pointwise_equivariance": "a pointwise map commutes with permutations",
+}
+_PROPERTIES = {
+    "lipschitz": "Lipschitz bound",
+    "convex": "convexity",
+    "strongly convex": "strong convexity",
+    "smooth": "smoothness",
+    "symmetric": "symmetry",
+    "orthogonal": "orthogonality",
+    "permutation": "orthogonality",
+    "invertible": "inverses",
+}
+_FIRST = ("induction", "cases")
+_LAST = ("an earlier step", "definitions", "hypotheses")
+
+
+def reasons(certificate: Certificate, origins: Mapping[Formula, Hypothesis]) -> tuple[str, ...]:
+    found = dict.fromkeys(word for step in certificate.inferences() for word in _words(step, origins))
+    return tuple(sorted(found, key=lambda word: _LAST.index(word) + 1 if word in _LAST else -(word in _FIRST))) or (
+        "algebra",
+    )
+
+
+def _words(step: Certificate, origins: Mapping[Formula, Hypothesis]) -> Iterator[str]:
+    if step.rule == "assume" and (hypothesis := origins.get(step.arguments[0])) and not hypothesis.is_bound:
+        statement = hypothesis.statement
+        named = _PROPERTIES.get(statement.name, "hypotheses") if isinstance(statement, Property) else "hypotheses"
+        yield "definitions" if isinstance(statement, Definition) else named
+    elif step.rule == "decomposition":
+        _, p, pieces = step.arguments
+        if len(pieces) > 1:
+            yield "triangle inequality"
+        chains = [[kind for kind, factor in piece if factor.shape != SCALAR] for piece in pieces]
+        for kinds in (kinds for kinds in chains if len(kinds) > 1):
+            yield (
+                "submultiplicativity"
+                if p.shape != SCALAR
+                else "Cauchy–Schwarz"
+                if kinds[0] == "2"
+                else "Hölder's inequality"
+            )
+    elif step.rule in _WORDS or step.rule in TITLES:
+        yield _WORDS.get(step.rule) or TITLES[step.rule]

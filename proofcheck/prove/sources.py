@@ -1,0 +1,104 @@
+"""Bounds that are too many to list, and so are made when the search asks about a monomial."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Poly
+from proofcheck.prove.decompose import Decomposer
+from proofcheck.prove.factors import Piece
+from proofcheck.prove.facts import Bound, Fact, by, scaled
+
+if TYPE_CHECKING:
+    from proofcheck.prove.knowledge import Knowledge
+
+LONGEST_SQUARED = 10
+AS_GOOD_AS_ZERO = 1000  # ε times anything steady is below the reciprocal of this, as of any other number
+
+
+class NormBounds:
+    def __init__(self, knowledge: Knowledge, goal: Poly) -> None:
+        self.knowledge = knowledge
+        self.decomposer = Decomposer(knowledge, goal)
+        self.above = cache(self._above)
+        self._square = cache(self._expanded_square)
+        self._around = cache(self._around_piece)
+
+    def __call__(self, monomial: Monomial, need: int) -> Iterator[Bound]:
+        for atom, power in monomial:
+            if atom.op == "norm" and need <= 0:
+                yield from self.above(atom)
+            if atom.op == "norm" and power > 1 and self._is_euclidean(atom):
+                yield self._square(atom)
+            if atom.op == "dot":
+                yield from self._squares_by_term.get(atom, ())
+        for piece in self.decomposer.inner_products(monomial):
+            yield from self._around(piece)
+
+    def _above(self, atom: Atom) -> list[Bound]:
+        knowledge, (kind, p) = self.knowledge, atom.args
+        bounds = list(self.decomposer.bounds(kind, p))
+        kinds = [k for k in self.decomposer.factors.kinds if k != "any"] if kind != "any" and p.shape != SCALAR else []
+        laws = [by("equivalent_norms", kind, other, p) for other in kinds if t.norm(other, p) != Poly.of(atom)]
+        if kind == "2" and "1" in kinds and "inf" in kinds:
+            laws.append(by("schur_test", p))
+        if kind == "2" and p.shape[1] != UNIT and any(len(word) == 1 for _, word in p.terms) and len(p.terms) == 1:
+            laws += [
+                by("euclidean_square", q)
+                for q in (p, p.T)
+                if knowledge.reduce(q.T * q) in self.decomposer.factors.known
+            ]
+        for law in laws:
+            knowledge.studied(law.poly)
+        return bounds + [knowledge.bound(law, 0.8) for law in laws]
+
+    @staticmethod
+    def _is_euclidean(atom: Atom) -> bool:
+        kind, p = atom.args
+        return bool(kind == "2" and p.shape[0] != UNIT == p.shape[1] and len(p.terms) <= LONGEST_SQUARED)
+
+    def _expanded_square(self, atom: Atom) -> Bound:
+        return self.knowledge.bound(by("euclidean_square", atom.args[1]), 0.3)
+
+    @cached_property
+    def _squares_by_term(self) -> dict[Atom, list[Bound]]:
+        squares = defaultdict(list)
+        columns = (t.norm("2", p) for p in self.decomposer.factors.known if p.shape[0] != UNIT == p.shape[1])
+        for atom in [atom for size in columns for atom in size.atoms() if self._is_euclidean(atom)][:40]:
+            for inner in dict.fromkeys(self._square(atom).poly.atoms()):
+                squares[inner].append(self._square(atom))
+        return squares
+
+    def _around_piece(self, piece: Piece) -> list[Bound]:
+        if piece.zero is None:
+            return self.decomposer.two_sided(piece)
+        zero, left, right = piece.zero
+        return [self.knowledge.bound(scaled(zero.fact, left, right), 0.5)]
+
+
+class SmallBounds:
+    """For small enough ε, a steady multiple of it is below any constant."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self._below = cache(self._bound)
+
+    def __call__(self, monomial: Monomial, need: int) -> Iterator[Bound]:
+        epsilon = next((atom for atom, _ in monomial if t.is_small(atom)), None)
+        steady = [item for item in monomial if t.is_steady(item[0])]
+        if epsilon is not None:
+            subsets = [tuple(steady), *(s for size in range(min(len(steady), 2)) for s in combinations(steady, size))]
+            yield from (self._below(epsilon, factor, sign) for factor in dict.fromkeys(subsets) for sign in (1, -1))
+
+    def _bound(self, epsilon: Atom, factor: Monomial, sign: int) -> Bound:
+        multiple = t.of_monomial(factor) * (sign * AS_GOOD_AS_ZERO)
+        poly = self.knowledge.reduce(-multiple * Poly.of(epsilon) + 1)
+        return Bound(poly, ">", 0.8, partial(self._fact, epsilon, multiple))
+
+    def _fact(self, epsilon: Atom, multiple: Poly) -> Fact:
+        return self.knowledge.equations.normalise(by("small_enough", epsilon.args[0], multiple))

@@ -1,0 +1,90 @@
+"""From a step to a checked proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from proofcheck.claims.lowering import Lowering, Unsupported
+from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.kernel import Certificate, Rejected, check
+from proofcheck.kernel.formulas import FALSE, Formula, free_names
+from proofcheck.prove import lemmas, tactics
+from proofcheck.prove.facts import Budget, Exhausted, Fact
+from proofcheck.prove.outcome import Proved
+from proofcheck.prove.premises import Statement, hypotheses_of, statement_of
+from proofcheck.prove.reasons import reasons
+from proofcheck.prove.scope import Scope
+
+QUICK_WORK = 12_000
+THOROUGH_WORK = 120_000
+
+
+def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) -> Proved | None:
+    """Prove a readable step. Any of the `earlier` proofs may serve as a lemma where its hypotheses hold."""
+    with suppress(Unsupported, Rejected, Exhausted, RecursionError):
+        statement = statement_of(step)
+        fact = next(filter(None, _attempts(step, statement, earlier, thorough=thorough)), None)
+        return fact and accept(step, statement, fact.certificate, earlier)
+    return None
+
+
+def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, thorough: bool) -> Iterator[Fact | None]:
+    claim, lowered, hypotheses = statement.claim, statement.lowered, hypotheses_of(step.context)
+    local = tuple(premise.fact.formula for premise in statement.local)
+    budget = Budget(THOROUGH_WORK if thorough or step.applies else QUICK_WORK)
+    kind = "any" if step.context.any_norm else "2"
+    scope = Scope(statement.local, budget, kind, statement.small, lowered.groups, lowered.entrywise, local)
+    names = free_names((claim, *local))
+    alone = replace(scope, premises=(*hypotheses.about(names), *statement.local))
+    if not step.applies:
+        yield tactics.first(tactics.GLANCE)(alone, claim)
+    premises = lemmas.nearby(
+        earlier, free_names(claim) | {n for p in alone.premises for n in free_names(p.fact.formula)}, hypotheses.origins
+    )
+    for application in step.applies:
+        lemma = next((p for p in reversed(earlier) if p.step.name == application.lemma), None)
+        everything = replace(scope, premises=(*hypotheses.premises, *statement.local, *premises))
+        prover = partial(tactics.show, tactics.first(tactics.PLAIN, tactics.THOROUGH), everything)
+        premise = lemma and lemmas.applied(application, lemma, step.context, prover)
+        if premise is not None:
+            premises.insert(0, premise)
+            yield tactics.first(tactics.GLANCE)(replace(alone, premises=(*alone.premises, premise)), claim)
+    names |= free_names(tuple(premise.fact.formula for premise in premises))
+    scope = replace(scope, premises=(*hypotheses.about(names), *statement.local, *premises))
+    yield (tactics.PLAIN if premises else tactics.first(tactics.LOOK))(scope, claim)
+    if thorough:
+        yield tactics.THOROUGH(scope, claim)
+
+
+def accept(step: Step, statement: Statement, certificate: Certificate, earlier: Sequence[Proved]) -> Proved:
+    """Have the kernel check a certificate, and SymPy its identities. Raises `Rejected` if either objects."""
+    origins = hypotheses_of(step.context).origins
+    assumed = [c.arguments[0] for c in certificate.inferences() if c.rule == "assume"]
+    offered: list[Formula] = [*(f for f in assumed if f in origins), *(p.fact.formula for p in statement.local)]
+    cited = {c.arguments[0] for c in certificate.inferences() if c.rule == "lemma"}
+    used = tuple(proved for proved in earlier if proved.theorem in cited) if cited else ()
+    theorem = check(statement.claim, offered, certificate, [proved.theorem for proved in used])
+    needed = {id(origins[f]) for f in theorem.hypotheses if f in origins}
+    hypotheses = tuple(h for h in step.context.hypotheses if id(h) in needed) if needed else ()
+    rules = reasons(certificate, origins)
+    return Proved(
+        step, theorem, certificate, rules, hypotheses, used, tuple(sorted(theorem.library)), statement.lowered.provided
+    )
+
+
+def find_clash(context: Context) -> tuple[Hypothesis, ...] | None:
+    """Hypotheses that the kernel agrees are contradictory, if the search finds any."""
+    hypotheses = hypotheses_of(context)
+    small = None if context.small is None else Lowering(context).name(context.small)
+    scope = Scope(
+        tuple(hypotheses.premises[-200:]), Budget(THOROUGH_WORK // 4), "any" if context.any_norm else "2", small
+    )
+    with suppress(Rejected, Exhausted):
+        fact = tactics.CLASH(scope, FALSE)
+        if fact is not None:
+            theorem = check(FALSE, hypotheses.origins, fact.certificate)
+            return tuple(dict.fromkeys(hypotheses.origins[formula] for formula in theorem.hypotheses))
+    return None
