@@ -30,6 +30,14 @@ def _fenced(opening: str, text: str, closing: str) -> str:
     return f"{opening}{' ' * opening[-1].isalpha()}{text}{closing}"
 
 
+def _barred(bar: str, text: str) -> str:
+    """Bars around other bars, or before a sign, say which end they are."""
+    if "|" not in text and "vert" not in text.lower() and not text.startswith("-"):
+        return _fenced(bar, text, bar)
+    name = "vert" if bar == "|" else "Vert"
+    return _fenced(rf"\l{name}", text + " ", rf"\r{name}")
+
+
 def _raised(base: n.Term, exponent: str) -> tuple[str, int]:
     text = _at(_ATOM, base)
     if isinstance(base, n.Symbol | n.Apply) and re.search(r"[\^']", text):
@@ -44,7 +52,9 @@ def _product(factors: tuple[n.Term, ...]) -> str:
         piece = latex(factor) if ends_open else _at(_POWER, factor)
         # A numeral after anything, or a fraction after a numeral, would be misread.
         numeral = piece[0].isdigit() or (text[-1:].isdigit() and piece.startswith(r"\frac"))
-        text += (r" \cdot " if numeral else " ") * bool(text) + piece
+        # The document may have a name such as \delta x.
+        prefix = re.search(r"\\[dD]elta$", text) and re.match(r"[A-Za-z]|\\(math|bold|tilde|hat|bar|vec)", piece)
+        text += (r" \cdot " if numeral or prefix else " ") * bool(text) + piece
     return text
 
 
@@ -54,7 +64,7 @@ def _print(term: n.Term) -> tuple[str, int]:
         case n.Number() | n.Symbol() | n.Dimension():
             return term.fields[0], _ATOM
         case n.Identity():
-            return "I", _ATOM
+            return (f"I_{{{term.sort.rows}}}" if term.sort.rows else "I"), _ATOM
         case n.Zero():
             return "0", _ATOM
         case n.Infinity():
@@ -76,12 +86,11 @@ def _print(term: n.Term) -> tuple[str, int]:
         case n.Transpose():
             return _raised(args[0], r"\top")
         case n.Norm():
-            return _fenced(r"\|", latex(args[0]), r"\|") + _NORM_MARKS[term.kind], _ATOM
+            return _barred(r"\|", latex(args[0])) + _NORM_MARKS[term.kind], _ATOM
         case n.Inner():
             return _fenced(r"\langle", f"{latex(args[0])}, {latex(args[1])} ", r"\rangle"), _ATOM
         case n.Abs():
-            inside = latex(args[0])
-            return (_fenced(r"\lvert", inside + " ", r"\rvert") if "|" in inside else _fenced("|", inside, "|")), _ATOM
+            return _barred("|", latex(args[0])), _ATOM
         case n.Sqrt():
             return rf"\sqrt{{{latex(args[0])}}}", _POWER
         case n.Exp() | n.Log() | n.Extremum():
@@ -89,7 +98,7 @@ def _print(term: n.Term) -> tuple[str, int]:
         case n.Iterated():
             sign = r"\sum" if isinstance(term, n.Sum) else r"\prod"
             limits = f"_{{{latex(term.variable)} = {latex(term.lower)}}}^{{{latex(term.upper)}}}"
-            return f"{sign}{limits} {_at(_PRODUCT, term.body)}", _PRODUCT
+            return f"{sign}{limits} {_at(_PRODUCT if isinstance(term, n.Sum) else _POWER, term.body)}", _PRODUCT
         case n.BigO():
             return "O" + _fenced("(", latex(args[0]), ")"), _POWER
         case n.Hadamard():

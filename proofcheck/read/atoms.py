@@ -12,6 +12,7 @@ from proofcheck.read.source import Token
 WORDS = "%words"  # prose inside a formula; `note` holds the words
 FLAW = "%flaw"  # something that cannot be read; `note` says why
 ROW, CELL, GAP = "\\\\", "&", r"\quad"
+_TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
 
 
 @dataclass(slots=True, eq=False)
@@ -103,6 +104,10 @@ def is_bracketed(atoms: Atoms) -> bool:
     if len(atoms) < 2 or v.BRACKETS.get(atoms[0].text) != atoms[-1].text or atoms[-1].has_scripts:
         return False
     return sum(depth == 0 for depth, _ in depths(atoms)) == 2
+
+
+def is_transpose(script: Atoms) -> bool:
+    return len(script) == 1 and script[0].text in _TRANSPOSES and not script[0].has_scripts
 
 
 def spell(atoms: Atoms) -> str:

@@ -29,9 +29,11 @@ class _Pair(NamedTuple):
 def pair_brackets(atoms: Atoms) -> dict[int, int]:
     """The position of each opening bracket or bar, and of the one that closes it. `||` is two bars here."""
     _check_brackets(atoms)
-    readings = _pairings(atoms)
-    first = next(readings, None)
-    if first is None:
+    for mixed in (False, True):
+        readings = _pairings(atoms, mixed=mixed)
+        if (first := next(readings, None)) is not None:
+            break
+    else:
         raise _unpaired(atoms)
     doubtful = _signed_factors(atoms, first)
     if doubtful is not None and any(_signed_factors(atoms, other) is None for other in islice(readings, 20)):
@@ -56,8 +58,8 @@ def _check_brackets(atoms: Atoms) -> None:
         raise Unreadable(f"this {opened[-1].text} is never closed", opened[-1].token)
 
 
-def _pairings(atoms: Atoms) -> Iterator[dict[int, int]]:
-    """Every way to pair the bars, the one that closes them soonest first."""
+def _pairings(atoms: Atoms, *, mixed: bool) -> Iterator[dict[int, int]]:
+    r"""Every way to pair the bars, the one that closes them soonest first. If `mixed`, \lVert may pair with \|."""
     choices: list[tuple[int, _Open | None, _Pair | None, bool]] = [(0, None, None, False)]
     work = 20 * len(atoms) + 2_000
     while choices and work > 0:
@@ -72,14 +74,16 @@ def _pairings(atoms: Atoms) -> Iterator[dict[int, int]]:
             opening = atoms[top.position].text if top else ""
             closes = v.BRACKETS.get(opening, opening) == atom.text and atom.side != "l"
             closes = closes and (after_operand or not is_bar or atom.side == "r")
+            closes = closes and top is not None and (mixed or bool(atoms[top.position].side) == bool(atom.side))
             opens = atom.text not in v.CLOSERS and atom.side != "r" and not atom.has_scripts
             inner = _Open(i, top, top.depth + 1 if top else 1)
             if inner.depth > 2 * limits.NESTING:
                 raise Unreadable(f"bars are nested past the limit of {limits.NESTING} levels", atom.token)
-            if closes and top:
+            if closes and top is not None:
                 if opens and is_bar:
                     choices.append((i + 1, inner, pairs, False))
-                top, pairs, after_operand = top.outer, _Pair(top.position, i, pairs), True
+                pairs = _Pair(top.position, i, pairs)
+                top, after_operand = top.outer, True
             elif opens:
                 top, after_operand = inner, False
             else:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, every_atom, flaw, spell, texts
@@ -30,6 +29,7 @@ class Chain:
     ranges: list[Chain] = field(default_factory=list)  # later statements that may be conditions with no word to say so
     is_premise: bool = False
     is_consequence: bool = False
+    is_tight: bool = False  # only a comma or "and" parts it from the chain before
     doubt: str = ""
     cell: int = 0  # of its last relation
 
@@ -63,18 +63,19 @@ class ChainReader:
         self._row: list[Chain] = []
         self._columns: dict[int, Chain] = {}
         self._lead: list[Atom] = []  # what has separated the last atoms read from the next
-        self._mode: Literal["statement", "condition", "reason"] = "statement"
+        self._mode = "statement"  # or "condition" or "reason", once words have said so
         self._condition = Condition(False)
         self._waiting: list[Condition] = []  # conditions that came before their statement
         self._waiting_doubt = ""
         self._started: list[Chain] = []
+        self._constraints = False  # as in `minimise f subject to ...`: what follows is asked for, and not claimed
         self._lone: Atoms = ()  # the last left side that had a row to itself
         self._aligned: Atom | None = None  # the last relation that opened a cell
 
     def read(self, atoms: Atoms, display: int, *, stacked: bool = False, adjacent: bool = False) -> None:
         """`adjacent` says that no prose stands between this display and the one before."""
         self._display, self._stacked = display, stacked
-        self._started, self._columns = [], {}
+        self._started, self._columns, self._constraints = [], {}, False
         rows = [row for row in rows_of(atoms) if row[0].atoms or row[0].lead]
         first = next((row[0] for row in rows if row[0].atoms), None)
         if first and not self._continues_display(first, adjacent):
@@ -130,7 +131,10 @@ class ChainReader:
         for atom, kind in zip(filter(is_worded, segment.lead), segment.kinds, strict=True):
             if atom.text == r"\exists" or (atom.text == WORDS and may_restrict(atom)):
                 self._doubt(f'"{atom.note.strip() or atom.text}" may be a condition, and was not read')
-            if kind == "condition" and self._mode != "reason":
+            follows_objective = self.chain in self._started and not self._started[-1].links
+            if kind == "condition" and follows_objective and not is_universal(atom):
+                self._constraints = True
+            elif kind == "condition" and self._mode != "reason":
                 self._open_condition(is_universal(atom) or "for" in atom.note.split())
             elif kind == "reason" and (self._row or segment.cell > 1):
                 self._mode = "reason"
@@ -219,8 +223,8 @@ class ChainReader:
         if chain is None or (lead.has(*v.ARROWS) and not segment.opens_with_relation):
             return None
         if segment.opens_with_relation:
-            is_new_left_side = bool(self._row) and not chain.links
-            return chain if is_new_left_side or not chain.side else self._columns.get(segment.cell, chain)
+            in_column = chain.is_complete and chain in self._columns.values()
+            return self._columns.get(segment.cell, chain) if in_column else chain
         stopped = lead.has(*PUNCTUATION) or bool({"and", "so", "then", "or", "iff"} & set(lead.kinds))
         if chain.wants_operand and not stopped:
             if chain.side and first.text == chain.side[-1].text:
@@ -263,7 +267,7 @@ class ChainReader:
     def _minus_continues(self, segment: Segment, chain: Chain) -> bool:
         if self._row:
             return not segment.has(CELL) and not any(atom.token.text == r"\qquad" for atom in segment.lead)
-        if self._stacked or (segment.cell > 0 and (segment.has(GAP) or chain.cell > 0 and segment.cell > chain.cell)):
+        if self._stacked or (segment.cell > 0 and (segment.has(GAP) or (chain.cell > 0 and segment.cell > chain.cell))):
             return True
         if segment.cell > 0 and chain.links[-1].relation is self._aligned:
             return True
@@ -277,6 +281,8 @@ class ChainReader:
         if segment.cell > 0 and not segment.relations and not ahead[0].atoms:
             self._lone = segment.atoms
         kinds = set(lead.kinds)
+        chain.is_tight = "and" in kinds or not lead.has(GAP, CELL, ".", ";")
+        chain.is_premise = self._constraints
         if lead.has(r"\iff", r"\impliedby") or kinds & {"iff", "or"}:
             chain.is_premise = True
             for other in self._row or filter(None, [before]):
@@ -308,7 +314,10 @@ class ChainReader:
         others = [other for other in self._row if other is not before and not other.is_consequence]
         for premise in [before, *others]:
             premise.is_premise |= len(premise.links) == 1 and not premise.is_consequence
-        if others or before.is_consequence or before.conditions or before.doubt:
+            premise.ranges.clear()
+        while others and chain.premises[0].is_tight and not before.is_consequence and others[-1].links:
+            chain.premises.insert(0, others.pop())
+        if others or before.is_consequence or any(premise.conditions or premise.doubt for premise in chain.premises):
             chain.doubt = "only the statement just before the arrow was assumed, and it may rest on earlier ones too"
 
     def _link(self, chain: Chain, relation: Atom, cell: int, *, repeatable: bool) -> None:
@@ -401,7 +410,7 @@ def _is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:
 def _end_of_quantifier(atoms: Atoms) -> int:
     r"""Where the statement starts in `\forall x \, f(x) \le 1`, which has no punctuation."""
     if len(atoms) > 2 and atoms[0].letter and (atoms[1].padded or atoms[1].text in (*v.BARS, "(")):
-        return len(atoms) if atoms[1].is_relation or not atoms[1].padded and atoms[1].text == "(" else 1
+        return len(atoms) if atoms[1].is_relation or (not atoms[1].padded and atoms[1].text == "(") else 1
     relations = [i for i, atom in enumerate(atoms) if atom.is_relation]
     if len(relations) < 2:
         return len(atoms)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import FLAW, Atom, Atoms, spell, split, split_at_relations, texts
 from proofcheck.read.chains import Condition
 from proofcheck.read.declarations import with_interval
+from proofcheck.read.names import is_mark
 from proofcheck.read.source import Unreadable
 
 _EVERYTHING = (r"\mathbb{R}", r"\mathbf{R}", r"\Re")
@@ -55,7 +55,8 @@ def spelled_out(condition: Condition) -> Spelled:
 def _bounds(subject: Atoms, rest: Atoms, listed: list[Atoms], result: Spelled) -> list[Atoms]:
     relation, value = rest[0], rest[1:]
     if relation.text == r"\in" and len(value) > 2 and value[0].text == r"\{":
-        value, *listed = split(value[1:-1], ",")
+        entries = split(value[1:-1], ",")
+        value, listed = entries[0], [*entries[1:]]
     elif relation.text == r"\in":
         return _membership(subject, relation, value, result)
     if not listed and r"\dots" not in texts(value):
@@ -83,9 +84,9 @@ def _around_dots(entry: Atoms) -> list[Atoms]:
 
 
 def _membership(subject: Atoms, relation: Atom, space: Atoms, result: Spelled) -> list[Atoms]:
-    if len(space) == 1 and space[0].text in _EVERYTHING and space[0].subscript is None:
-        if not {*texts([atom for script in space[0].superscripts for atom in script])} & (v.SIGNS | v.MARKS):
-            return []
+    whole_space = len(space) == 1 and space[0].text in _EVERYTHING and space[0].subscript is None
+    if whole_space and not any(map(is_mark, space[0].superscripts)):
+        return []
     if spell(space) in (r"\mathbb{N}", r"\mathbb{N}_0", r"\mathbb{Z}"):
         result.whole.append(subject)
         if spell(space) == r"\mathbb{N}":

@@ -85,6 +85,9 @@ def declare_items(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         subject = _subject(sides, scope)
         sort = sort_of(keyword, domain[0] if domain else None, scope, at)
         name, is_new = _declare(keyword, subject, sort, scope, at)
+        for side in sides if keyword in ("integer", "index") else ():
+            if len(side) == 1 and side[0].letter and not side[0].has_scripts and not scope.names.of_atom(side[0]):
+                declare_items("integer", side, scope, at)
         bounds = [relation for relation, _ in read_hypotheses([named], scope, at)] if relations else []
         if isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not _has_floor(name, bounds):
             bounds.insert(0, n.Relation(name, ">=", 0))
@@ -150,14 +153,9 @@ def make_families(index: n.Symbol, scope: Scope, at: Atom) -> None:
             cause = f"a hypothesis above uses {shown(name)}, where {index} was not yet an index"
             raise Unreadable(f"{cause}: move this declaration before it", at.token)
         family = n.Head(spelling, name.sort, getattr(name, "domain", ()))
-        if isinstance(name, n.Symbol):
-            atoms = pattern_of(name.name)
-            scope.names.remove(name)
-            scope.declare(family)
-            scope.identify(name, read_term(atoms, scope, at))
-        else:
+        if not isinstance(name, n.Symbol):
             scope.forget(name)
-            scope.declare(family)
+        scope.declare(family)
 
 
 def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:

@@ -10,14 +10,13 @@ from typing import TypeAlias
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR
-from proofcheck.claims.statements import Definition, Name, names_of
-from proofcheck.read.atoms import Atom, Atoms, spell, split, split_at_relations, texts
+from proofcheck.claims.statements import Definition, Name
+from proofcheck.read.atoms import Atom, Atoms, is_transpose, spell, split, split_at_relations, texts
 from proofcheck.read.declarations import is_name, make_families, name_in, place_of
 from proofcheck.read.formulas import read_hypotheses
 from proofcheck.read.names import INDEX_LETTERS, Unknown, is_mark, script_letters, shown
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
-from proofcheck.read.typeset import is_transpose
 
 Member: TypeAlias = tuple[Name, tuple[int, ...]]
 _TESTS = {"=": operator.eq, "!=": operator.ne, "<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
@@ -35,9 +34,8 @@ def define(atoms: Atoms, scope: Scope, at: Atom) -> None:
         ((relation, _),) = read_hypotheses([item], scope, at)
         definition = Definition(relation.lhs, relation.rhs)
         name = _defined_name(definition, item[0])
-        if name in scope.guessed and scope.guessed.keys() & names_of(definition).keys() == {name}:
-            if name not in n.names_in(definition.value):
-                del scope.guessed[name]
+        if not scope.guessed.keys() & n.names_in(definition.value).keys():
+            scope.guessed.pop(name, None)
         scope.inferred.discard(name)
         if definition not in scope.definitions.get(name, ()):
             _check(definition, name, scope, item[0])
@@ -72,6 +70,10 @@ def _introduce(target: Atoms, scope: Scope, at: Atom) -> None:
             make_families(index, scope, letter)
     if match is None and scope.names.get(spelling := name_in(target, scope, at)[0]) is None:
         scope.names.add(Unknown(spelling))
+        members = scope.members_of(Unknown(spelling))
+        if members:
+            scope.names.remove(Unknown(spelling))
+            scope.declare(n.Head(spelling, members[0].sort))
 
 
 def _defined_name(definition: Definition, at: Atom) -> Name:
@@ -115,7 +117,8 @@ def _leads_back(start: Member, scope: Scope, tables: dict[Name, dict[Member, lis
             }
         return tables[member[0]].get(member, [])
 
-    pending, seen = list(needs(start)), set()
+    pending = list(needs(start))
+    seen: set[Member] = set()
     while pending and len(seen) < _WORK:
         member = pending.pop()
         if member == start or (member[0] == start[0] and len(start[1]) == 1 and member[1] > start[1] and needs(member)):
@@ -143,9 +146,9 @@ def _instances(definition: Definition, scope: Scope) -> Iterator[tuple[Member, l
     parts = list(_free_parts(definition.value))
     for values in itertools.islice(itertools.product(_SAMPLE, repeat=len(running)), 150):
         at = dict(zip(running, values, strict=True))
-        if all(_may_hold(bound, at) for index in running for bound in scope.ranges.get(index, ())):
-            if member := _member(definition.target, at):
-                yield member, [used for part in parts if (used := _member(part, at))]
+        in_range = all(_may_hold(bound, at) for index in running for bound in scope.ranges.get(index, ()))
+        if in_range and (member := _member(definition.target, at)):
+            yield member, [used for part in parts if (used := _member(part, at))]
 
 
 def _may_hold(bound: n.Relation, at: Mapping[n.Symbol, int]) -> bool:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 from typing import TypeAlias
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import FLAW, WORDS, Atom, Atoms, spell, split, split_at_relations, texts
+from proofcheck.read.atoms import FLAW, WORDS, Atom, Atoms, is_transpose, spell, split, split_at_relations, texts
 from proofcheck.read.brackets import pair_brackets
-from proofcheck.read.names import Match, Unknown, is_mark, looks_whole, shown
+from proofcheck.read.names import Match, Unknown, is_map, is_mark, looks_whole, shown
 from proofcheck.read.source import Unreadable
 from proofcheck.read.symbols import Notation
 from proofcheck.read.syntax import Tree
-from proofcheck.read.typeset import is_transpose
 
 _Class: TypeAlias = Callable[..., n.Term]
 NORMS: dict[str, n.NormKind] = {"2": "2", "1": "1", r"\infty": "inf", "o p": "2", r"\mathrm{op}": "2", "F": "F"}
@@ -98,7 +98,7 @@ class _Parser:
 
     def term(self) -> Tree:
         """A product with its sign."""
-        signs = []
+        signs: list[Atom] = []
         while self.peek() in v.SIGNS and len(signs) < 2 and not self.atoms[self.at].has_scripts:
             signs.append(self.atoms[self.at])
             self.at += 1
@@ -154,9 +154,9 @@ class _Parser:
             if atom.text == r"\frac" and all(set(texts(part)) <= v.DIGITS for part in atom.arguments):
                 raise self.fail(r"a number before a fraction may be a mixed number: write \cdot or +")
         rest = texts(self.atoms[self.at : self.at + 5])
-        if (atom.spaced or atom.padded) and self.partner.get(self.at) == len(self.atoms) - 1 and len(rest) < 5:
-            if atom.text == "(" and set(rest[1:-1]) <= v.DIGITS and not self.atoms[-1].has_scripts:
-                self.notation.doubts.append(f"{''.join(rest)} was read as a factor, and may be the equation's number")
+        ends = self.partner.get(self.at) == len(self.atoms) - 1 and len(rest) < 5 and not self.atoms[-1].has_scripts
+        if (atom.spaced or atom.padded) and ends and atom.text == "(" and set(rest[1:-1]) <= v.DIGITS:
+            self.notation.doubts.append(f"{''.join(rest)} was read as a factor, and may be the equation's number")
 
     def signed_factor(self) -> Tree:
         if self.peek() != "-":
@@ -199,14 +199,7 @@ class _Parser:
         first, digits = self.atoms[self.at], ""
         while self.peek() in v.DIGITS or (self.peek() == "." and "." not in digits):
             atom = self.atoms[self.at]
-            thousands = atom.padded and [t in v.DIGITS for t in (*texts(self.atoms[self.at : self.at + 4]), "")][
-                :4
-            ] == [
-                True,
-                True,
-                True,
-                False,
-            ]
+            thousands = atom.padded and len(list(takewhile(str.isdigit, texts(self.atoms[self.at : self.at + 4])))) == 3
             if digits and (atom.spaced or atom.padded) and not thousands:
                 break
             digits += atom.text
@@ -282,11 +275,12 @@ class _Parser:
         for script in scripts:
             at = script[0]
             if len(script) == 2 and at.text == "-" and is_transpose(script[1:]):
-                base = self.inverse_transpose(base, script)
+                base = self.raised(_node(n.Power, at, base, _leaf(n.Negate(1), at)), first, (script[1:],))
             elif is_transpose(script) and at.text == "T":
                 letter = self.notation.bound.get("T") or self.notation.names.get("T")
                 scalar = isinstance(letter, n.Term) and letter.sort.is_scalar
-                base = Tree("raised T", letter if scalar else None, (base,), at)
+                guessed = Unknown("T") if letter is None and self.notation.habits.counts_to_t else None
+                base = Tree("raised T", letter if scalar else guessed, (base,), at)
             elif is_transpose(script):
                 base = _node(n.Transpose, at, base)
             elif is_mark(script) and not (looks_whole(script) and all(map(self.notation.names.of_atom, script))):
@@ -295,18 +289,13 @@ class _Parser:
                 base = _node(n.Power, at, base, self.inner(script, at))
         return base
 
-    def inverse_transpose(self, base: Tree, script: Atoms) -> Tree:
-        at = script[0]
-        inverse = _node(n.Power, at, base, _leaf(n.Negate(1), at))
-        return self.raised(inverse, self.atoms[0], (script[1:],))
-
     def named(self, match: Match) -> Tree:
         first = self.atoms[self.at]
         self.at += len(match.pattern)
         left_over = self.atoms[self.at - 1].superscripts[len(match.pattern[-1].superscripts) :]
         indices = [self.inner(index, first) for index in match.indices]
         name = match.name
-        if not (name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain):
+        if not is_map(name):
             return self.raised(Tree("name", name, tuple(indices), first), first, left_over)
         if left_over:
             raise self.fail(f"a power of the map {shown(name)} is outside the notation", left_over[0][0])
@@ -343,7 +332,7 @@ class _Parser:
 
     def exponential(self, e: Atom, script: Atoms) -> Tree | None:
         """An undeclared e may also be an error, and its superscript an index."""
-        if is_mark(script) and script[0].text in v.MARKS | v.SIGNS or is_transpose(script):
+        if (is_mark(script) and script[0].text in v.MARKS | v.SIGNS) or is_transpose(script):
             return None
         if e.text == "e":
             counts = all(a.text in {*"ijkmn()+-", r"\ell", *v.DIGITS} for a in script) and script[0].text != "-"

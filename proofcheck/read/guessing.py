@@ -60,14 +60,13 @@ class Guesser:
         vectors = [Sort(key, UNIT) for key in self.keys]
         matrices = [Sort(rows, columns) for rows in self.keys for columns in self.keys]
         letter, linear = _letter(name), self.notation.habits.linear or self.has_capital
-        bold = any(font in name.name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
         if position != _VALUE:
             return [*vectors, *matrices, SCALAR] if linear else [SCALAR, *vectors, *matrices]
         if r"\nabla" in name.name:
             return [*matrices, *vectors, SCALAR] if "^2" in name.name else [*vectors, SCALAR, *matrices]
         if not name.arity and (letter.isupper() or letter in v.CAPITAL_GREEK):
             return [*matrices, SCALAR, *vectors]
-        if bold or (linear and not name.arity and letter in VECTOR_LETTERS):
+        if _is_bold(name) or (linear and not name.arity and letter in VECTOR_LETTERS):
             return [*vectors, SCALAR, *matrices]
         return [SCALAR, *vectors, *matrices]
 
@@ -130,7 +129,7 @@ class Guesser:
                 sorts = frozenset(s for a in sorts for b in part if (s := _times(a, b, dotted=sign == r"\cdot")))
             return sorts
         if tree.kind == "raised T" or kind is n.Transpose:
-            plain = self.idiomatic and (kind is None or kind is n.Transpose) and tree.children[0].kind == "name"
+            plain = self.idiomatic and not isinstance(kind, n.Term | Unknown) and tree.children[0].kind == "name"
             return frozenset(sort.transposed for sort in parts[0] if not (plain and sort.is_scalar))
         if tree.kind == "norm":
             idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
@@ -167,12 +166,18 @@ def _letter(name: Unknown) -> str:
     return pattern_of(name.name)[-1].letter
 
 
+def _is_bold(name: Unknown) -> bool:
+    return any(font in name.name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+
+
 def _urgency(slot: Slot) -> int:
     """The spelling says most about capitals, and then about the usual letters for vectors."""
     name, position = slot
     if name.arity:
         return 4 if position != _VALUE else 3
     letter = _letter(name)
+    if _is_bold(name):
+        return 0
     return (
         0
         if letter in v.GREEK - VECTOR_LETTERS - v.CAPITAL_GREEK

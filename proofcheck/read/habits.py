@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, depths, every_atom
-from proofcheck.read.typeset import is_transpose
+from proofcheck.read.atoms import Atom, Atoms, depths, every_atom, is_transpose, texts
 
 _MAP_LETTERS = frozenset({*"fghFGT", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 VECTOR_LETTERS = frozenset({*"xyzuvwegb", r"\theta", r"\xi"})
@@ -18,13 +17,14 @@ class Habits:
     maps: frozenset[str]  # the letters that are applied to their brackets, and not multiplied by them
     linear: bool  # there are norms, inner products or transposes
     lone_delta: bool  # δ occurs other than before a Latin letter
+    counts_to_t: bool  # T occurs as a number, and not only as a transpose
 
 
 def habits_of(formulas: Iterable[Atoms]) -> Habits:
     bare: set[str] = set()
     before_simple: set[str] = set()
     before_sum: dict[str, Atom] = {}
-    linear = lone_delta = False
+    linear = lone_delta = counts_to_t = False
     for formula in formulas:
         rows = [formula, *(row for atom in every_atom(formula) for row in (*atom.arguments, *atom.superscripts))]
         for row in rows:
@@ -32,6 +32,9 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
             for i, atom in enumerate(row):
                 following = row[i + 1].text if i + 1 < len(row) else ""
                 linear |= atom.text in (r"\|", r"\langle", r"\nabla") or atom.text == following == "|"
+                counts_to_t |= atom.text == "T" and not is_transpose(row) and following != "("
+                counts_to_t |= any(texts(part) == ["T"] for part in (*atom.arguments, atom.subscript))
+                counts_to_t |= atom.text in (r"\sum", r"\prod") and any(map(is_transpose, atom.superscripts))
                 if atom.text == r"\delta":
                     lone_delta |= not following or not row[i + 1].letter or row[i + 1].letter in v.GREEK
                 if not atom.letter and not atom.is_word:
@@ -43,7 +46,8 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
                 else:
                     before_simple.add(atom.text)
     usual = {text for text, atom in before_sum.items() if atom.letter in _MAP_LETTERS or r"\mathcal" in text}
-    return Habits(frozenset((before_simple | usual) - (bare - (before_simple & _MAP_LETTERS))), linear, lone_delta)
+    maps = (before_simple | usual) - (bare - (before_simple & _MAP_LETTERS))
+    return Habits(frozenset(maps), linear, lone_delta, counts_to_t)
 
 
 def _holds_a_sum(atoms: Atoms) -> bool:

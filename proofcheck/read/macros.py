@@ -122,7 +122,7 @@ class Macros:
         stream.push(chosen)
 
     def _expand(self, use: Token, macro: Macro, stream: Stream, in_math: bool) -> None:
-        fresh = not stream.pending or use.source.text.startswith(use.text, use.start) and self._is_new(use)
+        fresh = not stream.pending or (use.source.text.startswith(use.text, use.start) and self._is_new(use))
         if macro.style == "opaque":
             if in_math:
                 reason = f"the macro {use.text} is defined by TeX programming: give a plain definition with --macros"

@@ -235,13 +235,17 @@ def _is_callout(lines: list[str], row: int) -> bool:
 def _unescaped(formula: str) -> str:
     """Undo what authors do to get TeX past Markdown. Every offset stays."""
     for mark in (r"\|", "[{}]", "[,;!]", "[A-Za-z]{2}"):
-        # A backslash is doubled if it never stands singly before such a mark, and a row break makes no sense there.
-        runs = re.findall(rf"(\\+)(?={mark})", formula)
-        doubled = runs and min(map(len, runs)) > 1
-        if (
-            doubled
-            and (mark != r"\|" or len(runs) % 2 == 0)
-            and (mark[1] != "A" or re.search(r"\\\\(frac|le|ge|sum)", formula))
-        ):
-            formula = re.sub(rf"\\+(?={mark})", lambda run: "\\".rjust(len(run[0])), formula)
-    return _ESCAPED.sub(lambda m: r"\\".ljust(len(m[0])) if m["row"] else _REPLACEMENTS[m[0]].ljust(len(m[0])), formula)
+        if _is_doubled(mark, formula):
+            formula = re.sub(rf"(?<!\\)\\++(?={mark})", lambda run: "\\".rjust(len(run[0])), formula)
+    return _ESCAPED.sub(lambda m: (r"\\" if m["row"] else _REPLACEMENTS[m[0]]).ljust(len(m[0])), formula)
+
+
+def _is_doubled(mark: str, formula: str) -> bool:
+    """Whether the backslash before a mark is doubled throughout, where a row break would make no sense."""
+    runs = [len(found[1]) for found in re.finditer(rf"(\\++)({mark})?", formula) if found[2]]
+    if not runs or min(runs) == 1:
+        return False
+    if mark == r"\|":
+        bare_bars = re.search(r"(?<!\\)\|", formula)
+        return len(runs) % 2 == 0 and (not bare_bars or bool(re.search(r"\\\\\|\s*(\n|$|[_^<>=+])", formula)))
+    return "A" not in mark or bool(re.search(r"\\\\(frac|leq?|geq?|sum|begin)(?![a-z])", formula))

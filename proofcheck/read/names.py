@@ -12,9 +12,9 @@ from typing import TypeAlias
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, depths, is_bracketed, spell, split, texts
+from proofcheck.read.atoms import Atom, Atoms, depths, is_bracketed, is_transpose, spell, split, texts
 from proofcheck.read.tokens import tokenise
-from proofcheck.read.typeset import atoms_of, is_transpose
+from proofcheck.read.typeset import atoms_of
 
 IsIndex: TypeAlias = Callable[[Atom], bool]
 INDEX_LETTERS = frozenset({*"ijklmntKLMNT", r"\ell"})  # undeclared, these are taken for whole numbers in a script
@@ -74,6 +74,9 @@ class Names:
     def is_index(self, atom: Atom) -> bool:
         name = self.of_atom(atom)
         return isinstance(name, n.Symbol) and name.role == "index"
+
+    def starting_with(self, atom: Atom) -> list[Name | Unknown]:
+        return [name for key, bucket in self._buckets.items() if key[0] == atom.text for _, name in bucket.values()]
 
     def families_of(self, atom: Atom) -> list[n.Head]:
         return [name for _, name in self._buckets.get((atom.text, "#"), {}).values() if isinstance(name, n.Head)]
@@ -163,6 +166,10 @@ def is_mark(script: Atoms) -> bool:
     return (lone and (script[0].text in v.MARKS | v.SIGNS or script[0].is_word)) or (
         is_word(script) and not any(atom.spaced for atom in script[1:])
     )
+
+
+def is_map(name: Name | Unknown) -> bool:
+    return bool(name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain)
 
 
 def shown(name: Name | Unknown, index: str = r"\bullet") -> str:

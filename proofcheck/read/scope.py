@@ -12,8 +12,10 @@ from proofcheck.claims.statements import Definition, Forall, Name, Property, Sta
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read.atoms import Atoms
+from proofcheck.read.expressions import parse
 from proofcheck.read.names import Names, Unknown, pattern_of, script_letters, shown
 from proofcheck.read.symbols import Notation
+from proofcheck.read.syntax import build
 
 
 class Scope:
@@ -92,7 +94,9 @@ class Scope:
         if isinstance(name, n.Dimension):
             self.dimensions.append(name)
         elif isinstance(name, n.Head) and name.indices and not name.domain:
-            self._adopt_members(name)
+            for member in self.members_of(name):
+                if member.sort == name.sort:
+                    self.absorb(member)
         return name
 
     def fresh(self, symbol: n.Symbol) -> n.Symbol:
@@ -121,28 +125,27 @@ class Scope:
     def mentions(self, name: Name) -> bool:
         return any(name in names_of(hypothesis.statement) for hypothesis in self.hypotheses if not hypothesis.is_bound)
 
-    def _adopt_members(self, family: n.Head) -> None:
-        """An x_0 or x_N that was declared before the family x_k is a member of it."""
-        from proofcheck.read.formulas import read_term
+    def members_of(self, family: n.Head | Unknown) -> list[n.Symbol]:
+        """The symbols such as x_0 and x_N, declared before the family x_k, that are spelled as its members."""
+        if "#" not in family.name:
+            return []
+        symbols = self.names.starting_with(pattern_of(family.name)[0])
+        return [s for s in symbols if isinstance(s, n.Symbol) and s.role == "real" and self._is_member(s, family)]
 
-        first = pattern_of(family.name)[0].text
-        for symbol in [s for s in self.declared if isinstance(s, n.Symbol) and s.name.startswith(first)]:
-            pattern = pattern_of(symbol.name)
-            is_member = any(match.name == family for match in self.names.matches(pattern, 0, len(pattern)))
-            if (
-                not is_member
-                or symbol.sort != family.sort
-                or symbol.role != "real"
-                or self.names.get(symbol.name) != symbol
-            ):
-                continue
-            if all(self.names.is_whole(letter) for letter in script_letters(pattern)):
-                self.names.remove(symbol)
-                member = read_term(pattern, self, pattern[0])
-                self.names.add(symbol)
-                if isinstance(member, n.Apply):
-                    self.fixed -= {symbol}
-                    self.identify(symbol, member)
+    def _is_member(self, symbol: n.Symbol, family: n.Head | Unknown) -> bool:
+        pattern, general = pattern_of(symbol.name), pattern_of(family.name)
+        same_form = [len(atom.superscripts) for atom in pattern] == [len(atom.superscripts) for atom in general]
+        matches = (match for match in self.names.matches(pattern, 0, len(pattern)) if match.name == family)
+        return same_form and any(
+            all(self.names.is_whole(atom) for index in match.indices for atom in index if atom.letter)
+            for match in matches
+        )
+
+    def absorb(self, symbol: n.Symbol) -> None:
+        """Replace a symbol by the member of a family that is spelled like it."""
+        pattern = pattern_of(symbol.name)
+        self.names.remove(symbol)
+        self.identify(symbol, build(parse(pattern, self.notation(), pattern[0]), {}))
 
     def identify(self, old: n.Symbol, new: n.Term) -> None:
         def swap(term: n.Term) -> n.Term:
@@ -150,6 +153,9 @@ class Scope:
 
         self.hypotheses = [replace(h, statement=mapped(h.statement, swap)) for h in self.hypotheses]
         self.ranges = {index: tuple(mapped_relations(bounds, swap)) for index, bounds in self.ranges.items()}
+        if old in self.fixed:
+            self.fixed -= {old}
+            self.doubt = f"`fixed {old}` names one member of a family: fix the whole family, or rename it"
         self.forget(old)
         self.definitions = dict(self.context.definitions)
         self.changed()

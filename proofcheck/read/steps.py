@@ -62,10 +62,14 @@ class _Reading:
             atoms = atoms_of_chain(other) if other.links else [a for c in other.conditions for a in c.atoms]
             subjects = subjects_of(atoms) if other.links else [a for a in every_atom(atoms) if a.letter]
             mentioned = {atom.text for atom in every_atom(atoms_of_chain(self.chain))}
-            if other.links and subjects and all(map(self.scope.names.is_index, subjects)):
+            if not any(subject.text in mentioned for subject in subjects) or not any(a.is_relation for a in atoms):
+                continue
+            if other.links and all(map(self.scope.names.is_index, subjects)):
                 other.is_premise = True
                 assumed.append(atoms)
-            elif any(subject.text in mentioned for subject in subjects) and any(a.is_relation for a in atoms):
+            elif len(other.links) != 1 or any(
+                a.text in v.DIGITS for a in every_atom([a.bare() if a.letter else a for a in atoms])
+            ):
                 other.is_premise = True
                 self.doubt = self.doubt or f"{spell(atoms)} beside it may be its condition: say so with \\text{{if }}"
         return assumed

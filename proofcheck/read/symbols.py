@@ -8,11 +8,20 @@ from functools import cached_property
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SHARED
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, is_bracketed, spell, split, texts
+from proofcheck.read.atoms import Atom, Atoms, is_bracketed, is_transpose, spell, split, texts
 from proofcheck.read.habits import VECTOR_LETTERS, Habits, habits_of
-from proofcheck.read.names import INDEX_LETTERS, Match, Names, Unknown, abstracted, is_mark, script_letters, shown
+from proofcheck.read.names import (
+    INDEX_LETTERS,
+    Match,
+    Names,
+    Unknown,
+    abstracted,
+    is_map,
+    is_mark,
+    script_letters,
+    shown,
+)
 from proofcheck.read.source import Unreadable
-from proofcheck.read.typeset import is_transpose
 
 _RANDOM = {
     r"\mathbb{E}",
@@ -88,7 +97,9 @@ class Notation:
             return matches[0]
         if is_transpose(script) and not self.is_whole(script[0]):
             return matches[1]
-        cause = f"{spell([last])} may be a member of the family {shown(matches[0].name)}, or an operation on {matches[1].name.name}"
+        cause = (
+            f"{spell([last])} may be a member of {shown(matches[0].name)}, or an operation on {shown(matches[1].name)}"
+        )
         raise Unreadable(f"{cause}: rename one of the two", last.token)
 
     def _is_iterate(self, base: Match, script: Atoms) -> bool:
@@ -96,7 +107,7 @@ class Notation:
         if not is_bracketed(script):
             return False
         sort = None if isinstance(base.name, Unknown) else base.name.sort
-        if sort is None or sort.rows != sort.columns or script[0].text != "(" or getattr(base.name, "domain", ()):
+        if sort is None or sort.rows != sort.columns or script[0].text != "(" or is_map(base.name):
             return True
         if all(atom.text != "/" and not atom.arguments for atom in script):
             self.doubts.append(f"^{{{spell(script)}}} on {shown(base.name)} was read as a power, and may be an index")

@@ -62,6 +62,9 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         return _product(parts, tree.value)
     if tree.kind == "norm":
         return _norm(parts[0], *tree.value)
+    if tree.kind == "raised T" and isinstance(tree.value, Unknown):
+        letter = guesses[tree.value]
+        return _raised_t(parts[0], letter if isinstance(letter, n.Term) and parts[0].sort.is_scalar else None)
     if tree.kind == "raised T":
         return _raised_t(parts[0], tree.value)
     if tree.value is n.Abs and not parts[0].sort.is_scalar:
@@ -103,7 +106,11 @@ def _product(factors: list[n.Term], signs: tuple[str, ...]) -> n.Term:
     done = groups[0][1]
     dotted = False
     for sign, group in groups[1:]:
-        left, right = _multiplied(done), _multiplied(group)
+        left = _multiplied(done)
+        if sign != "*" and not left.sort.is_vector and not dotted:
+            done += group
+            continue
+        right = _multiplied(group)
         if dotted and sign == r"\cdot" and right.sort.is_vector and isinstance(done[-1], n.Inner):
             raise SortError("dots between three vectors are ambiguous: add brackets")
         if sign == "*" and not (left.sort.is_scalar or right.sort.is_scalar):
@@ -137,7 +144,7 @@ def _degree(term: n.Term) -> float:
 def _size(term: n.Term) -> float:
     """About how large the term is, or one over that if it is tiny, with 1 for each symbol."""
     if isinstance(term, n.Number):
-        return float(min(term.value, 10**300))
+        return float(term.value) if term.value < 10**300 else math.inf
     sizes = [_size(part) for part in term.operands]
     try:
         if isinstance(term, n.Power):

@@ -13,12 +13,12 @@ from proofcheck.read.macros import Macros, is_test
 from proofcheck.read.project import Project
 from proofcheck.read.source import Source, Token
 from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
-from proofcheck.read.vocabulary import commands
+from proofcheck.read.vocabulary import commands, words
 
-DISPLAYS = frozenset(
-    "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq".split()
+DISPLAYS = words(
+    "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
 )
-_VERBATIM = frozenset("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode".split())
+_VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
 _INCLUDES = commands("input include subfile import subimport InputIfFileExists")
 _PACKAGES = commands("usepackage RequirePackage documentclass")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)

@@ -8,33 +8,20 @@ from dataclasses import replace
 
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, FLAW, GAP, ROW, WORDS, Atom, Atoms, flaw, spell, texts
-from proofcheck.read.brackets import pair_brackets
+from proofcheck.read.atoms import CELL, FLAW, GAP, ROW, WORDS, Atom, flaw, spell, texts
+from proofcheck.read.glyphs import accented, fraction_by_over, fuse, in_font, is_open_sum, kept_together, segments
 from proofcheck.read.macros import BROKEN
-from proofcheck.read.source import Token, Unreadable
+from proofcheck.read.source import Token
 from proofcheck.read.tokens import text_of
 
 # The environments that only lay out rows, with the number of arguments of each.
 LAYOUTS = dict.fromkeys(
-    """equation align gather multline eqnarray displaymath flalign aligned split gathered multlined subequations dmath
-    dgroup lgathered rgathered eqsplit""".split(),
+    v.words("""equation align gather multline eqnarray displaymath flalign aligned split gathered multlined
+subequations dmath dgroup lgathered rgathered"""),
     0,
 ) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq"], 1)
-_LIGATURES = {
-    (":", "="): "=",
-    ("=", ":"): "=",
-    ("=", "="): "=",
-    ("<", "="): r"\le",
-    (">", "="): r"\ge",
-    ("=", ">"): r"\implies",
-    (r"\le", ">"): r"\iff",
-    ("-", ">"): r"\to",
-    ("<", "<"): r"\ll",
-    (">", ">"): r"\gg",
-}
 _LENGTH = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|mu|px|\\[a-z]+)\s*")
 _BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | {"-", "/", ")", r"\sum", r"\prod", r"\frac"}
-_TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
 
 
 def atoms_of(tokens: Sequence[Token], synonyms: Mapping[str, str] | None = None) -> list[Atom]:
@@ -50,10 +37,6 @@ def document_synonyms(directives: Iterable[Token], displays: Iterable[Token]) ->
     for character, (usual, other) in v.TWO_FACED.items():
         synonyms[character] = other if other in used and usual not in used else usual
     return synonyms
-
-
-def is_transpose(script: Atoms) -> bool:
-    return len(script) == 1 and script[0].text in _TRANSPOSES and not script[0].has_scripts
 
 
 class _Typesetter:
@@ -118,10 +101,10 @@ class _Typesetter:
             if spaces > 1 and depth == 0:
                 atoms.append(Atom(GAP, here.token, here.order))
             new[0].spaced, new[0].padded, spaces = here.spaced, new[0].padded or spaces > 0, 0
-            if len(new) > 1 or not _fuse(atoms, new[0]):
+            if len(new) > 1 or not fuse(atoms, new[0]):
                 atoms += new
         self.at = resume
-        return _fraction_by_over(atoms)
+        return fraction_by_over(atoms)
 
     def _too_deep(self, start: int, end: int) -> list[Atom]:
         cause = f"this is nested past the limit of {limits.NESTING} levels"
@@ -197,7 +180,7 @@ class _Typesetter:
         elif mark.text == "^" and group is None and base.superscripts and base.superscripts[-1][0].text != r"\prime":
             atoms.append(flaw("this is a second superscript on one symbol: add brackets", mark))
         else:
-            base.superscripts += _segments(script)
+            base.superscripts += segments(script)
 
     def _read(self, here: Atom, before: list[Atom], end: int, depth: int, in_script: bool) -> list[Atom]:
         """The atoms that start with this token."""
@@ -228,12 +211,12 @@ class _Typesetter:
             return self._text(here, end, depth, in_script)
         elif text in v.FONT_SWITCHES:
             start, self.at = self.at, end
-            return _in_font(v.FONT_SWITCHES[text], self.row(start, end, depth + 1, in_script=in_script))
+            return in_font(v.FONT_SWITCHES[text], self.row(start, end, depth + 1, in_script=in_script))
         elif text in v.FONTS:
             self.at += self._peek(end) == "*"
-            return _in_font(text, self._argument(here, end, depth, in_script=in_script))
+            return in_font(text, self._argument(here, end, depth, in_script=in_script))
         elif text in v.ACCENTS:
-            return [_accented(here, self._argument(here, end, depth))]
+            return [accented(here, self._argument(here, end, depth))]
         elif text in (r"\frac", r"\binom"):
             here.arguments = (self._argument(here, end, depth), self._argument(here, end, depth))
         elif text == r"\sqrt":
@@ -265,7 +248,7 @@ class _Typesetter:
         follows = self._peek(end)
         multiplied = follows in v.LETTERS or follows in v.TIMES or follows in ("(", "/", r"\frac")
         multiplied |= bool(previous and (previous.letter or previous.text in _BINDING))
-        if multiplied and _is_open_sum(inside):
+        if multiplied and is_open_sum(inside):
             return [flaw("braces do not show, so this sum is printed without brackets: write ( ) around it", brace)]
         return inside
 
@@ -320,7 +303,7 @@ class _Typesetter:
         raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
         font = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\textit": r"\mathit"}.get(here.text, r"\mathrm")
         if raw in v.LETTERS or raw in v.DIGITS or (in_script and raw.strip().isalnum()):
-            return _in_font(font, self.row(start, stop, depth + 1))
+            return in_font(font, self.row(start, stop, depth + 1))
         cuts = [i for i in range(start, stop) if self.tokens[i].text in ("$", r"\(", r"\)")]
         pieces: list[Atom] = []
         for number, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, stop], strict=True)):
@@ -346,8 +329,8 @@ class _Typesetter:
             length = self._word(end)
             return [] if length.startswith("-") or depth else [Atom(GAP, here.token, here.order)]
         if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-            length = re.match(r"-?[\d.]+[a-z]{2}", "".join(t.text for t in self.tokens[self.at : self.at + 12]))
-            self.at = min(end, self.at + len(length[0])) if length else self.at
+            size = re.match(r"-?[\d.]+[a-z]{2}", "".join(t.text for t in self.tokens[self.at : self.at + 12]))
+            self.at = min(end, self.at + len(size[0])) if size else self.at
             return []
         if text in (r"\eqno", r"\leqno"):
             self.at = end
@@ -374,7 +357,7 @@ class _Typesetter:
             self._optional(end)
             marked = self._argument(here, end, depth)
             self._skip_labels(end)
-            return _kept_together(marked, here, self.tokens[self.at - 1])
+            return kept_together(marked, here, self.tokens[self.at - 1])
         if text in v.WRAPPERS or text in (r"\eqalign", r"\displaylines"):
             self._optional(end)
             return self._marked(here, end, depth, in_script)
@@ -385,108 +368,3 @@ class _Typesetter:
             self.at += 1
             return self.row(self.at - 1, self.at, depth + 1)
         return self._argument(owner, end, depth, in_script=in_script)
-
-
-def _is_open_sum(atoms: Atoms) -> bool:
-    """Whether the atoms are a sum with nothing around it."""
-    signs = [i for i, atom in enumerate(atoms) if i and atom.text in v.SIGNS]
-    if not signs or any(atom.is_relation for atom in atoms):
-        return False
-    try:
-        partner = pair_brackets(atoms)
-    except Unreadable:
-        return False
-    i = 0
-    while i < len(atoms) and not (i and atoms[i].text in v.SIGNS):
-        i = partner.get(i, i) + 1
-    return i < len(atoms)
-
-
-def _kept_together(atoms: list[Atom], start: Atom, end: Token) -> list[Atom]:
-    """A brace under a sum groups it for some authors and not for others. The parser minds only where that matters."""
-    if not _is_open_sum(atoms) or atoms[0].text in v.SIGNS:
-        return atoms
-    return [Atom("(", start.token, start.order, note="brace"), *atoms, Atom(")", end, atoms[-1].order)]
-
-
-def _fuse(atoms: list[Atom], new: Atom) -> bool:
-    """Join the characters of <= and the like."""
-    if not atoms or atoms[-1].has_scripts:
-        return False
-    last = atoms[-1]
-    if new.text == "." and texts(atoms[-2:]) == [".", "."]:
-        del atoms[-1]
-        atoms[-1].text = r"\dots"
-        return True
-    if new.text == "." and last.text == r"\dots":
-        return True
-    fused = r"\ne" if (last.text, new.text) == ("!", "=") and last.spaced else _LIGATURES.get((last.text, new.text))
-    if fused is None or (new.spaced and last.text != ":"):
-        return False
-    if last.text == ">" and _in_angles(atoms):
-        return False
-    last.text = fused
-    if last.token.source is new.token.source and last.token.start < new.token.end:
-        last.token = replace(last.token, end=new.token.end)
-    return True
-
-
-def _in_angles(atoms: list[Atom]) -> bool:
-    """Whether the last atom may close an inner product typed as <u, v>."""
-    recent = texts(atoms[-40:-1])
-    if "<" not in recent:
-        return False
-    since = recent[len(recent) - recent[::-1].index("<") :]
-    return "," in since and not atoms[-1].spaced and not any(text in v.RELATIONS or text == GAP for text in since)
-
-
-def _fraction_by_over(atoms: list[Atom]) -> list[Atom]:
-    for i, atom in enumerate(atoms):
-        if atom.text == r"\over" and not any(other.is_relation for other in atoms):
-            return [Atom(r"\frac", atom.token, atom.order, arguments=(atoms[:i], atoms[i + 1 :]))]
-    return atoms
-
-
-def _segments(script: list[Atom]) -> tuple[Atoms, ...]:
-    """Split x^{*T} and x^{(k)T} into the part that names the symbol and the part that acts on it."""
-    marks = next((i for i, atom in enumerate(script) if atom.text not in v.MARKS), len(script))
-    rest = script[marks:]
-    tail = [rest[:-1], rest[-1:]] if len(rest) > 3 and rest[-2].text == ")" and is_transpose(rest[-1:]) else [rest]
-    return (*([mark] for mark in script[:marks]), *filter(None, tail))
-
-
-def _in_font(font: str, atoms: list[Atom]) -> list[Atom]:
-    plain = [atom for atom in atoms if atom.text != GAP]
-    letters = all(len(atom.text) == 1 and atom.text.isalnum() for atom in plain)
-    upright = font in (r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf", r"\mathtt")
-    if upright and len(plain) > 1 and letters and not any(atom.has_scripts for atom in plain[:-1]):
-        word = "".join(texts(plain))
-        if word.isdigit():
-            return plain
-        if font == r"\mathrm" and not plain[-1].has_scripts and any(a.padded or a.spaced for a in plain[1:]):
-            spaced = "".join(" " * (atom.padded or atom.spaced) + atom.text for atom in plain)
-            if len(spaced.split()) < len(word):
-                return [Atom(WORDS, plain[0].token, plain[0].order, note=f" {spaced} ")]
-        text = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}"
-        return [replace(plain[-1], text=text, token=plain[0].token, order=plain[0].order)]
-    if font == r"\mathit":
-        return atoms
-    font = r"\mathrm" if font == r"\operatorname" else font
-    for atom in atoms:
-        letter = atom.letter or (atom.text if atom.text == "1" and len(atoms) == 1 and not upright else "")
-        if letter and not (font == r"\mathrm" and letter in v.CAPITAL_GREEK) and f"{font}{{" not in atom.text:
-            before, _, after = atom.text.rpartition(letter)
-            atom.text = f"{before}{font}{{{letter}}}{after}"
-    return atoms
-
-
-def _accented(accent: Atom, inside: list[Atom]) -> Atom:
-    if len(inside) == 1 and inside[0].text == FLAW:
-        return inside[0]
-    if texts(inside) == ["0"]:
-        return inside[0]
-    # The bar of a square is not the square of a bar, so only scripts that are part of a name move out.
-    if len(inside) == 1 and inside[0].letter and all(s[0].text in (*v.MARKS, "(") for s in inside[0].superscripts):
-        return replace(inside[0], text=f"{accent.text}{{{inside[0].text}}}", token=accent.token, order=accent.order)
-    accent.arguments = (inside,)
-    return accent

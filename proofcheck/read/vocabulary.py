@@ -5,8 +5,12 @@ import unicodedata
 from functools import cache
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
+    return frozenset("\\" + name for name in words(names))
 
 
 def _spellings(table: dict[str, str]) -> dict[str, str]:
@@ -203,7 +207,7 @@ def unicode_spelling(character: str) -> tuple[str, ...]:
     if kind == "<fraction>" and len(parts) == 3:
         return (r"\frac", parts[0], parts[2])
     if kind == "<font>":
-        font = next((font for words, font in _UNICODE_FONTS.items() if words in name), None)
+        font = next((font for style, font in _UNICODE_FONTS.items() if style in name), None)
         return (font, "{", *unicode_spelling(parts[0]), "}") if font else unicode_spelling(parts[0])
     if len(parts) == 1 and parts[0] in COMBINING and not kind.startswith("<"):
         return (COMBINING[parts[0]], "{", *unicode_spelling(chr(int(kind, 16))), "}")

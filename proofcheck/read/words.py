@@ -23,10 +23,10 @@ _KINDS = {word: kind for kind, words in _OPENERS.items() for word in words.split
 _FILLERS = frozenset(
     [*_OPENERS["condition"].split(), "that", "and", "as", "long", "holds", "to", "real", "integer", "integers"]
 )
-_HEDGES = frozenset(
+_HEDGES = v.words(
     """if when whenever provided assuming unless under for where with on in as otherwise except eventually sufficiently
     enough large small some almost a.s a.e w.h.p whp w.p probability asymptotically approximately mod modulo up at
-    near locally infinitely often only suitable resp respectively si wenn falls für pour para se""".split()
+    near locally infinitely often only suitable resp respectively si wenn falls für pour para se"""
 )
 
 
