@@ -1,8 +1,8 @@
 """What running a step on instances showed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 # A scalar, a vector or a matrix of exact entries such as "-1/2", or a map or family in words, such as "t ↦ t/2".
 Shown: TypeAlias = str | list[str] | list[list[str]]
@@ -17,6 +17,7 @@ class Counterexample:
     rhs: Shown
     dimensions: Mapping[str, int]  # by LaTeX name; an unnamed dimension is "dimension"
     note: str = ""  # such as the norm chosen under `norm any`
+    witness: Mapping[str, Any] = field(default_factory=dict, repr=False)  # JSON data, for `reconfirm`
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,7 @@
+"""Instances of a step's hypotheses: they test the step, and may refute it."""
+
+from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.numeric.examining import examine
+from proofcheck.numeric.refuting import reconfirm
+
+__all__ = ["Counterexample", "Evidence", "examine", "reconfirm"]

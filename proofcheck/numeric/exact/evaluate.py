@@ -1,0 +1,315 @@
+"""The exact value of a term, as written, in a witness."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import UNIT, Sort
+from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Context
+from proofcheck.numeric.exact import matrices, reals
+from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
+from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, is_zero, sign
+from proofcheck.numeric.exact.series import EPSILON, Series
+from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
+from proofcheck.numeric.exact.witness import Family, Progression, Witness
+from proofcheck.numeric.patterns import Rule, Rules
+from proofcheck.numeric.wholes import COMPARE, indices_in, shift_of
+
+Scope: TypeAlias = Mapping[n.Term, Matrix]
+_MOST_OPERATIONS = 300_000
+_FUNCTIONS = {n.Abs: reals.absolute, n.Sqrt: reals.sqrt, n.Exp: reals.exp, n.Log: reals.log}
+
+
+class Circular(Exception):
+    """A value rests on itself, so its rule is an equation that nothing has solved."""
+
+
+class Evaluator:
+    """Values may hold variables of `region`. Each family has one closed form from member `settled` on.
+
+    No index in a statement is further than `spread` from the running index that it is written with.
+    """
+
+    def __init__(self, witness: Witness, context: Context, rules: Rules, settled: int, spread: int) -> None:
+        self.witness, self.context, self.rules = witness, context, rules
+        self.settled, self.spread = settled, spread
+        self.region = Region()
+        self.guesses: dict[Rule, Progression] = {}  # closed forms of recursions, which the caller must verify
+        self._big_o: Callable[[Real], Real] | None = None
+        self._known: dict[tuple[Name, tuple[Real, ...]], Matrix | None] = {}
+        self._operations = 0
+
+    @contextmanager
+    def reading_big_o(self, reading: Callable[[Real], Real]) -> Iterator[None]:
+        """Let each entry of O(g) be `reading(g)`."""
+        self._big_o = reading
+        try:
+            yield
+        finally:
+            self._big_o = None
+
+    def shape(self, sort: Sort) -> tuple[int, int]:
+        rows, columns = (1 if key == UNIT else self.witness.dimensions[key] for key in sort)
+        return rows, columns
+
+    def scalar(self, term: n.Term, scope: Scope) -> Real:
+        return self.value(term, scope)[0, 0]
+
+    def value(self, term: n.Term, scope: Scope) -> Matrix:
+        self._operations += 1
+        if self._operations > _MOST_OPERATIONS:
+            raise Undecided
+        if isinstance(term, n.Leaf):
+            return self._leaf(term, scope)
+        if isinstance(term, n.Iterated):
+            return self._iterated(term, scope)
+        parts = [self.value(operand, scope) for operand in term.operands]
+        if isinstance(term, n.Apply):
+            indices, arguments = tuple(part[0, 0] for part in parts[: term.head.indices]), parts[term.head.indices :]
+            found = self.member(term.head, indices)
+            result: Matrix = found(*arguments) if arguments else found
+            if result.shape != self.shape(term.sort):
+                raise Undecided
+            return result
+        return self._operation(term, parts)
+
+    def _leaf(self, term: n.Leaf, scope: Scope) -> Matrix:
+        match term:
+            case n.Number():
+                return matrix([[term.value]])
+            case n.Dimension():
+                return matrix([[Fraction(self.witness.dimensions[term.key])]])
+            case n.Identity():
+                return identity(self.shape(term.sort)[0])
+            case n.Zero():
+                return filled(self.shape(term.sort))
+            case n.Symbol() if term in scope:
+                return scope[term]
+            case n.Symbol(role="real"):
+                value: Matrix = self.member(term, ())
+                return value
+            case n.Symbol(role="integer"):
+                return matrix([[Fraction(self.witness.wholes[term])]])
+            case n.Symbol() if term == self.context.small:
+                return matrix([[EPSILON]])
+        raise Undecided
+
+    def _operation(self, term: n.Term, parts: list[Matrix]) -> Any:
+        first = parts[0]
+        match term:
+            case n.Add():
+                return sum(parts[1:], first)
+            case n.Negate():
+                return -first
+            case n.Multiply():
+                sort = term.args[0].sort
+                for factor, part in zip(term.args[1:], parts[1:], strict=True):
+                    if sort.is_scalar or factor.sort.is_scalar:
+                        first, sort = first * part, factor.sort if sort.is_scalar else sort
+                    else:
+                        first, sort = first @ part, Sort(sort.rows, factor.sort.columns)
+                return each(reals.bounded, first)
+            case n.Divide():
+                return first * reals.reciprocal(parts[1][0, 0])
+            case n.Power():
+                if n.is_whole(term.args[1]):
+                    return self._whole_power(first, parts[1][0, 0])
+                return matrix([[_real_power(first[0, 0], parts[1][0, 0])]])
+            case n.Transpose():
+                return first.T
+            case n.Inner():
+                return first.T @ parts[1]
+            case n.Hadamard():
+                return first * parts[1]
+            case n.Norm():
+                is_scaled = term.kind == "any" and term.args[0].sort.is_vector
+                return matrix([[self.norm(first, term.kind) * (self.witness.scale if is_scaled else ONE)]])
+            case n.ScalarFunction():
+                return each(_FUNCTIONS[type(term)], first)
+            case n.Extremum():
+                side = 1 if isinstance(term, n.Max) else -1
+                return matrix([[matrices.largest(part[0, 0] * side for part in parts) * side]])
+            case n.MaxAbs():
+                return matrix([[matrices.largest(map(reals.absolute, first.flat))]])
+            case n.Eigenvalues():
+                return _eigenvalues(first)
+            case n.BigO() if self._big_o and self.context.small is not None:
+                return filled(self.shape(term.sort), self._big_o(first[0, 0]))
+        raise Undecided
+
+    def norm(self, value: Matrix, kind: str) -> Real:
+        return matrices.norm(value, self.witness.norm if kind == "any" else kind or "2")
+
+    def _whole_power(self, base: Matrix, exponent: Real) -> Matrix:
+        if not isinstance(exponent, Polynomial):
+            return matrices.power(base, int(exponent))
+        if matrices.is_diagonal(base):
+            return identity(len(base)) * matrix([[self.region.raised(entry, exponent) for entry in base.diagonal()]])
+        if self.region.proves(exponent - len(base)):
+            if vanishes(matrices.power(base, len(base))):
+                return filled(base.shape)
+            if vanishes(base @ base - base * base.trace()):
+                result: Matrix = base * self.region.raised(base.trace(), exponent - 1)
+                return result
+        raise Undecided
+
+    def _iterated(self, term: n.Iterated, scope: Scope) -> Matrix:
+        def body(index: Real) -> Matrix:
+            return self.value(term.body, {**scope, term.variable: matrix([[index]])})
+
+        lower = self.scalar(term.lower, scope)
+        count = None if isinstance(term.upper, n.Infinity) else self.scalar(term.upper, scope) - lower + 1
+        is_explicit = isinstance(count, Fraction)
+        if not is_explicit and (isinstance(lower, Polynomial) or isinstance(term, n.Product)):
+            raise Undecided
+        listed = int(count if is_explicit else max(self.settled + self.spread - lower, 0))  # type: ignore[arg-type]
+        total = filled(self.shape(term.sort), ZERO if isinstance(term, n.Sum) else ONE)
+        for j in range(listed):
+            total = each(reals.bounded, total + body(lower + j) if isinstance(term, n.Sum) else total * body(lower + j))
+        if is_explicit:
+            return total
+        left = None if count is None else count - listed
+        if left is not None and not self.region.proves(left):
+            raise Undecided
+        counter = len(self.region.variables)
+        with self.region.unsplit():
+            general = body(self.region.fresh(Variable("counter")) + lower + listed)
+        return total + each(partial(self.region.total, counter=counter, count=left), general)
+
+    def decide(self, relation: n.Relation, scope: Scope) -> bool:
+        gap = self.value(relation.lhs, scope) - self.value(relation.rhs, scope)
+        return compare(gap, relation.op)
+
+    def rule_for(self, name: Name, indices: Sequence[Real]) -> tuple[Rule, Scope] | None:
+        """The rule that gives this member its value, and the values of the rule's own indices."""
+        for rule in self.rules.by_name.get(name, ()):
+            scope: dict[n.Term, Matrix] = {}
+            for slot, index in zip(rule.slots, indices, strict=True):
+                if indices_in(slot) and (shift := shift_of(slot)):
+                    scope[shift[0]] = matrix([[index - self.scalar(shift[1], {})]])
+                elif sign(index - self.scalar(slot, {})):
+                    break
+            else:
+                if all(self.decide(bound, scope) for index in rule.indices for bound in self.context.ranges[index]):
+                    return rule, scope
+        return None
+
+    def member(self, name: Name, indices: tuple[Real, ...]) -> Any:
+        """A symbol's value, a member of a family, or a map."""
+        if (name, indices) in self._known:
+            if self._known[name, indices] is None:
+                raise Circular
+            return self._known[name, indices]
+        if not (found := self.rule_for(name, indices)):
+            return self._given(name, indices)
+        rule, scope = found
+        if rule.parameters:
+            return lambda *values: self.value(rule.value, {**scope, **dict(zip(rule.parameters, values, strict=True))})
+        if any(isinstance(index, Polynomial) for index in indices):
+            if name not in self.rules.reached_from(rule.value):
+                return self.value(rule.value, scope)
+            if len(indices) > 1 or not self.region.proves(indices[0] - self.settled):
+                raise Undecided
+            return self.progress(self._guess(rule), indices[0])
+        self._known[name, indices] = None
+        try:
+            value = self.value(rule.value, scope)
+        finally:
+            del self._known[name, indices]
+        self._known[name, indices] = value
+        return value
+
+    def _given(self, name: Name, indices: tuple[Real, ...]) -> Any:
+        family = self.witness.values.get(name)
+        if family is None:
+            zero = filled(self.shape(name.sort))
+            family = Family((lambda *_: zero) if isinstance(name, n.Head) and name.domain else zero)
+        if indices in family.members:
+            return family.members[indices]
+        moving = [slot for slot, index in enumerate(indices) if isinstance(index, Polynomial)]
+        if moving and family.members:
+            if not any(self.region.proves(indices[i] - max(key[i] for key in family.members) - 1) for i in moving):
+                raise Undecided
+        if family.tail and reals.is_nonnegative(indices[0] - family.tail.start):
+            return self.progress(family.tail, indices[0])
+        return family.rest
+
+    def progress(self, tail: Progression, index: Real) -> Any:
+        steps = index - tail.start
+        return tail.base + tail.direction * (
+            steps if vanishes(tail.ratio - 1) else self._whole_power(tail.ratio, steps)
+        )
+
+    def _guess(self, rule: Rule) -> Progression:
+        if rule not in self.guesses:
+            start = self.settled
+            self.guesses[rule] = progression_through(
+                start, *(self.member(rule.name, (ZERO + start + j,)) for j in range(3))
+            )
+        return self.guesses[rule]
+
+
+def progression_through(start: int, first: Matrix, second: Matrix, third: Matrix) -> Progression:
+    """The progression that begins with these members, if there is one."""
+    step = second - first
+    pairs = zip(step.flat, (third - second).flat, strict=True)
+    ratio = next((after * reals.reciprocal(before) for before, after in pairs if not is_zero(before)), ONE)
+    if is_zero(ratio - 1):
+        return Progression(start, first, step, matrix([[ONE]]))
+    direction = step * reals.reciprocal(ratio - 1)
+    return Progression(start, first - direction, direction, matrix([[ratio]]))
+
+
+def compare(gap: Matrix, op: str) -> bool:
+    """Whether `gap op 0` holds. With variables, True and False both mean at every point of the region."""
+    if op in ("=", "!="):
+        is_open = False
+        for entry in gap.flat:
+            try:
+                if sign(entry):
+                    return op == "!="
+            except Undecided:
+                is_open = True
+        if is_open:
+            raise Undecided
+        return op == "="
+    if op in ("<=", ">="):
+        return reals.is_nonnegative(gap[0, 0] if op == ">=" else -gap[0, 0])
+    return bool(COMPARE[op](sign(gap[0, 0]), 0))
+
+
+def _real_power(base: Real, exponent: Real) -> Real:
+    if (side := sign(base)) < 0 or (side == 0 and sign(exponent) < 0):
+        raise Undefined
+    if side == 0:
+        return ZERO if sign(exponent) else ONE
+    if isinstance(exponent, Fraction):
+        if isinstance(base, Series):
+            return base.raised(exponent, lambda factor: _real_power(factor, exponent))
+        if exponent.denominator in (1, 2, 4):
+            for _ in range(exponent.denominator // 2):
+                base = reals.root(base)
+            return reals.whole_power(base, exponent.numerator)
+    return reals.exp(reals.log(base) * exponent)
+
+
+def _eigenvalues(value: Matrix) -> Matrix:
+    if not compare(value - value.T, "="):
+        raise Undefined
+    if matrices.is_diagonal(value):
+        found = list(value.diagonal())
+        ascending = [
+            found.pop(next(i for i, a in enumerate(found) if all(sign(b - a) >= 0 for b in found))) for _ in value
+        ]
+    elif len(value) == 2:
+        spread = matrices.norm(matrix([[value[0, 0] - value[1, 1], 2 * value[0, 1]]]), "F")
+        ascending = [(value.trace() + spread * side) * reals.HALF for side in (-1, 1)]
+    else:
+        raise Undecided
+    return identity(len(value)) * matrix([ascending])

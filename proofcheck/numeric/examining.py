@@ -1,0 +1,202 @@
+"""The routine run on every step, and the longer hunt for a counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from proofcheck.claims.steps import Step
+from proofcheck.errors import ProofcheckError
+from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating.arithmetic import DIGITS
+from proofcheck.numeric.floating.trial import Batch
+from proofcheck.numeric.refuting import plainest, refute
+from proofcheck.numeric.settings import MOST_DIMENSIONS, NORMS, Draw, Setting, drawn
+from proofcheck.numeric.subject import Subject
+from proofcheck.numeric.theory import split
+from proofcheck.numeric.wholes import TooLarge
+
+CONFIRMED = 20
+_MOST_BATCHES = 24
+_PLOTTED = 200
+_HUNTING_WORK = 250_000  # in `Trial.work`
+_MOST_REFUTATIONS_TRIED = 10
+
+
+def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
+    """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
+    if step.relation is None:
+        raise ProofcheckError("an unread step cannot be examined", step.place)
+    with np.errstate(all="ignore"):
+        try:
+            return _Examination(step, seed, instances).evidence(thorough)
+        except TooLarge as limit:
+            return Evidence(reason=f"it could not be tested, because {limit}")
+        except RecursionError:
+            return Evidence(reason="it could not be tested, because it is nested too deeply")
+
+
+class _Examination:
+    def __init__(self, step: Step, seed: int, wanted: int) -> None:
+        self.step, self.seed, self.wanted = step, seed, wanted
+        self.subject = Subject(split(step.context), step.relation, step.conditions)
+        self.batches: list[Batch] = []
+        self.suspects: list[tuple[Batch, list[int]]] = []  # lanes that fail in mpmath too
+        self._work_left, self._tries_left = _HUNTING_WORK, _MOST_REFUTATIONS_TRIED
+
+    def evidence(self, thorough: bool) -> Evidence:
+        self._screen()
+        evidence = self._confirm_tightest()
+        found = self._hunt() if thorough or self.suspects else None
+        for batch, lanes in self.suspects:
+            found = found or self._refute(self.subject, batch, lanes[:2], is_last_chance=True)
+        if found:
+            return replace(evidence, counterexample=found)
+        if self.suspects:
+            reason = "it fails on some instances in floating point, but no counterexample could be confirmed exactly"
+            return replace(evidence, reason=reason)
+        if evidence.instances < self.wanted:
+            return replace(evidence, reason=self._why_too_few(evidence.instances))
+        return replace(evidence, held=True)
+
+    def _why_too_few(self, count: int) -> str:
+        if count:
+            return f"only {count} of the instances tried met the hypotheses with both sides defined"
+        if any(batch.is_valid.any() for batch in self.batches):
+            return "in every instance that met the hypotheses, all its vectors and matrices were 0"
+        if any((batch.shortfall == 0).any() for batch in self.batches):
+            return "in every instance that met the hypotheses, a side was undefined or too large to compute"
+        return "no instance that meets the hypotheses was found"
+
+    def _count(self) -> int:
+        return sum(int(batch.counts.sum()) for batch in self.batches)
+
+    def _screen(self) -> None:
+        lanes = min(max(self.wanted // 5, 40), 2000)
+        refusal = None
+        for number, draw in enumerate(drawn(self.seed)):
+            if number >= MOST_DIMENSIONS and (
+                self._count() >= self.wanted or number >= _MOST_BATCHES + self.wanted // 1000
+            ):
+                break
+            try:
+                if setting := self.subject.setting(draw):
+                    self.batches.append(
+                        self.subject.batch(setting, draw.seed, lanes * (1 + 2 * (number >= MOST_DIMENSIONS)))
+                    )
+            except TooLarge as limit:
+                refusal = limit
+                if number > 1 and not self.batches:
+                    break
+        if refusal and not self.batches:
+            raise refusal
+        hopeful = sorted(self.batches, key=lambda batch: -int(batch.counts.sum()))
+        for number, batch in enumerate(hopeful[:4] * 2):
+            if self._count() < self.wanted and batch.state.size and batch.trial.work < _HUNTING_WORK / 100:
+                start = (
+                    batch if batch.counts.any() or number >= 4 else search.climb(batch, seed=self.seed, generations=12)
+                )
+                if start.counts.any():
+                    self.batches.append(search.breed(start, seed=self.seed + number, lanes=4 * lanes))
+
+    def _confirm_tightest(self) -> Evidence:
+        """Run the tightest lanes again in mpmath. Among ties the low dimensions come first, and the plain lanes."""
+        ranked = []
+        for number, batch in enumerate(self.batches):
+            lanes = np.flatnonzero(batch.counts | batch.breaks)
+            tightness = np.where(batch.breaks, -2, batch.judgement.relative.round(9))[lanes]
+            size = sum(batch.trial.setting.dimensions.values())
+            ranked += [(t, size, number, lane) for t, lane in sorted(zip(tightness, lanes, strict=True))[:CONFIRMED]]
+        slacks, confirmed = [], 0
+        for number, chosen in groupby(sorted(sorted(ranked)[:CONFIRMED], key=lambda r: r[1:3]), key=lambda r: r[2]):
+            batch, lanes = self.batches[number], np.array([lane for *_, lane in chosen])
+            judgement = batch.recheck(lanes)
+            confirmed += int(np.isfinite(judgement.relative).sum())
+            slacks += list(judgement.slack[np.isfinite(judgement.relative)])
+            if judgement.fails.any():
+                self.suspects.append(
+                    (batch, plainest(batch, np.isin(np.arange(len(batch.counts)), lanes[judgement.fails]), 2))
+                )
+        used = [batch for batch in self.batches if batch.counts.any()]
+        relative = np.concatenate([np.zeros(0), *(batch.judgement.relative[batch.counts] for batch in used)])
+        return Evidence(
+            instances=len(relative),
+            confirmed=confirmed,
+            digits=DIGITS,
+            dimensions=tuple(
+                sorted({batch.trial.setting.dimensions[key] for batch in used for key in self.subject.keys})
+            ),
+            smallest_slack=float(min(slacks)) + 0.0 if slacks else None,
+            slacks=tuple(np.clip(relative[:: len(relative) // _PLOTTED + 1], 0, 1).round(4).tolist()),
+        )
+
+    def _refute(
+        self, subject: Subject, batch: Batch, lanes: list[int], is_last_chance: bool = False
+    ) -> Counterexample | None:
+        if not lanes or (self._tries_left <= 0 and not is_last_chance):
+            return None
+        self._tries_left -= bool(batch.breaks[lanes].any())
+        return refute(self.step, subject, batch, lanes)
+
+    def _settings(self) -> Iterator[tuple[Setting, int]]:
+        """Settings from small to large, each with the generations that a climb there may take."""
+        space, seen = self.subject.space, set()
+        is_varied = len(space.keys) > 1 or len(space.relevant) > 1
+        plan = [
+            (1, {0: 0, 1: 15, 2: 0, 3: 20, 5: 0, 8: 25, 13: 0, 30: 10, 120: 0}),
+            (2, {0: 0, 1: 30, 2: 0, 3: 30, 8: 0}),
+            (3, {1: 25, 3: 0}),
+            (4, {2: 15}),
+            (5, {1: 15}),
+            (6, {2: 0}),
+            (8, {1: 10}),
+            (10, {1: 0}),
+            (17, {1: 0}),
+        ]
+        for dimension, sizes in plan:
+            for size, generations in sizes.items():
+                for norm in range(len(NORMS) if space.any_norm else 1):
+                    for variant in range(4 if is_varied and size < 8 and dimension < 5 and norm < 2 else 1):
+                        setting = self.subject.setting(Draw(dimension, size, norm, variant))
+                        budget = generations // (1 + 2 * (variant > 0 or norm > 0))
+                        if setting and (setting, budget > 0) not in seen and (setting, True) not in seen:
+                            seen.add((setting, budget > 0))
+                            yield setting, budget
+
+    def _hunt(self) -> Counterexample | None:
+        is_strict = self.step.relation is not None and self.step.relation.op in ("<", ">", "!=")
+        subjects = [self.subject, *([self.subject.at_equality()] if is_strict else [])]
+        for number, (setting, generations) in enumerate(self._settings()):
+            if self._work_left < 0:
+                break
+            for subject in subjects:
+                with suppress(TooLarge):
+                    if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
+                        return found
+        return None
+
+    def _hunt_in(self, subject: Subject, setting: Setting, number: int, generations: int) -> Counterexample | None:
+        seed, size = self.seed + number, max(setting.dimensions.values(), default=1)
+        batch = subject.batch(setting, seed, 256 if size <= MOST_DIMENSIONS else 48, ordering=(number % 3 == 2))
+        work = batch.trial.work * (1 + size // 3)
+        self._work_left -= 3 * work
+        if not batch.breaks.any() and generations:
+            # Floats cannot see a failure by one part in 10²⁰, or a number of 400 digits.
+            is_blind = (
+                (batch.shortfall == 0) & ~(np.abs(batch.judgement.relative) > 0) & (batch.counts | ~batch.is_valid)
+            )
+            if size <= 2 and (found := self._refute(subject, batch, plainest(batch, is_blind, 2))):
+                return found
+            generations = min(generations, max(self._work_left, 0) // (6 * work))
+            self._work_left -= generations * work
+            batch = search.climb(batch, seed=seed, generations=generations)
+        if not batch.breaks.any():
+            return None
+        lanes = plainest(batch, batch.breaks, 2)
+        lanes = list(dict.fromkeys([*lanes, int(np.where(batch.breaks, batch.judgement.relative, 2).argmin())]))
+        return self._refute(subject, batch, lanes)

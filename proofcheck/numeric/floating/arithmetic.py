@@ -1,0 +1,242 @@
+"""The operations of a graph, in float64 and in mpmath. An undefined value is NaN."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from proofcheck.numeric import formulas
+from proofcheck.numeric.floating.graph import Array, Node
+from proofcheck.numeric.formulas import transposed
+
+DIGITS = 60
+mp = mpmath.MPContext()  # of our own, so that no precision leaks to or from the caller
+mp.dps = DIGITS
+_WORST_CONDITION = 1e7
+_ENTRIES = (-2, -1)
+
+
+def size_of(value: Array) -> Array:
+    """The largest absolute entry, as a float."""
+    sizes: Array = np.abs(value.astype(float, copy=False))
+    return sizes if value.shape[-2:] == (1, 1) else sizes.max(axis=_ENTRIES, keepdims=True)
+
+
+def finite(value: Array) -> tuple[Array, Array]:
+    """Floats that LAPACK accepts, and a term that puts the NaNs back."""
+    floats = value.astype(float, copy=False)
+    is_finite = size_of(floats) < 1e150
+    return np.where(is_finite, floats, 0.0), np.where(is_finite, 0.0, np.nan)
+
+
+class Arithmetic:
+    """Each public method but `number` and `lift` is an operation: it takes the node, and its arguments' values."""
+
+    noise = 1e-12  # relative error that is put down to rounding
+    _sqrt: Callable[..., Any] = np.sqrt
+    _exp: Callable[..., Any] = np.exp
+    _log: Callable[..., Any] = np.log
+
+    def number(self, value: Fraction) -> Any:
+        return float(value) if abs(value) < 1e300 else np.nan
+
+    def lift(self, value: Array) -> Array:
+        return value
+
+    def fill(self, node: Node) -> Any:
+        return np.full((1, *node.shape), self.number(node.data))
+
+    def eye(self, node: Node) -> Any:
+        return self.lift(np.eye(*node.shape)[None])
+
+    def given(self, node: Node) -> Any:
+        return node.data if node.data.dtype == object else self.lift(node.data)
+
+    def same(self, _: Node, value: Array) -> Any:
+        return value
+
+    def add(self, _: Node, *values: Array) -> Any:
+        return reduce(np.add, values)
+
+    def negate(self, _: Node, value: Array) -> Any:
+        return -value
+
+    def times(self, _: Node, first: Array, second: Array) -> Any:
+        return first * second
+
+    def matmul(self, _: Node, first: Array, second: Array) -> Any:
+        return first * second if first.shape[-1] == 1 else first @ second
+
+    def transpose(self, _: Node, value: Array) -> Any:
+        return transposed(value)
+
+    def divide(self, _: Node, top: Array, bottom: Array) -> Any:
+        return top / np.where(bottom == 0, np.nan, bottom)
+
+    def inverse(self, node: Node, value: Array) -> Any:
+        if node.shape == (1, 1):
+            return self.divide(node, value * 0 + 1, value)
+        floats, eye = finite(value)[0], np.eye(*node.shape)
+        is_regular = (np.linalg.slogdet(floats)[0] != 0)[..., None, None]
+        result = np.linalg.inv(np.where(is_regular, floats, eye))
+        return np.where(is_regular & (size_of(result) * size_of(floats) < _WORST_CONDITION), result, np.nan)
+
+    def power(self, node: Node, base: Array) -> Any:
+        """To a whole exponent that is not negative."""
+        if node.shape == (1, 1):
+            return base ** (node.data if base.dtype == object else float(node.data)) + base * 0
+        result = base * 0 + self.eye(node)
+        for bit in f"{node.data:b}":
+            result = result @ result @ base if bit == "1" else result @ result
+        return result
+
+    def real_power(self, _: Node, base: Array, exponent: Array) -> Any:
+        is_defined = (base > 0) | ((base == 0) & (exponent >= 0))
+        is_moderate = size_of(exponent) < 1e9
+        return np.where(is_defined & is_moderate, base, np.nan) ** np.where(is_moderate, exponent, 1) + exponent * 0
+
+    def absolute(self, _: Node, value: Array) -> Any:
+        return np.abs(value)
+
+    def sqrt(self, _: Node, value: Array) -> Any:
+        return self._sqrt(np.where(value >= 0, value, np.nan))
+
+    def exp(self, _: Node, value: Array) -> Any:
+        return self._exp(np.where(value < 700, value, np.nan))
+
+    def log(self, _: Node, value: Array) -> Any:
+        return self._log(np.where(value > 0, value, np.nan))
+
+    def max(self, _: Node, *values: Array) -> Any:
+        return reduce(np.maximum, values)
+
+    def min(self, _: Node, *values: Array) -> Any:
+        return reduce(np.minimum, values)
+
+    def maxabs(self, _: Node, value: Array) -> Any:
+        return np.abs(value).max(axis=_ENTRIES, keepdims=True)
+
+    def norm(self, node: Node, value: Array) -> Any:
+        if value.shape[-2:] == (1, 1):
+            return np.abs(value)
+        if node.data in ("1", "inf"):
+            return self.maxabs(node, np.abs(value).sum(axis=-2 if node.data == "1" else -1, keepdims=True))
+        if node.data == "F" or 1 in value.shape[-2:]:
+            return self._sqrt((value * value).sum(axis=_ENTRIES, keepdims=True))
+        gram = transposed(value) @ value if value.shape[-2] >= value.shape[-1] else value @ transposed(value)
+        if gram.shape[-1] > 2:
+            return self._sqrt(np.abs(self._eigenvalues(gram)[..., -1:]))
+        a, b, d = gram[..., :1, :1], gram[..., :1, 1:], gram[..., 1:, 1:]
+        return self._sqrt((a + d + self._sqrt((a - d) * (a - d) + 4 * b * b)) / 2)
+
+    def _eigenvalues(self, value: Array) -> Any:
+        """In ascending order, as a row."""
+        floats, nans = finite(value)
+        return np.linalg.eigvalsh(floats)[..., None, :] + nans
+
+    def _eigenvectors(self, value: Array) -> Any:
+        floats, nans = finite(value)
+        return np.linalg.eigh(floats)[1] + nans
+
+    def eigval(self, node: Node, value: Array) -> Any:
+        return self._eigenvalues(value) * self.eye(node) + _unless_symmetric(value)
+
+    def eigvec(self, _: Node, value: Array) -> Any:
+        return self._eigenvectors(value) + _unless_symmetric(value)
+
+    def bend(self, _: Node, point: Array, slopes: Array, knots: Array) -> Any:
+        return formulas.bend(point, slopes, knots, np.abs, 0.5)
+
+    def potential(self, _: Node, point: Array, weights: Array, slopes: Array, knots: Array) -> Any:
+        return formulas.potential(point, weights, slopes, knots, np.abs, 0.5)
+
+    def polynomial(self, node: Node, taps: Array, argument: Array) -> Any:
+        return formulas.polynomial(taps, argument, self.eye(node))
+
+    def divided_differences(self, _: Node, taps: Array, first: Array, second: Array) -> Any:
+        return formulas.divided_differences(taps, first, second)
+
+    def filter_bounds(self, node: Node, taps: Array, low: Array, high: Array) -> Any:
+        return formulas.filter_bounds(taps, low, high, node.data, self.number)
+
+    def lookup(self, node: Node, fresh: Array, *others: Array) -> Any:
+        """An arbitrary map takes a fresh value, unless it has met these arguments before."""
+        count = node.data
+        arguments, result = others[:count], fresh + sum(size_of(argument) * 0 for argument in others[:count])
+        for at in reversed(range(count, len(others), count + 1)):
+            gaps = (size_of(a - b) - self.noise * size_of(a) for a, b in zip(arguments, others[at:], strict=False))
+            result = np.where(reduce(np.maximum, gaps) <= 0, others[at + count], result)
+        return result
+
+    def limit(self, node: Node, total: Array, *last: Array) -> Any:
+        """An infinite sum, from a partial sum and its last three terms, which must be negligible or geometric."""
+        ratio, earlier = (b / np.where(a == 0, 1, a) for a, b in ((last[1], last[2]), (last[0], last[1])))
+        is_negligible = sum(map(size_of, last)) <= 1e-14 * size_of(total)
+        is_shrinking = np.abs(ratio) < 0.999
+        rest = last[2] * ratio / np.where(is_shrinking, 1 - ratio, 1)
+        is_geometric = is_shrinking & (np.abs((ratio - earlier) * rest) <= 1e-16 * size_of(total))
+        return np.where(is_negligible, total, np.where(is_geometric, total + rest, np.nan))
+
+    def stack(self, node: Node, *values: Array) -> Any:
+        """Values for a quantified variable, along a new axis."""
+        return np.stack(np.broadcast_arrays(*values))[list(node.data)]
+
+    def call(self, node: Node, *arguments: Array) -> Any:
+        """The user's own function, one instance at a time."""
+        floats = [argument.astype(float) for argument in arguments]
+        front = np.broadcast_shapes((1,), *(value.shape[:-2] for value in floats))
+        floats = [np.broadcast_to(value, (*front, *value.shape[-2:])) for value in floats]
+        result = np.full((*front, *node.shape), np.nan)
+        for at in np.ndindex(front):
+            if all(np.isfinite(value[at]).all() for value in floats):
+                result[at] = node.data(*(value[at] for value in floats))
+        return self.lift(result)
+
+
+def _unless_symmetric(value: Array) -> Array:
+    return np.where(size_of(value - transposed(value)) <= 1e-11 * size_of(value), 0.0, np.nan)
+
+
+class PreciseArithmetic(Arithmetic):
+    """The same operations on arrays of mpmath numbers."""
+
+    noise = 1e-45
+    _sqrt = np.frompyfunc(mp.sqrt, 1, 1)
+    _exp = np.frompyfunc(mp.exp, 1, 1)
+    _log = np.frompyfunc(mp.log, 1, 1)
+    _lift: Callable[..., Any] = np.frompyfunc(mp.mpf, 1, 1)
+
+    def number(self, value: Fraction) -> Any:
+        return mp.mpf(value.numerator) / value.denominator
+
+    def lift(self, value: Array) -> Array:
+        lifted: Array = self._lift(value)
+        return lifted
+
+    def inverse(self, node: Node, value: Array) -> Any:
+        result = super().inverse(node, value)
+        for _ in range(0 if node.shape == (1, 1) else 3):  # each of Newton's steps doubles the digits
+            result = result @ (2 * self.eye(node) - value @ result)
+        return result
+
+    def _eigenvalues(self, value: Array) -> Any:
+        return _each_matrix(lambda matrix: mp.eigsy(matrix, eigvals_only=True).T, value)[..., :1, :]
+
+    def _eigenvectors(self, value: Array) -> Any:
+        return _each_matrix(lambda matrix: mp.eigsy(matrix)[1], value)
+
+
+def _each_matrix(function: Callable[[Any], Any], value: Array) -> Array:
+    result = np.full(value.shape, mp.nan, dtype=object)
+    for at in np.ndindex(value.shape[:-2]):
+        if np.isfinite(value[at].astype(float)).all():
+            result[at] = np.array(function(mp.matrix(value[at].tolist())).tolist(), dtype=object)
+    return result
+
+
+FLOATS, PRECISE = Arithmetic(), PreciseArithmetic()

@@ -1,0 +1,305 @@
+"""The hypotheses of a theory in one setting, as a recipe that turns raw samples into instances.
+
+Equations are solved for an unknown where they can be. The other unknowns are ranked, and each hypothesis is met by
+moving the highest unknown in it, so that nothing that is settled has to move again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Definition, Forall, Property, Statement
+from proofcheck.numeric import patterns
+from proofcheck.numeric.floating import probes, solving
+from proofcheck.numeric.floating.arithmetic import FLOATS
+from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
+from proofcheck.numeric.floating.grounding import Bindings, Grounder, Scope
+from proofcheck.numeric.floating.repair import Line, Repair, shaped
+from proofcheck.numeric.floating.world import Constraint, World
+from proofcheck.numeric.settings import Setting
+from proofcheck.numeric.theory import Theory
+from proofcheck.numeric.wholes import TooLarge, bounds_on, is_about_wholes
+
+# With a small parameter, each instance takes one lane for each of these values.
+LADDER = 4.0 ** -np.arange(3, 9)
+# Which kinds of unknown give way to which. No one order suits all hypotheses.
+ORDERINGS = (
+    "scalar slopes knots matrix weights taps centre offset constant vector entry",
+    "held slopes knots matrix weights taps centre offset constant vector entry scalar",
+    "scalar slopes knots centre vector matrix weights taps offset constant entry",
+    "scalar slopes knots matrix weights taps centre offset constant vector entry reversed",
+)
+_MOST_INDEX_VALUES = 3000
+
+
+def index_values(grounder: Grounder, indices: Sequence[n.Symbol], horizon: int) -> list[dict[n.Term, int]]:
+    """The values of the indices in their ranges, up to the horizon or the end of a short range."""
+    scopes: list[dict[n.Term, int]] = [{}]
+    for index in indices:
+        bounds = list(filter(is_about_wholes, grounder.theory.context.ranges.get(index, ())))
+        longer = []
+        for scope in scopes:
+            low = max((grounder.whole(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
+            high = min((grounder.whole(bound, scope) for bound in bounds_on(index, bounds, ">")), default=horizon)
+            for value in range(low, min(high if high < low + 200 else horizon, low + _MOST_INDEX_VALUES) + 1):
+                wider = {**scope, index: value}
+                if all(grounder.is_true(bound, wider) for bound in bounds):
+                    longer.append(wider)
+            if len(longer) > _MOST_INDEX_VALUES:
+                raise TooLarge("its hypotheses hold for too many values of their indices")
+        scopes = longer
+    return scopes
+
+
+@dataclass
+class Instances:
+    """A batch. `shortfall` is 0 in the lanes that meet every hypothesis."""
+
+    world: World
+    shortfall: Array
+
+
+class Model:
+    def __init__(
+        self,
+        theory: Theory,
+        setting: Setting,
+        horizon: int,
+        conditions: tuple[n.Relation, ...],
+        ordering: int,
+        bindings: Bindings,
+    ) -> None:
+        self.theory, self.horizon = theory, horizon
+        self.grounder = Grounder(theory, setting, bindings)
+        self.rungs = 1 if theory.context.small is None else len(LADDER)
+        self.constraints: list[Constraint] = []
+        self.quantified: list[tuple[Forall, Scope]] = []  # those that are not met by construction
+        self.ruled: set[Unknown] = set()  # those whose values a rule gives
+        self._scans: list[Constraint] = []
+        self._equations: list[tuple[Statement, Constraint]] = []
+        self._in_solutions: set[Node] = set()
+        context = theory.context
+        indexed = [(context.indices_among(patterns.names(statement)), statement) for statement in theory.statements]
+        for indices, statement in sorted(indexed, key=lambda pair: bool(pair[0])):
+            if not self._is_left_to_user(statement):
+                for scope in index_values(self.grounder, indices, horizon):
+                    self._impose(statement, scope)
+        for condition in conditions:
+            self._impose(condition, {})
+        self._solve_equations()
+        self.unknowns = self._rank(ORDERINGS[ordering].split())
+        self.repairs = {unknown: Repair(unknown) for unknown in self.unknowns}
+        self._assign_repairs()
+
+    def _is_left_to_user(self, statement: Statement) -> bool:
+        return is_about_bound_names(statement, self.grounder.bindings)
+
+    def _impose(self, statement: Statement, scope: Scope) -> None:
+        grounder = self.grounder
+        if isinstance(statement, Property):
+            if statement.name.endswith("filter") or statement.name == "pointwise":
+                return self._impose_filter_bound(statement, scope)
+            if not statement.variables:
+                matrix = grounder.node(statement.terms[0], scope)
+                if statement.name == "invertible":
+                    inverse = grounder.make("inverse", matrix)
+                    return self.constraints.append(Constraint(inverse, "=", inverse))
+                if self._give_form(matrix, statement.name):
+                    return None
+        for claim in patterns.relations(statement):
+            if not claim.variables:
+                self._impose_relation(statement, grounder.constraint(claim.relation, scope))
+            elif statement not in self.theory.rules.by_statement and not self._impose_lipschitz(claim, scope):
+                self.quantified.append((claim, scope))
+                self.constraints.append(probes.probed(grounder, claim, scope, probes.MANY))
+                self._scans.append(probes.probed(grounder, claim, scope, probes.FEW))
+        return None
+
+    def _give_form(self, matrix: Node, form: str) -> bool:
+        is_plain = isinstance(matrix, Unknown) and not self.theory.rules.by_name.get(matrix.name)
+        if isinstance(matrix, Unknown) and is_plain:
+            matrix.forms.add(form)
+        return is_plain
+
+    def _impose_relation(self, statement: Statement, constraint: Constraint) -> None:
+        if constraint.op != "=":
+            return self.constraints.append(constraint)
+        for one, other in (constraint.sides, constraint.sides[::-1]):
+            if one.op == "transpose" and one.args[0] is other:
+                self._give_form(other, "symmetric")
+            elif one.op == "matmul" and other.op == "eye":
+                for plain, turned in (one.args, one.args[::-1]):
+                    if turned.op == "transpose" and turned.args[0] is plain:
+                        self._give_form(plain, "orthogonal")
+        return self._equations.append((statement, constraint))
+
+    def _impose_filter_bound(self, statement: Property, scope: Scope) -> None:
+        grounder, value = self.grounder, statement.terms[0]
+        if len(statement.terms) > 2 and isinstance(value, n.Apply):
+            taps = grounder.taps((value.head, tuple(grounder.whole(index, scope) for index in value.indices)))
+            constant, low, high = (grounder.node(term, scope) for term in statement.terms[2:])
+            bounds = grounder.make("filter_bounds", taps, low, high, data=statement.name.startswith("integral"))
+            self.constraints.append(Constraint(grounder.make("maxabs", bounds, shape=(1, 1)), "<=", constant))
+
+    def _impose_lipschitz(self, claim: Forall, scope: Scope) -> bool:
+        grounder, found = self.grounder, patterns.as_lipschitz(claim)
+        if not found or self.theory.kinds.get(found.value.head) != "ridge":
+            return False
+        member = (found.value.head, tuple(grounder.whole(index, scope) for index in found.value.indices))
+        gain = grounder.norm(grounder.weights(member)[found.position], "2" if found.kind == "F" else found.kind)
+        gain = grounder.make("times", grounder.fill(grounder.setting.scale ** found.scale_power()), gain)
+        self.constraints.append(Constraint(gain, "<=", grounder.node(found.constant, scope)))
+        return True
+
+    def _solve_equations(self) -> None:
+        rules = self.theory.rules.by_statement
+        for statement, equation in sorted(self._equations, key=lambda pair: pair[0] not in rules):
+            if (rule := rules.get(statement)) and not rule.parameters:
+                is_left = patterns.relations(statement)[0].relation.lhs == rule.target
+                target, value = equation.sides if is_left else equation.sides[::-1]
+                if isinstance(target, Unknown) and self._solve(target, value):
+                    self.ruled.add(target)
+                    if not isinstance(statement, Definition):
+                        self.constraints.append(equation)
+                    continue
+            self.constraints.append(equation)
+            for unknown, value in solving.solutions(self.grounder, equation):
+                keeps_form = not unknown.forms or (value.is_zero and not unknown.is_rigid)
+                if keeps_form and (unknown.order or not self._varies(value)) and self._solve(unknown, value):
+                    break
+
+    def _solve(self, unknown: Unknown, value: Node) -> bool:
+        # Earlier solutions need a look only if the unknown occurs in one. That keeps long recursions linear.
+        known = set[Node]() if unknown in self._in_solutions else self._in_solutions
+        reached = list(ordered([value], known.__contains__))
+        if not unknown.is_free or unknown in reached:
+            return False
+        self._in_solutions.update(reached)
+        unknown.solve(value)
+        return True
+
+    def _varies(self, node: Node) -> bool:
+        return self.rungs > 1 and any(unknown.order or unknown.part == "small" for unknown in unknowns_in([node]))
+
+    def _rank(self, kinds: list[str]) -> list[Unknown]:
+        centres = set(self.theory.centres.values())
+
+        def rank(numbered: tuple[int, Unknown]) -> tuple[object, ...]:
+            number, unknown = numbered
+            kind: str = unknown.part
+            if unknown.is_scalar:
+                kind = "held" if "held" in kinds and unknown.name in self.theory.quantified else "scalar"
+            elif unknown.part == "value":
+                kind = "centre" if unknown.name in centres else "matrix" if unknown.name.sort.is_matrix else "vector"
+            place = -1 if unknown.is_rigid else kinds.index(kind)
+            return (
+                bool(unknown.order) and place >= 0,
+                place,
+                unknown.indices,
+                -number if "reversed" in kinds else number,
+            )
+
+        free = [unknown for unknown in self.grounder.unknowns.values() if unknown.is_free]
+        ranked = [unknown for _, unknown in sorted(enumerate(free), key=rank)]
+        for top, unknown in enumerate(ranked):
+            unknown.top = top
+        self._topped: set[Node] = set(ranked)
+        return ranked
+
+    def _find_tops(self, *roots: Node) -> None:
+        for node in ordered(roots, self._topped.__contains__):
+            node.top = max((arg.top for arg in node.args), default=-1)
+            self._topped.add(node)
+
+    def _assign_repairs(self) -> None:
+        pending = list(self.constraints)
+        for constraint in pending:
+            self._find_tops(*constraint.sides)
+            if constraint.top < 0 or constraint.left is constraint.right:
+                continue
+            pivot = self.unknowns[constraint.top]
+            if hint := solving.without_norms(self.grounder, constraint):
+                pending.append(hint)
+            if not pivot.order and any(map(self._varies, constraint.sides)):
+                continue
+            sizes = solving.sizes_around(constraint, pivot)
+            if constraint.op == "=" and not (constraint.is_probed or (sizes and constraint.left.shape == (1, 1))):
+                self.repairs[pivot].equations.append(constraint)
+                continue
+            centre = next(filter(None, (solving.centre(self.grounder, size, pivot) for size in sizes)), None)
+            self._find_tops(*filter(None, [centre]))
+            self.repairs[pivot].lines.append(Line(constraint, centre))
+        for repair in self.repairs.values():
+            repair.lines.sort(key=lambda line: line.centre is not None)
+        for scan in self._scans:
+            self._assign_scan(scan)
+
+    def _assign_scan(self, scan: Constraint) -> None:
+        self._find_tops(*scan.sides)
+        square = [u for u in unknowns_in(scan.sides) if u.shape[0] == u.shape[1] and not u.is_rigid]
+        operators = [u for u in square if u.part == "weights" or (u.part == "value" and u.name.sort.is_matrix)]
+        if not operators:
+            return
+        repair = self.repairs[max(operators, key=lambda unknown: unknown.top)]
+        repair.scans.append(scan)
+        is_steady: dict[Node, bool] = {}
+        for node in ordered(scan.sides):
+            is_scalar = node.shape == (1, 1) and node.op != "given" and node.top < repair.unknown.top
+            is_steady[node] = is_scalar and all(is_steady[arg] for arg in node.args)
+            if isinstance(node, Unknown) and not node.is_scalar and node.is_free:
+                is_steady[node] = False
+            if not is_steady[node] or isinstance(node, Unknown):
+                near = [node] if is_steady[node] else [arg for arg in node.args if is_steady[arg]]
+                repair.landmarks += [m for m in near if m not in repair.landmarks and not m.is_zero]
+        del repair.landmarks[5:]
+
+    def spread(self, unknown: Unknown, raw: Callable[[Unknown], Array], lanes: int) -> Array:
+        """An unknown's raw values, with a lane for each rung of the ladder."""
+        if self.rungs == 1:
+            return raw(unknown)
+        small = np.tile(LADDER, lanes)[:, None, None]
+        if unknown.part == "small":
+            return small
+        value = np.repeat(raw(unknown), self.rungs, axis=0)
+        if unknown.order and not unknown.is_rigid:
+            value = value * small ** np.repeat(shaped(unknown.order, raw(unknown.order)), self.rungs, axis=0)
+        return value
+
+    def build(self, raw: Callable[[Unknown], Array], lanes: int, ease: Array | None = None) -> Instances:
+        world = World(FLOATS, _unsettled)
+        eases = np.zeros((1, 1, 1)) if ease is None else np.repeat(ease, self.rungs, axis=0)
+        for unknown in self.unknowns:
+            own_ease = eases * 0 if unknown.order else eases * (1 + 4.3 * unknown.top) % 1
+            world.values[unknown] = self.repairs[unknown].settle(world, self.spread(unknown, raw, lanes), own_ease)
+        return Instances(world, self.shortfall(self.constraints, world, lanes))
+
+    def shortfall(self, constraints: Sequence[Constraint], world: World, lanes: int) -> Array:
+        margins = (np.minimum(constraint.margin(world), 0) for constraint in constraints)
+        total: Array = -reduce(np.add, margins, np.zeros((lanes * self.rungs, 1, 1))).reshape(lanes, -1).sum(axis=1)
+        return total
+
+    def guards(self, grounder: Grounder, roots: Sequence[Node]) -> Iterator[Constraint]:
+        """The quantified hypotheses again, at the points where a step and the hypotheses apply their maps."""
+        if self.quantified:
+            vectors = [unknown for unknown in unknowns_in(roots) if unknown.part == "value" and not unknown.is_scalar]
+            points = list(dict.fromkeys([*grounder.points, *vectors, *self.grounder.points]))
+            yield from filter(None, (probes.at_points(grounder, *claim, points) for claim in self.quantified))
+
+
+def is_about_bound_names(statement: Statement, bindings: Bindings) -> bool:
+    """Whether it is for the user's code to meet this hypothesis."""
+    names = [
+        name for name in patterns.names(statement) if isinstance(name, n.Head) or getattr(name, "role", "") == "real"
+    ]
+    bound = [name for name in names if name in bindings]
+    is_quantified = isinstance(statement, Forall | Property) and bool(statement.variables)
+    return bool(bound) and (bound == names or (is_quantified and any(getattr(name, "domain", ()) for name in bound)))
+
+
+def _unsettled(unknown: Unknown) -> Array:
+    raise LookupError(f"{unknown.key} is used before it has a value")

@@ -1,0 +1,219 @@
+"""Move one unknown until it meets the hypotheses in which it has the highest rank."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+
+from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
+from proofcheck.numeric.floating.graph import Array, Node, Unknown
+from proofcheck.numeric.floating.world import Constraint, World
+from proofcheck.numeric.formulas import transposed
+
+_STEPS_TRIED = np.array([0.9, 0.7, 0.5, 0.25, 0.05, -1, 2, -4, 8, 64, 0])
+_SLOPES_TRIED = np.array([0, 0.25, 1, 4, 16])
+_INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
+
+
+def shaped(unknown: Unknown, value: Array) -> Array:
+    """A nearby value that has the unknown's forms."""
+    forms, eye = unknown.forms, np.eye(*unknown.shape)
+    if unknown.part == "slopes":
+        value = np.round(np.clip(value, -1, 1) * 2) / 2
+    elif unknown.part == "order":
+        value = np.where(np.abs(value - 0.5) < 0.1, 0.5, np.round(np.clip(value, -1, 2)))
+    if not forms:
+        return value
+    if "symmetric" in forms:
+        value = (value + transposed(value)) / 2
+    if "diagonal" in forms:
+        value = value * eye
+    if "isotropic" in forms:
+        value = value[..., :1, :1] * eye
+    if "uniform" in forms:
+        value = value[..., :1, :] * np.ones(unknown.shape)
+    if "permutation" in forms:
+        return eye[np.argsort(np.argsort(np.abs(value).argmax(axis=-1), kind="stable"), kind="stable")]
+    if "orthogonal" in forms:
+        floats = finite(value)[0]
+        is_singular = np.linalg.svd(floats, compute_uv=False)[..., -1:, None] < 1e-6
+        left, _, right = np.linalg.svd(floats + is_singular * eye / np.pi, full_matrices=False)
+        value = left @ right
+    return value
+
+
+@dataclass
+class Line:
+    """An inequality, or an equation for a norm. It is met by moving along the line through `centre`, or through 0."""
+
+    constraint: Constraint
+    centre: Node | None
+
+
+@dataclass
+class Repair:
+    unknown: Unknown
+    scans: list[Constraint] = field(default_factory=list)  # quantified hypotheses that bound its eigenvalues
+    landmarks: list[Node] = field(default_factory=list)  # scalars in those, at which the bounds may lie
+    equations: list[Constraint] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+    def settle(self, world: World, value: Array, ease: Array) -> Array:
+        """With an `ease` of 0, a value that breaks a bound lands on it; otherwise that far inside."""
+        unknown = self.unknown
+        value = shaped(unknown, value)
+        if unknown.is_rigid:
+            return value
+        if self.scans:
+            value = shaped(unknown, self._fit_spectrum(world, value))
+        if self.equations:
+            value = self._newton(world, world, value, self.equations)
+        trial = world.trying(unknown, value)
+        for sweep in range(2 if len(self.lines) > 1 else 1):
+            for line in self.lines:
+                if (fails := line.constraint.margin(trial, 1e-300) < 0).any():
+                    if line.constraint.is_probed:
+                        fails = line.constraint.margin(trial) < 0
+                    value = np.where(fails, self._along(world, line, value, ease / (1 + 3 * sweep)), value)
+                    trial = world.trying(unknown, value)
+        if not self.lines:
+            return value
+        fails = self._margin(trial) < 0
+        if fails.mean() > (0.05 if unknown.shape[1] < 4 else 0.4):
+            value = np.where(fails, self._search(world, value), value)
+        return value
+
+    def polish(self, world: World, rough: World) -> Array:
+        """The value that it has in the world of floats, made to meet its equations to the precision of `world`."""
+        unknown, floats = self.unknown, rough[self.unknown]
+        value = world.arithmetic.lift(floats)
+        if "orthogonal" in unknown.forms:
+            value = (value + transposed(value)) / 2 if "symmetric" in unknown.forms else value
+            for _ in range(2):
+                value = (3 * value - value @ transposed(value) @ value) / 2
+        if unknown.is_rigid:
+            return value
+        if self.equations:
+            value = self._newton(world, rough, value, self.equations)
+        for line in self.lines:
+            if line.constraint.op == "=" and not line.constraint.is_probed:
+                moved = self._along(world, line, value, np.zeros(1))
+                value = np.where(size_of(moved - value) <= 1e-9 * size_of(floats), moved, value)
+        return value
+
+    @property
+    def constraints(self) -> list[Constraint]:
+        return [*self.equations, *(line.constraint for line in self.lines)]
+
+    def _margin(self, trial: World) -> Array:
+        return reduce(np.minimum, [constraint.margin(trial) for constraint in self.constraints])
+
+    def _anchor(self, world: World, centre: Node | None) -> Array:
+        if centre is None:
+            return np.zeros((1, *self.unknown.shape))
+        value = world[centre]
+        return shaped(self.unknown, np.where(np.isfinite(size_of(value)), value, 0))
+
+    def _along(self, world: World, line: Line, value: Array, ease: Array) -> Array:
+        """Secant steps in t, for the value anchor + t × way. One step is exact for a ball or a half-space."""
+        constraint, anchor = line.constraint, self._anchor(world, line.centre)
+        way = value - anchor
+        way = np.where(size_of(way) == 0, shaped(self.unknown, np.eye(*self.unknown.shape)), way)
+        if constraint.op == "!=":
+            moved: Array = value + way
+            return moved
+
+        def gap(step: Array) -> Array:
+            trial = world.trying(self.unknown, anchor + step * way)
+            return constraint.worst(trial[constraint.right] - trial[constraint.left])
+
+        before, step = np.zeros_like(way[..., :1, :1]), np.ones_like(way[..., :1, :1])
+        at_anchor, at_value = gap(before), gap(step)
+        low, high, safe = at_anchor, at_value, np.where(at_anchor >= 0, 0.0, np.nan)
+        close = world.arithmetic.noise / 100 * (size_of(low) + size_of(high))
+        for _ in range(12 if constraint.op == "=" else 5):
+            is_moving = (size_of(high) > close) & (size_of(high - low) > 0)
+            if not is_moving.any():
+                break
+            change = np.where(is_moving, high * (step - before) / np.where(is_moving, high - low, 1), 0)
+            before, low, step = step, high, step - change
+            high = gap(step)
+            safe = np.where(high >= -close, step, safe)
+        if constraint.op != "=":
+            step = np.where(high >= -close, step, safe)
+            ease = np.maximum(ease, 1 / 256) if constraint.is_strict else ease
+            rounding = _INSIDE * np.abs(step) + _INSIDE / 50 * size_of(anchor) / size_of(way)
+            inward = step - np.sign(step) * np.minimum(ease * np.abs(step) + rounding, np.abs(step))
+            onward = step + np.sign(at_value - at_anchor) * (ease * np.maximum(np.abs(step - 1), 0.5) + rounding)
+            step = np.where(at_anchor > 0, inward, onward)
+        moved = anchor + step * way
+        return np.where(size_of(moved) < 1e9 * (1 + size_of(value)), moved, value)
+
+    def _search(self, world: World, value: Array) -> Array:
+        """Where bounds pull different ways, try points on the lines through each centre."""
+        centres = list(dict.fromkeys([*(line.centre for line in self.lines), None]))[-3:]
+        anchors = [self._anchor(world, centre) for centre in centres]
+        tried = np.stack([anchor + step * (value - anchor) for step in _STEPS_TRIED for anchor in anchors])
+        fits = np.broadcast_to(
+            self._margin(world.trying(self.unknown, tried[:, None])) >= 0, (len(tried), 1, len(value), 1, 1)
+        )[:, 0]
+        return np.where(fits.any(axis=0), np.take_along_axis(tried, fits.argmax(axis=0)[None], axis=0)[0], value)
+
+    def _residual(self, world: World, value: Array, equations: list[Constraint]) -> Array:
+        trial, front = world.trying(self.unknown, value), value.shape[:-2]
+        gaps = [trial[equation.right] - trial[equation.left] for equation in equations]
+        return np.concatenate(
+            [np.broadcast_to(g, (*front, *g.shape[-2:])).reshape(*front, -1, 1) for g in gaps], axis=-2
+        )
+
+    def _newton(self, world: World, rough: World, value: Array, equations: list[Constraint]) -> Array:
+        """The Gauss-Newton method, with derivatives from floats."""
+        shape, first_size = self.unknown.shape, size_of(value)
+        basis = shaped(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
+        gain, error = None, np.inf
+        for _ in range(10):
+            residual = self._residual(world, value, equations)
+            previous, error = error, size_of(residual)
+            if not (error > world.arithmetic.noise / 1000 * first_size).any():
+                break
+            if gain is None or (world is rough and ((error > 1e-4 * previous) & (error > 1e-12)).mean() > 0.2):
+                floats = value.astype(float)
+                step = 1e-5 * np.maximum(size_of(floats), 1e-3)
+                ahead, behind = (self._residual(rough, floats + side * step * basis, equations) for side in (1, -1))
+                gain = np.linalg.pinv(finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0], 1e-7)
+            value = value - shaped(self.unknown, (gain @ residual).reshape(-1, *shape))
+        if world is rough:
+            value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)
+        return value
+
+    def _fit_spectrum(self, world: World, value: Array) -> Array:
+        """Find the s for which s I meets the quantified hypotheses, and move the eigenvalues there."""
+        unknown, lanes = self.unknown, len(value)
+        eye = np.eye(*unknown.shape)
+        marks = [world[node][:, 0, 0] for node in self.landmarks]
+        marks += [*_SLOPES_TRIED, *(2 * mark for mark in marks), *(1 / mark for mark in marks)]
+        menu = np.nan_to_num(np.stack([np.broadcast_to(mark, lanes) for mark in marks]), posinf=0, neginf=0)
+        menu = np.sort(np.concatenate([menu, -menu]), axis=0)
+        trial = world.trying(unknown, menu[:, None, :, None, None] * eye)
+        margin = reduce(np.minimum, [scan.margin(trial) for scan in self.scans])
+        fits = np.broadcast_to(margin, (len(menu), 1, lanes, 1, 1))[:, 0, :, 0] >= 0
+
+        if unknown.slopes is not None:
+            is_bent = np.ptp(world[unknown.slopes], axis=-2, keepdims=True) > 0
+            value = np.where(is_bent, value * eye, value)
+        symmetric = finite((value + transposed(value)) / 2)[0]
+        spectrum, vectors = np.linalg.eigh(symmetric)
+        distance = menu[..., None] - spectrum
+        above = (distance < 0).sum(axis=0)
+        neighbours = np.clip(np.stack([above - 1, above]), 0, len(menu) - 1)
+        is_allowed = np.take_along_axis(fits, neighbours, axis=0).all(axis=0) | ~fits.any(axis=0)
+        nearest = np.where(fits, np.abs(distance), np.inf).argmin(axis=0)
+        spectrum = np.where(is_allowed, spectrum, np.take_along_axis(menu[..., None], nearest[None], axis=0)[0])
+        fitted = np.where(
+            is_allowed.all(axis=-1)[:, None, None], symmetric, vectors * spectrum[:, None] @ transposed(vectors)
+        )
+        # Samples cannot vouch for a rotation in many dimensions.
+        result: Array = fitted + (value - symmetric) if len(eye) <= 3 else fitted
+        return result

@@ -1,0 +1,153 @@
+"""Turn a lane that breaks a step in floats into a confirmed counterexample."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Name, Statement
+from proofcheck.claims.steps import Step
+from proofcheck.errors import Place
+from proofcheck.numeric import patterns, showing
+from proofcheck.numeric.evidence import Counterexample
+from proofcheck.numeric.exact import witness as w
+from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation, is_well_formed
+from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating.trial import Batch
+from proofcheck.numeric.rounding import Rounding
+from proofcheck.numeric.settings import Setting
+from proofcheck.numeric.subject import Subject, some_instance
+from proofcheck.numeric.theory import Theory, split
+
+_MOST_CONTINUATIONS = 24
+_SHRINKING_WORK = 40_000
+
+
+def confirm(step: Step, witness: w.Witness) -> Counterexample | None:
+    """The only place where a counterexample is made: against every hypothesis in force, from scratch."""
+    parts = split(step.context)
+    with suppress(*NOT_CONFIRMED):
+        if is_well_formed(witness, step.context):
+            confirmation = Confirmation(witness, step, parts.rules, parts.statements)
+            if (sides := confirmation.sides()) and confirmation.is_instance():
+                return showing.counterexample(confirmation, *sides)
+    return None
+
+
+def reconfirm(step: Step, witness: object) -> Counterexample | None:
+    """Confirm `Counterexample.witness` again. Data that is stale, corrupt or forged gives None."""
+    with suppress(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, *NOT_CONFIRMED):
+        return confirm(step, read_witness(step, witness))
+    return None
+
+
+def read_witness(step: Step, data: object) -> w.Witness:
+    claims = [*split(step.context).statements, *step.conditions, *([] if step.relation is None else [step.relation])]
+    claims += [bound for bounds in step.context.ranges.values() for bound in bounds]
+    return w.from_data(data, [*step.context.declared, *(name for claim in claims for name in patterns.names(claim))])
+
+
+def refute(step: Step, subject: Subject, batch: Batch, lanes: list[int]) -> Counterexample | None:
+    """Try these lanes, each shrunk first if floats can see it fail."""
+    rounds = min(25, _SHRINKING_WORK // batch.trial.work + 2)
+    for lane in lanes:
+        alone = batch.trial.run(batch.state[lane : lane + 1])
+        tries = [search.shrink(batch, lane, rounds=rounds), alone] if batch.breaks[lane] else [alone]
+        for candidate in tries:
+            if (values := _exact_values(step, candidate)) is None:
+                continue
+            setting = batch.trial.setting
+            for group in sorted(subject.split.groups.keys() - subject.groups):
+                theory = subject.split.theory(frozenset([group]))
+                if (others := _plain_values(theory, setting.only(theory.keys, theory.integers))) is None:
+                    return None
+                values = {**values, **others}
+            if found := confirm(step, _witness(setting, values)):
+                return found
+    return None
+
+
+def plainest(batch: Batch, among: np.ndarray, count: int) -> list[int]:
+    """Distinct lanes, the plainest first."""
+    lanes = np.flatnonzero(among)
+    _, firsts = np.unique(search.complexity(batch)[lanes], return_index=True)
+    return [int(lane) for lane in lanes[firsts][:count]]
+
+
+@lru_cache(maxsize=4096)
+def _plain_values(theory: Theory, setting: Setting) -> Mapping[Name, w.Family] | None:
+    """Exact values that meet hypotheses which do not bear on the step."""
+    step = Step(Place(""), theory.context, "", "", "")
+    if (batch := some_instance(theory, setting)) is not None:
+        for lane in plainest(batch, batch.is_valid, 4):
+            if (values := _exact_values(step, search.shrink(batch, lane, rounds=8))) is not None:
+                return values
+    return None
+
+
+def _witness(setting: Setting, values: Mapping[Name, w.Family]) -> w.Witness:
+    return w.Witness(setting.dimensions, setting.wholes, values, setting.norm, setting.scale)
+
+
+def _exact_values(step: Step, batch: Batch) -> Mapping[Name, w.Family] | None:
+    tried: list[object] = []
+    for is_fine in (False, True):
+        with suppress(*NOT_CONFIRMED):
+            options = Rounding(batch, is_fine=is_fine).options()
+            first = _witness(batch.trial.setting, {name: families[0] for name, families in options.items()})
+            if (written := w.to_data(first)) not in tried:
+                tried.append(written)
+                if (values := _continued(step, batch.trial.model.theory, first, options)) is not None:
+                    return values
+    return None
+
+
+def _continued(
+    step: Step, theory: Theory, first: w.Witness, options: Mapping[Name, list[w.Family]]
+) -> Mapping[Name, w.Family] | None:
+    """Find a way to continue each family for ever. Where a hypothesis fails, its families try their next ways."""
+    names = list(options)
+    pending, seen = deque([(0,) * len(names)]), {(0,) * len(names)}
+    for _ in range(_MOST_CONTINUATIONS):
+        if not pending:
+            break
+        choice = pending.popleft()
+        witness = replace(first, values={name: options[name][i] for name, i in zip(names, choice, strict=True)})
+        culprits = _culprits(step, theory, witness)
+        if culprits is None:
+            return witness.values
+        movable = [i for i, name in enumerate(names) if name in culprits and choice[i] + 1 < len(options[name])]
+        for moved in [movable, *([i] for i in movable)]:
+            if (after := tuple(c + (i in moved) for i, c in enumerate(choice))) not in seen:
+                seen.add(after)
+                pending.append(after)
+    return None
+
+
+def _culprits(step: Step, theory: Theory, witness: w.Witness) -> set[Name] | None:
+    """The families whose later members may be why this is no counterexample. None if it is one."""
+
+    def reached(claim: Statement) -> set[Name]:
+        terms = list(patterns.terms_of(claim))
+        is_endless = any(isinstance(term, n.Infinity) for term in terms)
+        if not is_endless and (claim is step.relation or not step.context.indices_among(patterns.names(claim))):
+            return set()
+        return {name for term in terms if isinstance(term, n.Apply) for name in theory.rules.reached_from(term)}
+
+    confirmation = Confirmation(witness, step, theory.rules, theory.statements)
+    claims = theory.statements if step.relation is None else (step.relation, *theory.statements)
+    for claim in claims:
+        with suppress(*NOT_CONFIRMED):
+            if confirmation.sides() if claim is claims[0] and step.relation is not None else confirmation.holds(claim):
+                continue
+        return reached(claim)
+    with suppress(*NOT_CONFIRMED):
+        if confirmation.guesses_are_right():
+            return None
+    return set(witness.values)

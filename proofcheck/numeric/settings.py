@@ -1,0 +1,155 @@
+"""The discrete part of an instance: dimensions, integers, indices and the norm. Hypothesis draws it."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+import hypothesis
+from hypothesis import strategies as st
+
+from proofcheck.claims import nodes as n
+from proofcheck.numeric.wholes import is_true
+
+MOST_DIMENSIONS = 8
+# A norm and its factor. Under `norm any` a step must survive them all.
+NORMS = (("2", Fraction(1)), ("inf", Fraction(1)), ("1", Fraction(1)), ("2", Fraction(2)), ("2", Fraction(1, 2)))
+_LARGEST_DIMENSION = 64
+_DRAWS = 64
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Wishes, which `choose` meets as nearly as the hypotheses allow."""
+
+    dimension: int
+    size: int  # of integers and indices
+    norm: int = 0
+    seed: int = 0  # 0 gives every dimension, and every integer, the same wish
+
+
+@dataclass(frozen=True)
+class Setting:
+    sizes: tuple[tuple[str, int], ...]
+    numbers: tuple[tuple[n.Term, int], ...]
+    norm: str = "2"
+    scale: Fraction = Fraction(1)
+
+    @cached_property
+    def dimensions(self) -> dict[str, int]:
+        return dict(self.sizes)
+
+    @cached_property
+    def wholes(self) -> dict[n.Term, int]:
+        return dict(self.numbers)
+
+    def only(self, keys: Iterable[str], names: Iterable[object]) -> Setting:
+        sizes = tuple((key, self.dimensions[key]) for key in keys)
+        numbers = tuple(
+            (name, self.wholes[name]) for name in names if isinstance(name, n.Symbol) and name in self.wholes
+        )
+        return Setting(sizes, numbers, self.norm, self.scale)
+
+
+def _bits(count: int) -> st.SearchStrategy[int]:
+    # Only booleans. To draw an integer, Hypothesis reads constants from whichever modules happen to be loaded, and
+    # caches them in the working directory.
+    return st.tuples(*[st.booleans()] * count).map(lambda bits: sum(bit << i for i, bit in enumerate(bits)))
+
+
+@lru_cache(maxsize=8)
+def drawn(seed: int) -> list[Draw]:
+    """Draws from a seeded Hypothesis run, in rounds that each go through the dimensions."""
+    found: list[Draw] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=_DRAWS,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(_bits(3), _bits(2), _bits(7))
+    def collect(dimension: int, size: int, rest: int) -> None:
+        found.append(Draw(dimension + 1, size + rest % 2, rest % len(NORMS), seed * 1000 + rest * 8 + dimension + 1))
+
+    collect()
+    rounds = [
+        (sum(old.dimension == draw.dimension for old in found[:i]), draw.dimension, i) for i, draw in enumerate(found)
+    ]
+    return [found[i] for *_, i in sorted(rounds)]
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The settings that a step admits."""
+
+    keys: tuple[str, ...]
+    numbers: tuple[n.Symbol, ...]
+    relations: tuple[n.Relation, ...]
+    relevant: frozenset[object]  # the numbers that the step depends on; others stay small
+    any_norm: bool
+    pinned: Mapping[str, int]
+
+    def choose(self, draw: Draw) -> Setting | None:
+        rng = random.Random(draw.seed)
+        wishes: dict[str | n.Symbol, int] = {}
+        main = rng.choice(self.keys) if self.keys else None
+        for key in self.keys:
+            wishes[key] = rng.randint(1, draw.dimension) if draw.seed and key != main else draw.dimension
+        for number in self.numbers:
+            is_varied = draw.seed and len(self.relevant) > 1 and rng.random() < 0.5
+            wishes[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
+        for extra in (0, 1, 2, 4, 8, *self._landmarks):
+            if (values := self._assign(wishes, extra)) is not None:
+                sizes = tuple((key, values[key]) for key in self.keys)
+                norm = NORMS[draw.norm if self.any_norm else 0]
+                return Setting(sizes, tuple((number, values[number]) for number in self.numbers), *norm)
+        return None
+
+    @cached_property
+    def _landmarks(self) -> list[int]:
+        terms = (term for relation in self.relations for term in n.walk(relation))
+        return sorted({int(term.value) for term in terms if isinstance(term, n.Number) and term.value > 8})[:4]
+
+    @cached_property
+    def _checks(self) -> dict[object, list[tuple[n.Relation, Sequence[n.Term]]]]:
+        """Each relation, under the last of its names to get a value."""
+        position = {name: i for i, name in enumerate((*self.keys, *self.numbers))}
+        checks: dict[object, list[tuple[n.Relation, Sequence[n.Term]]]] = {}
+        for relation in self.relations:
+            names = [name for name in n.names_in(relation) if isinstance(name, n.Term)]
+            last = max(map(_slot, names), key=position.__getitem__, default=None)
+            checks.setdefault(last, []).append((relation, names))
+        return checks
+
+    def _assign(self, wishes: Mapping[str | n.Symbol, int], extra: int) -> dict[str | n.Symbol, int] | None:
+        values: dict[str | n.Symbol, int] = {}
+
+        def fits(slot: object) -> bool:
+            checks = self._checks.get(slot, ())
+            return all(is_true(relation, {name: values[_slot(name)] for name in names}) for relation, names in checks)
+
+        for slot, wish in wishes.items():
+            near = [wish + extra + step * side for step in range(40) for side in (1, -1)]
+            near += [mark * side + step for mark in self._landmarks for side in (1, -1) for step in (0, 1, -1)]
+            if isinstance(slot, str):
+                near = [self.pinned[slot]] if slot in self.pinned else [v for v in near if 1 <= v <= _LARGEST_DIMENSION]
+            for value in near:
+                values[slot] = value
+                if fits(slot):
+                    break
+            else:
+                return None
+        return values if fits(None) else None
+
+
+def _slot(name: n.Term) -> str | n.Symbol:
+    slot: str | n.Symbol = name.key if isinstance(name, n.Dimension) else name
+    return slot
