@@ -8,6 +8,7 @@ from proofcheck.errors import ProofcheckError
 if TYPE_CHECKING:
     from proofcheck.check.results import Result
     from proofcheck.check.sources import check_file
+    from proofcheck.claims.convert import from_sympy
     from proofcheck.claims.functions import (
         I,
         O,
@@ -42,6 +43,7 @@ __all__ = [
     "eigvec",
     "eq",
     "exp",
+    "from_sympy",
     "hadamard",
     "infinity",
     "inner",
@@ -58,6 +60,7 @@ __all__ = [
 
 # Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
 _HOMES = {"Lemma": "claims.proof", "Proof": "claims.proof", "Result": "check.results", "check_file": "check.sources"}
+_HOMES["from_sympy"] = "claims.convert"
 
 
 def __getattr__(name: str) -> object:
