@@ -5,6 +5,7 @@ from proofcheck import Proof, eq, norm
 proof = Proof("A graph network inherits the stability of its filters")
 
 l = proof.index(r"\ell", at_least=1)
+k = proof.index("k")
 L = proof.integer("L", at_least=1)
 c_h = proof.scalar("c_h", at_least=0)
 eps = proof.scalar(r"\epsilon", above=0)
@@ -24,8 +25,8 @@ proof.assume(norm(H[l](S)) <= 1)
 proof.assume(norm(H[l](St)) <= 1)
 proof.assume(norm(H[l](St) - H[l](S)) <= c_h * eps)
 
-# No layer makes the signal larger.
-proof.lemma("bounded-signal", norm(x[l]) <= 1)
+# No layer makes the signal larger. The index k starts at 0, so this covers the input too.
+proof.lemma("bounded-signal", norm(x[k]) <= 1)
 
 # Each layer adds at most one filter error to the drift.
 drift = xt[l - 1] - x[l - 1]

@@ -89,6 +89,11 @@ class Result:
         return [step.verdict for step in self.steps]
 
     @property
+    def notes(self) -> list[str]:
+        """What was passed over."""
+        return [*self.document.notes, *filter(None, [self.diagnosis.fault])]
+
+    @property
     def summary(self) -> Mapping[str, int]:
         return summarise([self])
 

@@ -122,11 +122,13 @@ class _Judge:
         proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=False)
         if proved and step.context in self._clashes:
             return proved, None
-        evidence = _examine(step, self.settings, thorough=not proved)
+        evidence = _examine(step, self.settings, thorough=False)
         self._settle(step.context, has_instance=bool(evidence.instances or evidence.counterexample))
-        if not (proved or evidence.counterexample or self._clashes[step.context]):
-            proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=True)
-        return proved, evidence
+        if proved or evidence.counterexample or self._clashes[step.context]:
+            return proved, evidence
+        # Most steps that get this far are true, and then the refuter's long climb would be wasted.
+        proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=True)
+        return proved, evidence if proved else _examine(step, self.settings, thorough=True)
 
     def _settle(self, context: Context, *, has_instance: bool) -> None:
         if context not in self._clashes:

@@ -26,6 +26,7 @@ def as_json(results: Sequence[Result], errors: Sequence[ProofcheckError] = ()) -
             for chain in result.diagnosis.conclusions
         ],
         "unused": [_hypothesis(hypothesis) for result in results for hypothesis in result.diagnosis.unused],
+        "notes": [note for result in results for note in result.notes],
         "errors": [_place(error.place) | {"message": error.message} for error in errors],
     }
     return json.dumps(report, indent=1)

@@ -152,13 +152,11 @@ class _Writer:
             lines = [(OPERATORS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
             yield from _aligned(step.relation.lhs, lines, _condition(step.conditions))
             rules = []
-        named = "".join(listed([escaped(rule)] for rule in (*rules, *support.library)))
-        cited = "".join(listed([citation] for citation in self._citations(position)))
-        text = (
-            f"{'This uses' if support.induction else 'By'} {named}{', with ' * bool(cited)}" if named else "This uses "
-        )
-        if named or cited:
-            yield _filled(f"{text}{cited}.")
+        named = escaped(", ".join(dict.fromkeys([*rules, *support.library])))
+        if cited := "".join(listed([citation] for citation in self._citations(position))):
+            yield _filled(f"This follows from {cited}{f' ({named})' * bool(named)}.")
+        elif named:
+            yield _filled(f"This follows directly ({named}).")
         yield from self._remarks([position])
         yield r"\end{proof}"
 

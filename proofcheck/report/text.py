@@ -92,8 +92,7 @@ def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
     for hypothesis in result.diagnosis.unused:
         text = f"no proof used the hypothesis {_words(phrases.stated(hypothesis.statement))}"
         notes.append(_note(hypothesis.place or result.document.file, text))
-    if result.diagnosis.fault:
-        notes.append(_note(result.document.file, result.diagnosis.fault))
+    notes += [_note(result.document.file, text) for text in result.notes]
     yield from (*notes, Text()) if notes else ()
 
 
@@ -135,7 +134,9 @@ def _argument(step: Step, support: Support) -> Iterator[str]:
 
 def _instance(example: Counterexample, label: str) -> Iterator[str]:
     values = phrases.assignments(example, lambda value: [plain_value(value)])
-    yield from _labelled(label, values)
+    maps = [item for item in values if "↦" in item[-1]]  # their descriptions have semicolons of their own
+    yield from _labelled(label, [item for item in values if item not in maps])
+    yield from (f"{'and' if len(maps) < len(values) else label} {_words(item)}" for item in maps)
     yield from filter(None, [example.note])
 
 
