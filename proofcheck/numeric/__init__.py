@@ -2,6 +2,7 @@
 
 from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.examining import examine
+from proofcheck.numeric.glancing import typical_slack
 from proofcheck.numeric.refuting import reconfirm
 
-__all__ = ["Counterexample", "Evidence", "examine", "reconfirm"]
+__all__ = ["Counterexample", "Evidence", "examine", "reconfirm", "typical_slack"]

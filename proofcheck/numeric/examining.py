@@ -15,7 +15,7 @@ from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.floating import search
 from proofcheck.numeric.floating.arithmetic import DIGITS
 from proofcheck.numeric.floating.trial import Batch
-from proofcheck.numeric.refuting import plainest, refute
+from proofcheck.numeric.refuting import Refuter, plainest
 from proofcheck.numeric.settings import MOST_DIMENSIONS, NORMS, Draw, Setting, drawn
 from proofcheck.numeric.subject import Subject
 from proofcheck.numeric.theory import split
@@ -25,7 +25,6 @@ CONFIRMED = 20
 _MOST_BATCHES = 24
 _PLOTTED = 200
 _HUNTING_WORK = 250_000  # in `Trial.work`
-_MOST_REFUTATIONS_TRIED = 10
 
 
 def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
@@ -47,14 +46,15 @@ class _Examination:
         self.subject = Subject(split(step.context), step.relation, step.conditions)
         self.batches: list[Batch] = []
         self.suspects: list[tuple[Batch, list[int]]] = []  # lanes that fail in mpmath too
-        self._work_left, self._tries_left = _HUNTING_WORK, _MOST_REFUTATIONS_TRIED
+        self._work_left, self._refuter = _HUNTING_WORK, Refuter(step)
 
     def evidence(self, thorough: bool) -> Evidence:
         self._screen()
         evidence = self._confirm_tightest()
         found = self._hunt() if thorough or self.suspects else None
+        last_chance = Refuter(self.step)
         for batch, lanes in self.suspects:
-            found = found or self._refute(self.subject, batch, lanes[:2], is_last_chance=True)
+            found = found or last_chance.refute(self.subject, batch, lanes)
         if found:
             return replace(evidence, counterexample=found)
         if self.suspects:
@@ -135,14 +135,6 @@ class _Examination:
             slacks=tuple(np.clip(relative[:: len(relative) // _PLOTTED + 1], 0, 1).round(4).tolist()),
         )
 
-    def _refute(
-        self, subject: Subject, batch: Batch, lanes: list[int], is_last_chance: bool = False
-    ) -> Counterexample | None:
-        if not lanes or (self._tries_left <= 0 and not is_last_chance):
-            return None
-        self._tries_left -= bool(batch.breaks[lanes].any())
-        return refute(self.step, subject, batch, lanes)
-
     def _settings(self) -> Iterator[tuple[Setting, int]]:
         """Settings from small to large, each with the generations that a climb there may take."""
         space, seen = self.subject.space, set()
@@ -161,7 +153,7 @@ class _Examination:
         for dimension, sizes in plan:
             for size, generations in sizes.items():
                 for norm in range(len(NORMS) if space.any_norm else 1):
-                    for variant in range(4 if is_varied and size < 8 and dimension < 5 and norm < 2 else 1):
+                    for variant in range(max(4, len(space.keys) + 1) if is_varied and size < 8 and dimension < 5 and norm < 2 else 1):
                         setting = self.subject.setting(Draw(dimension, size, norm, variant))
                         budget = generations // (1 + 2 * (variant > 0 or norm > 0))
                         if setting and (setting, budget > 0) not in seen and (setting, True) not in seen:
@@ -172,7 +164,7 @@ class _Examination:
         is_strict = self.step.relation is not None and self.step.relation.op in ("<", ">", "!=")
         subjects = [self.subject, *([self.subject.at_equality()] if is_strict else [])]
         for number, (setting, generations) in enumerate(self._settings()):
-            if self._work_left < 0:
+            if min(self._work_left, self._refuter.work_left) < 0:
                 break
             for subject in subjects:
                 with suppress(TooLarge):
@@ -190,7 +182,7 @@ class _Examination:
             is_blind = (
                 (batch.shortfall == 0) & ~(np.abs(batch.judgement.relative) > 0) & (batch.counts | ~batch.is_valid)
             )
-            if size <= 2 and (found := self._refute(subject, batch, plainest(batch, is_blind, 2))):
+            if size <= 2 and (found := self._refuter.refute(subject, batch, plainest(batch, is_blind, 2))):
                 return found
             generations = min(generations, max(self._work_left, 0) // (6 * work))
             self._work_left -= generations * work
@@ -199,4 +191,4 @@ class _Examination:
             return None
         lanes = plainest(batch, batch.breaks, 2)
         lanes = list(dict.fromkeys([*lanes, int(np.where(batch.breaks, batch.judgement.relative, 2).argmin())]))
-        return self._refute(subject, batch, lanes)
+        return self._refuter.refute(subject, batch, lanes)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TypeAlias
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from proofcheck.numeric.theory import Theory, split
 
 _MOST_CONTINUATIONS = 24
 _SHRINKING_WORK = 40_000
+_EXACT_WORK = 400_000
+Values: TypeAlias = dict[Name, w.Family]
 
 
 def confirm(step: Step, witness: w.Witness) -> Counterexample | None:
@@ -53,24 +56,86 @@ def read_witness(step: Step, data: object) -> w.Witness:
     return w.from_data(data, [*step.context.declared, *(name for claim in claims for name in patterns.names(claim))])
 
 
-def refute(step: Step, subject: Subject, batch: Batch, lanes: list[int]) -> Counterexample | None:
-    """Try these lanes, each shrunk first if floats can see it fail."""
-    rounds = min(25, _SHRINKING_WORK // batch.trial.work + 2)
-    for lane in lanes:
-        alone = batch.trial.run(batch.state[lane : lane + 1])
-        tries = [search.shrink(batch, lane, rounds=rounds), alone] if batch.breaks[lane] else [alone]
-        for candidate in tries:
-            if (values := _exact_values(step, candidate)) is None:
-                continue
-            setting = batch.trial.setting
-            for group in sorted(subject.split.groups.keys() - subject.groups):
-                theory = subject.split.theory(frozenset([group]))
-                if (others := _plain_values(theory, setting.only(theory.keys, theory.integers))) is None:
+class Refuter:
+    """Its exact work on one step is limited, since most of that goes into candidates that fail."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.work_left = _EXACT_WORK
+
+    def refute(self, subject: Subject, batch: Batch, lanes: list[int]) -> Counterexample | None:
+        """Try these lanes, each shrunk first if floats can see it fail."""
+        setting, rounds = batch.trial.setting, min(25, _SHRINKING_WORK // batch.trial.work + 2)
+        for lane in lanes:
+            for is_shrunk in (True, False) if batch.breaks[lane] else (False,):
+                if self.work_left < 0:
                     return None
-                values = {**values, **others}
-            if found := confirm(step, _witness(setting, values)):
-                return found
-    return None
+                self.work_left -= batch.trial.work * (10 if is_shrunk else 1)
+                values = self.exact_values(search.shrink(batch, lane, rounds=rounds * is_shrunk))
+                if values is None:
+                    continue
+                for group in sorted(subject.split.groups.keys() - subject.groups):
+                    theory = subject.split.theory(frozenset([group]))
+                    if (others := _plain_values(theory, setting.only(theory.keys, theory.integers))) is None:
+                        return None
+                    values |= others
+                if found := confirm(self.step, _witness(setting, values)):
+                    return found
+        return None
+
+    def exact_values(self, batch: Batch) -> Values | None:
+        """Values near the batch's one lane that break the step, and meet the hypotheses that bear on it."""
+        tried: list[object] = []
+        for is_fine in (False, True):
+            with suppress(*NOT_CONFIRMED):
+                options = Rounding(batch, is_fine=is_fine).options()
+                first = _witness(batch.trial.setting, {name: families[0] for name, families in options.items()})
+                if (written := w.to_data(first)) not in tried:
+                    tried.append(written)
+                    if (values := self._continued(batch.trial.model.theory, first, options)) is not None:
+                        return values
+        return None
+
+    def _continued(self, theory: Theory, first: w.Witness, options: Mapping[Name, list[w.Family]]) -> Values | None:
+        """Find a way to continue each family for ever. Where a hypothesis fails, its families try their next ways."""
+        names = list(options)
+        pending, seen = deque([(0,) * len(names)]), {(0,) * len(names)}
+        enough = self.work_left - _EXACT_WORK // 10
+        while pending and len(seen) - len(pending) < _MOST_CONTINUATIONS and self.work_left > enough:
+            choice = pending.popleft()
+            values = {name: options[name][i] for name, i in zip(names, choice, strict=True)}
+            confirmation = Confirmation(replace(first, values=values), self.step, theory.rules, theory.statements)
+            confirmation.exact.most_work = _EXACT_WORK // 2 + 100 * len(theory.statements)
+            culprits = _culprits(confirmation)
+            self.work_left -= confirmation.exact.work
+            if culprits is None:
+                return values
+            movable = [i for i, name in enumerate(names) if name in culprits and choice[i] + 1 < len(options[name])]
+            for moved in [movable, *([i] for i in movable)]:
+                if (after := tuple(c + (i in moved) for i, c in enumerate(choice))) not in seen:
+                    seen.add(after)
+                    pending.append(after)
+        return None
+
+
+def _culprits(confirmation: Confirmation) -> set[Name] | None:
+    """The families whose later members may be why this is no counterexample. None if it is one."""
+    step, rules = confirmation.step, confirmation.exact.rules
+    checks: list[tuple[Statement, Callable[[], object]]] = [] if step.relation is None else [(step.relation, confirmation.sides)]
+    checks += [(statement, partial(confirmation.holds, statement)) for statement in confirmation.statements]
+    for claim, check in checks:
+        with suppress(*NOT_CONFIRMED):
+            if check():
+                continue
+        terms = list(patterns.terms_of(claim))
+        is_running = claim is not step.relation and step.context.indices_among(patterns.names(claim))
+        if not is_running and not any(isinstance(term, n.Infinity) for term in terms):
+            return set()
+        return {name for term in terms if isinstance(term, n.Apply) for name in rules.reached_from(term)}
+    with suppress(*NOT_CONFIRMED):
+        if confirmation.guesses_are_right():
+            return None
+    return set(confirmation.exact.witness.values)
 
 
 def plainest(batch: Batch, among: np.ndarray, count: int) -> list[int]:
@@ -81,73 +146,15 @@ def plainest(batch: Batch, among: np.ndarray, count: int) -> list[int]:
 
 
 @lru_cache(maxsize=4096)
-def _plain_values(theory: Theory, setting: Setting) -> Mapping[Name, w.Family] | None:
+def _plain_values(theory: Theory, setting: Setting) -> Values | None:
     """Exact values that meet hypotheses which do not bear on the step."""
-    step = Step(Place(""), theory.context, "", "", "")
+    refuter = Refuter(Step(Place(""), theory.context, "", "", ""))
     if (batch := some_instance(theory, setting)) is not None:
         for lane in plainest(batch, batch.is_valid, 4):
-            if (values := _exact_values(step, search.shrink(batch, lane, rounds=8))) is not None:
+            if (values := refuter.exact_values(search.shrink(batch, lane, rounds=8))) is not None:
                 return values
     return None
 
 
 def _witness(setting: Setting, values: Mapping[Name, w.Family]) -> w.Witness:
     return w.Witness(setting.dimensions, setting.wholes, values, setting.norm, setting.scale)
-
-
-def _exact_values(step: Step, batch: Batch) -> Mapping[Name, w.Family] | None:
-    tried: list[object] = []
-    for is_fine in (False, True):
-        with suppress(*NOT_CONFIRMED):
-            options = Rounding(batch, is_fine=is_fine).options()
-            first = _witness(batch.trial.setting, {name: families[0] for name, families in options.items()})
-            if (written := w.to_data(first)) not in tried:
-                tried.append(written)
-                if (values := _continued(step, batch.trial.model.theory, first, options)) is not None:
-                    return values
-    return None
-
-
-def _continued(
-    step: Step, theory: Theory, first: w.Witness, options: Mapping[Name, list[w.Family]]
-) -> Mapping[Name, w.Family] | None:
-    """Find a way to continue each family for ever. Where a hypothesis fails, its families try their next ways."""
-    names = list(options)
-    pending, seen = deque([(0,) * len(names)]), {(0,) * len(names)}
-    for _ in range(_MOST_CONTINUATIONS):
-        if not pending:
-            break
-        choice = pending.popleft()
-        witness = replace(first, values={name: options[name][i] for name, i in zip(names, choice, strict=True)})
-        culprits = _culprits(step, theory, witness)
-        if culprits is None:
-            return witness.values
-        movable = [i for i, name in enumerate(names) if name in culprits and choice[i] + 1 < len(options[name])]
-        for moved in [movable, *([i] for i in movable)]:
-            if (after := tuple(c + (i in moved) for i, c in enumerate(choice))) not in seen:
-                seen.add(after)
-                pending.append(after)
-    return None
-
-
-def _culprits(step: Step, theory: Theory, witness: w.Witness) -> set[Name] | None:
-    """The families whose later members may be why this is no counterexample. None if it is one."""
-
-    def reached(claim: Statement) -> set[Name]:
-        terms = list(patterns.terms_of(claim))
-        is_endless = any(isinstance(term, n.Infinity) for term in terms)
-        if not is_endless and (claim is step.relation or not step.context.indices_among(patterns.names(claim))):
-            return set()
-        return {name for term in terms if isinstance(term, n.Apply) for name in theory.rules.reached_from(term)}
-
-    confirmation = Confirmation(witness, step, theory.rules, theory.statements)
-    claims = theory.statements if step.relation is None else (step.relation, *theory.statements)
-    for claim in claims:
-        with suppress(*NOT_CONFIRMED):
-            if confirmation.sides() if claim is claims[0] and step.relation is not None else confirmation.holds(claim):
-                continue
-        return reached(claim)
-    with suppress(*NOT_CONFIRMED):
-        if confirmation.guesses_are_right():
-            return None
-    return set(witness.values)

@@ -100,9 +100,10 @@ class Space:
     def choose(self, draw: Draw) -> Setting | None:
         rng = random.Random(draw.seed)
         wishes: dict[str | n.Symbol, int] = {}
-        main = rng.choice(self.keys) if self.keys else None
+        main = self.keys[draw.seed % len(self.keys)] if self.keys else None
         for key in self.keys:
-            wishes[key] = rng.randint(1, draw.dimension) if draw.seed and key != main else draw.dimension
+            most = max(draw.dimension - (draw.seed <= len(self.keys)), 1)
+            wishes[key] = rng.randint(1, most) if draw.seed and key != main else draw.dimension
         for number in self.numbers:
             is_varied = draw.seed and len(self.relevant) > 1 and rng.random() < 0.5
             wishes[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0

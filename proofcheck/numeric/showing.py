@@ -25,7 +25,7 @@ from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.theory import keys_of
 
 _NORMS = {"1": "the 1-norm", "2": "the Euclidean norm", "inf": "the ∞-norm"}
-_LONGEST_NUMBER = 60
+_LONGEST_NUMBER = 90
 
 
 def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> Counterexample:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import within_big_o
 from proofcheck.kernel.formulas import Relation, at_most
-from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, total
-from proofcheck.prove.facts import Bound, Fact, assume, by, combine
+from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, quotient, total
+from proofcheck.prove.facts import Bound, Fact, added, assume, by, combine, scaled
 
 if TYPE_CHECKING:
     from proofcheck.prove.knowledge import Knowledge
@@ -23,6 +23,9 @@ def big_o_of(claim: Relation) -> tuple[Poly, Poly] | None:
 
 def find_constant(knowledge: Knowledge, p: Poly, g: Poly, limit: int) -> Fact | None:
     """Bound p as usual, except that every bounded multiple of g is free. Those that it takes make up the constant."""
+    sizes = [a.args[1] for a in p.atoms() if a.op == "norm" and a.args[1].shape == SCALAR]
+    if len(p.terms) == len(sizes) == 1 and len(sizes[0].terms) > 1:
+        return _both_signs(knowledge, p, sizes[0], g, limit)
     size, reduced = knowledge.studied(t.absolute(g)), knowledge.reduce(p)
     # These two only shape the linear program. The kernel would reject a proof that rested on either.
     start = Bound(reduced, ">", 0, partial(assume, Relation(reduced, ">")))
@@ -49,3 +52,18 @@ def find_constant(knowledge: Knowledge, p: Poly, g: Poly, limit: int) -> Fact | 
     claim = at_most(p, constant * t.absolute(g))
     bound = knowledge.equations.restore(claim, combine(Relation(knowledge.reduce(claim.poly), ">="), *facts))
     return by("explicit_constant", p, g, constant, given=[bound])
+
+
+def _both_signs(knowledge: Knowledge, p: Poly, inside: Poly, g: Poly, limit: int) -> Fact | None:
+    """p is a multiple of |inside|, so it is enough to bound that multiple of `inside` and of its negative."""
+    coefficient, monomial, _ = t.content(p)
+    weight = t.of_monomial(quotient(monomial, next(iter(t.absolute(inside).terms))[0]) or ()) * coefficient
+    facts = []
+    for question in (Relation(inside, ">="), Relation(-inside, ">")):
+        bound = find_constant(knowledge, weight * question.poly, g, limit)
+        if bound is None:
+            return None
+        value = scaled(by("absolute_value", question.poly, given=[combine(Relation(question.poly, ">="), (1, assume(question)))]), weight)
+        constant = t.function("big_o", weight * question.poly, g)
+        facts.append(by("explicit_constant", p, g, constant, given=[added(">=", (1, bound), (-1, value))]))
+    return by("cases", Relation(inside, ">="), given=facts)

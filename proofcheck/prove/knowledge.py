@@ -256,6 +256,7 @@ class Knowledge(Ground):
         """A contradiction, looked for first around these bounds."""
         denominators = [self._denominators(denial.poly) for denial in denials]
         search = self.search(-denials[0].poly if denials else Poly.of(0), deep=deep)
+        norms = next((source for source in search.sources if isinstance(source, NormBounds)), None)
         for denial, below in zip(denials, denominators, strict=True):
             search.start([denial])
             if below:
@@ -266,9 +267,11 @@ class Knowledge(Ground):
                 for monomial in dict.fromkeys(m for m, _ in denial.poly.terms):
                     for factor in dict.fromkeys([monomial, *(((atom, 1),) for atom, _ in monomial)]):
                         search.start([denial], factor, cost + 0.5 * (factor != monomial))
-        for bound in self.bounds:
+        for bound in [*self.bounds, *(norms.unprompted() if norms else ())]:
             if deep or (bound.op == ">" and bound.poly.constant is not None):
                 search.start([bound], cost=2.5 * bool(denials))
+            if deep and bound.op == ">" and len(bound.poly.terms) > 1:
+                search.start([bound, *denials[:1]], cost=3.5)
         return search.refute(limit)
 
     def _denominators(self, p: Poly) -> list[Bound]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Poly
 from proofcheck.prove.decompose import Decomposer
 from proofcheck.prove.factors import Piece
-from proofcheck.prove.facts import Bound, Fact, by, scaled
+from proofcheck.prove.facts import Bound, Fact, by, scaled, single_atom
 
 if TYPE_CHECKING:
     from proofcheck.prove.knowledge import Knowledge
@@ -27,6 +28,7 @@ class NormBounds:
         self.decomposer = Decomposer(knowledge, goal)
         self.above = cache(self._above)
         self._square = cache(self._expanded_square)
+        self._powers = cache(self._powers_of_bounds)
         self._around = cache(self._around_piece)
 
     def __call__(self, monomial: Monomial, need: int) -> Iterator[Bound]:
@@ -35,10 +37,28 @@ class NormBounds:
                 yield from self.above(atom)
             if atom.op == "norm" and power > 1 and self._is_euclidean(atom):
                 yield self._square(atom)
+            if power > 2:
+                yield from self._powers(atom, power)
             if atom.op == "dot":
                 yield from self._squares_by_term.get(atom, ())
         for piece in self.decomposer.inner_products(monomial):
             yield from self._around(piece)
+
+    def unprompted(self) -> list[Bound]:
+        """Bounds on norms that no monomial shows: ‖I‖, and those that an equation has replaced."""
+        knowledge = self.knowledge
+        heads = (single_atom(head) for head, _ in knowledge.equations.rules)
+        replaced = [a.args for a in heads if a and a.op == "norm" and a.args[1].shape != SCALAR and knowledge.reduce(a.args[1])]
+        units = [(knowledge.scope.kind, t.identity(a.shape)) for a in knowledge.of_kind("inverse") if a.shape != SCALAR]
+        return [bound for kind, p in list(dict.fromkeys([*units, *replaced]))[:4] for bound in self.decomposer.bounds(kind, knowledge.reduce(p))]
+
+    def _powers_of_bounds(self, atom: Atom, n: int) -> list[Bound]:
+        """From a ≤ b, aⁿ ≤ bⁿ in one move."""
+        knowledge, base = self.knowledge, Poly.of(atom)
+        linear = [b.poly * Fraction(-1, c) + base for b, m, c in knowledge.by_atom.get(atom, ()) if m == ((atom, 1),) and b.cost < 2]
+        pairs = [pair for other in linear[:4] if len(other.terms) == 1 for pair in ((base, other), (other, base))]
+        laws = (knowledge.law("monotone_base", op, *pair, Poly.of(n)) for pair in pairs for op in (">=", ">"))
+        return [knowledge.bound(law) for law in laws if law]
 
     def _above(self, atom: Atom) -> list[Bound]:
         knowledge, (kind, p) = self.knowledge, atom.args

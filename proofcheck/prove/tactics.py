@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations
 from typing import TypeAlias
 
 from proofcheck.kernel import Rejected
@@ -109,6 +110,24 @@ def both_ways(tactic: Tactic, scope: Scope, claim: Relation) -> Fact | None:
     return by("antisymmetry", p, given=facts) if facts else None
 
 
+@dataclass(frozen=True)
+class SameArguments:
+    """Two norms, or two values of one map, are equal if their arguments are."""
+
+    inner: Tactic
+
+    def __call__(self, scope: Scope, claim: Relation) -> Fact | None:
+        atoms = [atom for atom in dict.fromkeys(claim.poly.atoms()) if atom.op in ("norm", "apply") and len(atom.args) > 1]
+        pairs = [(a, b) for a, b in combinations(atoms, 2) if a.args[:-1] == b.args[:-1] and a.args[-1].shape == b.args[-1].shape]
+        if claim.op != "=" or len(pairs) != 1 or t.is_whole(pairs[0][0].args[-1]):
+            return None
+        u, v = (atom.args[-1] for atom in pairs[0])
+        for sign in (1, -1) if pairs[0][0].op == "norm" else (1,):
+            if same := self.inner(scope, Relation(u - v * sign, "=")):
+                return PLAIN(scope.knowing(same), claim)
+        return None
+
+
 def descend(scope: Scope, claim: Relation) -> Fact | None:
     if claim.op not in (">=", ">") or big_o_of(claim):
         return None
@@ -143,10 +162,7 @@ class Cases:
         own = atoms_in([knowledge.reduce(p)])
         atoms = [*own, *(a for a in atoms_in(b.poly for b in knowledge.bounds) if a not in own and a.op != "big_o")]
         signs = [atom.args[1] for atom in atoms if atom.op == "norm" and atom.args[1].shape == SCALAR]
-        if bound:
-            signs = [q for q in signs if t.absolute(q) == knowledge.reduce(p)]
-        signs += [
-            a.args[2] - 1 for a in own if a.op in ("sum", "product") and not knowledge.quick(Relation(a.args[2], ">="))
+        signs += [a.args[2] - 1 for a in own if a.op in ("sum", "product") and not knowledge.quick(Relation(a.args[2], ">="))
         ]
         signs += [a.args[0] for a in own if a.op == "inverse" and a.shape == SCALAR]
         if self.splits > MOST_SPLITS - 2:
@@ -328,6 +344,7 @@ _SPLIT = Cases(GLANCE)
 THOROUGH = first(
     descend,
     Termwise(first(_SUMMED, Cases(GLANCE, 3))),
+    SameArguments(Induction(GLANCE)),
     Induction(first(_SUMMED, Cases(GLANCE, 2))),
     _SPLIT,
     STARE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from proofcheck.claims.nodes import Term
@@ -59,7 +59,13 @@ def read_text(text: str, *, file: str = "<text>.tex", context: str = "") -> Docu
 
 def read_expression(text: str, context: Context) -> Term:
     """One expression, all of whose names the context declares."""
-    return read_term(atoms_of(tokenise(text)), Scope(context), Atom("", Token("text", Source("<text>", text), 0, 0)))
+    at = Atom("", Token("text", Source("<text>", text), 0, 0))
+    return read_term(atoms_of(tokenise(text)), _scope_of(context), at)
+
+
+@lru_cache(maxsize=8)
+def _scope_of(context: Context) -> Scope:
+    return Scope(context)
 
 
 def _scan(scanner: Scanner, source: Source) -> None:

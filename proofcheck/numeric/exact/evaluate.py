@@ -22,7 +22,7 @@ from proofcheck.numeric.patterns import Rule, Rules
 from proofcheck.numeric.wholes import COMPARE, indices_in, shift_of
 
 Scope: TypeAlias = Mapping[n.Term, Matrix]
-_MOST_OPERATIONS = 300_000
+_MOST_WORK = 2_000_000
 _FUNCTIONS = {n.Abs: reals.absolute, n.Sqrt: reals.sqrt, n.Exp: reals.exp, n.Log: reals.log}
 
 
@@ -43,7 +43,7 @@ class Evaluator:
         self.guesses: dict[Rule, Progression] = {}  # closed forms of recursions, which the caller must verify
         self._big_o: Callable[[Real], Real] | None = None
         self._known: dict[tuple[Name, tuple[Real, ...]], Matrix | None] = {}
-        self._operations = 0
+        self.work, self.most_work = 0, _MOST_WORK
 
     @contextmanager
     def reading_big_o(self, reading: Callable[[Real], Real]) -> Iterator[None]:
@@ -62,14 +62,15 @@ class Evaluator:
         return self.value(term, scope)[0, 0]
 
     def value(self, term: n.Term, scope: Scope) -> Matrix:
-        self._operations += 1
-        if self._operations > _MOST_OPERATIONS:
+        self.work += 1
+        if self.work > self.most_work:
             raise Undecided
         if isinstance(term, n.Leaf):
             return self._leaf(term, scope)
         if isinstance(term, n.Iterated):
             return self._iterated(term, scope)
         parts = [self.value(operand, scope) for operand in term.operands]
+        self.work += sum(map(_bulk, (entry for part in parts for entry in part.flat)))
         if isinstance(term, n.Apply):
             indices, arguments = tuple(part[0, 0] for part in parts[: term.head.indices]), parts[term.head.indices :]
             found = self.member(term.head, indices)
@@ -253,6 +254,14 @@ class Evaluator:
                 start, *(self.member(rule.name, (ZERO + start + j,)) for j in range(3))
             )
         return self.guesses[rule]
+
+
+def _bulk(number: Real) -> int:
+    """Roughly the rational operations that arithmetic on this number takes."""
+    if isinstance(number, Fraction):
+        return 1 + number.denominator.bit_length() // 500
+    terms = getattr(number, "terms", {})
+    return 3 + len(terms) * sum(map(_bulk, terms.values()))
 
 
 def progression_through(start: int, first: Matrix, second: Matrix, third: Matrix) -> Progression:

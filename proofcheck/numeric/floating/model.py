@@ -231,7 +231,8 @@ class Model:
             if constraint.op == "=" and not (constraint.is_probed or (sizes and constraint.left.shape == (1, 1))):
                 self.repairs[pivot].equations.append(constraint)
                 continue
-            centre = next(filter(None, (solving.centre(self.grounder, size, pivot) for size in sizes)), None)
+            centres = () if constraint.is_probed else (solving.centre(self.grounder, size, pivot) for size in sizes)
+            centre = next(filter(None, centres), None)
             self._find_tops(*filter(None, [centre]))
             self.repairs[pivot].lines.append(Line(constraint, centre))
         for repair in self.repairs.values():
@@ -265,7 +266,8 @@ class Model:
         small = np.tile(LADDER, lanes)[:, None, None]
         if unknown.part == "small":
             return small
-        value = np.repeat(raw(unknown), self.rungs, axis=0)
+        # With larger values, the rungs would not be small enough to show a limit.
+        value = np.repeat(np.clip(raw(unknown), -8, 8), self.rungs, axis=0)
         if unknown.order and not unknown.is_rigid:
             value = value * small ** np.repeat(shaped(unknown.order, raw(unknown.order)), self.rungs, axis=0)
         return value

@@ -132,6 +132,7 @@ def complexity(batch: Batch) -> Array:
 def _moves(trial: Trial, row: Array) -> Iterator[Move]:
     """The bolder ones come first."""
     everything = np.arange(len(row))
+    yield everything, np.abs(row)
     for denominator in (1, 2, 4, 10, 100, 1000):
         yield everything, np.round(row * denominator) / denominator
     arrays = [everything[c] for u, c in trial.columns.items() if u.part == "value" and u.name.sort.is_vector]

@@ -1,0 +1,107 @@
+"""The hypothesis that a refuted step most likely lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, permutations
+
+from proofcheck import prove
+from proofcheck.check.diagnosis.bench import Bench
+from proofcheck.check.results import Suggestion
+from proofcheck.claims import nodes as n
+from proofcheck.claims.printing import latex
+from proofcheck.claims.statements import Property, PropertyName, Statement
+from proofcheck.claims.steps import Hypothesis, Step
+
+_MOST_CANDIDATES = 30
+_MOST_PROOFS = 3
+
+
+def missing_hypothesis(position: int, step: Step, bench: Bench) -> list[Suggestion]:
+    """The weakest one under which the step is proved, and the hypotheses still have instances."""
+    tried = 0
+    for _, (variant, action, directive) in zip(range(_MOST_CANDIDATES), _variants(step), strict=False):
+        if tried == _MOST_PROOFS or not bench.contexts.spend():
+            break
+        if bench.slack(variant, closely=True) is None:
+            continue
+        tried += 1
+        if bench.proof(variant, position, long=tried == 1) and not prove.find_clash(variant.context):
+            return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
+    return []
+
+
+def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
+    assert step.relation is not None
+    context = step.context
+    for index in context.indices_among(n.names_in(step.relation)):
+        floors = (bound.rhs for bound in context.ranges.get(index, ()) if bound.lhs == index and bound.op == ">=")
+        floor = next((int(floor.value) for floor in floors if isinstance(floor, n.Number)), 0)
+        condition = n.Relation(index, ">=", floor + 1)
+        text = rf"\text{{if }} {latex(condition)}"
+        yield replace(step, conditions=(*step.conditions, condition)), f"state it only for {latex(condition)}", text
+    for index, bounds in list(context.ranges.items())[-3:]:
+        if bounds == (n.Relation(index, ">=", 1),) and context.hypotheses:
+            wider = replace(context, ranges={**context.ranges, index: (n.Relation(index, ">=", 0),)})
+            yield (
+                replace(step, context=wider),
+                f"let the hypotheses on {index} start at 0, with `index {index}`",
+                f"index {index}",
+            )
+    stated = {hypothesis.statement for hypothesis in context.hypotheses}
+    for statement in dict.fromkeys(_statements(step)):
+        if statement not in stated:
+            directive = (
+                f"{statement.name} {statement.terms[0]}" if isinstance(statement, Property) else f"assume {statement}"
+            )
+            more = replace(context, hypotheses=(*context.hypotheses, Hypothesis(statement, step.place)))
+            yield replace(step, context=more), f"if it holds, add the hypothesis `{directive}`", directive
+
+
+def _statements(step: Step) -> Iterator[Statement]:
+    """Signs come first, since they assume least."""
+    own, parts = _parts(step)
+    scalars = [part for part in own if part.sort.is_scalar and getattr(part, "role", "real") == "real"][:4]
+    matrices = [part for part in parts if part.sort.is_matrix][:3]
+    vectors = [part for part in own if part.sort.is_vector][:3]
+    kind: n.NormKind = "any" if step.context.any_norm else ""
+    strict = step.op in ("<", ">", "!=")
+    yield from (n.Relation(scalar, ">" if strict else ">=", 0) for scalar in scalars)
+    yield from (n.Relation(part, ">=", 1) for part in own if getattr(part, "role", "") == "integer")
+    for value in parts:
+        if isinstance(value, n.Apply) and len(value.arguments) == 1 and not value.sort.is_matrix:
+            yield n.Relation(value.head(*value.indices, 0), "=", 0)
+    yield from (n.Relation(vector, "!=", 0) for vector in vectors if strict)
+    yield from (_property("symmetric", matrix) for matrix in matrices if matrix.sort.is_square)
+    yield from (n.Relation(n.Norm(part, kind), "<=", 1) for part in (*matrices, *vectors))
+    yield from (n.Relation(scalar, operator, 1) for operator in ("<=", ">=") for scalar in scalars)
+    starts = dict.fromkeys(
+        part.head(0) for part in own if isinstance(part, n.Apply) and len(part.operands) == len(part.indices) == 1
+    )
+    yield from (n.Relation(a, "=", b) for a, b in combinations(starts, 2) if a.sort == b.sort)
+    yield from (n.Relation(start, "=", 0) for start in starts)
+    squares = [matrix for matrix in matrices if matrix.sort.is_square]
+    yield from (n.Relation(a * b, "=", b * a) for a, b in combinations(squares, 2) if a.sort == b.sort)
+    yield from (n.Relation(a * b, "<=", 1) for a, b in combinations(scalars[:3], 2))
+    yield from (n.Relation(a, "<=", b) for a, b in permutations(scalars[:3], 2))
+    yield from (_property("orthogonal", matrix) for matrix in squares)
+
+
+def _property(name: PropertyName, matrix: n.Term) -> Property:
+    return Property(name, (matrix,))
+
+
+def _parts(step: Step) -> tuple[list[n.Term], list[n.Term]]:
+    """The symbols, members and map values of the step. Then those with the ones that its definitions bring in."""
+    assert step.relation is not None
+    declared = set(step.context.declared)
+
+    def named_in(node: n.Term | n.Relation) -> list[n.Term]:
+        found = (part for part in n.walk(node) if isinstance(part, n.Symbol | n.Apply))
+        return [part for part in dict.fromkeys(found) if n.names_in(part).keys() <= declared]
+
+    own = named_in(step.relation)
+    definitions = (d for name in n.names_in(step.relation) for d in step.context.definitions.get(name, ()))
+    brought = [part for definition in definitions for part in named_in(definition.value)]
+    return own, list(dict.fromkeys([*own, *brought]))

@@ -1,0 +1,253 @@
+"""The search for edits under which the kernel proves every step that they touch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
+
+from proofcheck.check.diagnosis.bench import Bench
+from proofcheck.check.diagnosis.constants import constant_edits
+from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Edit, Stock, edits_of
+from proofcheck.check.diagnosis.spellings import read_or_none, respellings
+from proofcheck.check.results import StepResult, Suggestion
+from proofcheck.claims import nodes as n
+from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.steps import Context, Step
+from proofcheck.errors import ProofcheckError
+from proofcheck.prove import Proved
+
+_OTHER_RELATIONS: dict[str, dict[n.Operator, int]] = {
+    "=": {"<=": LIKELY, ">=": LIKELY},
+    "<": {"<=": LIKELY, ">": POSSIBLE},
+    ">": {">=": LIKELY, "<": POSSIBLE},
+    "<=": {">=": POSSIBLE},
+    ">=": {"<=": POSSIBLE},
+}
+_PROOFS_A_ROUND = 3
+_FIRST_SLIPS = 2  # tried as the first of two
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A chain with some edits made. Step i links the sides i and i + 1, and an unreadable side is None."""
+
+    sides: tuple[n.Term | None, ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Move:
+    draft: _Draft
+    steps: tuple[int, ...]  # those that it touches
+    side: int | None = None  # None for an edit of a relation
+    edit: Edit | None = None
+
+
+def with_guesses(steps: Iterable[Step], context: Context) -> Context:
+    guessed = dict.fromkeys(name for step in steps for name in step.guessed if name not in context.declared)
+    return replace(context, declared=(*guessed, *context.declared)) if guessed else context
+
+
+def sides_of(steps: Sequence[Step]) -> list[n.Term | None]:
+    """The good side of an unread step is read again from its text."""
+    sides: list[n.Term | None] = [None] * (len(steps) + 1)
+    for i, step in enumerate(steps):
+        if step.relation is not None:
+            sides[i : i + 2] = step.relation.operands
+    for i, step in enumerate(steps):
+        for j, text in enumerate((step.lhs, step.rhs), i) if step.unread else ():
+            term = None if sides[j] is not None else read_or_none(text, with_guesses(steps, step.context))
+            if term is not None and latex(term) == text:
+                sides[j] = term
+    return sides
+
+
+class Repairs:
+    def __init__(self, chain: Mapping[int, StepResult], bench: Bench) -> None:
+        self.positions, self.results, self.bench = list(chain), list(chain.values()), bench
+        self.steps = [result.step for result in self.results]
+        self.proofs: list[Proved] = []
+        self.wrong = {i for i, result in enumerate(self.results) if _is_wrong(result)}
+        self._half_fits: list[_Move] = []
+        self._failed: set[n.Relation] = set()
+
+    @cached_property
+    def _original(self) -> _Draft:
+        return _Draft(tuple(sides_of(self.steps)), tuple(step.op for step in self.steps))
+
+    @cached_property
+    def _stock(self) -> Stock:
+        return Stock([side for side in self._original.sides if side is not None], self.steps[-1].context)
+
+    def suggestions(self) -> list[Suggestion]:
+        if not self.wrong:
+            return []
+        draft, found = self._original, []
+        settled = -1  # sides up to this one have been edited, or lie before an edit
+        for i in sorted(self.wrong):
+            if i not in self.wrong or draft.operators[i] not in OPERATORS:
+                continue
+            self._half_fits = []
+            moves = [move] if (move := self._mend(draft, i, settled)) else self._mend_two(i)
+            for move in moves:
+                found.append(self._suggestion(move, len(moves) > 1))
+                draft, settled = move.draft, max(settled, move.side or 0)
+            self.wrong -= {step for move in moves for step in move.steps}
+            found += [] if moves else self._constant_alone(draft, i)
+        return found
+
+    def _mend(self, draft: _Draft, i: int, settled: int) -> _Move | None:
+        for moves in self._rounds(draft, i, settled):
+            fits = [(slack, move) for move in moves if (slack := self._fit(move, i)) is not None]
+            fits.sort(key=lambda fit: (self._is_trivial(fit[1]), round(fit[0], 2)))
+            likeliest = (move for _, move in fits if self._fits_closely(move.draft, move.steps))
+            for move in islice(likeliest, _PROOFS_A_ROUND):
+                if self._proves(move.draft, move.steps):
+                    return move
+        return None
+
+    def _mend_two(self, i: int) -> list[_Move]:
+        """An edit may mend this step, and leave the next one to a second slip."""
+        firsts = (move for move in list(self._half_fits) if self._fits_closely(move.draft, [i]))
+        for first in islice(firsts, _FIRST_SLIPS):
+            if self._proves(first.draft, [i]) and (second := self._mend(first.draft, i + 1, i + 1)):
+                return [first, second]
+        return []
+
+    def _rounds(self, draft: _Draft, i: int, settled: int) -> Iterator[Iterable[_Move]]:
+        """Groups of moves, the likelier ones first."""
+        unreadable = [j for j in (i, i + 1) if draft.sides[j] is None]
+        if unreadable:
+            moves = self._respelled(draft, unreadable[0]) if len(unreadable) == 1 else iter(())
+            yield from iter(lambda: list(islice(moves, 4)), [])
+            return
+        sides = [j for j in (i + 1, i) if j > settled]
+        # One slip in the side that two wrong steps share is likelier than two slips.
+        for group in ([sides[:1], sides[1:]] if i + 1 in self.wrong else [sides]) if sides else [[]]:
+            for rank in (LIKELY, POSSIBLE, UNLIKELY):
+                if rank == POSSIBLE:
+                    yield (self._with_side(draft, j, edit) for j in group for edit in self._constants(draft, i, j))
+                others = (
+                    _OTHER_RELATIONS.get(draft.operators[i], {}) if i in group or not sides or sides == group else {}
+                )
+                changed = ((*draft.operators[:i], op, *draft.operators[i + 1 :]) for op in others if others[op] == rank)
+                yield [_Move(replace(draft, operators=operators), (i,)) for operators in changed]
+                yield self._edited(draft, group, rank)
+        for j in sides:
+            yield self._respelled(draft, j)
+
+    def _edited(self, draft: _Draft, sides: Sequence[int], rank: int) -> Iterator[_Move]:
+        for j in sides:
+            side = draft.sides[j]
+            assert side is not None
+            seen = {side}
+            for edit in edits_of(side, self._stock, rank):
+                if edit.term not in seen and self.bench.glances.left > 100:
+                    seen.add(edit.term)
+                    yield self._with_side(draft, j, edit)
+
+    def _respelled(self, draft: _Draft, j: int) -> Iterator[_Move]:
+        step = self.steps[max(0, j - 1)]
+        text, context = step.rhs if j else step.lhs, with_guesses(self.steps, step.context)
+        for edit in respellings(text, context, self.bench, is_readable=draft.sides[j] is not None):
+            yield self._with_side(draft, j, edit)
+
+    def _constants(self, draft: _Draft, i: int, j: int) -> Iterator[Edit]:
+        side, operator = draft.sides[j], draft.operators[i]
+
+        def holds(term: n.Term) -> bool:
+            step = self._step(replace(draft, sides=(*draft.sides[:j], term, *draft.sides[j + 1 :])), i)
+            return step is not None and self.bench.slack(step, closely=True) is not None
+
+        if side is not None and operator[0] in "<>" and self.steps[i].relation is not None:
+            is_larger = (operator[0] == "<") == (j > i)
+            yield from (edit for edit in constant_edits(side, holds, is_larger=is_larger))
+
+    def _with_side(self, draft: _Draft, j: int, edit: Edit) -> _Move:
+        steps = tuple(i for i in (j - 1, j) if 0 <= i < len(self.steps))
+        return _Move(replace(draft, sides=(*draft.sides[:j], edit.term, *draft.sides[j + 1 :])), steps, j, edit)
+
+    def _step(self, draft: _Draft, i: int) -> Step | None:
+        left, right = draft.sides[i : i + 2]
+        if left is None or right is None:
+            return None
+        try:
+            relation = n.Relation(left, draft.operators[i], right)  # type: ignore[arg-type]
+        except ProofcheckError:
+            return None
+        step = self.steps[i]
+        known = {*self._stock.names, *step.context.declared[-200:], *step.guessed}
+        # An edit may not free the variable of a sum, nor keep the undeclared symbol that is under suspicion.
+        suspects = set(step.guessed) if self.results[i].verdict == "unknown" and i in self.wrong else set()
+        names = n.names_in(relation).keys()
+        return replace(step, relation=relation, unread=None) if names <= known and not names & suspects else None
+
+    def _fit(self, move: _Move, i: int) -> float | None:
+        """The slack of step i, if every step that the move touches seems true."""
+        slacks = []
+        for touched in sorted(move.steps, key=lambda other: other != i):
+            step = self._step(move.draft, touched)
+            slack = None if step is None else self.bench.slack(step)
+            if slack is None:
+                if touched == i + 1 and touched in self.wrong:
+                    self._half_fits.append(move)
+                return None
+            slacks.append(slack)
+        return slacks[0]
+
+    def _is_trivial(self, move: _Move) -> bool:
+        return any(move.draft.sides[i] == move.draft.sides[i + 1] for i in move.steps)
+
+    def _fits_closely(self, draft: _Draft, steps: Iterable[int]) -> bool:
+        variants = map(partial(self._step, draft), steps)
+        return all(step and self.bench.slack(step, closely=True) is not None for step in variants)
+
+    def _proves(self, draft: _Draft, steps: Iterable[int]) -> bool:
+        proofs: list[Proved] = []
+        for i in steps:
+            step = self._step(draft, i)
+            if step is None or step.relation is None or step.relation in self._failed:
+                return False
+            if (proved := self.bench.proof(step, self.positions[i], [*self.proofs, *proofs])) is None:
+                self._failed.add(step.relation)
+                return False
+            proofs.append(proved)
+        self.proofs += proofs
+        self.bench.found += proofs
+        return True
+
+    def _suggestion(self, move: _Move, with_another: bool) -> Suggestion:
+        mended = [i for i in move.steps if i in self.wrong]
+        first = self.steps[mended[0]]
+        if move.edit is None:
+            replacement = OPERATORS[move.draft.operators[mended[0]]]
+            action = f"write {replacement} for {OPERATORS[first.op]}"
+        else:
+            replacement = latex(move.edit.term)
+            action = f"on the {'left' if move.side == mended[0] else 'right'} side, {move.edit.wording()}"
+        proved = "this step is" if len(move.steps) == 1 else "this step and the next are"
+        proved = "this step and the one before are" if move.steps[0] < mended[0] else proved
+        together = ", with the other edit suggested for this chain," * with_another
+        positions = tuple(self.positions[i] for i in mended)
+        return Suggestion(f"{action}: then{together} {proved} proved", positions, first.place, replacement)
+
+    def _constant_alone(self, draft: _Draft, i: int) -> list[Suggestion]:
+        """The constant that can be proved is worth knowing even if the rest of the chain cannot carry it."""
+        if self.results[i].verdict != "refuted" or i + 1 == len(self.steps):
+            return []
+        for edit in self._constants(draft, i, i + 1):
+            if self._proves(self._with_side(draft, i + 1, edit).draft, [i]):
+                text = f"the constant that can be proved here gives {edit.term}, and the next step must then change too"
+                return [Suggestion(text, (self.positions[i],), self.steps[i].place)]
+        return []
+
+
+def _is_wrong(result: StepResult) -> bool:
+    """One undeclared symbol in a failing step may itself be the slip."""
+    step = result.step
+    if result.verdict != "unknown":
+        return result.verdict in ("refuted", "unread")
+    fails = bool(result.evidence and result.evidence.counterexample)
+    return fails and len(step.guessed) == 1 and bool(step.context.declared) and not (step.is_premise or step.doubt)

@@ -1,0 +1,55 @@
+import pytest
+
+from proofcheck import Proof, ProofcheckError, numeric, prove
+from proofcheck.check import check_document
+from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.read import read_text
+
+
+def verdicts(text):
+    return check_document(read_text(text), diagnose=False).verdicts
+
+
+def test_what_fails_is_not_refuted_on_an_incomplete_context():
+    assert verdicts(r"\[ a^2 \ge a \]") == ["unknown"]
+    assert verdicts("% pc: scalar a\n" r"\[ a \ge 2 \implies a \ge 1 \]") == ["unknown", "proved"]
+    assert verdicts("% pc: scalar a\n" r"\[ a^2 \ge a \quad \text{if the step is large} \]") == ["unknown"]
+
+
+def test_an_unproved_step_is_never_assumed():
+    assert verdicts("% pc: scalar a\n" r"\[ a \ge 2 \] \[ a \ge 1 \]") == ["refuted", "refuted"]
+
+
+def test_a_true_step_without_a_proof_is_tested(monkeypatch):
+    monkeypatch.setattr(prove, "prove", lambda *arguments, **options: None)
+    assert verdicts("% pc: scalar a\n" r"\[ a^2 \ge 0 \]") == ["tested"]
+
+
+@pytest.mark.parametrize(("fault", "words"), [(KeyError("x"), "internal error"), (RecursionError(), "too large")])
+def test_a_fault_in_the_prover_costs_one_step(monkeypatch, fault, words):
+    real = prove.prove
+
+    def fragile(step, *arguments, **options):
+        if step.rhs == "3":
+            raise fault
+        return real(step, *arguments, **options)
+
+    monkeypatch.setattr(prove, "prove", fragile)
+    result = check_document(read_text(r"\[ 1 \le 2 \le 3 \le 4 \]"), diagnose=False)
+    assert result.verdicts == ["proved", "tested", "proved"]
+    assert words in result.steps[1].reason
+
+
+def test_proved_and_refuted_at_once_is_said_loudly(monkeypatch, cli, write):
+    lie = Evidence(counterexample=Counterexample({}, "2", "1", {}))
+    monkeypatch.setattr(numeric, "examine", lambda step, **options: lie)
+    done = cli("check", "--no-cache", write("a.tex", r"\[ 1 \le 2 \le 3 \]"))
+    assert done.exit_code == 1
+    assert done.stderr.count("INTERNAL ERROR") == 2
+    assert "2 unknown" in done.stdout
+
+
+@pytest.mark.parametrize("options", [{"seed": "1"}, {"seed": -1}, {"instances": 0}, {"executor": 4}])
+def test_a_wrong_option_is_named(options):
+    with pytest.raises(ProofcheckError, match=f"{next(iter(options))} is a"):
+        Proof().check(**options)

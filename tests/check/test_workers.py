@@ -1,0 +1,94 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+from proofcheck.check import check_document
+from proofcheck.check.run import check_documents
+from proofcheck.check.verdicts import Settings
+from proofcheck.claims.steps import Document, Step
+from proofcheck.read import read_text
+from proofcheck.report.data import as_json
+
+TEXT = r"""
+% pc: matrix A
+% pc: vector x, y
+% pc: assume \|A\| \le 2
+\[ \|A x - A y\| \le \|A\| \|x - y\| \le 2 \|x - y\| \le 2 \|x\| \]
+"""
+
+
+class Fatal(Step):
+    """Kills the worker that looks at it."""
+
+    def __getattribute__(self, name):
+        if name == "conditions" and multiprocessing.parent_process():
+            os._exit(9)
+        return super().__getattribute__(name)
+
+
+def spawned():
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+@pytest.mark.parametrize("executor", [lambda: ThreadPoolExecutor(2), spawned], ids=["threads", "processes"])
+def test_any_executor_gives_the_same_report(executor):
+    documents = [read_text(TEXT), read_text(TEXT)]
+    with executor() as running:
+        shared_out = check_documents(documents, Settings(), executor=running)
+    assert shared_out[0].verdicts == ["proved", "proved", "refuted"]
+    assert as_json(shared_out) == as_json(check_documents(documents, Settings()))
+
+
+def with_a_fatal_second_step():
+    first, second, third = read_text(TEXT).steps
+    return Document("fatal.tex", (first, Fatal(**vars(second)), third))
+
+
+def test_a_worker_that_dies_costs_one_step():
+    struck, bystander = check_documents([with_a_fatal_second_step(), read_text(TEXT)], Settings(diagnose=False), jobs=2)
+    assert struck.verdicts == ["proved", "unknown", "refuted"]
+    assert "died" in struck.steps[1].reason
+    assert bystander.verdicts == ["proved", "proved", "refuted"]
+
+
+def test_the_same_goes_for_the_callers_own_pool():
+    with ProcessPoolExecutor(1) as pool:
+        result = check_document(with_a_fatal_second_step(), executor=pool)
+    assert result.verdicts == ["proved", "unknown", "refuted"]
+
+
+STUCK = """
+    import multiprocessing, signal, time
+    from proofcheck import prove
+    from proofcheck.cli import main
+
+    def stuck(*arguments, **options):
+        print("working", flush=True)
+        time.sleep(600)
+
+    prove.prove = stuck
+    if __name__ == "__main__":
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        main(["check", "--jobs", "2", "--no-cache", "a.tex"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("send", "number", "status"),
+    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)],
+    ids=["ctrl-c", "interrupt", "kill"],
+)
+def test_ending_the_run_ends_its_workers(write, send, number, status):
+    write("a.tex", TEXT)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, write("stuck.py", STUCK)], **pipes, start_new_session=True) as process:
+        assert process.stdout.readline() == "working\n"
+        send(process.pid, number)
+        _, errors = process.communicate(timeout=60)  # the pipes close only when every worker has gone
+    assert process.returncode == status
+    assert "Traceback" not in errors

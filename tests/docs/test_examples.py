@@ -1,0 +1,60 @@
+"""The examples in the README and the docs run as they stand."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    fences = (token for token in MarkdownIt().parse(page.read_text("utf-8")) if token.type == "fence")
+    return [(fence.info.split()[1:], fence.content) for fence in fences if fence.info.split()[:1] == [language]]
+
+
+def pages_with(language):
+    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.name)
+
+
+@pytest.fixture
+def folder(page, write):
+    """The shipped derivations, and each block that names its file, as in ```latex file=notes.tex."""
+    Path("derivations").symlink_to(ROOT / "derivations")
+    for language in ("latex", "markdown", "python", "toml", "json", "text"):
+        for words, content in blocks(page, language):
+            for word in words:
+                if word.startswith("file="):
+                    write(word.removeprefix("file="), content)
+
+
+@pages_with("python")
+def test_python_blocks_run_in_order(page, folder):
+    Path("page.py").write_text("\n".join(content for _, content in blocks(page, "python")), "utf-8")
+    done = subprocess.run([sys.executable, "page.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pages_with("console")
+def test_console_blocks_print_what_they_show(page, folder, cli):
+    """A line of three dots stands for any lines."""
+    for _, content in blocks(page, "console"):
+        for command, shown in re.findall(r"^\$ proofcheck (.*)\n((?:(?!\$ ).*\n)*)", content, re.MULTILINE):
+            done = cli(*shlex.split(command, comments=True))
+            lines = (r"(?:.*\n)*" if line.strip() == "..." else re.escape(line) + "\n" for line in shown.splitlines())
+            assert done.exit_code != 2, done.output
+            assert re.match("".join(lines), done.output), done.output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    inline = (child for token in MarkdownIt().parse(page.read_text("utf-8")) for child in token.children or ())
+    targets = [
+        token.attrGet("href") or token.attrGet("src") for token in inline if token.type in ("link_open", "image")
+    ]
+    assert [t for t in targets if ":" not in t and not (page.parent / t.partition("#")[0]).exists()] == []
