@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
-from typing import Any
 
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import read_text
-from proofcheck.strategies import Instance
 
 __all__ = ["assert_obeys", "hadamard", "holds", "pinned", "read_step"]
 

@@ -153,7 +153,9 @@ class _Examination:
         for dimension, sizes in plan:
             for size, generations in sizes.items():
                 for norm in range(len(NORMS) if space.any_norm else 1):
-                    for variant in range(max(4, len(space.keys) + 1) if is_varied and size < 8 and dimension < 5 and norm < 2 else 1):
+                    for variant in range(
+                        max(4, len(space.keys) + 1) if is_varied and size < 8 and dimension < 5 and norm < 2 else 1
+                    ):
                         setting = self.subject.setting(Draw(dimension, size, norm, variant))
                         budget = generations // (1 + 2 * (variant > 0 or norm > 0))
                         if setting and (setting, budget > 0) not in seen and (setting, True) not in seen:

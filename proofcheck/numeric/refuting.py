@@ -121,7 +121,9 @@ class Refuter:
 def _culprits(confirmation: Confirmation) -> set[Name] | None:
     """The families whose later members may be why this is no counterexample. None if it is one."""
     step, rules = confirmation.step, confirmation.exact.rules
-    checks: list[tuple[Statement, Callable[[], object]]] = [] if step.relation is None else [(step.relation, confirmation.sides)]
+    checks: list[tuple[Statement, Callable[[], object]]] = (
+        [] if step.relation is None else [(step.relation, confirmation.sides)]
+    )
     checks += [(statement, partial(confirmation.holds, statement)) for statement in confirmation.statements]
     for claim, check in checks:
         with suppress(*NOT_CONFIRMED):

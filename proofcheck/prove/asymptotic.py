@@ -63,7 +63,10 @@ def _both_signs(knowledge: Knowledge, p: Poly, inside: Poly, g: Poly, limit: int
         bound = find_constant(knowledge, weight * question.poly, g, limit)
         if bound is None:
             return None
-        value = scaled(by("absolute_value", question.poly, given=[combine(Relation(question.poly, ">="), (1, assume(question)))]), weight)
+        value = scaled(
+            by("absolute_value", question.poly, given=[combine(Relation(question.poly, ">="), (1, assume(question)))]),
+            weight,
+        )
         constant = t.function("big_o", weight * question.poly, g)
         facts.append(by("explicit_constant", p, g, constant, given=[added(">=", (1, bound), (-1, value))]))
     return by("cases", Relation(inside, ">="), given=facts)

@@ -48,14 +48,24 @@ class NormBounds:
         """Bounds on norms that no monomial shows: ‖I‖, and those that an equation has replaced."""
         knowledge = self.knowledge
         heads = (single_atom(head) for head, _ in knowledge.equations.rules)
-        replaced = [a.args for a in heads if a and a.op == "norm" and a.args[1].shape != SCALAR and knowledge.reduce(a.args[1])]
+        replaced = [
+            a.args for a in heads if a and a.op == "norm" and a.args[1].shape != SCALAR and knowledge.reduce(a.args[1])
+        ]
         units = [(knowledge.scope.kind, t.identity(a.shape)) for a in knowledge.of_kind("inverse") if a.shape != SCALAR]
-        return [bound for kind, p in list(dict.fromkeys([*units, *replaced]))[:4] for bound in self.decomposer.bounds(kind, knowledge.reduce(p))]
+        return [
+            bound
+            for kind, p in list(dict.fromkeys([*units, *replaced]))[:4]
+            for bound in self.decomposer.bounds(kind, knowledge.reduce(p))
+        ]
 
     def _powers_of_bounds(self, atom: Atom, n: int) -> list[Bound]:
         """From a ≤ b, aⁿ ≤ bⁿ in one move."""
         knowledge, base = self.knowledge, Poly.of(atom)
-        linear = [b.poly * Fraction(-1, c) + base for b, m, c in knowledge.by_atom.get(atom, ()) if m == ((atom, 1),) and b.cost < 2]
+        linear = [
+            b.poly * Fraction(-1, c) + base
+            for b, m, c in knowledge.by_atom.get(atom, ())
+            if m == ((atom, 1),) and b.cost < 2
+        ]
         pairs = [pair for other in linear[:4] if len(other.terms) == 1 for pair in ((base, other), (other, base))]
         laws = (knowledge.law("monotone_base", op, *pair, Poly.of(n)) for pair in pairs for op in (">=", ">"))
         return [knowledge.bound(law) for law in laws if law]

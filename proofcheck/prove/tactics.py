@@ -117,8 +117,14 @@ class SameArguments:
     inner: Tactic
 
     def __call__(self, scope: Scope, claim: Relation) -> Fact | None:
-        atoms = [atom for atom in dict.fromkeys(claim.poly.atoms()) if atom.op in ("norm", "apply") and len(atom.args) > 1]
-        pairs = [(a, b) for a, b in combinations(atoms, 2) if a.args[:-1] == b.args[:-1] and a.args[-1].shape == b.args[-1].shape]
+        atoms = [
+            atom for atom in dict.fromkeys(claim.poly.atoms()) if atom.op in ("norm", "apply") and len(atom.args) > 1
+        ]
+        pairs = [
+            (a, b)
+            for a, b in combinations(atoms, 2)
+            if a.args[:-1] == b.args[:-1] and a.args[-1].shape == b.args[-1].shape
+        ]
         if claim.op != "=" or len(pairs) != 1 or t.is_whole(pairs[0][0].args[-1]):
             return None
         u, v = (atom.args[-1] for atom in pairs[0])
@@ -162,7 +168,8 @@ class Cases:
         own = atoms_in([knowledge.reduce(p)])
         atoms = [*own, *(a for a in atoms_in(b.poly for b in knowledge.bounds) if a not in own and a.op != "big_o")]
         signs = [atom.args[1] for atom in atoms if atom.op == "norm" and atom.args[1].shape == SCALAR]
-        signs += [a.args[2] - 1 for a in own if a.op in ("sum", "product") and not knowledge.quick(Relation(a.args[2], ">="))
+        signs += [
+            a.args[2] - 1 for a in own if a.op in ("sum", "product") and not knowledge.quick(Relation(a.args[2], ">="))
         ]
         signs += [a.args[0] for a in own if a.op == "inverse" and a.shape == SCALAR]
         if self.splits > MOST_SPLITS - 2:

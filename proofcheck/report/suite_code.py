@@ -136,7 +136,9 @@ class _Writer:
             case n.Multiply():
                 return self.product(args)
             case n.Divide():
-                return self.binary(self.real(args[0]) if _may_be_int(args[1]) else self.code(args[0]), "/", self.code(args[1]))
+                return self.binary(
+                    self.real(args[0]) if _may_be_int(args[1]) else self.code(args[0]), "/", self.code(args[1])
+                )
             case n.Power():
                 base = self.code(args[0]) if n.is_whole(term) else self.real(args[0])
                 return self.fitted(_raised, (base, self.code(args[1])))

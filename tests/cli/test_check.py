@@ -44,7 +44,9 @@ def test_json_follows_the_contract(cli, write):
     report = json.loads(cli("check", "--format", "json", write("a.tex", RIGHT), write("b.tex", WRONG)).stdout)
     right, wrong = report["steps"]
     assert report["schema"] == 1
-    assert report["summary"] == {"proved": 1, "refuted": 1} | dict.fromkeys(["tested", "unknown", "unread", "vacuous", "skipped"], 0)
+    assert report["summary"] == {"proved": 1, "refuted": 1} | dict.fromkeys(
+        ["tested", "unknown", "unread", "vacuous", "skipped"], 0
+    )
     assert (right["file"], right["line"], right["column"], right["relation"]) == ("a.tex", 3, 14, "<=")
     assert r"\|y\| \le 1" in right["uses"]
     assert right["numeric"]["instances"] >= 200

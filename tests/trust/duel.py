@@ -1,7 +1,7 @@
 """The prover against the refuter, on random documents. As a script, a long run that resumes where it stopped:
 
-    python tests/trust/duel.py 0 80000 --log duel.jsonl
-    python tests/trust/duel.py 417 418 --show
+python tests/trust/duel.py 0 80000 --log duel.jsonl
+python tests/trust/duel.py 417 418 --show
 """
 
 import argparse

@@ -392,7 +392,9 @@ class Judge:
             s, t = (low + (high - low) * sp.Rational(random.choice((0, 0, 1, 3, 5, 7, 8, 8)), 8) for _ in "st")
         S, T = sp.eye(size) * s, sp.eye(size) * t
         slope = at(statement.terms[1], S, T)[0]
-        if sign(at(value, S)[0] - at(value, T)[0] - slope * (s - t)) or not vanishes(at(value, u) * u - u * at(value, u)):
+        if sign(at(value, S)[0] - at(value, T)[0] - slope * (s - t)) or not vanishes(
+            at(value, u) * u - u * at(value, u)
+        ):
             return False
         if statement.name == "filter" or sign(high - low) < 0:
             return True

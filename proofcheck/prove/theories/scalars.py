@@ -45,7 +45,9 @@ def study_sign(knowledge: Knowledge, atom: Atom) -> None:
     if known is not None and known[1]:
         return
     entries = knowledge.by_atom.get(atom, ())
-    if known and any(c * known[0] < 0 and all(atom in dict(m) for m, _ in b.poly.terms) for b, _, c in entries if b.cost < 2):
+    if known and any(
+        c * known[0] < 0 and all(atom in dict(m) for m, _ in b.poly.terms) for b, _, c in entries if b.cost < 2
+    ):
         knowledge.learn(knowledge.quick(Relation(p, "=")))
     for sign in (known[0],) if known else (1, -1):
         bounds = [
