@@ -24,6 +24,13 @@ def root():
     return ROOT
 
 
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside material beside the repository."""
+    folder = ROOT.parent / "shared"
+    return folder if folder.is_dir() else pytest.skip("there is no ../shared")
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Writes a file into an empty working folder, and returns its name."""

@@ -3,7 +3,6 @@
 import json
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -11,17 +10,22 @@ from click.testing import CliRunner
 from proofcheck.cli import main
 from proofcheck.gnn import Instance, analyse, load_instance
 
-GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
+
+@pytest.fixture(scope="module")
+def golden(shared):
+    instances = json.loads((shared / "gnn/golden.json").read_text("utf-8"))["instances"]
+    assert len(instances) == 7
+    return instances
 
 
 def close(expected):
     return pytest.approx(float(Fraction(expected)), rel=1e-12, abs=0)
 
 
-@pytest.fixture(params=GOLDEN, ids=lambda entry: entry["name"])
-def entry(request, tmp_path):
-    (tmp_path / "instance.json").write_text(json.dumps(request.param))
-    return {**request.param, "path": str(tmp_path / "instance.json")}
+@pytest.fixture(params=range(7))
+def entry(request, golden, tmp_path):
+    (tmp_path / "instance.json").write_text(json.dumps(golden[request.param]))
+    return {**golden[request.param], "path": str(tmp_path / "instance.json")}
 
 
 def test_the_command_gives_the_golden_values(entry):
@@ -50,7 +54,7 @@ def test_float64_gives_the_same_values(entry, monkeypatch):
     assert analysis.confirmed
 
 
-def test_a_kink_is_passed_on_the_side_that_the_perturbation_goes():
-    arguments = {key: GOLDEN[3][key] for key in ("case", "S", "filter_taps_per_layer", "activation", "x")}
+def test_a_kink_is_passed_on_the_side_that_the_perturbation_goes(golden):
+    arguments = {key: golden[3][key] for key in ("case", "S", "filter_taps_per_layer", "activation", "x")}
     backwards = Instance(**arguments, E=[["-3/5", "-4/5"], ["-4/5", "3/5"]])
     assert float(analyse(backwards).first_order_coefficient) == close(89**0.5 / 20)
