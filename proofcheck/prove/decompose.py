@@ -104,7 +104,7 @@ class Decomposer:
 
     def _telescopes(self, kind: str, p: Poly) -> Iterator[Parts]:
         """A difference of two long products, changed one factor at a time."""
-        if len(p.terms) != 2 or sum(p.terms.values()) or kind == "F":
+        if len(p.terms) != 2 or max(p.terms.values()) != -min(p.terms.values()) or kind == "F":
             return
         ((m, first), c), ((n, second), _) = p.terms.items()
         if m != n or len(first) != len(second) or len(first) < LONG_WORD:
@@ -119,7 +119,7 @@ class Decomposer:
                 yield parts
 
     def _decompositions(self, kind: str, p: Poly) -> Iterator[Parts]:
-        """Choose a piece for one term at a time. Each later piece is cleared of the earlier terms, as in Gauss' method."""
+        """Choose a piece for one term at a time. Each later piece is cleared of the earlier terms."""
         reach, order = self.knowledge.reach, count()
         queue: list[tuple[float, int, _Sum, tuple[tuple[Term, _Sum], ...]]] = [(0, next(order), _Sum(p.terms, {}), ())]
         seen, results = set(), 0

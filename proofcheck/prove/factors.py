@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
@@ -67,7 +68,7 @@ class Factors:
     def _composites(self, singles: list[Poly]) -> list[tuple[Poly, ...]]:
         """Products that an equation shortens, such as A⁻¹ · Ax: no cut of the short form would show them."""
         heads = [word for head, _ in self.knowledge.equations.rules for _, word in head.terms if len(word) > 1]
-        joints = {pair for word in heads for pair in zip(word, word[1:], strict=False)}
+        joints = {pair for word in heads for pair in pairwise(word)}
         if not joints:
             return []
         pool = list(dict.fromkeys([*singles, *(Poly.of(letter) for word in heads for letter in word)]))

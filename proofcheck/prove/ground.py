@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +14,11 @@ from proofcheck.prove.equations import Equations, head_of
 from proofcheck.prove.facts import Bound, Budget, Fact, by, combine, product, single_atom
 
 MOST_RULES = 400
+
+
+def keys_of(monomial: Monomial) -> Sequence[Atom | None]:
+    """Where `by_atom` lists the bounds that have this term."""
+    return [atom for atom, _ in monomial] if monomial else [None]
 
 
 @dataclass
@@ -93,7 +99,7 @@ class Ground:
                     self._signs[atom] = (1 if c > 0 else -1, bound)
                 return
         for (monomial, _), c in p.terms.items():
-            for key in [atom for atom, _ in monomial] or [None]:
+            for key in keys_of(monomial):
                 self.by_atom[key].append((bound, monomial, c))
 
     def sign(self, monomial: Monomial) -> tuple[int, bool] | None:

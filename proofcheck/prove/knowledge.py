@@ -62,7 +62,7 @@ class Knowledge(Ground):
                 self._quantified[formula] = premise.fact
                 self.matcher.add(premise, formula)
             else:
-                self.learn(premise.fact, premise.cost, head=premise.target and premise.target.terms[0])
+                self.learn(premise.fact, premise.cost, head=premise.target.terms[0] if premise.target else None)
                 self.groups.update(dict.fromkeys(premise.groups.terms if premise.groups else ()))
 
     def learn(

@@ -8,7 +8,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Application, Context
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Forall, Formula, free_names, having, replaced
+from proofcheck.kernel.formulas import Forall, Formula, Relation, free_names, having, replaced
 from proofcheck.kernel.polynomials import Name
 from proofcheck.prove.facts import Fact, assume, by
 from proofcheck.prove.outcome import Proved
@@ -25,7 +25,7 @@ def nearby(earlier: Sequence[Proved], names: frozenset[Name], in_force: Containe
     for proved in reversed(earlier[-LOOK_BACK:]):
         conclusion = proved.theorem.conclusion
         shared = {name for name in free_names(conclusion) & names if name.kind != "whole"}
-        if shared and len(premises) < MOST_LEMMAS and conclusion.poly:  # type: ignore[union-attr]
+        if shared and len(premises) < MOST_LEMMAS and isinstance(conclusion, Relation) and conclusion.poly:
             premise = _as_premise(
                 proved, {}, lambda formula: assume(formula) if formula in in_force else None, conditional=True
             )
@@ -47,7 +47,7 @@ def applied(
         declared = pattern.head if isinstance(pattern, n.Apply) else pattern
         if not isinstance(declared, n.Symbol | n.Head) or not all(isinstance(p, n.Symbol) for p in pattern.operands):
             raise Unsupported(f"{pattern} cannot be replaced")
-        bindings[Lowering(theirs).name(declared)] = Lowering(context).function(pattern.operands, value)  # type: ignore[arg-type]
+        bindings[Lowering(theirs).name(declared)] = Lowering(context).function(pattern.operands, value)
     used = free_names((*lemma.theorem.hypotheses, lemma.theorem.conclusion))
     return _as_premise(
         lemma, {name: value for name, value in bindings.items() if name in used}, prover, conditional=False

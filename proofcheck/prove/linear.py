@@ -41,7 +41,7 @@ def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> l
 
 
 def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fraction] | None:
-    """The first phase of the simplex method, with Bland's rule. Only the row that adds up the strict weights starts short."""
+    """The simplex method, with Bland's rule, raising the sum of the strict weights."""
     signed = [(column, sign) for column in columns for sign in ((1, -1) if column.free else (1,))]
     table: dict[Hashable, dict[int, Fraction]] = defaultdict(dict)
     for j, (column, sign) in enumerate(signed):
@@ -89,7 +89,7 @@ def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fra
 
 
 def is_badly_scaled(columns: Sequence[Column]) -> bool:
-    return any(not Fraction(1, 10**6) < abs(value) < 10**6 for column in columns for value in column.entries.values())
+    return any(not 1e-6 < max(value, -value) < 1e6 for column in columns for value in column.entries.values())
 
 
 class FloatProgram:
@@ -117,10 +117,11 @@ class FloatProgram:
         self._solver.addRows(len(fresh), [0] * len(fresh), [0] * len(fresh), 0, [0] * len(fresh), [], [])
         self._rows.update({row: i for i, row in enumerate(fresh, len(self._rows) + 1)})
         slacks = [Column({row: sign}, False, False) for row in fresh for sign in (1, -1)]
-        starts, indices, values = [], [], []
+        starts, values = [], []
+        indices: list[int] = []
         for column in (*slacks, *columns):
             starts.append(len(indices))
-            largest = max(map(abs, column.entries.values()), default=1)
+            largest = max((max(value, -value) for value in column.entries.values()), default=1)
             indices += [0] * column.strict + [self._rows[row] for row in column.entries]
             values += [1.0] * column.strict + [float(value / largest) for value in column.entries.values()]
         costs = [1.0] * len(slacks) + [0.0] * len(columns)

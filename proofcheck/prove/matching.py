@@ -129,7 +129,7 @@ class Matcher:
             )
             premise = rule.premise
             instance = by("instantiate", *values, given=[premise.fact, *premises])
-            head = premise.target and premise.target.at(*values)[0]
+            head = premise.target.at(*values)[0] if premise.target else None
             knowledge.learn(instance, premise.cost, head=head, generation=generation)
             knowledge.groups.update(dict.fromkeys(premise.groups.at(*values) if premise.groups else ()))
             made += 1

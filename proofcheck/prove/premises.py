@@ -24,7 +24,7 @@ MOST_NEIGHBOURS = 40  # a name in more hypotheses than this does not make them a
 
 def premises_of(lowered: Lowered) -> list[Premise]:
     groups = having("groups", lowered.variables, lowered.groups)
-    target = lowered.target and having("target", lowered.variables, [lowered.target])
+    target = having("target", lowered.variables, [lowered.target]) if lowered.target else None
     premises = [Premise(assume(formula), groups, target) for formula in lowered.formulas]
     return premises + [Premise(assume(condition)) for condition in lowered.conditions]
 
@@ -56,7 +56,7 @@ class Hypotheses:
         chosen: dict[int, Premise] = {}
         frontier = set(reached)
         while frontier and len(chosen) < MOST_PREMISES:
-            found = {}
+            found: dict[int, tuple[Premise, frozenset[Name]]] = {}
             for entries in (self._by_name.get(name, []) for name in frontier):
                 is_hub = len(entries) > MOST_NEIGHBOURS
                 found |= {

@@ -45,14 +45,16 @@ _PROPERTIES = {
     "invertible": "inverses",
 }
 _FIRST = ("induction", "cases")
-_LAST = ("an earlier step", "definitions", "hypotheses")
+CITATIONS = ("an earlier step", "definitions", "hypotheses")
 
 
 def reasons(certificate: Certificate, origins: Mapping[Formula, Hypothesis]) -> tuple[str, ...]:
-    found = dict.fromkeys(word for step in certificate.inferences() for word in _words(step, origins))
-    return tuple(sorted(found, key=lambda word: _LAST.index(word) + 1 if word in _LAST else -(word in _FIRST))) or (
-        "algebra",
-    )
+    # A hypothesis that is only handed on to a lemma is that lemma's reason.
+    steps = list(certificate.inferences())
+    own = {certificate, *(premise for step in steps if step.rule != "lemma" for premise in step.premises)}
+    found = dict.fromkeys(word for step in steps if step in own for word in _words(step, origins))
+    ranks = dict.fromkeys(_FIRST, -1) | {word: rank for rank, word in enumerate(CITATIONS, 1)}
+    return tuple(sorted(found, key=lambda word: ranks.get(word, 0))) or ("algebra",)
 
 
 def _words(step: Certificate, origins: Mapping[Formula, Hypothesis]) -> Iterator[str]:
@@ -66,12 +68,7 @@ def _words(step: Certificate, origins: Mapping[Formula, Hypothesis]) -> Iterator
             yield "triangle inequality"
         chains = [[kind for kind, factor in piece if factor.shape != SCALAR] for piece in pieces]
         for kinds in (kinds for kinds in chains if len(kinds) > 1):
-            yield (
-                "submultiplicativity"
-                if p.shape != SCALAR
-                else "Cauchy–Schwarz"
-                if kinds[0] == "2"
-                else "Hölder's inequality"
-            )
+            inner_product = "Cauchy–Schwarz" if kinds[0] == "2" else "Hölder's inequality"
+            yield inner_product if p.shape == SCALAR else "submultiplicativity"
     elif step.rule in _WORDS or step.rule in TITLES:
         yield _WORDS.get(step.rule) or TITLES[step.rule]

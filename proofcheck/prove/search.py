@@ -17,7 +17,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE
 from proofcheck.kernel.polynomials import Monomial, Poly, Rational, quotient
 from proofcheck.prove.facts import Bound, Fact, by, combine, product, scaled
-from proofcheck.prove.ground import Ground
+from proofcheck.prove.ground import Ground, keys_of
 from proofcheck.prove.linear import Column, FloatProgram, is_badly_scaled, solve_exactly, usable
 from proofcheck.prove.squares import Form, forms_among
 
@@ -153,9 +153,7 @@ class Search:
                     )
 
     def _known(self, monomial: Monomial) -> Iterator[tuple[Bound, Monomial, int]]:
-        terms = {
-            (id(b), m): (b, m, c) for key in [a for a, _ in monomial] or [None] for b, m, c in self._index.get(key, ())
-        }
+        terms = {(id(b), m): (b, m, c) for key in keys_of(monomial) for b, m, c in self._index.get(key, ())}
         return self._dividing(monomial, terms.values())
 
     def _dividing(

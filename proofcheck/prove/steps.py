@@ -11,7 +11,7 @@ from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.kernel import Certificate, Rejected, check
 from proofcheck.kernel.formulas import FALSE, Formula, free_names
-from proofcheck.prove import lemmas, tactics
+from proofcheck.prove import lemmas, tactics, veto
 from proofcheck.prove.facts import Budget, Exhausted, Fact
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import Statement, hypotheses_of, statement_of
@@ -27,7 +27,10 @@ def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) 
     with suppress(Unsupported, Rejected, Exhausted, RecursionError):
         statement = statement_of(step)
         fact = next(filter(None, _attempts(step, statement, earlier, thorough=thorough)), None)
-        return fact and accept(step, statement, fact.certificate, earlier)
+        if fact is not None:
+            proved = accept(step, statement, fact.certificate, earlier)
+            veto.confirm(fact.certificate)
+            return proved
     return None
 
 
@@ -48,7 +51,7 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
         lemma = next((p for p in reversed(earlier) if p.step.name == application.lemma), None)
         everything = replace(scope, premises=(*hypotheses.premises, *statement.local, *premises))
         prover = partial(tactics.show, tactics.first(tactics.PLAIN, tactics.THOROUGH), everything)
-        premise = lemma and lemmas.applied(application, lemma, step.context, prover)
+        premise = lemmas.applied(application, lemma, step.context, prover) if lemma else None
         if premise is not None:
             premises.insert(0, premise)
             yield tactics.first(tactics.GLANCE)(replace(alone, premises=(*alone.premises, premise)), claim)
@@ -60,7 +63,7 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
 
 
 def accept(step: Step, statement: Statement, certificate: Certificate, earlier: Sequence[Proved]) -> Proved:
-    """Have the kernel check a certificate, and SymPy its identities. Raises `Rejected` if either objects."""
+    """Have the kernel check a certificate. Raises `Rejected` if it objects."""
     origins = hypotheses_of(step.context).origins
     assumed = [c.arguments[0] for c in certificate.inferences() if c.rule == "assume"]
     offered: list[Formula] = [*(f for f in assumed if f in origins), *(p.fact.formula for p in statement.local)]

@@ -261,10 +261,12 @@ class Induction:
             knowledge = Knowledge(scope, 0)
             knowledge.refresh()
             start = _start(knowledge, variable)
+            if start is None:
+                continue
             carried = tuple(
                 f for f in scope.local if isinstance(f, Relation) and variable in f.poly.free and not t.is_whole(f.poly)
             )
-            for guards in dict.fromkeys([carried, ()]) if start is not None else ():
+            for guards in dict.fromkeys([carried, ()]):
                 if fact := self._induct(scope, claim, variable, start, guards):
                     return fact
         return None
@@ -333,7 +335,9 @@ def _at_first_members(scope: Scope, claim: Relation) -> Fact | None:
     knowledge = Knowledge(scope, 1)
     for premise in scope.premises:
         formula = premise.fact.formula
-        for n in range(3) if isinstance(formula, Forall) else ():
+        if not isinstance(formula, Forall):
+            continue
+        for n in range(3):
             values = [Poly.of(n) if v.shape == SCALAR else Poly(v.shape) for v in formula.variables]
             conditions = (replaced(p, assignment(formula.variables, values)) for p in formula.premises)
             if (facts := prove_each(knowledge.quick, conditions)) is not None:

@@ -122,10 +122,10 @@ def study_exp(knowledge: Knowledge, atom: Atom) -> None:
         knowledge.learn(knowledge.law("exp_of_log", inner.args[0]), head=value)
     elif c.numerator in range(2, LARGEST_MULTIPLE):
         knowledge.learn(by("power_of_exp", p * Fraction(1, c.numerator), Poly.of(c.numerator)), head=value)
-    for other in knowledge.of_kind("exp"):
-        ratio = Fraction(other.args[0].terms.get(term, 0), c)
-        if not others and other.args[0] == p * ratio and ratio.denominator == 1 and 1 < ratio < LARGEST_MULTIPLE:
-            knowledge.learn(by("power_of_exp", p, Poly.of(ratio)), head=Poly.of(other))
+    for rival in knowledge.of_kind("exp"):
+        ratio = Fraction(rival.args[0].terms.get(term, 0), c)
+        if not others and rival.args[0] == p * ratio and ratio.denominator == 1 and 1 < ratio < LARGEST_MULTIPLE:
+            knowledge.learn(by("power_of_exp", p, Poly.of(ratio)), head=Poly.of(rival))
 
 
 def study_log(knowledge: Knowledge, atom: Atom) -> None:

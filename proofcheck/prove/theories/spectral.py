@@ -59,8 +59,9 @@ def study_value(knowledge: Knowledge, atom: Atom) -> None:
         if not arguments or arguments[-1].shape != shapes[0]:
             continue
         x = arguments[-1]
-        if known.name == "pointwise" and known.at(x)[0] == value and (parts := shared_letter(x, 0)):
-            if parts[0].shape[0] == parts[0].shape[1]:
+        if known.name == "pointwise":
+            parts = shared_letter(x, 0) if known.at(x)[0] == value else None
+            if parts and parts[0].shape[0] == parts[0].shape[1]:
                 knowledge.learn(knowledge.law("pointwise_equivariance", known, *parts), head=value, generation=0)
         elif known.name in FILTERS and known.at(x, x)[0] == value:
             _conjugate(knowledge, known, x)
