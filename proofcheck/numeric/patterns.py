@@ -18,10 +18,7 @@ relations = lru_cache(maxsize=1 << 14)(relations_of)
 
 def terms_of(statement: Statement) -> Iterator[n.Term]:
     """Every term in a statement."""
-    if isinstance(statement, Property):
-        tops = statement.terms
-    else:
-        tops = relations(statement)[0].relation.operands
+    tops = statement.terms if isinstance(statement, Property) else relations(statement)[0].relation.operands
     return (term for top in tops for term in n.walk(top))
 
 
@@ -173,9 +170,9 @@ class Rules:
                 return False
         if any(old.target == rule.target or (old.indices and rule.indices) for old in self.by_name.get(rule.name, ())):
             return False
-        if context.small is not None and not is_definition and not may_vary(rule.name, context):
-            if any(context.varies(name) for name in n.names_in(rule.value)):
-                return False
+        is_steady = context.small is not None and not is_definition and not may_vary(rule.name, context)
+        if is_steady and any(context.varies(name) for name in n.names_in(rule.value)):
+            return False
         if not rule.parameters and (rule.indices or (rule.slots and is_definition)):
             return rule.target not in n.walk(rule.value)
         return rule.name not in (

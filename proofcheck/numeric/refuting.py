@@ -51,9 +51,14 @@ def reconfirm(step: Step, witness: object) -> Counterexample | None:
 
 
 def read_witness(step: Step, data: object) -> w.Witness:
+    return w.from_data(data, names_around(step))
+
+
+def names_around(step: Step) -> list[Name]:
+    """Those that are declared, and those that the step or a hypothesis uses."""
     claims = [*split(step.context).statements, *step.conditions, *([] if step.relation is None else [step.relation])]
     claims += [bound for bounds in step.context.ranges.values() for bound in bounds]
-    return w.from_data(data, [*step.context.declared, *(name for claim in claims for name in patterns.names(claim))])
+    return list(dict.fromkeys([*step.context.declared, *(name for claim in claims for name in patterns.names(claim))]))
 
 
 class Refuter:

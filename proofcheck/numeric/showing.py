@@ -69,11 +69,11 @@ def _derived(confirmation: Confirmation, writer: Writer, name: Name, terms: Sequ
         if term == name or (isinstance(term, n.Apply) and term.head == name and not term.arguments):
             with suppress(*NOT_CONFIRMED):
                 indices = [exact.scalar(index, confirmation.scope) for index in term.operands]
-                found[_member_name(name, indices)] = writer.shown(exact.value(term, confirmation.scope), term.sort)
+                found[member_name(name, indices)] = writer.shown(exact.value(term, confirmation.scope), term.sort)
     return found
 
 
-def _member_name(name: Name, indices: Sequence[object]) -> str:
+def member_name(name: Name, indices: Sequence[object]) -> str:
     return re.sub(r"#([1-9])", lambda slot: str(indices[int(slot[1]) - 1]), name.name)
 
 
@@ -122,8 +122,8 @@ class Writer:
 
         count = getattr(name, "indices", 0)
         for indices, value in sorted(family.members.items()):
-            yield _member_name(name, indices), shown(value)
-        general = _member_name(name, "k" if count == 1 else "ijklmnpqr")
+            yield member_name(name, indices), shown(value)
+        general = member_name(name, "k" if count == 1 else "ijklmnpqr")
         if tail := family.tail:
             steps = f"(k - {tail.start})" if tail.start else "k"
             ratio = self.text(tail.ratio)
@@ -139,9 +139,9 @@ class Writer:
         """An array times a formula."""
         if vanishes(factor):
             return "0"
-        if factor.shape[0] == factor.shape[1] and vanishes(factor - identity(len(factor)) * factor[0, 0]):
-            if text or len(factor) == 1:
-                return self._scaled(factor[0, 0], text)
+        is_isotropic = factor.shape[0] == factor.shape[1] and vanishes(factor - identity(len(factor)) * factor[0, 0])
+        if is_isotropic and (text or len(factor) == 1):
+            return self._scaled(factor[0, 0], text)
         return f"{self.text(factor)} {text}".strip()
 
     def map(self, value: w.Map) -> str:

@@ -84,9 +84,10 @@ class Theory:
                 shape = (function.domain, function.domain[0], function.indices)
                 gradient = next((g for g in maps if g != function and (g.domain, g.sort, g.indices) == shape), None)
                 is_taken = function in self.partners or function in self.partners.values()
-                if gradient and not is_taken and gradient not in self.partners and not gradient.sort.is_matrix:
-                    if not gradient.sort.is_scalar or function.name in gradient.name:
-                        self.kinds[function], self.partners[function] = "potential", gradient
+                if not gradient or is_taken or gradient in self.partners or gradient.sort.is_matrix:
+                    continue
+                if not gradient.sort.is_scalar or function.name in gradient.name:
+                    self.kinds[function], self.partners[function] = "potential", gradient
 
     def _find_centres(self, statement: Statement) -> None:
         is_equation = isinstance(statement, n.Relation) and statement.op == "="
@@ -113,10 +114,10 @@ class Split:
         members: dict[int, list[Name]] = {}
         for position, statement in enumerate(self.statements):
             claims = patterns.relations(statement)
-            if claims and not claims[0].variables and is_about_wholes(claims[0].relation):
-                if not indices_in(claims[0].relation):
-                    self.on_wholes.append(claims[0].relation)
-                    continue
+            plain = claims[0].relation if claims and not claims[0].variables else None
+            if plain is not None and is_about_wholes(plain) and not indices_in(plain):
+                self.on_wholes.append(plain)
+                continue
             names = [name for name in self._names_with_ranges(patterns.names(statement)) if is_real(name)]
             joined = sorted(
                 {self.group_of[name] for name in names if name in self.group_of}, key=lambda g: len(groups[g])

@@ -368,9 +368,9 @@ class Judge:
     def satisfies(self, statement):
         random = Random(0)
         for scope in self.index_scopes(names_of(statement), self.indices):
-            if isinstance(statement, Property) and not relations_of(statement):
-                if not all(self.has_property(statement, scope, random) for _ in range(6)):
-                    return False
+            is_named = isinstance(statement, Property) and not relations_of(statement)
+            if is_named and not all(self.has_property(statement, scope, random) for _ in range(6)):
+                return False
             for claim in relations_of(statement):
                 samples = zip(*(self.points(random, variable.sort) for variable in claim.variables), strict=True)
                 for sample in itertools.islice(samples, 10) if claim.variables else [()]:

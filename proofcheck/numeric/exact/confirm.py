@@ -67,9 +67,10 @@ class Confirmation:
 
     def sides(self) -> tuple[Matrix, Matrix] | None:
         """The values of the step's sides, if they break it."""
-        relation, exact = self.step.relation, self.exact
-        if relation is None:
-            return None
+        return None if self.step.relation is None else self.sides_of(self.step.relation)
+
+    def sides_of(self, relation: n.Relation) -> tuple[Matrix, Matrix] | None:
+        exact = self.exact
         self._unroll_recursions()
         # On the right an O(...) may be any such term, so the step must fail whatever the remainder is.
         with exact.reading_big_o(lambda bound: Series.of({}, order(bound))):

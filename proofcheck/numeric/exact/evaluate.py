@@ -77,8 +77,9 @@ class Evaluator:
             result: Matrix = found(*arguments) if arguments else found
             if result.shape != self.shape(term.sort):
                 raise Undecided
-            return result
-        return self._operation(term, parts)
+        else:
+            result = self._operation(term, parts)
+        return result
 
     def _leaf(self, term: n.Leaf, scope: Scope) -> Matrix:
         match term:
@@ -234,9 +235,9 @@ class Evaluator:
         if indices in family.members:
             return family.members[indices]
         moving = [slot for slot, index in enumerate(indices) if isinstance(index, Polynomial)]
-        if moving and family.members:
-            if not any(self.region.proves(indices[i] - max(key[i] for key in family.members) - 1) for i in moving):
-                raise Undecided
+        is_past = (self.region.proves(indices[i] - max(key[i] for key in family.members) - 1) for i in moving)
+        if moving and family.members and not any(is_past):
+            raise Undecided
         if family.tail and reals.is_nonnegative(indices[0] - family.tail.start):
             return self.progress(family.tail, indices[0])
         return family.rest

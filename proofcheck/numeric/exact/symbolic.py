@@ -70,9 +70,9 @@ class Polynomial(Extended):
 
     def root(self) -> Real:
         (monomial, factor), *others = self.terms.items()
-        if not others and len(monomial) == 1 and (only := self.region.variables[monomial[0]]).kind == "power":
-            if sign(only.of) > 0 and sign(factor) > 0:
-                return reals.root(factor) * self.region.power(reals.root(only.of), only.counter)
+        only = self.region.variables[monomial[0]] if not others and len(monomial) == 1 else None
+        if only and only.kind == "power" and sign(only.of) > 0 and sign(factor) > 0:
+            return reals.root(factor) * self.region.power(reals.root(only.of), only.counter)
         return self.region.named(Variable("root", self, is_positive=self.region.proves_positive(self)))
 
     def exp(self) -> Real:

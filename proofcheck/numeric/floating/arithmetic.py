@@ -10,6 +10,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
+from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import formulas
 from proofcheck.numeric.floating.graph import Array, Node
 from proofcheck.numeric.formulas import transposed
@@ -194,7 +195,10 @@ class Arithmetic:
         result = np.full((*front, *node.shape), np.nan)
         for at in np.ndindex(front):
             if all(np.isfinite(value[at]).all() for value in floats):
-                result[at] = node.data(*(value[at] for value in floats))
+                found = node.data(*(value[at] for value in floats))
+                if found.shape != node.shape:
+                    raise ProofcheckError(f"bound code gave shape {found.shape}, not {node.shape}: set dimensions=")
+                result[at] = found
         return self.lift(result)
 
 

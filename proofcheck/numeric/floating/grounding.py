@@ -198,7 +198,7 @@ class Grounder:
         return self.make("limit", total, *parts[-3:]) if is_infinite else total
 
     def member(self, member: Member) -> Node:
-        name, indices = member
+        name = member[0]
         if name in self.bindings:
             return self._call(member, [])
         return self.unknown(member, "value", self.shape(name.sort), varies=patterns.may_vary(name, self.theory.context))

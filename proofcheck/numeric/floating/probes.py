@@ -23,7 +23,7 @@ _MOST_POINTS = 7
 
 
 @lru_cache(maxsize=256)
-def _samples(shape: Shape, position: int, count: int) -> Array:
+def sample_points(shape: Shape, position: int, count: int) -> Array:
     """Points on the diagonal, on the axes, and anywhere; near and far."""
     shared, own = np.random.default_rng(0), np.random.default_rng(position + 1)
     directions = np.ones((count, *shape))
@@ -43,7 +43,7 @@ def probed(grounder: Grounder, claim: Forall, scope: Scope, count: int) -> Const
     centres = [theory.centres.get(theory.partners.get(name, name)) for name in n.names_in(claim.relation)]
     values = dict(scope)
     for position, variable in enumerate(claim.variables):
-        samples = given(_samples(grounder.shape(variable.sort), position, count))
+        samples = given(sample_points(grounder.shape(variable.sort), position, count))
         centre = next((c for c in centres if c is not None and c.sort == variable.sort), None)
         values[variable] = samples if centre is None else grounder.make("add", samples, grounder.member((centre, ())))
     return _quietly(grounder, claim, values)

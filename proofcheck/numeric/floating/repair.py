@@ -172,7 +172,7 @@ class Repair:
         """The Gauss-Newton method, with derivatives from floats."""
         shape, first_size = self.unknown.shape, size_of(value)
         basis = shaped(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
-        gain, error = None, np.inf
+        gain, error = None, np.full(1, np.inf)
         for _ in range(10):
             residual = self._residual(world, value, equations)
             previous, error = error, size_of(residual)
@@ -211,9 +211,8 @@ class Repair:
         is_allowed = np.take_along_axis(fits, neighbours, axis=0).all(axis=0) | ~fits.any(axis=0)
         nearest = np.where(fits, np.abs(distance), np.inf).argmin(axis=0)
         spectrum = np.where(is_allowed, spectrum, np.take_along_axis(menu[..., None], nearest[None], axis=0)[0])
-        fitted = np.where(
-            is_allowed.all(axis=-1)[:, None, None], symmetric, vectors * spectrum[:, None] @ transposed(vectors)
-        )
+        is_kept = np.reshape(is_allowed.all(axis=-1), (-1, 1, 1))
+        fitted = np.where(is_kept, symmetric, vectors * spectrum[:, None] @ transposed(vectors))
         # Samples cannot vouch for a rotation in many dimensions.
         result: Array = fitted + (value - symmetric) if len(eye) <= 3 else fitted
         return result

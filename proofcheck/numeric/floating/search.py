@@ -18,7 +18,7 @@ _UGLY = 30.0
 _MOST_MOVES = 500
 
 
-def _families(trial: Trial) -> list[list[Unknown]]:
+def families(trial: Trial) -> list[list[Unknown]]:
     found: dict[tuple[object, ...], list[Unknown]] = {}
     for unknown in trial.columns:
         found.setdefault((unknown.name, unknown.key, unknown.shape), []).append(unknown)
@@ -37,7 +37,7 @@ class _Mutator:
         width = max((columns.stop for columns in trial.columns.values()), default=0)
         # For each column: its unknown, its family, and the same entry of the family's first member.
         self.unknown, self.family, self.twin = np.zeros((3, width), int)
-        for number, members in enumerate(_families(trial)):
+        for number, members in enumerate(families(trial)):
             first = trial.columns[members[0]]
             for member in members:
                 columns = trial.columns[member]
@@ -80,7 +80,7 @@ class _Mutator:
 
 
 def climb(batch: Batch, *, seed: int, generations: int) -> Batch:
-    """Separate chains keep the best of their offspring. It stops at a batch with a lane that clearly breaks the step."""
+    """Separate chains keep the best of their offspring. It stops once a lane clearly breaks the step."""
     trial, rng = batch.trial, np.random.default_rng(seed % 2**63)
     mutate, loss = _Mutator(trial, rng), _loss(batch)
     # A tie is often a plateau, so most chains start from the best lanes that are not ties.
@@ -138,7 +138,7 @@ def _moves(trial: Trial, row: Array) -> Iterator[Move]:
     arrays = [everything[c] for u, c in trial.columns.items() if u.part == "value" and u.name.sort.is_vector]
     if arrays and (sizes := np.unique(np.abs(row[vectors := np.concatenate(arrays)]))[-3:]).any():
         yield from ((vectors, row[vectors] / size) for size in sizes if size > 1e-9)
-    for members in _families(trial):
+    for members in families(trial):
         groups = [members, *([member] for member in members)] if len(members) > 1 else [members]
         for group in groups:
             columns = np.concatenate([everything[trial.columns[member]] for member in group])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 
 from proofcheck.numeric.floating.graph import Node, Unknown, ordered
@@ -39,7 +39,7 @@ def _undo(grounder: Grounder, node: Node, position: int, target: Node) -> Node |
 
 def solutions(grounder: Grounder, equation: Constraint) -> Iterator[tuple[Unknown, Node]]:
     """Unknowns that the equation can be solved for without dividing by a variable, the nearest first."""
-    level: list[tuple[Node, Callable[[], Node | None]]] = [
+    level: Sequence[tuple[Node, Callable[[], Node | None]]] = [
         (equation.left, lambda: equation.right),
         (equation.right, lambda: equation.left),
     ]

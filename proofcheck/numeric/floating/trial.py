@@ -12,7 +12,7 @@ import numpy as np
 from proofcheck.claims import nodes as n
 from proofcheck.numeric import patterns
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, size_of
-from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
+from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.grounding import Grounder
 from proofcheck.numeric.floating.model import Instances, Model
 from proofcheck.numeric.floating.world import Constraint, World
@@ -142,7 +142,7 @@ class Trial:
         self._guards = list(model.guards(self.grounder, self._roots))
 
     @cached_property
-    def data(self) -> list[Node]:
+    def data(self) -> list[Unknown]:
         found = ordered(self._roots, lambda node: False)
         return [u for u in found if isinstance(u, Unknown) and u.part == "value" and not u.is_scalar][:20]
 

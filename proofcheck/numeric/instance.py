@@ -1,0 +1,249 @@
+"""One instance, as a test sees it: values in mpmath, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+from mpmath import libmp
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import Sort
+from proofcheck.claims.statements import Forall, Name
+from proofcheck.claims.steps import Step
+from proofcheck.errors import ProofcheckError
+from proofcheck.numeric import patterns, refuting
+from proofcheck.numeric.exact import matrices, reals
+from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
+from proofcheck.numeric.exact.series import Series
+from proofcheck.numeric.floating import probes, sampling
+from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, mp
+from proofcheck.numeric.floating.graph import Array, Node, Unknown
+from proofcheck.numeric.floating.grounding import given
+from proofcheck.numeric.floating.model import index_values, is_about_bound_names
+from proofcheck.numeric.floating.trial import ROUGH_NOISE, Batch, Goal
+from proofcheck.numeric.floating.world import World
+from proofcheck.numeric.showing import member_name
+from proofcheck.numeric.theory import split
+from proofcheck.numeric.wholes import TooLarge
+
+_TINY = mp.mpf(10) ** -12  # the small parameter of a pinned family
+
+
+def find_name(key: object, names: Iterable[Name]) -> Name:
+    r"""A symbol, a family or a map, given as itself or in LaTeX: `x_{#1}`, `x_k` and `x` all name the family x_k."""
+    names = list(names)
+    if not isinstance(key, str):
+        found = [name for name in names if name == key]
+    else:
+        spellings = (_bare, lambda text: _bare(text).partition("_")[0])
+        found = next(filter(None, ([x for x in names if spell(x.name) == spell(key)] for spell in spellings)), [])
+        found = [name for name in found if _bare(name.name) == _bare(key) or "#" in name.name]
+    if len({name.name for name in found}) != 1:
+        raise ProofcheckError(f"there is no symbol {key}: use one of {', '.join(name.name for name in names)}")
+    return found[-1]
+
+
+def _bare(latex: str) -> str:
+    return "".join(letter for letter in latex if letter not in "{} ")
+
+
+class Instance:
+    """Values that meet the hypotheses of a context.
+
+    `instance[x]` is an int, an mpf or an mp.matrix. A family or a map is a function of its indices, then its arguments.
+    `tolerance` is the relative error to allow, given how precisely the hypotheses hold.
+    """
+
+    tolerance: float
+
+    def __init__(
+        self, names: Sequence[Name], dimensions: Mapping[str, int], wholes: Mapping[n.Term, int], norm: tuple[str, Any]
+    ) -> None:
+        self.dimensions = dict(dimensions)
+        self._names, self._wholes, self._norm = names, wholes, norm
+
+    def __getitem__(self, key: Name | str) -> Any:
+        name = find_name(key, self._names)
+        return partial(self._apply, name) if isinstance(name, n.Head) else self.value(name)
+
+    def value(self, term: n.Term) -> Any:
+        """The value of a term in the declared symbols."""
+        for name in n.names_in(term):
+            if getattr(name, "role", "") in ("index", "integer") and name not in self._wholes:
+                raise ProofcheckError(f"{name} has no value in this instance: draw from a step that mentions it")
+        value = _public(self._evaluate(term, {}), term.sort)
+        return int(value) if n.is_whole(term) else value
+
+    def norm(self, value: Any, kind: str = "") -> Any:
+        """`kind` is "2", "F", "1", "inf", or "any" for the norm that this instance chose under `norm any`."""
+        array = _array(value)
+        is_scaled = kind == "any" and isinstance(value, mp.matrix) and value.cols == 1
+        node = Node("norm", (), (1, 1), self._norm[0] if kind == "any" else kind or "2")
+        return PRECISE.norm(node, array[None])[0, 0, 0] * (PRECISE.number(self._norm[1]) if is_scaled else 1)
+
+    def satisfies(self, relation: n.Relation) -> bool:
+        """Whether the relation holds here, up to `tolerance`. It does where a side is undefined."""
+        raise NotImplementedError
+
+    def unmet_hypotheses(self) -> list[str]:
+        """The hypotheses on bound symbols that the bound code breaks here, each with the place where it does."""
+        return []
+
+    def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
+        raise NotImplementedError
+
+    def _apply(self, head: n.Head, *operands: Any) -> Any:
+        if len(operands) != head.indices + len(head.domain):
+            raise ProofcheckError(f"{head} takes {head.indices} indices, then {len(head.domain)} arguments")
+        slots = [n.Symbol(f"#{number}", sort) for number, sort in enumerate(head.domain)]
+        arguments: dict[n.Term, Array] = dict(zip(slots, map(_array, operands[head.indices :]), strict=True))
+        for slot, value in arguments.items():
+            if value.shape != (shape := tuple(self.dimensions.get(key, 1) for key in slot.sort)):
+                raise ProofcheckError(f"{head} takes an argument of shape {shape} here, not {value.shape}")
+        term = n.Apply(head, *map(int, operands[: head.indices]), *slots)
+        return _public(self._evaluate(term, arguments), head.sort)
+
+
+class Drawn(Instance):
+    """The one lane of a batch."""
+
+    def __init__(self, batch: Batch, names: Sequence[Name], seed: int) -> None:
+        trial = batch.trial
+        setting = trial.setting
+        super().__init__(names, setting.dimensions, setting.wholes, (setting.norm, setting.scale))
+        self._batch, self._seed, self._model = batch, seed, trial.model
+        self._grounder, self._known = trial.grounder.fork(setting), batch.precisely(np.zeros(1, int))
+        self._world = World(PRECISE, self._source)
+        with np.errstate(all="ignore"):
+            self.tolerance = float(trial.noise(self._known, 1)[0])
+
+    def _source(self, unknown: Unknown) -> Array:
+        if unknown in self._batch.trial.columns or unknown in self._model.repairs:
+            return self._known[unknown]
+        model = self._model
+        is_constrained = model.theory.is_indexed and unknown.name in model.theory.names
+        if is_constrained and max(unknown.indices, default=0) > model.horizon:
+            member = member_name(unknown.name, unknown.indices)
+            raise ProofcheckError(f"{member} lies past the indices that this instance has, up to {model.horizon}")
+        return PRECISE.lift(model.spread(unknown, partial(sampling.sample, seed=self._seed, lanes=1), 1))
+
+    def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
+        scope = {slot: given(value[None]) for slot, value in arguments.items()}
+        try:
+            with np.errstate(all="ignore"):
+                value: Array = self._world[self._grounder.node(term, scope)][-1]
+        except TooLarge as limit:
+            raise ProofcheckError(f"{term} cannot be computed, because {limit}") from None
+        return value
+
+    def satisfies(self, relation: n.Relation) -> bool:
+        with np.errstate(all="ignore"):
+            goal = Goal(self._grounder, relation, {}, self._model.rungs)
+            return not goal.judge(self._world, 1, self.tolerance).fails[0]
+
+    def unmet_hypotheses(self) -> list[str]:
+        grounder, theory, found = self._grounder, self._model.theory, list[str]()
+        world = World(FLOATS, lambda unknown: self._world[unknown].astype(float))
+        for statement in (s for s in theory.statements if is_about_bound_names(s, grounder.bindings)):
+            indices = theory.context.indices_among(patterns.names(statement))
+            scopes = index_values(grounder, indices, self._model.horizon)
+            with np.errstate(all="ignore"):
+                claims = patterns.relations(statement)
+                breaches = (self._breach(world, claim, scope) for claim in claims for scope in scopes)
+                found += filter(None, [next(filter(None, breaches), None)])
+        return found
+
+    def _breach(self, world: World, claim: Forall, indices: Mapping[n.Term, int]) -> str | None:
+        rng, points = np.random.default_rng(self._seed), {}
+        for position, variable in enumerate(claim.variables):
+            shape = self._grounder.shape(variable.sort)
+            near = rng.normal(size=(probes.MANY, 1, *shape)) * 10 ** rng.uniform(-2, 1, (probes.MANY, 1, 1, 1))
+            points[variable] = np.concatenate([near.round(3), probes.sample_points(shape, position, probes.MANY)])
+        scope = {**indices, **{variable: given(values) for variable, values in points.items()}}
+        constraint = self._grounder.constraint(claim.relation, scope)
+        fails = constraint.margin(world, ROUGH_NOISE)[..., -1, 0, 0].ravel() < 0
+        if not fails.any():
+            return None
+        where = [f"{index} = {value}" for index, value in indices.items()]
+        where += [f"{name} = {_text(values[fails.argmax(), 0], name.sort)}" for name, values in points.items()]
+        return f"{claim.relation}" + (f" at {', '.join(where)}" if where else "")
+
+    def _listed(self) -> Iterator[str]:
+        yield from (f"dimension {key}".strip() + f" = {size}" for key, size in self.dimensions.items())
+        yield from (f"{name} = {value}" for name, value in self._wholes.items())
+        if self._model.theory.context.any_norm:
+            yield f"norm = {self._norm[1]} × the {self._norm[0]}-norm"
+        for (name, indices, part, _), unknown in self._batch.trial.grounder.unknowns.items():
+            if part not in ("remainder", "order"):
+                label = member_name(name, indices) + ("" if part in ("value", "small") else f" ({part})")
+                with suppress(LookupError), np.errstate(all="ignore"):
+                    value = self._batch.world[unknown][-1]
+                    yield f"{label} = {_text(value, name.sort if part in ('value', 'small', 'entry') else None)}"
+
+    def __repr__(self) -> str:
+        return f"Instance({'; '.join(self._listed())})"
+
+
+class Pinned(Instance):
+    """A confirmed counterexample."""
+
+    tolerance = 1e-40
+
+    def __init__(self, step: Step, data: object) -> None:
+        if (example := refuting.reconfirm(step, data)) is None:
+            raise ProofcheckError("the pinned counterexample does not fit its step: remove it, or generate it again")
+        witness, parts = refuting.read_witness(step, data), split(step.context)
+        names = refuting.names_around(step)
+        super().__init__(names, witness.dimensions, witness.wholes, (witness.norm, witness.scale))
+        self._confirmation, self._symbols = Confirmation(witness, step, parts.rules, parts.statements), example.symbols
+
+    def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
+        scope = {**self._confirmation.scope, **{slot: matrices.each(_exact, v) for slot, v in arguments.items()}}
+        try:
+            return matrices.each(_rounded, self._confirmation.exact.value(term, scope))
+        except NOT_CONFIRMED:
+            return np.full(self._confirmation.exact.shape(term.sort), mp.nan, dtype=object)
+
+    def satisfies(self, relation: n.Relation) -> bool:
+        with suppress(*NOT_CONFIRMED):
+            return self._confirmation.sides_of(relation) is None
+        return True
+
+    def __repr__(self) -> str:
+        return f"Instance({'; '.join(f'{name} = {value}' for name, value in self._symbols.items())})"
+
+
+def _exact(number: Any) -> Any:
+    """The fraction, or root of one, that was rounded to this number: a table knows only exact arguments."""
+    value = Fraction(*map(int, libmp.to_rational(mp.mpf(number)._mpf_)))
+    for power in (1, 2):
+        if abs((plain := (value**power).limit_denominator(10**20)) - value**power) < Fraction(1, 10**50):
+            return plain if power == 1 else reals.root(plain) * reals.sign(value)
+    return value
+
+
+def _rounded(number: Any) -> Any:
+    if isinstance(number, Series):
+        return mp.fsum(_rounded(factor) * _TINY ** PRECISE.number(power) for power, factor in number.terms.items())
+    return mp.mpf(libmp.mpi_mid(reals.enclose(number).ends, mp.prec))
+
+
+def _array(value: Any) -> Array:
+    array = np.array(value.tolist() if hasattr(value, "tolist") else value, dtype=object)
+    return PRECISE.lift(array.reshape(len(array) if array.ndim else 1, -1))
+
+
+def _public(value: Array, sort: Sort) -> Any:
+    return mp.mpf(value[0, 0]) if sort.is_scalar else mp.matrix(value.tolist())
+
+
+def _text(value: Array, sort: Sort | None) -> str:
+    rows = [", ".join(f"{float(entry) + 0:.6g}" for entry in row) for row in value]
+    if sort and sort.is_scalar:
+        return rows[0]
+    return "[" + ", ".join(rows if value.shape[1] == 1 else (f"[{row}]" for row in rows)) + "]"

@@ -1,0 +1,199 @@
+"""Hypothesis strategies of instances that satisfy the hypotheses of a proof or a step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.proof import Proof
+from proofcheck.claims.sorts import UNIT, Sort
+from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Step
+from proofcheck.errors import ProofcheckError
+from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating.arithmetic import mp
+from proofcheck.numeric.floating.graph import Array
+from proofcheck.numeric.floating.trial import Batch
+from proofcheck.numeric.instance import Drawn, Instance, Pinned, find_name
+from proofcheck.numeric.refuting import names_around
+from proofcheck.numeric.settings import NORMS, Draw, Setting
+from proofcheck.numeric.subject import Subject
+from proofcheck.numeric.theory import split
+from proofcheck.numeric.wholes import TooLarge
+
+__all__ = ["Instance", "instances", "mp", "pinned"]
+
+_LARGEST_SIZE = 6  # of integers and indices
+_SEEDS = 64
+_EDITED_NAMES = 16
+# What an unknown may shrink to, the plainest first.
+_EDITS: Sequence[Callable[[Array], Array]] = (
+    np.zeros_like,
+    lambda value: np.eye(*value.shape),
+    np.ones_like,
+    np.round,
+    lambda value: np.round(4 * value) / 4,
+)
+
+
+def instances(
+    source: Proof | Step,
+    *,
+    bind: Mapping[Any, Any] | None = None,
+    max_dimension: int = 8,
+    dimensions: Mapping[Any, int] | int | None = None,
+) -> st.SearchStrategy[Instance]:
+    """Instances that satisfy every hypothesis. Those of a step also meet its conditions, and have its sides defined.
+
+    `bind` gives symbols values of your own: a number or an array, or for a family or a map a function that takes the
+    indices and then the arguments, as floats and NumPy arrays. The hypotheses on a bound symbol are then yours to
+    meet, and `Instance.unmet_hypotheses` tests them. `dimensions` fixes one size for all, or sizes by dimension.
+    """
+    if not isinstance(source, Proof | Step):
+        raise ProofcheckError(f"instances takes a Proof or a step, not {source!r}")
+    if isinstance(source, Step) and source.unread:
+        raise ProofcheckError(f"an unread step has no instances: {source.unread.cause}", source.unread.place)
+    if not isinstance(bind or {}, Mapping):
+        raise ProofcheckError(f"bind takes a dictionary such as {{sigma: numpy.tanh}}, not {bind!r}")
+    _require_size("max_dimension", max_dimension)
+    if isinstance(source, Step):
+        context, names, steps = source.context, names_around(source), [source]
+    else:
+        context = source._context
+        names = list(context.declared)
+        steps = [step for step in source.document.steps if set(names_around(step)) <= set(names)]
+    sorts = [sort for name in names for sort in (name.sort, *getattr(name, "domain", ())) if not sort.is_scalar]
+    sizes = _sizes(dimensions, names, [key for sort in sorts for key in sort if key != UNIT])
+    bindings = {(name := find_name(key, names)): _Bound(name, value, sizes) for key, value in (bind or {}).items()}
+    is_proof = isinstance(source, Proof)
+    mentions = (
+        *map(n.Zero, dict.fromkeys(sorts)),
+        *(
+            name
+            for name in names
+            if not isinstance(name, n.Head) and (is_proof or getattr(name, "role", "") != "index")
+        ),
+        *(side for step in steps if is_proof and step.relation is not None for side in step.relation.operands),
+    )
+    goals = [(step.relation, step.conditions) for step in steps if not (is_proof and step.conditions)]
+    subjects = [
+        Subject(split(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
+        for relation, conditions in [*[(None, ())] * is_proof, *goals]
+    ]
+    return _instances(subjects, names, max_dimension)
+
+
+def pinned(step: Step, witness: object) -> Instance:
+    """The instance that a counterexample's `witness` describes, for `@example`."""
+    return Pinned(step, witness)
+
+
+@st.composite
+def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Name], max_dimension: int) -> Instance:
+    """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
+    subject = draw(st.sampled_from(subjects))
+    wishes = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
+    wish = draw(st.builds(Draw, *wishes, st.integers(0, _SEEDS - 1)))
+    if (setting := subject.setting(wish)) is None:
+        reject()
+    with np.errstate(all="ignore"):
+        try:
+            batch, lanes = _screened(subject, setting, wish.seed)
+        except TooLarge as limit:
+            raise ProofcheckError(f"no instance can be drawn, because {limit}") from None
+        if not lanes:
+            reject()
+        row = batch.state[draw(st.sampled_from(lanes))]
+        chosen = batch.trial.run(_edited(draw, batch, row)[None])
+        is_breaking = subject.relation is not None and batch.breaks.any()
+        if not (chosen.breaks if is_breaking else chosen.is_valid).all():
+            draw(st.booleans())  # one more choice, so that shrinking prefers edits that can be kept
+            chosen = batch.trial.run(row[None])
+        if not chosen.is_valid.all():
+            reject()
+        return Drawn(chosen, names, wish.seed)
+
+
+@lru_cache(maxsize=32)
+def _screened(subject: Subject, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
+    batch = subject.batch(setting, seed, 16 if subject.bindings else 96)
+    for term in subject.mentions:
+        batch.trial.grounder.node(term, {})
+    if not batch.is_valid.any():
+        batch = search.climb(batch, seed=seed, generations=8)
+    elif subject.relation is not None and not subject.bindings and not batch.breaks.any() and seed % 16 == 0:
+        climbed = search.climb(batch, seed=seed, generations=12)
+        batch = climbed if climbed.breaks.any() else batch
+    is_breaking = subject.relation is not None and batch.breaks.any()
+    lanes = np.flatnonzero(batch.breaks if is_breaking else batch.is_valid)
+    return batch, lanes[np.argsort(search.complexity(batch)[lanes], kind="stable")].tolist()
+
+
+def _edited(draw: st.DrawFn, batch: Batch, row: Array) -> Array:
+    """Mostly the row as it is. Shrinking makes one name after another plain."""
+    row = row.copy()
+    for members in search.families(batch.trial)[:_EDITED_NAMES]:
+        if (choice := draw(st.integers(0, 8 * len(_EDITS)))) < len(_EDITS):
+            for member in members:
+                columns = batch.trial.columns[member]
+                row[columns] = _EDITS[choice](row[columns].reshape(member.shape)).ravel()
+    return row
+
+
+class _Bound:
+    """A user's value or function, on the 2-D arrays that instances are made of. An array adds its shape to `sizes`."""
+
+    def __init__(self, name: Name, given: Any, sizes: dict[str, int]) -> None:
+        self.name, self.given = name, given
+        self.domain: tuple[Sort, ...] = getattr(name, "domain", ())
+        if not isinstance(name, n.Head) and getattr(name, "role", "") != "real":
+            raise ProofcheckError(f"{name} cannot be bound: only real symbols, families and maps can")
+        if self.domain and not callable(given):
+            raise ProofcheckError(f"{name} is a map, so bind it to a function, not to {given!r}")
+        if not callable(given):
+            for key, size in zip(name.sort, self._checked(given).shape, strict=True):
+                if key != UNIT and sizes.setdefault(key, size) != size:
+                    raise ProofcheckError(f"the value of {name} has size {size} where others have {sizes[key]}")
+
+    def __call__(self, *operands: Any) -> Array:
+        if not callable(self.given):
+            return self._checked(self.given)
+        count = len(operands) - len(self.domain)
+        arguments = (
+            float(value[0, 0]) if sort.is_scalar else value[:, 0].copy() if sort.is_vector else value.copy()
+            for value, sort in zip(operands[count:], self.domain, strict=True)
+        )
+        return self._checked(self.given(*operands[:count], *arguments))
+
+    def _checked(self, value: Any) -> Array:
+        sort = self.name.sort
+        try:
+            array = np.asarray(value, dtype=float)
+        except (TypeError, ValueError):
+            array = np.zeros(0)
+        wanted = sum(key != UNIT for key in sort)
+        is_column = sort.is_vector and array.shape[1:] == (1,)
+        if value is None or not array.size or not (array.ndim == wanted or is_column):
+            raise ProofcheckError(f"the value of {self.name} must be a {sort}, not {value!r}")
+        return array.reshape(1 if sort.rows == UNIT else len(array), -1)
+
+
+def _sizes(dimensions: Mapping[Any, int] | int | None, names: Sequence[Name], keys: Sequence[str]) -> dict[str, int]:
+    if dimensions is None:
+        return {}
+    if not isinstance(dimensions, Mapping):
+        return dict.fromkeys(keys, _require_size("dimensions", dimensions))
+    named = [name for name in names if isinstance(name, n.Dimension)]
+    return {find_name(key, named).key: _require_size(f"dimension {key}", size) for key, size in dimensions.items()}
+
+
+def _require_size(what: str, size: object) -> int:
+    if type(size) is not int or size < 1:
+        raise ProofcheckError(f"{what} must be a whole number from 1, not {size!r}")
+    return size
