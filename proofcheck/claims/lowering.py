@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+
+from sympy import Basic
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
@@ -14,9 +17,9 @@ from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import invertible, within_big_o
-from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having
+from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
 from proofcheck.kernel.library import converges
-from proofcheck.kernel.polynomials import SCALAR, Name, Poly, total
+from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, total
 
 
 class Unsupported(Exception):
@@ -49,13 +52,13 @@ class Lowering:
         self._groups: dict[Poly, None] = {}
         self._entrywise: list[tuple[Poly, Poly]] = []
         self._outer = 0  # how many of the variables are the statement's own
-        self._label = ""
+        self._label = ""  # tells the O terms of one relation from those of any other
         self._unknowns = 0
         self._chosen: list[tuple[Name, Poly]] | None = None  # the O terms of a side that says "some such term"
-        self._unfolding: set[Declared] = set()
+        self._unfolding: frozenset[Declared] = frozenset()
+        self._unfolded: set[tuple[object, ...]] = set()
 
     def hypothesis(self, statement: Statement, *, for_all_indices: bool = True) -> Lowered:
-        self._label = f"{statement} {[(name.sort, getattr(name, 'serial', 0)) for name in names_of(statement)]}"
         indices = self.context.indices_among(names_of(statement)) if for_all_indices else ()
         relations = relations_of(statement)
         variables = relations[0].variables if relations else ()
@@ -67,7 +70,7 @@ class Lowering:
             self._outer = len(self._variables)
             target = None
             if isinstance(statement, Definition):
-                self._unfolding.update(self.context.definitions)
+                self._unfolding = frozenset(self.context.definitions)
                 target = self.term(statement.target)
             formulas: list[Formula] = [self._comparison(each.relation, assumed=True) for each in relations]
             if isinstance(statement, Property) and not relations:
@@ -81,7 +84,6 @@ class Lowering:
 
     def claim(self, relation: n.Relation) -> Lowered:
         """A step, with its indices free."""
-        self._label = "the step"
         return self._lowered([self._comparison(relation, assumed=False)], None)
 
     def _lowered(self, formulas: Sequence[Formula], target: Poly | None) -> Lowered:
@@ -91,10 +93,16 @@ class Lowering:
     def name(self, declared: n.Symbol | n.Head) -> Name:
         domain = (SCALAR,) * declared.indices + declared.domain if isinstance(declared, n.Head) else ()
         role = declared.role if isinstance(declared, n.Symbol) else "real"
-        name = Name(f"{declared.serial}:{declared.name}", "varying", tuple(declared.sort), tuple(map(tuple, domain)))  # type: ignore[arg-type]
-        if role != "real":
-            name = name._replace(kind="small" if role == "small" else "whole")
-        elif self.context.small is not None and not self.context.varies(declared):
+        name = Name(f"{declared.serial}:{declared.name}", "varying", _shape(declared.sort), tuple(map(_shape, domain)))
+        has_small = self.context.small is not None
+        varies = has_small and self.context.varies(declared)
+        if role == "small":
+            name = name._replace(kind="small")
+        elif role != "real":
+            if varies:
+                raise Unsupported(f"the whole number {declared} varies with the small parameter")
+            name = name._replace(kind="whole")
+        elif has_small and not varies:
             name = name._replace(kind="steady")
         self.names[name] = declared
         return name
@@ -106,21 +114,26 @@ class Lowering:
     def relation(self, relation: n.Relation) -> Relation:
         return _compared(self.term(relation.lhs) - self.term(relation.rhs), relation.op)
 
-    def range_of(self, index: n.Symbol) -> list[Relation]:
-        return [self.relation(bound) for bound in self.context.ranges.get(index, (index >= 0,))]
+    def range_of(self, index: n.Symbol) -> list[Formula]:
+        """The bounds on an index, and the conditions under which they are defined."""
+        own = Lowering(self.context)
+        own.names, own._unfolding = self.names, self._unfolding
+        bounds = [own.relation(bound) for bound in self.context.ranges.get(index, (index >= 0,))]
+        values: dict[Name, t.Function] = {self.name(symbol): ((), value) for symbol, value in self._values.items()}
+        return [replaced(formula, values) for formula in (*bounds, *own._conditions)]
 
     @contextmanager
     def _bound(self, symbols: Sequence[n.Symbol]) -> Iterator[None]:
         saved = dict(self._values), len(self._variables), len(self._guards)
         for symbol in symbols:
-            name = Name(
-                f"bound {len(self._variables)}", "whole" if n.is_whole(symbol) else "varying", tuple(symbol.sort)
-            )  # type: ignore[arg-type]
-            self._variables.append(name)
-            self._values[symbol] = t.apply(name)
-        yield
-        self._values = saved[0]
-        del self._variables[saved[1] :], self._guards[saved[2] :]
+            text = f"bound {len(self._variables)}"
+            self._variables.append(Name(text, "whole" if n.is_whole(symbol) else "varying", _shape(symbol.sort)))
+            self._values[symbol] = t.apply(self._variables[-1])
+        try:
+            yield
+        finally:
+            self._values = saved[0]
+            del self._variables[saved[1] :], self._guards[saved[2] :]
 
     def _property(self, statement: Property) -> Formula:
         start = len(self._variables)
@@ -132,6 +145,7 @@ class Lowering:
             return self.relation(relation)
         if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
             raise Unsupported("an O term needs a small parameter, and no quantifier")
+        self._label = _structure(relation) if assumed else "the step"
         left = self.term(relation.lhs)
         self._chosen, conditions = [], dict(self._conditions)
         try:
@@ -139,7 +153,7 @@ class Lowering:
         except Unsupported:
             if not assumed:
                 raise
-            self._chosen, self._conditions = None, conditions
+            self._chosen, self._conditions, self._unfolded = None, conditions, set()
             return _compared(left - self.term(relation.rhs), relation.op)
 
     def _up_to_big_o(self, difference: Poly, op: n.Operator, *, assumed: bool) -> Relation:
@@ -174,14 +188,14 @@ class Lowering:
         return t.norm("any" if self.context.any_norm else "2", p)
 
     def _big_o(self, term: n.Term) -> Poly:
-        bound, shape = self.term(term.args[0]), (term.sort.rows, term.sort.columns)
+        bound, shape = self.term(term.args[0]), _shape(term.sort)
         if self._chosen is not None:
             if len(self._variables) > self._outer:
                 raise Unsupported("an O term inside a sum on the right side")
             self._chosen.append((Name(f"some O {len(self._chosen)}", "varying", shape), bound))
             return t.apply(self._chosen[-1][0])
-        if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
-            raise Unsupported("an O term needs a small parameter, and no quantifier")
+        if not self._label:
+            raise Unsupported("an O term outside a step or a hypothesis")
         self._unknowns += 1
         name = Name(f"O {self._unknowns} of {self._label}", "varying", shape, (SCALAR,) * len(self._variables))
         value = t.apply(name, *map(t.apply, self._variables))
@@ -209,23 +223,26 @@ class Lowering:
 
     def _needs_definitions(self, name: Declared, indices: Sequence[Poly]) -> None:
         """A defined symbol is defined only where its value is."""
-        if name in self._unfolding:
+        if name in self._unfolding or name not in self.context.definitions:
             return
-        self._unfolding.add(name)
-        for definition in self.context.definitions.get(name, ()):
+        place = (name, tuple(indices), tuple(self._variables), tuple(self._guards))
+        if place in self._unfolded:
+            return
+        self._unfolded.add(place)
+        for definition in self.context.definitions[name]:
             running = self.context.indices_among(names_of(definition))
             if _has_big_o(definition.value) or len(running) != len(indices) or len(indices) > 1:
                 continue
-            saved = self._values, list(self._guards), self._groups, self._entrywise
-            self._values, self._groups, self._entrywise = {}, {}, []
+            # It shares the conditions and the names, but no variable of a sum or quantifier reaches into it.
+            inner = copy(self)
+            inner._values, inner._guards, inner._groups, inner._entrywise = {}, list(self._guards), {}, []
+            inner._unfolding |= {name}
             for index, wanted in zip(running, indices, strict=True):
-                offset = (self.term(definition.target.indices[0]) - self.term(index)).constant
-                self._values[index] = wanted - (offset or 0)
-                self._guards += self.range_of(index)
-            if [self.term(index) for index in getattr(definition.target, "indices", ())] == list(indices):
-                self.term(definition.value)
-            self._values, self._guards, self._groups, self._entrywise = saved
-        self._unfolding.remove(name)
+                offset = (inner.term(definition.target.indices[0]) - inner.term(index)).constant
+                inner._values[index] = wanted - (offset or 0)
+                inner._guards += inner.range_of(index)
+            if [inner.term(index) for index in getattr(definition.target, "indices", ())] == list(indices):
+                inner.term(definition.value)
 
     def _iterated(self, term: n.Iterated) -> Poly:
         lower = self.term(term.lower)
@@ -246,13 +263,15 @@ class Lowering:
             return self._iterated(term)
         if isinstance(term, n.BigO):
             return self._big_o(term)
+        if isinstance(term, n.Divide):
+            return self.term(term.args[0]) * self._divisor(term.args[1])[1]
         parts = [self.term(operand) for operand in term.operands]
         if isinstance(term, n.Inner | n.Multiply | n.Transpose) and len(self._variables) == self._outer:
             self._groups.update({part: None for part in parts if part.shape != SCALAR})
         return self._operation(term, parts)
 
     def _operation(self, term: n.Term, parts: list[Poly]) -> Poly:
-        shape = (term.sort.rows, term.sort.columns)
+        shape = _shape(term.sort)
         match term:
             case n.Number():
                 return Poly.of(term.value)
@@ -274,9 +293,6 @@ class Lowering:
                 return -parts[0]
             case n.Multiply():
                 return t.multiply(parts)
-            case n.Divide():
-                self._needs_inverse(term.args[1], parts[1])
-                return parts[0] * self._reciprocal(term.args[1], parts[1])
             case n.Power():
                 return self._power(term, *parts)
             case n.Transpose():
@@ -306,25 +322,17 @@ class Lowering:
                 return t.function(term.label, parts[0])
         raise Unsupported(f"the kernel has no {type(term).__name__}")
 
-    def _reciprocal(self, term: n.Term, p: Poly) -> Poly:
-        """Factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
-        if (
-            isinstance(term, n.Power)
-            and isinstance(term.args[1], n.Number)
-            and n.is_whole(term.args[1])
-            and term.args[1].value
-        ):
-            return t.power(self._divisor(term.args[0]), self.term(term.args[1]))
-        if isinstance(term, n.Multiply) and all(factor.sort.is_scalar for factor in term.args):
-            return t.multiply(map(self._divisor, term.args))
-        return t.inverse(p)
-
-    def _divisor(self, term: n.Term) -> Poly:
-        if _has_big_o(term):
-            raise Unsupported("an O term in a product below a fraction line")
-        p = self.term(term)
+    def _divisor(self, term: n.Term) -> tuple[Poly, Poly]:
+        """A value and its reciprocal: factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
+        exponent = term.args[1] if isinstance(term, n.Power) else None
+        if isinstance(exponent, n.Number) and n.is_whole(exponent) and exponent.value:
+            p, reciprocal = (t.power(base, self.term(exponent)) for base in self._divisor(term.args[0]))
+        elif isinstance(term, n.Multiply) and all(factor.sort.is_scalar for factor in term.args):
+            p, reciprocal = map(t.multiply, zip(*map(self._divisor, term.args), strict=True))
+        else:
+            reciprocal = t.inverse(p := self.term(term))
         self._needs_inverse(term, p)
-        return self._reciprocal(term, p)
+        return p, reciprocal
 
     def _power(self, term: n.Term, base: Poly, exponent: Poly) -> Poly:
         value = exponent.constant
@@ -339,6 +347,17 @@ class Lowering:
 
 def _compared(difference: Poly, op: n.Operator) -> Relation:
     return Relation(-difference, op.replace("<", ">")) if op[0] == "<" else Relation(difference, op)
+
+
+def _shape(sort: Shape) -> Shape:
+    return sort[0], sort[1]
+
+
+def _structure(node: object) -> str:
+    """Unlike its LaTeX, this differs for any two nodes that differ."""
+    if not isinstance(node, Basic):
+        return repr(node)
+    return f"{type(node).__name__}({', '.join(map(_structure, node._hashable_content()))})"
 
 
 def _has_big_o(node: n.Term | n.Relation) -> bool:

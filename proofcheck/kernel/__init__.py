@@ -1,6 +1,6 @@
 """The trusted part: terms in normal form, the rules of inference, and `check`. Standard library only.
 
-Read it in this order: polynomials, terms, formulas, rewriting, axioms, library, spectral, rules.
+Read it in this order: polynomials, terms, formulas, rewriting, axioms, library, spectral, forms, rules.
 """
 
 from proofcheck.kernel.polynomials import Rejected

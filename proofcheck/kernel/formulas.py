@@ -61,21 +61,21 @@ def equal(left: Poly, right: Poly) -> Relation:
 
 
 def having(name: str, variables: Sequence[Name], terms: Sequence[Poly]) -> Property:
-    bound, renaming = _bound_names("#property", variables)
+    bound, renaming = bound_names("#property", variables)
     return Property(name, bound, tuple(substitute(term, renaming) for term in terms))
 
 
 def forall(variables: Sequence[Name], premises: Sequence[Formula], conclusion: Formula) -> Formula:
     if not variables and not premises:
         return conclusion
-    bound, renaming = _bound_names("#forall", variables)
+    bound, renaming = bound_names("#forall", variables)
     parts = [replaced(part, renaming) for part in (*premises, conclusion)]
     plain = [part for part in parts if not isinstance(part, Forall)]
     require(len(plain) == len(parts), "quantifiers do not nest")
     return Forall(bound, tuple(plain[:-1]), plain[-1])
 
 
-def _bound_names(prefix: str, variables: Sequence[Name]) -> tuple[tuple[Name, ...], dict[Name, Function]]:
+def bound_names(prefix: str, variables: Sequence[Name]) -> tuple[tuple[Name, ...], dict[Name, Function]]:
     """Bound names start with #, and no free name does: so none is ever captured."""
     # What holds for every steady value need not hold for one that varies.
     require(all(v.kind in ("whole", "varying") for v in variables), "only whole or varying variables can be bound")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -46,7 +46,7 @@ class Atom:
     args: tuple[Any, ...]
     shape: Shape
     key: int  # orders atoms alike in every process; a clash could cost a proof, but never make one
-    _known: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
+    _known: ClassVar[WeakValueDictionary[tuple[Any, ...], Atom]] = WeakValueDictionary()
 
     def __new__(cls, op: str, args: tuple[Any, ...], shape: Shape) -> Atom:
         atom = cls._known.get((op, args, shape))

@@ -1,7 +1,8 @@
 """The rules of inference, and `check`.
 
-With a small parameter, a sequent speaks of all its small enough values. Whole variables then range over numbers that
-do not vary with it, so induction and finite sums are sound, and infinite sums are not.
+A small parameter is read as a positive infinitesimal. Whole and steady names then take ordinary values, and varying
+ones may be infinitely small or large. What holds for every infinitesimal holds for all small enough values. Induction
+and finite sums are sound under this reading. The laws of series are not, so no proof may use both.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from proofcheck.kernel import spectral as _spectral  # noqa: F401 (registers its laws)
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, equal, forall, free_names, replaced
 from proofcheck.kernel.library import SERIES, TITLES
 from proofcheck.kernel.polynomials import Name, Poly, Rational, Rejected, require, total
@@ -46,6 +48,7 @@ class Theorem:
     hypotheses: tuple[Formula, ...]
     conclusion: Formula
     library: frozenset[str]
+    is_asymptotic: bool = False  # its proof speaks of a small parameter or of big-O
 
 
 class Sequent(NamedTuple):
@@ -189,7 +192,7 @@ def _is_parameter(p: Poly) -> bool:
 
 def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) -> Sequent:
     """Carry out one inference."""
-    require(all(isinstance(v.text, str) and v.text[0] != "#" for v in free_names(arguments)), "a bound name is loose")
+    require(all(isinstance(v.text, str) and v.text[:1] != "#" for v in free_names(arguments)), "a bound name is loose")
     try:
         return RULES[name](premises, *arguments) if name in RULES else _detach(premises, AXIOMS[name](*arguments))
     except (TypeError, ValueError, LookupError, AttributeError) as error:
@@ -201,14 +204,18 @@ def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) ->
 def check(
     claim: Formula, hypotheses: Collection[Formula], certificate: Certificate, lemmas: Collection[Theorem] = ()
 ) -> Theorem:
-    """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses it needs."""
+    """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses used."""
     sequents: dict[Certificate, Sequent] = {}
     library: set[str] = set()
+    is_asymptotic = False
     for step in certificate.inferences():
+        require_well_formed(step.arguments[1:] if step.rule == "lemma" else step.arguments)
         sequents[step] = infer(step.rule, step.arguments, [sequents[premise] for premise in step.premises])
+        is_asymptotic |= step.rule == "explicit_constant" or _has_small(step.arguments)
         if step.rule == "lemma":
             require(step.arguments[0] in lemmas, "the lemma has not been proved")
             library |= step.arguments[0].library
+            is_asymptotic |= step.arguments[0].is_asymptotic
         if step.rule in TITLES:
             library.add(TITLES[step.rule])
     formula, assumptions = sequents[certificate]
@@ -216,7 +223,9 @@ def check(
     needed = tuple(dict.fromkeys(h for h in hypotheses if h in assumptions))
     require(len(needed) == len(assumptions), "the certificate assumes what is not a hypothesis")
     if SERIES in library:
-        require(
-            all(name.kind != "small" for name in free_names((claim, *hypotheses))), "a series meets a small parameter"
-        )
-    return Theorem(needed, claim, frozenset(library))
+        require(not is_asymptotic and not _has_small(tuple(hypotheses)), "a series meets a small parameter")
+    return Theorem(needed, claim, frozenset(library), is_asymptotic)
+
+
+def _has_small(value: object) -> bool:
+    return any(name.kind == "small" for name in free_names(value))

@@ -34,7 +34,7 @@ from proofcheck.kernel.polynomials import (
 OPERATOR_NORMS = ("2", "1", "inf", "any")
 DUAL = {"2": "2", "F": "F", "1": "inf", "inf": "1"}
 LONGEST_WORD = 512
-MOST_BITS = 100_000
+MOST_BITS = 200_000
 WRITTEN_OUT = 64  # sums and products with at most this many terms
 
 Function: TypeAlias = tuple[tuple[Name, ...], Poly]  # parameters and a body
@@ -126,17 +126,15 @@ def power(base: Poly, exponent: Poly) -> Poly:
     if isinstance(n, int) and n < 0:
         return power(inverse(base), -exponent)
     if isinstance(n, int) and n <= (2 if len(base.terms) > 1 else LONGEST_WORD):
-        sizes = (
-            len(word) * MOST_BITS // LONGEST_WORD + (c.numerator * c.denominator).bit_length()
-            for (_, word), c in base.terms.items()
-        )
-        if n * max(sizes, default=0) <= 2 * MOST_BITS:
+        length = max((len(word) + sum(k for _, k in monomial) for monomial, word in base.terms), default=0)
+        bits = max(((c.numerator * c.denominator).bit_length() for c in base.terms.values()), default=0)
+        if n * length <= 2 * LONGEST_WORD and n * bits <= MOST_BITS:
             return multiply([base] * n)
     return Poly.of(Atom("power", (base, exponent), base.shape))
 
 
 def function(op: str, *arguments: Poly) -> Poly:
-    """A built-in function. big_o(p, g) is the least whole K ≥ 0 with p ≤ K |g| for all small ε, or 0 if none is."""
+    """A built-in function. big_o(p, g) is the least steady whole K ≥ 0 with p ≤ K |g|, or 0 if there is none."""
     shape = arguments[0].shape
     if op in ("maxabs", "eigval", "eigvec"):
         require(len(arguments) == 1 and shape[0] == shape[1] != UNIT, f"{op} needs one square matrix")
@@ -202,9 +200,13 @@ BIND: dict[str, Callable[..., Poly]] = {"sum": summation, "product": product, "s
 
 
 def _bind(op: str, j: Name, body: Poly, *count: Poly) -> Poly:
+    require(j.kind == "whole", "a sum or product runs over a whole variable")
     # Named by its height, a bound variable differs from all that are bound inside it, and equal sums look alike.
     bound = Name(f"#{max((atom.height for p in (body, *count) for atom in p.atoms()), default=0)}", "whole")
-    return Poly.of(Atom(op, (bound, at(j, body, apply(bound)), *count), body.shape))
+    body = at(j, body, apply(bound))
+    # Which term leads, inside a norm or an inverse, depends on the variable's name, so a number may appear only now.
+    factor = 1 if op == "product" else content(body)[0]
+    return Poly.of(Atom(op, (bound, body * Fraction(1, factor), *count), body.shape)) * factor
 
 
 def opened(atom: Atom) -> tuple[Name, Poly]:
