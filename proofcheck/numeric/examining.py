@@ -22,7 +22,6 @@ from proofcheck.numeric.theory import split
 from proofcheck.numeric.wholes import TooLarge
 
 CONFIRMED = 20
-_MOST_BATCHES = 24
 _PLOTTED = 200
 _HUNTING_WORK = 250_000  # in `Trial.work`
 
@@ -77,12 +76,10 @@ class _Examination:
         return sum(int(batch.counts.sum()) for batch in self.batches)
 
     def _screen(self) -> None:
-        lanes = min(max(self.wanted // 5, 40), 2000)
+        lanes, least = min(max(self.wanted // 5, 40), 2000), min(max(self.wanted // 5, 3), MOST_DIMENSIONS)
         refusal = None
         for number, draw in enumerate(drawn(self.seed)):
-            if number >= MOST_DIMENSIONS and (
-                self._count() >= self.wanted or number >= _MOST_BATCHES + self.wanted // 1000
-            ):
+            if number >= least and (self._count() >= self.wanted or number >= 3 * least + self.wanted // 1000):
                 break
             try:
                 if setting := self.subject.setting(draw):

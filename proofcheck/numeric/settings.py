@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import cycle
 
 import hypothesis
 from hypothesis import strategies as st
@@ -18,7 +19,7 @@ MOST_DIMENSIONS = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
 NORMS = (("2", Fraction(1)), ("inf", Fraction(1)), ("1", Fraction(1)), ("2", Fraction(2)), ("2", Fraction(1, 2)))
 _LARGEST_DIMENSION = 64
-_DRAWS = 64
+_ROUNDS, _BITS = 3, 7
 
 
 @dataclass(frozen=True)
@@ -54,36 +55,37 @@ class Setting:
         return Setting(sizes, numbers, self.norm, self.scale)
 
 
-def _bits(count: int) -> st.SearchStrategy[int]:
-    # Only booleans. To draw an integer, Hypothesis reads constants from whichever modules happen to be loaded, and
-    # caches them in the working directory.
-    return st.tuples(*[st.booleans()] * count).map(lambda bits: sum(bit << i for i, bit in enumerate(bits)))
+def drawn(seed: int) -> Iterator[Draw]:
+    """Draws without end, in rounds that each go through the dimensions."""
+    for number, bits in enumerate(cycle(_hypothesis_bits(seed))):
+        size, rest = bits % 4 + bits // 4 % 2, bits // 8
+        yield Draw(number % MOST_DIMENSIONS + 1, size, rest % len(NORMS), (seed * 1000 + number) * 17 + rest + 1)
 
 
 @lru_cache(maxsize=8)
-def drawn(seed: int) -> list[Draw]:
-    """Draws from a seeded Hypothesis run, in rounds that each go through the dimensions."""
-    found: list[Draw] = []
+def _hypothesis_bits(seed: int) -> list[int]:
+    """A number for each draw, from a seeded Hypothesis run. One example is one round, since examples cost time."""
+    found: list[int] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=_DRAWS,
+        max_examples=_ROUNDS + 1,
         database=None,
         deadline=None,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(_bits(3), _bits(2), _bits(7))
-    def collect(dimension: int, size: int, rest: int) -> None:
-        found.append(Draw(dimension + 1, size + rest % 2, rest % len(NORMS), seed * 1000 + rest * 8 + dimension + 1))
+    # Only booleans. To draw an integer, Hypothesis reads constants from whichever modules happen to be loaded, and
+    # caches them in the working directory.
+    @hypothesis.given(st.tuples(*[st.booleans()] * (_BITS * MOST_DIMENSIONS)))
+    def collect(bits: tuple[bool, ...]) -> None:
+        if any(bits):  # the first example is always the plainest
+            found.extend(sum(bits[at + i] << i for i in range(_BITS)) for at in range(0, len(bits), _BITS))
 
     collect()
-    rounds = [
-        (sum(old.dimension == draw.dimension for old in found[:i]), draw.dimension, i) for i, draw in enumerate(found)
-    ]
-    return [found[i] for *_, i in sorted(rounds)]
+    return found
 
 
 @dataclass(frozen=True, eq=False)

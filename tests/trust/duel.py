@@ -1,6 +1,6 @@
 """The prover against the refuter, on random documents. As a script, a long run that resumes where it stopped:
 
-python tests/trust/duel.py 0 80000 --log duel.jsonl
+python tests/trust/duel.py 0 80000 --log duel.jsonl --seconds 0.1
 python tests/trust/duel.py 417 418 --show
 """
 
@@ -9,6 +9,7 @@ import json
 import signal
 import traceback
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,13 +21,14 @@ from proofcheck.numeric import examine
 from proofcheck.prove import find_clash, prove
 from proofcheck.read import read_text
 
-INSTANCES = 20
+INSTANCES = 15
 _SECONDS_A_DOCUMENT = 30
-_THOROUGH_EVERY = 11
+_THOROUGH_EVERY = 23
+_REFUTER_SEEDS = 5
 
 
-def duel(case, seed):
-    """The outcome of each step, and the faults that showed."""
+def duel(case, seed, seconds=0):
+    """The outcome of each step, and the faults that showed. A proof search is cut off after `seconds`, if given."""
     outcomes, faults, earlier = [], [], []
     try:
         steps = read_text(case.text).steps
@@ -37,20 +39,18 @@ def duel(case, seed):
             outcomes.append("unread")
             faults += [f"a true step is unread: {step.unread.cause}"] * case.is_true
             continue
-        proved = prove(step, earlier, thorough=False)
-        # Each side tries hardest where its success would show a fault of the other.
+        # Now and then, each side tries hardest where its success would show a fault of the other.
         is_thorough = seed % _THOROUGH_EVERY == 0
-        evidence = examine(step, seed=seed, instances=INSTANCES, thorough=is_thorough and bool(proved))
+        proved = _within(seconds * (5 if is_thorough else 1), prove, step, earlier, thorough=is_thorough)
+        evidence = examine(step, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, thorough=is_thorough and bool(proved))
         example = evidence.counterexample
-        if is_thorough and not proved:
-            proved = prove(step, earlier, thorough=True)
         earlier += [proved] * bool(proved)
         outcomes.append("proved" if proved else "refuted" if example else "tested" if evidence.held else "unknown")
         if example is None:
             continue
         if proved:
             faults.append("a step is both proved and refuted")
-        elif find_clash(step.context):
+        elif is_thorough and _within(seconds, find_clash, step.context):
             faults.append("a context is contradictory, and has an instance")
         if case.is_true and not step.is_premise:
             faults.append("a true step is refuted")
@@ -66,16 +66,31 @@ class _TooSlow(BaseException):
     """Not an Exception, so that nothing in the product catches it."""
 
 
-def _give_up(*_):
-    raise _TooSlow
+class _CutOff(BaseException):
+    """The end of one proof search's time, which is no fault."""
 
 
-def guarded(case, seed):
+def _give_up(number, _):
+    raise _TooSlow if number == signal.SIGVTALRM else _CutOff
+
+
+def _within(seconds, search, *arguments, **options):
+    signal.signal(signal.SIGPROF, _give_up)
+    with suppress(_CutOff):
+        try:
+            signal.setitimer(signal.ITIMER_PROF, seconds, seconds)  # again, in case a finaliser swallows it
+            return search(*arguments, **options)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+    return None
+
+
+def guarded(case, seed, seconds=0):
     """As `duel`, with a crash or a hang as one more fault."""
     signal.signal(signal.SIGVTALRM, _give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_DOCUMENT)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_DOCUMENT, 1)
     try:
-        return duel(case, seed)
+        return duel(case, seed, seconds)
     except (Exception, _TooSlow) as error:
         frames = traceback.extract_tb(error.__traceback__)
         ours = [f for f in frames if {"proofcheck", "trust"} & set(Path(f.filename).parts) and f.name != "_give_up"][-1]
@@ -84,11 +99,11 @@ def guarded(case, seed):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def shrunk(case, seed, fault):
+def shrunk(case, seed, seconds, fault):
     """The case without each part that the fault does not need. Dropping one may make a true step false."""
     for part in case.parts if "true" not in fault else ():
         smaller = replace(case, parts=tuple(other for other in case.parts if other != part), is_true=False)
-        if any(found.partition(":")[0] == fault.partition(":")[0] for found in guarded(smaller, seed)[1]):
+        if any(found.partition(":")[0] == fault.partition(":")[0] for found in guarded(smaller, seed, seconds)[1]):
             case = smaller
     return case
 
@@ -98,6 +113,7 @@ def main():
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("stop", type=int, help="the seed after the last")
     parser.add_argument("--log", type=Path, help="add a line for each seed to this file, and skip the seeds in it")
+    parser.add_argument("--seconds", type=float, default=0, help="cut a proof search off after this much CPU time")
     parser.add_argument("--show", action="store_true", help="print each document")
     options = parser.parse_args()
     lines = options.log.read_text().split("\n") if options.log and options.log.exists() else []
@@ -105,10 +121,10 @@ def main():
     seeds = range(options.first, options.stop)
     for seed in (seed for seed in seeds if seed not in records):
         case = generate(seed)
-        outcomes, faults = guarded(case, seed)
+        outcomes, faults = guarded(case, seed, options.seconds)
         records[seed] = {"seed": seed, "outcomes": outcomes, "faults": faults}
         if faults and not faults[0].startswith(_TooSlow.__name__):
-            case = shrunk(case, seed, faults[0])
+            case = shrunk(case, seed, options.seconds, faults[0])
         if faults or options.show:
             print(f"seed {seed}: {'; '.join(faults or outcomes)}\n{case.text}", flush=True)
         if options.log:

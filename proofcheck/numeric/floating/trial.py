@@ -91,7 +91,7 @@ class Batch:
         found: Array = self.is_valid & self.judgement.fails
         return found
 
-    @property
+    @cached_property
     def counts(self) -> Array:
         """The valid lanes in which some vector or matrix of the step is not 0."""
         sizes = [self.last_rung(size_of(self.world[node]))[:, 0, 0] > 0 for node in self.trial.data]
