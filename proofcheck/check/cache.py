@@ -59,10 +59,6 @@ class Cache:
         return self._folder / f"steps-{_digest(str(Path(document.file).absolute()))}.json"
 
 
-def certificate_of(proved: Proved) -> Any:
-    return prove.to_json(proved) if hasattr(prove, "to_json") else None  # TEMPORARY
-
-
 def believe(step: Step, entry: Any, earlier: Sequence[Proved]) -> tuple[Proved | None, Evidence | None]:
     """The entry's proof if the kernel accepts it, or its witness if it is confirmed. Otherwise neither."""
     if entry is None:

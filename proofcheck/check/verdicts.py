@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from proofcheck import numeric, prove
 from proofcheck.check import cache
+from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import Diagnosis, StepResult, Support
 from proofcheck.claims.steps import Context, Document, Hypothesis, Step
 from proofcheck.numeric.evidence import Evidence
@@ -55,10 +56,6 @@ def decide(document: Document, settings: Settings, cached: Mapping[int, Any] | N
         judge.decided.results.append(judge.verdict(position, step) if allowed else StepResult(step, "unknown", DIED))
     decided = judge.decided
     if settings.diagnose and watch.allows(len(document.steps)):
-        try:  # TEMPORARY
-            from proofcheck.check.diagnosis import diagnose
-        except ImportError:
-            return decided
         faults: list[str] = []
         found = _attempt("diagnosis", faults, diagnose, document, decided.results, judge.proofs, seed=settings.seed)
         decided.diagnosis = found or Diagnosis(fault="; ".join(faults))
@@ -116,16 +113,23 @@ class _Judge:
         proved, evidence = cache.believe(step, (self.cached or {}).get(position), self._earlier)
         if proved:
             self.decided.certificates[position] = (self.cached or {})[position]["proof"]
-        if proved or evidence:
-            self._settle(step.context, has_instance=not proved)  # a cache's word that there were instances is no proof
-            return proved, evidence
-        proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=False)
+        if evidence and not proved:
+            self._clashes[step.context] = ()
+            return None, evidence
         if proved and step.context in self._clashes:
-            return proved, None
-        evidence = _examine(step, self.settings, thorough=False)
-        self._settle(step.context, has_instance=bool(evidence.instances or evidence.counterexample))
-        if proved or evidence.counterexample or self._clashes[step.context]:
             return proved, evidence
+        # A failing search is slow, so a step that looks false goes to the refuter first.
+        if _attempt("refuter", [], numeric.typical_slack, step, seed=self.settings.seed) is None:
+            evidence = _examine(step, self.settings, thorough=False)
+            self._settle(step.context, has_instance=bool(evidence.instances or evidence.counterexample))
+            if proved or evidence.counterexample or self._clashes[step.context]:
+                return proved, evidence
+        self._settle(step.context, has_instance=True)
+        if proved := proved or _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=False):
+            return proved, evidence
+        evidence = evidence or _examine(step, self.settings, thorough=False)
+        if evidence.counterexample:
+            return None, evidence
         # Most steps that get this far are true, and then the refuter's long climb would be wasted.
         proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=True)
         return proved, evidence if proved else _examine(step, self.settings, thorough=True)
@@ -139,16 +143,12 @@ class _Judge:
         self.proofs[position], self._positions[proved] = proved, position
         self._earlier.append(proved)
         if self.cached is not None and position not in self.decided.certificates:
-            self.decided.certificates[position] = cache.certificate_of(proved)
+            self.decided.certificates[position] = prove.to_json(proved)
 
     def _support(self, proved: Proved) -> Support:
         lemmas = tuple(sorted(self._positions[lemma] for lemma in proved.lemmas))
         support = Support(proved.rules, proved.hypotheses, lemmas, proved.library, proved.provided)
-        if (
-            self.settings.outlines
-            and hasattr(prove, "outline")
-            and (outline := _attempt("outline", self._faults, prove.outline, proved))
-        ):
+        if self.settings.outlines and (outline := _attempt("outline", self._faults, prove.outline, proved)):
             return replace(support, lines=outline.lines, induction=outline.induction)
         return support
 

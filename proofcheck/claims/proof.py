@@ -121,6 +121,14 @@ class Proof(Declarations):
 
         return statement_html(self.document)
 
+    def _steps_in_force(self) -> list[Step]:
+        """This proof's own steps, without those that were stated in a scope which has ended."""
+        names, hypotheses = set(self._context.declared), set(self._context.hypotheses)
+        steps = (entry.step for entry in self._entries)
+        return [
+            s for s in steps if names.issuperset(s.context.declared) and hypotheses.issuperset(s.context.hypotheses)
+        ]
+
     def _add(self, links: Sequence[tuple[object, Place, Sequence[Lemma]]], when: Conditions, name: str = "") -> None:
         conditions = tuple(map(self._relation, several(when)))
         chain = next(_clock)

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from proofcheck.cli.project import Project, find_project
-from proofcheck.errors import ProofcheckError
-from proofcheck.files import write_whole
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.files import refuse_to_overwrite, write_whole
 
 if TYPE_CHECKING:
     from proofcheck.check.results import Result
@@ -34,6 +34,14 @@ class Reading:
         from proofcheck.check.sources import load
 
         return load(path, context_file=self.context_file, macros=self.macros, include_root=self.include_root)
+
+    def load_to_write(self, path: str, output: str) -> Document:
+        """The one document that `output` is to be made from."""
+        document = self.load(path)
+        if not document.steps:
+            raise ProofcheckError("there is no step to write: put a relation in a displayed formula", Place(path))
+        refuse_to_overwrite(output, self.inputs([document]))
+        return document
 
     def load_all(self, paths: Sequence[str]) -> tuple[list[Document], list[ProofcheckError]]:
         """Files and folders. A file that cannot be read does not stop the others."""

@@ -36,7 +36,11 @@ def literal(text: str) -> str:
     """The text as a Python string, whatever it holds."""
     if text.isascii() and text.isprintable() and '"' not in text and not text.endswith("\\"):
         return ("r" if "\\" in text else "") + f'"{text}"'
-    return '"' + text.encode("unicode_escape").decode().replace('"', r"\x22") + '"'
+    return f'"{escaped(text)}"'
+
+
+def escaped(text: str) -> str:
+    return text.encode("unicode_escape").decode().replace('"', r"\x22")
 
 
 def can_be_written_out(relation: n.Relation) -> bool:

@@ -66,7 +66,8 @@ def details(result: Result, position: int) -> Iterator[str]:
             yield f"suggestion: {suggestion.text}"
         elif position in suggestion.steps:
             first = result.steps[min(suggestion.steps)].step.place
-            yield f"the suggestion at {phrases.where(first, here)} repairs this step too"
+            column = f", column {first.column}," * (first.line == here.line)
+            yield f"the suggestion at {phrases.where(first, here)}{column} repairs this step too"
 
 
 def place_of(step: Step) -> Place:
