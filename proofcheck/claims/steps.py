@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from proofcheck.claims.nodes import Apply, Head, Relation, Symbol, Term, names_in
+from proofcheck.claims.nodes import Apply, BigO, Head, Relation, Symbol, Term, names_in, walk
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -70,6 +70,8 @@ class Context:
         if name in _seen:
             return False
         if name in self.definitions:
+            if any(isinstance(part, BigO) for d in self.definitions[name] for part in walk(d.value)):
+                return True
             used = (other for d in self.definitions[name] for other in names_of(d))
             if any(self.varies(other, _seen | {name}) for other in used):
                 return True

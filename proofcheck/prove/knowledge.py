@@ -248,9 +248,19 @@ class Knowledge(Ground):
 
     def search(self, goal: Poly, *, deep: bool) -> Search:
         sources: list[Source] = [NormBounds(self, goal)] if deep else []
-        search = Search(self, sources + [SmallBounds(self)] * (self.scope.small is not None), squares=deep)
+        search = Search(self, sources + [SmallBounds(self)] * (self.scope.small is not None))
+        search.squares = deep and (self.reach > 1 or self._looks_quadratic(goal))
         search.goal = goal
         return search
+
+    def _looks_quadratic(self, goal: Poly) -> bool:
+        """Squares are dear, so a short search tries them only where the problem shows a square or its like."""
+        formulas = (premise.fact.formula for premise in self.scope.premises if not premise.is_lemma)
+        stated = (formula.conclusion if isinstance(formula, Forall) else formula for formula in formulas)
+        polys = [goal, *(formula.poly for formula in stated if isinstance(formula, Relation))]
+        factors = [factor for p in polys for monomial, _ in p.terms for factor in monomial]
+        has_root = any(atom.op in ("sqrt", "inverse") and atom.args[0].free & goal.free for atom in goal.atoms())
+        return has_root or any(atom.op == "dot" or (n > 1 and not t.is_small(atom)) for atom, n in factors)
 
     def refute(self, denials: Sequence[Bound], limit: int, *, deep: bool = True) -> Fact | None:
         """A contradiction, looked for first around these bounds."""

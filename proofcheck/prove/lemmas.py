@@ -74,4 +74,4 @@ def _as_premise(
     instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
     variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
     groups = having("groups", variables, [t.substitute(group, bindings) for group in statement.lowered.groups])
-    return Premise(by("generalise", variables, tuple(conditions), given=[instance]), groups, cost=0.7)
+    return Premise(by("generalise", variables, tuple(conditions), given=[instance]), groups, cost=0.7, is_lemma=True)

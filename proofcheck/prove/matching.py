@@ -21,6 +21,7 @@ Partial: TypeAlias = dict[Name, Poly]
 MOST_INSTANCES = 300  # of one hypothesis
 ALL_COMBINATIONS = (16, 36, 64)  # by reach; past this, only terms that meet are combined
 MOST_GUESSES = 8
+FIRST_MEMBERS = 2
 
 
 def _symbol(atom: Atom) -> object:
@@ -122,11 +123,9 @@ class Matcher:
             if premises is None:
                 continue
             rule.done.add(values)
-            generation = (
-                0
-                if rule.is_indexed
-                else 1 + max((self._generation.get(a, 0) for v in values for a in v.atoms()), default=0)
-            )
+            depth = max((self._generation.get(a, 0) for value in values for a in value.atoms()), default=0)
+            # With no variables it is a conditional hypothesis, such as that of an induction, and part of the problem.
+            generation = None if not values else 0 if rule.is_indexed else depth + 1
             premise = rule.premise
             instance = by("instantiate", *values, given=[premise.fact, *premises])
             head = premise.target.at(*values)[0] if premise.target else None
@@ -138,7 +137,7 @@ class Matcher:
     def _is_near(self, index: Poly) -> bool:
         (base, place), reach = offset(index), self.knowledge.reach
         if base not in self._windows:
-            return not base or not t.is_whole(index) or reach > 0
+            return (not t.is_whole(index) or reach > 0) if base else place <= FIRST_MEMBERS
         low, high = self._windows[base]
         return low - reach <= place <= high + reach
 

@@ -17,6 +17,14 @@ class Premise:
     groups: Property | None = None
     target: Property | None = None
     cost: float = 1
+    is_lemma: bool = False
+
+    @property
+    def is_groundwork(self) -> bool:
+        formula = self.fact.formula
+        if not isinstance(formula, Forall):
+            return False
+        return self.target is not None or any(variable.kind != "whole" for variable in formula.variables)
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,12 @@ class Scope:
 
     def assuming(self, *formulas: Formula) -> Scope:
         return self.knowing(*map(assume, formulas))
+
+    def lean(self) -> Scope | None:
+        """Without definitions and the hypotheses on maps, if there are earlier steps that may have done with them."""
+        kept = tuple(premise for premise in self.premises if premise.is_lemma or not premise.is_groundwork)
+        is_leaner = len(kept) < len(self.premises) and any(premise.is_lemma for premise in kept)
+        return replace(self, premises=kept) if is_leaner else None
 
     def deeper(self) -> Scope:
         return replace(self, depth=self.depth + 1)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from typing import TypeAlias
 
 from proofcheck.kernel import terms as t
@@ -28,6 +28,7 @@ STAGE_COSTS = (0, 1.5, 5)  # of products of one, two and three bounds
 SMALL_PROGRAM = 24
 LARGEST_EXACT_PROGRAM = 260
 CUTTING_ROUNDS = 14
+CUT_FORMS = 10  # in one round
 
 
 @dataclass(eq=False)
@@ -37,9 +38,10 @@ class Product(Column):
 
 
 class Search:
-    def __init__(self, ground: Ground, sources: Sequence[Source] = (), *, squares: bool = False) -> None:
+    def __init__(self, ground: Ground, sources: Sequence[Source] = ()) -> None:
         ground.refresh()
-        self.ground, self.sources, self.squares = ground, sources, squares
+        self.ground, self.sources = ground, sources
+        self.squares = False
         self.goal = Poly.of(0)
         self.only_strict: Bound | None = None  # if set, a solution must use this bound
         self._columns: dict[object, Product] = {}
@@ -194,7 +196,8 @@ class Search:
             left_over, support, values = program.solve()
             if left_over < 1e-8 and (weights := solve_exactly(support, budget)):
                 return weights
-            cuts = [cut for form in forms for cut in self._squares(form, form.violated_roots(values))]
+            violated = (self._squares(form, form.violated_roots(values)) for form in forms)
+            cuts = [cut for found in islice(filter(None, violated), CUT_FORMS) for cut in found]
             if not cuts:
                 break
             program.add(cuts)

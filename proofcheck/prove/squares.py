@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient, total
@@ -59,11 +60,18 @@ class Form:
         direction = vectors[:, 0] / numpy.abs(vectors[:, 0]).max()
         found = 0
         for denominator in (1, 2, 4, 12, 100, 10_000):
-            weights = [Fraction(float(x)).limit_denominator(denominator) for x in direction]
+            weights = [_nearest(round(float(x), 9), denominator) for x in direction]
             rounded = numpy.array([float(weight) for weight in weights])
-            if found < 2 and rounded @ moments @ rounded < -1e-11:
-                found += 1
+            if rounded @ moments @ rounded < -1e-11:
                 yield self.root(weights)
+                if (found := found + 1) == 2:
+                    return
+
+
+@lru_cache(maxsize=4096)
+def _nearest(x: float, denominator: int) -> Rational:
+    fraction = Fraction(x).limit_denominator(denominator)
+    return fraction.numerator if fraction.denominator == 1 else fraction
 
 
 def forms_among(ground: Ground, all_rows: Sequence[Monomial]) -> list[Form]:

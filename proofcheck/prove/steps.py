@@ -57,7 +57,7 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
             yield tactics.first(tactics.GLANCE)(replace(alone, premises=(*alone.premises, premise)), claim)
     names |= free_names(tuple(premise.fact.formula for premise in premises))
     scope = replace(scope, premises=(*hypotheses.about(names), *statement.local, *premises))
-    yield (tactics.PLAIN if premises else tactics.first(tactics.LOOK))(scope, claim)
+    yield tactics.first(tactics.lean(tactics.GLANCE), tactics.PLAIN if premises else tactics.LOOK)(scope, claim)
     if thorough:
         yield tactics.THOROUGH(scope, claim)
 

@@ -64,6 +64,16 @@ def show(tactic: Tactic, scope: Scope, formula: Formula) -> Fact | None:
     return fact and by("generalise", variables, conditions, given=[fact])
 
 
+def lean(tactic: Tactic) -> Tactic:
+    """The tactic, from earlier steps in place of what they were proved from."""
+
+    def attempt(scope: Scope, claim: Relation) -> Fact | None:
+        leaner = scope.lean()
+        return None if leaner is None else tactic(leaner, claim)
+
+    return attempt
+
+
 def _size(scope: Scope, claim: Relation) -> Poly:
     return claim.poly if claim.poly.shape == SCALAR else t.norm(scope.kind, claim.poly)
 
@@ -353,6 +363,9 @@ PLAIN = first(GLANCE, LOOK)
 _SUMMED = first(PLAIN, Termwise(PLAIN))
 _SPLIT = Cases(GLANCE)
 THOROUGH = first(
+    lean(Induction(GLANCE)),
+    Induction(GLANCE),
+    lean(first(LOOK, Induction(LOOK))),
     descend,
     Termwise(first(_SUMMED, Cases(GLANCE, 3))),
     SameArguments(Induction(GLANCE)),

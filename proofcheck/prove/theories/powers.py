@@ -7,8 +7,9 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
-from proofcheck.prove.facts import Fact, added, by, single_atom
+from proofcheck.prove.facts import Fact, added, by, product, single_atom
 from proofcheck.prove.matching import offset
 from proofcheck.prove.theories.scalars import compare
 
@@ -185,9 +186,23 @@ def _compare_exponents(knowledge: Knowledge, base: Poly, e: Poly, f: Poly) -> No
         knowledge.learn(knowledge.law("falling_powers", base, low, high))
 
 
+def _advance_bounds(knowledge: Knowledge, base: Poly, exponent: Poly) -> None:
+    """A bound with bᵉ, times b, is one with bᵉ⁺¹. Once a base of several terms is multiplied out, nothing shows that."""
+    sign = knowledge.quick(Relation(base, ">=")) if len(base.terms) > 1 else None
+    if sign is None or t.power(base, exponent + 1) not in [t.power(*other) for other in _powers(knowledge)]:
+        return
+    knowledge.learn(sign, generation=0)
+    knowledge.refresh()
+    holding = {bound: None for atom in t.power(base, exponent).atoms() for bound, _, _ in knowledge.by_atom[atom]}
+    for bound in holding:
+        if bound.cost <= 1 and bound.op != "=" and not bound.poly.free <= base.free | exponent.free:
+            knowledge.learn(product([bound.fact, sign]), 1.01, generation=0)
+
+
 def _study_scalar_power(knowledge: Knowledge, base: Poly, exponent: Poly) -> None:
     power, inner = t.power(base, exponent), single_atom(base)
     _compare(knowledge, base, exponent)
+    _advance_bounds(knowledge, base, exponent)
     value, fraction = base.constant, exponent.constant
     if inner is not None and inner.op == "exp":
         knowledge.learn(by("power_of_exp", inner.args[0], exponent), head=power)
