@@ -70,16 +70,24 @@ class _CutOff(BaseException):
     """The end of one proof search's time, which is no fault."""
 
 
-def _give_up(number, _):
-    raise _TooSlow if number == signal.SIGVTALRM else _CutOff
+def _give_up(*_):
+    raise _TooSlow
 
 
 def _within(seconds, search, *arguments, **options):
-    signal.signal(signal.SIGPROF, _give_up)
+    def cut_off(*_):
+        alarms.append(True)
+        raise _CutOff
+
+    alarms = []
+    signal.signal(signal.SIGPROF, cut_off)
     with suppress(_CutOff):
         try:
             signal.setitimer(signal.ITIMER_PROF, seconds, seconds)  # again, in case a finaliser swallows it
             return search(*arguments, **options)
+        except Exception:
+            if not alarms:  # compiled code turns the cut-off into an error of its own
+                raise
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
     return None
