@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 _TOKEN = re.compile(r"\\(?:left|right)(?![A-Za-z])|\\[A-Za-z]+|\\.|.")
-_OPENING, _CLOSING = ("(", "[", r"\langle", r"\lvert"), (")", "]", r"\rangle", r"\rvert")
+_OPENING = ("(", "[", r"\langle", r"\lvert", r"\lVert")
+_CLOSING = (")", "]", r"\rangle", r"\rvert", r"\rVert")
 _BARS = ("|", r"\|")
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
 _WORDS = (r"\exp", r"\log", r"\max", r"\min")
@@ -14,7 +15,7 @@ _WIDTHS = {
     **dict.fromkeys(("+", "-", r"\odot", r"\times"), 12.3),
     **dict.fromkeys(_RELATIONS, 13.4),
     **dict.fromkeys(("(", ")", "[", "]", "|", ",", "'", r"\langle", r"\rangle", r"\lvert", r"\rvert"), 4.0),
-    **dict.fromkeys((*"0123456789", r"\|", r"\ell", r"\epsilon"), 5.0),
+    **dict.fromkeys((*"0123456789", r"\|", r"\lVert", r"\rVert", r"\ell", r"\epsilon"), 5.0),
     **dict.fromkeys((r"\sum", r"\prod", *_WORDS), 20.0),
     **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, "m": 8.8, "W": 10.9, "M": 10.8},
 }

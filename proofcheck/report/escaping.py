@@ -6,8 +6,8 @@ import unicodedata
 from proofcheck.claims.spelling import NAME_COMMANDS
 from proofcheck.report.plain import SIGNS
 
-_PRINTED = """le ge ne cdot odot frac sqrt sum prod exp log left right langle rangle lvert rvert bullet mapsto times
-in to"""
+_PRINTED = """le ge ne cdot odot frac sqrt sum prod exp log left right langle rangle lvert rvert lVert rVert bullet
+mapsto times in to"""
 _MATH_COMMANDS = NAME_COMMANDS.union(_PRINTED.split())
 _MATH_TOKEN = re.compile(r"\\(?:begin|end)\{pmatrix\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
 _MATH_SIGNS = {sign: f"\\{name}" for name, sign in reversed(SIGNS.items()) if not sign.isascii()} | {

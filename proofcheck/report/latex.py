@@ -23,6 +23,7 @@ _LINE = 335.0  # points: a little under the text width of a plain article, so th
 _HANGING_SIDE = 75.0  # a first side up to this wide shares its row with the second
 _REASON_LETTERS = 78  # what fits on a line in small type
 _RULES_NAMED = 2
+_CITED = ("hypotheses", "an earlier step")  # the numbers beside a line say so already
 _MARKS = {"refuted": "false", "tested": "not proved, only tested", "unknown": "not proved", "vacuous": "vacuous"}
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb,amsthm}
@@ -143,7 +144,8 @@ class _Writer:
         if support is None or step.relation is None:
             return
         yield r"\begin{proof}"
-        rules = [rule for rule in support.rules if not (support.induction and rule == "induction")]
+        said = (*_CITED, "definitions", *["induction"] * bool(support.induction))
+        rules = [rule for rule in support.rules if rule not in said]
         if support.induction:
             variable, base, following = (Math(latex(part)) for part in support.induction)
             yield _paragraph(["By induction on ", variable, ". The base case is ", base, "."])
@@ -186,7 +188,8 @@ class _Writer:
         outcome = self._outcomes[position]
         if outcome.support is None:
             return rf"\textbf{{{_MARKS[outcome.verdict]}}}"
-        telling = [rule for rule in outcome.support.rules if rule != "algebra"] or outcome.support.rules
+        rules = [rule for rule in outcome.support.rules if rule not in _CITED]
+        telling = [rule for rule in rules if rule != "algebra"] or rules
         named = dict.fromkeys([*telling[:_RULES_NAMED], *outcome.support.library[:_RULES_NAMED]])
         return "; ".join(filter(None, [escaped(", ".join(named)), ", ".join(self._citations(position))]))
 

@@ -10,6 +10,7 @@ SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},
     **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
     **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
+    **{"lVert": "‖", "rVert": "‖"},
     **{word: word for word in ("exp", "log", "max", "min")},
     **{command[1:]: chr(code) for code in range(ord("Α"), ord("ω") + 1) if (command := command_for(chr(code)))},
     **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
@@ -22,7 +23,8 @@ _SCRIPTS = {
 
 
 def plain(latex: str) -> str:
-    text = _group(iter(re.findall(r"\\[A-Za-z]+|\\.|.", latex)))
+    close = re.sub(r"(?<=\\l[vV]ert) +| +(?=(\\right)?\\r[vV]ert)", "{}", latex)
+    text = _group(iter(re.findall(r"\\[A-Za-z]+|\\.|.", close)))
     return re.sub(r"(?<=[(⟨∇]) +| +(?=[)⟩])", "", re.sub(" +", " ", text)).strip()
 
 

@@ -42,13 +42,23 @@ def test_python_blocks_run_in_order(page, folder):
 
 @pages_with("console")
 def test_console_blocks_print_what_they_show(page, folder, cli):
-    """A line of three dots stands for any lines."""
+    """Three dots stand for any text, or alone for any lines. What follows the last line shown is not compared."""
     for _, content in blocks(page, "console"):
-        for command, shown in re.findall(r"^\$ proofcheck (.*)\n((?:(?!\$ ).*\n)*)", content, re.MULTILINE):
-            done = cli(*shlex.split(command, comments=True))
-            lines = (r"(?:.*\n)*" if line.strip() == "..." else re.escape(line) + "\n" for line in shown.splitlines())
-            assert done.exit_code != 2, done.output
-            assert re.match("".join(lines), done.output), done.output
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", content, re.MULTILINE):
+            program, *arguments = shlex.split(command, comments=True)
+            if program == "pytest":
+                done = subprocess.run([sys.executable, "-m", "pytest", *arguments], capture_output=True, text=True)
+                status, output = done.returncode, done.stdout
+            else:
+                assert program == "proofcheck", f"use a sh block for {command}"
+                done = cli(*arguments)
+                status, output = done.exit_code, done.output
+            assert status in (0, 1), output
+            assert re.match("".join(map(pattern_of, shown.splitlines())), output), output
+
+
+def pattern_of(line):
+    return r"(?:.*\n)*?" if line.strip() == "..." else ".*".join(map(re.escape, line.split("..."))) + "\n"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
