@@ -197,6 +197,8 @@ def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) ->
         return RULES[name](premises, *arguments) if name in RULES else _detach(premises, AXIOMS[name](*arguments))
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise Rejected(f"{name}: malformed inference ({error!r})") from error
+    except RecursionError:
+        raise Rejected(f"{name}: the terms nest too deeply") from None
     except Rejected as error:
         raise Rejected(f"{name}: {error}") from None
 

@@ -1,0 +1,380 @@
+"""The normal form keeps an expression's value, and equal expressions meet in it."""
+
+import pickle
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from proofcheck.kernel import Rejected
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.forms import require_well_formed
+from proofcheck.kernel.formulas import Forall, assignment, forall, free_names, having, replaced
+from proofcheck.kernel.polynomials import Name, Poly, quotient, total
+
+from .drawing import (
+    HALF,
+    KINDS,
+    MATRIX,
+    ONE,
+    ROW,
+    SCALAR,
+    TALL,
+    VECTOR,
+    ZERO,
+    A,
+    B,
+    Drawing,
+    F,
+    G,
+    I,
+    J,
+    K,
+    V,
+    a,
+    as_written,
+    b,
+    built,
+    c,
+    epsilon,
+    eq,
+    ge,
+    gt,
+    i,
+    j,
+    k,
+    l,
+    name_of,
+    ne,
+    q,
+    s,
+    x,
+    y,
+)  # fmt: skip
+from .worlds import Undecided, World, number
+
+UNIT_MATRIX = t.identity(MATRIX)
+R = t.apply(Name("A", "varying", TALL))
+
+
+def f(p):
+    return t.apply(F, p)
+
+
+def v(p):
+    return t.apply(V, p)
+
+
+def same(left, right):
+    return left.shape == right.shape and np.allclose(left, right, rtol=1e-8, atol=1e-9)
+
+
+def keeps_value(tree, d):
+    p = built(tree)
+    require_well_formed((p,))
+    compared = 0
+    for world in (World(d.getrandbits(32)) for _ in range(2)):
+        with suppress(Undecided):
+            assert same(world.value(p), as_written(tree, world)), f"{tree} in world {world.seed}"
+            compared += 1
+    return compared
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_random_expressions_keep_their_value(depth):
+    d = Drawing(depth)
+    assert sum(keeps_value(d.tree(d.one(SCALAR, d.shape()), depth), d) for _ in range(100)) > 180
+
+
+def scaled(d, shape, over=()):
+    """A product of scalars in front of a term: norms, inverses and sums take such factors out."""
+    tree = d.one(d.tree(shape, 0, over), ("+", d.tree(shape, 0, over), d.tree(shape, 0, over)))
+    for _ in range(d.randint(1, 2)):
+        factor = d.tree(SCALAR, d.one(0, 0, 1), d.one((), over))
+        tree = "*", d.one(factor, ("inverse", factor), ("*", factor, factor)), tree
+    return tree
+
+
+def inner_product(d):
+    middle = ("*", d.tree(MATRIX, 0, (J,)), d.tree(VECTOR, 0, (J,)))
+    return "*", d.tree(ROW, 0, (J,)), d.one(middle, middle[2])
+
+
+OPERATIONS = {
+    "norm": lambda d, shape: ("norm", d.choice(KINDS), scaled(d, shape), shape),
+    "inverse": lambda d, _: d.one(("T", ("inverse", scaled(d, MATRIX))), ("inverse", scaled(d, SCALAR))),
+    "power": lambda d, _: ("T", ("power", scaled(d, shape := d.one(SCALAR, MATRIX)), d.tree(SCALAR, 0), shape)),
+    "hadamard": lambda d, _: ("T", ("hadamard", scaled(d, shape := d.one(MATRIX, MATRIX, TALL)), scaled(d, shape))),
+    "sum": lambda d, shape: ("T", ("sum", J, scaled(d, shape, (J,)), ("name", K), shape)),
+    "sum of products": lambda d, _: ("sum", J, ("*", inner_product(d), scaled(d, SCALAR, (J,))), ("name", K), SCALAR),
+    "sum of two": lambda d, _: ("sum", J, ("*", inner_product(d), inner_product(d)), ("name", K), SCALAR),
+    "product": lambda d, _: ("product", J, scaled(d, SCALAR, (J,)), d.one(("name", K), ("number", 2)), SCALAR),
+}
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_factors_come_out_of_an_operation_rightly(name):
+    d = Drawing(name)
+    assert sum(keeps_value(OPERATIONS[name](d, d.shape()), d) for _ in range(30)) > 50
+
+
+def test_only_a_scalar_factor_comes_out_of_a_series():
+    d, powers = Drawing(0), ("power", ("name", name_of(q)), ("name", J), SCALAR)
+    bodies = [(("*", powers, scaled(d, shape, (J,))), shape) for shape in (SCALAR, VECTOR, MATRIX) * 2]
+    assert sum(keeps_value(("T", ("series", J, *body)), d) for body in bodies) > 6
+    assert t.series(J, f(j) + f(j + 1)) != t.series(J, f(j)) + t.series(J, f(j + 1))
+    assert t.series(J, A * v(j)) != A * t.series(J, v(j))
+
+
+def test_substitution_is_evaluation_at_the_new_values():
+    d, compared = Drawing(0), 0
+    for _ in range(100):
+        p = built(d.tree(d.shape(), 2, (J,)))
+        values = {name: d.term(name.shape, 1, (I,)) for name in sorted(p.free) if not name.domain}
+        values |= {name: d.one(d.whole(), i, j) for name in values if name.kind == "whole"}
+        changed, world = t.substitute(p, {name: ((), value) for name, value in values.items()}), World(d.random())
+        require_well_formed((changed,))
+        with suppress(Undecided):
+            expected = world.where({name: world.value(value) for name, value in values.items()}).value(p)
+            assert same(world.value(changed), expected)
+            compared += 1
+    assert compared > 85
+
+
+def test_ring_laws():
+    d = Drawing(0)
+    for _ in range(25):
+        rows, left, right, columns = (d.choice("1nm") for _ in range(4))
+        p, r, w = d.term((rows, left)), d.term((left, right)), d.term((right, columns))
+        other = d.term(p.shape)
+        assert (p * r) * w == p * (r * w)
+        assert (p + other) * r == other * r + p * r
+        assert (p * r).T == r.T * p.T
+        assert p.T.T == p == -p * -1
+        assert not p - p
+        assert hash(p + other) == hash(other + p)
+
+
+def test_equal_expressions_have_one_form():
+    exp, sqrt, log = (lambda p, op=op: t.function(op, p) for op in ("exp", "sqrt", "log"))
+    lopsided = [t.summation(n, t.norm("2", v(t.apply(n)) * 2 - y), k) for n in (Name(z, "whole") for z in "ijpqrs")]
+    for left, right in [
+        *((each, lopsided[0]) for each in lopsided),
+        (x.T * A * y, y.T * A.T * x),
+        (x * y.T * x, x * (x.T * y)),
+        (t.norm("1", x.T), t.norm("inf", x)),
+        (t.norm("F", x), t.norm("2", x)),
+        (t.norm("any", a), t.absolute(-a)),
+        (t.norm("F", UNIT_MATRIX), sqrt(t.dimension("n"))),
+        (t.norm("any", UNIT_MATRIX), ONE),
+        (t.norm("2", A * 0), ZERO),
+        (t.norm("1", (y - x) * a * a * b * -3), t.norm("1", x - y) * a * a * t.absolute(b) * 3),
+        (t.absolute(t.inverse(a) * exp(b)), t.inverse(t.absolute(a)) * exp(b)),
+        (t.inverse(t.inverse(a + b) * c * 2), (a + b) * t.inverse(c) * HALF),
+        (t.inverse(UNIT_MATRIX * a), UNIT_MATRIX * t.inverse(a)),
+        (t.inverse(A).T, t.inverse(A.T)),
+        (t.inverse(ZERO), ZERO),
+        (t.power(A, k).T, t.power(A.T, k)),
+        (t.power(ZERO, ZERO), ONE),
+        (t.power(ONE, a), ONE),
+        (t.power(a, HALF), sqrt(a)),
+        (t.power(A, -ONE * 2), t.inverse(A) * t.inverse(A)),
+        (t.power(a + b, ONE * 2), a * a + a * b * 2 + b * b),
+        (t.power(a, ONE * 512), t.multiply([a] * 512)),
+        (sqrt(ZERO) + log(ONE), ZERO),
+        (sqrt(ONE), exp(ZERO)),
+        (t.hadamard(A, B + A).T, t.hadamard(B.T, A.T) + t.hadamard(A.T, A.T)),
+        (t.hadamard(UNIT_MATRIX, UNIT_MATRIX), UNIT_MATRIX),
+        (t.dimension("1"), ONE),
+        (t.summation(J, j, ONE * 64), ONE * 2016),
+        (t.product(J, j + 1, ONE * 4), ONE * 24),
+        (t.summation(J, j, -ONE), ZERO),
+        (t.summation(J, A * v(j) * a + v(j) * 2, k), (A * a + UNIT_MATRIX * 2) * t.summation(I, v(i), k)),
+        (t.summation(J, v(j).T * x, k), x.T * t.summation(J, v(j), k)),
+        (t.summation(J, v(j), k).T, t.summation(J, v(j).T, k)),
+        (t.series(J, v(j) * a * 2), t.series(I, v(i)) * a * 2),
+        (t.series(J, ZERO), ZERO),
+        (t.at(name_of(a), t.series(J, f(j + a)), b), t.series(J, f(j + b))),
+        (t.at(name_of(A), t.function("eigvec", A), B), t.function("eigvec", B)),
+        (t.rebuild(next(t.dimension("n").atoms()), lambda p: p), t.dimension("n")),
+    ]:
+        assert left == right
+
+
+def test_different_expressions_stay_apart():
+    for left, right in [
+        (A * B, B * A),
+        (A.T, A),
+        (ONE, UNIT_MATRIX),
+        (x * 0, ZERO),
+        (ONE, 1),
+        (a * t.inverse(a), ONE),
+        (t.inverse(A * B), t.inverse(B) * t.inverse(A)),
+        (t.norm("any", x.T), t.norm("any", x)),
+        (t.norm("F", A), t.norm("2", A)),
+        (t.dimension("n"), t.dimension("m")),
+        (t.function("eigvec", A), t.function("eigval", A)),
+        (t.power(A, HALF), t.power(A, ONE)),
+        (t.summation(J, ONE, k), k),
+        (t.summation(J, ONE, HALF), ZERO),
+        (t.apply(Name("a", "varying")), a),
+    ]:
+        assert left != right
+
+
+def test_huge_powers_and_long_sums_stay_folded():
+    nested = t.power(t.power(t.power(a, ONE * 500), ONE * 500), ONE * 500)
+    tower = t.power(ONE * 9**500, ONE * 500)
+    for p in (nested, tower, t.power(a, ONE * 513), t.power(A + B, ONE * 3), t.power(A * B * A, ONE * 400)):
+        assert [atom.op for atom in p.atoms()] == ["power"]
+    assert [atom.op for atom in (t.summation(J, j, ONE * 65) + t.product(J, j, ONE * 65)).atoms()] == ["sum", "product"]
+    wide = total(SCALAR, (f(ONE * n) for n in range(224)))
+    with pytest.raises(Rejected, match="too many terms"):
+        wide * wide
+
+
+def test_substitution_captures_no_variable():
+    inner = t.summation(J, f(j * i), k)
+    assert t.at(I, inner, j) == t.summation(I, f(i * j), k)
+    assert t.at(J, inner, l) == inner
+    assert t.at(K, t.summation(K, f(k), k), l) == t.summation(J, f(j), l)
+    double = t.summation(I, f(t.summation(J, f(i - j), i)), k)
+    assert double.free == {F, K}
+    assert double != t.summation(I, f(t.summation(J, f(j - i), i)), k)
+    assert t.at(K, double, ONE * 2) == f(ZERO) + f(f(ONE))
+
+
+def test_functions_are_replaced_all_at_once():
+    u, swap = name_of(a), {name_of(a): ((), b), name_of(b): ((), a)}
+    assert t.substitute(f(f(b)) * a, {F: ((u,), f(a) + b), name_of(b): ((), c)}) == (f(f(c) + b) + b) * a
+    assert t.substitute(a - b * 2, swap) == b - a * 2
+    outer, inner = (t.summation(J, f(j * a), count) for count in (k, l))
+    assert t.substitute(outer, {F: ((u,), inner)}) == t.summation(I, t.summation(J, f(j * i * a), l), k)
+
+
+def test_a_sum_is_never_opened_inside_itself():
+    p = t.summation(J, f(j * a), k)
+    with pytest.raises(Rejected):
+        t.substitute(p, {F: ((name_of(a),), p)})
+
+
+def test_what_is_whole_steady_or_bounded():
+    big_o, exp = t.function("big_o", s, epsilon), t.function("exp", a)
+    fixed = [a, k, f(a), t.inverse(a), big_o, t.inverse(big_o), t.summation(J, f(j) * exp, k), t.series(J, f(j))]
+    moving = [s, f(s), f(epsilon), t.inverse(epsilon), t.inverse(big_o + s), t.norm("2", x), t.summation(J, j, s)]
+    assert all(t.is_bounded(p * epsilon + 1) and all(map(t.is_steady, p.atoms())) for p in fixed)
+    assert not any(t.is_bounded(p + a) for p in (*moving, f(big_o), t.series(J, f(j) * t.inverse(big_o + j))))
+    assert not t.is_steady(next(epsilon.atoms()))
+    assert t.is_steady(next(t.inverse(big_o + f(s)).atoms()), (name_of(s),))
+    assert all(map(t.is_whole, (ZERO, k * l - 2, t.dimension("n"), k * HALF * 2)))
+    assert not any(map(t.is_whole, (HALF, k * HALF, a, k + a, f(k), t.inverse(k), t.absolute(a), UNIT_MATRIX)))
+
+
+def test_known_signs():
+    size, exp = t.norm("2", x), t.function("exp", a)
+    positive = [exp, epsilon, t.dimension("n")]
+    signed = [size, t.inverse(size), t.function("sqrt", a), t.function("maxabs", A), t.function("big_o", a, b)]
+    unknown = [a, k, f(size), t.inverse(a), t.inverse(size - 1), t.inverse(exp - size), t.inverse(A * size), x.T * y]
+    for p in (*positive, *signed, *unknown, t.function("log", size), t.power(a, k)):
+        (atom,) = p.atoms()
+        assert (t.is_positive(atom), t.is_non_negative(atom)) == (p in positive, p in positive + signed)
+
+
+def test_quotients_of_monomials():
+    ((top, _),), ((bottom, _),) = (a * a * b).terms, (a * b).terms
+    assert t.of_monomial(quotient(top, bottom)) == a
+    assert quotient(top, top) == ()
+    assert quotient(bottom, top) is None
+    assert quotient((), bottom) is None
+
+
+def test_terms_survive_pickling():
+    p = t.summation(J, t.norm("2", v(j) - x), k)
+    assert pickle.loads(pickle.dumps(p)) == p
+
+
+def test_negation_is_exact():
+    for relation in (ge(a), gt(a), eq(a), ne(a)):
+        for value in (-1, 0, 1):
+            world = World(0).where({name_of(a): number(value)})
+            assert world.holds(relation) != world.holds(relation.negation)
+        assert relation.negation.negation == relation
+
+
+def test_quantifiers_bind_their_variables():
+    general = forall([J, name_of(x)], [ge(j - k)], eq(v(j) - x))
+    assert general == forall([I, name_of(y)], [ge(i - k)], eq(v(i) - y))
+    assert free_names(general) == {K, V}
+    assert replaced(general, assignment([K, J], [j, l])) == forall([I, name_of(x)], [ge(i - j)], eq(v(i) - x))
+    assert forall([], [], ge(a)) == ge(a)
+    assert forall([], [ge(b)], ge(a)) == Forall((), (ge(b),), ge(a))
+    named = having("converges", [J], [f(j) * a])
+    assert named == having("converges", [I], [f(i) * a])
+    assert named.at(k) == (f(k) * a,)
+    assert replaced(named, assignment([name_of(a)], [j])) == having("converges", [I], [f(i) * j])
+    assert free_names([named, (J, "text", b)]) == {F, name_of(a), J, name_of(b)}
+    assert forall([J], [], having("converges", [I], [f(i - j)])) != forall(
+        [J], [], having("converges", [I], [f(j - i)])
+    )
+
+
+def test_ill_sorted_terms_and_formulas_are_refused():
+    for position, make in enumerate([
+        lambda: x + a,
+        lambda: total(VECTOR, [x, x.T]),
+        lambda: x * y,
+        lambda: R * R,
+        lambda: a * 0.5,
+        lambda: t.identity(TALL),
+        lambda: t.apply(G, a),
+        lambda: t.apply(G),
+        lambda: t.apply(Name("k", "whole", VECTOR)),
+        lambda: t.apply(Name("k", "whole", SCALAR, (SCALAR,)), a),
+        lambda: t.apply(Name("e", "small", VECTOR)),
+        lambda: t.norm("3", x),
+        lambda: t.absolute(x),
+        lambda: t.inverse(R),
+        lambda: t.power(x, ONE),
+        lambda: t.power(a, x),
+        lambda: t.function("sin", a),
+        lambda: t.function("exp", a, b),
+        lambda: t.function("exp", A),
+        lambda: t.function("big_o", a),
+        lambda: t.function("big_o", a, x),
+        lambda: t.function("maxabs", a),
+        lambda: t.function("eigval", R),
+        lambda: t.function("eigvec", A, B),
+        lambda: t.hadamard(A, R),
+        lambda: t.hadamard(x, y),
+        lambda: t.summation(J, j, x),
+        lambda: t.summation(name_of(a), a, k),
+        lambda: t.product(J, A, k),
+        lambda: t.product(J, A, ONE),
+        lambda: t.series(name_of(epsilon), epsilon),
+        lambda: t.at(name_of(a), a, x),
+        lambda: t.at(F, a, a),
+        lambda: t.at(name_of(a), b, x),
+        lambda: ge(x),
+        lambda: gt(A),
+        lambda: type(ge(a))(a, "<"),
+        lambda: forall([name_of(a)], [], ge(a)),
+        lambda: forall([name_of(epsilon)], [], ge(epsilon)),
+        lambda: forall([J, J], [], ge(j)),
+        lambda: forall([V], [], ge(a)),
+        lambda: forall([I], [], forall([J], [], ge(i * j))),
+        lambda: assignment([J], [HALF]),
+        lambda: assignment([J], [k, l]),
+        lambda: assignment([name_of(x)], [a]),
+        lambda: assignment([V], [x]),
+    ]):  # fmt: skip
+        with pytest.raises(Rejected):
+            make()
+            pytest.fail(f"item {position} was accepted")
+
+
+def test_coefficients_are_exact():
+    assert (ONE * Fraction(1, 3) * 3).terms == ONE.terms
+    assert type((HALF * 2).constant) is int
+    assert (ZERO.constant, a.constant, UNIT_MATRIX.constant, (x * 0).constant) == (0, None, None, None)
+    assert Poly.of(a) is a
