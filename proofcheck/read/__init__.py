@@ -2,5 +2,6 @@
 
 from proofcheck.read.documents import read_document, read_expression, read_text
 from proofcheck.read.project import SUFFIXES, documents_in
+from proofcheck.read.starter import starter_context
 
-__all__ = ["SUFFIXES", "documents_in", "read_document", "read_expression", "read_text"]
+__all__ = ["SUFFIXES", "documents_in", "read_document", "read_expression", "read_text", "starter_context"]

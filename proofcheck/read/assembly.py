@@ -62,11 +62,11 @@ class Assembly:
         for number, event in enumerate(events):
             if isinstance(event, Display):
                 atoms = atoms_of(event.tokens, self._synonyms)
-                reader.read(atoms, number, stacked=event.stacked, adjacent=event.adjacent)
+                reader.read(atoms, number, stacked=event.stacked, adjacent=event.adjacent, inline=event.inline)
             elif isinstance(event, Directive) and event.keyword == "claim":
                 reader.read_apart(atoms_of(event.tokens, self._synonyms), number)
             elif isinstance(event, str) or event.keyword == "reset":
-                reader.chain = None
+                reader.end_chain()
         ordered = sorted(reader.links, key=lambda link: (link.display, link.relation.order))
         return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
 

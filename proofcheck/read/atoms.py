@@ -11,6 +11,7 @@ from proofcheck.read.source import Token
 
 WORDS = "%words"  # prose inside a formula; `note` holds the words
 FLAW = "%flaw"  # something that cannot be read; `note` says why
+RADICAL = "√"  # a root of the bracket after it
 ROW, CELL, GAP = "\\\\", "&", r"\quad"
 _TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from itertools import count
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, every_atom, flaw, spell, texts
 from proofcheck.read.segments import PUNCTUATION, Segment, is_range, is_worded, rows_of
-from proofcheck.read.words import is_universal, may_restrict
+from proofcheck.read.words import is_universal, kind_of, may_restrict, words_of
 
 
 @dataclass(eq=False)
@@ -57,10 +58,12 @@ class ChainReader:
     def __init__(self, first_number: int = 0) -> None:
         self.links: list[Link] = []
         self.chain: Chain | None = None
+        self._interrupted: Chain | None = None  # the last one in a display that stands apart from the prose
         self._numbers = count(first_number)
         self._display = 0
         self._stacked = False  # the display's rows are parts of one formula
         self._row: list[Chain] = []
+        self._above: list[Chain] = []  # the statements of the row before
         self._columns: dict[int, Chain] = {}
         self._lead: list[Atom] = []  # what has separated the last atoms read from the next
         self._mode = "statement"  # or "condition" or "reason", once words have said so
@@ -72,8 +75,12 @@ class ChainReader:
         self._lone: Atoms = ()  # the last left side that had a row to itself
         self._aligned: Atom | None = None  # the last relation that opened a cell
 
-    def read(self, atoms: Atoms, display: int, *, stacked: bool = False, adjacent: bool = False) -> None:
-        """`adjacent` says that no prose stands between this display and the one before."""
+    def read(
+        self, atoms: Atoms, display: int, *, stacked: bool = False, adjacent: bool = False, inline: bool = False
+    ) -> None:
+        """`adjacent` says that no prose stands before this display, and `inline` that a sentence holds it."""
+        if not inline and self._interrupted and self.chain not in (None, self._interrupted):
+            self._resume(atoms)
         self._display, self._stacked = display, stacked
         self._started, self._columns, self._constraints = [], {}, False
         rows = [row for row in rows_of(atoms) if row[0].atoms or row[0].lead]
@@ -87,11 +94,25 @@ class ChainReader:
         self._release_waiting()
         for chain in self._started:
             self._tidy(chain)
+        if not inline:
+            self._interrupted = self.chain
+
+    def _resume(self, atoms: Atoms) -> None:
+        """Some blogs write all mathematics in $$, so the display before may be a mere symbol in a sentence."""
+        first = next((atom for atom in atoms if atom.text not in (CELL, GAP)), None)
+        if self.chain and first and first.is_relation:
+            if self.chain.links:
+                self.chain.doubt = self.chain.doubt or "it was read as going on with a formula inside a sentence"
+            else:
+                self.chain = self._interrupted
+
+    def end_chain(self) -> None:
+        self.chain = self._interrupted = None
 
     def read_apart(self, atoms: Atoms, display: int) -> None:
         """Read a claim, which neither continues a display nor is continued by one."""
         chain, self.chain = self.chain, None
-        self.read(atoms, display)
+        self.read(atoms, display, inline=True)
         self.chain = chain
 
     def _continues_display(self, first: Segment, adjacent: bool) -> bool:
@@ -105,9 +126,9 @@ class ChainReader:
     def _read_row(self, row: list[Segment]) -> None:
         if all(set(texts(segment.atoms)) <= {r"\dots"} for segment in row) and self.chain and self.chain.side:
             row = row[-1:]
-        self._row, self._mode = [], "statement"
+        self._above, self._row, self._mode = self._row or self._above, [], "statement"
         for i, segment in enumerate(row):
-            self._note_words(segment)
+            self._note_words(segment, row[i + 1 :])
             if self._mode == "condition" and segment.atoms:
                 segment = self._take_condition(segment, row[i + 1 :])
             self._lead += segment.lead
@@ -123,7 +144,7 @@ class ChainReader:
         if not self._row:
             self._waiting_doubt = self._waiting_doubt or doubt
 
-    def _note_words(self, segment: Segment) -> None:
+    def _note_words(self, segment: Segment, ahead: list[Segment]) -> None:
         if segment.doubt:
             self._doubt(segment.doubt)
         if segment.has(*v.ARROWS):
@@ -138,11 +159,26 @@ class ChainReader:
                 self._open_condition(is_universal(atom) or "for" in atom.note.split())
             elif kind == "reason" and (self._row or segment.cell > 1):
                 self._mode = "reason"
+            elif self._mode == "statement" and self._opens_remark(atom, segment, ahead):
+                self._mode = "reason"
+                if segment.relations and words_of(atom)[-1:] in (["for"], ["on"], ["where"]):
+                    self._doubt("the words after it may introduce a condition")
             elif kind in ("so", "then", "iff") or (kind == "or" and self._mode != "condition"):
                 self._mode = "statement"
             elif kind in ("other", "or") and self._mode == "condition":
                 self._doubt(f'the condition with "{atom.note.strip() or atom.text}" could not be read')
                 self._condition.atoms.append(flaw("a condition in words", atom))
+
+    def _opens_remark(self, words: Atom, segment: Segment, ahead: list[Segment]) -> bool:
+        """Whether the rest of the row is a reason: words in brackets, or beside the relations of an aligned chain."""
+        if not self._row or not self._row[-1].is_complete or words.text != WORDS or not words_of(words):
+            return False
+        if any(other.opens_with_relation for other in (segment, *ahead)) or words.note.rstrip().endswith(":"):
+            return False
+        if segment.atoms and segment.atoms[0].text in v.OPERATORS:
+            return False
+        beside = kind_of(words) == "other" and segment.has(CELL, GAP) and self._row[-1].cell > 0
+        return beside or (words.note.lstrip()[0] in "([" and not re.search(r"[)\]]", words.note))
 
     def _open_condition(self, universal: bool) -> None:
         self._mode, self._condition = "condition", Condition(universal)
@@ -196,6 +232,7 @@ class ChainReader:
         if not self._row:
             return "reason" in kinds and ahead[0].opens_with_relation and bool(self.chain and self.chain.is_complete)
         worded = bool({"other", "reason"} & {*kinds, *ahead[0].kinds})
+        worded |= any(other.has(WORDS) for other in ahead) and not any(other.relations for other in ahead)
         apart = any(atom.text in (GAP, CELL, *PUNCTUATION) or atom.note.lstrip().startswith("(") for atom in self._lead)
         return self._row[-1].is_complete and apart and worded and not ahead[0].opens_with_relation
 
@@ -223,8 +260,7 @@ class ChainReader:
         if chain is None or (lead.has(*v.ARROWS) and not segment.opens_with_relation):
             return None
         if segment.opens_with_relation:
-            in_column = chain.is_complete and chain in self._columns.values()
-            return self._columns.get(segment.cell, chain) if in_column else chain
+            return self._in_column(segment.cell, chain)
         stopped = lead.has(*PUNCTUATION) or bool({"and", "so", "then", "or", "iff"} & set(lead.kinds))
         if chain.wants_operand and not stopped:
             if chain.side and first.text == chain.side[-1].text:
@@ -252,10 +288,22 @@ class ChainReader:
         if stopped or states or lead.kinds:
             return chain if self._stacked and not chain.links and not stopped else None
         indented = segment.has(GAP) or (segment.cell > 0 and bool(chain.links) and chain.cell == segment.cell)
-        if self._stacked or (indented and not self._has_lone_left_side(chain)):
+        unfinished = not chain.links and chain in self._started
+        if self._stacked or unfinished or (indented and not self._has_lone_left_side(chain)):
             chain.side.append(flaw(r"this row may be a factor of the one before: start it with \cdot or \times", first))
             return chain
         return None
+
+    def _in_column(self, cell: int, last: Chain) -> Chain:
+        """A relation goes on with the one that it is aligned under, and not with a remark beside that."""
+        above = self._columns.get(cell, last)
+        if above is last or last in self._columns.values():
+            return above if last.is_complete else last
+        if above not in self._above or last not in self._above or last.is_consequence or not last.is_complete:
+            return last
+        if last.cell == cell:
+            above.doubt = above.doubt or "a row after two statements was read as going on with the first"
+        return above
 
     def _has_lone_left_side(self, chain: Chain) -> bool:
         return not chain.links or any(atom in self._lone for atom in chain.links[0].left[:1])
@@ -266,7 +314,7 @@ class ChainReader:
 
     def _minus_continues(self, segment: Segment, chain: Chain) -> bool:
         if self._row:
-            return not segment.has(CELL) and not any(atom.token.text == r"\qquad" for atom in segment.lead)
+            return not segment.has(CELL, GAP)
         if self._stacked or (segment.cell > 0 and (segment.has(GAP) or (chain.cell > 0 and segment.cell > chain.cell))):
             return True
         if segment.cell > 0 and chain.links[-1].relation is self._aligned:
@@ -361,6 +409,8 @@ class ChainReader:
             if inner is not None:
                 self.links.append(Link(inner, chain.side, [], chain, self._display))
             return
+        if any(link.relation.text in (r"\to", r"\longrightarrow") for link in chain.links[:-1]):
+            chain.doubt = chain.doubt or r"the arrow in it may be an implication: write \implies for one"
         for link in list(chain.links):
             if len(chain.links) > 1 and _is_inside_bars(link):
                 self._dissolve(link)

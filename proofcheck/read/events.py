@@ -22,6 +22,7 @@ class Display:
     tokens: list[Token]
     stacked: bool = False  # its rows are parts of one formula
     adjacent: bool = False  # no prose stands between it and the display before
+    inline: bool = False  # it stands inside a sentence of Markdown
     reported: bool = True  # False in the other files of a root document
     directives: list[tuple[int, Directive]] = field(default_factory=list)  # each before the token at that position
 

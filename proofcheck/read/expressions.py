@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
@@ -11,7 +12,19 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import FLAW, WORDS, Atom, Atoms, is_transpose, spell, split, split_at_relations, texts
+from proofcheck.read.atoms import (
+    FLAW,
+    RADICAL,
+    WORDS,
+    Atom,
+    Atoms,
+    is_bracketed,
+    is_transpose,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
 from proofcheck.read.brackets import pair_brackets
 from proofcheck.read.names import Match, Unknown, is_map, is_mark, looks_whole, shown
 from proofcheck.read.source import Unreadable
@@ -23,7 +36,7 @@ NORMS: dict[str, n.NormKind] = {"2": "2", "1": "1", r"\infty": "inf", "o p": "2"
 NORMS |= {r"\mathrm{F}": "F", r"\mathsf{F}": "F"}
 _FUNCTIONS: dict[str, _Class] = {r"\exp": n.Exp, r"\log": n.Log, r"\ln": n.Log, r"\max": n.Max, r"\min": n.Min}
 _FUNCTIONS |= {rf"\mathrm{{{kind.label}}}": kind for kind in (n.MaxAbs, n.Eigenvalues, n.Eigenvectors)}
-_IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathrm{Id}"}
+_IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathbb{I}", r"\mathrm{Id}"}
 _GROUPS = ("(", "[", r"\{")
 _ENDS_FACTORS = v.OPERATORS | {",", ";"}
 
@@ -104,6 +117,8 @@ class _Parser:
             self.at += 1
         first = self.at
         tree = self.product()
+        if re.fullmatch(r"\((\d+|I+)\)", spell(self.atoms[first : self.at][:6])):
+            self.notation.doubts.append(f"{spell(self.atoms[first : self.at])} may be the label of another expression")
         braced = [atom for atom in self.atoms[first : self.at] if atom.note == "brace"]
         if braced and self.atoms[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):
             raise self.fail("a brace under a sum may or may not group it: write ( ) around it", braced[0])
@@ -123,7 +138,10 @@ class _Parser:
             if operator.text == "/":
                 quotient = _node(n.Divide, operator, _multiplied(factors, signs, start), self.signed_factor())
                 factors, signs = [quotient], [""]
-                self.end_factors(r"a/b c may be (a/b) c or a/(b c): write \frac, or add brackets")
+                if quotient.children[1].atom.text in v.DIGITS and self.peek() in (r"\|", r"\langle", r"\sum"):
+                    self.notation.doubts.append(r"a/2 b was read as (a/2) b, and may be a/(2 b): write \frac")
+                else:
+                    self.end_factors(r"a/b c may be (a/b) c or a/(b c): write \frac, or add brackets")
             elif operator.text == r"\odot":
                 if len(factors) > 1:
                     raise self.fail(r"add brackets to show what \odot joins", operator)
@@ -154,6 +172,13 @@ class _Parser:
             if atom.text == r"\frac" and all(set(texts(part)) <= v.DIGITS for part in atom.arguments):
                 raise self.fail(r"a number before a fraction may be a mixed number: write \cdot or +")
         rest = texts(self.atoms[self.at : self.at + 5])
+        plain = not (atom.spaced or before.has_scripts or atom.has_scripts or self.notation.names.of_atom(atom))
+        if plain and re.match(r"\d[eE][-+]?\d", before.text + "".join(rest)):
+            raise self.fail(r"write a power of ten as in 2 \cdot 10^{-3}")
+        lone = before.letter and rest[:3:2] == ["(", ")"] and not self.atoms[self.at + 2].has_scripts
+        if lone and (rest[1] in v.DIGITS or self.notation.is_whole(self.atoms[self.at + 1])):
+            spelled = spell(self.atoms[self.at - 1 : self.at + 3])
+            self.notation.doubts.append(f"{spelled} was read as a product: declare a map if it is a value")
         ends = self.partner.get(self.at) == len(self.atoms) - 1 and len(rest) < 5 and not self.atoms[-1].has_scripts
         if (atom.spaced or atom.padded) and ends and atom.text == "(" and set(rest[1:-1]) <= v.DIGITS:
             self.notation.doubts.append(f"{''.join(rest)} was read as a factor, and may be the equation's number")
@@ -186,7 +211,10 @@ class _Parser:
         if text in (r"\frac", r"\sqrt"):
             self.at += 1
             return self.scripted(self.fraction(first) if text == r"\frac" else self.root(first), first)
-        if text in (r"\sum", r"\prod"):
+        if text == RADICAL:
+            self.at += 1
+            return self.scripted(_node(n.Sqrt, first, self.one_argument(first)), first)
+        if text in (r"\sum", r"\prod") or (text == r"\Sigma" and "=" in texts(first.subscript)):
             return self.iterated()
         if match := self.notation.declared(self.atoms, self.at, self.end):
             return self.named(match)
@@ -406,7 +434,7 @@ class _Parser:
         if self.atoms[self.at - 1].text == ")" and body.value is n.Add and self.is_braced(self.at - 1):
             raise self.fail("a brace under a sum may or may not group it: write ( ) around it", sign)
         for symbol in reversed(symbols):
-            body = _node(n.Sum if sign.text == r"\sum" else n.Product, sign, body, _leaf(symbol, sign), lower, upper)
+            body = _node(n.Product if sign.text == r"\prod" else n.Sum, sign, body, _leaf(symbol, sign), lower, upper)
         return body
 
     def is_braced(self, close: int) -> bool:
@@ -420,6 +448,8 @@ class _Parser:
             variables, low = sides
         elif shape in ((r"\le", r"\le", 0), (r"\le", "<", 0)):
             low, variables, high = sides
+        elif shape == (r"\in", 0) and is_bracketed(sides[1]) and sides[1][0].text == "[" and "," not in texts(sides[1]):
+            low, variables, high = [Atom("1", sign.token)], sides[0], sides[1][1:-1]
         parts = split(variables, ",") if low is not None else []
         if low is None or any(len(part) != 1 or not part[0].letter for part in parts):
             raise self.fail(rf"{sign.text} needs its limits, as in {sign.text}_{{i=1}}^{{n}}", sign)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, is_bracketed, spell, split_at_relations, texts
+from proofcheck.read.atoms import Atom, Atoms, is_bracketed, spell, split_at_relations
 from proofcheck.read.expressions import parse
 from proofcheck.read.guessing import Comparison, Guesser
 from proofcheck.read.names import INDEX_LETTERS, pattern_of, shown
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 def operator_of(relation: Atom) -> n.Operator:
     if relation.text not in v.RELATIONS:
         raise Unreadable(f"the relation {relation.token.text} has no exact meaning that can be checked", relation.token)
-    labels = all(is_bracketed(script) or texts(script) in (["!"], ["*"]) for script in relation.superscripts)
-    if relation.subscript is not None or not labels:
+    scripts = filter(None, (relation.subscript, *relation.superscripts))
+    if not all(is_bracketed(script) or spell(script) in ("!", "*", r"\mathrm{def}", "d e f") for script in scripts):
         raise Unreadable(f"the relation {spell([relation])} is outside the notation", relation.token)
     return cast(n.Operator, v.RELATIONS[relation.text])
 

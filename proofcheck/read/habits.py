@@ -39,6 +39,8 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
                     lone_delta |= not following or not row[i + 1].letter or row[i + 1].letter in v.GREEK
                 if not atom.letter and not atom.is_word:
                     continue
+                if "(" in texts(atom.subscript)[1:]:
+                    continue
                 if following != "(":
                     bare.add(atom.text)
                 elif _holds_a_sum(row[i + 1 : i + 200]):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import limits
+from proofcheck.read import programming as p
 from proofcheck.read.source import Token
 from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of, tokenise
 from proofcheck.read.vocabulary import BRACKETS, SIZES, is_unknown_command
@@ -20,8 +21,9 @@ _DEFS = {r"\def", r"\gdef", r"\edef", r"\xdef"}
 _PAIRED = {r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX", r"\DeclarePairedDelimiterXPP"}
 _ENVIRONMENTS = {r"\newenvironment", r"\renewenvironment"}
 DEFINERS = _COMMANDS | _DOCUMENT_COMMANDS | _DEFS | _PAIRED | _ENVIRONMENTS | {r"\let", r"\DeclareMathOperator"}
-_PROGRAMMING = {r"\csname", r"\expandafter", r"\futurelet", r"\loop", r"\@ifnextchar", r"\noexpand"}
-_FOLLOWED_TESTS = {r"\iff", r"\ifmmode", r"\iftrue", r"\iffalse"}
+_PROGRAMMING = {r"\futurelet", r"\loop", r"\@ifnextchar", r"\noexpand"}
+_FOLLOWED_TESTS = {r"\iff", r"\ifmmode", r"\iftrue", r"\iffalse", *p.BRACED_TESTS}
+_NO_ARGUMENTS = ("&", "$", "\\\\", r"\]", r"\end", DIRECTIVE)
 # Documents restyle these. Their meaning stays.
 _STRUCTURE = {r"\[", r"\]", r"\(", r"\)", "\\\\", r"\begin", r"\end", r"\left", r"\right", r"\input", r"\include"}
 _STRUCTURE |= {r"\label", r"\tag", r"\eqref", r"\ref", r"\sqrt", r"\frac", r"\text", r"\qed", r"\qedhere", PARAGRAPH}
@@ -45,7 +47,9 @@ class Macro:
     prefix: tuple[str, ...] = ()
     default: tuple[Token, ...] | None = None  # of an optional first argument
     # A "sized" macro first takes a star or a size. The meaning of an "opaque" one cannot be told without running TeX.
-    style: Literal["plain", "sized", "quantity", "opaque"] = "plain"
+    style: Literal["plain", "sized", "quantity", "loop", "opaque"] = "plain"
+    # In place of `delimiters`, for a macro of xparse: the letter of each parameter, with its default.
+    signature: tuple[tuple[str, tuple[Token, ...]], ...] = ()
 
 
 class Macros:
@@ -91,6 +95,10 @@ class Macros:
             self.switches[switch] = name.endswith("true")
         elif name in self.switches or name == r"\ifmmode":
             self._choose(self.switches.get(name, in_math), token, stream)
+        elif name in p.BRACED_TESTS and in_math:
+            branch = p.chosen_branch(name, stream)
+            cause = f"{BROKEN}this {name} cannot be decided: give a plain definition with --macros"
+            stream.push([token.respelled(cause)] if branch is None else branch)
         elif name in (r"\begin", r"\end"):
             return self._environment(token, stream)
         else:
@@ -137,7 +145,12 @@ class Macros:
             if stream.peek() == "{":
                 stream.push([use.respelled(r"\{"), *(stream.argument() or [next(stream)]), use.respelled(r"\}")])
             return
-        arguments = _arguments(macro, stream)
+        if macro.style == "loop":
+            for item in reversed(stream.until([use.text]) or []):
+                self._charge(use, len(macro.body) + 1, fresh=fresh)
+                stream.push(_substituted(macro.body, [[item]], use))
+            return
+        arguments = _signed_arguments(macro, stream, use) if macro.signature else _arguments(macro, stream)
         if arguments is None:
             stream.push([use.respelled(f"{BROKEN}the macro {use.text} lacks an argument")])
             return
@@ -190,10 +203,13 @@ class Macros:
                 self._store(name, macro)
 
     def _store(self, name: str, macro: Macro, *, exact: bool = False) -> None:
-        if name in _STRUCTURE or name in DEFINERS or name in _PROGRAMMING:
+        if name in _STRUCTURE or name in DEFINERS or name in (*_PROGRAMMING, r"\csname", r"\expandafter"):
             return
+        if not exact and (repeated := p.loop_body(name, macro.body)) is not None:
+            macro = Macro(repeated, style="loop")
         tests = (t.text for t in macro.body if t.text not in _FOLLOWED_TESTS and t.text not in self.switches)
         programmed = not exact and any(text in _PROGRAMMING or text.startswith((r"\if", r"\If")) for text in tests)
+        programmed |= not exact and not p.only_joins_names(macro.body)
         earlier = self.table.get(name)
         disputed = self.undecided and earlier and [t.text for t in earlier.body] != [t.text for t in macro.body]
         self.table[name] = replace(macro, style="opaque") if programmed or disputed else macro
@@ -222,10 +238,25 @@ def _command(stream: Stream) -> Macro:
 
 def _document_command(stream: Stream) -> Macro:
     specification = Stream.of(stream.argument() or [])
-    default = tuple(specification.argument() or ()) if specification.take("O") else None
-    rest = [token.text for token in specification]
-    macro = Macro(tuple(stream.argument() or ()), ((),) * (len(rest) + (default is not None)), default=default)
-    return macro if set(rest) <= {"m"} else replace(macro, style="opaque")
+    letters = (token for token in specification if token.text not in "+!")
+    signature = tuple((t.text, tuple(specification.argument() or ()) if t.text == "O" else ()) for t in letters)
+    macro = Macro(tuple(stream.argument() or ()), signature=signature)
+    return macro if all(letter in "msoOg" for letter, _ in signature) else replace(macro, style="opaque")
+
+
+def _signed_arguments(macro: Macro, stream: Stream, use: Token) -> list[list[Token]] | None:
+    arguments: list[list[Token]] = []
+    for letter, default in macro.signature:
+        if letter == "s":
+            argument: list[Token] | None = [use.respelled("*")] * stream.take("*")
+        elif letter == "m" or (letter == "g" and stream.peek() == "{"):
+            if stream.peek() in _NO_ARGUMENTS or (argument := stream.argument()) is None:
+                return None
+        else:
+            argument = stream.optional() if letter != "g" else None
+        absent = [replace(token, start=-1) for token in default] if letter == "O" else [use.respelled(p.NO_VALUE)]
+        arguments.append(absent if argument is None else argument)
+    return arguments
 
 
 def _def(stream: Stream) -> Macro:
@@ -262,9 +293,7 @@ def _arguments(macro: Macro, stream: Stream) -> list[list[Token]] | None:
             argument = [replace(token, start=-1) for token in macro.default] if argument is None else argument
         elif delimiter:
             argument = stream.until(delimiter)
-        elif stream.peek() in ("&", "$", "\\\\", r"\]", r"\end", DIRECTIVE) or (
-            macro.style == "sized" and stream.peek() in BRACKETS
-        ):
+        elif stream.peek() in _NO_ARGUMENTS or (macro.style == "sized" and stream.peek() in BRACKETS):
             argument = None
         else:
             argument = stream.argument()
@@ -290,4 +319,4 @@ def _substituted(body: Sequence[Token], arguments: Sequence[Sequence[Token]], us
             result.append(moved(token))
     if result:
         result[0] = replace(result[0], spaced=use.spaced)
-    return result
+    return p.with_names_joined(result)

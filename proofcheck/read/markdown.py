@@ -20,6 +20,7 @@ _PARAGRAPH = r"(?:[^\n{stop}]|\n(?![ \t]*\n))"
 _MARKUP = re.compile(
     rf"""(?P<comment><!--)
       | (?P<script><script[^>\n]*math/tex;\s*mode=display[^>\n]*>)
+      | (?P<shortcode>\{{%-?\s*katex\s+display\s*-?%\}}|\{{\{{<\s*katex\s+display[^>\n]*>\}}\}})
       | <(?P<code>pre|code|script|style)[\s>]
       | (?P<liquid>\{{%-?\s*(?:highlight|comment)\b)
       | (?P<ticks>`+)
@@ -157,6 +158,10 @@ class _Page:
         if kind in ("dollars", "bracket", "script"):
             closer = "</script>" if kind == "script" else found[0].replace("[", "]")
             return self._delimited(end, closer)
+        if kind == "shortcode":
+            return self._delimited(end, "{%" if "%" in found[0] else "{{<")
+        if kind == "division" and found[0].strip(": \t") == "{math}":
+            return self._delimited(min(end + 1, len(text)), ":::")
         if kind == "proof":
             self.scanner.events.append("begin proof" if found["proof"] == "begin" else "end proof")
         elif kind == "division":
@@ -223,7 +228,9 @@ class _Page:
         body = re.sub(
             r"<!--.{0,2000}?-->|\A(?::\w+:[^\n]*\n)+", lambda m: re.sub(r"[^\n]", " ", m[0]), body, flags=re.DOTALL
         )
-        self.scanner.display(Stream(self.source, _unescaped(body), start))
+        line = self.text[max(0, start - 200) : start].rpartition("\n")[2], self.text[end : end + 200].partition("\n")[0]
+        inline = "\n" not in body and any(re.search(r"(?<![\\{#<])\b[^\W\d]{2}", part) for part in line)
+        self.scanner.display(Stream(self.source, _unescaped(body), start), inline=inline)
 
 
 def _is_callout(lines: list[str], row: int) -> bool:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms, is_bracketed, spell, texts
+from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms, flaw, is_bracketed, spell, texts
 from proofcheck.read.words import Kind, kind_of, may_restrict, with_words_settled
 
 PUNCTUATION = frozenset(",;.:")
@@ -15,6 +15,7 @@ _LAYOUT = frozenset({ROW, CELL, GAP})
 _SYMBOL_KINDS: dict[str, Kind] = {r"\land": "and", r"\&": "and", r"\lor": "or", r"\iff": "iff"}
 _SYMBOL_KINDS |= {r"\therefore": "so", r"\because": "reason", r"\forall": "condition", r"\exists": "condition"}
 _SEPARATORS = _LAYOUT | PUNCTUATION | v.ARROWS | {WORDS, *_SYMBOL_KINDS}
+_REFERENCE = "this label stands for an expression elsewhere"
 _TAG = re.compile(r"(\*|\\star|\\dagger|\\ddagger|\\triangle|\\clubsuit|\\spadesuit)+|\d+(\.\d+)*[a-z]?|[a-z]|[ivx]+")
 
 
@@ -52,7 +53,12 @@ def rows_of(display: Atoms) -> list[list[Segment]]:
         atom, row = atoms[i], rows[-1]
         stop = partner.get(i, i) + 1
         group = atoms[i:stop]
-        if stop > i + 1 and (aside := _as_aside(group, row, atoms[stop : stop + 3])) is not None:
+        aside = _as_aside(group, row, atoms[stop : stop + 3]) if stop > i + 1 else None
+        if aside and _is_left_side(aside, rows, atoms[stop : stop + 3]):
+            row[-1].atoms.append(flaw(f"{_REFERENCE}: write it out", atom))
+        elif aside:
+            if {*texts(row[-1].atoms)} == {r"\dots"} and len(row) > 1:
+                row[-1].atoms.clear()  # the dots that lead to an equation's number
             _open_segment(row)
             _add_aside(aside, row)
         elif atom.text == ROW:
@@ -107,12 +113,14 @@ def _is_inside_number(atoms: Atoms, i: int) -> bool:
 
 def _as_aside(group: Atoms, row: list[Segment], after: Atoms) -> list[Atom] | None:
     """The inside of a bracket that stands beside the chain, and is no part of it."""
-    if not is_bracketed(group) or group[0].text == r"\langle" or group[0].note:
+    if not is_bracketed(group) or group[0].text not in ("(", "[", r"\{") or group[0].note:
         return None
     inside = [atom for atom in group[1:-1] if atom.text not in _LAYOUT]
     if not inside:
         return None
-    if inside[0].text in (WORDS, r"\because", *QUANTIFIERS) or (inside[-1].text == WORDS and not row[-1].atoms):
+    if inside[0].text in (WORDS, r"\because", *QUANTIFIERS) or (
+        inside[-1].text == WORDS and (group[0].padded or not row[-1].atoms)
+    ):
         return inside
     earlier = [segment for segment in row if segment.atoms]
     following = next((atom for atom in after if atom.text not in (CELL, GAP)), None)
@@ -128,12 +136,23 @@ def _as_aside(group: Atoms, row: list[Segment], after: Atoms) -> list[Atom] | No
     last = earlier[-1].atoms[-1]
     if last.is_relation or last.text in v.OPERATORS or not any(segment.relations for segment in earlier):
         return None
-    if not row[-1].atoms:
+    if not row[-1].atoms or {*texts(row[-1].atoms)} == {r"\dots"}:
         apart = ends_row or after[0].text in (CELL, GAP)
         return inside if apart and (following is None or not following.is_relation) else None
     tag = group[0].padded and _TAG.fullmatch("".join(texts(inside))) and not inside[0].letter
     bound = group[0].padded and is_range(inside)
     return inside if ends_row and (tag or bound) else None
+
+
+def _is_left_side(inside: Atoms, rows: list[list[Segment]], after: Atoms) -> bool:
+    r"""Whether a label is the left side, as in `(I) \le 1`. Further down a chain, it labels its row."""
+    following = next((atom for atom in after if atom.text not in (CELL, GAP)), None)
+    if following is None or not following.is_relation or any(segment.atoms for segment in rows[-1]):
+        return False
+    if any(atom.is_relation or (atom.text == WORDS and len(atom.note.strip()) > 3) for atom in inside):
+        return False
+    first = next((segment.atoms[0] for row in rows for segment in row if segment.atoms), None)
+    return first is None or first.note.startswith(_REFERENCE)
 
 
 def _add_aside(inside: list[Atom], row: list[Segment]) -> None:
@@ -149,7 +168,7 @@ def _add_aside(inside: list[Atom], row: list[Segment]) -> None:
         return
     listed = r"\dots" in texts(inside) or r"\in" in texts(inside)
     hedged = first.text == WORDS and may_restrict(first)
-    bounding = is_range(inside) and not row[-1].has(CELL)
+    bounding = first.text != WORDS and is_range(inside) and not row[-1].has(CELL)
     if listed or hedged or bounding or {r"\pmod", r"\bmod", r"\mod", r"\to"} & set(texts(inside)):
         row[-1].doubt = f"({spell(inside)}) was read as a reason, and may be a condition"
     row[-1].lead.append(Atom(GAP, first.token, first.order))

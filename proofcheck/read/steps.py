@@ -28,6 +28,8 @@ def read_steps(links: Sequence[Link], scope: Scope) -> list[Step]:
 
 
 def atoms_of_chain(chain: Chain) -> list[Atom]:
+    if not chain.links:
+        return chain.side
     return [*chain.links[0].left, *(atom for link in chain.links for atom in (link.relation, *link.right))]
 
 

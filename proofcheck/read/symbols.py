@@ -165,6 +165,8 @@ class Notation:
     def _is_in_name(self, base: Atom, script: Atoms) -> bool:
         if is_mark(script) or (is_bracketed(script) and "/" not in texts(script)):
             return True
+        if texts(script) == [r"\pi"] and self._is_new(script[0]):
+            return True  # a policy
         iterate = base.letter in VECTOR_LETTERS or base.text.startswith((r"\mathbf", r"\boldsymbol"))
         if not iterate or not self.habits.linear or is_transpose(script):
             return False

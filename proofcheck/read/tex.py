@@ -112,7 +112,7 @@ class Scanner:
             name = stream.word().rstrip("*")
             self.events += ["end proof"] * (name == "proof")
             return name != "document"
-        elif text in (r"\verb", r"\lstinline", r"\url") and not stream.pending:
+        elif text in (r"\verb", r"\lstinline", r"\url", r"\href", r"\path", r"\nolinkurl") and not stream.pending:
             verbatim = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)").match(
                 stream.text, stream.position
             )
@@ -165,9 +165,9 @@ class Scanner:
             self.include(name, suffix, place, self.scan_definitions, needed=False)
             self.macros.undecided = 0
 
-    def display(self, stream: Stream, closer: str = "", environment: str = "") -> None:
+    def display(self, stream: Stream, closer: str = "", environment: str = "", *, inline: bool = False) -> None:
         """Read a display up to its closer, or to the end of the stream."""
-        display = Display([], environment == "multline", not self.prose_since_display, self._reporting)
+        display = Display([], environment == "multline", not self.prose_since_display, inline, self._reporting)
         if environment in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
             stream.optional()
             stream.argument() if environment != "dmath" else None

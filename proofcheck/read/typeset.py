@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, FLAW, GAP, ROW, WORDS, Atom, flaw, spell, texts
+from proofcheck.read.atoms import CELL, FLAW, GAP, RADICAL, ROW, WORDS, Atom, flaw, spell, texts
 from proofcheck.read.glyphs import accented, fraction_by_over, fuse, in_font, is_open_sum, kept_together, segments
 from proofcheck.read.macros import BROKEN
 from proofcheck.read.source import Token
@@ -39,12 +39,23 @@ def document_synonyms(directives: Iterable[Token], displays: Iterable[Token]) ->
     return synonyms
 
 
+def _overlays(tokens: Sequence[Token]) -> set[int]:
+    r"""The positions of each `\uncover<2->`. What it uncovers stays."""
+    found: set[int] = set()
+    for i, token in enumerate(tokens):
+        if token.text in v.OVERLAYS or token.text in (r"\color", r"\textcolor", r"\only", r"\alt", r"\invisible"):
+            slides = re.match(r"<[\d,+.()-]+>", "".join(part.text for part in tokens[i + 1 : i + 20]))
+            found.update(range(i + (token.text not in v.OVERLAYS), i + 1 + (len(slides[0]) if slides else 0)))
+    return found
+
+
 class _Typesetter:
     def __init__(self, tokens: Sequence[Token], synonyms: Mapping[str, str]) -> None:
         self.tokens: list[Token] = []
         self.orders: list[int] = []
+        overlays = _overlays(tokens)
         for order, token in enumerate(tokens):
-            for part in self._standard(token):
+            for part in self._standard(token) if order not in overlays else ():
                 text = synonyms.get(part.text) or v.ALIASES.get(part.text)
                 self.tokens.append(part.respelled(text, part.spaced) if text else part)
             self.orders += [order] * (len(self.tokens) - len(self.orders))
@@ -186,7 +197,9 @@ class _Typesetter:
         """The atoms that start with this token."""
         text = here.text
         if text in v.LETTERS or text in v.DIGITS:
-            return [here]
+            return [here if in_script or text not in "elm" else self._bare_function(here, before, end)]
+        if text == "$" and depth:
+            return []  # as in \resizebox{...}{!}{$ ... $}
         if text == "{":
             self.at -= 1
             if (span := self._span(end)) is None:
@@ -219,6 +232,8 @@ class _Typesetter:
             return [accented(here, self._argument(here, end, depth))]
         elif text in (r"\frac", r"\binom"):
             here.arguments = (self._argument(here, end, depth), self._argument(here, end, depth))
+        elif text == r"\sqrt" and self._peek(end) == "(":
+            here.text = RADICAL
         elif text == r"\sqrt":
             degree = self._optional(end)
             here.arguments = (self._argument(here, end, depth), *([self.row(*degree, depth + 1)] if degree else []))
@@ -230,6 +245,15 @@ class _Typesetter:
         elif text[0] == "\\":
             return self._decoration(here, end, depth, in_script)
         return [here]
+
+    def _bare_function(self, first: Atom, before: list[Atom], end: int) -> Atom:
+        """Authors forget the backslash of max(a, b)."""
+        ahead = text_of(self.tokens[self.at : min(end, self.at + 4)])
+        rest = re.match(r"(ax|in|og|xp|n)(?= ?(\(|\\left|\\\{))", ahead)
+        starts_word = not before or not before[-1].letter or before[-1].has_scripts or first.spaced
+        if rest and starts_word and rf"\{first.text}{rest[0]}" in v.FUNCTIONS:
+            first.text, self.at = rf"\{first.text}{rest[0]}", self.at + len(rest[0])
+        return first
 
     def _group(
         self, brace: Atom, span: tuple[int, int], before: list[Atom], end: int, depth: int, in_script: bool
@@ -254,7 +278,7 @@ class _Typesetter:
 
     def _sized(self, size: Atom, end: int) -> list[Atom]:
         side, text = v.SIZES[size.text].strip("m"), self._peek(end)
-        if text == "." and side:
+        if text == "." and (side or size.text.lower().startswith(r"\big")):
             self.at += 1
             return []
         if text not in (*v.BARS, "<", ">"):
@@ -299,6 +323,8 @@ class _Typesetter:
         return [block]
 
     def _text(self, here: Atom, end: int, depth: int, in_script: bool) -> list[Atom]:
+        while here.text == r"\makebox" and self._optional(end):
+            pass
         start, stop = self._span(end) or (self.at, self.at)
         raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
         font = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\textit": r"\mathit"}.get(here.text, r"\mathrm")
@@ -335,10 +361,17 @@ class _Typesetter:
         if text in (r"\eqno", r"\leqno"):
             self.at = end
             return []
-        if text in v.DISCARDING:
+        if text in v.DISCARDING | v.DISCARDING_TWO | v.SPANNING:
             self.at += self._peek(end) == "*"
             self._optional(end)
-            self._span(end)
+            for _ in range(1 if text in v.DISCARDING else 2):
+                self._span(end)
+            return []
+        if text == r"\vcenter":
+            drawn = self._word(end)
+            return [replace(here, text=":") if re.fullmatch(r"[^$]*(\\hbox\{[^$]*\.\}[^$]*){2}", drawn[:200]) else here]
+        if text == r"\MoveEqLeft":
+            self._optional(end)
             return []
         if text in (r"\overset", r"\underset", r"\stackrel", r"\cancelto"):
             label, marked = self._argument(here, end, depth), self._marked(here, end, depth)

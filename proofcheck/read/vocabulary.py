@@ -30,7 +30,7 @@ ACCENTS = commands(
 )
 FONTS = commands("mathbf boldsymbol mathsf mathcal mathscr mathfrak mathbb mathtt mathrm mathit operatorname")
 FONT_SWITCHES = {rf"\{short}": rf"\math{short}" for short in ("bf", "rm", "cal", "sf", "tt", "it")}
-TEXTS = commands("text mbox hbox textrm textnormal textup textit textsl emph textbf textsf texttt textsc")
+TEXTS = commands("text mbox hbox textrm textnormal textup textit textsl emph textbf textsf texttt textsc makebox")
 MARKS = frozenset({"*", r"\star", r"\dagger", r"\prime", r"\circ", r"\sharp", r"\flat", r"\natural", r"\perp"})
 
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
@@ -59,17 +59,21 @@ IGNORED = commands(
     nobreak negthinspace negmedspace negthickspace relax protect xspace strut mathstrut hline centering small
     footnotesize scriptsize tiny normalsize large Large LARGE huge Huge par displaybreak allowdisplaybreaks square
     blacksquare Box checkmark boldmath unboldmath noindent medskip smallskip bigskip pause begingroup endgroup
-    IEEEnonumber IEEEyesnumber nonscript global long"""
+    IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEQEDhere nonscript normalfont global long"""
 )
 # These lose their first argument.
 DISCARDING = commands(
     """label tag vspace phantom vphantom color textcolor colorbox eqref ref cref Cref autoref cite citep citet footnote
-    index noalign require class cssId style htmlClass href raisebox scalebox marginpar todo"""
+    index noalign require class cssId style htmlClass href raisebox scalebox marginpar todo stepcounter refstepcounter
+    mathcolor"""
 )
+DISCARDING_TWO = commands("addtocounter setcounter setlength addtolength resizebox fcolorbox rule")
+SPANNING = commands("multicolumn IEEEeqnarraymulticol")
+OVERLAYS = commands("onslide uncover visible alert action")  # of beamer; each may take a <2->
 # These keep only their argument.
 WRAPPERS = commands(
     """boxed ensuremath mathrel mathbin mathop mathord mathopen mathclose mathpunct mathinner smash mathclap mathllap
-    mathrlap lefteqn shoveleft shoveright mathnormal smashoperator bbox Aboxed fbox alert"""
+    mathrlap lefteqn shoveleft shoveright mathnormal smashoperator bbox Aboxed fbox"""
 )
 LABELLED = commands("underbrace overbrace underbracket overbracket cancel bcancel xcancel")
 FUNCTIONS = commands("exp log ln max min")
@@ -93,6 +97,8 @@ ALIASES = _spellings(
         "/": r"∕ ⁄ \div ÷ \slash",
         "'": "′ ’",
         ",": "，",
+        ".": "。 ．",
+        ";": "；",
         ":": r"\colon \vcentcolon",
         "(": r"\lparen （",
         ")": r"\rparen ）",

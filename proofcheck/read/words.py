@@ -11,8 +11,10 @@ from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms
 Kind: TypeAlias = Literal["reason", "condition", "and", "so", "then", "or", "iff", "other"]
 
 _OPENERS: dict[Kind, str] = {
-    "reason": "by since because from using use due cf see via per recall note as eq eqn equation",
-    "condition": "if when whenever provided assuming for where with given s.t such subject suppose all every any each",
+    "reason": "by since because from using use due cf see via per recall note as eq eqn equation "
+    "let define set choose take put",
+    "condition": "if when whenever provided assuming for where with given s.t such subject suppose all every any each "
+    "assume case",
     "and": "and also but while whereas similarly moreover likewise",
     "so": "so hence thus therefore i.e whence consequently which implies implying giving gives we that",
     "then": "then",
@@ -23,11 +25,14 @@ _KINDS = {word: kind for kind, words in _OPENERS.items() for word in words.split
 _FILLERS = frozenset(
     [*_OPENERS["condition"].split(), "that", "and", "as", "long", "holds", "to", "real", "integer", "integers"]
 )
+_EXPLAINING = v.words("use used uses using applied follows equality")  # as in "where we used"
 _HEDGES = v.words(
-    """if when whenever provided assuming unless under for where with on in as otherwise except eventually sufficiently
-    enough large small some almost a.s a.e w.h.p whp w.p probability asymptotically approximately mod modulo up at
-    near locally infinitely often only suitable resp respectively si wenn falls für pour para se"""
+    """if when whenever provided assuming unless otherwise except eventually sufficiently enough large small almost a.s
+    a.e w.h.p whp w.p probability asymptotically approximately mod modulo locally infinitely often only suitable resp
+    respectively si wenn falls"""
 )
+# These restrict a statement only if they open the remark: "on the ball" does, and "induction on k" does not.
+_PREPOSITIONS = v.words("under for where with on in as some up at near für pour para se")
 
 
 def words_of(atom: Atom) -> list[str]:
@@ -40,6 +45,8 @@ def kind_of(atom: Atom) -> Kind:
         return "condition"
     if words[:4] == ["if", "and", "only", "if"] or words[:2] == ["or", "equivalently"]:
         return "iff"
+    if _KINDS.get(next(iter(words), "")) in ("condition", "so") and _EXPLAINING.intersection(words):
+        return "reason"
     if words[:1] == ["and"] and words[1:] and _KINDS.get(words[1]) in ("so", "then"):
         return "so"
     return _KINDS.get(words[0], "other") if words else "other"
@@ -52,8 +59,12 @@ def may_restrict(atom: Atom) -> bool:
         typed_formula = re.search(r"[<>=≤≥\d]|\\[a-z]", atom.note)
         return bool(typed_formula) or any(word not in _FILLERS and len(word) > 1 for word in words)
     if kind == "reason":
-        return words[0] == "as" or any(word in ("if", "when", "provided", "assuming") for word in words)
-    return kind == "or" or (kind != "iff" and any(word in _HEDGES for word in words))
+        bounded = any(part.text in v.RELATIONS for argument in atom.arguments for part in argument)
+        return (words[0] == "as" and not bounded) or any(
+            word in ("if", "when", "provided", "assuming") for word in words
+        )
+    opens = any(word in _PREPOSITIONS for word in (words[:1] if kind == "other" else words))
+    return kind == "or" or (kind != "iff" and (opens or any(word in _HEDGES for word in words)))
 
 
 def is_universal(atom: Atom) -> bool:
@@ -82,7 +93,7 @@ def _is_name(atom: Atom, before: Atoms, after: Atoms) -> bool:
         return False
     if atom.has_scripts:
         return True
-    if kind_of(atom) != "other" or atom.note.strip().lower() in _HEDGES:
+    if kind_of(atom) != "other" or atom.note.strip().lower() in _HEDGES | _PREPOSITIONS:
         return False
     previous = next((other for other in reversed(before) if other.text not in (CELL, GAP)), None)
     if previous and (previous.is_relation or previous.text in v.OPERATORS):

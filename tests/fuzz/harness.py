@@ -58,5 +58,5 @@ def read(text, file, context=""):
 
 
 def run(one_input):
-    atheris.Setup([*sys.argv, "-timeout=20", "-rss_limit_mb=2000"], one_input)
+    atheris.Setup([sys.argv[0], "-timeout=20", "-rss_limit_mb=2000", *sys.argv[1:]], one_input)
     atheris.Fuzz()

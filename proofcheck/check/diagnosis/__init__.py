@@ -30,8 +30,10 @@ def diagnose(
         explained = {position for suggestion in found if len(suggestion.steps) > 1 for position in suggestion.steps}
         for position, result in chain.items():
             if result.verdict == "refuted" and position not in explained:
-                found += missing_hypothesis(position, result.step, bench)
+                mended = any(position in suggestion.steps for suggestion in found)
+                found += missing_hypothesis(position, result.step, bench, long=not mended)
         suggestions += sorted(found, key=lambda suggestion: suggestion.steps[0])
+        bench.start_chain()  # the repairs must not leave the conclusion without means
         conclusions.append(conclusion_of(chain, repairs.proofs, bench))
     unused = _unused(document, [*proofs.values(), *bench.found]) if proofs else ()
     return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused)

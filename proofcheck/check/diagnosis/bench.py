@@ -36,8 +36,9 @@ class Bench:
         self.readings = Allowance(600, 6_000)
         self.glances = Allowance(900, 9_000)
         self.contexts = Allowance(60, 600)  # each new hypothesis needs instances of its own
-        self.quick_proofs = Allowance(24, 400)
-        self.long_proofs = Allowance(3, 24)
+        # A search that finds its proof ends early, so only those that fail are counted.
+        self.quick_failures = Allowance(8, 120)
+        self.long_failures = Allowance(1, 8)
         self.examinations = Allowance(1, 60)
 
     def start_chain(self) -> None:
@@ -54,7 +55,9 @@ class Bench:
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
         """It may use the proofs before `position`."""
         earlier = [*self._proofs[: bisect_left(self._positions, position)], *lemmas]
-        proved = prove.prove(step, earlier, thorough=False) if self.quick_proofs.spend() else None
-        if proved is None and long and self.long_proofs.spend():
-            proved = prove.prove(step, earlier, thorough=True)
-        return proved
+        for thorough, failures in ((False, self.quick_failures), (True, self.long_failures))[: 1 + long]:
+            if failures.left:
+                if proved := prove.prove(step, earlier, thorough=thorough):
+                    return proved
+                failures.spend()
+        return None

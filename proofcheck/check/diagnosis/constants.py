@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from proofcheck.check.diagnosis.edits import POSSIBLE, Edit, Path, edit_at, parts_of
 from proofcheck.claims import nodes as n
@@ -25,13 +26,15 @@ def constant_edits(side: n.Term, holds: Callable[[n.Term], bool], *, is_larger: 
         near = {Fraction(round(old * 10**digits), 10**digits) for digits in range(3)} | {old * 2, old / 2, old * 4}
         values = sorted(value for value in {*_ROUND, *near} if value > 0)
         for row in ([v for v in values if v > old], [v for v in reversed(values) if v < old]):
-            yield from _first_that_hold(
-                row, lambda value, path=path: edit_at(side, path, n.as_term(value), POSSIBLE), holds
-            )  # type: ignore[misc]
+            yield from _first_that_hold(row, partial(_with_constant, side, path), holds)
     if not constants and side.sort.is_scalar:
         factors = side.operands if isinstance(side, n.Multiply) else (side,)
         row = [v for v in _ROUND if v > 1] if is_larger else [v for v in reversed(_ROUND) if v < 1]
         yield from _first_that_hold(row, lambda value: edit_at(side, (), n.Multiply(value, *factors), POSSIBLE), holds)
+
+
+def _with_constant(side: n.Term, path: Path, value: Fraction) -> Edit:
+    return edit_at(side, path, n.as_term(value), POSSIBLE)
 
 
 def _first_that_hold(

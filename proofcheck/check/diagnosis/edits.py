@@ -167,7 +167,7 @@ def _count_changes(count: n.Term, stock: Stock) -> Iterator[Change]:
             if isinstance(name, n.Symbol):
                 yield POSSIBLE, partial(n.substitute, count, {name: other})
         yield POSSIBLE, partial(n.as_term, other)
-    yield POSSIBLE, partial(n.as_term, 0)
+    yield from ((POSSIBLE, partial(n.as_term, usual)) for usual in (0, 1, 2, -1))
     if isinstance(count, n.Add):
         for i, part in enumerate(count.operands):
             yield POSSIBLE, partial(_replaced, count, (i,), _opposite(part))
@@ -179,10 +179,11 @@ def _opposite(term: n.Term) -> n.Term:
 
 
 def _changes(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Change]:
-    yield from _renamings(part, stock)
+    yield from _renamings(part, stock, any_sort=isinstance(parent, n.Norm))
     yield from _simplifications(part)
     if isinstance(parent, n.Add) or (parent is None and not isinstance(part, n.Add)):
-        yield LIKELY if parent else UNLIKELY, partial(_opposite, part)
+        leads = not isinstance(part, n.Negate) and (parent is None or part is parent.args[0])
+        yield UNLIKELY if parent is None else POSSIBLE if leads else LIKELY, partial(_opposite, part)
     if part.sort.is_scalar and isinstance(part, n.Norm | n.Abs | n.Symbol | n.Apply | n.Add) and parent is not None:
         if not isinstance(parent, n.Power):
             yield LIKELY if isinstance(part, n.Norm) else POSSIBLE, partial(n.Power, part, 2)
@@ -200,7 +201,7 @@ def _changes(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Chan
         yield from _insertions(part, parent, stock)
 
 
-def _renamings(part: n.Term, stock: Stock) -> Iterator[Change]:
+def _renamings(part: n.Term, stock: Stock, *, any_sort: bool) -> Iterator[Change]:
     if isinstance(part, n.Number):
         for value in (part.value + 1, part.value - 1, part.value * 2, part.value / 2):
             if value > 0 and value.denominator == 1:
@@ -219,8 +220,8 @@ def _renamings(part: n.Term, stock: Stock) -> Iterator[Change]:
         if isinstance(other, n.Head) and other != name and other.sort == part.sort:
             yield LIKELY if stem_of(other) == stem_of(name) else POSSIBLE, partial(n.Apply, other, *part.operands)
     for value in stock.values if not getattr(name, "domain", ()) else ():
-        if value != part and value.sort == part.sort:
-            akin = stem_of(value.head if isinstance(value, n.Apply) else value) == stem_of(name)  # type: ignore[arg-type]
+        if value != part and (value.sort == part.sort or (any_sort and not value.sort.is_scalar)):
+            akin = stem_of(value.head if isinstance(value, n.Apply) else value) == stem_of(name)
             yield LIKELY if akin and isinstance(value, n.Symbol) else POSSIBLE, partial(n.as_term, value)
 
 

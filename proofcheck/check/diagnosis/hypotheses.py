@@ -18,7 +18,7 @@ _MOST_CANDIDATES = 30
 _MOST_PROOFS = 3
 
 
-def missing_hypothesis(position: int, step: Step, bench: Bench) -> list[Suggestion]:
+def missing_hypothesis(position: int, step: Step, bench: Bench, *, long: bool) -> list[Suggestion]:
     """The weakest one under which the step is proved, and the hypotheses still have instances."""
     tried = 0
     for _, (variant, action, directive) in zip(range(_MOST_CANDIDATES), _variants(step), strict=False):
@@ -27,7 +27,7 @@ def missing_hypothesis(position: int, step: Step, bench: Bench) -> list[Suggesti
         if bench.slack(variant, closely=True) is None:
             continue
         tried += 1
-        if bench.proof(variant, position, long=tried == 1) and not prove.find_clash(variant.context):
+        if bench.proof(variant, position, long=long and tried == 1) and not prove.find_clash(variant.context):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
     return []
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -25,6 +26,7 @@ _OTHER_RELATIONS: dict[str, dict[n.Operator, int]] = {
     "<=": {">=": POSSIBLE},
     ">=": {"<=": POSSIBLE},
 }
+_PRICE_A_RANK = 0.25  # against a relative slack, which lies in [0, 1]
 _PROOFS_A_ROUND = 3
 _FIRST_SLIPS = 2  # tried as the first of two
 
@@ -99,13 +101,17 @@ class Repairs:
         return found
 
     def _mend(self, draft: _Draft, i: int, settled: int) -> _Move | None:
-        for moves in self._rounds(draft, i, settled):
-            fits = [(slack, move) for move in moves if (slack := self._fit(move, i)) is not None]
-            fits.sort(key=lambda fit: (self._is_trivial(fit[1]), round(fit[0], 2)))
-            likeliest = (move for _, move in fits if self._fits_closely(move.draft, move.steps))
+        """Authors write bounds that are nearly tight, so a move costs its slack as well as its unlikeliness."""
+        waiting: list[tuple[float, _Move]] = []
+        for price, moves in (*self._rounds(draft, i, settled), (math.inf, ())):
+            waiting.sort(key=lambda fit: fit[0])
+            due = [move for cost, move in waiting if cost <= price]
+            del waiting[: len(due)]
+            likeliest = (move for move in due if self._fits_closely(move.draft, move.steps))
             for move in islice(likeliest, _PROOFS_A_ROUND):
                 if self._proves(move.draft, move.steps):
                     return move
+            waiting += [(price + slack, move) for move in moves if (slack := self._fit(move, i)) is not None]
         return None
 
     def _mend_two(self, i: int) -> list[_Move]:
@@ -116,27 +122,36 @@ class Repairs:
                 return [first, second]
         return []
 
-    def _rounds(self, draft: _Draft, i: int, settled: int) -> Iterator[Iterable[_Move]]:
-        """Groups of moves, the likelier ones first."""
+    def _rounds(self, draft: _Draft, i: int, settled: int) -> Iterator[tuple[float, Iterable[_Move]]]:
+        """Groups of moves in order of price. A move is worked out only when it is asked for."""
         unreadable = [j for j in (i, i + 1) if draft.sides[j] is None]
         if unreadable:
             moves = self._respelled(draft, unreadable[0]) if len(unreadable) == 1 else iter(())
-            yield from iter(lambda: list(islice(moves, 4)), [])
+            yield from ((float(price), islice(moves, 3)) for price in range(40))
             return
         sides = [j for j in (i + 1, i) if j > settled]
         # One slip in the side that two wrong steps share is likelier than two slips.
-        for group in ([sides[:1], sides[1:]] if i + 1 in self.wrong else [sides]) if sides else [[]]:
+        shared = [i + 1] if i + 1 in self.wrong else []
+        others = [j for j in sides if j not in shared]
+        for start, group in enumerate([shared, others] if shared else [others]):
             for rank in (LIKELY, POSSIBLE, UNLIKELY):
-                if rank == POSSIBLE:
-                    yield (self._with_side(draft, j, edit) for j in group for edit in self._constants(draft, i, j))
-                others = (
-                    _OTHER_RELATIONS.get(draft.operators[i], {}) if i in group or not sides or sides == group else {}
-                )
-                changed = ((*draft.operators[:i], op, *draft.operators[i + 1 :]) for op in others if others[op] == rank)
-                yield [_Move(replace(draft, operators=operators), (i,)) for operators in changed]
-                yield self._edited(draft, group, rank)
+                price = 2 * start + rank * _PRICE_A_RANK
+                yield price, self._with_relations(draft, i, rank) if group is not shared else ()
+                yield price, self._with_constants(draft, i, group) if rank == POSSIBLE else ()
+                yield price, self._edited(draft, group, rank)
+        yield from ((4.0, self._respelled(draft, j)) for j in sides)
+
+    def _with_relations(self, draft: _Draft, i: int, rank: int) -> Iterator[_Move]:
+        for other, how_unlikely in _OTHER_RELATIONS.get(draft.operators[i], {}).items():
+            operators = (*draft.operators[:i], other, *draft.operators[i + 1 :])
+            if _turns(operators) != _turns(draft.operators):
+                how_unlikely = UNLIKELY if _turns(operators) else LIKELY
+            if how_unlikely == rank:
+                yield _Move(replace(draft, operators=operators), (i,))
+
+    def _with_constants(self, draft: _Draft, i: int, sides: Sequence[int]) -> Iterator[_Move]:
         for j in sides:
-            yield self._respelled(draft, j)
+            yield from (self._with_side(draft, j, edit) for edit in self._constants(draft, i, j))
 
     def _edited(self, draft: _Draft, sides: Sequence[int], rank: int) -> Iterator[_Move]:
         for j in sides:
@@ -144,7 +159,7 @@ class Repairs:
             assert side is not None
             seen = {side}
             for edit in edits_of(side, self._stock, rank):
-                if edit.term not in seen and self.bench.glances.left > 100:
+                if edit.term not in seen and not _cancels(edit.term) and self.bench.glances.left > 100:
                     seen.add(edit.term)
                     yield self._with_side(draft, j, edit)
 
@@ -174,7 +189,7 @@ class Repairs:
         if left is None or right is None:
             return None
         try:
-            relation = n.Relation(left, draft.operators[i], right)  # type: ignore[arg-type]
+            relation = n.Relation(left, draft.operators[i], right)
         except ProofcheckError:
             return None
         step = self.steps[i]
@@ -185,7 +200,7 @@ class Repairs:
         return replace(step, relation=relation, unread=None) if names <= known and not names & suspects else None
 
     def _fit(self, move: _Move, i: int) -> float | None:
-        """The slack of step i, if every step that the move touches seems true."""
+        """The mean slack of the steps that the move touches, if they all seem true."""
         slacks = []
         for touched in sorted(move.steps, key=lambda other: other != i):
             step = self._step(move.draft, touched)
@@ -195,10 +210,8 @@ class Repairs:
                     self._half_fits.append(move)
                 return None
             slacks.append(slack)
-        return slacks[0]
-
-    def _is_trivial(self, move: _Move) -> bool:
-        return any(move.draft.sides[i] == move.draft.sides[i + 1] for i in move.steps)
+        repeats = any(move.draft.sides[j] == move.draft.sides[j + 1] for j in move.steps)
+        return 1.0 if repeats else sum(slacks) / len(slacks)
 
     def _fits_closely(self, draft: _Draft, steps: Iterable[int]) -> bool:
         variants = map(partial(self._step, draft), steps)
@@ -242,6 +255,17 @@ class Repairs:
                 text = f"the constant that can be proved here gives {edit.term}, and the next step must then change too"
                 return [Suggestion(text, (self.positions[i],), self.steps[i].place)]
         return []
+
+
+def _turns(operators: Sequence[str]) -> bool:
+    """Whether a chain goes both up and down."""
+    return {"<", ">"} <= {operator[0] for operator in operators}
+
+
+def _cancels(term: n.Term) -> bool:
+    """Writing a - a makes many steps true, and is never what the author meant."""
+    sums = (part.operands for part in n.walk(term) if isinstance(part, n.Add) and len(part.args) == 2)
+    return any(isinstance(second, n.Negate) and second.args[0] == first for first, second in sums)
 
 
 def _is_wrong(result: StepResult) -> bool:
