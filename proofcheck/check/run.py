@@ -42,7 +42,7 @@ def check_documents(
     total = 2 * sum(len(document.steps) for document in documents) or 1
 
     def tick() -> None:
-        progress(sum(check.done for check in checks) / total)
+        progress(min(max(sum(check.done for check in checks), workers.steps_begun) / total, 1))
 
     workers = Workers(executor, jobs, tick)
     checks = [_Check(document, settings, workers, cache, tick) for document in documents]

@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from proofcheck.check.verdicts import Watch
 from proofcheck.errors import ProofcheckError
 
 _TICK_SECONDS = 0.2
-_position: Any = None  # in a worker under observation: shared memory that holds the step in hand
+_shared: Any = None  # in a worker: shared memory that counts steps or, under observation, holds the step in hand
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ class Workers:
     def __init__(self, executor: Executor | None, jobs: int, tick: Callable[[], None]) -> None:
         self._executor, self._jobs, self._tick = executor, jobs, tick
         self._waiting: deque[Task] = deque()
+        self._counter: Any = None
+
+    @property
+    def steps_begun(self) -> int:
+        """By our own processes. It is only for showing progress, so a count that is lost in a race does no harm."""
+        return 0 if self._counter is None else int(self._counter.value)
 
     def add(self, task: Task) -> None:
         self._waiting.append(task)
@@ -47,13 +53,17 @@ class Workers:
             task = self._waiting.popleft()
             task.then(task.work(Watch(task.begin)))
         while self._waiting:
-            with ExitStack() as stack:
-                lost = self._run_until_broken(self._executor or stack.enter_context(_pool(self._jobs)))
+            if self._executor:
+                lost = self._run_until_broken(self._executor, Watch())
+            else:
+                self._counter = multiprocessing.RawValue("q", self.steps_begun)
+                with _pool(self._jobs, self._counter) as pool:
+                    lost = self._run_until_broken(pool, Watch(_count_step))
             self._executor = None  # if it broke, it stays broken
             for task in lost:
                 task.then(_run_observed(task))
 
-    def _run_until_broken(self, executor: Executor) -> list[Task]:
+    def _run_until_broken(self, executor: Executor, watch: Watch) -> list[Task]:
         """Returns the tasks that a dead worker took down with it."""
         running: dict[Future[Any], Task] = {}
         lost: list[Task] = []
@@ -64,7 +74,7 @@ class Workers:
                 while self._waiting and not lost and len(running) < limit:
                     task = self._waiting.popleft()
                     try:
-                        running[executor.submit(task.work, Watch())] = task
+                        running[executor.submit(task.work, watch)] = task
                     except BrokenExecutor:
                         lost.append(task)
                 for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
@@ -97,9 +107,9 @@ def _run_observed(task: Task) -> Any:
 
 
 @contextmanager
-def _pool(jobs: int, position: Any = None) -> Iterator[Executor]:
+def _pool(jobs: int, shared: Any) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(position,)) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(shared,)) as pool:
         try:
             yield pool
         except BaseException:
@@ -108,9 +118,9 @@ def _pool(jobs: int, position: Any = None) -> Iterator[Executor]:
             raise
 
 
-def _start_worker(position: Any) -> None:
-    global _position
-    _position = position
+def _start_worker(shared: Any) -> None:
+    global _shared
+    _shared = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the run
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -122,4 +132,8 @@ def _end_with_parent() -> None:
 
 
 def _note_position(position: int) -> None:
-    _position.value = position
+    _shared.value = position
+
+
+def _count_step(position: int) -> None:
+    _shared.value += 1

@@ -167,7 +167,7 @@ class _Writer:
         yield from _comments(step_directives(steps[0]))
         if steps[0].relation is None:
             sign = OPERATORS.get(steps[0].op, r"\approx")
-            yield rf"\[ ? {sign} ? \tag*{{\footnotesize\bfseries not read}} \]"
+            yield rf"\[ {{?}} {sign} {{?}} \tag*{{\footnotesize\bfseries not read}} \]"
             return
         lines: list[tuple[str, Term, str]] = []
         for position, step in zip(run, steps, strict=True):
@@ -286,7 +286,8 @@ def _aligned(first: Term, lines: Sequence[tuple[str, Term, str]], ending: str) -
         used = width(start) * hangs + width(sides[-1]) + width(ending) + 30
         row, newline, tag = table[-1].partition("\n    \\tag")
         table[-1:] = [row + ending + newline + tag] if used <= _LINE else [table[-1], f"&{ending}"]
-    yield from (r"\begin{align*}", " \\\\\n".join(f"  {row}" for row in table), r"\end{align*}")
+    body = " \\\\\n".join(f"  {row}" for row in table).replace(r"\| \|", r"\| \, \|")  # four bars in a row blur
+    yield from (r"\begin{align*}", body, r"\end{align*}")
 
 
 def _tag(reason: str) -> str:

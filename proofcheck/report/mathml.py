@@ -29,6 +29,6 @@ def _element(latex: str) -> Markup:
     # The library's own serialiser undoes all escaping, so we write out its tree.
     for node in root.iter():
         node.text = node.text and html.unescape(node.text)
-        if node.tag in ("mo", "mi") and node.text in ("‖", "|", "⟨", "⟩") and node.get("stretchy") != "true":
+        if node.tag in ("mo", "mi") and node.text in ("‖", "|", "⟨", "⟩", "/") and node.get("stretchy") != "true":
             node.tag, node.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}
     return Markup(ElementTree.tostring(root, encoding="unicode", method="html"))
