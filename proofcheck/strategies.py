@@ -31,7 +31,8 @@ __all__ = ["Instance", "instances", "mp", "pinned"]
 
 _LARGEST_SIZE = 6  # of integers and indices
 _SEEDS = 64
-_EDITED_NAMES = 16
+_LANES = 96
+_EDITED_NAMES = 10
 # What an unknown may shrink to, the plainest first.
 _EDITS: Sequence[Callable[[Array], Array]] = (
     np.zeros_like,
@@ -100,6 +101,9 @@ def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Nam
     subject = draw(st.sampled_from(subjects))
     wishes = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
     wish = draw(st.builds(Draw, *wishes, st.integers(0, _SEEDS - 1)))
+    # Equally many choices for all settings, or shrinking would prefer those that need fewer.
+    rank = draw(st.integers(0, _LANES - 1))
+    edits = [draw(st.integers(0, 8 * len(_EDITS))) for _ in range(_EDITED_NAMES)]
     if (setting := subject.setting(wish)) is None:
         reject()
     with np.errstate(all="ignore"):
@@ -109,8 +113,8 @@ def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Nam
             raise ProofcheckError(f"no instance can be drawn, because {limit}") from None
         if not lanes:
             reject()
-        row = batch.state[draw(st.sampled_from(lanes))]
-        chosen = batch.trial.run(_edited(draw, batch, row)[None])
+        row = batch.state[lanes[rank % len(lanes)]]
+        chosen = batch.trial.run(_edited(batch, row, edits)[None])
         is_breaking = subject.relation is not None and batch.breaks.any()
         if not (chosen.breaks if is_breaking else chosen.is_valid).all():
             draw(st.booleans())  # one more choice, so that shrinking prefers edits that can be kept
@@ -122,7 +126,7 @@ def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Nam
 
 @lru_cache(maxsize=32)
 def _screened(subject: Subject, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
-    batch = subject.batch(setting, seed, 16 if subject.bindings else 96)
+    batch = subject.batch(setting, seed, 16 if subject.bindings else _LANES)
     for term in subject.mentions:
         batch.trial.grounder.node(term, {})
     if not batch.is_valid.any():
@@ -135,11 +139,11 @@ def _screened(subject: Subject, setting: Setting, seed: int) -> tuple[Batch, lis
     return batch, lanes[np.argsort(search.complexity(batch)[lanes], kind="stable")].tolist()
 
 
-def _edited(draw: st.DrawFn, batch: Batch, row: Array) -> Array:
+def _edited(batch: Batch, row: Array, edits: Sequence[int]) -> Array:
     """Mostly the row as it is. Shrinking makes one name after another plain."""
     row = row.copy()
-    for members in search.families(batch.trial)[:_EDITED_NAMES]:
-        if (choice := draw(st.integers(0, 8 * len(_EDITS)))) < len(_EDITS):
+    for members, choice in zip(search.families(batch.trial), edits, strict=False):
+        if choice < len(_EDITS):
             for member in members:
                 columns = batch.trial.columns[member]
                 row[columns] = _EDITS[choice](row[columns].reshape(member.shape)).ravel()

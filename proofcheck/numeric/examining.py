@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -32,11 +33,12 @@ def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool =
         raise ProofcheckError("an unread step cannot be examined", step.place)
     with np.errstate(all="ignore"):
         try:
-            return _Examination(step, seed, instances).evidence(thorough)
+            examination = _examination(step, seed, instances)
+            return examination.after_hunt if thorough or examination.suspects else examination.at_first
         except TooLarge as limit:
-            return Evidence(reason=f"it could not be tested, because {limit}")
+            return Evidence(reason=str(limit))
         except RecursionError:
-            return Evidence(reason="it could not be tested, because it is nested too deeply")
+            return Evidence(reason="it is nested too deeply")
 
 
 class _Examination:
@@ -46,22 +48,20 @@ class _Examination:
         self.batches: list[Batch] = []
         self.suspects: list[tuple[Batch, list[int]]] = []  # lanes that fail in mpmath too
         self._work_left, self._refuter = _HUNTING_WORK, Refuter(step)
-
-    def evidence(self, thorough: bool) -> Evidence:
         self._screen()
         evidence = self._confirm_tightest()
-        found = self._hunt() if thorough or self.suspects else None
-        last_chance = Refuter(self.step)
-        for batch, lanes in self.suspects:
-            found = found or last_chance.refute(self.subject, batch, lanes)
-        if found:
-            return replace(evidence, counterexample=found)
         if self.suspects:
             reason = "it fails on some instances in floating point, but no counterexample could be confirmed exactly"
-            return replace(evidence, reason=reason)
-        if evidence.instances < self.wanted:
-            return replace(evidence, reason=self._why_too_few(evidence.instances))
-        return replace(evidence, held=True)
+        else:
+            reason = self._why_too_few(evidence.instances) if evidence.instances < wanted else ""
+        self.at_first = replace(evidence, held=not reason, reason=reason)
+
+    @cached_property
+    def after_hunt(self) -> Evidence:
+        found, last_chance = self._hunt(), Refuter(self.step, share=0.3)
+        for batch, lanes in self.suspects:
+            found = found or last_chance.refute(self.subject, batch, lanes)
+        return replace(self.at_first, counterexample=found, held=False, reason="") if found else self.at_first
 
     def _why_too_few(self, count: int) -> str:
         if count:
@@ -146,6 +146,7 @@ class _Examination:
             (8, {1: 10}),
             (10, {1: 0}),
             (17, {1: 0}),
+            (32, {1: 0}),
         ]
         for dimension, sizes in plan:
             for size, generations in sizes.items():
@@ -168,7 +169,17 @@ class _Examination:
             for subject in subjects:
                 with suppress(TooLarge):
                     if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
-                        return found
+                        return self._in_fewer_dimensions(subject, setting) or found
+        return None
+
+    def _in_fewer_dimensions(self, subject: Subject, setting: Setting) -> Counterexample | None:
+        """The plan skips dimensions."""
+        size = max(setting.dimensions.values(), default=1)
+        for lower in range(max(size // 2, 6) + 1, size):
+            smaller = replace(setting, sizes=tuple((key, min(value, lower)) for key, value in setting.sizes))
+            with suppress(TooLarge):
+                if found := self._hunt_in(subject, smaller, lower, 0):
+                    return found
         return None
 
     def _hunt_in(self, subject: Subject, setting: Setting, number: int, generations: int) -> Counterexample | None:
@@ -191,3 +202,7 @@ class _Examination:
         lanes = plainest(batch, batch.breaks, 2)
         lanes = list(dict.fromkeys([*lanes, int(np.where(batch.breaks, batch.judgement.relative, 2).argmin())]))
         return self._refuter.refute(subject, batch, lanes)
+
+
+# A thorough examination follows a quick one of the same step, and carries on from it.
+_examination = lru_cache(maxsize=1)(_Examination)

@@ -215,7 +215,8 @@ class Pinned(Instance):
         return True
 
     def __repr__(self) -> str:
-        return f"Instance({'; '.join(f'{name} = {value}' for name, value in self._symbols.items())})"
+        listed = (f"{name} = " + str(value).replace("'", "") for name, value in self._symbols.items())
+        return f"Instance({'; '.join(listed)})"
 
 
 def _exact(number: Any) -> Any:

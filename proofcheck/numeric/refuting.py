@@ -28,7 +28,8 @@ from proofcheck.numeric.theory import Theory, split
 
 _MOST_CONTINUATIONS = 24
 _SHRINKING_WORK = 40_000
-_EXACT_WORK = 400_000
+_EXACT_WORK = 200_000
+_WORK_OF_A_TRY = 500
 Values: TypeAlias = dict[Name, w.Family]
 
 
@@ -64,9 +65,9 @@ def names_around(step: Step) -> list[Name]:
 class Refuter:
     """Its exact work on one step is limited, since most of that goes into candidates that fail."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, share: float = 1) -> None:
         self.step = step
-        self.work_left = _EXACT_WORK
+        self.work_left = int(_EXACT_WORK * share)
 
     def refute(self, subject: Subject, batch: Batch, lanes: list[int]) -> Counterexample | None:
         """Try these lanes, each shrunk first if floats can see it fail."""
@@ -105,14 +106,14 @@ class Refuter:
         """Find a way to continue each family for ever. Where a hypothesis fails, its families try their next ways."""
         names = list(options)
         pending, seen = deque([(0,) * len(names)]), {(0,) * len(names)}
-        enough = self.work_left - _EXACT_WORK // 10
+        enough = self.work_left - _EXACT_WORK // 8
         while pending and len(seen) - len(pending) < _MOST_CONTINUATIONS and self.work_left > enough:
             choice = pending.popleft()
             values = {name: options[name][i] for name, i in zip(names, choice, strict=True)}
             confirmation = Confirmation(replace(first, values=values), self.step, theory.rules, theory.statements)
-            confirmation.exact.most_work = _EXACT_WORK // 2 + 100 * len(theory.statements)
+            confirmation.exact.most_work = _EXACT_WORK + 100 * len(theory.statements)
             culprits = _culprits(confirmation)
-            self.work_left -= confirmation.exact.work
+            self.work_left -= confirmation.exact.work + _WORK_OF_A_TRY
             if culprits is None:
                 return values
             movable = [i for i, name in enumerate(names) if name in culprits and choice[i] + 1 < len(options[name])]

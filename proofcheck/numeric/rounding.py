@@ -14,10 +14,10 @@ from proofcheck.claims.statements import Name
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact import witness as w
 from proofcheck.numeric.exact.evaluate import progression_through
-from proofcheck.numeric.exact.matrices import Matrix, filled, matrix, vanishes
+from proofcheck.numeric.exact.matrices import Matrix, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Real
 from proofcheck.numeric.exact.series import Series
-from proofcheck.numeric.floating.graph import Array, Node, Unknown, unknowns_in
+from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.grounding import Member
 from proofcheck.numeric.floating.model import LADDER
 from proofcheck.numeric.floating.trial import Batch
@@ -32,14 +32,43 @@ def _fraction_near(value: float, tolerance: float, largest: int) -> Fraction | N
 
 
 def exact_number(value: float, digits: int) -> Real:
-    """A plain fraction or square root if it is one, and otherwise a decimal."""
-    if not math.isfinite(value) or abs(value) < 1e-11:
+    """A plain fraction or root of a quadratic if it is one, and otherwise a decimal."""
+    if not math.isfinite(value) or not value:
         return ZERO
+    if abs(value) < 1e-11:  # most often a rounding error, but a bound such as 10⁻¹⁶ is meant
+        is_plain = math.isclose(value, float(f"{value:.3g}"), rel_tol=1e-11)
+        return Fraction(f"{value:.3g}") if is_plain and digits > 10 else ZERO
     if (fraction := _fraction_near(value, 1e-11 * abs(value), 10**4)) is not None:
         return fraction
     if abs(value) < 1e3 and (square := _fraction_near(value**2, 1e-11 * value**2, 10**3)):
         return reals.root(square) * (1 if value > 0 else -1)
+    if 1e-2 < abs(value) < 1e2 and (surd := _quadratic_near(value)) is not None:
+        return surd
     return _fraction_near(value, 3e-13 * abs(value), 10**5) or Fraction(f"{value:.{digits}g}")
+
+
+def _quadratic_near(value: float) -> Real | None:
+    """The root of a t² + b t + c near the value, for small whole a, b and c."""
+    a, b = np.mgrid[1:17, -32:33]
+    c = -(a * value + b) * value
+    for at in zip(*np.nonzero(np.abs(c - c.round()) < 1e-11), strict=True):
+        centre, last = Fraction(-int(b[at]), 2 * int(a[at])), Fraction(round(c[at]), int(a[at]))
+        if centre**2 > last:
+            return centre + reals.root(centre**2 - last) * (1 if value > centre else -1)
+    return None
+
+
+def exact_orthonormal(values: Array, denominator: int) -> Matrix:
+    """Exactly orthonormal columns near these, as a product of rational reflections."""
+    rows, columns = values.shape
+    result = identity(rows)
+    for column in range(columns):
+        normal = values[:, column : column + 1] - np.eye(rows)[:, column : column + 1]
+        if (size := np.abs(normal).max()) > 1e-9:
+            values = values - 2 * normal @ (normal.T @ values) / (normal.T @ normal)
+            exact = matrix([[Fraction(entry).limit_denominator(denominator)] for entry in normal[:, 0] / size])
+            result = result - 2 * (result @ exact) @ exact.T / (exact.T @ exact)
+    return result[:, :columns]
 
 
 def exact_series(values: Array, terms: int) -> Real:
@@ -81,8 +110,27 @@ class Rounding:
     def _array(self, node: Node) -> Matrix:
         values = self.batch.world[node]
         if len(values) == 1 or not any(u.order or u.part == "small" for u in unknowns_in([node])):
-            return matrix([[exact_number(float(v), 15 if self.is_fine else 5) for v in row] for row in values[-1]])
+            plain = matrix([[exact_number(float(v), 15 if self.is_fine else 5) for v in row] for row in values[-1]])
+            return self._with_its_length(node, plain, values[-1]) if isinstance(node, Unknown) else plain
         return matrix([[exact_series(v, 2 if self.is_fine else 3) for v in row] for row in np.moveaxis(values, 0, -1)])
+
+    def _with_its_length(self, unknown: Unknown, plain: Matrix, floats: Array) -> Matrix:
+        """Rounding each entry spoils an orthogonal matrix, or a vector of a given length."""
+        repair = self.batch.trial.model.repairs.get(unknown)
+        sides = [s for c in (repair.constraints if repair else ()) if c.op == "=" for s in ordered(c.sides)]
+        has_length = unknown.shape[1] == 1 and any(
+            s.op == "norm" and s.data == "2" and s.args == (unknown,) for s in sides
+        )
+        if not (has_length or "orthogonal" in unknown.forms) or not np.isfinite(floats).all() or not floats.any():
+            return plain
+        if floats.shape[0] < floats.shape[1]:
+            return self._with_its_length(unknown, plain.T, floats.T).T
+        size = float(np.linalg.norm(floats[:, 0]))
+        length = exact_number(size, 15)
+        if vanishes(plain.T @ plain - identity(plain.shape[1]) * length * length):
+            return plain
+        scaled: Matrix = exact_orthonormal(floats / size, 10**6 if self.is_fine else 30) * length
+        return scaled
 
     def _map(self, member: Member) -> w.Map:
         head, grounder = member[0], self.grounder
@@ -138,12 +186,13 @@ class Rounding:
             yield w.Family(members[()])
             return
         horizon = self.batch.trial.model.horizon
+        is_ruled = any(rule.indices for rule in self.theory.rules.by_name.get(name, ()))
         needed = {key: value for key, value in members.items() if not horizon or max(key) < horizon}
         for head in [needed, members] if needed and len(needed) < len(members) else [members]:
             last = head[max(head)]
             yield _family(last, head)
             yield _family(self._zero(name), head)
-            if isinstance(last, np.ndarray) and len(max(head)) == 1:
+            if isinstance(last, np.ndarray) and len(max(head)) == 1 and not is_ruled:
                 yield from (w.Family(filled(last.shape), head, tail) for tail in self._progressions(name, head))
 
     def _progressions(self, name: Name, head: dict[tuple[int, ...], Matrix]) -> Iterator[w.Progression]:

@@ -43,6 +43,10 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     for name in dict.fromkeys([*own, *(name for name in others if name in reached), *others, *witness.wholes]):
         if isinstance(name, n.Symbol) and name in witness.wholes:
             symbols[name.name] = str(witness.wholes[name])
+        elif name in witness.values and (starts := _starts(confirmation, name)) is not None:
+            symbols |= {
+                member_name(name, at): writer.shown(confirmation.exact.member(name, at), name.sort) for at in starts
+            }
         elif name in witness.values:
             symbols |= writer.family(name, witness.values[name], bool(confirmation.exact.rules.by_name.get(name)))
         if name in own and confirmation.exact.rules.by_name.get(name):
@@ -60,6 +64,14 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     return Counterexample(
         symbols, writer.shown(left, sort), writer.shown(right, sort), dimensions, "; ".join(notes), w.to_data(witness)
     )
+
+
+def _starts(confirmation: Confirmation, name: Name) -> list[tuple[Real, ...]] | None:
+    """The few members that a recursion starts from, if nothing needs any other that it leaves free."""
+    exact = confirmation.exact
+    read = exact.read.get(name, set())
+    is_recursive = any(rule.indices and not rule.parameters for rule in exact.rules.by_name.get(name, ()))
+    return sorted(read) if is_recursive and all(isinstance(i, Fraction) for at in read for i in at) else None
 
 
 def _derived(confirmation: Confirmation, writer: Writer, name: Name, terms: Sequence[n.Term]) -> dict[str, Shown]:
@@ -130,8 +142,8 @@ class Writer:
             growth = steps if ratio == "1" else f"({ratio})^{steps}"
             formula = _sum([self._product(tail.base, ""), self._product(tail.direction, growth)])
             yield rf"{general}\ (k \ge {tail.start})", formula
-        elif family.members or is_ruled:
-            yield (rf"\text{{other }} {general}" if family.members else general), shown(family.rest)
+        elif family.members or (is_ruled and count):
+            yield rf"\text{{other }} {general}", shown(family.rest)
         else:
             yield general, shown(family.rest)
 

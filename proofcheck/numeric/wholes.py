@@ -23,7 +23,7 @@ _MOST_BITS = 4000
 
 
 class TooLarge(Exception):
-    """Past a limit of the numerical side. The message completes "it could not be tested, because"."""
+    """Past a limit of the numerical side. The message says which."""
 
 
 def whole(term: n.Term, values: Wholes) -> int:

@@ -92,7 +92,8 @@ class Confirmation:
                 self.exact.member(rule.name, ())
         for index, rule in product(range(self.exact.settled), (rule for rule in rules if len(rule.slots) == 1)):
             with suppress(Undecided, Undefined):
-                self.exact.member(rule.name, (Fraction(index),))
+                if self.exact.rule_for(rule.name, (Fraction(index),)):
+                    self.exact.member(rule.name, (Fraction(index),))
 
     def is_instance(self) -> bool:
         """Whether everything that the step may assume holds. Call it after `sides`, whose guesses it verifies."""

@@ -15,7 +15,7 @@ from proofcheck.claims.steps import Context
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, is_zero, sign
-from proofcheck.numeric.exact.series import EPSILON, Series
+from proofcheck.numeric.exact.series import EPSILON, Series, quotient
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
 from proofcheck.numeric.exact.witness import Family, Progression, Witness
 from proofcheck.numeric.patterns import Rule, Rules
@@ -41,6 +41,7 @@ class Evaluator:
         self.settled, self.spread = settled, spread
         self.region = Region()
         self.guesses: dict[Rule, Progression] = {}  # closed forms of recursions, which the caller must verify
+        self.read: dict[Name, set[tuple[Real, ...]]] = {}  # the members that the witness was asked for
         self._big_o: Callable[[Real], Real] | None = None
         self._known: dict[tuple[Name, tuple[Real, ...]], Matrix | None] = {}
         self.work, self.most_work = 0, _MOST_WORK
@@ -228,6 +229,7 @@ class Evaluator:
         return value
 
     def _given(self, name: Name, indices: tuple[Real, ...]) -> Any:
+        self.read.setdefault(name, set()).add(indices)
         family = self.witness.values.get(name)
         if family is None:
             zero = filled(self.shape(name.sort))
@@ -269,10 +271,10 @@ def progression_through(start: int, first: Matrix, second: Matrix, third: Matrix
     """The progression that begins with these members, if there is one."""
     step = second - first
     pairs = zip(step.flat, (third - second).flat, strict=True)
-    ratio = next((after * reals.reciprocal(before) for before, after in pairs if not is_zero(before)), ONE)
+    ratio = next((quotient(after, before) for before, after in pairs if not is_zero(before)), ONE)
     if is_zero(ratio - 1):
         return Progression(start, first, step, matrix([[ONE]]))
-    direction = step * reals.reciprocal(ratio - 1)
+    direction = each(lambda entry: quotient(entry, ratio - 1), step)
     return Progression(start, first - direction, direction, matrix([[ratio]]))
 
 

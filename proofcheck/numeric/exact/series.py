@@ -11,7 +11,7 @@ from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Extended, Real, Undecided
 
 Order: TypeAlias = Fraction | float  # the float is infinity
-_MOST_TERMS = 10
+_MOST_TERMS, _MOST_EXACT_TERMS = 10, 20
 _TAYLOR_TERMS = 7
 
 
@@ -26,8 +26,9 @@ class Series(Extended):
     @staticmethod
     def of(terms: dict[Fraction, Real], remainder: Order = math.inf) -> Real:
         powers = sorted(p for p, c in terms.items() if p < remainder and not reals.is_zero(c))
-        if len(powers) > _MOST_TERMS:
-            powers, remainder = powers[:_MOST_TERMS], powers[_MOST_TERMS]
+        most = _MOST_EXACT_TERMS if remainder == math.inf else _MOST_TERMS
+        if len(powers) > most:
+            powers, remainder = powers[:most], powers[most]
         if remainder == math.inf and powers in ([], [0]):
             return terms.get(ZERO, ZERO)
         return Series({p: reals.bounded(terms[p]) for p in powers}, remainder)
@@ -100,6 +101,20 @@ def order(number: Real) -> Order:
     """A power p such that the number is O(ε^p)."""
     series = as_series(number)
     return min(series.terms, default=series.remainder)
+
+
+def quotient(top: Real, bottom: Real) -> Real:
+    """By long division where that comes out even, since a reciprocal is only known up to a remainder."""
+    if isinstance(bottom, Series) and bottom.terms and bottom.remainder == math.inf:
+        found, rest, lowest = ZERO, top, min(bottom.terms)
+        for _ in range(_MOST_EXACT_TERMS):
+            if not (terms := as_series(rest).terms):
+                break
+            part = Series.of({min(terms) - lowest: terms[min(terms)] * reals.reciprocal(bottom.terms[lowest])})
+            found, rest = found + part, rest - part * bottom
+        if reals.is_zero(rest):
+            return found
+    return top * reals.reciprocal(bottom)
 
 
 def _taylor(small: Real, coefficient: Callable[[int], Fraction]) -> Real:

@@ -254,7 +254,7 @@ class Region:
     def total(self, body: Real, counter: int, count: Real | None) -> Real:
         """The sum of the body over the first `count` values of the counter, or over all."""
         result: Real = ZERO
-        for monomial, factor in terms_of(body).items():
+        for monomial, factor in ({} if is_zero(body) else terms_of(body)).items():
             outer = self.polynomial({tuple(v for v in monomial if v < counter): factor})
             inner = [self.variables[v] for v in monomial if v > counter]
             if len(inner) > 1 or any(variable.counter != counter for variable in inner):

@@ -190,7 +190,11 @@ class Grounder:
         upper = lower + _SERIES_TERMS if is_infinite else self.whole(term.upper, scope)
         if upper - lower > _MOST_TERMS:
             raise TooLarge(f"a sum or product in it has more than {_MOST_TERMS} terms")
-        parts = [self.node(term.body, {**scope, term.variable: index}) for index in range(lower, upper + 1)]
+        parts, before = [], self._work
+        for index in range(lower, upper + 1):
+            parts.append(self.node(term.body, {**scope, term.variable: index}))
+            if (self._work - before) // len(parts) * (upper - lower) > _MOST_NODES:
+                raise TooLarge("written out, it has too many operations")
         if isinstance(term, n.Product):
             return reduce(self._multiply, parts, self.fill(1))
         total = self.make("add", *parts) if parts else self.fill(0, self.shape(term.sort))

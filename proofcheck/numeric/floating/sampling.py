@@ -30,6 +30,7 @@ class Styles:
         self.is_aligned = aligned < 0.25  # no negative entry, and one structure
         self.is_tied = tied < 0.45  # a family's members are equal
         self.decays = tied < 0.08
+        self.end = np.where((tied > 0.92), tied * 1000 % 3, np.inf)  # later members are 0
         self.is_tight = tight < 0.3  # arrays start far out, so they land on their bounds
         self.ease = np.where(self.is_plain | (tight < 0.6), 0.0, ease)
         self.structure = _generator(seed, "structure").integers(0, 12, (lanes, 1, 1))
@@ -47,6 +48,7 @@ def sample(unknown: Unknown, seed: int, lanes: int) -> Array:
     shared = _sample(unknown.key, unknown.part, unknown.shape, unknown.is_scalar, seed, lanes)
     if unknown.part == "value":
         shared = np.where(style.decays, shared * 0.5 ** min(abs(unknown.indices[-1]), 200), shared)
+        own = np.where(unknown.indices[-1] > style.end + 1, 0.0, own)
     return np.where(style.is_tied, shared, own)
 
 

@@ -139,6 +139,10 @@ def _moves(trial: Trial, row: Array) -> Iterator[Move]:
     if arrays and (sizes := np.unique(np.abs(row[vectors := np.concatenate(arrays)]))[-3:]).any():
         yield from ((vectors, row[vectors] / size) for size in sizes if size > 1e-9)
     for members in families(trial):
+        for kept in range(1, min(len(members), 4)):
+            later = sorted(members, key=lambda member: member.indices)[kept:]
+            columns = np.concatenate([everything[trial.columns[member]] for member in later])
+            yield columns, np.zeros(len(columns))
         groups = [members, *([member] for member in members)] if len(members) > 1 else [members]
         for group in groups:
             columns = np.concatenate([everything[trial.columns[member]] for member in group])
