@@ -15,6 +15,7 @@ from .drawing import (
     SCALAR,
     TALL,
     VECTOR,
+    ZERO,
     A,
     B,
     D,
@@ -39,7 +40,7 @@ from .drawing import (
     s,
     x,
     y,
-)  # fmt: skip
+)
 
 ORDERS = (">=", ">")
 FOLDS = ("sum", "product")
@@ -109,7 +110,9 @@ def decomposed(d, kind):
 
 
 def exponents(d, because):
-    return (because, d.term(), d.term(), d.term()) if because == "positive" else (because, square(d), *wholes(d))
+    if because == "positive":
+        return because, d.term(), d.one(d.term(), HALF), d.one(d.term(), HALF)
+    return because, d.one(square(d), x * y.T, ZERO), *d.one(wholes(d), (k, -k))
 
 
 def wholes(d):
@@ -129,12 +132,14 @@ def near_inverses(d, kind):
 
 def compared(d, draw):
     f = draw(d)
-    return J, f, d.one(draw(d), f + draw(d), f * 2)
+    return J, d.one(f, f, f - 3), d.one(draw(d), f + draw(d), f * 2)
 
 
 def multiples(d):
     shape = d.one(SCALAR, MATRIX)
     left, g, right = d.term(shape, 0), decaying(d, shape), d.term(shape, 0)
+    if shape == MATRIX and d.random() < 0.4:
+        left, g = t.identity(MATRIX) * (x.T * x) - x * x.T, g + x * y.T  # the factor removes what diverges
     return J, d.one(left * g * right, left * g * right, decaying(d, shape)), left, g, right
 
 
@@ -155,6 +160,18 @@ def a_filter(d, name=None):
     return having(name, [name_of(A), name_of(B)], [response + d.one(*[A * 0] * 7, P * A * A), slopes, *bounds])
 
 
+def in_class(d, name):
+    """The filter t², with its least constant on an interval, or with half of that."""
+    ones, ends = t.apply(Name("ones", "steady", MATRIX)), d.one((-1, 1), (0, 2), (-2, 1), (1, 3))
+    slopes = t.hadamard(t.identity(MATRIX), A) * ones + ones * t.hadamard(t.identity(MATRIX), B)
+    reach = max(map(abs, ends))
+    least = ONE * 2 * (reach if name == "lipschitz filter" else reach * reach)
+    terms = [A * A, slopes, least * d.one(ONE, ONE, ONE, HALF), *map(Poly.of, ends)]
+    top = t.identity(MATRIX) * d.choice(ends)
+    points = (d.one(D, E, top, top, top, top * 2, S) for _ in range(2))
+    return d.one(*[having(name, [name_of(A), name_of(B)], terms)] * 3, a_filter(d, name)), *points
+
+
 def a_map(d, name="pointwise"):
     sigma = Name("sigma", "steady", VECTOR, (VECTOR,))
     return having(name, [name_of(x)], [t.apply(d.one(sigma, sigma, G), x)])
@@ -169,8 +186,8 @@ def orthogonal(d):
 
 
 def expansion(d):
-    step = d.one(A * epsilon, S * epsilon, S * epsilon, S)
-    return a_filter(d, "filter"), orthogonal(d), d.one(diagonal(d), D, D * s), step, EPSILON
+    step = d.one(A * epsilon, S * epsilon, S * epsilon * 3, S)
+    return a_filter(d, "filter"), orthogonal(d), diagonal(d), step, EPSILON
 
 
 def law(draw, *choices):
@@ -212,7 +229,7 @@ LAWS = {
     "neumann": law(near_inverses, KINDS),
     "monotone_base": law(scalars(3), ORDERS),
     "rising_powers": law(lambda d, op: (op, d.term() + 1, d.term(), d.term()), ORDERS),
-    "falling_powers": law(lambda d: (d.one(q, a, HALF), d.term(), d.term())),
+    "falling_powers": law(lambda d: (d.one(q, a, HALF, ZERO), d.term(), d.term())),
     "power_of_product": law(lambda d: d.one((d.term(), square(d), d.whole()), scalars(3)(d))),
     "power_of_power": law(lambda d: (d.term(), d.one(d.whole(), d.term()), d.one(d.whole(), d.term(), HALF))),
     "norm_of_power": law(lambda d, kind: (kind, square(d), d.whole()), ("2", "1", "inf", "any")),
@@ -237,7 +254,7 @@ LAWS = {
         lambda d, kind: (kind, J, I, decaying(d, d.shape() if kind else SCALAR), d.term() + d.one(0, 3)), (None, *KINDS)
     ),
     "partial_sum": law(lambda d: (J, decaying(d), d.whole())),
-    "filter_class": law(lambda d, name: (a_filter(d, name), diagonal(d), diagonal(d)), CLASSES),
+    "filter_class": law(in_class, CLASSES),
     "diagonal_factor": law(lambda d, side: (side, diagonal(d), d.term(MATRIX), d.term(MATRIX)), ("left", "right")),
     "diagonal_symmetric": law(lambda d: (diagonal(d),)),
     "pointwise_equivariance": law(lambda d: (a_map(d), d.one(P, P, P, Q, A), d.one(x, y, A * x))),

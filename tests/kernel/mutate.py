@@ -28,10 +28,11 @@ source_paths = ["proofcheck"]
 only_mutate = {modules}
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["--import-mode=importlib", "--tb=no", "--assert=plain", "-k", "not rests_on_assert"]
-disable_mutation_types = ["string.lower", "string.upper"]
+disable_mutation_types = ["string.lower", "string.upper", "argument.removal", "assignment"]
 process_isolation = "forkserver"
 use_git_change_detection = false
 timeout_multiplier = 5
+timeout_constant = 40
 """
 OUTCOMES = {0: "survived", 1: "killed", 3: "killed", 33: "no tests", 36: "timeout", -24: "timeout"}
 

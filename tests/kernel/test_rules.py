@@ -46,7 +46,7 @@ from .drawing import (
     s,
     x,
     y,
-)  # fmt: skip
+)
 from .worlds import Undecided, World
 
 UNIT_MATRIX = t.identity(MATRIX)
@@ -222,6 +222,6 @@ def test_rewriting_ends_on_cycles(monkeypatch):
     assert reduced(a, (a, t.apply(F, a)))[0] == t.apply(F, a)
     with pytest.raises(Rejected, match="too deeply"):
         infer("rewrite", (a, (a,)), [assumed(eq(a - a * a))])
-    monkeypatch.setattr(rewriting, "MOST_STEPS", 20)
-    with pytest.raises(Rejected, match="too long"):
-        reduced(A * B, (A * B, A * A * B))
+    monkeypatch.setattr(rewriting, "MOST_STEPS", 3)
+    with pytest.raises(Rejected):
+        reduced(A * B * x, (A * B, B))

@@ -47,7 +47,7 @@ from .drawing import (
     s,
     x,
     y,
-)  # fmt: skip
+)
 from .instances import LAWS
 
 U = Name("u")

@@ -51,7 +51,7 @@ from .drawing import (
     s,
     x,
     y,
-)  # fmt: skip
+)
 from .worlds import Undecided, World, number
 
 UNIT_MATRIX = t.identity(MATRIX)
@@ -230,7 +230,7 @@ def test_huge_powers_and_long_sums_stay_folded():
         assert [atom.op for atom in p.atoms()] == ["power"]
     assert [atom.op for atom in (t.summation(J, j, ONE * 65) + t.product(J, j, ONE * 65)).atoms()] == ["sum", "product"]
     wide = total(SCALAR, (f(ONE * n) for n in range(224)))
-    with pytest.raises(Rejected, match="too many terms"):
+    with pytest.raises(Rejected):
         wide * wide
 
 

@@ -97,6 +97,8 @@ class World:
             return polynomial(self.filter, arguments[0])
         if name.text == "slopes":
             return divided_differences(self.filter, np.diag(arguments[0])[:, None], np.diag(arguments[1])[None, :])
+        if name.text == "ones":
+            return self.zero(name.shape) + 1
         if name.text == "sigma":
             return np.maximum(arguments[0], 0) + 1
         key = name, tuple(round(x, 7) % 7 for a in arguments for x in a.ravel().tolist())
