@@ -83,6 +83,11 @@ def definiteness(kind: str, p: Poly) -> Law:
 
 
 @axiom
+def homogeneity(kind: str, c: Poly, p: Poly) -> Law:
+    return (equal(t.norm(kind, c * p), t.absolute(c) * t.norm(kind, p)),)
+
+
+@axiom
 def decomposition(kind: str, p: Poly, pieces: tuple[Piece, ...]) -> Law:
     """If p = Σ Π f then ‖p‖ ≤ Σ Π ‖f‖: triangle, submultiplicativity, homogeneity and Cauchy–Schwarz at once."""
     for piece in pieces:
