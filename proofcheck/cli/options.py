@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
+import gc
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 _STEPS_WORTH_WORKERS = 20
 _MOST_WORKERS_BY_DEFAULT = 8
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,9 @@ def checking_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapped(seed: int, instances: int, jobs: int | None, no_cache: bool, **rest: Any) -> None:
         # Our matrices are tiny, and BLAS threads would only compete with the workers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Terms are many and long-lived, so the default collections, and the one at exit, find almost nothing.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         command(checking=Checking(seed, instances, jobs, no_cache), **rest)
 
     return wrapped

@@ -1,9 +1,10 @@
-"""Measure every row of docs/performance.md: python tests/benchmarks/speed.py [ROW...].
+"""Measure every row of docs/performance.md: python tests/benchmarks/speed.py [--cpu] [ROW...].
 
 Each ratio compares whole processes, run side by side. The rivals row needs the benchmark extra.
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -45,7 +46,8 @@ def run(*command):
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
         output = process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    seconds = usage.ru_utime + usage.ru_stime if options.cpu else time.perf_counter() - start
+    return Run(seconds, usage.ru_maxrss / 1024, output)
 
 
 def fastest_of_five(*commands):
@@ -145,8 +147,14 @@ if __name__ == "__main__":
     rows = {row.__name__.rstrip("_"): row for row in (note, help_, screening, rivals, scale, workers, cache)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
+    parser.add_argument("--cpu", action="store_true", help="compare CPU time, for a busy machine")
+    options = parser.parse_args()
+    compileall.compile_dir(HERE.parents[1] / "proofcheck", quiet=1)  # as an install does for the libraries
     with tempfile.TemporaryDirectory() as scratch:
-        for name in parser.parse_args().rows or rows:
+        for name in options.rows or rows:
+            if name == "workers" and options.cpu:
+                print("workers: not measured, since it needs the wall clock")
+                continue
             if name in ("note", "workers") and not SHARED.is_dir():
                 print(f"{name}: not measured, since it needs ../shared")
                 continue

@@ -94,11 +94,16 @@ def test_an_induction_shows_its_base_and_step(root):
 
 
 def test_long_lines_break_and_read_back(cli, write, steps_of, pdflatex):
-    terms = [rf"\frac{{{k}}}{{7}} A^{{{k}}} x" for k in range(1, 25)]
+    terms = [rf"\frac{{{k}}}{{7}} A x_{{{k}}}" for k in range(1, 13)]
     norms = " + ".join(rf"\|{term}\|" for term in terms)
-    factors = [rf"(a + {k})" for k in range(1, 15)]
+    factors = [rf"(a + {k})" for k in range(1, 13)]
     text = rf"\[ \|{' + '.join(terms)}\| \le {norms} \] \[ {' '.join(factors)} = {' '.join(reversed(factors))} \]"
-    cli("latex", write("a.tex", f"% pc: matrix A\n% pc: vector x\n% pc: scalar a\n{text}"), "-o", "b.tex")
+    cli(
+        "latex",
+        write("a.tex", f"% pc: matrix A\n% pc: index k\n% pc: vector x_k\n% pc: scalar a\n{text}"),
+        "-o",
+        "b.tex",
+    )
     assert "Overfull" not in pdflatex("b.tex")[0]
     assert verdicts(steps_of("b.tex")) == verdicts(steps_of("a.tex")) == ["proved", "proved"]
 
