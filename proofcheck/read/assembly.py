@@ -9,11 +9,12 @@ from itertools import groupby
 
 from proofcheck.claims.steps import Application, Step
 from proofcheck.read.atoms import Atom, Atoms, split
-from proofcheck.read.chains import ChainReader, Link
+from proofcheck.read.chains import ChainReader
 from proofcheck.read.directives import STEP_DIRECTIVES, apply_directive
 from proofcheck.read.events import Directive, Display, Event
 from proofcheck.read.given import assume_display
 from proofcheck.read.lemmas import read_bindings
+from proofcheck.read.links import Link
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
 from proofcheck.read.steps import read_steps

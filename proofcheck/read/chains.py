@@ -3,53 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from itertools import count
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, every_atom, flaw, spell, texts
-from proofcheck.read.segments import PUNCTUATION, Segment, is_range, is_worded, rows_of
+from proofcheck.read.links import Chain, Condition, Link
+from proofcheck.read.segments import PUNCTUATION, Segment, end_of_quantifier, is_qualifier, is_range, is_worded, rows_of
 from proofcheck.read.words import is_universal, kind_of, may_restrict, words_of
-
-
-@dataclass(eq=False)
-class Condition:
-    """A list such as `q \\le 1, k = 1, \\dots, n`, or the `x, y` of `\\forall x, y`."""
-
-    universal: bool
-    atoms: list[Atom] = field(default_factory=list)
-
-
-@dataclass(eq=False)
-class Chain:
-    number: int
-    side: list[Atom] = field(default_factory=list)  # the last one, which later rows may lengthen
-    links: list[Link] = field(default_factory=list)
-    conditions: list[Condition] = field(default_factory=list)
-    premises: list[Chain] = field(default_factory=list)
-    ranges: list[Chain] = field(default_factory=list)  # later statements that may be conditions with no word to say so
-    is_premise: bool = False
-    is_consequence: bool = False
-    is_tight: bool = False  # only a comma or "and" parts it from the chain before
-    doubt: str = ""
-    cell: int = 0  # of its last relation
-
-    @property
-    def is_complete(self) -> bool:
-        return bool(self.links) and not self.wants_operand
-
-    @property
-    def wants_operand(self) -> bool:
-        return not self.side or (self.side[-1].text in v.OPERATORS and not self.side[-1].has_scripts)
-
-
-@dataclass(eq=False)
-class Link:
-    relation: Atom
-    left: list[Atom]
-    right: list[Atom]
-    chain: Chain
-    display: int
 
 
 class ChainReader:
@@ -194,7 +154,7 @@ class ChainReader:
         held = self._condition.atoms
         leading = self._condition in self._waiting
         atoms = segment.atoms
-        cut = _end_of_quantifier(atoms) if leading and self._condition.universal else len(atoms)
+        cut = end_of_quantifier(atoms) if leading and self._condition.universal else len(atoms)
         glued = bool(held) and (atoms[0].is_relation or held[-1].is_relation or held[-1].text in v.OPERATORS)
         if held and not glued and segment.relations and not self._is_more_condition(segment, ahead, leading):
             cut = 0
@@ -208,7 +168,7 @@ class ChainReader:
         return Segment([] if cut else segment.lead, rest, [a for a in segment.relations if a in rest], segment.cell)
 
     def _is_more_condition(self, segment: Segment, ahead: list[Segment], leading: bool) -> bool:
-        if _is_qualifier(segment, ahead):
+        if is_qualifier(segment, ahead):
             return True
         if ahead and "condition" in ahead[0].kinds and not is_range(segment.atoms):
             return False
@@ -238,7 +198,7 @@ class ChainReader:
 
     def _take(self, segment: Segment, ahead: list[Segment]) -> None:
         lead = Segment(self._lead)
-        if self._row and self._row[-1].is_complete and _is_qualifier(segment, ahead) and not lead.has(*v.ARROWS):
+        if self._row and self._row[-1].is_complete and is_qualifier(segment, ahead) and not lead.has(*v.ARROWS):
             self._open_condition(universal=True)
             self._condition.atoms += segment.atoms
             return
@@ -438,33 +398,6 @@ def _is_inside_bars(link: Link) -> bool:
     one_row = link.left[0].token.place.line == link.right[-1].token.place.line
     ends = texts(link.left[: len(bars[0])]) == bars[0] == bars[1] == texts(link.right[-len(bars[1]) :])
     return one_row and ends and bars[0] in ([r"\|"], ["|"], ["|", "|"])
-
-
-def _is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:
-    r"""Whether this starts `x \in C` or `k = 0, 1, \dots`, which need no word to mark them as conditions."""
-    if texts(segment.relations) == [r"\in"]:
-        return segment.atoms[1:2] == segment.relations or bool(segment.atoms[0].text == "(")
-    if not segment.relations:
-        single = len(segment.atoms) == 1 and bool(segment.atoms[0].letter)
-        return single and bool(ahead[0].atoms) and ahead[0].has(",") and _is_qualifier(ahead[0], ahead[1:])
-    if texts(segment.relations) != ["="] or segment.atoms[1:2] != segment.relations:
-        return False
-    for other in [segment, *ahead[:5]]:
-        if other is not segment and (other.relations or not other.has(",")):
-            return False
-        if r"\dots" in texts(other.atoms) and (other is not segment or not v.OPERATORS & {*texts(other.atoms)}):
-            return True
-    return False
-
-
-def _end_of_quantifier(atoms: Atoms) -> int:
-    r"""Where the statement starts in `\forall x \, f(x) \le 1`, which has no punctuation."""
-    if len(atoms) > 2 and atoms[0].letter and (atoms[1].padded or atoms[1].text in (*v.BARS, "(")):
-        return len(atoms) if atoms[1].is_relation or (not atoms[1].padded and atoms[1].text == "(") else 1
-    relations = [i for i, atom in enumerate(atoms) if atom.is_relation]
-    if len(relations) < 2:
-        return len(atoms)
-    return next((i for i in range(relations[0] + 2, relations[1]) if atoms[i].padded), len(atoms))
 
 
 def _composed(first: str, second: str) -> str:

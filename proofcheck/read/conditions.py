@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from proofcheck.read.atoms import FLAW, Atom, Atoms, spell, split, split_at_relations, texts
-from proofcheck.read.chains import Condition
 from proofcheck.read.declarations import with_interval
+from proofcheck.read.links import Condition
 from proofcheck.read.names import is_mark
 from proofcheck.read.source import Unreadable
 

@@ -19,6 +19,7 @@ from proofcheck.read.formulas import read_constant, read_hypotheses, read_term
 from proofcheck.read.names import Unknown, shown
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
+from proofcheck.read.words import with_words_as_names
 
 STEP_DIRECTIVES = ("claim", "given", "skip", "reset", "lemma", "apply")
 
@@ -30,7 +31,7 @@ def apply_directive(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         close = difflib.get_close_matches(keyword, known, n=1)
         fix = f"did you mean `{close[0]}`?" if close else f"the directives are {', '.join(known)}"
         raise Unreadable(f"`{keyword or at.token.source.text[at.token.start]}` is not a directive: {fix}", at.token)
-    atoms = [atom for atom in atoms if atom.text != GAP]
+    atoms = [atom for atom in with_words_as_names(atoms) if atom.text != GAP]
     if atoms and atoms[-1].text in (".", ",", ";"):
         atoms = atoms[:-1]
     try:
@@ -42,7 +43,7 @@ def apply_directive(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
 def _assume(atoms: Atoms, scope: Scope, at: Atom) -> None:
     items = split(atoms, ",")
     start = next((i for i, item in enumerate(items) if _after_forall(item) is not None), len(items))
-    for relation, item in read_hypotheses(items[:start], scope, at):
+    for relation, item in read_hypotheses([*map(_with_bounds, items[:start])], scope, at):
         scope.hold(relation, d.place_of(item))
     if start == len(items):
         return
@@ -54,6 +55,11 @@ def _assume(atoms: Atoms, scope: Scope, at: Atom) -> None:
     for relation, item in read_hypotheses(split(parts[1], ","), scope, at, variables):
         used = tuple(variable for variable in variables if variable in n.names_in(relation))
         scope.hold(Forall(used, relation) if used else relation, d.place_of(item))
+
+
+def _with_bounds(item: list[Atom]) -> list[Atom]:
+    subject, *domain = split(item, r"\in")
+    return d.with_interval(subject, domain[0], item[len(subject)]) if len(domain) == 1 else item
 
 
 def _after_forall(atoms: Atoms) -> Atoms | None:

@@ -26,6 +26,7 @@ from proofcheck.read.atoms import (
     texts,
 )
 from proofcheck.read.brackets import pair_brackets
+from proofcheck.read.juxtaposition import BRACED_SUM, check_juxtaposition
 from proofcheck.read.names import Match, Unknown, is_map, is_mark, looks_whole, shown
 from proofcheck.read.source import Unreadable
 from proofcheck.read.symbols import Notation
@@ -121,7 +122,7 @@ class _Parser:
             self.notation.doubts.append(f"{spell(self.atoms[first : self.at])} may be the label of another expression")
         braced = [atom for atom in self.atoms[first : self.at] if atom.note == "brace"]
         if braced and self.atoms[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):
-            raise self.fail("a brace under a sum may or may not group it: write ( ) around it", braced[0])
+            raise self.fail(BRACED_SUM, braced[0])
         for sign in reversed(signs):
             tree = _node(n.Negate, sign, tree) if sign.text == "-" else tree
         return tree
@@ -151,7 +152,7 @@ class _Parser:
                 signs.append(operator.text)
                 factors.append(self.signed_factor())
             else:
-                self.check_juxtaposition(operator)
+                check_juxtaposition(self.atoms, self.at, self.notation)
                 signs.append("")
                 factors.append(self.factor())
         return _multiplied(factors, signs, start)
@@ -161,27 +162,6 @@ class _Parser:
             atom = self.atoms[self.at]
             self.factor()
             raise self.fail(ambiguity, atom)
-
-    def check_juxtaposition(self, atom: Atom) -> None:
-        before = self.atoms[self.at - 1]
-        if atom.note == "brace":
-            raise self.fail("a brace under a sum may or may not group it: write ( ) around it")
-        if before.text in v.DIGITS and not before.has_scripts:
-            if atom.text in v.DIGITS:
-                raise self.fail(r"two numbers stand side by side: write \cdot between them")
-            if atom.text == r"\frac" and all(set(texts(part)) <= v.DIGITS for part in atom.arguments):
-                raise self.fail(r"a number before a fraction may be a mixed number: write \cdot or +")
-        rest = texts(self.atoms[self.at : self.at + 5])
-        plain = not (atom.spaced or before.has_scripts or atom.has_scripts or self.notation.names.of_atom(atom))
-        if plain and re.match(r"\d[eE][-+]?\d", before.text + "".join(rest)):
-            raise self.fail(r"write a power of ten as in 2 \cdot 10^{-3}")
-        lone = before.letter and rest[:3:2] == ["(", ")"] and not self.atoms[self.at + 2].has_scripts
-        if lone and (rest[1] in v.DIGITS or self.notation.is_whole(self.atoms[self.at + 1])):
-            spelled = spell(self.atoms[self.at - 1 : self.at + 3])
-            self.notation.doubts.append(f"{spelled} was read as a product: declare a map if it is a value")
-        ends = self.partner.get(self.at) == len(self.atoms) - 1 and len(rest) < 5 and not self.atoms[-1].has_scripts
-        if (atom.spaced or atom.padded) and ends and atom.text == "(" and set(rest[1:-1]) <= v.DIGITS:
-            self.notation.doubts.append(f"{''.join(rest)} was read as a factor, and may be the equation's number")
 
     def signed_factor(self) -> Tree:
         if self.peek() != "-":
@@ -201,7 +181,7 @@ class _Parser:
         if text in _GROUPS:
             start, self.at = self.at, self.partner[self.at] + 1
             if first.note == "brace" and self.atoms[self.at - 1].has_scripts:
-                raise self.fail("a brace under a sum may or may not group it: write ( ) around it", first)
+                raise self.fail(BRACED_SUM, first)
             return self.scripted(self.expression(start + 1, self.at - 1, first), first)
         if text == r"\langle":
             parts = self.arguments()
@@ -244,7 +224,12 @@ class _Parser:
 
     def fraction(self, atom: Atom) -> Tree:
         top, bottom = atom.arguments
-        if texts(top[:1]) == texts(bottom[:1]) == ["d"] and len(bottom) > 1 and bottom[1].letter:
+        if (
+            texts(top[:1]) == texts(bottom[:1]) == ["d"]
+            and len(bottom) > 1
+            and bottom[1].letter
+            and not bottom[0].has_scripts
+        ):
             if self.notation.names.get("d") is None and self.notation.declared(bottom, 0, len(bottom)) is None:
                 raise self.fail("derivatives are outside the notation", atom)
             self.notation.doubts.append(f"{spell([atom])} was read as a quotient, and may be a derivative")
@@ -432,7 +417,7 @@ class _Parser:
         if sign.text == r"\prod" and not _is_one_factor(body, symbols):
             raise self.fail(r"add brackets to show where this \prod ends", sign)
         if self.atoms[self.at - 1].text == ")" and body.value is n.Add and self.is_braced(self.at - 1):
-            raise self.fail("a brace under a sum may or may not group it: write ( ) around it", sign)
+            raise self.fail(BRACED_SUM, sign)
         for symbol in reversed(symbols):
             body = _node(n.Product if sign.text == r"\prod" else n.Sum, sign, body, _leaf(symbol, sign), lower, upper)
         return body

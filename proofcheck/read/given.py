@@ -8,10 +8,10 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.atoms import Atoms
-from proofcheck.read.chains import Chain, Link
 from proofcheck.read.conditions import spelled_out
 from proofcheck.read.declarations import place_of
 from proofcheck.read.formulas import read_hypotheses
+from proofcheck.read.links import Chain, Link
 from proofcheck.read.scope import Scope, mapped_relations
 from proofcheck.read.source import Token, Unreadable
 from proofcheck.read.steps import atoms_of_chain, subjects_of

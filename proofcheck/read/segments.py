@@ -87,6 +87,33 @@ def is_range(atoms: Atoms) -> bool:
     return len(sides) in (2, 3) and short and any(len(side) == 1 and side[0].letter for side in sides)
 
 
+def is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:
+    r"""Whether this starts `x \in C` or `k = 0, 1, \dots`, which need no word to mark them as conditions."""
+    if texts(segment.relations) == [r"\in"]:
+        return segment.atoms[1:2] == segment.relations or bool(segment.atoms[0].text == "(")
+    if not segment.relations:
+        single = len(segment.atoms) == 1 and bool(segment.atoms[0].letter)
+        return single and bool(ahead[0].atoms) and ahead[0].has(",") and is_qualifier(ahead[0], ahead[1:])
+    if texts(segment.relations) != ["="] or segment.atoms[1:2] != segment.relations:
+        return False
+    for other in [segment, *ahead[:5]]:
+        if other is not segment and (other.relations or not other.has(",")):
+            return False
+        if r"\dots" in texts(other.atoms) and (other is not segment or not v.OPERATORS & {*texts(other.atoms)}):
+            return True
+    return False
+
+
+def end_of_quantifier(atoms: Atoms) -> int:
+    r"""Where the statement starts in `\forall x \, f(x) \le 1`, which has no punctuation."""
+    if len(atoms) > 2 and atoms[0].letter and (atoms[1].padded or atoms[1].text in (*v.BARS, "(")):
+        return len(atoms) if atoms[1].is_relation or (not atoms[1].padded and atoms[1].text == "(") else 1
+    relations = [i for i, atom in enumerate(atoms) if atom.is_relation]
+    if len(relations) < 2:
+        return len(atoms)
+    return next((i for i in range(relations[0] + 2, relations[1]) if atoms[i].padded), len(atoms))
+
+
 def _open_segment(row: list[Segment]) -> Segment:
     if row[-1].atoms:
         row.append(Segment([], cell=row[-1].cell))

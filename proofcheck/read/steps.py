@@ -11,11 +11,11 @@ from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step, Unread
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import Atom, Atoms, every_atom, spell, split_at_relations
-from proofcheck.read.chains import Chain, Link
 from proofcheck.read.conditions import spelled_out
 from proofcheck.read.expressions import parse
 from proofcheck.read.formulas import guess, operator_of, parse_chain, related
 from proofcheck.read.guessing import Comparison, Guesser
+from proofcheck.read.links import Chain, Link
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
 from proofcheck.read.syntax import Guesses, Tree, build, unknowns_in

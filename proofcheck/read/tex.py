@@ -221,7 +221,9 @@ class Scanner:
         keyword = _KEYWORD.match(text)
         assert keyword
         rest = text[keyword.end() :]
-        tokens = self.macros.expanded([t for t in Stream(source, rest, start + keyword.end()) if t.text != DIRECTIVE])
+        tokens = self.macros.expanded(
+            [t for t in Stream(source, rest, start + keyword.end()) if t.text not in (DIRECTIVE, "$")]
+        )
         whole = Token(keyword[1] or "?", source, start + keyword.start(1), start + len(text.rstrip()))
         name = " ".join(keyword[1].lower().replace("-", " ").split())
         directive = Directive(name, whole, rest.partition("%")[0].strip(), tokens, self._reporting)

@@ -83,9 +83,21 @@ def with_words_settled(atoms: Atoms) -> list[Atom]:
             opened.append(atom)
     for i, atom in enumerate(opened):
         if atom.text == WORDS and _is_name(atom, opened[max(0, i - 3) : i], opened[i + 1 : i + 4]):
-            word = atom.note.strip()
-            atom.text, atom.note = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}", ""
+            _make_name(atom)
     return opened
+
+
+def with_words_as_names(atoms: Atoms) -> Atoms:
+    r"""A directive holds no prose, so there `\text{prox}` is a name."""
+    for atom in atoms:
+        if atom.text == WORDS and atom.note.isalnum():
+            _make_name(atom)
+    return atoms
+
+
+def _make_name(atom: Atom) -> None:
+    word = atom.note.strip()
+    atom.text, atom.note = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}", ""
 
 
 def _is_name(atom: Atom, before: Atoms, after: Atoms) -> bool:

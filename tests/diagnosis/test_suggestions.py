@@ -39,7 +39,7 @@ def test_the_published_note(shared):
         (r"\|x - y\|^2 = \|x\|^2 + 2 \langle x, y \rangle + \|y\|^2", r"-2 \langle x, y \rangle"),
         (r"\|x + y\|^2 = \|x\|^2 + 2 \langle x, y \rangle + \|y\|", r"write \|y\|^{2} for \|y\|"),
         (r"\|A x\| \le \|x\|", r"\|A\| \|x\|"),
-        (r"\|x + y + z\|^2 \le 2 (\|x\|^2 + \|y\|^2 + \|z\|^2)", "write 3 for 2"),
+        (r"\|x + y + z\|^2 \le 2 (\|x\|^2 + \|y\|^2 + \|z\|^2)", "write 3 for the first 2"),
         (r"\|x + y\| \le \|x\| + \|y", r"put \|"),
         (r"a (a + b = a^2 + a b", "put )"),
         (r"\|x + y\| \le \|x\| + \|w\|", "write y for w"),

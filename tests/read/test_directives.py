@@ -32,6 +32,13 @@ def test_a_sort_that_follows_from_a_definition_or_a_hypothesis_is_no_guess(readi
     assert reading(r"\[ \|r\| \le \|y\| + \|b\| \]", context=context) == r"\|r\| \le \|y\| + \|b\|"
 
 
+def test_directives_take_the_spellings_of_the_document(reading, hypotheses):
+    context = "vector d\nmatrix A\nmap \\text{prox}: vector -> vector"
+    expected = r"\frac{d^{\top} d}{d^{\top} A d} \le \|\mathrm{prox}(d)\|"
+    assert reading(r"\[ \frac{d^T d}{d^T A d} \le \|\operatorname{prox}(d)\| \]", context=context) == expected
+    assert hypotheses("% pc: assume $p \\in (0, 1]$\n\\[ p = p \\]") == [["0 < p", r"p \le 1"]]
+
+
 def test_the_longest_declared_name_wins(reading):
     context = "index k\nscalar \\delta, c, c_h\nvector x, \\delta x, x^{(k)}"
     assert reading(r"\[ \delta{x} = c_{h} x^{(k+1)} \]", context=context) == r"\delta x = c_h x^{(k + 1)}"

@@ -26,12 +26,11 @@ _COMPOSED: dict[frozenset[str], n.Operator] = {
 }
 
 
-def conclusion_of(chain: Mapping[int, StepResult], repaired: Sequence[Proved], bench: Bench) -> Conclusion | None:
+def conclusion_of(chain: Mapping[int, StepResult], repaired: Mapping[int, Proved], bench: Bench) -> Conclusion | None:
     """None for one step, and for relations that add up to nothing, such as a ≤ b ≥ c."""
     results = list(chain.values())
     steps = [result.step for result in results]
-    operators = [step.op for step in steps if step.op != "="]
-    operator = "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
+    operator = _composed(steps)
     last = steps[-1]
     if len(steps) < 2 or operator is None or any(step.context is not last.context for step in steps):
         return None
@@ -42,9 +41,12 @@ def conclusion_of(chain: Mapping[int, StepResult], repaired: Sequence[Proved], b
         relation = n.Relation(first_side, operator, last_side)
     except ProofcheckError:
         return None
-    supports = [result.support for result in results]
     # Transitivity needs the middle expressions to be defined.
-    if all(support and not support.provided for support in supports):
+    supports = [result.support for result in results if result.support]
+    if len(supports) == len(results):
+        provided = ", ".join(dict.fromkeys(condition for support in supports for condition in support.provided))
+        return Conclusion(tuple(chain), latex(relation) + rf" \text{{ where }} {provided}" * bool(provided), "proved")
+    if _repairs_link(relation, chain, repaired):
         return Conclusion(tuple(chain), latex(relation), "proved")
     whole = replace(
         last,
@@ -54,7 +56,25 @@ def conclusion_of(chain: Mapping[int, StepResult], repaired: Sequence[Proved], b
         guessed=(*steps[0].guessed, *last.guessed),
         doubt=steps[0].doubt or last.doubt,
     )
-    return Conclusion(tuple(chain), latex(relation), _verdict(whole, max(chain) + 1, repaired, bench))
+    return Conclusion(tuple(chain), latex(relation), _verdict(whole, max(chain) + 1, [*repaired.values()], bench))
+
+
+def _composed(steps: Sequence[Step]) -> n.Operator | None:
+    operators = [step.op for step in steps if step.op != "="]
+    return "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
+
+
+def _repairs_link(claim: n.Relation, chain: Mapping[int, StepResult], repaired: Mapping[int, Proved]) -> bool:
+    """Whether proved steps, repaired or not, lead from one end to the other through sides that are always defined."""
+    side, links = claim.lhs, []
+    for position, result in chain.items():
+        proof = repaired.get(position) or result.support
+        step = proof.step if isinstance(proof, Proved) else result.step
+        if proof is None or proof.provided or step.relation is None or step.relation.lhs != side:
+            return False
+        side = step.relation.rhs
+        links.append(step)
+    return side == claim.rhs and _composed(links) == claim.op
 
 
 def _verdict(step: Step, position: int, repaired: Sequence[Proved], bench: Bench) -> Verdict:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
+from typing import TypeAlias
 
 from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.constants import constant_edits
@@ -47,6 +48,9 @@ class _Move:
     edit: Edit | None = None
 
 
+_Round: TypeAlias = tuple[float, Iterable[_Move]]
+
+
 def with_guesses(steps: Iterable[Step], context: Context) -> Context:
     guessed = dict.fromkeys(name for step in steps for name in step.guessed if name not in context.declared)
     return replace(context, declared=(*guessed, *context.declared)) if guessed else context
@@ -70,7 +74,7 @@ class Repairs:
     def __init__(self, chain: Mapping[int, StepResult], bench: Bench) -> None:
         self.positions, self.results, self.bench = list(chain), list(chain.values()), bench
         self.steps = [result.step for result in self.results]
-        self.proofs: list[Proved] = []
+        self.proofs: dict[int, Proved] = {}  # of the edited steps, by position
         self.wrong = {i for i, result in enumerate(self.results) if _is_wrong(result)}
         self._half_fits: list[_Move] = []
         self._failed: set[n.Relation] = set()
@@ -91,8 +95,7 @@ class Repairs:
         for i in sorted(self.wrong):
             if i not in self.wrong or draft.operators[i] not in OPERATORS:
                 continue
-            self._half_fits = []
-            moves = [move] if (move := self._mend(draft, i, settled)) else self._mend_two(i)
+            moves = self._moves(draft, i, settled)
             for move in moves:
                 found.append(self._suggestion(move, len(moves) > 1))
                 draft, settled = move.draft, max(settled, move.side or 0)
@@ -100,10 +103,22 @@ class Repairs:
             found += [] if moves else self._constant_alone(draft, i)
         return found
 
-    def _mend(self, draft: _Draft, i: int, settled: int) -> _Move | None:
+    def _moves(self, draft: _Draft, i: int, settled: int) -> list[_Move]:
+        """Of two wrong steps, the side that they share is the likeliest to hold a slip."""
+        sides = [j for j in (i + 1, i) if j > settled]
+        self._half_fits = []
+        if i + 1 in self.wrong:
+            move = self._mend(draft, i, sides[:1], relation=False)
+            if moves := [move] if move else self._mend_two(i):
+                return moves
+            del sides[0]
+        move = self._mend(draft, i, sides)
+        return [move] if move else []
+
+    def _mend(self, draft: _Draft, i: int, sides: Sequence[int], *, relation: bool = True) -> _Move | None:
         """Authors write bounds that are nearly tight, so a move costs its slack as well as its unlikeliness."""
         waiting: list[tuple[float, _Move]] = []
-        for price, moves in (*self._rounds(draft, i, settled), (math.inf, ())):
+        for price, moves in (*self._rounds(draft, i, sides, relation), (math.inf, ())):
             waiting.sort(key=lambda fit: fit[0])
             due = [move for cost, move in waiting if cost <= price]
             del waiting[: len(due)]
@@ -118,28 +133,24 @@ class Repairs:
         """An edit may mend this step, and leave the next one to a second slip."""
         firsts = (move for move in list(self._half_fits) if self._fits_closely(move.draft, [i]))
         for first in islice(firsts, _FIRST_SLIPS):
-            if self._proves(first.draft, [i]) and (second := self._mend(first.draft, i + 1, i + 1)):
+            if self._proves(first.draft, [i]) and (second := self._mend(first.draft, i + 1, [i + 2])):
                 return [first, second]
         return []
 
-    def _rounds(self, draft: _Draft, i: int, settled: int) -> Iterator[tuple[float, Iterable[_Move]]]:
+    def _rounds(self, draft: _Draft, i: int, sides: Sequence[int], relation: bool) -> Iterator[_Round]:
         """Groups of moves in order of price. A move is worked out only when it is asked for."""
         unreadable = [j for j in (i, i + 1) if draft.sides[j] is None]
         if unreadable:
-            moves = self._respelled(draft, unreadable[0]) if len(unreadable) == 1 else iter(())
-            yield from ((float(price), islice(moves, 3)) for price in range(40))
+            mendable = len(unreadable) == 1 and unreadable[0] in sides
+            moves = self._respelled(draft, unreadable[0]) if mendable else iter(())
+            yield from ((float(price), islice(moves, 2)) for price in range(60))
             return
-        sides = [j for j in (i + 1, i) if j > settled]
-        # One slip in the side that two wrong steps share is likelier than two slips.
-        shared = [i + 1] if i + 1 in self.wrong else []
-        others = [j for j in sides if j not in shared]
-        for start, group in enumerate([shared, others] if shared else [others]):
-            for rank in (LIKELY, POSSIBLE, UNLIKELY):
-                price = 2 * start + rank * _PRICE_A_RANK
-                yield price, self._with_relations(draft, i, rank) if group is not shared else ()
-                yield price, self._with_constants(draft, i, group) if rank == POSSIBLE else ()
-                yield price, self._edited(draft, group, rank)
-        yield from ((4.0, self._respelled(draft, j)) for j in sides)
+        for rank in (LIKELY, POSSIBLE, UNLIKELY):
+            price = rank * _PRICE_A_RANK
+            yield price, self._with_relations(draft, i, rank) if relation else ()
+            yield price, self._with_constants(draft, i, sides) if rank == POSSIBLE else ()
+            yield price, self._edited(draft, sides, rank)
+        yield from ((2.0, self._respelled(draft, j)) for j in sides)
 
     def _with_relations(self, draft: _Draft, i: int, rank: int) -> Iterator[_Move]:
         for other, how_unlikely in _OTHER_RELATIONS.get(draft.operators[i], {}).items():
@@ -197,7 +208,11 @@ class Repairs:
         # An edit may not free the variable of a sum, nor keep the undeclared symbol that is under suspicion.
         suspects = set(step.guessed) if self.results[i].verdict == "unknown" and i in self.wrong else set()
         names = n.names_in(relation).keys()
-        return replace(step, relation=relation, unread=None) if names <= known and not names & suspects else None
+        return (
+            replace(step, op=relation.op, relation=relation, unread=None)
+            if names <= known and not names & suspects
+            else None
+        )
 
     def _fit(self, move: _Move, i: int) -> float | None:
         """The mean slack of the steps that the move touches, if they all seem true."""
@@ -218,17 +233,18 @@ class Repairs:
         return all(step and self.bench.slack(step, closely=True) is not None for step in variants)
 
     def _proves(self, draft: _Draft, steps: Iterable[int]) -> bool:
-        proofs: list[Proved] = []
+        proofs: dict[int, Proved] = {}
         for i in steps:
             step = self._step(draft, i)
             if step is None or step.relation is None or step.relation in self._failed:
                 return False
-            if (proved := self.bench.proof(step, self.positions[i], [*self.proofs, *proofs])) is None:
+            position = self.positions[i]
+            if (proved := self.bench.proof(step, position, [*self.proofs.values(), *proofs.values()])) is None:
                 self._failed.add(step.relation)
                 return False
-            proofs.append(proved)
-        self.proofs += proofs
-        self.bench.found += proofs
+            proofs[position] = proved
+        self.proofs |= proofs
+        self.bench.found += proofs.values()
         return True
 
     def _suggestion(self, move: _Move, with_another: bool) -> Suggestion:
