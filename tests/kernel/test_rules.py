@@ -207,6 +207,12 @@ def test_rewriting_reaches_every_place_and_records_what_it_used():
     assert reduced(A * B, (A * A, B), (B * A, A)) == (A * B, 0)
 
 
+def test_only_a_term_of_an_equation_is_rewritten():
+    for head, zero in [(c, a - b), (a - b, a - b), (ONE, a - 1), (UNIT_MATRIX * a, UNIT_MATRIX * a - A)]:
+        with pytest.raises(Rejected):
+            Rewriter().add(head, zero)
+
+
 def test_rewriting_forgets_its_results_when_an_equation_arrives():
     rewriter = Rewriter()
     assert rewriter.reduce(a) == a
@@ -220,6 +226,8 @@ def test_rewriting_ends_on_cycles(monkeypatch):
     assert reduced(a, (a, b), (b, a))[0] in (a, b)
     assert reduced(A * B, (A * B, B * A), (B * A, A * B))[0] in (A * B, B * A)
     assert reduced(a, (a, t.apply(F, a)))[0] == t.apply(F, a)
+    around = t.apply(F, a)
+    assert reduced(around * b, (c, b), (a, around + 1)) == (t.apply(F, around + 1) * b, 0b10)
     with pytest.raises(Rejected, match="too deeply"):
         infer("rewrite", (a, (a,)), [assumed(eq(a - a * a))])
     monkeypatch.setattr(rewriting, "MOST_STEPS", 3)

@@ -232,6 +232,18 @@ def test_a_tampered_law_is_refused():
         refuses(sequent, by(name, *arguments, given=premises[1:] if premises else [ge(a)]))
 
 
+def test_rules_conclude_all_that_they_may():
+    assert sequent(by("multiply", given=[gt(a), gt(b)])).formula == gt(a * b)
+    assert sequent(by("combine", eq(x - y * 2), (1, -2), given=[eq(x), eq(y)])).formula == eq(x - y * 2)
+    assert sequent(by("combine", gt(a + b), (1, 1), given=[gt(a), ge(b)])).formula == gt(a + b)
+
+
+def test_induction_concludes_nothing_below_its_start():
+    step = by("combine", ge(j - 1), (1,), given=[ge(j - 2)])
+    base = by("combine", ge(ZERO), ())
+    assert sequent(by("induction", J, ONE * 2, ge(j - 2), given=[base, step])).assumptions == {ge(j - 2)}
+
+
 def test_cases_must_cover_everything():
     assert sequent(splitting(gt(a), gt(-a))).assumptions >= {gt(-a)}
 
