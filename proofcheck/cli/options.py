@@ -129,10 +129,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def checking_options(command: Callable[..., None]) -> Callable[..., None]:
     """Passes the command one `checking` argument."""
-    natural, positive = click.IntRange(min=0), click.IntRange(min=1)
+    natural, positive, enough = click.IntRange(min=0), click.IntRange(min=1), click.IntRange(1, 100_000)
 
     @click.option("--seed", type=natural, default=0, metavar="N", help="Seed of the random instances.")
-    @click.option("--instances", type=positive, default=200, metavar="N", help="Least number of instances a step.")
+    @click.option("--instances", type=enough, default=200, metavar="N", help="Least number of instances a step.")
     @click.option("--jobs", "-j", type=positive, metavar="N", help="Worker processes. By default, one a core.")
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @functools.wraps(command)
