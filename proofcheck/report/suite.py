@@ -11,6 +11,7 @@ from pathlib import Path
 
 from proofcheck import numeric
 from proofcheck.check.results import Result, StepResult
+from proofcheck.claims.nodes import Symbol
 from proofcheck.claims.printing import latex
 from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
@@ -103,7 +104,7 @@ class _Writer:
 def _as_text(step: Step) -> tuple[str, str]:
     """Directives and a claim that read back as the step. Guessed sorts are declared, since one line shows less."""
     guessed = [name for name in step.guessed if name not in step.context.declared]
-    indices = {name: (name >= 0,) for name in guessed if getattr(name, "role", "") == "index"}
+    indices = {name: (name >= 0,) for name in guessed if isinstance(name, Symbol) and name.role == "index"}
     declared = (*indices, *step.context.declared, *(name for name in guessed if name not in indices))
     context = replace(step.context, declared=declared, ranges={**indices, **step.context.ranges})
     conditions = r" \text{ and } ".join(map(latex, step.conditions))
