@@ -1,7 +1,7 @@
 """Mutation testing of the kernel with mutmut, on a copy: python tests/kernel/mutate.py FOLDER
 
-It prints the counts, and writes each surviving mutant's change to FOLDER/survivors.txt. Run again, it keeps the results
-for the functions that have not changed, and tries the survivors anew.
+It prints the counts, and writes each surviving mutant's change to FOLDER/survivors.txt. Run again on the same
+folder, it tries only the mutants that are not yet killed: use a new folder after a change to the kernel.
 """
 
 import ast
@@ -28,7 +28,7 @@ source_paths = ["proofcheck"]
 only_mutate = {modules}
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["--import-mode=importlib", "--tb=no", "--assert=plain", "-k", "not rests_on_assert"]
-disable_mutation_types = ["string.lower", "string.upper", "argument.removal", "assignment"]
+disable_mutation_types = ["string.lower", "string.upper"]
 process_isolation = "forkserver"
 use_git_change_detection = false
 timeout_multiplier = 5
@@ -72,6 +72,10 @@ def outcomes(folder):
             yield name, OUTCOMES.get(code, f"exit status {code}")
 
 
+def alive(folder):
+    return [name for name, outcome in outcomes(folder) if outcome != "killed"]
+
+
 def changes(folder, names):
     functions = {}
     for file in folder.glob("mutants/proofcheck/kernel/*.py"):
@@ -89,11 +93,12 @@ def main(target, *parts):
     for part in parts or PARTS:
         folder = Path(target, part)
         prepare(folder, *PARTS[part])
+        again = alive(folder)
         with (folder / "log.txt").open("w") as log:
-            command = [sys.executable, "-m", "mutmut", "run", "--max-children", "2"]
+            command = [sys.executable, "-m", "mutmut", "run", "--max-children", "2", *again]
             subprocess.run(command, cwd=folder, env=environment, stdout=log, check=True)
         print(part, dict(Counter(outcome for _, outcome in outcomes(folder))), flush=True)
-        survivors += changes(folder, [name for name, outcome in outcomes(folder) if outcome != "killed"])
+        survivors += changes(folder, alive(folder))
         Path(target, "survivors.txt").write_text("".join(survivors), "utf-8")
 
 

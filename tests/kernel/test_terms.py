@@ -10,7 +10,7 @@ import pytest
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.forms import require_well_formed
-from proofcheck.kernel.formulas import Forall, assignment, forall, free_names, having, replaced
+from proofcheck.kernel.formulas import Forall, assignment, at_most, equal, forall, free_names, having, replaced
 from proofcheck.kernel.polynomials import Name, Poly, quotient, total
 
 from .drawing import (
@@ -163,6 +163,10 @@ def test_equal_expressions_have_one_form():
         *((each, lopsided[0]) for each in lopsided),
         (x.T * A * y, y.T * A.T * x),
         (x * y.T * x, x * (x.T * y)),
+        (x * (y.T * A) * (B * y * x.T * A), x * x.T * A * (y.T * A * B * y)),
+        (t.summation(J, x.T * t.power(A, j) * y, k), x.T * t.summation(J, t.power(A, j), k) * y),
+        (t.summation(J, A * x * f(j), k), A * x * t.summation(J, f(j), k)),
+        (t.product(J, a, ONE * 64), t.power(a, ONE * 64)),
         (t.norm("1", x.T), t.norm("inf", x)),
         (t.norm("F", x), t.norm("2", x)),
         (t.norm("any", a), t.absolute(-a)),
@@ -294,7 +298,12 @@ def test_terms_survive_pickling():
     assert pickle.loads(pickle.dumps(p)) == p
 
 
+def test_spectral_functions_have_their_shapes():
+    assert [t.function(op, A).shape for op in ("maxabs", "eigval", "eigvec")] == [SCALAR, MATRIX, MATRIX]
+
+
 def test_negation_is_exact():
+    assert (at_most(a, b), equal(a, b), eq(a).negation) == (ge(b - a), eq(a - b), ne(a))
     for relation in (ge(a), gt(a), eq(a), ne(a)):
         for value in (-1, 0, 1):
             world = World(0).where({name_of(a): number(value)})
@@ -308,9 +317,11 @@ def test_quantifiers_bind_their_variables():
     assert free_names(general) == {K, V}
     assert replaced(general, assignment([K, J], [j, l])) == forall([I, name_of(x)], [ge(i - j)], eq(v(i) - x))
     assert forall([], [], ge(a)) == ge(a)
+    assert replaced(forall([], [ge(a), ge(b), ge(k)], gt(a)), assignment([K], [l])).premises == (ge(a), ge(b), ge(l))
     assert forall([], [ge(b)], ge(a)) == Forall((), (ge(b),), ge(a))
     named = having("converges", [J], [f(j) * a])
     assert named == having("converges", [I], [f(i) * a])
+    require_well_formed((general, named))
     assert named.at(k) == (f(k) * a,)
     assert replaced(named, assignment([name_of(a)], [j])) == having("converges", [I], [f(i) * j])
     assert free_names([named, (J, "text", b)]) == {F, name_of(a), J, name_of(b)}
