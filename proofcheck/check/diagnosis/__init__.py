@@ -31,7 +31,7 @@ def diagnose(
         for position, result in chain.items():
             if result.verdict == "refuted" and position not in explained:
                 mended = any(position in suggestion.steps for suggestion in found)
-                found += missing_hypothesis(position, result.step, bench, long=not mended)
+                found += missing_hypothesis(position, result.step, bench, thorough=not mended)
         suggestions += sorted(found, key=lambda suggestion: suggestion.steps[0])
         bench.start_chain()  # the repairs must not leave the conclusion without means
         conclusions.append(conclusion_of(chain, repairs.proofs, bench))

@@ -79,7 +79,7 @@ def _repairs_link(claim: n.Relation, chain: Mapping[int, StepResult], repaired: 
 
 def _verdict(step: Step, position: int, repaired: Sequence[Proved], bench: Bench) -> Verdict:
     plausible = numeric.typical_slack(step, seed=bench.seed) is not None
-    if plausible and (proved := bench.proof(step, position, repaired, long=not step.guessed)):
+    if plausible and (proved := bench.proof(step, position, repaired, long=False)):
         bench.found.append(proved)
         return "proved"
     if step.guessed or step.doubt or step.is_premise or not bench.examinations.spend():

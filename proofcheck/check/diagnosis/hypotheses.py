@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from proofcheck import prove
 from proofcheck.check.diagnosis.bench import Bench
@@ -15,19 +15,20 @@ from proofcheck.claims.statements import Property, PropertyName, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
 _MOST_CANDIDATES = 30
+_LIKELIEST = 10
 _MOST_PROOFS = 3
 
 
-def missing_hypothesis(position: int, step: Step, bench: Bench, *, long: bool) -> list[Suggestion]:
+def missing_hypothesis(position: int, step: Step, bench: Bench, *, thorough: bool) -> list[Suggestion]:
     """The weakest one under which the step is proved, and the hypotheses still have instances."""
     tried = 0
-    for _, (variant, action, directive) in zip(range(_MOST_CANDIDATES), _variants(step), strict=False):
+    for variant, action, directive in islice(_variants(step), _MOST_CANDIDATES if thorough else _LIKELIEST):
         if tried == _MOST_PROOFS or not bench.contexts.spend():
             break
         if bench.slack(variant, closely=True) is None:
             continue
         tried += 1
-        if bench.proof(variant, position, long=long and tried == 1) and not prove.find_clash(variant.context):
+        if bench.proof(variant, position, long=thorough and tried == 1) and not prove.find_clash(variant.context):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
     return []
 
@@ -62,7 +63,8 @@ def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
 def _statements(step: Step) -> Iterator[Statement]:
     """Signs come first, since they assume least."""
     own, parts = _parts(step)
-    scalars = [part for part in own if part.sort.is_scalar and getattr(part, "role", "real") == "real"][:4]
+    scalars = [part for part in own if part.sort.is_scalar and getattr(part, "role", "real") == "real"]
+    scalars = [part for part in scalars if not getattr(part, "arguments", ())][:4] or scalars[:4]
     matrices = [part for part in parts if part.sort.is_matrix][:3]
     vectors = [part for part in own if part.sort.is_vector][:3]
     kind: n.NormKind = "any" if step.context.any_norm else ""
