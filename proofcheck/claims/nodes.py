@@ -93,6 +93,8 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
         return Power(self, other)
 
     def __rpow__(self, other: Operand) -> Term:
+        if isinstance(other, float):  # Python 3.11 turns a Fraction base into a float on the way here
+            raise ProofcheckError(f"the base {other!r} is not exact: write sympy.Rational({str(other)!r}) or a Decimal")
         return Power(other, self)
 
     def __neg__(self) -> Term:

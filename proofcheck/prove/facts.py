@@ -22,10 +22,10 @@ class Exhausted(Exception):
 class Budget:
     """Counts work and not time, so that a verdict does not depend on the machine."""
 
-    def __init__(self, work: int) -> None:
+    def __init__(self, work: float) -> None:
         self.work = work
 
-    def spend(self, work: int = 1) -> None:
+    def spend(self, work: float = 1) -> None:
         self.work -= work
         if self.work < 0:
             raise Exhausted

@@ -14,6 +14,7 @@ from proofcheck.prove.equations import Equations, head_of
 from proofcheck.prove.facts import Bound, Budget, Fact, by, combine, product, single_atom
 
 MOST_RULES = 400
+TERMS_A_UNIT = 64  # of work
 
 
 def keys_of(monomial: Monomial) -> Sequence[Atom | None]:
@@ -44,7 +45,9 @@ class Ground:
         self._pending: list[_Given] = []
 
     def reduce(self, p: Poly) -> Poly:
-        return self.equations.reduce(p)
+        reduced = self.equations.reduce(p)
+        self.budget.spend((2 + len(p.terms) + len(reduced.terms)) / TERMS_A_UNIT)
+        return reduced
 
     def add(self, fact: Fact | None, cost: float = 1, *, head: Poly | None = None, solve: bool = True) -> bool:
         """Learn an inequality or an equation. Unless told not to, solve an equation, for `head` if possible."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -44,6 +43,7 @@ class Knowledge(Ground):
     def __init__(self, scope: Scope, reach: int) -> None:
         super().__init__(scope.budget)
         self.scope, self.reach = scope, reach
+        scope.budget.spend(len(scope.premises) / 4)
         self.atoms: dict[Atom, None] = {}
         self.groups = dict.fromkeys(scope.groups)
         self.properties: dict[Property, Fact] = {}
@@ -214,7 +214,7 @@ class Knowledge(Ground):
     def under(self, conditions: tuple[Formula, ...]) -> Knowledge:
         """What is known of new variables that meet these conditions."""
         if conditions not in self.children:
-            self.children[conditions] = Knowledge(replace(self.scope.deeper(), is_inside=True).assuming(*conditions), 0)
+            self.children[conditions] = Knowledge(self.scope.inside().assuming(*conditions), 0)
         return self.children[conditions]
 
     def _for_all(self, formula: Forall, *, deep: bool) -> Fact | None:

@@ -67,11 +67,16 @@ def _as_premise(
         is_indexed = not free_names(formula).isdisjoint(indices.values())
         fact = None if is_indexed else prover(formula)
         if fact is None:
-            if isinstance(formula, Forall) or not (is_indexed or conditional):
+            # Conditions do not nest, so of "A implies B" the stronger B is asked for.
+            asked = formula.conclusion if isinstance(formula, Forall) else formula
+            if (isinstance(formula, Forall) and formula.variables) or not (is_indexed or conditional):
                 return None
-            conditions.append(formula)
-        facts.append(fact or assume(formula))
+            conditions.append(asked)
+            fact = assume(asked)
+            if isinstance(formula, Forall):
+                fact = by("generalise", (), formula.premises, given=[fact])
+        facts.append(fact)
     instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
     variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
     groups = having("groups", variables, [t.substitute(group, bindings) for group in statement.lowered.groups])
-    return Premise(by("generalise", variables, tuple(conditions), given=[instance]), groups, cost=0.7, is_lemma=True)
+    return Premise(by("generalise", variables, tuple(dict.fromkeys(conditions)), given=[instance]), groups, cost=0.7, is_lemma=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from proofcheck.kernel.formulas import Forall, Formula, Property, assignment, replaced
-from proofcheck.kernel.polynomials import Name, Poly
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, replaced
+from proofcheck.kernel.polynomials import UNIT, Name, Poly
 from proofcheck.kernel.terms import apply
 from proofcheck.prove.facts import Budget, Fact, assume
 
@@ -20,11 +20,18 @@ class Premise:
     is_lemma: bool = False
 
     @property
+    def is_about_sums(self) -> bool:
+        formula = self.fact.formula
+        stated = formula.conclusion if isinstance(formula, Forall) and self.is_lemma else None
+        return isinstance(stated, Relation) and any(atom.height for atom in stated.poly.atoms())
+
+    @property
     def is_groundwork(self) -> bool:
         formula = self.fact.formula
-        if not isinstance(formula, Forall):
-            return False
-        return self.target is not None or any(variable.kind != "whole" for variable in formula.variables)
+        stated = formula.conclusion if isinstance(formula, Forall) else formula
+        if isinstance(stated, Property) or UNIT not in stated.poly.shape:
+            return True
+        return isinstance(formula, Forall) and bool(self.target or any(v.kind != "whole" for v in formula.variables))
 
 
 @dataclass(frozen=True)
@@ -46,13 +53,18 @@ class Scope:
         return self.knowing(*map(assume, formulas))
 
     def lean(self) -> Scope | None:
-        """Without definitions and the hypotheses on maps, if there are earlier steps that may have done with them."""
+        """Without recursions, matrix equations and hypotheses on maps, if earlier steps may have done with them."""
         kept = tuple(premise for premise in self.premises if premise.is_lemma or not premise.is_groundwork)
         is_leaner = len(kept) < len(self.premises) and any(premise.is_lemma for premise in kept)
         return replace(self, premises=kept) if is_leaner else None
 
     def deeper(self) -> Scope:
         return replace(self, depth=self.depth + 1)
+
+    def inside(self) -> Scope:
+        """For the terms of a sum. An earlier step about sums would bring in sums over each term's index, without end."""
+        kept = tuple(premise for premise in self.premises if not premise.is_about_sums)
+        return replace(self.deeper(), premises=kept, is_inside=True)
 
     def fresh(self, like: Name | None = None, number: int = 0) -> Name:
         """A variable that nothing in this scope mentions: a whole one, unless it stands in for another."""

@@ -6,6 +6,7 @@ It works backwards, cheapest first: each term of a product that it holds must be
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -100,7 +101,7 @@ class Search:
         return column
 
     def _add(
-        self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, cost: float, degree: int = 99
+        self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, cost: float, degree: float = math.inf
     ) -> None:
         column = self._column(bounds, cofactor)
         if column is None:

@@ -73,6 +73,11 @@ class NormBounds:
     def _above(self, atom: Atom) -> list[Bound]:
         knowledge, (kind, p) = self.knowledge, atom.args
         bounds = list(self.decomposer.bounds(kind, p))
+        # ‖ωA‖ follows from ‖I − ωA‖, which says nothing of ‖A‖ alone.
+        words = [word for _, word in p.terms] if len(p.terms) == 1 and p.shape != SCALAR else []
+        scales = (m for q in self.decomposer.factors.known for m, word in q.terms if m and word in words)
+        for scale in list(dict.fromkeys(scales))[:2]:
+            bounds += self.decomposer.bounds(kind, t.of_monomial(scale) * p)
         kinds = [k for k in self.decomposer.factors.kinds if k != "any"] if kind != "any" and p.shape != SCALAR else []
         laws = [by("equivalent_norms", kind, other, p) for other in kinds if t.norm(other, p) != Poly.of(atom)]
         if kind == "2" and "1" in kinds and "inf" in kinds:

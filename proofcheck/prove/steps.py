@@ -18,7 +18,7 @@ from proofcheck.prove.premises import Statement, hypotheses_of, statement_of
 from proofcheck.prove.reasons import reasons
 from proofcheck.prove.scope import Scope
 
-QUICK_WORK = 12_000
+QUICK_WORK = 9_000
 THOROUGH_WORK = 120_000
 
 

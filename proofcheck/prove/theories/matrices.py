@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import invertible
-from proofcheck.kernel.polynomials import UNIT, Atom, Poly
+from proofcheck.kernel.polynomials import UNIT, Atom, Poly, Word
 from proofcheck.prove.factors import word_poly
 from proofcheck.prove.facts import added, by, by_law
 
@@ -25,6 +25,19 @@ def shared_letter(p: Poly, end: int) -> tuple[Poly, Poly] | None:
     return Poly.of(letter), rest
 
 
+def scalar_factor(p: Poly) -> tuple[Poly, Poly] | None:
+    """A scalar of several terms and a rest with plain coefficients, whose product is p."""
+    weights: dict[Word, Poly] = {}
+    for (monomial, word), c in p.terms.items():
+        weights[word] = weights.get(word, Poly.of(0)) + t.of_monomial(monomial) * c
+    if any(len(weight.terms) < 2 for weight in weights.values()):
+        return None
+    parts = {word: t.content(weight) for word, weight in weights.items()}
+    common = {rest for _, _, rest in parts.values()}
+    rest = Poly(p.shape, (((monomial, word), c) for word, (c, monomial, _) in parts.items()))
+    return (common.pop(), rest) if len(common) == 1 else None
+
+
 def keeps_lengths(knowledge: Knowledge, q: Poly) -> bool:
     return knowledge.reduce(q.T * q) == t.identity((q.shape[1], q.shape[1]))
 
@@ -37,6 +50,9 @@ def study_norm(knowledge: Knowledge, atom: Atom) -> None:
     if knowledge.reduce(size) != size:
         if kind == "2" and p.shape[1] == UNIT and knowledge.reduce(size).constant is not None:
             knowledge.learn(by("euclidean_square", p), 0.4, solve=len(p.terms) == 1, generation=0)
+        return
+    if factors := scalar_factor(p):
+        knowledge.learn(by("homogeneity", kind, *factors), head=size, generation=0)
         return
     if kind in ("2", "F") and _remove_isometry(knowledge, kind, p):
         return

@@ -48,7 +48,10 @@ def study_sign(knowledge: Knowledge, atom: Atom) -> None:
     if known and any(
         c * known[0] < 0 and all(atom in dict(m) for m, _ in b.poly.terms) for b, _, c in entries if b.cost < 2
     ):
-        knowledge.learn(knowledge.quick(Relation(p, "=")))
+        knowledge.learn(knowledge.derive(Relation(p, "=")))
+    if known and any(b.op == ">" and len(b.poly.terms) == 1 for b, _, _ in entries):
+        knowledge.learn(knowledge.derive(Relation(p * known[0], ">")), generation=0)
+        return
     for sign in (known[0],) if known else (1, -1):
         bounds = [
             b for b, monomial, c in entries if (c * sign > 0 or b.op == "=") and (atom, 1) in monomial and b.cost < 2

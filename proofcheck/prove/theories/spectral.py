@@ -95,13 +95,17 @@ def _study_differences(knowledge: Knowledge, h: Property, mu: Poly, lam: Poly) -
         for a in list(knowledge.atoms)
         if a.shape == mu.shape and a.op in ("apply", "eigvec") and UNIT not in a.shape
     )
-    bases = [q for q in squares if keeps_lengths(knowledge, q)]
+    bases = [t.identity(mu.shape), *(q for q in squares if keeps_lengths(knowledge, q))]
     rights = [v for v in bases if knowledge.reduce(v * lam * v.T) in inputs]
     for w, v in product((w for w in bases if knowledge.reduce(w * mu * w.T) in inputs), rights):
-        knowledge.learn(knowledge.law("loewner", h, w, mu, v, lam), solve=False, generation=0)
+        # Each side is rewritten into its own eigenbasis, so one shared basis drops out.
+        left, right = (bases[0], bases[0]) if w == v else (w, v)
+        if mu != lam or w != v:
+            law = knowledge.law("loewner", h, left, mu, right, lam)
+            knowledge.learn(law, head=h.at(mu, mu)[0] if w == v else None, solve=w == v, generation=0)
     if mu == lam and knowledge.scope.small:
         for v, x in product(rights, inputs):
             step = knowledge.reduce(x - v * lam * v.T)
-            if step and x != lam:
+            if step and x != lam and (v != bases[0] or len(rights) == 1):
                 law = by_law(knowledge.derive, "daleckii_krein", h, v, lam, step, knowledge.scope.small)
                 knowledge.learn(law, 0.5, generation=0)
