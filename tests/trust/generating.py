@@ -24,7 +24,7 @@ _DECLARATIONS = {
 # The leaves and the compound forms of each sort. S, V and M stand for a smaller scalar, vector and matrix.
 _GRAMMAR = {
     "S": (
-        ["a", "b", "c", "a", "b", "c", "a", "b", "L", "(2.0)", "(0.5)", "(0.0)", "s_k", "s_1"],
+        ["a", "b", "c", "a", "b", "c", "a", "b", "L", "(1 + 1)", "(-0.5)", "(-0)", "s_k", "s_1"],
         r"""S + S;S - S;S \cdot S;-S;S^2;S^3;S^{-1};S^L;\frac{S}{S};\frac{S}{3};|S|;\sqrt{S};\max(S, S);\min(S, 1);
         \exp(S);\log(S);g(S);f(V);\|V\|;\|V\|_1;\|M\|;\|M\|_F;\langle V, V \rangle;\sum_{l=1}^{N} s_l""",
     ),
