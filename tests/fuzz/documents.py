@@ -12,7 +12,8 @@ MARKUP = words(
     \norm \qty \iffalse \else \fi \verb \input \text \text{if} \text{by} \text{and} \text{for~all} \text{so}
     \forall \in \implies \iff \dots \underbrace \overset \mathbf \mathrm \rm \hat \frac \sqrt \over \not
     \tag \label \hspace \kern . : ; ` ``` <!-- --> > <pre> \\\ ² ₖ x̃ ‖ %pc:given %pc:skip %pc:reset <!--pc:
-    claim :::"""
+    claim ::: √ \ifblank \ifthenelse \equal \NewDocumentCommand\m{som} \csname \endcsname \expandafter \ifx
+    \uncover<2-> \multicolumn \vcenter \makebox max( \text{(we} \text{remark}"""
 )
 EVERYTHING = OPERANDS + SIGNS + RELATIONS + MARKUP + ["\n", "\n\n", "\n    "]
 

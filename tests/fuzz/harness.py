@@ -58,5 +58,7 @@ def read(text, file, context=""):
 
 
 def run(one_input):
-    atheris.Setup([sys.argv[0], "-timeout=20", "-rss_limit_mb=2000", *sys.argv[1:]], one_input)
+    # Left alone, the inputs stay a few words long for most of a run.
+    options = ["-timeout=20", "-rss_limit_mb=2000", "-len_control=0", "-max_len=200"]
+    atheris.Setup([sys.argv[0], *options, *sys.argv[1:]], one_input)
     atheris.Fuzz()

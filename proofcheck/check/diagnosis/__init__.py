@@ -35,7 +35,7 @@ def diagnose(
         suggestions += sorted(found, key=lambda suggestion: suggestion.steps[0])
         bench.start_chain()  # the repairs must not leave the conclusion without means
         conclusions.append(conclusion_of(chain, repairs.proofs, bench))
-    unused = _unused(document, [*proofs.values(), *bench.found]) if proofs else ()
+    unused = _unused(document, [*proofs.values(), *bench.found]) if proofs or bench.found else ()
     return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused)
 
 

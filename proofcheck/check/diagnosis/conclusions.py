@@ -56,7 +56,8 @@ def conclusion_of(chain: Mapping[int, StepResult], repaired: Mapping[int, Proved
         guessed=(*steps[0].guessed, *last.guessed),
         doubt=steps[0].doubt or last.doubt,
     )
-    return Conclusion(tuple(chain), latex(relation), _verdict(whole, max(chain) + 1, [*repaired.values()], bench))
+    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], bench)
+    return None if whole.guessed and verdict == "unknown" else Conclusion(tuple(chain), latex(relation), verdict)
 
 
 def _composed(steps: Sequence[Step]) -> n.Operator | None:
