@@ -58,6 +58,8 @@ class _Examination:
 
     @cached_property
     def after_hunt(self) -> Evidence:
+        if self.subject.rests_on_eigenvectors:
+            return self.at_first
         found, last_chance = self._hunt(), Refuter(self.step, share=0.3)
         for batch, lanes in self.suspects:
             found = found or last_chance.refute(self.subject, batch, lanes)
@@ -78,14 +80,18 @@ class _Examination:
     def _screen(self) -> None:
         lanes, least = min(max(self.wanted // 5, 40), 2000), min(max(self.wanted // 5, 3), MOST_DIMENSIONS)
         refusal = None
+        barren: set[int] = set()  # high dimensions that yielded nothing
         for number, draw in enumerate(drawn(self.seed)):
             if number >= least and (self._count() >= self.wanted or number >= 3 * least + self.wanted // 1000):
                 break
+            if draw.dimension in barren:
+                continue
             try:
                 if setting := self.subject.setting(draw):
-                    self.batches.append(
-                        self.subject.batch(setting, draw.seed, lanes * (1 + 2 * (number >= MOST_DIMENSIONS)))
-                    )
+                    batch = self.subject.batch(setting, draw.seed, lanes * (1 + 2 * (number >= least)))
+                    self.batches.append(batch)
+                    if draw.dimension > 3 and not batch.counts.any():
+                        barren.add(draw.dimension)
             except TooLarge as limit:
                 refusal = limit
                 if number > 1 and not self.batches:
@@ -94,7 +100,7 @@ class _Examination:
             raise refusal
         hopeful = sorted(self.batches, key=lambda batch: -int(batch.counts.sum()))
         for number, batch in enumerate(hopeful[:4] * 2):
-            if self._count() < self.wanted and batch.state.size and batch.trial.work < _HUNTING_WORK / 100:
+            if self._count() < self.wanted and batch.state.size and batch.trial.work < _HUNTING_WORK / 50:
                 start = (
                     batch if batch.counts.any() or number >= 4 else search.climb(batch, seed=self.seed, generations=12)
                 )
@@ -167,7 +173,7 @@ class _Examination:
             if min(self._work_left, self._refuter.work_left) < 0:
                 break
             for subject in subjects:
-                with suppress(TooLarge):
+                with suppress(TooLarge, RecursionError):
                     if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
                         return self._in_fewer_dimensions(subject, setting) or found
         return None

@@ -47,9 +47,9 @@ def bend(point: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any], ha
 
 def potential(point: Any, weights: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any], half: Any) -> Any:
     """The function with gradient A φ(point), if A is diagonal, or symmetric with φ linear."""
-    total = entries(slopes)[1] * (transposed(point) @ weights @ point)
+    total = entries(slopes)[1] * (point * (weights @ point)).sum(axis=-2, keepdims=True)
     for change, past in _kinks(point, slopes, knots, absolute):
-        total = total + change * half * half * (transposed(past * past) @ diagonal_of(weights))
+        total = total + change * half * half * (past * past * diagonal_of(weights)).sum(axis=-2, keepdims=True)
     return total * half
 
 

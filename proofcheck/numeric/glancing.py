@@ -25,7 +25,8 @@ def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float 
         for draw in _FIRST + _MORE:
             if setting := subject.setting(draw):
                 batch = subject.batch(setting, seed, _LANES)
-                if (batch.breaks & ~(np.abs(batch.judgement.relative) < 1e-7)).any():
+                relative, slack = np.abs(batch.judgement.relative), np.abs(batch.judgement.slack)
+                if (batch.breaks & (relative >= 1e-7) & (slack >= 1e-12)).any():
                     return None
                 if batch.counts.any():
                     slacks.append(float(batch.judgement.relative[batch.counts].mean()))

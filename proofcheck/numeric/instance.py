@@ -130,7 +130,7 @@ class Drawn(Instance):
         if is_constrained and max(unknown.indices, default=0) > model.horizon:
             member = member_name(unknown.name, unknown.indices)
             raise ProofcheckError(f"{member} lies past the indices that this instance has, up to {model.horizon}")
-        return PRECISE.lift(model.spread(unknown, partial(sampling.sample, seed=self._seed, lanes=1), 1))
+        return PRECISE.lift(model.unconstrained(unknown, partial(sampling.sample, seed=self._seed, lanes=1), 1))
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
         scope = {slot: given(value[None]) for slot, value in arguments.items()}

@@ -96,7 +96,8 @@ class Rounding:
         self.grounder, self.theory = batch.trial.grounder, batch.trial.model.theory
         self.members: dict[Name, dict[tuple[int, ...], Any]] = {}
         for (name, indices, part, _), unknown in list(self.grounder.unknowns.items()):
-            if part in ("remainder", "small") or indices in self.members.get(name, ()):
+            is_nameless = name in self.theory.partners.values() and name not in self.theory.names
+            if is_nameless or part in ("remainder", "small") or indices in self.members.get(name, ()):
                 continue
             if part != "value":
                 self.members.setdefault(name, {})[indices] = self._map((name, indices))

@@ -139,6 +139,11 @@ class Subject:
         """Of the dimensions that bear on it."""
         return keys_of(part for term in self._terms for part in n.walk(term)) | self.theory.keys
 
+    @property
+    def rests_on_eigenvectors(self) -> bool:
+        """They are not unique, so no witness may choose them."""
+        return any(isinstance(part, n.Eigenvectors) for term in self._terms for part in n.walk(term))
+
     @cached_property
     def space(self) -> Space:
         split, given = self.split, [*self._ranges, *self.conditions]

@@ -59,6 +59,8 @@ class Theory:
         for statement in statements:
             self._classify(statement)
         for statement in statements:
+            self._find_quadratics(statement)
+        for statement in statements:
             self._find_centres(statement)
 
     def _classify(self, statement: Statement) -> None:
@@ -88,6 +90,19 @@ class Theory:
                     continue
                 if not gradient.sort.is_scalar or function.name in gradient.name:
                     self.kinds[function], self.partners[function] = "potential", gradient
+
+    def _find_quadratics(self, statement: Statement) -> None:
+        """A function that is compared with a square, as a Lyapunov function is, gets a gradient that has no name."""
+        terms = list(patterns.terms_of(statement)) if isinstance(statement, Forall) else []
+        products = (t for t in terms if isinstance(t, n.Power | n.Inner | n.Transpose))
+        if not any(not name.sort.is_scalar for term in products for name in n.names_in(term)):
+            return
+        claims = (claim for other in self.statements for claim in patterns.relations(other))
+        flat = {found.value.head for claim in claims if (found := patterns.as_lipschitz(claim))}
+        for head in (term.head for term in terms if isinstance(term, n.Apply) and term.head not in flat):
+            if self.kinds.get(head) == "ridge" and head.sort.is_scalar and [s.is_vector for s in head.domain] == [True]:
+                gradient = n.Head(head.name, head.domain[0], head.domain, serial=-1)
+                self.kinds[head], self.partners[head] = "potential", gradient
 
     def _find_centres(self, statement: Statement) -> None:
         is_equation = isinstance(statement, n.Relation) and statement.op == "="

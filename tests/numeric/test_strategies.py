@@ -11,9 +11,14 @@ from proofcheck.read import read_text
 from proofcheck.strategies import instances, mp, pinned
 
 QUICK = settings(
-    max_examples=20, derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+    phases=[Phase.generate, Phase.shrink],
+    max_examples=20,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
-SEARCH = settings(QUICK, max_examples=60, phases=[Phase.generate, Phase.shrink])
+SEARCH = settings(QUICK, max_examples=60)
 
 
 def step_of(context, claim):

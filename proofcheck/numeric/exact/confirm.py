@@ -140,7 +140,10 @@ class Confirmation:
     def _in_all_regions(self, holds: Callable[[], bool]) -> bool:
         def holds_in(region: Region) -> bool:
             self.exact.region = region
-            return holds()
+            try:
+                return holds()
+            finally:
+                self.exact.work += region.work
 
         try:
             return for_all(holds_in)

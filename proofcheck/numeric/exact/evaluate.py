@@ -63,7 +63,8 @@ class Evaluator:
         return self.value(term, scope)[0, 0]
 
     def value(self, term: n.Term, scope: Scope) -> Matrix:
-        self.work += 1
+        self.work += 1 + self.region.work
+        self.region.work = 0
         if self.work > self.most_work:
             raise Undecided
         if isinstance(term, n.Leaf):
@@ -107,7 +108,7 @@ class Evaluator:
         first = parts[0]
         match term:
             case n.Add():
-                return sum(parts[1:], first)
+                return each(reals.bounded, sum(parts[1:], first))
             case n.Negate():
                 return -first
             case n.Multiply():
@@ -119,7 +120,7 @@ class Evaluator:
                         first, sort = first @ part, Sort(sort.rows, factor.sort.columns)
                 return each(reals.bounded, first)
             case n.Divide():
-                return first * reals.reciprocal(parts[1][0, 0])
+                return each(reals.bounded, first * reals.reciprocal(parts[1][0, 0]))
             case n.Power():
                 if n.is_whole(term.args[1]):
                     return self._whole_power(first, parts[1][0, 0])
@@ -127,9 +128,9 @@ class Evaluator:
             case n.Transpose():
                 return first.T
             case n.Inner():
-                return first.T @ parts[1]
+                return each(reals.bounded, first.T @ parts[1])
             case n.Hadamard():
-                return first * parts[1]
+                return each(reals.bounded, first * parts[1])
             case n.Norm():
                 is_scaled = term.kind == "any" and term.args[0].sort.is_vector
                 return matrix([[self.norm(first, term.kind) * (self.witness.scale if is_scaled else ONE)]])

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from math import comb
 from typing import Literal, TypeAlias
 
 from proofcheck.numeric.exact import reals
@@ -102,12 +103,15 @@ class Region:
     def __init__(self, sides: list[int] | None = None) -> None:
         self.variables: list[Variable] = []
         self.other_sides: list[list[int]] = []
+        self.work = 0  # roughly in rational operations, since the evaluator last took it over
         self._cone = Cone()
         self._may_split = sides is not None
         self._sides = sides or []
         self._splits = 0
+        self._parities: dict[int | None, int] = {}  # -1 to the power of each counter
 
     def polynomial(self, terms: dict[Monomial, Real]) -> Real:
+        self.work += 1 + len(terms) // 2
         kept = {monomial: factor for monomial, factor in terms.items() if not is_zero(factor)}
         if len(kept) > _MOST_TERMS or any(len(monomial) > 12 for monomial in kept):
             raise Undecided
@@ -150,6 +154,10 @@ class Region:
     def power(self, ratio: Real, counter: int | None) -> Real:
         if is_zero(ratio - 1):
             return ONE
+        if sign(ratio) < 0 and (self._may_split or counter in self._parities):
+            if counter not in self._parities:
+                self._parities[counter] = self._split()
+            return self.power(-ratio, counter) * self._parities[counter]
         return self.named(Variable("power", ratio, counter, is_positive=sign(ratio) > 0))
 
     def raised(self, base: Real, exponent: Polynomial) -> Real:
@@ -196,6 +204,7 @@ class Region:
 
     def side_of(self, value: Polynomial) -> int:
         """A sign s with |value| = s value from here on. If both occur, another region takes the other."""
+        self.work += len(self.variables) * len(self._cone.rays)
         is_linear = all(len(monomial) <= 1 for monomial in value.terms)
         if is_linear and len(signs := self._cone.signs(_linear_form(value))) < 2:
             return -1 if signs == {-1} else 1
@@ -204,14 +213,18 @@ class Region:
                 return side
         if not self._may_split:
             raise Undecided
-        if self._splits == len(self._sides):
-            self.other_sides.append([*self._sides, -1])
-            self._sides.append(1)
-        side = self._sides[self._splits]
-        self._splits += 1
+        side = self._split()
         if is_linear:
             self._cone.cut(_linear_form(value * side))
         return side
+
+    def _split(self) -> int:
+        """1 or -1. Another region takes the other."""
+        if self._splits == len(self._sides):
+            self.other_sides.append([*self._sides, -1])
+            self._sides.append(1)
+        self._splits += 1
+        return self._sides[self._splits - 1]
 
     def proves_positive(self, value: Real) -> bool:
         used = {v for monomial in terms_of(value) for v in monomial if self.variables[v].is_positive}
@@ -265,10 +278,13 @@ class Region:
     def _series(self, ratio: Real, degree: int, count: Real | None) -> Real:
         """The sum of i^degree ratio^i."""
         if count is None:
-            if degree > 1 or sign(reals.absolute(ratio) - 1) >= 0:
+            if sign(reals.absolute(ratio) - 1) >= 0:
                 raise Undecided
-            geometric = reals.reciprocal(1 - ratio)
-            return geometric * geometric * ratio if degree else geometric
+            # Shifting i by 1 gives each degree from the lower ones.
+            sums = [reals.reciprocal(1 - ratio)]
+            for d in range(1, degree + 1):
+                sums.append(sum((sums[j] * comb(d, j) for j in range(d)), ZERO) * ratio * sums[0])
+            return sums[degree]
         if is_zero(ratio - 1) and degree <= 1:
             return count * (count - 1) * reals.HALF if degree else count
         if degree:

@@ -25,7 +25,10 @@ _ENTRIES = (-2, -1)
 def size_of(value: Array) -> Array:
     """The largest absolute entry, as a float."""
     sizes: Array = np.abs(value.astype(float, copy=False))
-    return sizes if value.shape[-2:] == (1, 1) else sizes.max(axis=_ENTRIES, keepdims=True)
+    count = value.shape[-2] * value.shape[-1]
+    if count > 1:  # NumPy is slow to reduce along a short last axis
+        sizes = np.ascontiguousarray(sizes.reshape(-1, count).T).max(axis=0).reshape(*value.shape[:-2], 1, 1)
+    return sizes
 
 
 def finite(value: Array) -> tuple[Array, Array]:

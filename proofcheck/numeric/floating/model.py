@@ -272,6 +272,10 @@ class Model:
             value = value * small ** np.repeat(shaped(unknown.order, raw(unknown.order)), self.rungs, axis=0)
         return value
 
+    def unconstrained(self, unknown: Unknown, raw: Callable[[Unknown], Array], lanes: int) -> Array:
+        """The values of an unknown that only a step mentions."""
+        return shaped(unknown, self.spread(unknown, raw, lanes))
+
     def build(self, raw: Callable[[Unknown], Array], lanes: int, ease: Array | None = None) -> Instances:
         world = World(FLOATS, _unsettled)
         eases = np.zeros((1, 1, 1)) if ease is None else np.repeat(ease, self.rungs, axis=0)
@@ -283,7 +287,20 @@ class Model:
     def shortfall(self, constraints: Sequence[Constraint], world: World, lanes: int) -> Array:
         margins = (np.minimum(constraint.margin(world), 0) for constraint in constraints)
         total: Array = -reduce(np.add, margins, np.zeros((lanes * self.rungs, 1, 1))).reshape(lanes, -1).sum(axis=1)
+        for constraint in constraints if self.rungs > 1 else ():
+            total = total + self._fails_further_down(constraint, world, lanes)
         return total
+
+    def _fails_further_down(self, constraint: Constraint, world: World, lanes: int) -> Array:
+        """A bound such as √ε / 1000 ≤ ε holds on every rung, but its left side gains on its right."""
+        if constraint.is_probed or constraint.op not in ("<=", "<"):
+            return np.zeros(lanes)
+        left, right, scale = (
+            np.broadcast_to(values.astype(float), (lanes * self.rungs, 1, 1)).reshape(lanes, -1)
+            for values in (world[constraint.left], world[constraint.right], constraint.scale(world))
+        )
+        gains = left[:, -1] * right[:, -3] > 1.5 * left[:, -3] * right[:, -1]
+        return np.where(gains & (left[:, -1] > FLOATS.noise * scale[:, -1]) & (left[:, -3] > 0), 1.0, 0.0)
 
     def guards(self, grounder: Grounder, roots: Sequence[Node]) -> Iterator[Constraint]:
         """The quantified hypotheses again, at the points where a step and the hypotheses apply their maps."""

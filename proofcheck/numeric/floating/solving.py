@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 from proofcheck.numeric.floating.graph import Node, Unknown, ordered
 from proofcheck.numeric.floating.grounding import Grounder
@@ -95,6 +95,7 @@ def without_norms(grounder: Grounder, constraint: Constraint) -> Constraint | No
     """What the inequality says of lower ranks: from ‖x‖ ≤ r follows 0 ≤ r. Signs of factors are taken on trust."""
     top = constraint.top
 
+    @cache
     def least(node: Node, is_small: bool) -> Node | None:
         """The node with the norms around the pivot set to 0, if that only helps."""
         if node.top < top:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Goal:
 
         constraint = self.constraint
         gap, scale = by_rung(constraint.gap(world)), by_rung(constraint.scale(world))
-        size = by_rung(size_of(world[constraint.left]) + size_of(world[constraint.right]))
+        size = by_rung(world.size(constraint.left) + world.size(constraint.right))
         size = scale if any(side.is_zero for side in constraint.sides) else np.maximum(size, 1e-3 * scale)
         is_tie = np.abs(gap) <= noise * scale
         relative = np.clip(np.where(is_tie, 0, gap) / (size + 1e-300), -1, 1) + 0 * (gap + scale)
@@ -94,7 +94,7 @@ class Batch:
     @cached_property
     def counts(self) -> Array:
         """The valid lanes in which some vector or matrix of the step is not 0."""
-        sizes = [self.last_rung(size_of(self.world[node]))[:, 0, 0] > 0 for node in self.trial.data]
+        sizes = [self.last_rung(self.world.size(node))[:, 0, 0] > 0 for node in self.trial.data]
         counted: Array = self.is_valid & (reduce(np.logical_or, sizes) if sizes else True)
         return counted
 
@@ -158,13 +158,15 @@ class Trial:
     @cached_property
     def work(self) -> int:
         """Roughly the array operations that one run takes."""
-        sides = (side for constraint in self.model.constraints for side in constraint.sides)
-        return sum(1 for _ in ordered([*self._roots, *sides])) + 30 * len(self.model.constraints) + 20
+        constraints = self.model.constraints
+        nodes = ordered([*self._roots, *(side for constraint in constraints for side in constraint.sides)])
+        probed = ordered(side for constraint in constraints if constraint.is_probed for side in constraint.sides)
+        return sum(max(len(node.args) - 1, 1) for node in nodes) + 12 * len(list(probed)) + 30 * len(constraints) + 20
 
     def screen(self, instances: Instances, raw: Callable[[Unknown], Array]) -> Batch:
         model, lanes = self.model, len(instances.shortfall)
         known = instances.world.values
-        world = World(FLOATS, lambda unknown: model.spread(unknown, raw, lanes), instances.world, known.__contains__)
+        world = World(FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.world, known.__contains__)
         shortfall = instances.shortfall + model.shortfall(self._guards, world, lanes)
         if self.goal is None:
             return Batch(self, world, raw, shortfall, Judgement(np.zeros(lanes), np.zeros(lanes), np.ones(lanes, bool)))

@@ -15,6 +15,7 @@ from proofcheck.numeric.floating.arithmetic import Arithmetic, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 
 _NODES_FOR_SCALE = 40
+_CLEARLY = 100  # a strict relation needs more room than rounding lends to the others
 
 
 class World:
@@ -29,6 +30,7 @@ class World:
     ) -> None:
         self.arithmetic, self._source, self._base, self._is_shared = arithmetic, source, base, is_shared
         self.values: dict[Node, Array] = {}
+        self._sizes: dict[Node, Array] = {}
 
     def __getitem__(self, root: Node) -> Array:
         values, pending = self.values, [root]
@@ -45,6 +47,13 @@ class World:
             else:
                 values[node] = getattr(self.arithmetic, node.op)(node, *[values[arg] for arg in node.args])
         return values[root]
+
+    def size(self, node: Node) -> Array:
+        """The largest absolute entry of its value."""
+        if node not in self._sizes:
+            is_shared = self._base and self._is_shared and self._is_shared(node)
+            self._sizes[node] = self._base.size(node) if self._base and is_shared else size_of(self[node])
+        return self._sizes[node]
 
     def trying(self, pivot: Unknown, value: Array) -> World:
         """This world with another value for the pivot. Unknowns of higher rank, which have none yet, are 0."""
@@ -101,7 +110,7 @@ class Constraint:
         return list(found)
 
     def scale(self, world: World) -> Array:
-        products = (reduce(np.multiply, [size_of(world[node]) for node in nodes]) for nodes in self._cancelling)
+        products = (reduce(np.multiply, map(world.size, nodes)) for nodes in self._cancelling)
         return reduce(np.maximum, products)
 
     def gap(self, world: World) -> Array:
@@ -117,7 +126,7 @@ class Constraint:
         gap, noise = self.gap(world), noise or world.arithmetic.noise
         if self.op == "<=" and (gap >= 0).all() and np.isfinite(gap).all():
             return self.worst(gap * 0)
-        relative = gap / (self.scale(world) + 1e-300) + (-noise if self.is_strict else noise)
+        relative = gap / (self.scale(world) + 1e-300) + (-_CLEARLY * noise if self.is_strict else noise)
         return self.worst(np.where(np.isfinite(relative), relative, -2.0))
 
     def worst(self, values: Array) -> Array:
