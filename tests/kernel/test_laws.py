@@ -7,10 +7,42 @@ import pytest
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import AXIOMS, within_big_o
+from proofcheck.kernel.formulas import at_most, equal, forall
+from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.spectral import diagonal
 
-from .drawing import EPSILON, ONE, A, B, D, Drawing, Q, a, b, c, ge
-from .instances import ASYMPTOTIC, LAWS, a_filter, spoiled
+from .drawing import (
+    EPSILON,
+    HALF,
+    ONE,
+    TALL,
+    A,
+    B,
+    D,
+    Drawing,
+    F,
+    I,
+    J,
+    Q,
+    V,
+    a,
+    b,
+    c,
+    epsilon,
+    eq,
+    ge,
+    gt,
+    i,
+    j,
+    k,
+    l,
+    name_of,
+    ne,
+    s,
+    x,
+    y,
+)
+from .instances import ASYMPTOTIC, LAWS, a_filter, a_map, spoiled
 from .worlds import Undecided, World
 
 DRAWS = 60
@@ -23,11 +55,12 @@ def test_every_law_has_a_property_test():
     assert LAWS.keys() == AXIOMS.keys()
 
 
-def trials(name, arguments, d):
+def trials(name, arguments, d, *, may_refuse):
     """Tests one use of a law. For each world it gives the truth of each premise, and of the conclusion."""
     try:
         law = AXIOMS[name](*arguments)
     except (Rejected, KeyError, ValueError):
+        assert may_refuse
         return []
     found = []
     for _ in range(WORLDS):
@@ -42,16 +75,18 @@ def trials(name, arguments, d):
 @pytest.mark.parametrize("name", LAWS)
 def test_law_holds(name):
     (draw, variants), d = LAWS[name], Drawing(name)
-    drawn, results = [], []
+    drawn, results, is_wild = [], [], name in ("sign", "decomposition", "small_enough", "explicit_constant")
     for words in variants:
         drawn += (batch := [draw(d, *words) for _ in range(max(DRAWS // len(variants), 12))])
-        results += (found := [result for arguments in batch for result in trials(name, arguments, d)])
+        results += (
+            found := [result for arguments in batch for result in trials(name, arguments, d, may_refuse=is_wild)]
+        )
         assert sum(all(premises) for premises, _ in found) >= 3, f"{words} is hardly tested"
     # The instances are sharp enough: without any one of its premises, the law would have failed on them.
     needed = {premises.index(False) for premises, holds in results if not holds and premises.count(False) == 1}
     assert needed | UNSEEN.get(name, set()) == set(range(max(len(premises) for premises, _ in results)))
     for arguments in drawn:
-        trials(name, spoiled(d, arguments), d)
+        trials(name, spoiled(d, arguments), d, may_refuse=True)
 
 
 def test_the_unseen_premises_are_asked_for():
@@ -59,3 +94,115 @@ def test_the_unseen_premises_are_asked_for():
     assert AXIOMS["power_of_product"](a, b, c)[:2] == (ge(a), ge(b))
     assert AXIOMS["filter_class"](h, A, B)[1:3] == (diagonal(A), diagonal(B))
     assert AXIOMS["daleckii_krein"](h, Q, D, A, EPSILON)[3] == within_big_o(t.norm("2", D), ONE)
+
+
+def pieces(kind, *factors):
+    return "decomposition", kind, t.multiply(f for _, f in factors), (factors,)
+
+
+def test_laws_refuse_arguments_outside_their_scope():
+    f, v, tall = t.apply(F, j), t.apply(V, j), t.apply(Name("A", "varying", TALL))
+    h, sigma = a_filter(Drawing(0), "filter"), a_map(Drawing(0))
+    varying = type(h)(h.name, h.variables, tuple(term * s for term in h.terms))
+    for name, *arguments in [
+        ("sign", a * a * a),
+        ("sign", a * a * b),
+        ("sign", -ONE),
+        ("square", A),
+        ("whole_gap", k * HALF),
+        pieces("F", ("F", x.T), ("2", y), ("2", A)),
+        pieces("F", ("2", A), ("2", B)),
+        pieces("F", ("F", A), ("1", B)),
+        pieces("1", ("1", A), ("2", B)),
+        pieces("1", ("2", A), ("2", B)),
+        pieces("2", ("1", x.T), ("inf", y)),
+        ("rank_one", "2", A, B),
+        ("rank_one", "2", x.T, y),
+        ("isometry", "1", Q, x),
+        ("isometry", "any", Q, x),
+        ("isometry", "2", Q, a),
+        ("reciprocal_sign", "=", a),
+        *(("add_exponents", because, a, *e) for because in ("natural", "invertible") for e in ((k, b), (b, k))),
+        ("split_range", "sum", J, f, HALF, k),
+        ("split_range", "sum", J, f, k, HALF),
+        ("split_range", "sum", J, f, j, k),
+        ("reverse_sum", J, f, a),
+        ("reverse_sum", J, f, j),
+        ("constant_terms", "sum", J, f, k),
+        ("constant_terms", "sum", J, a, b),
+        ("termwise", "!=", J, f, k),
+        ("termwise", ">=", J, f, a),
+        ("termwise", ">=", J, f, j),
+        ("termwise", ">=", name_of(s), s, ONE),
+        ("sum_triangle", "2", J, v, a),
+        ("small_enough", name_of(a), b),
+        ("small_enough", EPSILON, s),
+        ("explicit_constant", a, b, t.inverse(epsilon)),
+        ("neumann", "2", A, a, B),
+        ("neumann", "2", A, B, a),
+        ("norm_of_power", "F", A, k),
+        ("norm_of_power", "2", a, b),
+        ("power_of_product", A, B, k),
+        ("power_of_power", A, k, l),
+        ("sum_cauchy_schwarz", J, f, f, a),
+        ("geometric_converges", "2", J, f),
+        ("geometric_converges", "2", name_of(s), a),
+        ("geometric_series", J, f),
+        ("multiples_converge", J, f, j, f, ONE),
+        ("multiples_converge", J, f, ONE, f, j),
+        ("bounded_partial_sums", None, J, J, ONE, a),
+        ("bounded_partial_sums", None, J, I, f * i, a),
+        ("bounded_partial_sums", None, J, I, f, i),
+        ("bounded_partial_sums", None, J, name_of(s), f, a),
+        ("partial_sum", J, f, a),
+        ("filter_class", h, D, D),
+        ("filter_equivariance", type(h)("other", h.variables, h.terms), Q, A),
+        ("filter_equivariance", h, ONE, A),
+        ("filter_equivariance", h, tall, A),
+        ("pointwise_equivariance", type(h)("other", sigma.variables, sigma.terms), Q, x),
+        ("daleckii_krein", h, Q, D, A, name_of(a)),
+        ("daleckii_krein", varying, Q, D, A, EPSILON),
+    ]:
+        with pytest.raises(Rejected):
+            AXIOMS[name](*arguments)
+            pytest.fail(f"{name} accepted its arguments")
+
+
+def test_laws_ask_no_more_and_give_no_less_than_they_should():
+    """A property test passes a law that has become weaker."""
+    f, v, norm, power = t.apply(F, j), t.apply(V, j), t.norm, t.power
+    total, product, within = t.summation(J, f, k), t.product(J, f, k), [ge(j), ge(k - j - 1)]
+    split = equal(power(a, k + l), power(a, k) * power(a, l))
+    for (name, *arguments), *law in [
+        (("sign", a * a * norm("1", x)), ge(a * a * norm("1", x))),
+        (("sign", epsilon), gt(epsilon)),
+        (("whole_gap", k), gt(k), ge(k - 1)),
+        (
+            pieces("F", ("2", A), ("1", a), ("F", B)),
+            eq(A * 0),
+            at_most(norm("F", A * B * a), norm("2", A * a) * norm("F", B)),
+        ),
+        (pieces("1", ("1", A), ("1", x)), eq(x * 0), at_most(norm("1", A * x), norm("1", A) * norm("1", x))),
+        (pieces("F", ("1", x.T), ("1", y)), eq(a * 0), at_most(t.absolute(x.T * y), norm("inf", x) * norm("1", y))),
+        (("euclidean_square", x), equal(norm("2", x) * norm("2", x), x.T * x)),
+        (("cancellation", a), ne(a), equal(a * t.inverse(a), ONE)),
+        (("add_exponents", "positive", a, k, l), gt(a), split),
+        (("add_exponents", "natural", a, k, l), ge(k), ge(l), split),
+        (("add_exponents", "invertible", a, k, l), ne(a), split),
+        (("empty_range", "sum", J, f, k), ge(-k), eq(total)),
+        (("constant_terms", "sum", J, a, k), ge(k), equal(t.summation(J, a, k), a * k)),
+        (("termwise", ">=", J, f, k), forall([J], within, ge(f)), ge(total)),
+        (("termwise", ">", J, f, k), forall([J], within, gt(f)), ge(k - 1), gt(total)),
+        (("product_sign", ">", J, f, k), forall([J], within, gt(f)), gt(product)),
+        (("sum_triangle", "1", J, v, k), at_most(norm("1", t.summation(J, v, k)), t.summation(J, norm("1", v), k))),
+        (("small_enough", EPSILON, a), gt(ONE - a * epsilon)),
+        (("equivalent_norms", "2", "F", A), at_most(norm("2", A), norm("F", A))),
+        (("schur_test", A), at_most(norm("2", A) * norm("2", A), norm("1", A) * norm("inf", A))),
+        (("rising_powers", ">", a, b, c), gt(a - 1), gt(c - b), gt(power(a, c) - power(a, b))),
+        (("power_of_product", a, b, k), equal(power(a * b, k), power(a, k) * power(b, k))),
+        (("power_of_power", a, k, l), equal(power(power(a, k), l), power(a, k * l))),
+        (("norm_of_power", "2", a, k), equal(t.absolute(power(a, k)), power(t.absolute(a), k))),
+        (("exp_tangent", a), at_most(a + 1, t.function("exp", a))),
+        (("diagonal_factor", "left", D, A, B), diagonal(D), equal(t.hadamard(A, D * B), D * t.hadamard(A, B))),
+    ]:
+        assert AXIOMS[name](*arguments) == tuple(law), name
