@@ -150,6 +150,8 @@ class Knowledge(Ground):
 
     def _study(self, atom: Atom, *, again: bool) -> None:
         times, known = self._studied.get(atom, (0, -1))
+        if self.scope.is_opaque and any(part.shape != SCALAR for part in (atom, *atom.inner)):
+            return
         if (not times or (again and times < 2 and known != len(self.given))) and self.inside_reduced(atom) is atom:
             self._studied[atom] = times + 1, len(self.given)
             theories.study(self, atom)
@@ -247,7 +249,7 @@ class Knowledge(Ground):
         return absurd and by("contradiction", claim, given=[absurd])
 
     def search(self, goal: Poly, *, deep: bool) -> Search:
-        sources: list[Source] = [NormBounds(self, goal)] if deep else []
+        sources: list[Source] = [NormBounds(self, goal)] if deep and not self.scope.is_opaque else []
         search = Search(self, sources + [SmallBounds(self)] * (self.scope.small is not None))
         search.squares = deep and (self.reach > 1 or self._looks_quadratic(goal))
         search.goal = goal

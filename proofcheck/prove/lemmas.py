@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.lowering import Lowering, Unsupported
@@ -19,17 +20,20 @@ MOST_LEMMAS = 10
 LOOK_BACK = 60  # steps; named lemmas are found at any distance
 
 
-def nearby(earlier: Sequence[Proved], names: frozenset[Name], in_force: Container[Formula]) -> list[Premise]:
-    """The latest earlier steps that share a name with the goal, and rest on nothing quantified that is out of force."""
+def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) -> list[Premise]:
+    """The latest earlier steps that share a name with the goal, and whose hypotheses are still in force."""
+    in_force = hypotheses_of(context).origins
     premises: list[Premise] = []
     for proved in reversed(earlier[-LOOK_BACK:]):
-        conclusion = proved.theorem.conclusion
+        conclusion, theirs = proved.theorem.conclusion, proved.step.context.hypotheses
         shared = {name for name in free_names(conclusion) & names if name.kind != "whole"}
-        if shared and len(premises) < MOST_LEMMAS and isinstance(conclusion, Relation) and conclusion.poly:
-            premise = _as_premise(
-                proved, {}, lambda formula: assume(formula) if formula in in_force else None, conditional=True
-            )
-            premises += [premise] if premise else []
+        if not shared or len(premises) == MOST_LEMMAS or not (isinstance(conclusion, Relation) and conclusion.poly):
+            continue
+        is_open = not theirs or context.hypotheses[len(theirs) - 1 : len(theirs)] == theirs[-1:]
+        known = hypotheses_of(proved.step.context).origins
+        if is_open or all(formula in in_force for formula in proved.theorem.hypotheses if formula in known):
+            premise = _as_premise(proved, {}, lambda f: assume(f) if f in in_force else None, conditional=True)
+            premises += [replace(premise, is_aside=not is_open)] if premise else []
     return premises
 
 
@@ -40,7 +44,12 @@ def applied(
     theirs = lemma.step.context
     bindings: dict[Name, t.Function] = {}
     for name, declared in (hypotheses_of(theirs).names | statement_of(lemma.step).names).items():
-        if not isinstance(declared, n.Dimension) and (ours := Lowering(context).name(declared)) != name:
+        if isinstance(declared, n.Dimension):
+            continue
+        # A scalar of the lemma may be spelled like the small parameter here.
+        is_parameter = context.small is not None and (declared.name, name.domain) == (context.small.name, ())
+        ours = Lowering(context).name(context.small if is_parameter and context.small else declared)
+        if ours != name and ours.shape == name.shape:
             parameters = tuple(Name(f"parameter {i}", "varying", shape) for i, shape in enumerate(name.domain))
             bindings[name] = parameters, t.apply(ours, *map(t.apply, parameters))
     for pattern, value in application.bindings:

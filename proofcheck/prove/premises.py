@@ -69,7 +69,7 @@ class Hypotheses:
         return [chosen[i] for i in sorted(chosen)]
 
 
-hypotheses_of = lru_cache(maxsize=8)(Hypotheses)
+hypotheses_of = lru_cache(maxsize=32)(Hypotheses)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, replaced
-from proofcheck.kernel.polynomials import UNIT, Name, Poly
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, free_names, replaced
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Poly
 from proofcheck.kernel.terms import apply
 from proofcheck.prove.facts import Budget, Fact, assume
 
@@ -18,6 +18,11 @@ class Premise:
     target: Property | None = None
     cost: float = 1
     is_lemma: bool = False
+    is_aside: bool = False  # a lemma from a scope that has ended
+
+    @property
+    def is_about_scalars(self) -> bool:
+        return all(name.shape == SCALAR for name in free_names(self.fact.formula))
 
     @property
     def is_about_sums(self) -> bool:
@@ -27,6 +32,8 @@ class Premise:
 
     @property
     def is_groundwork(self) -> bool:
+        if self.is_lemma:
+            return self.is_aside
         formula = self.fact.formula
         stated = formula.conclusion if isinstance(formula, Forall) else formula
         if isinstance(stated, Property) or UNIT not in stated.poly.shape:
@@ -44,6 +51,7 @@ class Scope:
     entrywise: tuple[tuple[Poly, Poly], ...] = ()
     local: tuple[Formula, ...] = ()  # the step's own conditions, which an induction may have to carry along
     depth: int = 0  # how many variables the search has introduced
+    is_opaque: bool = False  # nothing is asked about the vectors and matrices inside a scalar
     is_inside: bool = False  # of a sum, whose terms are all that matters
 
     def knowing(self, *facts: Fact) -> Scope:
@@ -54,9 +62,14 @@ class Scope:
 
     def lean(self) -> Scope | None:
         """Without recursions, matrix equations and hypotheses on maps, if earlier steps may have done with them."""
-        kept = tuple(premise for premise in self.premises if premise.is_lemma or not premise.is_groundwork)
+        kept = tuple(premise for premise in self.premises if not premise.is_groundwork)
         is_leaner = len(kept) < len(self.premises) and any(premise.is_lemma for premise in kept)
         return replace(self, premises=kept) if is_leaner else None
+
+    def bare(self) -> Scope | None:
+        """The earlier steps and what is known of scalars, for a goal that only puts them together."""
+        kept = tuple(p for p in self.premises if not p.is_groundwork and (p.is_lemma or p.is_about_scalars))
+        return replace(self, premises=kept, is_opaque=True) if any(premise.is_lemma for premise in kept) else None
 
     def deeper(self) -> Scope:
         return replace(self, depth=self.depth + 1)

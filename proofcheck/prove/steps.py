@@ -44,20 +44,20 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
     alone = replace(scope, premises=(*hypotheses.about(names), *statement.local))
     if not step.applies:
         yield tactics.first(tactics.GLANCE)(alone, claim)
-    premises = lemmas.nearby(
-        earlier, free_names(claim) | {n for p in alone.premises for n in free_names(p.fact.formula)}, hypotheses.origins
-    )
+    around = free_names((claim, *(premise.fact.formula for premise in alone.premises)))
+    premises = lemmas.nearby(earlier, around, step.context)
     for application in step.applies:
         lemma = next((p for p in reversed(earlier) if p.step.name == application.lemma), None)
         everything = replace(scope, premises=(*hypotheses.premises, *statement.local, *premises))
-        prover = partial(tactics.show, tactics.first(tactics.PLAIN, tactics.THOROUGH), everything)
+        prover = partial(tactics.show, tactics.first(tactics.FROM_STEPS, tactics.PLAIN, tactics.THOROUGH), everything)
         premise = lemmas.applied(application, lemma, step.context, prover) if lemma else None
         if premise is not None:
             premises.insert(0, premise)
-            yield tactics.first(tactics.GLANCE)(replace(alone, premises=(*alone.premises, premise)), claim)
+            directly = tactics.first(tactics.within(Scope.bare, tactics.GLANCE), tactics.GLANCE)
+            yield directly(replace(alone, premises=(*alone.premises, premise)), claim)
     names |= free_names(tuple(premise.fact.formula for premise in premises))
     scope = replace(scope, premises=(*hypotheses.about(names), *statement.local, *premises))
-    yield tactics.first(tactics.lean(tactics.GLANCE), tactics.PLAIN if premises else tactics.LOOK)(scope, claim)
+    yield tactics.first(tactics.FROM_STEPS, tactics.PLAIN if premises else tactics.LOOK)(scope, claim)
     if thorough:
         yield tactics.THOROUGH(scope, claim)
 

@@ -64,12 +64,12 @@ def show(tactic: Tactic, scope: Scope, formula: Formula) -> Fact | None:
     return fact and by("generalise", variables, conditions, given=[fact])
 
 
-def lean(tactic: Tactic) -> Tactic:
-    """The tactic, from earlier steps in place of what they were proved from."""
+def within(narrowed: Callable[[Scope], Scope | None], tactic: Tactic) -> Tactic:
+    """The tactic, from some of the premises only."""
 
     def attempt(scope: Scope, claim: Relation) -> Fact | None:
-        leaner = scope.lean()
-        return None if leaner is None else tactic(leaner, claim)
+        part = narrowed(scope)
+        return None if part is None else tactic(part, claim)
 
     return attempt
 
@@ -360,12 +360,13 @@ GLANCE = Direct(0, 120)
 LOOK = Direct(1, 450)
 STARE = Direct(2, 2500)
 PLAIN = first(GLANCE, LOOK)
+FROM_STEPS = first(within(Scope.bare, first(GLANCE, Cases(GLANCE, 1))), within(Scope.lean, GLANCE))
 _SUMMED = first(PLAIN, Termwise(PLAIN))
 _SPLIT = Cases(GLANCE)
 THOROUGH = first(
-    lean(Induction(GLANCE)),
+    within(Scope.lean, Induction(GLANCE)),
     Induction(GLANCE),
-    lean(first(LOOK, Induction(LOOK))),
+    within(Scope.lean, first(LOOK, Induction(LOOK))),
     descend,
     Termwise(first(_SUMMED, Cases(GLANCE, 3))),
     SameArguments(Induction(GLANCE)),
