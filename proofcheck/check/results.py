@@ -25,7 +25,7 @@ class Support:
     lemmas: tuple[int, ...]  # positions of earlier steps in the document
     library: tuple[str, ...]
     provided: tuple[str, ...]
-    # Filled in on request: the lines that the step jumps over, and an induction's variable, base and step.
+    # The lines that the step jumps over, if they were asked for; and an induction's variable, base and step.
     lines: tuple[tuple[Operator, Term, str], ...] = ()
     induction: tuple[Symbol, Relation, Relation] | None = None
 

@@ -148,7 +148,8 @@ class _Judge:
     def _support(self, proved: Proved) -> Support:
         lemmas = tuple(sorted(self._positions[lemma] for lemma in proved.lemmas))
         support = Support(proved.rules, proved.hypotheses, lemmas, proved.library, proved.provided)
-        if self.settings.outlines and (outline := _attempt("outline", self._faults, prove.outline, proved)):
+        is_wanted = self.settings.outlines or "induction" in proved.rules  # its base and step cost no search
+        if is_wanted and (outline := _attempt("outline", self._faults, prove.outline, proved)):
             return replace(support, lines=outline.lines, induction=outline.induction)
         return support
 

@@ -16,5 +16,5 @@ def command(file: str, output: str, fragment: bool, expand: bool, reading: Readi
     """Check FILE, a document or a .py derivation, and write it as LaTeX with a reason beside each line."""
     from proofcheck.report.latex import as_latex
 
-    results = checking.check([reading.load_to_write(file, output)], diagnose=False, outlines=True)
+    results = checking.check([reading.load_to_write(file, output)], diagnose=False, outlines=expand)
     deliver(output, as_latex(results[0], fragment=fragment, expand=expand), results)

@@ -1,25 +1,43 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-SHIPPED = sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))
+from proofcheck.check.results import Result
+from proofcheck.check.sources import load
+from proofcheck.check.verdicts import Settings, Watch, decide
+from proofcheck.report.latex import as_latex
+
+SHIPPED = {path: load(str(path)) for path in sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))}
+
+
+def opens(part, whole):
+    """Whether the steps of one file are the first steps of another, which imports it."""
+    first, second = ([step.place for step in SHIPPED[path].steps] for path in (part, whole))
+    return first == second[: len(first)]
+
+
+# Steps are proved in order, so checking a file also checks each lemma file that it opens with.
+OUTERMOST = [path for path in SHIPPED if not any(opens(path, other) for other in SHIPPED if other != path)]
 each_derivation = pytest.mark.parametrize("derivation", SHIPPED, ids=lambda path: path.stem)
+each_outermost = pytest.mark.parametrize("derivation", OUTERMOST, ids=lambda path: path.stem)
 
 
-@each_derivation
-def test_it_is_proved_and_its_latex_is_current(derivation, cli):
-    done = cli("latex", derivation, "--jobs", "1", "--instances", "10")
-    assert done.stderr.split(": ")[1].split()[1:] == ["proved."]
-    written = derivation.with_suffix(".tex")
-    assert done.stdout == written.read_text("utf-8"), f"run: proofcheck latex {derivation} -o {written}"
+@each_outermost
+def test_it_is_proved_and_its_latex_is_current(derivation):
+    outcomes = decide(SHIPPED[derivation], Settings(diagnose=False), None, Watch()).results
+    assert [str(outcome.step.place) for outcome in outcomes if outcome.verdict != "proved"] == []
+    for path in (path for path in SHIPPED if opens(path, derivation)):
+        document, written = SHIPPED[path], path.with_suffix(".tex")
+        steps = tuple(replace(outcome, step=step) for outcome, step in zip(outcomes, document.steps, strict=False))
+        is_current = as_latex(Result(document, steps)) == written.read_text("utf-8")
+        assert is_current, f"run: proofcheck latex {path} -o {written}"
 
 
-@each_derivation
+@each_outermost
 def test_its_latex_is_proved_again(derivation, steps_of):
-    from proofcheck.check.sources import load
-
     steps = steps_of("--instances", "10", derivation.with_suffix(".tex"))
-    assert [step["verdict"] for step in steps] == ["proved"] * len(load(str(derivation)).steps)
+    assert [step["verdict"] for step in steps] == ["proved"] * len(SHIPPED[derivation].steps)
 
 
 @each_derivation
