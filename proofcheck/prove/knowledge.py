@@ -280,6 +280,8 @@ class Knowledge(Ground):
                     for factor in dict.fromkeys([monomial, *(((atom, 1),) for atom, _ in monomial)]):
                         search.start([denial], factor, cost + 0.5 * (factor != monomial))
         for bound in [*self.bounds, *(norms.unprompted() if norms else ())]:
+            if deep and self.scope.is_opaque:
+                search.offer(bound)
             if deep or (bound.op == ">" and bound.poly.constant is not None):
                 search.start([bound], cost=2.5 * bool(denials))
             if deep and bound.op == ">" and len(bound.poly.terms) > 1:
