@@ -88,6 +88,8 @@ class ChainReader:
             row = row[-1:]
         self._above, self._row, self._mode = self._row or self._above, [], "statement"
         for i, segment in enumerate(row):
+            if self._follows_whole_remark(segment, row[i + 1 :]):
+                segment, self._mode = segment.after_words, "statement"
             self._note_words(segment, row[i + 1 :])
             if self._mode == "condition" and segment.atoms:
                 segment = self._take_condition(segment, row[i + 1 :])
@@ -129,13 +131,22 @@ class ChainReader:
                 self._doubt(f'the condition with "{atom.note.strip() or atom.text}" could not be read')
                 self._condition.atoms.append(flaw("a condition in words", atom))
 
+    def _follows_whole_remark(self, segment: Segment, ahead: list[Segment]) -> bool:
+        r"""Whether a statement starts here, as the second does in `a = b \text{ (by 1)}, \quad c = d`."""
+        words = [atom for atom in segment.lead if atom.text == WORDS]
+        if not self._row or not words or not words[-1].note.rstrip(" ,;.").endswith((")", "]")):
+            return False
+        states = bool(segment.atoms) and (bool(segment.relations) or ahead[0].opens_with_relation)
+        plain = not any(may_restrict(atom) or kind_of(atom) == "condition" for atom in words)
+        return states and plain and not segment.opens_with_relation and segment.after_words.has(GAP, CELL)
+
     def _opens_remark(self, words: Atom, segment: Segment, ahead: list[Segment]) -> bool:
         """Whether the rest of the row is a reason: words in brackets, or beside the relations of an aligned chain."""
         if not self._row or not self._row[-1].is_complete or words.text != WORDS or not words_of(words):
             return False
         if any(other.opens_with_relation for other in (segment, *ahead)) or words.note.rstrip().endswith(":"):
             return False
-        if segment.atoms and segment.atoms[0].text in v.OPERATORS:
+        if (segment.atoms and segment.atoms[0].text in v.OPERATORS) or segment.after_words.has(GAP, CELL):
             return False
         beside = kind_of(words) == "other" and segment.has(CELL, GAP) and self._row[-1].cell > 0
         return beside or (words.note.lstrip()[0] in "([" and not re.search(r"[)\]]", words.note))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms, flaw, is_bracketed, spell, texts
@@ -33,6 +33,12 @@ class Segment:
     @property
     def kinds(self) -> list[Kind]:
         return [kind_of(a) if a.text == WORDS else _SYMBOL_KINDS[a.text] for a in self.lead if is_worded(a)]
+
+    @property
+    def after_words(self) -> Segment:
+        """The segment without what leads up to its last words."""
+        last = max((i for i, atom in enumerate(self.lead) if atom.text == WORDS), default=-1)
+        return replace(self, lead=self.lead[last + 1 :])
 
     @property
     def opens_with_relation(self) -> bool:

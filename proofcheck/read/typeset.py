@@ -306,7 +306,9 @@ class _Typesetter:
         start = self.at - 1
         name = self._word(end).rstrip("*")
         if here.text == r"\end":
-            return []
+            # The rows of two blocks side by side are not aligned with each other.
+            beside = name in LAYOUTS and any(token.text == r"\begin" for token in self.tokens[self.at : self.at + 15])
+            return [Atom(ROW, here.token, here.order)] * beside
         fenced = bool(before) and before[-1].text in (*v.BRACKETS, *v.BARS)
         if name in LAYOUTS and not (fenced and (name == "array" or before[-1].text == r"\{")):
             resume = self.at

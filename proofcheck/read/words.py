@@ -79,6 +79,8 @@ def with_words_settled(atoms: Atoms) -> list[Atom]:
             opened += [piece for piece in atom.arguments[0] if piece.text != WORDS or words_of(piece)]
         elif atom.text == WORDS and atom.note.strip() in (",", ";", "."):
             opened.append(Atom(atom.note.strip(), atom.token, atom.order))
+        elif atom.text == WORDS and atom.note.strip() == "implies":
+            opened.append(Atom(r"\implies", atom.token, atom.order))
         else:
             opened.append(atom)
     for i, atom in enumerate(opened):

@@ -26,6 +26,11 @@ LAYOUTS = [
     (r"a \le b \quad \text{and} \quad c = d", r"a \le b; c = d"),
     (r"a &= b \\ -c &= d", "a = b; -c = d"),
     (r"a + b \\ &= c \\ a - b \\ &= d", "a + b = c; a - b = d"),
+    (r"a &\le b \quad \text{by (1)}, \qquad c = d \quad \text{(by 2)}", r"a \le b; c = d"),
+    (
+        r"\begin{aligned} a &\le b \\ &= c \end{aligned} \qquad \begin{aligned} d &= 1 \\ &= L \end{aligned}",
+        r"a \le b; b = c; d = 1; 1 = L",
+    ),
     # A relation goes on with the one that it stands under.
     (r"a &\le b && \eta \le d \\ &= c", r"a \le b; \eta \le d; b = c"),
     (r"a &\le b, \quad d \le \mu L \\ &= c", r"a \le b [doubt]; d \le \mu L; b = c [doubt]"),
@@ -58,6 +63,8 @@ CONDITIONS = [
     (r"\text{Case } c \ge 0: \quad a \le b", r"a \le b if c \ge 0"),
     (r"\text{Let } c = a + b", "c = a + b [premise]"),
     (r"a \le b \implies c \le d", r"a \le b [premise]; c \le d if a \le b"),
+    (r"a \le b \quad \text{implies} \quad c \le d", r"a \le b [premise]; c \le d if a \le b"),
+    (r"a &\le b \quad \text{yields} \quad c \le d", r"a \le b [doubt]; c \le d [premise]"),
     (r"a \le b \iff c \le d", r"a \le b [premise]; c \le d [premise]"),
     (r"a \le b \quad \rightarrow \quad c \le d", r"a \le b [doubt]; unread; c \le d [doubt]"),
     (r"a \le b \text{ for large } k", r"a \le b [doubt]"),
