@@ -7,7 +7,7 @@ import pytest
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import AXIOMS, within_big_o
-from proofcheck.kernel.formulas import at_most, equal, forall
+from proofcheck.kernel.formulas import at_most, equal, forall, having
 from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.spectral import diagonal
 
@@ -90,9 +90,8 @@ def test_law_holds(name):
 
 
 def test_the_unseen_premises_are_asked_for():
-    h = a_filter(Drawing(0), "lipschitz filter")
+    h = a_filter(Drawing(0), "filter")
     assert AXIOMS["power_of_product"](a, b, c)[:2] == (ge(a), ge(b))
-    assert AXIOMS["filter_class"](h, A, B)[1:3] == (diagonal(A), diagonal(B))
     assert AXIOMS["daleckii_krein"](h, Q, D, A, EPSILON)[3] == within_big_o(t.norm("2", D), ONE)
 
 
@@ -202,7 +201,26 @@ def test_laws_ask_no_more_and_give_no_less_than_they_should():
         (("power_of_product", a, b, k), equal(power(a * b, k), power(a, k) * power(b, k))),
         (("power_of_power", a, k, l), equal(power(power(a, k), l), power(a, k * l))),
         (("norm_of_power", "2", a, k), equal(t.absolute(power(a, k)), power(t.absolute(a), k))),
+        (
+            ("monotone_product", J, f, a, k),
+            forall([J], within, ge(f)),
+            forall([J], within, ge(a - f)),
+            ge(t.product(J, a, k) - product),
+        ),
+        (
+            ("bounded_partial_sums", "1", J, I, v, a),
+            forall([I], [ge(i)], ge(a - norm("1", t.summation(J, v, i)))),
+            ge(a - norm("1", t.series(J, v))),
+        ),
         (("exp_tangent", a), at_most(a + 1, t.function("exp", a))),
         (("diagonal_factor", "left", D, A, B), diagonal(D), equal(t.hadamard(A, D * B), D * t.hadamard(A, B))),
     ]:
         assert AXIOMS[name](*arguments) == tuple(law), name
+
+
+def test_a_filter_class_bounds_slopes_on_its_own_interval():
+    slopes = t.apply(Name("slopes", "steady", MATRIX, (MATRIX, MATRIX)), A, B)
+    h = having("integral lipschitz filter", [name_of(A), name_of(B)], [A, slopes, c, a - b, a + b])
+    inside = [at_most(t.norm("2", z - t.identity(MATRIX) * a), b) for z in (A, B)]
+    bound = at_most(t.function("maxabs", A * slopes + slopes * B), c * 2)
+    assert AXIOMS["filter_class"](h, A, B) == (h, diagonal(A), diagonal(B), *inside, bound)
