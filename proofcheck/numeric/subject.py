@@ -82,13 +82,18 @@ def _own_setting(theory: Theory, setting: Setting) -> Setting:
 
 @lru_cache(maxsize=8192)
 def _has_instance(theory: Theory, setting: Setting) -> bool:
-    return some_instance(theory, setting) is not None
+    return _model(_bare_recipe(theory, setting), 0).admits_zero() or some_instance(theory, setting) is not None
+
+
+def _bare_recipe(theory: Theory, setting: Setting) -> Recipe:
+    setting = _own_setting(theory, setting)
+    return Recipe(theory, setting, _highest_named_member(theory, setting) + 2 if theory.is_indexed else 0)
 
 
 def some_instance(theory: Theory, setting: Setting) -> Batch | None:
     """A batch in which some lane meets the hypotheses."""
-    setting = _own_setting(theory, setting)
-    recipe = Recipe(theory, setting, _highest_named_member(theory, setting) + 2 if theory.is_indexed else 0)
+    recipe = _bare_recipe(theory, setting)
+    setting = recipe.setting
     batch = _batch(recipe, setting, None, 0, 24, 0)
     if not batch.is_valid.any():
         batch = search.climb(_batch(recipe, setting, None, 1, 128, 0), seed=0, generations=10)

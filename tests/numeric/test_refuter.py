@@ -94,6 +94,8 @@ def test_a_big_o_step_is_refuted_by_a_family():
     [
         (r"vector x ;; assume \|x\| \le 0 ;; x = 0", "were 0"),
         (r"scalar a ;; assume a^2 < 0 ;; a = 1", "no instance"),
+        (r"scalar a, b ;; assume b^2 < 0 ;; a = a", "no instance"),
+        (r"dimension n ;; matrix A ;; assume n \ge 11, A^2 = 0 ;; A^3 = 0", "unknown entries"),
         (r"scalar a ;; \sqrt{-1 - a^2} \ge 0", "undefined"),
         (r"scalar a ;; \sum_{i=1}^{1000} \sum_{j=1}^{1000} \sum_{k=1}^{1000} a^2 \ge 0", "too many operations"),
     ],

@@ -27,7 +27,7 @@ _THOROUGH_EVERY = 23
 _REFUTER_SEEDS = 5
 
 
-def duel(case, seed, seconds=0):
+def duel(case, seed, seconds=0, *, is_thorough=False):
     """The outcome of each step, and the faults that showed. A proof search is cut off after `seconds`, if given."""
     outcomes, faults, earlier = [], [], []
     try:
@@ -39,8 +39,7 @@ def duel(case, seed, seconds=0):
             outcomes.append("unread")
             faults += [f"a true step is unread: {step.unread.cause}"] * case.is_true
             continue
-        # Now and then, each side tries hardest where its success would show a fault of the other.
-        is_thorough = seed % _THOROUGH_EVERY == 0
+        # The refuter tries hardest only where its success would show a fault of the prover.
         proved = _within(seconds * (5 if is_thorough else 1), prove, step, earlier, thorough=is_thorough)
         evidence = examine(step, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, thorough=is_thorough and bool(proved))
         example = evidence.counterexample
@@ -98,7 +97,7 @@ def guarded(case, seed, seconds=0):
     signal.signal(signal.SIGVTALRM, _give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_DOCUMENT, 1)
     try:
-        return duel(case, seed, seconds)
+        return duel(case, seed, seconds, is_thorough=seed % _THOROUGH_EVERY == 0)
     except (Exception, _TooSlow) as error:
         frames = traceback.extract_tb(error.__traceback__)
         ours = [f for f in frames if {"proofcheck", "trust"} & set(Path(f.filename).parts) and f.name != "_give_up"][-1]

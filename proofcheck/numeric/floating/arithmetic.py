@@ -26,7 +26,9 @@ def size_of(value: Array) -> Array:
     """The largest absolute entry, as a float."""
     sizes: Array = np.abs(value.astype(float, copy=False))
     count = value.shape[-2] * value.shape[-1]
-    if count > 1:  # NumPy is slow to reduce along a short last axis
+    if count > 16:
+        sizes = sizes.max(axis=_ENTRIES, keepdims=True)
+    elif count > 1:  # NumPy is slow to reduce along a short last axis
         sizes = np.ascontiguousarray(sizes.reshape(-1, count).T).max(axis=0).reshape(*value.shape[:-2], 1, 1)
     return sizes
 
@@ -34,6 +36,8 @@ def size_of(value: Array) -> Array:
 def finite(value: Array) -> tuple[Array, Array]:
     """Floats that LAPACK accepts, and a term that puts the NaNs back."""
     floats = value.astype(float, copy=False)
+    if floats.size and -1e150 < floats.min() <= floats.max() < 1e150:
+        return floats, np.zeros((*floats.shape[:-2], 1, 1))
     is_finite = size_of(floats) < 1e150
     return np.where(is_finite, floats, 0.0), np.where(is_finite, 0.0, np.nan)
 
@@ -130,7 +134,7 @@ class Arithmetic:
             return np.abs(value)
         if node.data in ("1", "inf"):
             return self.maxabs(node, np.abs(value).sum(axis=-2 if node.data == "1" else -1, keepdims=True))
-        if node.data == "F" or 1 in value.shape[-2:]:
+        if node.data == "F" or 1 in value.shape[-2:] or not value.any():
             return self._sqrt((value * value).sum(axis=_ENTRIES, keepdims=True))
         gram = transposed(value) @ value if value.shape[-2] >= value.shape[-1] else value @ transposed(value)
         if gram.shape[-1] > 2:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -283,6 +283,11 @@ class Model:
             own_ease = eases * 0 if unknown.order else eases * (1 + 4.3 * unknown.top) % 1
             world.values[unknown] = self.repairs[unknown].settle(world, self.spread(unknown, raw, lanes), own_ease)
         return Instances(world, self.shortfall(self.constraints, world, lanes))
+
+    def admits_zero(self) -> bool:
+        """A quick way to see that the hypotheses can be met: with every unknown as near 0 as its form allows."""
+        world = World(FLOATS, partial(self.unconstrained, raw=lambda unknown: np.zeros((1, *unknown.shape)), lanes=1))
+        return not self.shortfall(self.constraints, world, 1).any()
 
     def shortfall(self, constraints: Sequence[Constraint], world: World, lanes: int) -> Array:
         margins = (np.minimum(constraint.margin(world), 0) for constraint in constraints)

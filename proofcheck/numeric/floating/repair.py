@@ -11,9 +11,11 @@ from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.world import Constraint, World
 from proofcheck.numeric.formulas import transposed
+from proofcheck.numeric.wholes import TooLarge
 
 _STEPS_TRIED = np.array([0.9, 0.7, 0.5, 0.25, 0.05, -1, 2, -4, 8, 64, 0])
 _SLOPES_TRIED = np.array([0, 0.25, 1, 4, 16])
+_MOST_ENTRIES_TO_SOLVE = 100
 _INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
 
 
@@ -76,7 +78,7 @@ class Repair:
                 if (fails := line.constraint.margin(trial, 1e-300) < 0).any():
                     if line.constraint.is_probed:
                         fails = line.constraint.margin(trial) < 0
-                    value = np.where(fails, self._along(world, line, value, ease / (1 + 3 * sweep)), value)
+                    value = np.where(fails, self._along(world, trial, line, ease / (1 + 3 * sweep)), value)
                     trial = world.trying(unknown, value)
         if not self.lines:
             return value
@@ -99,7 +101,7 @@ class Repair:
             value = self._newton(world, rough, value, self.equations)
         for line in self.lines:
             if line.constraint.op == "=" and not line.constraint.is_probed:
-                moved = self._along(world, line, value, np.zeros(1))
+                moved = self._along(world, world.trying(unknown, value), line, np.zeros(1))
                 value = np.where(size_of(moved - value) <= 1e-9 * size_of(floats), moved, value)
         return value
 
@@ -116,21 +118,24 @@ class Repair:
         value = world[centre]
         return shaped(self.unknown, np.where(np.isfinite(size_of(value)), value, 0))
 
-    def _along(self, world: World, line: Line, value: Array, ease: Array) -> Array:
+    def _along(self, world: World, start: World, line: Line, ease: Array) -> Array:
         """Secant steps in t, for the value anchor + t × way. One step is exact for a ball or a half-space."""
-        constraint, anchor = line.constraint, self._anchor(world, line.centre)
+        constraint, anchor, value = line.constraint, self._anchor(world, line.centre), start[self.unknown]
         way = value - anchor
-        way = np.where(size_of(way) == 0, shaped(self.unknown, np.eye(*self.unknown.shape)), way)
+        is_at_anchor = size_of(way) == 0
+        way = np.where(is_at_anchor, shaped(self.unknown, np.eye(*self.unknown.shape)), way)
         if constraint.op == "!=":
             moved: Array = value + way
             return moved
 
-        def gap(step: Array) -> Array:
-            trial = world.trying(self.unknown, anchor + step * way)
+        def gap_in(trial: World) -> Array:
             return constraint.worst(trial[constraint.right] - trial[constraint.left])
 
+        def gap(step: Array) -> Array:
+            return gap_in(world.trying(self.unknown, anchor + step * way))
+
         before, step = np.zeros_like(way[..., :1, :1]), np.ones_like(way[..., :1, :1])
-        at_anchor, at_value = gap(before), gap(step)
+        at_anchor, at_value = gap(before), gap(step) if is_at_anchor.any() else gap_in(start)
         low, high, safe = at_anchor, at_value, np.where(at_anchor >= 0, 0.0, np.nan)
         close = world.arithmetic.noise / 100 * (size_of(low) + size_of(high))
         for _ in range(12 if constraint.op == "=" else 5):
@@ -171,6 +176,8 @@ class Repair:
     def _newton(self, world: World, rough: World, value: Array, equations: list[Constraint]) -> Array:
         """The Gauss-Newton method, with derivatives from floats."""
         shape, first_size = self.unknown.shape, size_of(value)
+        if shape[0] * shape[1] > _MOST_ENTRIES_TO_SOLVE:
+            raise TooLarge(f"an equation in it has more than {_MOST_ENTRIES_TO_SOLVE} unknown entries")
         basis = shaped(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
         gain, error = None, np.full(1, np.inf)
         for _ in range(10):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +12,7 @@ from proofcheck.numeric.floating.graph import Array, Part, Shape, Unknown
 from proofcheck.numeric.formulas import transposed
 
 _PLAIN = np.array([0, 1, 1, 1, -1, -1, 2, 0.5, 0.5, -0.5, -2, 0.25, 3])
+_SMALL = 8192  # entries; larger samples are not kept, to bound the memory
 # Linear, ReLU, abs, clipping, dead zone, leaky ReLU, and a ramp that ends.
 _SLOPES = np.array(
     [(1, 1, 1)] * 7 + [(0, 0, 1), (0, 1, 1), (-1, 1, 1), (0, 1, 0), (0, 1, 0), (1, 0, 1), (0.5, 1, 1), (1, 1, 0)]
@@ -41,18 +43,18 @@ styles = lru_cache(maxsize=256)(Styles)
 
 def sample(unknown: Unknown, seed: int, lanes: int) -> Array:
     """It depends on the unknown's name only, and not on what else has been sampled."""
-    own = _sample(f"{unknown.key} {unknown.indices}", unknown.part, unknown.shape, unknown.is_scalar, seed, lanes)
+    draw = _small_sample if lanes * unknown.shape[0] * unknown.shape[1] <= _SMALL else _sample
+    own = draw(f"{unknown.key} {unknown.indices}", unknown.part, unknown.shape, unknown.is_scalar, seed, lanes)
     if not unknown.indices:
         return own
     style = styles(seed, lanes)
-    shared = _sample(unknown.key, unknown.part, unknown.shape, unknown.is_scalar, seed, lanes)
+    shared = draw(unknown.key, unknown.part, unknown.shape, unknown.is_scalar, seed, lanes)
     if unknown.part == "value":
         shared = np.where(style.decays, shared * 0.5 ** min(abs(unknown.indices[-1]), 200), shared)
         own = np.where(unknown.indices[-1] > style.end + 1, 0.0, own)
     return np.where(style.is_tied, shared, own)
 
 
-@lru_cache(maxsize=4096)
 def _sample(label: str, part: Part, shape: Shape, is_scalar: bool, seed: int, lanes: int) -> Array:
     rng, style = _generator(seed, label), styles(seed, lanes)
     if part == "slopes":
@@ -73,19 +75,23 @@ def _sample(label: str, part: Part, shape: Shape, is_scalar: bool, seed: int, la
     return np.where(chance < 0.04, 0.0, value)
 
 
+_small_sample = lru_cache(maxsize=2048)(_sample)
+
+
 def _structured(value: Array, structure: Array, rng: np.random.Generator) -> Array:
     rows, columns = value.shape[-2:]
-    first, eye = value[:, :1, :1], np.eye(rows, columns)
-    options = [
-        first * np.ones((rows, columns)),
-        first * eye,
-        value * (rng.random(value.shape) < 1.5 / max(rows, columns)),
-        first * np.roll(eye, 1, axis=0),
+    eye = np.eye(rows, columns)
+    options: list[Callable[[Array], Array]] = [
+        lambda v: v[:, :1, :1] * np.ones((rows, columns)),
+        lambda v: v[:, :1, :1] * eye,
+        lambda v: v * (rng.random(v.shape) < 1.5 / max(rows, columns)),
+        lambda v: v[:, :1, :1] * np.roll(eye, 1, axis=0),
     ]
     if min(rows, columns) > 1:
-        options += [value * eye, value[:, :, :1] * value[:, :1, :], np.triu(value, 1), np.triu(value)]
+        options += [lambda v: v * eye, lambda v: v[:, :, :1] * v[:, :1, :], lambda v: np.triu(v, 1), np.triu]
     if rows == columns:
-        options += [value + transposed(value), value - transposed(value) + first * eye]
+        options += [lambda v: v + transposed(v), lambda v: v - transposed(v) + v[:, :1, :1] * eye]
     for number, option in enumerate(options):
-        value = np.where(structure == number, option, value)
+        chosen = structure[:, 0, 0] == number
+        value[chosen] = option(value[chosen])
     return value

@@ -161,7 +161,9 @@ class Trial:
         constraints = self.model.constraints
         nodes = ordered([*self._roots, *(side for constraint in constraints for side in constraint.sides)])
         probed = ordered(side for constraint in constraints if constraint.is_probed for side in constraint.sides)
-        return sum(max(len(node.args) - 1, 1) for node in nodes) + 12 * len(list(probed)) + 30 * len(constraints) + 20
+        solved = sum(u.shape[0] * u.shape[1] for u, repair in self.model.repairs.items() if repair.equations)
+        operations = sum(max(len(node.args) - 1, 1) for node in nodes)
+        return operations + 20 * solved + 12 * len(list(probed)) + 30 * len(constraints) + 20
 
     def screen(self, instances: Instances, raw: Callable[[Unknown], Array]) -> Batch:
         model, lanes = self.model, len(instances.shortfall)
