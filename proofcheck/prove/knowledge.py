@@ -253,6 +253,9 @@ class Knowledge(Ground):
         search = Search(self, sources + [SmallBounds(self)] * (self.scope.small is not None))
         search.squares = deep and (self.reach > 1 or self._looks_quadratic(goal))
         search.goal = goal
+        # Putting earlier steps together may take a long chain of them, so none has to wait until it is asked for.
+        for bound in self.bounds if deep and self.scope.is_opaque else ():
+            search.start([bound])
         return search
 
     def _looks_quadratic(self, goal: Poly) -> bool:
@@ -280,8 +283,6 @@ class Knowledge(Ground):
                     for factor in dict.fromkeys([monomial, *(((atom, 1),) for atom, _ in monomial)]):
                         search.start([denial], factor, cost + 0.5 * (factor != monomial))
         for bound in [*self.bounds, *(norms.unprompted() if norms else ())]:
-            if deep and self.scope.is_opaque:
-                search.offer(bound)
             if deep or (bound.op == ">" and bound.poly.constant is not None):
                 search.start([bound], cost=2.5 * bool(denials))
             if deep and bound.op == ">" and len(bound.poly.terms) > 1:

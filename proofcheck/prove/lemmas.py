@@ -88,4 +88,6 @@ def _as_premise(
     instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
     variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
     groups = having("groups", variables, [t.substitute(group, bindings) for group in statement.lowered.groups])
-    return Premise(by("generalise", variables, tuple(dict.fromkeys(conditions)), given=[instance]), groups, cost=0.7, is_lemma=True)
+    return Premise(
+        by("generalise", variables, tuple(dict.fromkeys(conditions)), given=[instance]), groups, cost=0.7, is_lemma=True
+    )

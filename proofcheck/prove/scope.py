@@ -71,6 +71,12 @@ class Scope:
         kept = tuple(p for p in self.premises if not p.is_groundwork and (p.is_lemma or p.is_about_scalars))
         return replace(self, premises=kept, is_opaque=True) if any(premise.is_lemma for premise in kept) else None
 
+    def unaided(self) -> Scope | None:
+        """What is known of scalars alone, if there are other equations: they can rewrite a general truth out of sight."""
+        kept = tuple(premise for premise in self.premises if premise.is_about_scalars)
+        formulas = (premise.fact.formula for premise in self.premises if not premise.is_about_scalars)
+        return replace(self, premises=kept) if any(isinstance(f, Relation) and f.op == "=" for f in formulas) else None
+
     def deeper(self) -> Scope:
         return replace(self, depth=self.depth + 1)
 

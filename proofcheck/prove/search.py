@@ -57,10 +57,6 @@ class Search:
         """Have this product in the program, once everything cheaper is."""
         self._later(cost, lambda cost: self._add(tuple(bounds), cofactor, 1, cost))
 
-    def offer(self, bound: Bound) -> None:
-        """Have this bound in the program from the start, without looking for what would cancel its terms."""
-        self._column((bound,), ())
-
     def refute(self, limit: int) -> Fact | None:
         weights = self.solve(limit)
         return None if weights is None else combine(FALSE, *((w, self.fact(column)) for column, w in weights))

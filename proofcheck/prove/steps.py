@@ -43,7 +43,7 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
     names = free_names((claim, *local))
     alone = replace(scope, premises=(*hypotheses.about(names), *statement.local))
     if not step.applies:
-        yield tactics.first(tactics.GLANCE)(alone, claim)
+        yield tactics.first(tactics.within(Scope.unaided, tactics.GLANCE), tactics.GLANCE)(alone, claim)
     around = free_names((claim, *(premise.fact.formula for premise in alone.premises)))
     premises = lemmas.nearby(earlier, around, step.context)
     for application in step.applies:
@@ -57,7 +57,8 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
             yield directly(replace(alone, premises=(*alone.premises, premise)), claim)
     names |= free_names(tuple(premise.fact.formula for premise in premises))
     scope = replace(scope, premises=(*hypotheses.about(names), *statement.local, *premises))
-    yield tactics.first(tactics.FROM_STEPS, tactics.PLAIN if premises else tactics.LOOK)(scope, claim)
+    plainly = tactics.PLAIN if premises else tactics.LOOK
+    yield tactics.first(tactics.Termwise(tactics.GLANCE), tactics.FROM_STEPS, plainly)(scope, claim)
     if thorough:
         yield tactics.THOROUGH(scope, claim)
 

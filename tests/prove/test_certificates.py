@@ -1,0 +1,84 @@
+import json
+import random
+
+import pytest
+
+from proofcheck import prove
+from proofcheck.kernel import Rejected, polynomials
+from proofcheck.prove import veto
+
+LAYER = (
+    r"index \ell \ge 1",
+    r"scalar c \ge 0",
+    r"matrix A_\ell, B_\ell",
+    r"vector x_\ell, y_\ell",
+    r"map \sigma: vector -> vector",
+    r"lipschitz \sigma: 1",
+    r"define x_\ell = \sigma(A_\ell x_{\ell-1})",
+    r"define y_\ell = \sigma(B_\ell y_{\ell-1})",
+    r"assume \|B_\ell\| \le 1, \|x_{\ell-1}\| \le 1, \|B_\ell - A_\ell\| \le c, y_0 = x_0",
+    r"claim \|y_\ell - x_\ell\| \le \|y_{\ell-1} - x_{\ell-1}\| + c",
+    r"claim \|y_\ell - x_\ell\| \le \ell c",
+)
+
+
+def test_the_outline_of_a_jump_is_what_a_lecturer_would_write(proofs_of):
+    jump, induction = map(prove.outline, proofs_of(*LAYER))
+    assert [(op, reason.split(",")[0]) for op, _, reason in jump.lines] == [
+        ("=", "definitions"),
+        ("<=", "Lipschitz bound"),
+        ("=", "add and subtract"),
+        ("<=", "triangle inequality"),
+        ("<=", "hypotheses"),
+    ]
+    assert str(jump.lines[1][1]) == r"\|B_{\ell} y_{\ell - 1} - A_{\ell} x_{\ell - 1}\|"
+    variable, base, _ = induction.induction
+    assert (str(variable), str(base.lhs)) == (r"\ell", r"\|y_{1} - x_{1}\|")
+
+
+def test_a_stored_proof_is_accepted_for_its_own_step_alone(proofs_of):
+    jump, induction = proofs_of(*LAYER)
+    rows = json.loads(json.dumps(prove.to_json(induction)))
+    assert prove.replay(induction.step, rows, [jump]).rules == induction.rules
+    assert prove.replay(induction.step, rows, []) is None
+    assert prove.replay(jump.step, rows, [jump]) is None
+
+
+def test_no_damage_to_a_stored_proof_proves_a_false_step(write, proofs_of):
+    from proofcheck.check.sources import load
+
+    (proved,) = proofs_of(*LAYER[:-1])
+    false = "".join(f"% pc: {line}\n" for line in LAYER[:-1]).replace("+ c\n", "+ c/2\n")
+    (step,) = load(write("false.tex", false)).steps
+    stored, chance = json.dumps(prove.to_json(proved)), random.Random(0)
+    for _ in range(150):
+        rows = json.loads(stored)
+        row = chance.choice([row for row in rows if isinstance(row, list)])
+        row[chance.randrange(len(row))] = chance.choice([chance.randrange(len(rows)), -1, "assume", None, 0.5, {}])
+        assert prove.replay(step, rows, []) is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "slip"),
+    [
+        (("matrix A, B, C", "assume A = C", r"claim \|A B - B C\| \le 2 \|A\| \|B\|"), lambda m, w: (m, w[::-1])),
+        (("scalar a > 0, b", r"assume b \ge 1", r"claim a b \ge a"), lambda m, w: (m[:1], w)),
+    ],
+    ids=["order of factors", "lost factor"],
+)
+def test_sympy_would_notice_a_fault_in_the_kernels_multiplication(lines, slip, proofs_of, monkeypatch):
+    (proved,) = proofs_of(*lines)
+    veto.confirm(proved.certificate)
+    times = polynomials.times
+    monkeypatch.setattr(polynomials, "times", lambda left, right: slip(*times(left, right)))
+    inferences = [step for step in proved.certificate.inferences() if step.rule in ("multiply", "decomposition")]
+    with pytest.raises(Rejected):
+        for step in inferences:
+            veto.confirm(step)
+
+
+def test_a_veto_stops_the_proof(proofs_of, monkeypatch):
+    lines = "scalar a, b", r"assume a \le b", r"claim 2 a \le 2 b"
+    assert all(proofs_of(*lines))
+    monkeypatch.setattr(veto.sympy, "expand", lambda expression, **_: expression - 1)
+    assert proofs_of(*lines) == [None]

@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import pytest
+
+from proofcheck import prove
+from proofcheck.check.sources import load
+from proofcheck.prove.facts import Budget
+
+FIELDS = (Path(__file__).parent / "fields.tex").read_text("utf-8").split("\n\n")[1:]
+
+
+@pytest.mark.parametrize("text", FIELDS, ids=lambda text: text.splitlines()[0].lstrip("% "))
+def test_steps_from_many_fields_are_proved(text, write, proofs_in):
+    answers = proofs_in(write("field.tex", text + "\n"))
+    assert answers
+    assert [position for position, proved in enumerate(answers) if proved is None] == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["scalar 0 < a, 0 < b < 1", "claim a^{150} b^{150} \\le a^{150} + b^{150}"],
+        ["scalar a \\ge 0, b, c, d", "assume a (b + c) \\le 0, b + c > 0", "claim a d \\le 0"],
+        ["scalar w > 0, r", "matrix A", "assume \\|I - w A\\| \\le r", "claim w \\|A\\| \\le 1 + r"],
+        ["scalar t \\ge 0", "matrix A", "claim \\|(2 + t) A\\|_F = (2 + t) \\|A\\|_F"],
+    ],
+    ids=["high powers", "a factor that must vanish", "a scaled norm", "a factor of several terms"],
+)
+def test_the_short_search_proves(lines, proofs_of):
+    assert all(proofs_of(*lines, thorough=False))
+
+
+def test_a_step_under_a_definition_that_divides_serves_as_a_lemma(proofs_of):
+    step, rate = proofs_of(
+        "index k",
+        "scalar L \\ge 1",
+        "vector x_k",
+        "define x_{k+1} = x_k - \\frac{1}{L} x_k",
+        "claim \\|x_{k+1}\\| \\le (1 - 1/L) \\|x_k\\|",
+        "claim \\|x_k\\| \\le (1 - 1/L)^k \\|x_0\\|",
+    )
+    assert rate.lemmas == (step,)
+
+
+def test_a_lemma_is_of_no_use_once_its_hypothesis_is_out_of_force(write, proofs_in):
+    text = r"""
+        % pc: scalar a
+        \begin{proof}
+        % pc: assume a \ge 2
+        \[ a \ge 1 \]
+        \end{proof}
+        \[ a \ge 1 \]
+        """
+    inside, outside = proofs_in(write("a.tex", text))
+    assert inside is not None
+    assert outside is None
+
+
+def test_a_clash_names_only_the_hypotheses_that_take_part(write):
+    text = "% pc: vector x, y\n% pc: assume \\|x\\| \\le 1, \\|y\\| \\le 1, \\|2 x\\| > 2\n\\[ x = y \\]\n"
+    clash = prove.find_clash(load(write("a.tex", text)).steps[0].context)
+    assert [str(hypothesis.statement) for hypothesis in clash] == [r"\|x\| \le 1", r"\|2 x\| > 2"]
+
+
+def powers(depth):
+    claim = rf"claim \|A^{{{depth}}} - B^{{{depth}}}\| \le {depth} \|A - B\|"
+    return "matrix A, B", r"assume \|A\| \le 1, \|B\| \le 1", claim
+
+
+def network(depth):
+    left, right = "x", "y"
+    for layer in range(depth):
+        left, right = (rf"\sigma(W_{{{layer}}} {inside})" for inside in (left, right))
+    context = "index k", "matrix W_k", "vector x, y", r"map \sigma: vector -> vector", r"lipschitz \sigma: 1"
+    return *context, r"assume \|W_k\| \le 1", rf"claim \|{left} - {right}\| \le \|x - y\|"
+
+
+@pytest.mark.parametrize("lines", [powers, network])
+def test_doubling_the_depth_costs_at_most_eight_times_the_work(lines, proofs_of, monkeypatch):
+    spent, spend = [], Budget.spend
+    monkeypatch.setattr(Budget, "spend", lambda budget, work=1: (spent.append(work), spend(budget, work)))
+    work = {}
+    for depth in (16, 32):
+        spent.clear()
+        assert all(proofs_of(*lines(depth)))
+        work[depth] = sum(spent)
+    assert work[32] <= 8 * work[16]
