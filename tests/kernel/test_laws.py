@@ -14,6 +14,7 @@ from proofcheck.kernel.spectral import diagonal
 from .drawing import (
     EPSILON,
     HALF,
+    MATRIX,
     ONE,
     TALL,
     A,
