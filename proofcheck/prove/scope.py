@@ -72,7 +72,7 @@ class Scope:
         return replace(self, premises=kept, is_opaque=True) if any(premise.is_lemma for premise in kept) else None
 
     def unaided(self) -> Scope | None:
-        """What is known of scalars alone, if there are other equations: they can rewrite a general truth out of sight."""
+        """What is known of scalars alone, if there are other equations: they can rewrite a general truth away."""
         kept = tuple(premise for premise in self.premises if premise.is_about_scalars)
         formulas = (premise.fact.formula for premise in self.premises if not premise.is_about_scalars)
         return replace(self, premises=kept) if any(isinstance(f, Relation) and f.op == "=" for f in formulas) else None
@@ -81,7 +81,7 @@ class Scope:
         return replace(self, depth=self.depth + 1)
 
     def inside(self) -> Scope:
-        """For the terms of a sum. An earlier step about sums would bring in sums over each term's index, without end."""
+        """For the terms of a sum. An earlier step about sums would bring in ever more sums, up to each index."""
         kept = tuple(premise for premise in self.premises if not premise.is_about_sums)
         return replace(self.deeper(), premises=kept, is_inside=True)
 

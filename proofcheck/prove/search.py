@@ -26,6 +26,7 @@ from proofcheck.prove.squares import Form, forms_among
 Source: TypeAlias = Callable[[Monomial, int], Iterable[Bound]]
 CHECKPOINTS = (12, 40, 120, 350, 1000, 2500)
 STAGE_COSTS = (0, 1.5, 5)  # of products of one, two and three bounds
+MOST_GROWTH = 8  # in degree
 SMALL_PROGRAM = 24
 LARGEST_EXACT_PROGRAM = 260
 CUTTING_ROUNDS = 14
@@ -51,6 +52,7 @@ class Search:
         self._costs: dict[tuple[Monomial, int], float] = {}
         self._queue: list[tuple[float, int, Callable[[float], None]]] = []
         self._order = count()
+        self._highest = 0  # degree among the products that the search starts from
         self._index = ground.by_atom
 
     def start(self, bounds: Sequence[Bound], cofactor: Monomial = (), cost: float = 0) -> None:
@@ -92,7 +94,7 @@ class Search:
         if key in self._columns or sign is None:
             return self._columns.get(key)
         poly = self.ground.reduce(t.multiply([*(bound.poly for bound in bounds), t.of_monomial(cofactor) * sign[0]]))
-        self.ground.budget.spend(1 + len(poly.terms) // 6)
+        self.ground.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
         strict = sign[1] and all(bound.op == ">" for bound in bounds)
         if self.only_strict:
             strict = bounds == (self.only_strict,)
@@ -110,8 +112,11 @@ class Search:
         self._rows.update(dict.fromkeys(fresh))
         for monomial, c in column.entries.items():
             need = -1 if c * direction > 0 else 1
-            if (monomial, need) not in self._costs:
-                growth = max(0, sum(n for _, n in monomial) - degree)
+            own = sum(n for _, n in monomial)
+            if degree == math.inf:
+                self._highest = max(self._highest, own)
+            if (monomial, need) not in self._costs and own <= self._highest + MOST_GROWTH:
+                growth = max(0, own - degree)
                 self._costs[monomial, need] = price = cost + 0.15 * min(len(fresh), 8) + 0.25 * growth
                 if (self.ground.sign(monomial) or (0,))[0] == need:
                     self._column((), monomial)

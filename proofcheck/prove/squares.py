@@ -114,7 +114,7 @@ def _inner_products(ground: Ground, rows: Sequence[Monomial]) -> dict[Atom, list
     vectors = list(dict.fromkeys(map(ground.reduce, halves)))[:MOST_VECTORS]
     pairs = defaultdict(list)
     for u in vectors:
-        for v in vectors:
+        for v in (v for v in vectors if v.shape == u.shape):
             atoms = list(ground.reduce(u.T * v).atoms())
             if len(atoms) == 1:
                 pairs[atoms[0]].append((u, v))

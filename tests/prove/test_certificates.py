@@ -4,8 +4,13 @@ import random
 import pytest
 
 from proofcheck import prove
+from proofcheck.check.sources import load
 from proofcheck.kernel import Rejected, polynomials
+from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.polynomials import Name
+from proofcheck.kernel.terms import apply
 from proofcheck.prove import veto
+from proofcheck.prove.facts import assume, scaled
 
 LAYER = (
     r"index \ell \ge 1",
@@ -45,8 +50,6 @@ def test_a_stored_proof_is_accepted_for_its_own_step_alone(proofs_of):
 
 
 def test_no_damage_to_a_stored_proof_proves_a_false_step(write, proofs_of):
-    from proofcheck.check.sources import load
-
     (proved,) = proofs_of(*LAYER[:-1])
     false = "".join(f"% pc: {line}\n" for line in LAYER[:-1]).replace("+ c\n", "+ c/2\n")
     (step,) = load(write("false.tex", false)).steps
@@ -59,22 +62,19 @@ def test_no_damage_to_a_stored_proof_proves_a_false_step(write, proofs_of):
 
 
 @pytest.mark.parametrize(
-    ("lines", "slip"),
-    [
-        (("matrix A, B, C", "assume A = C", r"claim \|A B - B C\| \le 2 \|A\| \|B\|"), lambda m, w: (m, w[::-1])),
-        (("scalar a > 0, b", r"assume b \ge 1", r"claim a b \ge a"), lambda m, w: (m[:1], w)),
-    ],
-    ids=["order of factors", "lost factor"],
+    "slip",
+    [lambda m, w: (m, tuple(sorted(w, key=lambda letter: letter.key))), lambda m, w: (m[:1], w)],
+    ids=["matrices commute", "a factor is lost"],
 )
-def test_sympy_would_notice_a_fault_in_the_kernels_multiplication(lines, slip, proofs_of, monkeypatch):
-    (proved,) = proofs_of(*lines)
-    veto.confirm(proved.certificate)
+def test_sympy_would_notice_a_fault_in_the_kernels_multiplication(slip, monkeypatch):
+    A, B = (apply(Name(text, shape=("n", "n"))) for text in "AB")
+    s, t = (apply(Name(text)) for text in "st")
+    certificate = scaled(assume(Relation(A - B * t, "=")), (A + B) * s).certificate
+    veto.confirm(certificate)
     times = polynomials.times
     monkeypatch.setattr(polynomials, "times", lambda left, right: slip(*times(left, right)))
-    inferences = [step for step in proved.certificate.inferences() if step.rule in ("multiply", "decomposition")]
-    with pytest.raises(Rejected):
-        for step in inferences:
-            veto.confirm(step)
+    with pytest.raises(Rejected, match="SymPy"):
+        veto.confirm(certificate)
 
 
 def test_a_veto_stops_the_proof(proofs_of, monkeypatch):

@@ -187,7 +187,7 @@ def _compare_exponents(knowledge: Knowledge, base: Poly, e: Poly, f: Poly) -> No
 
 
 def _advance_bounds(knowledge: Knowledge, base: Poly, exponent: Poly) -> None:
-    """A bound with bᵉ, times b, is one with bᵉ⁺¹. Once a base of several terms is multiplied out, nothing shows that."""
+    """A bound with bᵉ, times b, is one with bᵉ⁺¹. Multiplying out a base of several terms hides that."""
     sign = knowledge.quick(Relation(base, ">=")) if len(base.terms) > 1 else None
     if sign is None or t.power(base, exponent + 1) not in [t.power(*other) for other in _powers(knowledge)]:
         return
