@@ -132,7 +132,10 @@ class _Writer:
         conclusion = _conclusion(outcomes) if is_proved and len(run) > 1 else None
         if conclusion:
             yield from _in_words(conclusion, last.step.conditions)
-            yield from (rf"\end{{{kind}}}", r"\begin{proof}", *self._display(run), r"\end{proof}")
+            yield from (rf"\end{{{kind}}}", r"\begin{proof}", *self._display(run))
+            for line, outcome in enumerate(outcomes, 1):
+                yield from _induction(outcome, f"Relation {line} holds by induction on ")
+            yield from (*self._remarks(run), r"\end{proof}")
         elif first.support and len(run) == 1:
             yield from (*self._display(run, reasons=False), rf"\end{{{kind}}}", *self._proof(run[0]))
         else:
@@ -146,10 +149,7 @@ class _Writer:
         yield r"\begin{proof}"
         said = (*_CITED, "definitions", *["induction"] * bool(support.induction))
         rules = [rule for rule in support.rules if rule not in said]
-        if support.induction:
-            variable, base, following = (Math(latex(part)) for part in support.induction)
-            yield _paragraph(["By induction on ", variable, ". The base case is ", base, "."])
-            yield _paragraph(["For the step, assume the statement at ", variable, ". Then ", following, "."])
+        yield from _induction(self._outcomes[position], "By induction on ")
         if self._expand and len(support.lines) > 1 and not support.induction:
             lines = [(OPERATORS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
             yield from _aligned(step.relation.lhs, lines, _condition(step.conditions))
@@ -251,6 +251,13 @@ def _conclusion(outcomes: Sequence[StepResult]) -> str | None:
     op = next((op for op in ("=", "<=", "<", ">=", ">") if ops <= {op, op + "="} and op in ops), None)
     first, last = outcomes[0].step.relation, outcomes[-1].step.relation
     return None if op is None or first is None or last is None else f"{first.lhs} {OPERATORS[op]} {last.rhs}"
+
+
+def _induction(outcome: StepResult, opening: str) -> Iterator[str]:
+    if outcome.support and outcome.support.induction:
+        variable, base, following = (Math(latex(part)) for part in outcome.support.induction)
+        yield _paragraph([opening, variable, ". The base case is ", base, "."])
+        yield _paragraph(["For the step, assume the statement at ", variable, ". Then ", following, "."])
 
 
 def _in_words(conclusion: str, conditions: Sequence[Relation]) -> Iterator[str]:

@@ -93,6 +93,11 @@ def test_an_induction_shows_its_base_and_step(root):
     assert "For the step" in text
 
 
+def test_a_chain_says_where_its_sides_are_defined(cli, write):
+    text = cli("latex", write("a.tex", "% pc: scalar a\n" r"\[ \frac{a}{a} = 1 \le 2 \]")).stdout
+    assert r"The sides are defined where $a \ne 0$" in text
+
+
 def test_long_lines_break_and_read_back(cli, write, steps_of, pdflatex):
     terms = [rf"\frac{{{k}}}{{7}} A x_{{{k}}}" for k in range(1, 13)]
     norms = " + ".join(rf"\|{term}\|" for term in terms)
