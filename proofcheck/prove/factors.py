@@ -81,7 +81,7 @@ class Factors:
         pairs = [(p, q) for p in pool for q in pool if p.shape[0] != UNIT and shortens(p, q)][:MOST_COMPOSITES]
         middles = [(p, q) for p, q in pairs if q in self.known and sum(len(word) for _, word in q.terms) > 1]
         triples = [(p, q, r) for p, q in middles for r in pool if shortens(q, r)][:MOST_COMPOSITES]
-        return [*pairs, *triples]
+        return [*pairs, *triples, *(tuple(map(Poly.of, word)) for word in heads if len(word) == 3)]
 
     def size(self, kind: str, p: Poly) -> Poly:
         return self.knowledge.studied(t.norm(kind, p))

@@ -272,6 +272,8 @@ class Knowledge(Ground):
         denominators = [self._denominators(denial.poly) for denial in denials]
         search = self.search(-denials[0].poly if denials else Poly.of(0), deep=deep)
         norms = next((source for source in search.sources if isinstance(source, NormBounds)), None)
+        if deep and self._is_busy:  # the denial of a side condition is not among the bounds
+            search.sources = [*search.sources, lambda monomial, need: denials]
         for denial, below in zip(denials, denominators, strict=True):
             search.start([denial])
             if below:

@@ -48,11 +48,15 @@ _FIRST = ("induction", "cases")
 CITATIONS = ("an earlier step", "definitions", "hypotheses")
 
 
-def reasons(certificate: Certificate, origins: Mapping[Formula, Hypothesis]) -> tuple[str, ...]:
-    # A hypothesis that is only handed on to a lemma is that lemma's reason.
+def own_inferences(certificate: Certificate) -> list[Certificate]:
+    """Without those that are only handed on to a lemma."""
     steps = list(certificate.inferences())
     own = {certificate, *(premise for step in steps if step.rule != "lemma" for premise in step.premises)}
-    found = dict.fromkeys(word for step in steps if step in own for word in _words(step, origins))
+    return [step for step in steps if step in own]
+
+
+def reasons(certificate: Certificate, origins: Mapping[Formula, Hypothesis]) -> tuple[str, ...]:
+    found = dict.fromkeys(word for step in own_inferences(certificate) for word in _words(step, origins))
     ranks = dict.fromkeys(_FIRST, -1) | {word: rank for rank, word in enumerate(CITATIONS, 1)}
     return tuple(sorted(found, key=lambda word: ranks.get(word, 0))) or ("algebra",)
 

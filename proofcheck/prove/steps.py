@@ -15,7 +15,7 @@ from proofcheck.prove import lemmas, tactics, veto
 from proofcheck.prove.facts import Budget, Exhausted, Fact
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import Statement, hypotheses_of, statement_of
-from proofcheck.prove.reasons import reasons
+from proofcheck.prove.reasons import own_inferences, reasons
 from proofcheck.prove.scope import Scope
 
 QUICK_WORK = 9_000
@@ -71,7 +71,10 @@ def accept(step: Step, statement: Statement, certificate: Certificate, earlier: 
     cited = {c.arguments[0] for c in certificate.inferences() if c.rule == "lemma"}
     used = tuple(proved for proved in earlier if proved.theorem in cited) if cited else ()
     theorem = check(statement.claim, offered, certificate, [proved.theorem for proved in used])
-    needed = {id(origins[f]) for f in theorem.hypotheses if f in origins}
+    # What a lemma takes from the same context is listed with that lemma.
+    theirs = {id(hypothesis) for proved in used for hypothesis in proved.step.context.hypotheses}
+    own = {c.arguments[0] for c in own_inferences(certificate) if c.rule == "assume"}
+    needed = {id(origins[f]) for f in theorem.hypotheses if f in origins and (f in own or id(origins[f]) not in theirs)}
     hypotheses = tuple(h for h in step.context.hypotheses if id(h) in needed) if needed else ()
     rules = reasons(certificate, origins)
     return Proved(
