@@ -163,6 +163,7 @@ def test_equal_expressions_have_one_form():
         *((each, lopsided[0]) for each in lopsided),
         (x.T * A * y, y.T * A.T * x),
         (x * y.T * x, x * (x.T * y)),
+        (x.T * y * x.T * y, t.power(x.T * y, ONE * 2)),
         (x * (y.T * A) * (B * y * x.T * A), x * x.T * A * (y.T * A * B * y)),
         (t.summation(J, x.T * t.power(A, j) * y, k), x.T * t.summation(J, t.power(A, j), k) * y),
         (t.summation(J, A * x * f(j), k), A * x * t.summation(J, f(j), k)),
@@ -266,6 +267,7 @@ def test_a_sum_is_never_opened_inside_itself():
 def test_what_is_whole_steady_or_bounded():
     big_o, exp = t.function("big_o", s, epsilon), t.function("exp", a)
     fixed = [a, k, f(a), t.inverse(a), big_o, t.inverse(big_o), t.summation(J, f(j) * exp, k), t.series(J, f(j))]
+    fixed.append(t.summation(J, t.function("big_o", s, j) * f(j), k))
     moving = [s, f(s), f(epsilon), t.inverse(epsilon), t.inverse(big_o + s), t.norm("2", x), t.summation(J, j, s)]
     assert all(t.is_bounded(p * epsilon + 1) and all(map(t.is_steady, p.atoms())) for p in fixed)
     assert not any(t.is_bounded(p + a) for p in (*moving, f(big_o), t.series(J, f(j) * t.inverse(big_o + j))))
@@ -322,6 +324,7 @@ def test_quantifiers_bind_their_variables():
     named = having("converges", [J], [f(j) * a])
     assert named == having("converges", [I], [f(i) * a])
     require_well_formed((general, named))
+    assert named != having("diverges", [J], [f(j) * a])
     assert named.at(k) == (f(k) * a,)
     assert replaced(named, assignment([name_of(a)], [j])) == having("converges", [I], [f(i) * j])
     assert free_names([named, (J, "text", b)]) == {F, name_of(a), J, name_of(b)}
