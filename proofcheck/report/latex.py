@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.check.results import Result, StepResult
-from proofcheck.claims.nodes import Relation, Term
+from proofcheck.claims.nodes import Dimension, Relation, Term
 from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -93,7 +93,7 @@ class _Writer:
                 sentences.append("The setting starts afresh.")
                 shown = Context()
             elif dropped:
-                sentences += ["From here on, drop ", *listed([tag] for tag in dropped), "."]
+                sentences += ["From here on, drop ", *listed([tag] for tag in _ranged(dropped)), "."]
             self._tags = {hypothesis: tag for hypothesis, tag in self._tags.items() if tag not in dropped}
         names = [n for n in context.declared if n not in shown.declared]
         if names:
@@ -198,7 +198,8 @@ class _Writer:
         if support is None:
             return []
         lemmas = dict.fromkeys(self._references.get(lemma, "an earlier line") for lemma in support.lemmas)
-        return [*(tag for hypothesis, tag in self._tags.items() if hypothesis in support.hypotheses), *lemmas]
+        tags = _ranged(tag for hypothesis, tag in self._tags.items() if hypothesis in support.hypotheses)
+        return [*map(escaped, tags), *lemmas]
 
     def _remarks(self, run: Sequence[int]) -> Iterator[str]:
         """Side conditions, and why a step is not proved."""
@@ -207,7 +208,9 @@ class _Writer:
             if not outcome.support:
                 subject = f"Line {number}" if len(run) > 1 else "This"
                 yield from ("", r"\noindent " + _paragraph([subject, *self._fault(outcome)]))
-        provided = dict.fromkeys(Math(text) for o in outcomes if o.support for text in o.support.provided)
+        obvious = {rf"{name} \ge 0" for name in outcomes[0].step.context.declared if isinstance(name, Dimension)}
+        conditions = (text for outcome in outcomes if outcome.support for text in outcome.support.provided)
+        provided = dict.fromkeys(Math(text) for text in conditions if text not in obvious)
         if provided:
             yield _paragraph(["The sides are defined where ", *listed([text] for text in provided), "."])
 
@@ -251,6 +254,14 @@ def _conclusion(outcomes: Sequence[StepResult]) -> str | None:
     op = next((op for op in ("=", "<=", "<", ">=", ">") if ops <= {op, op + "="} and op in ops), None)
     first, last = outcomes[0].step.relation, outcomes[-1].step.relation
     return None if op is None or first is None or last is None else f"{first.lhs} {OPERATORS[op]} {last.rhs}"
+
+
+def _ranged(tags: Iterable[str]) -> Iterator[str]:
+    """Three or more consecutive tags as one range, such as (H2)–(H5)."""
+    ordered = sorted(tags, key=lambda tag: (tag[1], int(tag[2:-1])))
+    for _, group in itertools.groupby(enumerate(ordered), lambda item: (item[1][1], int(item[1][2:-1]) - item[0])):
+        run = [tag for _, tag in group]
+        yield from [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
 
 
 def _induction(outcome: StepResult, opening: str) -> Iterator[str]:
