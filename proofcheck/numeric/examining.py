@@ -24,6 +24,7 @@ from proofcheck.numeric.wholes import TooLarge
 
 CONFIRMED = 20
 _PLOTTED = 200
+_LONGEST_AT_EQUALITY = 30  # solving for equal sides through a longer recursion costs too much
 _HUNTING_WORK = 250_000  # in `Trial.work`
 
 
@@ -172,7 +173,8 @@ class _Examination:
         for number, (setting, generations) in enumerate(self._settings()):
             if min(self._work_left, self._refuter.work_left) < 0:
                 break
-            for subject in subjects:
+            is_long = self.subject.theory.is_indexed and max(setting.wholes.values(), default=0) > _LONGEST_AT_EQUALITY
+            for subject in subjects[: 1 if is_long else 2]:
                 with suppress(TooLarge, RecursionError):
                     if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
                         return self._in_fewer_dimensions(subject, setting) or found
