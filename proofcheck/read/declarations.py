@@ -223,7 +223,9 @@ def declare_dimension(atoms: Atoms, scope: Scope, at: Atom) -> None:
         cause = "`dimension` names the one dimension that vectors and matrices share"
         raise Unreadable(rf"{cause}: give the others as in `vector b \in \mathbb{{R}}^m`", atoms[0].token)
     sides, relations = split_at_relations(atoms)
-    spelling, _ = name_in(_subject(sides, scope), scope, at)
+    spelling, indices = name_in(_subject(sides, scope), scope, at)
+    if indices:
+        raise Unreadable("a dimension is one fixed name, with no index in it: name it, as n", indices[0][0].token)
     old = scope.names.get(spelling)
     if isinstance(old, n.Dimension):
         unshaped = next((name for name in scope.declared if scope.shared in name.sort), None)

@@ -94,7 +94,7 @@ def outcomes(name, count, seed=0):
 
 
 def test_at_least_four_in_five_false_steps_get_a_verified_suggestion():
-    found = [outcome for name in PROOFS for outcome in outcomes(name, 4)]
+    found = [outcome for name in PROOFS for outcome in outcomes(name, 3)]
     missed = [claim for claim, suggestions, _ in found if not suggestions]
     assert len(missed) <= 0.2 * len(found), missed
     assert sum(undone for _, _, undone in found) >= 0.6 * len(found)

@@ -49,6 +49,7 @@ def test_the_longest_declared_name_wins(reading):
     [
         ("vectr x", "did you mean `vector`"),
         ("vector x y", "put commas between names"),
+        ("index k\ndimension n_k", "one fixed name"),
         ("map f", "write a map as in"),
         ("vector x\nassume x \\le 1", "cannot compare"),
         ("assume forall u: u = u", "forall needs a sort"),
