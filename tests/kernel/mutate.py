@@ -1,7 +1,6 @@
 """Mutation testing of the kernel with mutmut, on a copy: python tests/kernel/mutate.py FOLDER
 
-It prints the counts, and writes each surviving mutant's change to FOLDER/survivors.txt. Run again on the same
-folder, it tries only the mutants that are not yet killed: use a new folder after a change to the kernel.
+It prints the counts, and writes each surviving mutant's change to FOLDER/survivors.txt. Use a new folder each time.
 """
 
 import ast
@@ -93,9 +92,8 @@ def main(target, *parts):
     for part in parts or PARTS:
         folder = Path(target, part)
         prepare(folder, *PARTS[part])
-        again = alive(folder)
         with (folder / "log.txt").open("w") as log:
-            command = [sys.executable, "-m", "mutmut", "run", "--max-children", "2", *again]
+            command = [sys.executable, "-m", "mutmut", "run", "--max-children", "2"]
             subprocess.run(command, cwd=folder, env=environment, stdout=log, check=True)
         print(part, dict(Counter(outcome for _, outcome in outcomes(folder))), flush=True)
         survivors += changes(folder, alive(folder))
