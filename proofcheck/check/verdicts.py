@@ -158,7 +158,7 @@ def _unproved(step: Step, evidence: Evidence) -> StepResult:
     if step.is_premise:
         return StepResult(step, "unknown", "it is the premise of an implication, and was not proved", evidence=evidence)
     if evidence.counterexample and (step.guessed or step.doubt):
-        names = ", ".join(map(str, step.guessed))
+        names = ", ".join(str(name).replace(r"\bullet", "•") for name in step.guessed)
         undeclared = f"the context is incomplete: declare {names} and state what is assumed" if names else ""
         reason = "it fails on some values, but " + "; ".join(filter(None, [undeclared, step.doubt]))
         return StepResult(step, "unknown", reason, evidence=evidence)

@@ -4,20 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Application, Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation, free_names, having, replaced
-from proofcheck.kernel.polynomials import Name
-from proofcheck.prove.facts import Fact, assume, by
+from proofcheck.kernel.polynomials import SCALAR, Name, Poly
+from proofcheck.prove.facts import Fact, added, assume, by
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import hypotheses_of, statement_of
 from proofcheck.prove.scope import Premise
 
 MOST_LEMMAS = 10
 LOOK_BACK = 60  # steps; named lemmas are found at any distance
+MOST_CHAINS = 3
+
+
+class _Instance(NamedTuple):
+    """A lemma at variables that stand for its indices."""
+
+    fact: Fact
+    variables: tuple[Name, ...]
+    conditions: tuple[Formula, ...]
+    groups: list[Poly]
 
 
 def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) -> list[Premise]:
@@ -34,6 +46,27 @@ def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) 
         if is_open or all(formula in in_force for formula in proved.theorem.hypotheses if formula in known):
             premise = _as_premise(proved, {}, lambda f: assume(f) if f in in_force else None, conditional=True)
             premises += [replace(premise, is_aside=not is_open)] if premise else []
+    return premises
+
+
+def chain_ends(earlier: Sequence[Proved], context: Context) -> list[Premise]:
+    """What the latest chains say of their first and last sides, which is all that a later step usually needs."""
+    in_force = hypotheses_of(context).origins
+    chains = [list(links) for _, links in groupby(earlier[-LOOK_BACK:], key=lambda proved: proved.step.chain)]
+    premises = []
+    for links in chains[-MOST_CHAINS:]:
+        found = [
+            _instance(link, {}, lambda f: assume(f) if f in in_force else None, conditional=True) for link in links
+        ]
+        instances = [instance for instance in found if instance and instance.fact.poly.shape == SCALAR]
+        relations = {link.step.op[0] for link in links} - {"="}
+        if len(instances) == len(links) and relations in ({"<"}, {">"}):
+            # An equation says that its left side minus its right side is 0.
+            weights = [-1 if link.step.op == "=" and relations == {"<"} else 1 for link in links]
+            ends = added(">=", *zip(weights, (instance.fact for instance in instances), strict=True))
+            variables = tuple(dict.fromkeys(v for instance in instances for v in instance.variables))
+            conditions = tuple(dict.fromkeys(c for instance in instances for c in instance.conditions))
+            premises.append(Premise(by("generalise", variables, conditions, given=[ends]), cost=0.7, is_lemma=True))
     return premises
 
 
@@ -66,9 +99,20 @@ def applied(
 def _as_premise(
     proved: Proved, bindings: dict[Name, t.Function], prover: Callable[[Formula], Fact | None], *, conditional: bool
 ) -> Premise | None:
-    """For all values of its indices. A hypothesis that the prover cannot show may stay as a condition."""
+    """For all values of its indices."""
+    found = _instance(proved, bindings, prover, conditional=conditional)
+    if found is None:
+        return None
+    general = by("generalise", found.variables, found.conditions, given=[found.fact])
+    return Premise(general, having("groups", found.variables, found.groups), cost=0.7, is_lemma=True)
+
+
+def _instance(
+    proved: Proved, bindings: dict[Name, t.Function], prover: Callable[[Formula], Fact | None], *, conditional: bool
+) -> _Instance | None:
+    """A hypothesis that the prover cannot show may stay as a condition."""
     theorem, statement = proved.theorem, statement_of(proved.step)
-    indices = {index: Name(f"index {i}", "whole") for i, index in enumerate(statement.indices) if index not in bindings}
+    indices = {index: Name(f"index {index.text}", "whole") for index in statement.indices if index not in bindings}
     bindings = bindings | {index: ((), t.apply(variable)) for index, variable in indices.items()}
     facts, conditions = [], []
     for hypothesis in theorem.hypotheses:
@@ -87,7 +131,5 @@ def _as_premise(
         facts.append(fact)
     instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
     variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
-    groups = having("groups", variables, [t.substitute(group, bindings) for group in statement.lowered.groups])
-    return Premise(
-        by("generalise", variables, tuple(dict.fromkeys(conditions)), given=[instance]), groups, cost=0.7, is_lemma=True
-    )
+    groups = [t.substitute(group, bindings) for group in statement.lowered.groups]
+    return _Instance(instance, variables, tuple(dict.fromkeys(conditions)), groups)

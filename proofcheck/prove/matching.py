@@ -101,6 +101,12 @@ class Matcher:
                 low, high = self._windows.get(base, (place, place) if base else (0, 0))
                 self._windows[base] = min(low, place), max(high, place)
 
+    def widen(self, base: Poly) -> None:
+        """Follow recursions one index further each way."""
+        if base in self._windows:
+            low, high = self._windows[base]
+            self._windows[base] = low - 1, high + 1
+
     def generation(self, atom: Atom) -> int:
         """How many derived facts lie between the atom and the problem."""
         return self._generation.get(atom, 0)

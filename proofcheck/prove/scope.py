@@ -52,6 +52,7 @@ class Scope:
     local: tuple[Formula, ...] = ()  # the step's own conditions, which an induction may have to carry along
     depth: int = 0  # how many variables the search has introduced
     is_opaque: bool = False  # nothing is asked about the vectors and matrices inside a scalar
+    looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
     is_inside: bool = False  # of a sum, whose terms are all that matters
 
     def knowing(self, *facts: Fact) -> Scope:

@@ -19,7 +19,7 @@ from proofcheck.prove.reasons import own_inferences, reasons
 from proofcheck.prove.scope import Scope
 
 QUICK_WORK = 9_000
-THOROUGH_WORK = 120_000
+THOROUGH_WORK = 90_000
 
 
 def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) -> Proved | None:
@@ -60,6 +60,9 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
     plainly = tactics.PLAIN if premises else tactics.LOOK
     yield tactics.first(tactics.Termwise(tactics.GLANCE), tactics.FROM_STEPS, plainly)(scope, claim)
     if thorough:
+        given = tuple(premise for premise in scope.premises if not premise.is_lemma)
+        ends = replace(scope, premises=(*given, *lemmas.chain_ends(earlier, step.context)), looks_ahead=True)
+        yield tactics.first(tactics.GLANCE)(ends.lean() or ends, claim)
         yield tactics.THOROUGH(scope, claim)
 
 

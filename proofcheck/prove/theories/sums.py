@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import non_negative
 from proofcheck.kernel.formulas import Formula, Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, quotient, total
 from proofcheck.prove.descent import Descent
 from proofcheck.prove.facts import Fact, added, by, combine, single_atom
 from proofcheck.prove.matching import offset
@@ -133,12 +133,21 @@ def study_sum(knowledge: Knowledge, atom: Atom) -> None:
     if (sign := inner.quick(Relation(body, ">="))) is not None:
         knowledge.learn(summed(j, count, sign))
     if knowledge.matcher.generation(atom) == 0:
+        if knowledge.scope.looks_ahead:
+            inner.matcher.widen(t.apply(j))
+            inner.focus()
         inner.refresh()
         (term,) = body.terms
-        facts = [b.fact for b in inner.bounds if term in b.poly.terms and len(b.poly.terms) > 1][:6]
+        facts = [b.fact for b in inner.bounds if _has_multiple(b.poly, term[0], j) and len(b.poly.terms) > 1][:6]
         for fact in (*facts, *Descent(inner, Poly.of(0)).stages(body)):
             knowledge.learn(summed(j, count, fact), solve=False, generation=1)
         _cauchy_schwarz(knowledge, atom, j)
+
+
+def _has_multiple(p: Poly, monomial: Monomial, j: Name) -> bool:
+    """Whether a term of p is the monomial times something that does not depend on j."""
+    rests = (quotient(other, monomial) for other, _ in p.terms)
+    return any(rest is not None and not any(j in atom.free for atom, _ in rest) for rest in rests)
 
 
 def _relate(knowledge: Knowledge, atom: Atom, j: Name) -> None:
