@@ -62,7 +62,7 @@ def chain_ends(earlier: Sequence[Proved], context: Context) -> list[Premise]:
         relations = {link.step.op[0] for link in links} - {"="}
         if len(instances) == len(links) and relations in ({"<"}, {">"}):
             # An equation says that its left side minus its right side is 0.
-            weights = [-1 if link.step.op == "=" and relations == {"<"} else 1 for link in links]
+            weights = [-1 if each.fact.relation.op == "=" and relations == {"<"} else 1 for each in instances]
             ends = added(">=", *zip(weights, (instance.fact for instance in instances), strict=True))
             variables = tuple(dict.fromkeys(v for instance in instances for v in instance.variables))
             conditions = tuple(dict.fromkeys(c for instance in instances for c in instance.conditions))

@@ -42,6 +42,16 @@ def test_a_step_under_a_definition_that_divides_serves_as_a_lemma(proofs_of):
     assert rate.lemmas == (step,)
 
 
+def test_a_chain_with_an_o_term_does_not_end_a_later_search(write, proofs_in):
+    text = r"""
+        % pc: small h
+        % pc: integer N
+        \[ (1 + h)^2 = 1 + 2 h + O(h^2) \le 1 + O(h) \]
+        \[ (1 + h)^N \ge 1 + N h \]
+        """
+    assert all(proofs_in(write("a.tex", text)))
+
+
 def test_a_lemma_is_of_no_use_once_its_hypothesis_is_out_of_force(write, proofs_in):
     text = r"""
         % pc: scalar a

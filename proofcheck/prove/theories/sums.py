@@ -68,6 +68,11 @@ def _is_own(knowledge: Knowledge, atom: Atom) -> bool:
     )
 
 
+def _is_open(knowledge: Knowledge, atom: Atom) -> bool:
+    """Whether a sum or product is worth a look, and no equation has replaced it."""
+    return _is_own(knowledge, atom) and t.is_whole(atom.args[2]) and knowledge.reduce(Poly.of(atom)) == Poly.of(atom)
+
+
 def _shorten(knowledge: Knowledge, atom: Atom, j: Name) -> bool:
     """An empty or constant range, or one that is a few terms longer than another in play."""
     value, body, count = Poly.of(atom), body_at(atom, j), atom.args[2]
@@ -113,12 +118,7 @@ def _commuted_outwards(body: Poly, j: Name) -> Poly:
 
 def study_sum(knowledge: Knowledge, atom: Atom) -> None:
     j, value = knowledge.scope.fresh(), Poly.of(atom)
-    if (
-        not _is_own(knowledge, atom)
-        or not t.is_whole(atom.args[2])
-        or knowledge.reduce(value) != value
-        or _shorten(knowledge, atom, j)
-    ):
+    if not _is_open(knowledge, atom) or _shorten(knowledge, atom, j):
         return
     body, count = body_at(atom, j), atom.args[2]
     inner = knowledge.under(in_range(j, count))
@@ -198,13 +198,8 @@ def study_norm(knowledge: Knowledge, atom: Atom) -> None:
 
 
 def study_product(knowledge: Knowledge, atom: Atom) -> None:
-    j, value = knowledge.scope.fresh(), Poly.of(atom)
-    if (
-        not _is_own(knowledge, atom)
-        or not t.is_whole(atom.args[2])
-        or knowledge.reduce(value) != value
-        or _shorten(knowledge, atom, j)
-    ):
+    j = knowledge.scope.fresh()
+    if not _is_open(knowledge, atom) or _shorten(knowledge, atom, j):
         return
     body, count = body_at(atom, j), atom.args[2]
     knowledge.learn(
