@@ -41,8 +41,10 @@ def test_python_blocks_run_in_order(page, folder):
 
 
 @pages_with("console")
-def test_console_blocks_print_what_they_show(page, folder, cli):
+def test_console_blocks_print_what_they_show(page, folder, cli, monkeypatch):
     """Three dots stand for any text, or alone for any lines. What follows the last line shown is not compared."""
+    for name in ("CI", "BUILD_NUMBER"):  # under either, pytest prints more than it does for a reader of the docs
+        monkeypatch.delenv(name, raising=False)
     for _, content in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", content, re.MULTILINE):
             program, *arguments = shlex.split(command, comments=True)
