@@ -5,6 +5,7 @@ python tests/trust/duel.py 417 418 --show
 """
 
 import argparse
+import gc
 import json
 import signal
 import traceback
@@ -123,6 +124,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=0, help="cut a proof search off after this much CPU time")
     parser.add_argument("--show", action="store_true", help="print each document")
     options = parser.parse_args()
+    gc.set_threshold(200_000)  # a search makes many small objects, and few cycles
     lines = options.log.read_text().split("\n") if options.log and options.log.exists() else []
     records = {record["seed"]: record for record in (json.loads(line) for line in lines if line.endswith("}"))}
     seeds = range(options.first, options.stop)

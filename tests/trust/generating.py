@@ -78,12 +78,15 @@ class Case:
 def generate(seed):
     random = Random(seed)
     parts = _filled(random, TRUTHS[seed % len(TRUTHS)])
+    is_true = True
     if random.random() < 0.25:
         parts = _combined(random, parts, _filled(random, random.choice(TRUTHS)))
-    is_true = random.random() < 0.3
-    for _ in range(0 if is_true else random.choice((1, 1, 1, 2))):
+        # One truth's range for the index also narrows what the other assumes of it.
+        is_true = not any(part.startswith("index") for part in parts)
+    slips = 0 if random.random() < 0.3 else random.choice((1, 1, 1, 2))
+    for _ in range(slips):
         parts = _spoiled(random, parts)
-    return Case(tuple(parts), is_true)
+    return Case(tuple(parts), is_true and not slips)
 
 
 def _term(random, sort, depth):

@@ -32,6 +32,12 @@ def test_no_step_is_both_proved_and_refuted_and_every_witness_is_accepted(trust)
     assert counts["refuted"] >= 25
 
 
+def test_a_recursion_that_another_truth_narrows_is_not_called_true(trust):
+    case = trust.generate(41937)
+    assert {r"index 1 \le k \le N", "define u_{k+1} = A u_k"} <= set(case.parts)
+    assert trust.duel(case, 41937) == (["refuted", "proved"], [])
+
+
 def test_the_duel_catches_a_prover_that_lies(trust, monkeypatch):
     monkeypatch.setattr(trust, "prove", lambda *_, **__: True)
     case = SimpleNamespace(text="% pc: scalar a\n% pc: claim a \\le a^2\n", is_true=False)
