@@ -14,6 +14,7 @@ FLAW = "%flaw"  # something that cannot be read; `note` says why
 RADICAL = "√"  # a root of the bracket after it
 ROW, CELL, GAP = "\\\\", "&", r"\quad"
 _TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
+_SIDED_NAMES = {meaning: name for name, meaning in v.SIDED_BARS.items()}
 
 
 @dataclass(slots=True, eq=False)
@@ -125,8 +126,9 @@ def spell(atoms: Atoms) -> str:
 def _spell_atom(atom: Atom) -> str:
     if atom.text in (FLAW, WORDS):
         return rf"\text{{{atom.note}}}" if atom.text == WORDS else "?"
-    sided = {meaning: name for name, meaning in v.SIDED_BARS.items()}
-    text = sided.get((atom.text, atom.side), atom.text)
+    text = _SIDED_NAMES.get((atom.text, atom.side), atom.text)
+    if not atom.arguments and not atom.has_scripts:
+        return text
     arguments = [spell(argument) for argument in atom.arguments]
     if atom.text == r"\sqrt" and len(arguments) == 2:
         text += f"[{arguments.pop()}]"

@@ -118,7 +118,7 @@ class _Parser:
             self.at += 1
         first = self.at
         tree = self.product()
-        if re.fullmatch(r"\((\d+|I+)\)", spell(self.atoms[first : self.at][:6])):
+        if self.atoms[first].text == "(" and re.fullmatch(r"\((\d+|I+)\)", spell(self.atoms[first : self.at][:6])):
             self.notation.doubts.append(f"{spell(self.atoms[first : self.at])} may be the label of another expression")
         braced = [atom for atom in self.atoms[first : self.at] if atom.note == "brace"]
         if braced and self.atoms[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):

@@ -182,7 +182,9 @@ def _key(pattern: Atoms) -> tuple[str, str]:
 
 
 def _match_name(pattern: Atoms, atoms: Atoms, indices: list[Atoms]) -> bool:
-    last = replace(atoms[-1], superscripts=atoms[-1].superscripts[: len(pattern[-1].superscripts)])
+    last, in_name = atoms[-1], len(pattern[-1].superscripts)
+    if len(last.superscripts) > in_name:
+        last = replace(last, superscripts=last.superscripts[:in_name])
     return all(_match_atom(p, a, indices) for p, a in zip(pattern, (*atoms[:-1], last), strict=True))
 
 
@@ -191,6 +193,8 @@ def _match_atom(pattern: Atom, atom: Atom, indices: list[Atoms]) -> bool:
         return False
     if list(map(spell, pattern.arguments)) != list(map(spell, atom.arguments)):
         return False
+    if not pattern.has_scripts:
+        return not atom.subscript
     scripts = zip(
         (pattern.subscript or (), *pattern.superscripts), (atom.subscript or (), *atom.superscripts), strict=True
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import latex
@@ -33,6 +34,11 @@ def atoms_of_chain(chain: Chain) -> list[Atom]:
     return [*chain.links[0].left, *(atom for link in chain.links for atom in (link.relation, *link.right))]
 
 
+class _Side(NamedTuple):
+    term: n.Term | Unreadable
+    text: str
+
+
 class _Reading:
     def __init__(self, links: Sequence[Link], scope: Scope) -> None:
         self.links, self.scope, self.chain = links, scope, links[0].chain
@@ -49,7 +55,7 @@ class _Reading:
         self.doubt = self.doubt or next(iter(self.notation.doubts), "")
         self.trees: dict[int, Tree | Unreadable] = {}
         self.doubts: dict[int, str] = {}
-        self.terms: dict[int, n.Term] = {}
+        self.sides: dict[int, _Side] = {}
 
     def _assumed(self) -> list[Atoms]:
         assumed: list[Atoms] = [atoms_of_chain(premise) for premise in self.chain.premises if premise.links]
@@ -108,22 +114,23 @@ class _Reading:
         for link, comparisons in zip(self.links, own, strict=True):
             guesses = joint
             if guesses is None:
-                self.terms = {}
+                self.sides = {}
                 guesser = Guesser([*shared, *comparisons], self.notation, self.scope.keys)
                 guesses = guesser.guess() or guesser.first_choices()
             steps.append(self._step(link, guesses))
         return steps
 
-    def _term(self, side: list[Atom], link: Link, guesses: Guesses) -> n.Term | Unreadable:
-        try:
-            if id(side) not in self.terms:
-                self.terms[id(side)] = build(self._tree(side, link), guesses)
-        except Unreadable as error:
-            return error
-        return self.terms[id(side)]
+    def _side(self, atoms: list[Atom], link: Link, guesses: Guesses) -> _Side:
+        if id(atoms) not in self.sides:
+            try:
+                term = build(self._tree(atoms, link), guesses)
+                self.sides[id(atoms)] = _Side(term, latex(term))
+            except Unreadable as error:
+                self.sides[id(atoms)] = _Side(error, spell(atoms))
+        return self.sides[id(atoms)]
 
     def _step(self, link: Link, guesses: Guesses) -> Step:
-        left, right = self._term(link.left, link, guesses), self._term(link.right, link, guesses)
+        (left, lhs), (right, rhs) = self._side(link.left, link, guesses), self._side(link.right, link, guesses)
         doubt = self.doubt or self.doubts[id(link.left)] or self.doubts[id(link.right)]
         conditions = []
         for first, relation, second in self.conditions:
@@ -133,13 +140,13 @@ class _Reading:
                 doubt = doubt or f"its condition could not be read: {error.message}"
         trees = [tree for side in (link.left, link.right) if isinstance(tree := self.trees[id(side)], Tree)]
         trees += [tree for first, _, second in self.conditions for tree in (first, second)]
-        guessed: dict[Name, None] = {guesses[unknown]: None for unknown in unknowns_in(*trees)}
+        guessed: dict[Name, None] = {guesses[unknown]: None for unknown in unknowns_in(*trees)} if guesses else {}
         step = Step(
             link.relation.token.place,
             self.scope.context,
-            latex(left) if isinstance(left, n.Term) else spell(link.left),
+            lhs,
             v.RELATIONS.get(link.relation.text, link.relation.text),
-            latex(right) if isinstance(right, n.Term) else spell(link.right),
+            rhs,
             conditions=tuple(conditions),
             is_premise=self.chain.is_premise,
             guessed=tuple(guessed | self.scope.guessed),
