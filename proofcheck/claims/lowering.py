@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from sympy import Basic
 
@@ -20,6 +20,8 @@ from proofcheck.kernel.axioms import invertible, within_big_o
 from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
 from proofcheck.kernel.library import converges
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, total
+
+_norm = lru_cache(maxsize=1024)(t.norm)  # the lines of a chain share most of their norms
 
 
 class Unsupported(Exception):
@@ -298,7 +300,7 @@ class Lowering:
             case n.Transpose():
                 return parts[0].T
             case n.Norm():
-                return t.norm(term.kind or "2", parts[0])
+                return _norm(term.kind or "2", parts[0])
             case n.Inner():
                 return parts[0].T * parts[1]
             case n.Abs():

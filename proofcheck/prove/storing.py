@@ -1,18 +1,18 @@
-"""Certificates as JSON. What is read back goes through the kernel's constructors, so it can hold no ill-formed term."""
+"""Certificates as JSON. What is read back may hold anything, and counts only once the kernel has accepted it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 from proofcheck.claims.lowering import Unsupported
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Certificate, Rejected, Theorem
-from proofcheck.kernel import terms as t
+from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import Forall, Property, Relation, forall, having
-from proofcheck.kernel.polynomials import Atom, Name, Poly, require, total
-from proofcheck.prove.facts import single_atom
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Term, require
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import statement_of
 from proofcheck.prove.steps import accept
@@ -72,21 +72,28 @@ def replay(step: Step, rows: Any, earlier: Sequence[Proved]) -> Proved | None:
     values: list[Any] = []
     try:
         for row in rows:
-            require(isinstance(row, list | str | int | None), "not a row")
-            values.append(_value(row[0], [values[i] for i in row[1:]], earlier) if isinstance(row, list) else row)
+            if type(row) is list:
+                values.append(_value(row[0], [values[i] for i in row[1:]], earlier))
+            else:
+                require(row is None or type(row) in (str, int), "not a row")
+                values.append(row)
         return accept(step, statement_of(step), values[-1], earlier)
     except (Rejected, Unsupported, TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError):
         return None
 
 
 def _value(kind: str, parts: list[Any], earlier: Sequence[Proved]) -> Any:
+    if kind == "tuple":
+        return tuple(parts)
     match kind, parts:
         case "inference", [str(rule), tuple(arguments), *premises]:
             return Certificate(rule, arguments, tuple(premises))
         case "sum", [str(rows), str(columns), *terms]:
-            return total((rows, columns), (_term((rows, columns), *term) for term in terms))
+            return Poly((rows, columns), [_term(*term) for term in terms])
         case "atom", [str(op), str(rows), str(columns), *arguments]:
-            return single_atom(t.rebuild(Atom(op, tuple(arguments), (rows, columns)), lambda p: p))
+            atom = Atom(op, tuple(arguments), (rows, columns))
+            require_well_formed((Poly.of(atom),))  # at once, since later steps would share this very object
+            return atom
         case "name", [
             str(text),
             "whole" | "steady" | "varying" | "small" as role,
@@ -104,14 +111,13 @@ def _value(kind: str, parts: list[Any], earlier: Sequence[Proved]) -> Any:
             return next((p.theorem for p in reversed(earlier) if _fingerprint(p.theorem) == fingerprint), None)
         case "fraction", [int(numerator), int(denominator)]:
             return Fraction(numerator, denominator)
-        case "tuple", _:
-            return tuple(parts)
     raise Rejected("not a row")
 
 
-def _term(shape: tuple[str, str], coefficient: Any, *atoms: Atom) -> Poly:
-    factors = t.multiply(map(Poly.of, (coefficient, *atoms)))
-    return factors if factors.shape == shape else factors * t.identity(shape)
+def _term(coefficient: Rational, *atoms: Atom) -> tuple[Term, Rational]:
+    scalars = [atom for atom in atoms if atom.shape == SCALAR]
+    monomial = tuple((atom, len(list(repeats))) for atom, repeats in groupby(scalars))
+    return (monomial, atoms[len(scalars) :]), coefficient
 
 
 def _fingerprint(theorem: Theorem) -> int:
