@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import functools
 import gc
+import importlib
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _STEPS_WORTH_WORKERS = 20
 _MOST_WORKERS_BY_DEFAULT = 8
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -137,14 +138,21 @@ def checking_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @functools.wraps(command)
     def wrapped(seed: int, instances: int, jobs: int | None, no_cache: bool, **rest: Any) -> None:
-        # Our matrices are tiny, and BLAS threads would only compete with the workers.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Terms are many and long-lived, so the default collections, and the one at exit, find almost nothing.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
+        _prepare_process()
         command(checking=Checking(seed, instances, jobs, no_cache), **rest)
 
     return wrapped
+
+
+@functools.cache
+def _prepare_process() -> None:
+    # Our matrices are tiny, and BLAS threads would only compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Modules and terms are many and long-lived, so collections among them, and the one at exit, find almost nothing.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    importlib.import_module("proofcheck.check.run")
+    gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def output_option(example: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
