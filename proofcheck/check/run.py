@@ -10,12 +10,14 @@ from functools import partial
 from proofcheck.check.cache import Cache
 from proofcheck.check.results import Result
 from proofcheck.check.verdicts import Decided, Settings, cross_check, decide, reconciled
-from proofcheck.check.workers import Task, Workers
+from proofcheck.check.workers import Task, Workers, available_cores
 from proofcheck.claims.steps import Document
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric.evidence import Evidence
 
 _STEPS_A_TASK = 20
+_STEPS_WORTH_WORKERS = 20
+_MOST_WORKERS_BY_DEFAULT = 8
 
 
 def check_document(
@@ -34,22 +36,32 @@ def check_documents(
     settings: Settings,
     *,
     executor: Executor | None = None,
-    jobs: int = 1,
+    jobs: int | None = 1,
     cache: Cache | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> list[Result]:
-    """The results are the same however the work is shared. `progress` hears what share of it is done."""
+    """The results are the same however the work is shared. `progress` hears what share of it is done.
+
+    With `jobs=None`, there are as many workers as the work is worth.
+    """
     total = 2 * sum(len(document.steps) for document in documents) or 1
 
     def tick() -> None:
         progress(min(max(sum(check.done for check in checks), workers.steps_begun) / total, 1))
 
-    workers = Workers(executor, jobs, tick)
+    workers = Workers(executor, tick)
     checks = [_Check(document, settings, workers, cache, tick) for document in documents]
     for check in sorted(checks, key=lambda check: -len(check.document.steps)):  # no long task is left for last
         check.start()
-    workers.run()
+    workers.run(jobs or _jobs_for(checks))
     return [check.result for check in checks]
+
+
+def _jobs_for(checks: Sequence[_Check]) -> int:
+    shareable = sum(len(check.document.steps) for check in checks)
+    if len(checks) == 1:  # its cached steps are replayed in order, and need no run on instances
+        shareable -= len(checks[0].cached or ())
+    return min(available_cores(), _MOST_WORKERS_BY_DEFAULT) if shareable >= _STEPS_WORTH_WORKERS else 1
 
 
 class _Check:
@@ -61,12 +73,13 @@ class _Check:
         self.document, self._settings, self._workers, self._cache, self._tick = document, settings, workers, cache, tick
         self.done = 0  # each step counts once when it is decided, and once when it has its evidence
         self.result = Result(document, ())
+        self.cached = cache.entries(document) if cache else None
         self._decided = Decided()
         self._unfinished: set[int] = set()
 
     def start(self) -> None:
-        cached = self._cache.entries(self.document) if self._cache else None
-        self._workers.add(Task(partial(decide, self.document, self._settings, cached), self._on_decided, self._advance))
+        work = partial(decide, self.document, self._settings, self.cached)
+        self._workers.add(Task(work, self._on_decided, self._advance))
 
     def _advance(self, done: int) -> None:
         self.done = done

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import os
 import signal
@@ -32,10 +33,8 @@ def available_cores() -> int:
 
 
 class Workers:
-    """Tasks run on `executor`, or else on `jobs` processes. With one job they run in this process."""
-
-    def __init__(self, executor: Executor | None, jobs: int, tick: Callable[[], None]) -> None:
-        self._executor, self._jobs, self._tick = executor, jobs, tick
+    def __init__(self, executor: Executor | None, tick: Callable[[], None]) -> None:
+        self._executor, self._tick = executor, tick
         self._waiting: deque[Task] = deque()
         self._counter: Any = None
 
@@ -47,28 +46,28 @@ class Workers:
     def add(self, task: Task) -> None:
         self._waiting.append(task)
 
-    def run(self) -> None:
-        in_parallel = self._executor is not None or self._jobs > 1
+    def run(self, jobs: int) -> None:
+        """Tasks run on the executor, or else on `jobs` processes. With one job they run in this process."""
+        in_parallel = self._executor is not None or jobs > 1
         while self._waiting and not in_parallel:
             task = self._waiting.popleft()
             task.then(task.work(Watch(task.begin)))
         while self._waiting:
             if self._executor:
-                lost = self._run_until_broken(self._executor, Watch())
+                lost = self._run_until_broken(self._executor, Watch(), limit=math.inf)
             else:
                 self._counter = multiprocessing.RawValue("q", self.steps_begun)
-                with _pool(self._jobs, self._counter) as pool:
-                    lost = self._run_until_broken(pool, Watch(_count_step))
+                with _pool(jobs, self._counter) as pool:
+                    # A death fails all that was submitted, so our own pool is given little more than it is working on.
+                    lost = self._run_until_broken(pool, Watch(_count_step), limit=2 * jobs)
             self._executor = None  # if it broke, it stays broken
             for task in lost:
                 task.then(_run_observed(task))
 
-    def _run_until_broken(self, executor: Executor, watch: Watch) -> list[Task]:
+    def _run_until_broken(self, executor: Executor, watch: Watch, *, limit: float) -> list[Task]:
         """Returns the tasks that a dead worker took down with it."""
         running: dict[Future[Any], Task] = {}
         lost: list[Task] = []
-        # A death fails all that was submitted, so our own pool is given little more than it is working on.
-        limit = float("inf") if self._executor else 2 * self._jobs
         try:
             while running or (self._waiting and not lost):
                 while self._waiting and not lost and len(running) < limit:

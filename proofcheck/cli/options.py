@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from proofcheck.check.results import Result
     from proofcheck.claims.steps import Document
 
-_STEPS_WORTH_WORKERS = 20
-_MOST_WORKERS_BY_DEFAULT = 8
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
@@ -90,16 +88,13 @@ class Checking:
         from proofcheck.check.cache import Cache
         from proofcheck.check.run import check_documents
         from proofcheck.check.verdicts import Settings
-        from proofcheck.check.workers import available_cores
         from proofcheck.report.progress import progress
 
-        steps = sum(len(document.steps) for document in documents)
-        jobs = self.jobs or (min(available_cores(), _MOST_WORKERS_BY_DEFAULT) if steps >= _STEPS_WORTH_WORKERS else 1)
         folder = Path(os.environ.get("PROOFCHECK_CACHE_DIR") or user_cache_dir("proofcheck"))
         cache = None if self.no_cache else Cache(folder, seed=self.seed, instances=self.instances)
         settings = Settings(self.seed, self.instances, diagnose, outlines)
-        with progress(steps) as show:
-            results = check_documents(documents, settings, jobs=jobs, cache=cache, progress=show)
+        with progress(sum(len(document.steps) for document in documents)) as show:
+            results = check_documents(documents, settings, jobs=self.jobs, cache=cache, progress=show)
         if cache:
             cache.prune()
         return results

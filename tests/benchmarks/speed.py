@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -132,15 +133,16 @@ def workers(folder):
 
 
 def cache(folder):
-    os.environ["PROOFCHECK_CACHE_DIR"] = str(folder / "cache")
-    for one_context in (False, True):
+    for one_context, jobs in product((False, True), (["-j1"], [])):
+        os.environ["PROOFCHECK_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
         path = long_document(folder, 1000, one_context=one_context)
-        first = all_proved(run(*CHECK, path), 1000)
+        first = all_proved(run(*CHECK, *jobs, path), 1000)
         text = path.read_text()
         middle = text.index(r"\]", len(text) // 2)
         path.write_text(f"{text[:middle]}+ 1 {text[middle:]}")
-        kind = "under one context" if one_context else "in sections"
-        yield f"again after one edit, {kind} (target ≤ 0.1): {ratio(all_proved(run(*CHECK, path), 1000), first)}"
+        again = all_proved(run(*CHECK, *jobs, path), 1000)
+        kind = f"{'under one context' if one_context else 'in sections'}, on {'one core' if jobs else 'all cores'}"
+        yield f"again after one edit, {kind} (target ≤ 0.1): {ratio(again, first)}"
 
 
 if __name__ == "__main__":

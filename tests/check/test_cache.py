@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck import prove
+from proofcheck.check.workers import Workers
 
 TEXT = r"""
     % pc: vector x, y
@@ -38,6 +39,16 @@ def test_a_step_that_only_moved_needs_no_search(steps_of, write, monkeypatch):
     write("a.tex", f"    New prose.\n{TEXT}")
     assert verdicts(steps_of("a.tex")) == ["proved", "refuted"]
     assert verdicts(steps_of("--no-cache", "a.tex")) == ["tested", "refuted"]
+
+
+def test_workers_start_only_for_steps_that_are_new(cli, write, monkeypatch):
+    asked, run = [], Workers.run
+    monkeypatch.setattr("proofcheck.check.run.available_cores", lambda: 4)
+    monkeypatch.setattr(Workers, "run", lambda self, jobs: (asked.append(jobs), run(self, 1)))
+    write("a.tex", "% pc: scalar a\n" + "".join(rf"\[ a \le a + {gap} \]" + "\n" for gap in range(1, 21)))
+    for _ in range(2):
+        assert cli("check", "a.tex").exit_code == 0
+    assert asked == [4, 1]
 
 
 def test_no_cache_writes_nothing(steps_of):
