@@ -68,6 +68,15 @@ class Bound:
 Prover: TypeAlias = Callable[[Formula], Fact | None]
 
 
+def replayed(certificate: Certificate) -> Iterator[tuple[Certificate, list[Sequent], Sequent]]:
+    """Each inference after its premises, with what they say and what it concludes."""
+    sequents: dict[Certificate, Sequent] = {}
+    for step in certificate.inferences():
+        premises = [sequents[premise] for premise in step.premises]
+        sequents[step] = infer(step.rule, step.arguments, premises)
+        yield step, premises, sequents[step]
+
+
 def by(rule: str, *arguments: Any, given: Sequence[Fact] = ()) -> Fact:
     sequent = infer(rule, arguments, [fact.sequent for fact in given])
     return Fact(sequent, Certificate(rule, arguments, tuple(fact.certificate for fact in given)))

@@ -17,8 +17,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.rewriting import Rewriter
-from proofcheck.kernel.rules import Sequent, infer
-from proofcheck.prove.facts import single_atom
+from proofcheck.prove.facts import replayed, single_atom
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import hypotheses_of, statement_of
 from proofcheck.prove.raising import Raising, added
@@ -58,10 +57,7 @@ class _Route:
         self._raising = Raising(self._context, self._names, sides)
         self._rewriter = Rewriter()
         self._bounds: list[tuple[Certificate, Poly]] = []
-        sequents: dict[Certificate, Sequent] = {}
-        for step in proved.certificate.inferences():
-            premises = [sequents[premise] for premise in step.premises]
-            formula, assumptions = sequents[step] = infer(step.rule, step.arguments, premises)
+        for step, premises, (formula, assumptions) in replayed(proved.certificate):
             for head, premise in zip(step.arguments[1] if step.rule == "rewrite" else (), premises, strict=False):
                 if isinstance(premise.formula, Relation):
                     self._rewriter.add(head, premise.formula.poly)

@@ -13,17 +13,14 @@ import sympy
 from proofcheck.kernel import Certificate, Rejected
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly, Word
-from proofcheck.kernel.rules import Sequent, infer
+from proofcheck.prove.facts import replayed
 
 
 def confirm(certificate: Certificate) -> None:
     """Raise `Rejected` unless every identity expands to 0."""
     algebra = _Algebra()
-    sequents: dict[Certificate, Sequent] = {}
-    for step in certificate.inferences():
-        premises = [sequents[premise] for premise in step.premises]
-        sequents[step] = infer(step.rule, step.arguments, premises)
-        relations = [s.formula for s in (*premises, sequents[step]) if isinstance(s.formula, Relation)]
+    for step, premises, conclusion in replayed(certificate):
+        relations = [s.formula for s in (*premises, conclusion) if isinstance(s.formula, Relation)]
         for difference, may_be_positive in _identities(algebra, step, relations):
             rest = algebra.expanded(difference)
             if rest != 0 and not (may_be_positive and rest.is_Rational and rest > 0):
