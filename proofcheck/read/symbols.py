@@ -168,10 +168,14 @@ class Notation:
         if texts(script) == [r"\pi"] and self._is_new(script[0]):
             return True  # a policy
         iterate = base.letter in VECTOR_LETTERS or base.text.startswith((r"\mathbf", r"\boldsymbol"))
+        if texts(script) in (["0"], ["1"]):  # authors number things this way, and seldom write these powers
+            if iterate:
+                return True
+            stem = spell([replace(base, superscripts=())])
+            name = f"{stem}^{script[0].text}"
+            raise Unreadable(f"{name} may be a power or a name: declare {stem} or {name}", base.token)
         if not iterate or not self.habits.linear or is_transpose(script):
             return False
-        if set(texts(script)) <= v.DIGITS:
-            return texts(script) == ["0"]
         return script[0].text in INDEX_LETTERS and all(a.text in v.DIGITS | v.SIGNS for a in script[1:])
 
     def _may_be_index(self, atom: Atom) -> bool:

@@ -36,6 +36,8 @@ def test_spellings(reading, spelled, meaning):
         (r"1e-3", "power of ten", "e"),
         (r"10^10", "only the first digit", "^"),
         (r"\log a b", "add brackets", "b"),
+        (r"\zeta^0", "may be a power or a name", r"\zeta"),
+        (r"\zeta^1", "may be a power or a name", r"\zeta"),
         (r"2\color{red}{b + c}", "braces do not show", "{"),
         (r"\|x\|_A", "subscript A", "A"),
         (r"|x|", "single bars", "|"),
@@ -50,6 +52,11 @@ def test_what_has_no_single_meaning_is_unread_at_its_place(document_of, spelled,
     place = step.unread.place
     assert cause in step.unread.cause
     assert place.source_line[place.column - 1 :][: place.width] == under
+
+
+def test_numbered_iterates_are_not_powers(document_of):
+    (step,) = document_of(r"\[ x^0 + x^1 = (y^0)^2 \]", context="").steps
+    assert {name.name for name in step.guessed} == {"x^0", "x^1", "y^0"}
 
 
 def test_sorts_are_guessed_from_use(document_of):

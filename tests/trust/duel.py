@@ -8,6 +8,7 @@ import argparse
 import gc
 import json
 import signal
+import sys
 import traceback
 from collections import Counter
 from contextlib import suppress
@@ -107,6 +108,11 @@ def guarded(case, seed, seconds=0):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
+def _hide_cut_offs(unraisable):
+    if not isinstance(unraisable.exc_value, _CutOff):
+        sys.__unraisablehook__(unraisable)
+
+
 def shrunk(case, seed, seconds, fault):
     """The case without each part that the fault does not need. Dropping one may make a true step false."""
     for part in case.parts if "true" not in fault else ():
@@ -125,6 +131,7 @@ def main():
     parser.add_argument("--show", action="store_true", help="print each document")
     options = parser.parse_args()
     gc.set_threshold(200_000)  # a search makes many small objects, and few cycles
+    sys.unraisablehook = _hide_cut_offs
     lines = options.log.read_text().split("\n") if options.log and options.log.exists() else []
     records = {record["seed"]: record for record in (json.loads(line) for line in lines if line.endswith("}"))}
     seeds = range(options.first, options.stop)
