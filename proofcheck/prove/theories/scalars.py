@@ -133,7 +133,7 @@ def study_exp(knowledge: Knowledge, atom: Atom) -> None:
 
 def study_log(knowledge: Knowledge, atom: Atom) -> None:
     value, p = Poly.of(atom), atom.args[0]
-    undone = knowledge.law("exp_of_log", p)
+    undone = knowledge.law("exp_of_log", p) if p else None  # in a contradictory case, even 0 is positive
     if undone is None:
         return
     knowledge.learn(added(">=", (1, by("exp_tangent", value)), (-1, undone)), 0.8, generation=0)
