@@ -407,14 +407,15 @@ class _Parser:
         sign = self.atoms[self.at]
         self.at += 1
         variables, lower, upper = self.limits(sign)
-        outer = self.notation.bound
+        outer, first = self.notation.bound, self.at
         symbols = [n.Symbol(spell([variable]), SCALAR, "index") for variable in variables]
         self.notation.bound = outer | {symbol.name: symbol for symbol in symbols}
         try:
             body = self.term() if self.peek() == "-" else self.product()
         finally:
             self.notation.bound = outer
-        if sign.text == r"\prod" and not _is_one_factor(body, symbols):
+        is_enclosed = self.partner.get(first) == self.at - 1 and self.atoms[first].note != "brace"
+        if sign.text == r"\prod" and not is_enclosed and not _is_one_factor(body, symbols):
             raise self.fail(r"add brackets to show where this \prod ends", sign)
         if self.atoms[self.at - 1].text == ")" and body.value is n.Add and self.is_braced(self.at - 1):
             raise self.fail(BRACED_SUM, sign)
