@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -209,6 +209,8 @@ class _Examination:
             return None
         lanes = plainest(batch, batch.breaks, 2)
         lanes = list(dict.fromkeys([*lanes, int(np.where(batch.breaks, batch.judgement.relative, 2).argmin())]))
+        if size > MOST_DIMENSIONS:  # here round-off often looks like a failure, and exact work on it is slow
+            lanes = list(compress(lanes, batch.recheck(np.array(lanes)).fails))
         return self._refuter.refute(subject, batch, lanes)
 
 

@@ -8,10 +8,12 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from proofcheck.check.sources import load
 from proofcheck.numeric import examine, reconfirm, typical_slack
+from proofcheck.numeric.refuting import Refuter
 from proofcheck.read import read_text
 
 
@@ -153,3 +155,25 @@ def test_huge_powers_fit_in_two_gigabytes():
 
     done = subprocess.run([sys.executable, "-c", HUGE], capture_output=True, text=True, preexec_fn=limit, timeout=300)
     assert done.stdout.strip() == "[False, False, False, False, True]", done.stderr
+
+
+def test_round_off_in_many_dimensions_is_not_worked_out_exactly(monkeypatch):
+    sizes, exact_values = set(), Refuter.exact_values
+
+    def recorded(refuter, batch):
+        sizes.update(batch.trial.setting.dimensions.values())
+        return exact_values(refuter, batch)
+
+    monkeypatch.setattr(Refuter, "exact_values", recorded)
+    assert examine(step_of("matrix A ;; (A A)^{-1} = A^{-1} A^{-1}"), seed=4, instances=15).held
+    assert max(sizes) <= 8
+
+
+def test_equations_that_lapack_cannot_solve_give_no_false_instance(monkeypatch):
+    def failing(*_):
+        raise np.linalg.LinAlgError("SVD did not converge")
+
+    monkeypatch.setattr(np.linalg, "pinv", failing)
+    evidence = examine(step_of("matrix A, B ;; symmetric A ;; assume A B = I ;; B A = I"), thorough=False)
+    assert evidence.counterexample is None
+    assert evidence.held or "instance" in evidence.reason

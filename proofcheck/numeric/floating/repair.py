@@ -189,7 +189,11 @@ class Repair:
                 floats = value.astype(float)
                 step = 1e-5 * np.maximum(size_of(floats), 1e-3)
                 ahead, behind = (self._residual(rough, floats + side * step * basis, equations) for side in (1, -1))
-                gain = np.linalg.pinv(finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0], 1e-7)
+                jacobian = finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0]
+                try:
+                    gain = np.linalg.pinv(jacobian, 1e-7)
+                except np.linalg.LinAlgError:  # some builds of LAPACK fail on repeated singular values
+                    break
             value = value - shaped(self.unknown, (gain @ residual).reshape(-1, *shape))
         if world is rough:
             value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -173,8 +174,8 @@ def shrink(batch: Batch, lane: int, *, rounds: int) -> Batch:
         return tried.state, np.where(tried.breaks, complexity(tried), np.inf)
 
     for _ in range(rounds if len(row) else 0):
-        moves = [(columns, values) for columns, values in _moves(trial, row) if (row[columns] != values).any()]
-        moves = moves[:_MOST_MOVES]
+        changes = ((columns, values) for columns, values in _moves(trial, row) if (row[columns] != values).any())
+        moves = list(islice(changes, _MOST_MOVES))
         rows = np.tile(row, (len(moves) + 80, 1))
         for candidate, (columns, values) in zip(rows, moves, strict=False):
             candidate[columns] = values
