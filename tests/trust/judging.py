@@ -11,7 +11,7 @@ import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Property, names_of, relations_of
+from proofcheck.claims.statements import Definition, Forall, Property, names_of, relations_of
 
 EPSILON = sp.Rational(1, 10**60)
 LARGE = 10**12  # stands for the constant of an O(...)
@@ -221,6 +221,18 @@ class Judge:
                         break
         return sorted(found, key=lambda pair: bool(self.context.indices_among(n.names_in(pair[0]))))
 
+    def _formula(self, head):
+        """Nor does it hold a map that a hypothesis such as `forall t: g(t) = 2 t` gives."""
+        for s in (hypothesis.statement for hypothesis in self.context.hypotheses):
+            is_equation = isinstance(s, Forall) and s.relation.op == "="
+            for call, value in (s.relation.operands, s.relation.operands[::-1]) if is_equation else ():
+                is_general = isinstance(call, n.Apply) and call.head == head and set(call.operands) == set(s.variables)
+                if is_general and head not in n.names_in(value):
+                    return lambda *at, call=call, value=value: self.value(
+                        value, dict(zip(call.operands, at, strict=True))
+                    )
+        return None
+
     def shape(self, sort):
         return tuple(1 if key == "1" else self.data["dimensions"].get(key, 1) for key in sort)
 
@@ -238,6 +250,8 @@ class Judge:
                         return self.members.setdefault((name, at), self.value(value, scope))
                     finally:
                         self.open.remove((name, at))
+        if label(name) not in self.families and (formula := self._formula(name)):
+            return formula
         zero = sp.zeros(*self.shape(name.sort))
         rest, members, tail = self.families.get(label(name), (None, {}, None))
         if at in members:

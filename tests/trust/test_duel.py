@@ -38,6 +38,14 @@ def test_a_recursion_that_another_truth_narrows_is_not_called_true(trust):
     assert trust.duel(case, 41937) == (["refuted", "proved"], [])
 
 
+@pytest.mark.parametrize(
+    ("seed", "outcome"), [(29584, "refuted"), (64514, "refuted"), (32752, "refuted"), (62581, "proved")]
+)
+def test_rare_documents(trust, seed, outcome):
+    """Two maps given by a formula, the logarithm of an empty sum, and a product of a bracket."""
+    assert trust.duel(trust.generate(seed), seed, is_thorough=True) == ([outcome], [])
+
+
 def test_the_duel_catches_a_prover_that_lies(trust, monkeypatch):
     monkeypatch.setattr(trust, "prove", lambda *_, **__: True)
     case = SimpleNamespace(text="% pc: scalar a\n% pc: claim a \\le a^2\n", is_true=False)
