@@ -98,7 +98,7 @@ class Result:
         return summarise([self])
 
     def passes(self, *, strict: bool = False) -> bool:
-        return all(step.passes(strict=strict) for step in self.steps)
+        return not (strict and self.document.incomplete) and all(step.passes(strict=strict) for step in self.steps)
 
     def __repr__(self) -> str:
         from proofcheck.report.text import as_text

@@ -131,3 +131,4 @@ class Document:
     sources: tuple[str, ...] = ()  # every file that was read for it
     headings: tuple[tuple[int, str], ...] = ()  # the position and title of each proof in a derivation
     notes: tuple[str, ...] = ()  # what the reader passed over, such as a macro file that it could not find
+    incomplete: bool = False  # a part of it, such as a missing include, was not read: a strict run fails
