@@ -16,6 +16,7 @@ from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
 
 SORT_WORDS = ("scalar", "vector", "matrix")
+_SIZE_DIGITS = 9
 _ROLES: dict[str, n.Role] = {"integer": "integer", "index": "index", "small": "small"}
 _REALS = (r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re")
 _NOT_NAMES = v.OUTSIDE | v.FUNCTIONS | v.OTHER_RELATIONS | v.ARROWS | {r"\frac", r"\sqrt", r"\sum", r"\prod", r"\infty"}
@@ -199,7 +200,10 @@ def _dimension_key(size: Atoms, scope: Scope, at: Atom) -> str:
     spelling = spell(size)
     if spelling == UNIT:
         return UNIT
-    if spelling.isdigit() and 0 < len(spelling) < 4 and int(spelling):
+    if spelling.isdigit():
+        if len(spelling) > _SIZE_DIGITS or not int(spelling):
+            cause = f"a fixed size is at least 1, and has at most {_SIZE_DIGITS} digits"
+            raise Unreadable(f"{cause}: name this one, as m", size[0].token)
         dimension = n.Dimension(rf"n_{{{spelling}}}", rf"n_{{{spelling}}}")
         if dimension not in scope.declared:
             scope.declare(dimension)
