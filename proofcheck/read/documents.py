@@ -9,13 +9,12 @@ from pathlib import Path
 
 from proofcheck.claims.nodes import Term
 from proofcheck.claims.steps import Context, Document
-from proofcheck.errors import ProofcheckError
 from proofcheck.read.assembly import Assembly
 from proofcheck.read.atoms import Atom
 from proofcheck.read.events import Directive
 from proofcheck.read.formulas import read_term
-from proofcheck.read.markdown import scan_markdown, scan_notebook
-from proofcheck.read.project import SUFFIXES, Project
+from proofcheck.read.parts import root_of, scan_by_suffix
+from proofcheck.read.project import TEX_SUFFIXES, Project
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.tex import Scanner
@@ -23,7 +22,6 @@ from proofcheck.read.tokens import tokenise
 from proofcheck.read.typeset import atoms_of
 
 _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\.)(?:[^\n#\\]|\\.?)*)", re.MULTILINE)
-_LOOKS_LIKE_TEX = re.compile(r"^\s*(\\documentclass|\\begin\{document\}|%+\s*pc:)", re.MULTILINE)
 
 
 def read_document(
@@ -36,7 +34,7 @@ def read_document(
         scanner.enter(project.load(file), scanner.scan_definitions)
     if context_file is not None:
         _scan_context(scanner, project.load(context_file))
-    root = project.root_of(source) if path.lower().endswith(".tex") else None
+    root = root_of(source, project, scanner) if path.lower().endswith(TEX_SUFFIXES) else None
     if root is not None:
         before = list(scanner.events)
         scanner.only = Path(path).resolve()
@@ -45,7 +43,7 @@ def read_document(
             return _document(scanner, path)
         # The root does not include this file, and lends only its macros.
         scanner.events, scanner.only = before, None
-    scanner.enter(source, partial(_scan, scanner))
+    scanner.enter(source, partial(scan_by_suffix, scanner))
     return _document(scanner, path)
 
 
@@ -53,7 +51,7 @@ def read_text(text: str, *, file: str = "<text>.tex", context: str = "") -> Docu
     """The suffix of `file` picks the format. No file is opened."""
     scanner = Scanner()
     _scan_context(scanner, from_text("<context>", context))
-    _scan(scanner, from_text(file, text))
+    scan_by_suffix(scanner, from_text(file, text))
     return _document(scanner, file)
 
 
@@ -68,18 +66,6 @@ def _scope_of(context: Context) -> Scope:
     return Scope(context)
 
 
-def _scan(scanner: Scanner, source: Source) -> None:
-    suffix = Path(source.file).suffix.lower()
-    if suffix in (".tex", ".ltx") or (suffix == ".txt" and _LOOKS_LIKE_TEX.search(source.text)):
-        scanner.scan(source)
-    elif suffix in (".md", ".qmd", ".markdown", ".rmd", ".txt"):
-        scan_markdown(scanner, source, indented_code=suffix != ".txt")
-    elif suffix == ".ipynb":
-        scan_notebook(scanner, source)
-    else:
-        raise ProofcheckError(f"cannot tell the format of {source.file}: its name must end in {', '.join(SUFFIXES)}")
-
-
 def _scan_context(scanner: Scanner, source: Source) -> None:
     for line in _CONTEXT_LINE.finditer(source.text):
         scanner.events.append(scanner.directive(source, *line.span(1)))
@@ -92,4 +78,5 @@ def _document(scanner: Scanner, file: str) -> Document:
             event.tokens = scanner.macros.expanded_where_unknown(event.tokens)
     assembly = Assembly(scanner.events)
     sources = tuple(scanner.project.files) if scanner.project else ()
-    return Document(file, tuple(assembly.steps), assembly.skipped, scanner.title, sources, notes=tuple(scanner.notes))
+    steps, notes = tuple(assembly.steps), tuple(scanner.notes)
+    return Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes, incomplete=scanner.incomplete)

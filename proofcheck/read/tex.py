@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
 from proofcheck.read.events import Directive, Display, Event
 from proofcheck.read.macros import Macros, is_test
-from proofcheck.read.project import Project
+from proofcheck.read.project import OutsideError, Project
 from proofcheck.read.source import Source, Token
 from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
 from proofcheck.read.vocabulary import commands, words
@@ -19,7 +20,12 @@ DISPLAYS = words(
     "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
 )
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
-_INCLUDES = commands("input include subfile import subimport InputIfFileExists")
+_IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
+_SUBFILES = commands("subfile subfileinclude")
+_INCLUDES = commands("input include InputIfFileExists @input @@input") | _IMPORTS | _SUBFILES
+_PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
+# Files of TeX itself that papers load with \input.
+_DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
 _PACKAGES = commands("usepackage RequirePackage documentclass")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
 SENTENCE = re.compile(r"(?<![\\{\w])[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}")
@@ -33,6 +39,7 @@ class Scanner:
         self.macros = Macros()
         self.events: list[Event] = []
         self.notes: list[str] = []
+        self.incomplete = False  # a part of the document was not read
         self.title = ""
         self.prose_since_display = True
         self.only: Path | None = None  # the one chapter of a root document whose steps are reported
@@ -58,14 +65,31 @@ class Scanner:
         self._open.pop()
         self.reached |= path == self.only
 
+    def note(self, text: str, *, incomplete: bool = False) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+        self.incomplete |= incomplete
+
     def include(self, name: str, suffix: str, place: Place, scan: Callable[[Source], None], *, needed: bool) -> None:
-        file = self.project.find(name, suffix, place) if self.project else None
+        """Read another file. One that is outside the project gets a note, as does a `needed` one that is missing."""
+        try:
+            file = self.project.find(name, suffix, place, self._input_path()) if self.project else None
+        except OutsideError as error:
+            self._not_read(error.message, place)
+            return
         if self.project and file:
             self.enter(self.project.load(file, place), scan, place)
-        elif needed and self._reporting:
-            raise ProofcheckError(f"the included file {name} does not exist: correct the name, or remove this", place)
-        elif suffix == ".tex" and self._reporting:
-            self.notes.append(f"{place}: {name} was not found, so any macros in it are unknown")
+        elif needed:
+            self._not_read(f"{os.path.relpath(name) if suffix and os.path.isabs(name) else name} was not found", place)
+
+    def _not_read(self, cause: str, place: Place) -> None:
+        lost = "its displays were not checked, and later steps were read without any macros or directives in it"
+        # A chapter is whole without the chapters before it, but not without the preamble.
+        self.note(f"{place}: {cause}, so {lost}", incomplete=self._reporting or not self._in_body)
+
+    def _input_path(self) -> list[str]:
+        listed = self.macros.table.get(r"\input@path")
+        return re.findall(r"\{([^{}]*)\}", text_of(self.macros.expanded(listed.body))) if listed else []
 
     def scan_definitions(self, source: Source) -> None:
         """Read a file for its macros alone."""
@@ -143,26 +167,41 @@ class Scanner:
             self._in_body, self.macros.undecided = True, 0
 
     def _input(self, command: Token, stream: Stream, definitions_only: bool) -> None:
-        bare = None if stream.pending else re.compile(r"[ \t]+([\w./-]+)").match(stream.text, stream.position)
-        if bare:
-            name, stream.position = bare[1], bare.end()
-        else:
-            name = text_of(self.macros.expanded(stream.argument() or [])).strip().strip('"')
-        if command.text.endswith("import"):
-            name = f"{name.rstrip('/') or '.'}/{stream.word()}"
-        if name and "#" not in name:
-            picture = Path(name).suffix in (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
-            needed = (self._in_body or command.text == r"\include") and "Exists" not in command.text
-            if not picture:
-                scan = self.scan_definitions if definitions_only else self.scan
-                self.include(name, ".tex", command.place, scan, needed=needed and not definitions_only)
+        text, place = command.text, command.place
+        if text in _IMPORTS:
+            stream.take("*")
+        folder = self._file_name(stream) if text in _IMPORTS else ""
+        name = self._file_name(stream)
+        if not name or "#" in name or Path(name).suffix in _PICTURES:
+            return
+        scan = self.scan_definitions if definitions_only else self.scan
+        needed = text not in (r"\InputIfFileExists", r"\@input") and Path(name).stem not in _DISTRIBUTED
+        if text in _SUBFILES:
+            folder, name = os.path.split(name)
+        if self.project is None or text not in _IMPORTS | _SUBFILES:
+            self.include(os.path.join(folder, name), ".tex", place, scan, needed=needed)
+            return
+        with self.project.importing(folder, relative=text.startswith(r"\sub")) as path:
+            self.include(os.path.abspath(path / name), ".tex", place, scan, needed=True)
+
+    def _file_name(self, stream: Stream) -> str:
+        if stream.peek() == "{":
+            name = stream.argument() or []
+        else:  # as in plain TeX, where a space ends it
+            name = stream.argument() or []
+            for token in stream:
+                if token.spaced or not re.fullmatch(r'[\w./"-]', token.text):
+                    stream.push([token])
+                    break
+                name.append(token)
+        return text_of(self.macros.expanded(name)).strip().strip('"')
 
     def _package(self, name: str, suffix: str, place: Place) -> None:
         if name + suffix not in self._packages:
             self._packages.add(name + suffix)
             if name == "physics":
                 self.macros.load_physics()
-            self.include(name, suffix, place, self.scan_definitions, needed=False)
+            self.include(name, suffix, place, self.scan_definitions, needed="/" in name)
             self.macros.undecided = 0
 
     def display(self, stream: Stream, closer: str = "", environment: str = "", *, inline: bool = False) -> None:
