@@ -46,7 +46,7 @@ def _spelled(text: str) -> Fraction:
     try:
         parts = Decimal(top), Decimal(bottom if slash else 1)
     except InvalidOperation:
-        raise ValueError("not a number") from None
+        raise ValueError("not a number with a decimal point" if "," in text else "not a number") from None
     for part in parts:
         if not part.is_finite():
             raise ValueError("not a number (NaN)" if part.is_nan() else "infinite")

@@ -64,6 +64,7 @@ class Instance:
         normalize: bool = False,
     ) -> None:
         self.notes: list[str] = []  # what was assumed, for the report
+        self.columns: dict[str, dict[str, str | None]] = {}  # those that were used, if S or E is an edge list
         self.case = case_number(case)
         self.filter_taps_per_layer = _filters(filter_taps_per_layer)
         self.activation = _activation_name(activation)
@@ -87,6 +88,15 @@ class Instance:
     @property
     def layers(self) -> int:
         return len(self.filter_taps_per_layer)
+
+    @property
+    def edges(self) -> int:
+        """The pairs of nodes with an entry in S that is not zero, loops included."""
+        return int(np.count_nonzero(np.triu(self.S != 0)))
+
+    @property
+    def loops(self) -> int:
+        return int(np.count_nonzero(self.S.diagonal() != 0))
 
     @property
     def tolerance(self) -> float:

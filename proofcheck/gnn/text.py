@@ -7,7 +7,7 @@ from rich.text import Text
 from proofcheck.gnn.analysis import EPSILON, Analysis
 from proofcheck.gnn.arithmetic import DIGITS
 from proofcheck.gnn.constants import DEFINITIONS
-from proofcheck.gnn.instance import CASES
+from proofcheck.gnn.instance import CASES, Instance
 from proofcheck.gnn.survey import MOST_LAYERS, MOST_NODES, Survey
 from proofcheck.report.console import harmless
 
@@ -19,6 +19,7 @@ def describe_analysis(analysis: Analysis) -> Iterator[Text]:
     instance = analysis.instance
     size = f"n = {instance.n}, L = {instance.layers}, {instance.activation}"
     yield Text(f"case {instance.case}, {CASES[instance.case]}: S becomes {_PERTURBED[instance.case]}; {size}", "bold")
+    yield from (Text(harmless(line)) for line in _graph(instance))
     yield Text()
     for hypothesis in analysis.hypotheses:
         mark = ("holds", "green") if hypothesis.holds else ("FAILS", "bold red")
@@ -36,6 +37,20 @@ def describe_analysis(analysis: Analysis) -> Iterator[Text]:
         yield Text.assemble(("confirmed: ", "bold green"), f"the bound applies, and {count}")
     elif failed := [hypothesis.name for hypothesis in analysis.hypotheses if not hypothesis.holds]:
         yield Text.assemble(("the published bound does not apply: ", "bold red"), "it needs " + " and ".join(failed))
+
+
+def _graph(instance: Instance) -> Iterator[str]:
+    size = f"graph: {_counted(instance.n, 'node')}, {_counted(instance.edges, 'edge')}, undirected"
+    yield f"{size}, with {_counted(instance.loops, 'loop')} among them" if instance.loops else size
+    if "S" not in instance.columns:
+        yield "columns of S: all, since it is given as a matrix"
+    for name, columns in instance.columns.items():
+        used = (f"{role} in {column}" if column else "no weights, so each is 1" for role, column in columns.items())
+        yield f"columns of {name}: {', '.join(used)}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, str]]:
