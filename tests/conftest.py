@@ -19,6 +19,24 @@ def _private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _alarm_log(tmp_path_factory):
+    """Workers and subprocesses inherit the variable, so their alarms arrive here too."""
+    path = tmp_path_factory.mktemp("alarms") / "log"
+    path.touch()
+    with pytest.MonkeyPatch.context() as patch, path.open(encoding="utf-8") as log:
+        patch.setenv("PROOFCHECK_ALARM_LOG", str(path))
+        yield log
+
+
+@pytest.fixture(autouse=True)
+def alarms(_alarm_log):
+    """Any alarm fails the test, unless the test has taken it: `alarms()` returns the text of the new ones."""
+    yield _alarm_log.read
+    if unexpected := _alarm_log.read():
+        pytest.fail(f"proofcheck raised an alarm:\n{unexpected}", pytrace=False)
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT

@@ -41,6 +41,8 @@ class Cache:
     def store(self, result: Result, certificates: Mapping[int, Any]) -> None:
         stored = {}
         for position, (key, step) in enumerate(zip(self._keys.pop(result.document), result.steps, strict=True)):
+            if step.alarms:
+                continue  # so that the next run reports them again
             if step.evidence and step.verdict == "proved" and certificates.get(position):
                 stored[key] = {"proof": certificates[position], "counts": _counts(step.evidence)}
             elif step.evidence and step.counterexample:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, get_args
 
 from proofcheck.claims.nodes import Operator, Relation, Symbol, Term
@@ -38,7 +38,11 @@ class StepResult:
     support: Support | None = None  # of a proved step
     evidence: Evidence | None = None  # of a step that was run on instances
     clash: tuple[Hypothesis, ...] = ()  # of a vacuous step
-    internal_error: bool = False  # a fault of proofcheck's own, which `reason` describes
+    internal_error: bool = False  # its proof was withdrawn because of a counterexample, as `reason` says
+    alarms: tuple[str, ...] = ()  # other faults of proofcheck's own. They may have cost it a better verdict
+
+    def with_alarms(self, alarms: Iterable[str]) -> StepResult:
+        return replace(self, alarms=tuple(dict.fromkeys([*self.alarms, *alarms])))
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -73,7 +77,8 @@ class Diagnosis:
     suggestions: tuple[Suggestion, ...] = ()
     conclusions: tuple[Conclusion, ...] = ()
     unused: tuple[Hypothesis, ...] = ()
-    fault: str = ""  # why there is no diagnosis
+    fault: str = ""  # why the diagnosis is missing, or a part of it
+    alarms: tuple[tuple[int, str], ...] = ()  # each with the position of the step that was in hand
 
 
 @dataclass(frozen=True, repr=False)

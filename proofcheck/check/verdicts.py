@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from proofcheck import numeric, prove
 from proofcheck.check import cache
+from proofcheck.check.alarms import Faults, log
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import Diagnosis, StepResult, Support
 from proofcheck.claims.steps import Context, Document, Hypothesis, Step
 from proofcheck.numeric.evidence import Evidence
 from proofcheck.prove import Proved
 
-T = TypeVar("T")
 DIED = "the process that checked this step died, perhaps for lack of memory: split the step into smaller ones"
 
 
@@ -39,6 +39,13 @@ class Watch:
         return position not in self.fatal
 
 
+@dataclass(frozen=True)
+class _Interrupted(Evidence):
+    """What is left of a run on instances that a fault ended."""
+
+    alarms: tuple[str, ...] = ()
+
+
 @dataclass
 class Decided:
     """A proved step without evidence has yet to go through `cross_check`."""
@@ -56,9 +63,11 @@ def decide(document: Document, settings: Settings, cached: Mapping[int, Any] | N
         judge.decided.results.append(judge.verdict(position, step) if allowed else StepResult(step, "unknown", DIED))
     decided = judge.decided
     if settings.diagnose and watch.allows(len(document.steps)):
-        faults: list[str] = []
-        found = _attempt("diagnosis", faults, diagnose, document, decided.results, judge.proofs, seed=settings.seed)
-        decided.diagnosis = found or Diagnosis(fault="; ".join(faults))
+        faults = Faults()
+        found = faults.attempt("diagnosis", diagnose, document, decided.results, judge.proofs, seed=settings.seed)
+        decided.diagnosis = found or Diagnosis(fault="; ".join([*faults.limits, *faults.alarms]))
+        for position, alarm in decided.diagnosis.alarms:
+            decided.results[position] = decided.results[position].with_alarms([alarm])
     return decided
 
 
@@ -74,6 +83,8 @@ def reconciled(results: Sequence[StepResult]) -> tuple[StepResult, ...]:
     """Withdraw each proof that has a counterexample, and each proof that rests on one."""
     final: list[StepResult] = []
     for result in results:
+        if isinstance(result.evidence, _Interrupted):
+            result = result.with_alarms(result.evidence.alarms)
         if result.support and result.evidence and result.evidence.counterexample:
             reason = "INTERNAL ERROR: this step was both proved and refuted. Trust neither, and please report it"
         elif result.support and any(final[lemma].internal_error for lemma in result.support.lemmas):
@@ -81,6 +92,7 @@ def reconciled(results: Sequence[StepResult]) -> tuple[StepResult, ...]:
         else:
             final.append(result)
             continue
+        log(f"{result.step.place}: {reason}")
         final.append(replace(result, verdict="unknown", reason=reason, support=None, internal_error=True))
     return tuple(final)
 
@@ -93,21 +105,34 @@ class _Judge:
         self._earlier: list[Proved] = []
         self._positions: dict[Proved, int] = {}
         self._clashes: dict[Context, tuple[Hypothesis, ...]] = {}
-        self._faults: list[str] = []
+        self._faults = Faults()
 
     def verdict(self, position: int, step: Step) -> StepResult:
         if step.unread:
             return StepResult(step, "unread", step.unread.cause)
-        self._faults = []
+        self._faults = Faults()
+        result = self._decide(position, step)
+        reason = "; ".join(filter(None, [result.reason, *self._faults.limits]))
+        return replace(result, reason=reason).with_alarms(self._faults.alarms)
+
+    def _decide(self, position: int, step: Step) -> StepResult:
         proved, evidence = (None, None) if self._clashes.get(step.context) else self._search(position, step)
         if clash := self._clashes[step.context]:
             return StepResult(step, "vacuous", "the directives in force contradict each other", clash=clash)
-        if proved:
-            result = StepResult(step, "proved", support=self._support(proved), evidence=evidence)
-            self._keep(position, proved)
-        else:
-            result = _unproved(step, evidence or Evidence())
-        return replace(result, reason="; ".join(filter(None, [result.reason, *dict.fromkeys(self._faults)])))
+        if needed := self._impossible_provisos(step, evidence):
+            return StepResult(step, "unknown", f"its sides are defined nowhere: they need {' and '.join(needed)}")
+        if not proved:
+            return _unproved(step, evidence or Evidence())
+        result = StepResult(step, "proved", support=self._support(proved), evidence=evidence)
+        self._keep(position, proved)
+        return result
+
+    def _impossible_provisos(self, step: Step, evidence: Evidence | None) -> tuple[str, ...] | None:
+        if evidence and evidence.counterexample:  # at which both sides have exact values
+            return None
+        # Without evidence, a glance has met an instance. Round-off can fake one, so that only shortens the search.
+        thorough = evidence is not None and not evidence.instances
+        return self._faults.attempt("prover", prove.impossible_provisos, step, self._earlier, thorough=thorough)
 
     def _search(self, position: int, step: Step) -> tuple[Proved | None, Evidence | None]:
         proved, evidence = cache.believe(step, (self.cached or {}).get(position), self._earlier)
@@ -119,24 +144,29 @@ class _Judge:
         if proved and step.context in self._clashes:
             return proved, evidence
         # A failing search is slow, so a step that looks false goes to the refuter first.
-        if _attempt("refuter", [], numeric.typical_slack, step, seed=self.settings.seed) is None:
-            evidence = _examine(step, self.settings, thorough=False)
+        if self._faults.attempt("refuter", numeric.typical_slack, step, seed=self.settings.seed) is None:
+            evidence = self._examine(step, thorough=False)
             self._settle(step.context, has_instance=bool(evidence.instances or evidence.counterexample))
             if proved or evidence.counterexample or self._clashes[step.context]:
                 return proved, evidence
         self._settle(step.context, has_instance=True)
-        if proved := proved or _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=False):
+        if proved := proved or self._faults.attempt("prover", prove.prove, step, self._earlier, thorough=False):
             return proved, evidence
-        evidence = evidence or _examine(step, self.settings, thorough=False)
+        evidence = evidence or self._examine(step, thorough=False)
         if evidence.counterexample:
             return None, evidence
         # Most steps that get this far are true, and then the refuter's long climb would be wasted.
-        proved = _attempt("prover", self._faults, prove.prove, step, self._earlier, thorough=True)
-        return proved, evidence if proved else _examine(step, self.settings, thorough=True)
+        proved = self._faults.attempt("prover", prove.prove, step, self._earlier, thorough=True)
+        return proved, evidence if proved else self._examine(step, thorough=True)
+
+    def _examine(self, step: Step, *, thorough: bool) -> Evidence:
+        evidence = _examine(step, self.settings, thorough=thorough)
+        self._faults.add(evidence.alarms if isinstance(evidence, _Interrupted) else ())
+        return evidence
 
     def _settle(self, context: Context, *, has_instance: bool) -> None:
         if context not in self._clashes:
-            found = None if has_instance else _attempt("prover", self._faults, prove.find_clash, context)
+            found = None if has_instance else self._faults.attempt("prover", prove.find_clash, context)
             self._clashes[context] = found or ()
 
     def _keep(self, position: int, proved: Proved) -> None:
@@ -149,7 +179,7 @@ class _Judge:
         lemmas = tuple(sorted(self._positions[lemma] for lemma in proved.lemmas))
         support = Support(proved.rules, proved.hypotheses, lemmas, proved.library, proved.provided)
         is_wanted = self.settings.outlines or "induction" in proved.rules  # its base and step cost no search
-        if is_wanted and (outline := _attempt("outline", self._faults, prove.outline, proved)):
+        if is_wanted and (outline := self._faults.attempt("outline", prove.outline, proved)):
             return replace(support, lines=outline.lines, induction=outline.induction)
         return support
 
@@ -171,17 +201,7 @@ def _unproved(step: Step, evidence: Evidence) -> StepResult:
 
 
 def _examine(step: Step, settings: Settings, *, thorough: bool) -> Evidence:
-    faults: list[str] = []
+    faults = Faults()
     options = {"seed": settings.seed, "instances": settings.instances, "thorough": thorough}
-    return _attempt("refuter", faults, numeric.examine, step, **options) or Evidence(reason="; ".join(faults))
-
-
-def _attempt(part: str, faults: list[str], work: Callable[..., T], *arguments: Any, **options: Any) -> T | None:
-    """A fault in one part of one step costs no more than that, and is never passed over in silence."""
-    try:
-        return work(*arguments, **options)
-    except (RecursionError, MemoryError):
-        faults.append(f"the step is too large for the {part}")
-    except Exception as error:
-        faults.append(f"internal error in the {part} ({type(error).__name__}: {str(error)[:200]}), please report it")
-    return None
+    evidence = faults.attempt("refuter", numeric.examine, step, **options)
+    return evidence or _Interrupted(reason="; ".join(faults.limits) or "the refuter failed", alarms=faults.alarms)

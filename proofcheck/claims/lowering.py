@@ -17,7 +17,7 @@ from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import invertible, within_big_o
-from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
+from proofcheck.kernel.formulas import FALSE, Formula, Relation, forall, free_names, having, replaced
 from proofcheck.kernel.library import converges
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, total
 
@@ -207,7 +207,7 @@ class Lowering:
     def _needs(self, condition: Formula, text: str = "") -> None:
         if isinstance(condition, Relation) and condition.poly.constant is not None:
             # 1/0 is defined nowhere, and a proof from that would tell the author nothing.
-            if (condition.poly.constant < 0 and condition.op != "!=") or (not condition.poly and condition.op != ">="):
+            if is_false(condition):
                 raise Unsupported(f"{text} never holds")
             return
         self._conditions[forall(self._variables, self._guards, condition)] = None
@@ -215,10 +215,10 @@ class Lowering:
             self._provided[text] = None
 
     def _needs_inverse(self, term: n.Term, p: Poly) -> None:
-        if not p:
-            raise Unsupported(f"{term} is 0")
         if p.shape != SCALAR:
-            return self._needs(invertible(p), rf"{term} \text{{ is invertible}}")
+            return self._needs(invertible(p) if p else FALSE, rf"{term} \text{{ is invertible}}")
+        if not p:
+            return self._needs(FALSE, rf"{term} \ne 0")
         _, monomial, rest = t.content(p)
         for factor in (rest, *(Poly.of(atom) for atom, _ in monomial)):
             self._needs(invertible(factor), rf"{term} \ne 0")
@@ -232,19 +232,27 @@ class Lowering:
             return
         self._unfolded.add(place)
         for definition in self.context.definitions[name]:
-            running = self.context.indices_among(names_of(definition))
-            if _has_big_o(definition.value) or len(running) != len(indices) or len(indices) > 1:
-                continue
-            # It shares the conditions and the names, but no variable of a sum or quantifier reaches into it.
-            inner = copy(self)
-            inner._values, inner._guards, inner._groups, inner._entrywise = {}, list(self._guards), {}, []
-            inner._unfolding |= {name}
-            for index, wanted in zip(running, indices, strict=True):
-                offset = (inner.term(definition.target.indices[0]) - inner.term(index)).constant
-                inner._values[index] = wanted - (offset or 0)
-                inner._guards += inner.range_of(index)
-            if [inner.term(index) for index in getattr(definition.target, "indices", ())] == list(indices):
-                inner.term(definition.value)
+            if not _has_big_o(definition.value):
+                # It shares the conditions and the names, but no variable of a sum or quantifier reaches into it.
+                inner = copy(self)
+                inner._values, inner._guards, inner._groups, inner._entrywise = {}, list(self._guards), {}, []
+                inner._unfolding |= {name}
+                inner._needs_value(definition, indices)
+
+    def _needs_value(self, definition: Definition, indices: Sequence[Poly]) -> None:
+        """The conditions of the definition's value, wherever its target is the member at these indices."""
+        running = self.context.indices_among(names_of(definition))
+        slots = list(zip(getattr(definition.target, "indices", ()), indices, strict=True))
+        for slot, wanted in slots:
+            index = next((each for each in running if each in n.names_in(slot) and each not in self._values), None)
+            if index is not None and (offset := Lowering(self.context).term(slot - index).constant) is not None:
+                self._values[index] = wanted - offset
+        with self._bound([index for index in running if index not in self._values]):
+            self._guards += [guard for index in running for guard in self.range_of(index)]
+            matches = [Relation(gap, "=") for slot, wanted in slots if (gap := self.term(slot) - wanted)]
+            self._guards += matches
+            if not any(map(is_false, self._guards)):
+                self.term(definition.value)
 
     def _iterated(self, term: n.Iterated) -> Poly:
         lower = self.term(term.lower)
@@ -345,6 +353,13 @@ class Lowering:
         if value is None and not t.is_whole(exponent) and base.constant is None:
             self._provided[rf"{term} \text{{ is a real number}}"] = None
         return t.power(base, exponent)
+
+
+def is_false(formula: Formula) -> bool:
+    """Whether it compares a number with 0, and wrongly."""
+    if not isinstance(formula, Relation) or (value := formula.poly.constant) is None:
+        return False
+    return {"=": value != 0, "!=": value == 0, ">=": value < 0, ">": value <= 0}[formula.op]
 
 
 def _compared(difference: Poly, op: n.Operator) -> Relation:

@@ -208,25 +208,34 @@ def check(
 ) -> Theorem:
     """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses used."""
     sequents: dict[Certificate, Sequent] = {}
-    library: set[str] = set()
-    is_asymptotic = False
     for step in certificate.inferences():
         require_well_formed(step.arguments[1:] if step.rule == "lemma" else step.arguments)
         sequents[step] = infer(step.rule, step.arguments, [sequents[premise] for premise in step.premises])
-        is_asymptotic |= step.rule == "explicit_constant" or _has_small(step.arguments)
-        if step.rule == "lemma":
-            require(step.arguments[0] in lemmas, "the lemma has not been proved")
-            library |= step.arguments[0].library
-            is_asymptotic |= step.arguments[0].is_asymptotic
-        if step.rule in TITLES:
-            library.add(TITLES[step.rule])
+        require(step.rule != "lemma" or step.arguments[0] in lemmas, "the lemma has not been proved")
     formula, assumptions = sequents[certificate]
     require(formula == claim, "the certificate proves something else")
     needed = tuple(dict.fromkeys(h for h in hypotheses if h in assumptions))
     require(len(needed) == len(assumptions), "the certificate assumes what is not a hypothesis")
-    if SERIES in library:
-        require(not is_asymptotic and not _has_small(tuple(hypotheses)), "a series meets a small parameter")
-    return Theorem(needed, claim, frozenset(library), is_asymptotic)
+    require(not mixes_series_and_small(certificate, hypotheses), "a series meets a small parameter")
+    return Theorem(needed, claim, _library(certificate), _is_asymptotic(certificate))
+
+
+def mixes_series_and_small(certificate: Certificate, hypotheses: Collection[Formula]) -> bool:
+    return SERIES in _library(certificate) and (_is_asymptotic(certificate) or _has_small(tuple(hypotheses)))
+
+
+def _library(certificate: Certificate) -> frozenset[str]:
+    titles = {TITLES[step.rule] for step in certificate.inferences() if step.rule in TITLES}
+    return frozenset(titles).union(*(theorem.library for theorem in _cited(certificate)))
+
+
+def _is_asymptotic(certificate: Certificate) -> bool:
+    itself = any(step.rule == "explicit_constant" or _has_small(step.arguments) for step in certificate.inferences())
+    return itself or any(theorem.is_asymptotic for theorem in _cited(certificate))
+
+
+def _cited(certificate: Certificate) -> list[Theorem]:
+    return [step.arguments[0] for step in certificate.inferences() if step.rule == "lemma"]
 
 
 def _has_small(value: object) -> bool:

@@ -2,7 +2,8 @@
 
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.outlining import Outline, outline
-from proofcheck.prove.steps import find_clash, prove
+from proofcheck.prove.steps import Alarm, find_clash, prove
 from proofcheck.prove.storing import replay, to_json
+from proofcheck.prove.undefined import impossible_provisos
 
-__all__ = ["Outline", "Proved", "find_clash", "outline", "prove", "replay", "to_json"]
+__all__ = ["Alarm", "Outline", "Proved", "find_clash", "impossible_provisos", "outline", "prove", "replay", "to_json"]

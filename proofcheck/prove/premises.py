@@ -85,22 +85,28 @@ class Statement:
 
 
 def statement_of(step: Step) -> Statement:
-    context, lowering = step.context, Lowering(step.context)
+    lowering = Lowering(step.context)
     if step.relation is None:
         raise Unsupported("the step is unread")
     lowered = lowering.claim(step.relation)
-    local = [Premise(assume(condition)) for condition in lowered.conditions]
+    circumstances, indices, small = circumstances_of(step, lowering)
+    local = (*(Premise(assume(condition)) for condition in lowered.conditions), *circumstances)
+    (claim,) = lowered.formulas
+    if not isinstance(claim, Relation):
+        raise Unsupported("not a relation")
+    return Statement(claim, lowered, local, indices, lowering.names, small)
+
+
+def circumstances_of(step: Step, lowering: Lowering) -> tuple[list[Premise], tuple[Name, ...], Name | None]:
+    """The step's conditions and the ranges of its indices; those indices; and the small parameter."""
+    context, local = step.context, []
     for condition in step.conditions:
         own = Lowering(context)
         local += premises_of(own.hypothesis(condition, for_all_indices=False))
         lowering.names |= own.names
-    indices = context.indices_among(
-        name for relation in (step.relation, *step.conditions) for name in names_of(relation)
-    )
+    relations = [relation for relation in (step.relation, *step.conditions) if relation is not None]
+    indices = context.indices_among(name for relation in relations for name in names_of(relation))
     local += [Premise(assume(bound)) for index in indices for bound in lowering.range_of(index)]
     small = None if context.small is None else lowering.name(context.small)
     local += [Premise(assume(Relation(apply(small), ">")))] if small else []
-    (claim,) = lowered.formulas
-    if not isinstance(claim, Relation):
-        raise Unsupported("not a relation")
-    return Statement(claim, lowered, tuple(local), tuple(map(lowering.name, indices)), lowering.names, small)
+    return local, tuple(map(lowering.name, indices)), small

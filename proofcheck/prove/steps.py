@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.kernel import Certificate, Rejected, check
 from proofcheck.kernel.formulas import FALSE, Formula, free_names
+from proofcheck.kernel.rules import mixes_series_and_small
 from proofcheck.prove import lemmas, tactics, veto
 from proofcheck.prove.facts import Budget, Exhausted, Fact
 from proofcheck.prove.outcome import Proved
@@ -22,16 +23,32 @@ QUICK_WORK = 9_000
 THOROUGH_WORK = 90_000
 
 
+class Alarm(Exception):
+    """The search has finished a proof that does not pass its checks: a fault in the prover, or in the kernel."""
+
+
 def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) -> Proved | None:
     """Prove a readable step. Any of the `earlier` proofs may serve as a lemma where its hypotheses hold."""
-    with suppress(Unsupported, Rejected, Exhausted, RecursionError):
+    try:
         statement = statement_of(step)
         fact = next(filter(None, _attempts(step, statement, earlier, thorough=thorough)), None)
-        if fact is not None:
-            proved = accept(step, statement, fact.certificate, earlier)
-            veto.confirm(fact.certificate)
-            return proved
-    return None
+    except (Unsupported, Rejected, Exhausted, RecursionError):
+        return None  # the search tries moves that the kernel may refuse, and that is no fault
+    if fact is None or mixes_series_and_small(fact.certificate, [p.fact.formula for p in statement.local]):
+        return None
+    with _alarm_if_rejected("the kernel rejected the prover's certificate"):
+        proved = accept(step, statement, fact.certificate, earlier)
+    with _alarm_if_rejected("SymPy vetoed a certificate that the kernel accepted"):
+        veto.confirm(fact.certificate)
+    return proved
+
+
+@contextmanager
+def _alarm_if_rejected(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Rejected as error:
+        raise Alarm(f"{what}: {error}") from error
 
 
 def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, thorough: bool) -> Iterator[Fact | None]:
@@ -92,9 +109,12 @@ def find_clash(context: Context) -> tuple[Hypothesis, ...] | None:
     scope = Scope(
         tuple(hypotheses.premises[-200:]), Budget(THOROUGH_WORK // 4), "any" if context.any_norm else "2", small
     )
-    with suppress(Rejected, Exhausted):
+    try:
         fact = tactics.CLASH(scope, FALSE)
-        if fact is not None:
-            theorem = check(FALSE, hypotheses.origins, fact.certificate)
-            return tuple(dict.fromkeys(hypotheses.origins[formula] for formula in theorem.hypotheses))
-    return None
+    except Exhausted:
+        return None
+    if fact is None or mixes_series_and_small(fact.certificate, hypotheses.origins):
+        return None
+    with _alarm_if_rejected("the kernel rejected the prover's certificate of a contradiction"):
+        theorem = check(FALSE, hypotheses.origins, fact.certificate)
+    return tuple(dict.fromkeys(hypotheses.origins[formula] for formula in theorem.hypotheses))

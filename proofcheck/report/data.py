@@ -49,6 +49,7 @@ def _step(result: Result, position: int) -> dict[str, Any]:
         "library": list(support.library) if support else [],
         "provided": list(support.provided) if support else [],
         "reason": outcome.reason,
+        "internal": list(outcome.alarms),
         "suggestions": [suggestion.text for suggestion in suggestions],
         "repairs": [_place(s.place) | {"replacement": s.replacement, "steps": len(s.steps)} for s in suggestions],
         "counterexample": outcome.counterexample and _counterexample(outcome.counterexample),

@@ -61,6 +61,7 @@ def details(result: Result, position: int) -> Iterator[str]:
         yield from _instance(outcome.evidence.counterexample, "with" if outcome.counterexample else "it fails with")
     elif outcome.evidence and outcome.verdict in ("proved", "tested"):
         yield phrases.trial(outcome.evidence)
+    yield from (f"note: {alarm}" for alarm in outcome.alarms)
     for suggestion in result.diagnosis.suggestions:
         if position == min(suggestion.steps):
             yield f"suggestion: {suggestion.text}"
@@ -78,7 +79,7 @@ def place_of(step: Step) -> Place:
 def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
     conclusions = {conclusion.steps[-1]: conclusion for conclusion in result.diagnosis.conclusions}
     for position, outcome in enumerate(result.steps):
-        if not (quiet and outcome.verdict == "proved"):
+        if not (quiet and outcome.verdict == "proved" and not outcome.alarms):
             yield from (*_step(result, position, verbose), Text())
         conclusion = conclusions.get(position)
         if conclusion and (verbose or phrases.is_news(result, conclusion)):

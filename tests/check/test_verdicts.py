@@ -26,7 +26,7 @@ def test_a_true_step_without_a_proof_is_tested(monkeypatch):
 
 
 @pytest.mark.parametrize(("fault", "words"), [(KeyError("x"), "internal error"), (RecursionError(), "too large")])
-def test_a_fault_in_the_prover_costs_one_step(monkeypatch, fault, words):
+def test_a_fault_in_the_prover_costs_one_step(monkeypatch, alarms, fault, words):
     real = prove.prove
 
     def fragile(step, *arguments, **options):
@@ -37,15 +37,17 @@ def test_a_fault_in_the_prover_costs_one_step(monkeypatch, fault, words):
     monkeypatch.setattr(prove, "prove", fragile)
     result = check_document(read_text(r"\[ 1 \le 2 \le 3 \le 4 \]"), diagnose=False)
     assert result.verdicts == ["proved", "tested", "proved"]
-    assert words in result.steps[1].reason
+    assert words in result.steps[1].reason + "".join(result.steps[1].alarms)
+    assert bool(alarms()) == (words == "internal error")
 
 
-def test_proved_and_refuted_at_once_is_said_loudly(monkeypatch, cli, write):
+def test_proved_and_refuted_at_once_is_said_loudly(monkeypatch, alarms, cli, write):
     lie = Evidence(counterexample=Counterexample({}, "2", "1", {}))
     monkeypatch.setattr(numeric, "examine", lambda step, **options: lie)
     done = cli("check", "--no-cache", write("a.tex", r"\[ 1 \le 2 \le 3 \]"))
     assert done.exit_code == 1
     assert done.stderr.count("INTERNAL ERROR") == 2
+    assert alarms().count("INTERNAL ERROR") == 2
     assert "2 unknown" in done.stdout
 
 

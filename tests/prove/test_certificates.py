@@ -81,4 +81,5 @@ def test_a_veto_stops_the_proof(proofs_of, monkeypatch):
     lines = "scalar a, b", r"assume a \le b", r"claim 2 a \le 2 b"
     assert all(proofs_of(*lines))
     monkeypatch.setattr(veto.sympy, "expand", lambda expression, **_: expression - 1)
-    assert proofs_of(*lines) == [None]
+    with pytest.raises(prove.Alarm, match="SymPy vetoed"):
+        proofs_of(*lines)

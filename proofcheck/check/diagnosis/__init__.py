@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
+from proofcheck.check.alarms import Faults
 from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.conclusions import conclusion_of
 from proofcheck.check.diagnosis.hypotheses import missing_hypothesis
@@ -22,21 +23,33 @@ def diagnose(
     bench = Bench(proofs, seed)
     suggestions: list[Suggestion] = []
     conclusions = []
+    alarms: list[tuple[int, str]] = []
+    limits: list[str] = []
     for _, run in groupby(range(len(results)), key=lambda position: results[position].step.chain):
         chain = {position: results[position] for position in run}
+        faults = Faults()
         bench.start_chain()
-        repairs = Repairs(chain, bench)
-        found = repairs.suggestions()
-        explained = {position for suggestion in found if len(suggestion.steps) > 1 for position in suggestion.steps}
-        for position, result in chain.items():
-            if result.verdict == "refuted" and position not in explained:
-                mended = any(position in suggestion.steps for suggestion in found)
-                found += missing_hypothesis(position, result.step, bench, thorough=not mended)
-        suggestions += sorted(found, key=lambda suggestion: suggestion.steps[0])
+        found, repaired = faults.attempt("diagnosis", _suggestions, chain, bench) or ([], {})
+        suggestions += found
         bench.start_chain()  # the repairs must not leave the conclusion without means
-        conclusions.append(conclusion_of(chain, repairs.proofs, bench))
+        conclusions.append(faults.attempt("diagnosis", conclusion_of, chain, repaired, bench))
+        in_hand = next((position for position, result in chain.items() if not result.support), max(chain))
+        alarms += [(in_hand, alarm) for alarm in faults.alarms]
+        limits += [f"{chain[in_hand].step.place}: {limit}" for limit in faults.limits]
     unused = _unused(document, [*proofs.values(), *bench.found]) if proofs or bench.found else ()
-    return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused)
+    return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused, "; ".join(limits), tuple(alarms))
+
+
+def _suggestions(chain: dict[int, StepResult], bench: Bench) -> tuple[list[Suggestion], dict[int, Proved]]:
+    """With the proofs of the repaired steps."""
+    repairs = Repairs(chain, bench)
+    found = repairs.suggestions()
+    explained = {position for suggestion in found if len(suggestion.steps) > 1 for position in suggestion.steps}
+    for position, result in chain.items():
+        if result.verdict == "refuted" and position not in explained:
+            mended = any(position in suggestion.steps for suggestion in found)
+            found += missing_hypothesis(position, result.step, bench, thorough=not mended)
+    return sorted(found, key=lambda suggestion: suggestion.steps[0]), repairs.proofs
 
 
 def _unused(document: Document, proofs: Iterable[Proved]) -> tuple[Hypothesis, ...]:
