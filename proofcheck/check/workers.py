@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from proofcheck import interrupts
 from proofcheck.check.verdicts import Watch
 from proofcheck.errors import ProofcheckError
 
@@ -105,10 +106,17 @@ def _run_observed(task: Task) -> Any:
             fatal |= {position.value}
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        # Workers start here. Ctrl-C would reach one before it can ignore that, or leave one that we do not know of.
+        with interrupts.postponed():
+            return super().submit(fn, *args, **kwargs)
+
+
 @contextmanager
 def _pool(jobs: int, shared: Any) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(shared,)) as pool:
+    with _Pool(jobs, initializer=_start_worker, initargs=(shared,)) as pool:
         try:
             yield pool
         except BaseException:
@@ -121,7 +129,10 @@ def _start_worker(shared: Any) -> None:
     global _shared
     _shared = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the run
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    except (RuntimeError, MemoryError):  # the parent reports the death, where the pool would log a traceback
+        os._exit(1)
 
 
 def _end_with_parent() -> None:

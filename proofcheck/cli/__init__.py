@@ -1,12 +1,11 @@
 """The command line. Each command is a module that exposes `command`, and is imported only when it is called."""
 
 import importlib
-import io
-import sys
+from typing import Any
 
 import click
 
-from proofcheck.errors import ProofcheckError
+from proofcheck.cli.faults import prepare_streams, without_tracebacks
 
 # The summaries stand here so that --help imports no command.
 _COMMANDS = {
@@ -18,15 +17,6 @@ _COMMANDS = {
     "gnn": "Confirm the stability bounds of graph networks.",
     "examples": "Write out the shipped derivations.",
 }
-BAD_INPUT = 2
-_INTERRUPTED = 130
-
-
-def complain(error: ProofcheckError) -> None:
-    """Print bad input as one message on standard error."""
-    from proofcheck.report.console import print_error
-
-    print_error(error)
 
 
 class _LazyGroup(click.Group):
@@ -43,20 +33,17 @@ class _LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
 
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        prepare_streams()
+        with without_tracebacks():  # --help and --version print from here
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with without_tracebacks():
             return super().invoke(ctx)
-        except ProofcheckError as error:
-            complain(error)
-            ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
-            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_LazyGroup, name="proofcheck", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="proofcheck-companion", prog_name="proofcheck")
 def main() -> None:
     """Check each displayed step of a proof: a proof for all dimensions, or a small counterexample."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has ‖ and ≤

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofcheck.cli import BAD_INPUT, complain
+from proofcheck.cli.faults import BAD_INPUT, complain
 from proofcheck.cli.options import Checking, Reading, checking_options, reading_options
+from proofcheck.cli.strictness import strict_failures
 from proofcheck.errors import ProofcheckError
 
 if TYPE_CHECKING:
@@ -24,17 +25,20 @@ class _Output:
     verbose: bool
     quiet: bool
 
-    def show(self, results: Sequence[Result], errors: Sequence[ProofcheckError]) -> None:
+    def show(
+        self, results: Sequence[Result], errors: Sequence[ProofcheckError], failures: Sequence[ProofcheckError]
+    ) -> None:
+        """`errors` kept a file from being checked, and `failures` fail the run beside its steps."""
         from proofcheck.report import data, github, text
         from proofcheck.report.console import print_lines
 
         if self.format == "json":
             click.echo(data.as_json(results, errors))
         elif self.format == "github":
-            click.echo("\n".join(github.annotations(results, errors, strict=self.strict)))
+            click.echo("\n".join(github.annotations(results, [*errors, *failures], strict=self.strict)))
         elif results:
             print_lines(text.report(results, verbose=self.verbose, quiet=self.quiet))
-        for error in errors:
+        for error in (*errors, *failures):
             complain(error)
         for outcome in (outcome for result in results for outcome in result.steps if outcome.internal_error):
             complain(ProofcheckError(outcome.reason, outcome.step.place))
@@ -43,7 +47,7 @@ class _Output:
 @click.command()
 @click.argument("paths", nargs=-1, metavar="PATH...")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="The output.")
-@click.option("--strict/--no-strict", default=None, help="Fail unless every step is proved.")
+@click.option("--strict/--no-strict", default=None, help="Fail unless all was read, and every step is proved.")
 @click.option("--verbose", "-v", is_flag=True, help="Show how each side was read, and each proof.")
 @click.option("--quiet", "-q", is_flag=True, help="Leave out the proved steps.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
@@ -73,8 +77,10 @@ def command(
         nonlocal status
         documents, errors = reading.load_all(paths)
         results = checking.check(documents, outlines=verbose) if documents else []
-        output.show(results, errors)
-        status = BAD_INPUT if errors else int(not all(result.passes(strict=output.strict) for result in results))
+        failures = list(strict_failures(documents)) if output.strict else []
+        output.show(results, errors, failures)
+        passed = not failures and all(result.passes(strict=output.strict) for result in results)
+        status = BAD_INPUT if errors else int(not passed)
         return reading.inputs(documents, errors)
 
     if watch:

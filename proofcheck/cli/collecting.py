@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import warnings
 import zlib
 from collections.abc import Generator, Iterator
 from functools import cached_property
@@ -19,9 +20,10 @@ from proofcheck.claims.printing import latex
 from proofcheck.claims.steps import Document, Step
 from proofcheck.cli.options import Reading
 from proofcheck.cli.project import find_project
+from proofcheck.cli.strictness import strict_failures
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import SUFFIXES, documents_in
-from proofcheck.report.console import harmless
+from proofcheck.report.console import harmless, harmless_lines
 from proofcheck.report.plain import plain
 from proofcheck.report.text import describe
 
@@ -45,6 +47,7 @@ class StepCollection:
         context = config.getoption("proofcheck_context") or project.context
         self.reading = Reading(context, macros, project.include_root, project)
         self.strict = config.getoption("proofcheck_strict") or project.strict
+        self.files: list[ProofFile] = []  # those that were read
         self._documents: dict[Path, set[Path]] = {}
 
     @pytest.hookimpl(wrapper=True)
@@ -60,13 +63,25 @@ class StepCollection:
             return others
         return [*others, ProofFile.from_parent(parent, path=file_path, plugin=self)]
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        files = {file.document.file: file for file in self.files}
+        for failure in strict_failures([file.document for file in files.values()]) if self.strict else ():
+            parent, name = (
+                (files[failure.place.file], "all_was_read") if failure.place else (self.files[0], "has_steps")
+            )
+            items.append(FailureItem.from_parent(parent, name=name, message=harmless(str(failure))))
+
     def _is_listed(self, path: Path, session: pytest.Session) -> bool:
         """Whether `proofcheck check` finds the file in the folder that pytest was given."""
         folder = next((folder for folder in reversed(path.parents) if session.isinitpath(folder)), None)
         if folder is None:
             return False
         if folder not in self._documents:
-            self._documents[folder] = set(map(Path, documents_in(str(folder))))
+            try:
+                self._documents[folder] = set(map(Path, documents_in(str(folder))))
+            except ProofcheckError as error:
+                raise pytest.Collector.CollectError(harmless_lines(str(error))) from None
         return path in self._documents[folder]
 
 
@@ -97,7 +112,11 @@ class ProofFile(pytest.File):
         try:
             self.document = self.plugin.reading.load(os.path.relpath(self.path))
         except ProofcheckError as error:
-            raise self.CollectError("\n".join(map(harmless, str(error).split("\n")))) from None
+            raise self.CollectError(harmless_lines(str(error))) from None
+        self.plugin.files.append(self)
+        with warnings.catch_warnings(action="always"):  # a note is shown, and never raised under -W error
+            for note in self.document.notes:
+                warnings.warn_explicit(harmless(note), pytest.PytestWarning, str(self.path), 0)
         for position, step in enumerate(self.document.steps):
             yield StepItem.from_parent(self, name=_name(position, step), file=self, position=position)
 
@@ -135,6 +154,21 @@ class StepItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         place = self.file.document.steps[self.position].place
         return Path(os.path.abspath(place.file)), place.line - 1, self.name
+
+
+class FailureItem(pytest.Item):
+    """What fails a strict run beside its steps."""
+
+    def __init__(self, *, message: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.message = message
+        self.add_marker("proofcheck")
+
+    def runtest(self) -> None:
+        pytest.fail(self.message, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
 
 
 class _WrongStep(Exception):

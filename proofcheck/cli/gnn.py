@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from proofcheck.cli.outputs import check_replaceable, force_option
+
 
 @click.command("gnn")
 @click.option("--instance", type=click.Path(path_type=Path), metavar="FILE.json", help="Check your own network.")
@@ -13,9 +15,10 @@ from click.core import ParameterSource
 @click.option("--seed", type=int, default=0, show_default=True, help="The seed of the generated instances.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw change and bound (png, pdf, svg).")
+@force_option
 @click.pass_context
 def command(
-    context: click.Context, instance: Path | None, instances: int, seed: int, style: str, plot: Path | None
+    context: click.Context, instance: Path | None, instances: int, seed: int, style: str, plot: Path | None, force: bool
 ) -> None:
     """Confirm the stability bounds of graph networks, on generated instances or on your own.
 
@@ -32,12 +35,13 @@ def command(
     from proofcheck.gnn.instance_files import read_instance
     from proofcheck.gnn.plot import draw, picture_format
     from proofcheck.gnn.survey import Survey, sample
-    from proofcheck.report.console import console
+    from proofcheck.report.console import console, print_lines
 
     suffix = picture_format(plot) if plot else ""
-    sources: list[Path] = []
-    if instance:
-        network, sources = read_instance(instance)
+    network, sources = read_instance(instance) if instance else (None, [])
+    if plot:
+        check_replaceable(plot, sources, force=force)
+    if network:
         analysis = analyse(network)
         report, lines, drawn = analysis.as_json(), text.describe_analysis(analysis), [analysis]
     else:
@@ -53,7 +57,7 @@ def command(
     if style == "json":
         click.echo(json.dumps(report, indent=1))
     else:
-        console().print(*lines, sep="\n")
+        print_lines(lines)
     if plot:
-        write_whole(plot, draw(drawn, suffix), inputs=sources)
+        write_whole(plot, draw(drawn, suffix))
     context.exit(0 if report["confirmed"] else 1)

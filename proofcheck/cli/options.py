@@ -7,6 +7,7 @@ import functools
 import gc
 import importlib
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from proofcheck.cli.outputs import Output
 from proofcheck.cli.project import Project, find_project
 from proofcheck.errors import Place, ProofcheckError
-from proofcheck.files import refuse_to_overwrite, write_whole
 
 if TYPE_CHECKING:
     from proofcheck.check.results import Result
@@ -37,12 +38,15 @@ class Reading:
 
         return load(path, context_file=self.context_file, macros=self.macros, include_root=self.include_root)
 
-    def load_to_write(self, path: str, output: str) -> Document:
+    def load_to_write(self, path: str, output: Output) -> Document:
         """The one document that `output` is to be made from."""
+        from proofcheck.report.console import print_notes
+
         document = self.load(path)
         if not document.steps:
+            print_notes(path, document.notes)
             raise ProofcheckError("there is no step to write: put a relation in a displayed formula", Place(path))
-        refuse_to_overwrite(output, self.inputs([document]))
+        output.check(self.inputs([document]))
         return document
 
     def load_all(self, paths: Sequence[str]) -> tuple[list[Document], list[ProofcheckError]]:
@@ -70,7 +74,7 @@ class Reading:
         """Every file that went into these documents, or caused one of these errors."""
         from proofcheck.check.sources import files_of
 
-        named = [file for file in (self.context_file, *self.macros) if file]
+        named = [file for file in (self.project.file, self.context_file, *self.macros) if file]
         named += [error.place.file for error in errors if error.place]
         return named + [file for document in documents for file in files_of(document)]
 
@@ -148,21 +152,5 @@ def _prepare_process() -> None:
     importlib.import_module("proofcheck.check.run")
     gc.freeze()
     atexit.register(gc.freeze)
-
-
-def output_option(example: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(
-        "--output", "-o", default="-", metavar=example, help="Where to write. By default, standard output."
-    )
-
-
-def deliver(output: str, content: str, results: Sequence[Result]) -> None:
-    """Write the output, and say what it holds."""
-    from proofcheck.check.results import summarise
-    from proofcheck.report.phrases import summary
-
-    if output == "-":
-        click.echo(content.encode(errors="replace"), nl=False)
-    else:
-        write_whole(output, content)
-    click.echo(f"Wrote {output}. " * (output != "-") + summary(summarise(results), len(results)), err=True)
+    # Hypothesis asks the collector who owns its generator, and a frozen owner is not found.
+    warnings.filterwarnings("ignore", "It looks like `register_random` was passed an object that could be garbage")

@@ -26,6 +26,7 @@ class Project:
     context: str | None = None
     include_root: str | None = None
     strict: bool = False
+    file: str | None = None  # the pyproject.toml that these come from
 
 
 def find_project() -> Project:
@@ -41,7 +42,7 @@ def find_project() -> Project:
     table = tools.get("proofcheck", {}) if isinstance(tools, dict) else {}
     if not isinstance(table, dict):
         raise ProofcheckError(f"{file}: tool.proofcheck must be a table: write [tool.proofcheck] above its keys")
-    return Project(**{key.replace("-", "_"): _setting(file, key, value) for key, value in table.items()})
+    return Project(file=file, **{key.replace("-", "_"): _setting(file, key, value) for key, value in table.items()})
 
 
 def _setting(file: str, key: str, value: Any) -> Any:

@@ -68,11 +68,11 @@ def check_whole_list(edges: Sequence[Edge], columns: Columns, *, nodes_are_known
     if columns.header:
         return
     first = edges[0].row
+    if numbered[0] and _counts_the_rest(edges):
+        raise first.error(
+            f"this line may be an edge, or count nodes and edges: start it with # if it counts, or {_ADD_HEADER}"
+        )
     if all(numbered):
-        if _counts_the_rest(edges):
-            raise first.error(
-                f"this line may be an edge, or count nodes and edges: start it with # if it counts, or {_ADD_HEADER}"
-            )
         if _starts_with_an_index(edges):
             raise first.error(f"the first column may number the lines or hold nodes: {_ADD_HEADER}")
         if _is_an_adjacency_list(edges):
@@ -103,6 +103,8 @@ def _may_be_a_header(edges: Sequence[Edge]) -> bool:
 def _counts_the_rest(edges: Sequence[Edge]) -> bool:
     first, rest = edges[0], edges[1:]
     nodes = _nodes(rest)
+    if not all(map(is_numbered, nodes)):
+        return not any(map(is_numbered, nodes))
     size, second = int(first.source), int(first.target)
     counts = (len(rest), len({frozenset(edge[:2]) for edge in rest}))  # an edge may be listed in both directions
     holds_the_nodes = size >= max(len(nodes), *map(int, nodes))
@@ -110,7 +112,8 @@ def _counts_the_rest(edges: Sequence[Edge]) -> bool:
         return holds_the_nodes and size == second and first.weight in map(str, counts)
     if len(rest) > 2 and all(edge.weight for edge in rest):  # it alone has no weight
         return holds_the_nodes or size in counts or second in counts
-    return (holds_the_nodes or size == len(nodes) > 3) and second in counts
+    edges_come_first = size in counts and second == len(nodes) > 3
+    return edges_come_first or ((holds_the_nodes or size == len(nodes) > 3) and second in counts)
 
 
 def _starts_with_an_index(edges: Sequence[Edge]) -> bool:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "pdf", "svg")
 _EPSILONS = [Fraction(digit, 10**power) for power in range(5, 0, -1) for digit in (1, 3)]
+_MARK = "Drawn by proofcheck gnn"  # by this, a later run knows that it may replace the file
 _CHANGE, _BOUND, _SHARPER = "#0072b2", "#222222", "#d55e00"
 
 
@@ -49,7 +50,7 @@ def draw(analyses: Sequence[Analysis], suffix: str) -> bytes:
             axes.grid(alpha=0.25)
             axes.legend(frameon=False)
     picture = io.BytesIO()
-    figure.savefig(picture, format=suffix, dpi=130)
+    figure.savefig(picture, format=suffix, dpi=130, metadata={"Title": _MARK})
     return picture.getvalue()
 
 

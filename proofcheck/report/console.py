@@ -1,8 +1,8 @@
 """The terminal: colour only where it is wanted, and a source line with a caret."""
 
 import os
+import re
 import sys
-import unicodedata
 from collections.abc import Iterable
 
 import click
@@ -13,6 +13,8 @@ from rich.text import Text
 from proofcheck.errors import Place, ProofcheckError
 
 _EXCERPT_WIDTH = 100
+# Control characters, line separators, the marks that reverse the direction of text, and halves of surrogate pairs.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -32,7 +34,11 @@ def print_lines(lines: Iterable[Text], *, stderr: bool = False) -> None:
 
 def harmless(text: str) -> str:
     """A user's text without the control characters that would steer a terminal."""
-    return "".join(c if unicodedata.category(c) not in ("Cc", "Cs") else " " if c.isspace() else "?" for c in text)
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "?", text)
+
+
+def harmless_lines(text: str) -> str:
+    return "\n".join(map(harmless, text.split("\n")))
 
 
 def excerpt(place: Place, style: str) -> list[Text]:
@@ -52,8 +58,14 @@ def excerpt(place: Place, style: str) -> list[Text]:
     ]
 
 
+def print_notes(file: str, notes: Iterable[str]) -> None:
+    for note in notes:
+        line = Text.assemble((harmless(f"{file}: "), "bold"), ("note", "bold blue"), harmless(f": {note}"))
+        print_lines([line], stderr=True)
+
+
 def print_error(error: ProofcheckError) -> None:
     where = f"{error.place}: " if error.place else ""
-    message = "\n".join(map(harmless, error.message.split("\n")))
+    message = harmless_lines(error.message)
     heading = Text.assemble((harmless(where), "bold"), ("error: ", "bold red"), message)
     print_lines([heading, *(excerpt(error.place, "bold red") if error.place else ())], stderr=True)

@@ -238,6 +238,7 @@ class _Writer:
         )
         if library:
             text += f" Taken from its library of classical results: {', '.join(library)}."
+        text += "".join(f" Note: {note.rstrip('.')}." for note in self._result.notes)
         return r"\bigskip\noindent{\footnotesize " + _paragraph([text]) + r"\par}"
 
 

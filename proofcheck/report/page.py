@@ -13,6 +13,7 @@ from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.report import phrases, text
+from proofcheck.report.console import harmless_lines
 from proofcheck.report.directives import Setting, extends, introduced
 from proofcheck.report.mathml import mathml
 
@@ -22,16 +23,16 @@ _SIGNS = {"proved": "✓", "refuted": "✗", "tested": "≈", "unknown": "?", "u
 
 
 def as_page(results: Sequence[Result], errors: Sequence[ProofcheckError] = ()) -> str:
-    return str(_macros().page(results, errors))
+    return harmless_lines(str(_macros().page(results, errors)))
 
 
 def result_html(result: Result) -> str:
-    return str(_macros().cell(result.document, result))
+    return harmless_lines(str(_macros().cell(result.document, result)))
 
 
 def statement_html(document: Document) -> str:
     """A proof that has not been checked."""
-    return str(_macros().cell(document, None))
+    return harmless_lines(str(_macros().cell(document, None)))
 
 
 @cache

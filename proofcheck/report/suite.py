@@ -17,6 +17,7 @@ from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric.evidence import Counterexample
 from proofcheck.report import phrases, suite_code
+from proofcheck.report.console import harmless
 from proofcheck.report.directives import Setting, directives
 from proofcheck.report.plain import plain_value
 from proofcheck.report.suite_code import INDENT, WIDTH
@@ -36,6 +37,7 @@ _JSON_ITEM = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^ "])+')
 def as_suite(result: Result, *, seed: int = 0) -> str:
     writer = _Writer(seed)
     blocks = [block for number, outcome in enumerate(result.steps, 1) for block in writer.blocks(number, outcome)]
+    blocks += [_comment(f"Note: {note}") for note in result.notes]
     return "\n\n".join([_OPENING, _imports(writer.used), *[_SETTINGS] * ("given" in writer.used)]) + _joined(blocks)
 
 
@@ -76,7 +78,9 @@ class _Writer:
             decorators.append(f"@example(pinned({constant}, json.loads(WITNESS_{number})))")
             self.used |= {"example", "pinned", "json"}
         if reason := _why_not_run(outcome):
-            decorators.insert(0, f"@pytest.mark.skip(\n{INDENT}reason={_string(reason, INDENT + 'reason=')},\n)")
+            decorators.insert(
+                0, f"@pytest.mark.skip(\n{INDENT}reason={_string(harmless(reason), INDENT + 'reason=')},\n)"
+            )
             self.used.add("pytest")
         yield "\n".join(
             [*decorators, f"def {name}(instance):", *(INDENT + line for line in self._body(again, constant))]
@@ -97,7 +101,7 @@ class _Writer:
 
     def _without_instances(self, heading: str, name: str, outcome: str, reason: str) -> Iterator[str]:
         self.used.add("pytest")
-        message = _string(reason, 2 * INDENT)
+        message = _string(harmless(reason), 2 * INDENT)
         yield f"{heading}\ndef {name}():\n{INDENT}pytest.{outcome}(\n{2 * INDENT}{message},\n{INDENT})"
 
 

@@ -69,3 +69,11 @@ def test_without_the_flag_nothing_is_collected_or_imported(write):
     output, cases = run()
     assert list(cases) == ["test_light"]
     assert "1 passed" in output
+
+
+def test_a_strict_run_fails_on_a_part_that_was_not_read_and_on_no_steps(write):
+    write("gap.tex", r"\input{gone} There is no formula.")
+    output, cases = run("--proofcheck-strict", "gap.tex", "-W", "error")
+    assert list(cases) == ["all_was_read", "has_steps"]
+    assert "2 failed, 1 warning" in output
+    assert "gone" in cases["all_was_read"].find("failure").text
