@@ -50,6 +50,7 @@ SHOWN = [
     "::: note\n```\n:::\n$$a = 0$$\n```\n$$a = 1$$\n:::",
     "[$$a = 0$$]{.content-hidden} and [$$a = 1$$]{.mark}",
     "```{=latex}\n\\begin{equation} a = 1 \\end{equation}\n```",
+    "\\begin{comment}\n$$a = 0$$\n\\end{comment}\n\\begin{array}{l} a = 1 \\end{array}",
     "```{=html}\n<p>\\[a = 1\\]</p>\n```",
     '```{r, echo=FALSE}\ncat("$$a = 0$$")\n```\n```{.math}\na = 0\n```',
     '```{theorem, name="One"}\n$$a = 1$$\n```',

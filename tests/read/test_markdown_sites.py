@@ -65,7 +65,7 @@ def test_macros_of_a_site(read, described, files):
         '---\nheader-includes:\n- "\\\\newcommand{\\\\twice}[1]{2 #1}"\n---',
         "---\nmath: true\nheader-includes: |\n  \\def\\twice#1{2 #1}\n---",
         f'<script type="text/x-mathjax-config">MathJax.Hub.Config({{TeX: {{Macros: {TABLE}}}}});</script>',
-        "<script>// twice: '3'\nMathJax = {tex: {'macros': {twice: [String.raw`\\two #1`, 1], two: '\\x32',}}}</script>",
+        "<script>// macros\nMathJax = {tex: {'macros': {twice: [String.raw`\\two #1`, 1], two: '\\x32',}}}</script>",
         '<script>MathJax = {tex: {macros: {twice: ["#1 #2", 2, "2"]}}}</script>',
         r'<script>const macros = {"\\twice": "2 " + "#1"}; renderMathInElement(document.body, {macros});</script>',
         r'<script>let m = {}; m["\\twice"] = `2 #1`; katex.render(x, y, {macros: m});</script>',
@@ -132,6 +132,11 @@ def test_a_script_that_is_not_in_the_project_is_a_note(read, described, name, ca
     document = read({"site/mkdocs.yml": f"extra_javascript: [{name}]", "m.js": SCRIPT}, "site/docs/page.md")
     assert described(document) == "unread"
     assert cause in document.notes[0]
+
+
+def test_a_copy_of_the_renderer_is_no_configuration(read):
+    document = read({"mkdocs.yml": "extra_javascript: [katex.min.js]", "docs/katex.min.js": "katex = {macros: f()}"})
+    assert (document.notes, document.sources) == ((), ("docs/page.md", "mkdocs.yml"))
 
 
 def test_configuration_above_the_project_is_not_read(read, described):

@@ -20,6 +20,7 @@ _SCRIPT = re.compile(r"<!--|`+|<(pre|code|textarea|script)(\s[^<>]*)?>", re.IGNO
 _RENDERER = re.compile(r"mathjax|katex|renderMathIn", re.IGNORECASE)
 _PHYSICS = re.compile(r"""^(?![ \t]*//).*["'](?:\[tex\]/physics|[^"'\s]*physics\.js)["']""", re.MULTILINE)
 _REMOTE = re.compile(r"(?:[a-z]+:)?//|.*\{[{%]")
+_LIBRARY = re.compile(r"(?:^|/)(?:(?:katex|auto-render|mhchem)\.min|tex-(?:mml|chtml|svg)[\w-]*)\.js")
 _CONFIGURATION_BYTES = 1_000_000
 
 
@@ -67,10 +68,12 @@ class Configuration:
             return None
 
     def read_file(self, name: object, folder: Path, place: Place) -> None:
-        """A script, a TeX preamble or a piece of HTML that a setting names. One on the web is the renderer itself."""
+        """A script, a TeX preamble or a piece of HTML that a setting names."""
         if not isinstance(name, str):
             self.note(place, "the name of a file cannot be told from this configuration, so its macros are unknown")
-        elif not _REMOTE.match(name) and (source := self.load(folder / name.partition("?")[0].lstrip("/"), place)):
+        elif _REMOTE.match(name) or _LIBRARY.search(name):  # the renderer itself
+            return
+        elif source := self.load(folder / name.partition("?")[0].lstrip("/"), place):
             if source.file.endswith((".js", ".mjs")):
                 self.read_script(source.text, Place(source.file))
             else:

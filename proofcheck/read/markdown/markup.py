@@ -7,7 +7,7 @@ import re
 from proofcheck.read.macros import DEFINERS
 from proofcheck.read.tex import DISPLAYS
 
-_ENVIRONMENTS = "|".join(sorted(DISPLAYS | {"aligned", "split", "gathered"}))
+_ENVIRONMENTS = "|".join(sorted(DISPLAYS | {"aligned", "alignedat", "array", "split", "gathered"}))
 _DEFINERS = "|".join(map(re.escape, sorted(DEFINERS, key=len, reverse=True)))
 _PARAGRAPH = r"(?:[^\n{stop}]|\n(?![ \t]*\n))"
 
@@ -27,6 +27,7 @@ MARKUP = re.compile(
       | (?P<dollars>\$\$)
       | (?P<bracket>\\\\?\[)
       | \\begin\{{(?P<environment>(?:{_ENVIRONMENTS})(?:\\?\*)?)\}}
+      | \\begin\{{(?P<verbatim>comment|verbatim|lstlisting|minted)\}}
       | \\(?P<proof>begin|end)\{{proof\}}
       | (?<!\{{)\{{\{{<\s*include\s+(?P<include>"[^"\n]+"|\S+?)\s*>\}}\}}
       | \{{%-?\s*include(?:_relative|-markdown)\s+(?P<liquid_include>"[^"\n]+"|\S+)\s*-?%\}}

@@ -132,6 +132,8 @@ class Page:
             return self._percent(start + found[0].index("%"), is_comment=kind == "percent" and self.site.myst)
         if kind == "code":
             return max(self._find(f"</{found['code']}>", end), end)
+        if kind == "verbatim":
+            return max(self._find(rf"\end{{{found[kind]}}}", end), end)
         if kind == "liquid":
             return max(self._find("/highlight" if "<" in found[0] else f"end{found[0].strip('{%- ')}", end), end)
         if kind == "ticks":

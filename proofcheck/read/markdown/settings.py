@@ -47,7 +47,7 @@ def from_yaml(text: str) -> object:
     def unknown(*_: Any) -> object:
         return UNKNOWN
 
-    Loader.add_multi_constructor("", unknown)  # type: ignore[no-untyped-call]
+    Loader.add_multi_constructor("", unknown)
     try:
         return yaml.load(text, Loader)
     except yaml.MarkedYAMLError as error:
