@@ -12,6 +12,7 @@ SHOWN = [
     "```{math} a = 1\n```",
     "```{math} a = 1\na = 1\n```",
     "```{math}\n:label: a=0\n:nowrap:\n\na = 1\n\n\n\na = 1\n```",
+    "```{math}\n\n:label:one\na = 1\n```",
     "~~~{math}\n---\nlabel: one\n---\na = 1\n~~~",
     "::: {math}\n:label: one\na = 1\n\na = 1\n:::",
     "```{math}\n\\begin{aligned}\n\na = 1\n\n\\end{aligned}\n```",
@@ -93,6 +94,8 @@ def test_what_is_shown_is_read_at_its_place(document_of, text):
     [
         ("```{mystery}\n$$a = 0$$\n```", "d.md:1:1: {mystery} is not a directive", True),
         (":::{mystery}\na \\le 0\n:::", "{mystery}", True),
+        ("```{amsmath}\na = 0\n```", "{amsmath}", True),
+        ("Text\n\n    More\n\n    $$a = 0$$", "indented as code", False),
         ("```{eval-rst}\n.. math:: a = 0\n```", "{eval-rst}", True),
         ("Text\n\n```\ncode\n\n$$a = 0$$", "d.md:3:1: a code fence is left open", True),
         ("::: {.hidden}\n$$a = 0$$", "never closed", True),

@@ -20,7 +20,7 @@ from proofcheck.read.source import Source
 Kind: TypeAlias = Literal["code", "unclosed", "indented", "unknown", "math", "tex", "include", "open", "close"]
 
 _DIRECTIVE = re.compile(r"\s*\{(=?[A-Za-z][\w:-]*)(?:[\s,][^}]*)?\}\s*(.*)")
-_OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*)|$)")
+_OPTION = re.compile(r"\s*:([\w-]+):(.*)")
 _YAML_OPTION = re.compile(r"\s*([\w-]+):\s*(.*)")
 _OPEN_ELEMENT = re.compile(r"<(div|details|p|center|blockquote)\b(?!.*</\1>)")
 _CHILD = re.compile(r"""\bchild\s*=\s*["']([^"']+)["']""")
@@ -163,6 +163,7 @@ def _options(lines: list[str]) -> tuple[dict[str, str], int]:
         found = [option for line in lines[1:end] if (option := _YAML_OPTION.match(line))]
         count = end + 1 if end else 0
     else:
-        count = next((row for row, line in enumerate(lines) if not _OPTION.match(line)), len(lines))
+        blank = next((row for row, line in enumerate(lines) if line.strip()), 0)
+        count = next((row for row in range(blank, len(lines)) if not _OPTION.match(lines[row])), len(lines))
         found = [option for line in lines[:count] if (option := _OPTION.match(line))]
-    return {option[1]: (option[2] or "").strip().strip("\"'") for option in found}, count
+    return {option[1]: option[2].strip().strip("\"'") for option in found}, count

@@ -42,7 +42,11 @@ MARKUP = re.compile(
 # What shows that a stretch which is not read holds a display, in Markdown or reStructuredText.
 DISPLAY = re.compile(rf"\$\$|\\\[|\\begin\{{(?:{_ENVIRONMENTS})|[`~:]{{3}} *\{{?math\b|\.\. math::")
 DIRECTIVE = re.compile(r"(?:<!---?|%)\s*pc\s*:", re.IGNORECASE)
-FORMULA = re.compile(r"\\(?:[lg]eq?|neq?|frac|sum)(?![A-Za-z])|[≤≥≠]|\$[^$\n]*[=<>][^$\n]*\$|\{math\}`")
+_FORMULA = re.compile(r"\\(?:[lg]eq?|neq?|frac|sum)(?![A-Za-z])|[≤≥≠]|\$[^$\n]*[=<>][^$\n]*\$|\{\w*math\w*\}")
+
+
+def holds_mathematics(text: str) -> bool:
+    return any(pattern.search(text) for pattern in (DISPLAY, DIRECTIVE, _FORMULA))
 
 
 def end_of_code_span(text: str, ticks: re.Match[str]) -> int:

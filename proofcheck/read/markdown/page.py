@@ -102,16 +102,15 @@ class Page:
         text = self.text[block.start : block.end]
         if self.nesting.hidden:
             return
-        if block.kind == "indented" and markup.DISPLAY.match(text.lstrip("> \t")):
-            self._note(block.start, "this display is indented as code, so it was not checked")
-        elif block.kind == "indented" and markup.DIRECTIVE.match(text.lstrip("> \t")):
-            self._note(block.start, "this directive is indented as code, so it is not in force")
+        lines = [line.lstrip("> \t") for line in text.split("\n")]
+        if block.kind == "indented" and any(map(markup.DISPLAY.match, lines)):
+            self._note(block.start, "this is indented as code, so the display in it was not checked")
+        elif block.kind == "indented" and any(map(markup.DIRECTIVE.match, lines)):
+            self._note(block.start, "this is indented as code, so the directive in it is not in force")
         elif block.kind == "unclosed" and markup.DISPLAY.search(text):
             cause = "a code fence is left open here, so the displays after it were not checked"
             self._note(block.start, cause, incomplete=True)
-        elif block.kind == "unknown" and any(
-            p.search(text) for p in (markup.DISPLAY, markup.DIRECTIVE, markup.FORMULA)
-        ):
+        elif block.kind == "unknown" and markup.holds_mathematics(text):
             cause = f"{{{block.name}}} is not a directive that proofcheck knows, so the mathematics in it was not read"
             self._note(block.start, cause, incomplete=True)
 
