@@ -1,9 +1,8 @@
 """Check each step of a proof: a proof for all dimensions, or a small counterexample."""
 
 import importlib
-from typing import TYPE_CHECKING
 
-from proofcheck.errors import ProofcheckError
+TYPE_CHECKING = False  # not from `typing`: the program cannot handle Ctrl-C until this module has loaded
 
 if TYPE_CHECKING:
     from proofcheck.check.results import Result
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
         summation,
     )
     from proofcheck.claims.proof import Lemma, Proof
+    from proofcheck.errors import ProofcheckError
 
 __all__ = [
     "I",
@@ -60,7 +60,7 @@ __all__ = [
 
 # Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
 _HOMES = {"Lemma": "claims.proof", "Proof": "claims.proof", "Result": "check.results", "check_file": "check.sources"}
-_HOMES["from_sympy"] = "claims.convert"
+_HOMES |= {"from_sympy": "claims.convert", "ProofcheckError": "errors"}
 
 
 def __getattr__(name: str) -> object:

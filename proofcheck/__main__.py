@@ -1,13 +1,13 @@
 """The `proofcheck` program, and `python -m proofcheck`."""
 
-import signal
-
-from proofcheck import interrupts
-
 
 def run() -> None:
-    if interrupts.is_heeded():  # this covers the imports, and Python's own work at exit
-        signal.signal(signal.SIGINT, interrupts.exit_at_once)
+    try:
+        from proofcheck import interrupts
+
+        interrupts.exit_on_ctrl_c()  # this covers the other imports, and Python's own work at exit
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     from proofcheck.cli import main
 
     main(prog_name="proofcheck")

@@ -12,16 +12,21 @@ from typing import NoReturn
 INTERRUPTED = 130
 
 
-def exit_at_once(*_: object) -> NoReturn:
+def _exit_at_once(*_: object) -> NoReturn:
     """End the process without unwinding. Workers end by themselves when their parent does."""
     with suppress(OSError):
         os.write(2, b"interrupted\n")
     os._exit(INTERRUPTED)
 
 
-def is_heeded() -> bool:
+def exit_on_ctrl_c() -> None:
+    if _is_heeded():
+        signal.signal(signal.SIGINT, _exit_at_once)
+
+
+def _is_heeded() -> bool:
     """A shell starts a background job with the signal ignored, and a program that embeds us may have a handler."""
-    is_ours = signal.getsignal(signal.SIGINT) in (signal.default_int_handler, exit_at_once)
+    is_ours = signal.getsignal(signal.SIGINT) in (signal.default_int_handler, _exit_at_once)
     return is_ours and threading.current_thread() is threading.main_thread()
 
 
@@ -32,7 +37,7 @@ def never_lost() -> Iterator[None]:
     Python drops an exception that is raised in a finaliser or a fork hook, and libraries turn one into others,
     most of all while they are imported.
     """
-    if not is_heeded():
+    if not _is_heeded():
         yield
         return
     interrupted = False
@@ -41,7 +46,7 @@ def never_lost() -> Iterator[None]:
     def on_signal(number: int, frame: FrameType | None) -> None:
         nonlocal interrupted
         if interrupted or _is_importing(frame):
-            exit_at_once()
+            _exit_at_once()
         interrupted = True
         raise KeyboardInterrupt
 
@@ -49,7 +54,7 @@ def never_lost() -> Iterator[None]:
         if not interrupted:
             usual_hook(dropped)
         elif dropped.exc_type is KeyboardInterrupt:
-            exit_at_once()
+            _exit_at_once()
 
     sys.unraisablehook = on_dropped
     usual_handler = signal.signal(signal.SIGINT, on_signal)

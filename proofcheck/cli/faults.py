@@ -82,7 +82,8 @@ def _system_cause(error: Exception) -> str:
         return f"cannot write the output: {'it is closed' if error.errno == errno.EBADF else error.strerror}"
     if isinstance(error, OSError):
         return f"the system refused: {error}"
-    return _system_cause(error.__cause__) if isinstance(error.__cause__, Exception) else ""
+    earlier = error.__cause__ or error.__context__  # cleaning up after such a fault may fail in its turn
+    return _NO_MEMORY if isinstance(earlier, Exception) and _system_cause(earlier) == _NO_MEMORY else ""
 
 
 def _drop_unwritten_output() -> None:

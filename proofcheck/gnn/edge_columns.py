@@ -117,6 +117,10 @@ def _from_header(header: Row, body: Sequence[Row]) -> Columns:
     ends, others = ends + others[: 2 - len(ends)], others[2 - len(ends) :]
     if len(ends) < 2:
         raise header.error(f"this header does not name two columns of nodes: {_NAME_THEM}")
+    names = [header.cell(column) for column in ends]
+    edges = [row for row in body if row.cells != header.cells]
+    if not are_named and any(_occurs(name, edges) for name in names if not name.isdecimal()):
+        raise header.error(f"this may be a header, or an edge whose weight is no number: mend it, or {_NAME_THEM}")
     if [header.cell(column) for column in (*ends, *others)] == ["0", "1", "2"]:
         found["weight"] = others.pop()
     if others:

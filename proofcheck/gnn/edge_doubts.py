@@ -1,6 +1,7 @@
 """Edge lists that could be read as two different graphs. Each is refused, with the way to settle it."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ _ADD_HEADER = "put a header such as source,target,weight above it"
 _MISSING = {"nan", "NaN", "NULL", "null", "N/A", "n/a", "#N/A"}
 _SIGNS_ONLY = re.compile(r"[!-/:-@\[-`{-~←→↔–—]+")
 _NUMBER_WITH_SIGN = re.compile(r"[0-9]+[:;,.]|[:;,'][0-9]+'?")
-NOT_TWO_NODES = "this line does not name two nodes as the others do: mend it or start it with #"
+_NOT_TWO_NODES = "this line does not name two nodes as the others do: mend it or start it with #"
 
 
 class Edge(NamedTuple):
@@ -28,7 +29,7 @@ def is_numbered(node: str) -> bool:
 def check_name(name: str, row: Row, columns: Columns) -> None:
     """Refuse a piece of a line that was split in the wrong place."""
     if not name or name in _MISSING:
-        raise row.error(NOT_TWO_NODES)
+        raise row.error(_NOT_TWO_NODES)
     if name.isdecimal():
         return
     if name.startswith(("#", "%")) and f'"{name}"' not in row.line:
@@ -59,7 +60,9 @@ def check_separators(edge: Edge, columns: Columns) -> None:
 def check_whole_list(edges: Sequence[Edge], columns: Columns, *, nodes_are_known: bool) -> None:
     numbered = [is_numbered(edge.source) and is_numbered(edge.target) for edge in edges]
     if 2 * sum(numbered) > len(edges) and not all(numbered):
-        raise edges[numbered.index(False)].row.error(NOT_TWO_NODES)
+        raise edges[numbered.index(False)].row.error(_NOT_TWO_NODES)
+    if not all(numbered):
+        _check_spellings(edges)
     if len(edges) < 2:
         return
     last = edges[-1]
@@ -84,6 +87,20 @@ def check_whole_list(edges: Sequence[Edge], columns: Columns, *, nodes_are_known
 def numbers_the_columns(row: Row) -> bool:
     """Whether this is the header that pandas gives to columns without names."""
     return row.delimiter != " " and row.cells in (["0", "1"], ["0", "1", "2"])
+
+
+def _check_spellings(edges: Sequence[Edge]) -> None:
+    marks = {edge.row.delimiter for edge in edges} - {" "}
+    spellings: dict[str, str] = {}
+    for source, target, _, row in edges:
+        if any(mark in source + target for mark in marks - {row.delimiter}) and '"' not in row.line:
+            raise row.error(
+                "a name on this line holds the separator of other lines: use one separator, and quote names"
+            )
+        for node in (source, target):
+            other = spellings.setdefault(unicodedata.normalize("NFKC", node).casefold().rstrip("."), node)
+            if other != node:
+                raise row.error(f"{other!r} and {node!r} may be one node or two: spell them alike, or rename one")
 
 
 def _may_be_a_header(edges: Sequence[Edge]) -> bool:

@@ -18,6 +18,7 @@ from proofcheck.gnn.edge_rows import Row, read_rows
 from proofcheck.gnn.instance import EXACT_NODES
 
 _ROWS_FOR_COLUMNS = 200
+_EMPTY_WEIGHT = "the weight is empty: write it, or 0 for no edge"
 _WHOLE = re.compile(r"[0-9]{1,18}(\.0*)?|[0-9]\.[0-9]{1,30}e\+0[0-9]")  # the last form is numpy.savetxt's
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -42,7 +43,7 @@ def read_edge_list(path: Path, nodes: list[str] | None = None) -> EdgeList:
         nodes = sorted(named, key=int) if all(map(edge_doubts.is_numbered, named)) else named
     weight = columns.label(columns.weight) if columns.weight is not None and any(e.weight for e in edges) else None
     used = {"source": columns.label(columns.source), "target": columns.label(columns.target), "weight": weight}
-    return EdgeList(_matrix(edges, nodes), nodes, used, list(_notes(path.name, edges, columns, named)))
+    return EdgeList(_matrix(edges, nodes), nodes, used, list(_notes(path.name, edges, columns)))
 
 
 def _columns_and_rows(path: Path, nodes: Sequence[str]) -> tuple[Columns, Iterator[Row]]:
@@ -77,6 +78,8 @@ def _edges(rows: Iterable[Row], columns: Columns) -> tuple[list[Edge], list[str]
             raise row.error(
                 f"this line brings node {len(nodes):,}, and the limit is {entries.MOST_NODES:,}: use a subgraph"
             )
+        if weight == "" and columns.header:
+            raise row.error(_EMPTY_WEIGHT)
         edges.append(Edge(node_of[source], node_of[target], weight, row))
         edge_doubts.check_separators(edges[-1], columns)
     return edges, list(nodes)
@@ -119,7 +122,7 @@ def _weights(edges: Sequence[Edge]) -> Iterator[Fraction]:
     one = Fraction(1)
     for _, _, text, row in edges:
         if text == "" and written:
-            raise row.error("the weight is empty: write it, or 0 for no edge")
+            raise row.error(_EMPTY_WEIGHT)
         if text and text not in values:
             spelled = text.replace(",", ".") if has_decimal_commas and row.delimiter == ";" else text
             try:
@@ -129,18 +132,13 @@ def _weights(edges: Sequence[Edge]) -> Iterator[Fraction]:
         yield values[text] if text else one
 
 
-def _notes(file: str, edges: Sequence[Edge], columns: Columns, nodes: Sequence[str]) -> Iterator[str]:
+def _notes(file: str, edges: Sequence[Edge], columns: Columns) -> Iterator[str]:
     if columns.unused:
         yield f"not read in {file}: {', '.join(map(columns.label, columns.unused))}"
     if not columns.header and edge_doubts.numbers_the_columns(first := edges[0].row):
         yield f"line {first.number} of {file} is read as an edge: start it with # if it numbers the columns"
     if 0 < (bare := sum(not edge.weight for edge in edges)) < len(edges):
         yield f"{bare:,} of the {len(edges):,} lines of {file} give no weight, and count as 1"
-    spellings: dict[str, str] = {}
-    for node in nodes:
-        if (other := spellings.setdefault(node.casefold(), node)) != node:
-            yield f"case matters in {file}: {other} and {node} are two nodes"
-            return
 
 
 def _no_edges(path: Path) -> ProofcheckError:

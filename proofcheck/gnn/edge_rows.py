@@ -14,7 +14,10 @@ from proofcheck.gnn.data_files import line_place, read_lines
 NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:[.,/][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 # Names of columns and of NetworkX's attributes that cannot bear on the matrix.
 INDEX_NAMES = {"id", "index", "idx", "edge", "edgeid", "eid", "no", "nr", "unnamed0", ""}
-COMMENT_NAMES = {"comment", "comments", "note", "notes", "description", "label", "name", "color", "colour"}
+COMMENT_NAMES = {
+    *("comment", "comments", "note", "notes", "remark", "remarks", "description"),
+    *("label", "name", "color", "colour"),
+}
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _OTHER_SPACE = re.compile(r"[^\S\t ]")

@@ -21,7 +21,9 @@ SCHEMA = 1
 _PARAMETERS = inspect.signature(Instance).parameters
 # Keys that describe an instance or record results for it.
 _DESCRIPTIVE = {"name", "purpose", "comment", "perturbation", "n", "layers", "schema", "C", "C_definition"}
-_COMMENT = re.compile(r"(?is)([_#$]|//).*|(comment|note)s?[-_ ]?[0-9]*|name|purpose|description|title|authors?|date|id")
+_COMMENT = re.compile(
+    r"(?is)([_#$]|//).*|(comment|note|remark)s?[-_ ]?[0-9]*|name|purpose|description|title|authors?|date|id"
+)
 _RESULT = re.compile(
     r"((first_order|bound|sharper_bound|general_bound|expected|wrong)_coefficient|coefficient_(for|per))(_\w+)?"
     r"|C_per_layer|delta_min_over_bases|ratio_to_bound|remainder_order"
