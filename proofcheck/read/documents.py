@@ -20,6 +20,7 @@ from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.tex import Scanner
 from proofcheck.read.tokens import tokenise
 from proofcheck.read.typeset import atoms_of
+from proofcheck.read.undecided import Undecided
 
 _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\.)(?:[^\n#\\]|\\.?)*)", re.MULTILINE)
 
@@ -76,7 +77,8 @@ def _document(scanner: Scanner, file: str) -> Document:
     for event in scanner.events:
         if isinstance(event, Directive):
             event.tokens = scanner.macros.expanded_where_unknown(event.tokens)
-    assembly = Assembly(scanner.events)
+    undecided = Undecided(scanner.events, scanner.note)
+    assembly = Assembly(undecided.events)
     sources = tuple(scanner.project.files) if scanner.project else ()
-    steps, notes = tuple(assembly.steps), tuple(scanner.notes)
+    steps, notes = tuple(map(undecided.mark, assembly.steps)), tuple(scanner.notes)
     return Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes, incomplete=scanner.incomplete)

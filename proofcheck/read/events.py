@@ -15,6 +15,7 @@ class Directive:
     text: str  # what follows the keyword, as typed
     tokens: list[Token]  # the same, with macros expanded
     reported: bool = True
+    undecided: str = ""  # why we cannot tell whether TeX reads it
 
 
 @dataclass(eq=False)
@@ -25,6 +26,8 @@ class Display:
     inline: bool = False  # it stands inside a sentence of Markdown
     reported: bool = True  # False in the other files of a root document
     directives: list[tuple[int, Directive]] = field(default_factory=list)  # each before the token at that position
+    undecided: str = ""  # why we cannot tell whether TeX prints it
+    partly_undecided: str = ""  # the same for a term in it, which is marked as broken
 
 
 Event: TypeAlias = Directive | Display | Literal["begin proof", "end proof"]

@@ -9,24 +9,34 @@ from pathlib import Path
 
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
+from proofcheck.read import vocabulary as v
 from proofcheck.read.events import Directive, Display, Event
-from proofcheck.read.macros import Macros, is_test
+from proofcheck.read.macros import DISPLAYS, VERBATIM_COMMANDS, Macros
+from proofcheck.read.packages import SETUP, Packages, items
+from proofcheck.read.programming import branches_of
 from proofcheck.read.project import OutsideError, Project
 from proofcheck.read.source import Source, Token
-from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
+from proofcheck.read.tokens import BROKEN, DIRECTIVE, PARAGRAPH, Stream, text_of
+from proofcheck.read.unfollowed import DISPLAY_OPENERS
 from proofcheck.read.vocabulary import commands, words
 
-DISPLAYS = words(
-    "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
-)
+__all__ = ["DISPLAYS", "SENTENCE", "Scanner"]
+
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 _SUBFILES = commands("subfile subfileinclude")
-_INCLUDES = commands("input include InputIfFileExists @input @@input") | _IMPORTS | _SUBFILES
+_INCLUDES = commands("input include @input @@input") | _IMPORTS | _SUBFILES
 _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 # Files of TeX itself that papers load with \input.
 _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
-_PACKAGES = commands("usepackage RequirePackage documentclass")
+_CLASSES = commands("documentclass LoadClass LoadClassWithOptions")
+_PACKAGES = commands("usepackage RequirePackage RequirePackageWithOptions") | _CLASSES
+# Under an undecided test in a display, these are no loss, and these spoil only the side that they stand in.
+_INVISIBLE = v.SPACES | v.IGNORED
+_TERMS = v.LETTERS | v.DIGITS | v.OPERATORS | v.FONTS | v.ACCENTS | v.BARS | v.SIDED_BARS.keys() | v.SIZES.keys()
+_TERMS |= v.BRACKETS.keys() | v.CLOSERS | {"{", "}", "^", "_", r"\frac", r"\sqrt"}
+_CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
+_VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
 SENTENCE = re.compile(r"(?<![\\{\w])[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}")
 
@@ -36,17 +46,21 @@ class Scanner:
 
     def __init__(self, project: Project | None = None) -> None:
         self.project = project
-        self.macros = Macros()
+        self.macros = Macros(self.note)
         self.events: list[Event] = []
         self.notes: list[str] = []
+        self._noted: set[str] = set()
         self.incomplete = False  # a part of the document was not read
         self.title = ""
         self.prose_since_display = True
         self.only: Path | None = None  # the one chapter of a root document whose steps are reported
         self.reached = False
         self._open: list[Path] = []
-        self._packages: set[str] = set()
-        self._early: list[Directive] = []  # their macros may be defined further down
+        self._loaded: set[str] = set()
+        self._packages = Packages(self.macros)
+        self._chapters: list[str] | None = None  # those of \includeonly
+        # Their macros may be defined further down. Each has the depth of its group.
+        self._early: list[tuple[Directive, int]] = []
         self._in_body = False
 
     @property
@@ -66,7 +80,8 @@ class Scanner:
         self.reached |= path == self.only
 
     def note(self, text: str, *, incomplete: bool = False) -> None:
-        if text not in self.notes:
+        if text not in self._noted:
+            self._noted.add(text)
             self.notes.append(text)
         self.incomplete |= incomplete
 
@@ -84,6 +99,7 @@ class Scanner:
 
     def _not_read(self, cause: str, place: Place) -> None:
         lost = "its displays were not checked, and later steps were read without any macros or directives in it"
+        self.macros.meanings.loaded.unseen = True
         # A chapter is whole without the chapters before it, but not without the preamble.
         self.note(f"{place}: {cause}, so {lost}", incomplete=self._reporting or not self._in_body)
 
@@ -100,7 +116,23 @@ class Scanner:
         self._early, self._in_body = early, in_body
 
     def scan(self, source: Source, *, definitions_only: bool = False) -> None:
+        macros, meanings = self.macros, self.macros.meanings
+        meanings.loaded.has_preamble |= not definitions_only and bool(_CLASS.search(source.text))
+        grouping, macros.grouping = macros.grouping, True
+        level, guesses = macros.conditionals.level, len(meanings.branchings)
         stream = Stream(source)
+        self._prose(stream, definitions_only)
+        while stream.at_end:
+            code, stream = stream.at_end, Stream.of(stream.at_end)
+            macros.expander.charge(code[0], len(code), fresh=False)
+            self._prose(stream, definitions_only)
+        macros.conditionals.close_to(level)
+        if meanings.branchings[guesses:]:
+            meanings.join(meanings.branchings[guesses])
+        macros.grouping = grouping
+
+    def _prose(self, stream: Stream, definitions_only: bool) -> None:
+        level = self.macros.conditionals.level
         inline = ""
         text_groups = 0
         while not self.reached:
@@ -116,55 +148,80 @@ class Scanner:
                 text_groups = max(0, text_groups + (text == "{") - (text == "}"))
                 if text == PARAGRAPH or (text == inline and not text_groups) or text == r"\[":
                     inline, text_groups = "", 0
-                    stream.push([token] * (text == r"\["))
-            elif text == "$" and not _doubled(stream):
-                inline = "" if definitions_only else "$"
+                    self.macros.meanings.close("$")
+                    stream.push([token] if text == r"\[" else [])
+            elif text == r"\(" or (text == "$" and not _doubled(stream)):
+                if not definitions_only:
+                    inline = "$" if text == "$" else r"\)"
+                    self.macros.open_group("$")
             elif text in ("$", r"\["):
                 if not definitions_only:
                     self.display(stream, "$" if text == "$" else r"\]")
-            elif text == r"\(":
-                inline = r"\)"
-            elif text[0] == "\\" and not self._command(token, stream, definitions_only):
-                return
+            elif token.is_command and self._command(token, stream, definitions_only):
+                if not self.macros.conditionals.end_file(level, token, keep_definitions=definitions_only):
+                    continue
+                if text != r"\endinput":
+                    return
+                stream.end_with_line(token)
 
     def _command(self, token: Token, stream: Stream, definitions_only: bool) -> bool:
-        """Act on a command in prose, and say whether the file goes on."""
+        """Act on a command in prose, and say whether it ends the file."""
         text = token.text
         if text == r"\begin":
-            self._begin(stream.word(), stream)
+            self._begin(token, stream, definitions_only)
         elif text == r"\end":
             name = stream.word().rstrip("*")
             self.events += ["end proof"] * (name == "proof")
-            return name != "document"
-        elif text in (r"\verb", r"\lstinline", r"\url", r"\href", r"\path", r"\nolinkurl") and not stream.pending:
-            verbatim = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)").match(
-                stream.text, stream.position
-            )
+            return name == "document"
+        elif text in VERBATIM_COMMANDS:
+            verbatim = None if stream.pending else _VERB.match(stream.text, stream.position)
             stream.position = verbatim.end() if verbatim else stream.position
         elif text in _INCLUDES:
             self._input(token, stream, definitions_only)
+        elif text == r"\includeonly":
+            self._chapters = None if self.macros.undecided else items(self._file_name(stream))
+        elif text == r"\IfFileExists":
+            stream.push(branches_of(self._exists(self._file_name(stream), token.place), token, stream))
         elif text in _PACKAGES:
-            stream.optional()
-            for name in stream.word().replace(" ", "").split(","):
-                self._package(name, ".cls" if text == r"\documentclass" else ".sty", token.place)
+            options = items(text_of(stream.optional() or []))
+            for name in items(stream.word()):
+                self._package(name, options, token)
+        elif text in SETUP:
+            self._packages.act(token, stream)
         elif text == r"\title" and not self.title:
             stream.optional()
             title = stream.argument() or []
             self.title = text_of(title).strip() if not any(part.is_command for part in title) else ""
-        elif is_test(text) or text == r"\fi":
-            self.macros.undecided = max(0, self.macros.undecided + (-1 if text == r"\fi" else 1))
-        return text != r"\endinput" or self.macros.undecided > 0
+        return text == r"\endinput"
 
-    def _begin(self, name: str, stream: Stream) -> None:
+    def _begin(self, token: Token, stream: Stream, definitions_only: bool) -> None:
+        name = stream.word()
         kind = name.rstrip("*")
         if kind in DISPLAYS:
             self.display(stream, rf"\end{{{name}}}", environment=kind)
         elif kind in _VERBATIM or kind == "math":
-            stream.skip_past(rf"\end{{{name}}}")
+            start = stream.position
+            if not stream.skip_environment(name) and not definitions_only:
+                self.note(f"{token.place}: this {name} is never closed, so it hides the rest", incomplete=True)
+            elif kind == "tikzpicture" and DISPLAY_OPENERS.search(stream.text, start, stream.position):
+                self.note(f"{token.place}: the displays in this picture were not checked")
+            self.macros.meanings.close(name)
         elif kind == "proof":
             self.events.append("begin proof")
-        elif kind == "document":
-            self._in_body, self.macros.undecided = True, 0
+        elif kind == "document" and not self._in_body:
+            # A test that is still open was misread, or chooses between preambles.
+            if self.macros.undecided and len(self._open) <= 1:
+                self.macros.conditionals.close_to(0)
+            self._in_body = True
+            stream.push(self._packages.begin_document())
+
+    def _exists(self, name: str, place: Place) -> bool | None:
+        try:
+            found = self.project and self.project.find(name, ".tex", place, self._input_path())
+        except OutsideError:
+            return None
+        # TeX's own folders may hold a package or a font.
+        return True if found else False if self.project and Path(name).suffix in ("", ".tex") else None
 
     def _input(self, command: Token, stream: Stream, definitions_only: bool) -> None:
         text, place = command.text, command.place
@@ -174,8 +231,11 @@ class Scanner:
         name = self._file_name(stream)
         if not name or "#" in name or Path(name).suffix in _PICTURES:
             return
+        if text == r"\include" and self._chapters is not None and name not in self._chapters and self.only is None:
+            self.note(rf"{place}: \includeonly leaves out {name}, so it was not checked")
+            return
         scan = self.scan_definitions if definitions_only else self.scan
-        needed = text not in (r"\InputIfFileExists", r"\@input") and Path(name).stem not in _DISTRIBUTED
+        needed = text != r"\@input" and Path(name).stem not in _DISTRIBUTED
         if text in _SUBFILES:
             folder, name = os.path.split(name)
         if self.project is None or text not in _IMPORTS | _SUBFILES:
@@ -196,24 +256,40 @@ class Scanner:
                 name.append(token)
         return text_of(self.macros.expanded(name)).strip().strip('"')
 
-    def _package(self, name: str, suffix: str, place: Place) -> None:
-        if name + suffix not in self._packages:
-            self._packages.add(name + suffix)
+    def _package(self, name: str, options: list[str], command: Token) -> None:
+        suffix = ".cls" if command.text in _CLASSES else ".sty"
+        if name + suffix in self._loaded:
+            return
+        self._loaded.add(name + suffix)
+        if command.text == r"\documentclass":
+            self._packages.of_class = options
+        found: list[Source] = []
+
+        def scan(source: Source) -> None:
+            found.append(source)
+            self.scan_definitions(source)
+
+        with self._packages.loading(name, options) as given:
             if name == "physics":
-                self.macros.load_physics()
-            self.include(name, suffix, place, self.scan_definitions, needed="/" in name)
-            self.macros.undecided = 0
+                self.macros.load_physics(functions="notrig" not in given)
+            else:
+                self.include(name, suffix, command.place, scan, needed="/" in name)
+        self.macros.meanings.loaded.add(name, was_read=bool(found), surely=not self.macros.undecided)
 
     def display(self, stream: Stream, closer: str = "", environment: str = "", *, inline: bool = False) -> None:
         """Read a display up to its closer, or to the end of the stream."""
+        macros, meanings = self.macros, self.macros.meanings
         display = Display([], environment == "multline", not self.prose_since_display, inline, self._reporting)
+        display.undecided = macros.undecided
         if environment in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
             stream.optional()
             stream.argument() if environment != "dmath" else None
+        groups, level, guesses = len(meanings.groups), macros.conditionals.level, len(meanings.branchings)
+        macros.open_group("display")
         depth = 0
         for token in stream:
             text = token.text
-            if self.macros.handle(token, stream, in_math=True):
+            if macros.handle(token, stream, in_math=True):
                 continue
             if text == DIRECTIVE:
                 display.directives.append((len(display.tokens), self.directive(token.source, token.start, token.end)))
@@ -221,10 +297,15 @@ class Scanner:
             if closer and self._ends_display(token, stream, closer, depth):
                 break
             depth += (text == "{") - (text == "}")
+            if len(meanings.branchings) > guesses and text not in _INVISIBLE:
+                self._undecided_part(token, display)
             display.tokens.append(token)
             if len(display.tokens) > limits.DISPLAY_TOKENS:
                 cause = f"this display is past the limit of {limits.DISPLAY_TOKENS:,} tokens: see whether it is closed"
                 raise ProofcheckError(cause, display.tokens[0].place)
+        if not closer or len(meanings.branchings) > guesses:
+            macros.conditionals.close_to(level)
+        meanings.close_to(groups)
         if any(token.text not in ("{", "}", PARAGRAPH) for token in display.tokens):
             display.stacked |= "multline" in text_of(display.tokens[:12])
             self.events.append(display)
@@ -232,6 +313,14 @@ class Scanner:
             self.settle_directives()
         else:
             self.events += [directive for _, directive in display.directives]
+
+    def _undecided_part(self, token: Token, display: Display) -> None:
+        cause = self.macros.undecided
+        display.partly_undecided = cause
+        if token.text not in _TERMS and not token.text.startswith(BROKEN):
+            display.undecided = cause
+        elif token.text not in ("{", "}"):
+            display.tokens.append(token.respelled(BROKEN + cause))
 
     def _ends_display(self, token: Token, stream: Stream, closer: str, depth: int) -> bool:
         text = token.text
@@ -241,7 +330,7 @@ class Scanner:
             return True
         if text == PARAGRAPH:
             # TeX allows no blank line in a display, so one that prose follows was left open.
-            ahead = stream.text[stream.position : stream.position + 300].split("\n", 1)[0]
+            ahead = token.source.text[token.end : token.end + 300].split("\n", 1)[0]
             return bool(SENTENCE.search(re.sub(r"\\[a-z]+\{[^}]*\}|%.*", "", ahead)))
         if text not in (r"\begin", r"\end", r"\["):
             return False
@@ -266,13 +355,17 @@ class Scanner:
         whole = Token(keyword[1] or "?", source, start + keyword.start(1), start + len(text.rstrip()))
         name = " ".join(keyword[1].lower().replace("-", " ").split())
         directive = Directive(name, whole, rest.partition("%")[0].strip(), tokens, self._reporting)
-        self._early.append(directive)
+        directive.undecided = self.macros.undecided
+        self._early.append((directive, len(self.macros.meanings.groups)))
         return directive
 
     def settle_directives(self) -> None:
         """A directive may stand above the macros that it uses, as those of a context file always do."""
-        for directive in self._early:
-            directive.tokens = self.macros.expanded(directive.tokens)
+        for directive, depth in self._early:
+            # A group that opened after it may give a standard command another meaning.
+            inside = len(self.macros.meanings.groups) > depth
+            expand = self.macros.expanded_where_unknown if inside else self.macros.expanded
+            directive.tokens = expand(directive.tokens)
         self._early = []
 
 

@@ -39,7 +39,7 @@ def test_a_colon_that_is_drawn_by_hand_defines(reading):
 
 @pytest.mark.parametrize(
     "definition",
-    ["", r"\def\norm#1{\ifx#1y 1\else 2\fi}", r"\def\norm#1{\ifthenelse{\boolean{long}}{\|#1\|}{1}}"],
+    ["", r"\def\norm#1{\ifx#1\y 1\else 2\fi}", r"\def\norm#1{\ifthenelse{\boolean{long}}{\|#1\|}{1}}"],
 )
 def test_a_macro_without_a_plain_meaning_spoils_only_its_own_steps(reading, definition):
     assert reading(rf"{definition} \[ \norm{{x}} \le a = b \]") == "unread; a = b"
