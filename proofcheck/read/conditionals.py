@@ -221,7 +221,7 @@ class Conditionals:
 
     def number(self, stream: Stream) -> int | None:
         """A number that is spelled in digits, or by macros. A register's value is unknown."""
-        sign, digits = 1, []
+        sign, digits = 1, list[Token]()
         after_command = stream.peek().startswith("\\")
         while self._ahead(stream) in ("+", "-", r"\number"):
             sign *= -1 if next(stream).text == "-" else 1

@@ -16,7 +16,7 @@ from proofcheck.read.source import Token
 from proofcheck.read.tokens import BROKEN, MARK, UNKNOWN_NAME, Stream, text_of, tokenise
 from proofcheck.read.unfollowed import blur_definition, blur_targets, reachable
 
-__all__ = ["BROKEN", "DEFINERS", "DISPLAYS", "VERBATIM_COMMANDS", "Macros"]
+__all__ = ["BROKEN", "DEFINERS", "DISPLAYS", "VERBATIM_COMMANDS", "Macro", "Macros"]
 
 DISPLAYS = v.words(
     "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
