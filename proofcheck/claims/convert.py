@@ -13,6 +13,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
+from proofcheck.claims.limits import Range, are_in_order
 from proofcheck.claims.nodes import Dimension, Head, Relation, Symbol, Term
 from proofcheck.claims.proof import Proof
 from proofcheck.claims.sorts import SCALAR, SHARED, UNIT, Sort
@@ -55,6 +56,7 @@ class _Conversion:
         self.proof, self.given = proof, dict(given)
         self.keys: dict[Any, str] = {sympy.S.One: UNIT}  # the dimension of each size
         self.owners: dict[str, Any] = {}  # the stock symbol of each name
+        self.enclosing: list[Range] = []  # the sums and products around the term at hand
 
     def whole(self, expression: Any) -> Term | Relation:
         if isinstance(expression, sympy.Basic):
@@ -79,6 +81,8 @@ class _Conversion:
             _refuse(e, "a float is not exact, so write it as a Rational")
         if isinstance(e, sympy.MatrixSymbol):
             return self.matrix(e)
+        if isinstance(e, sympy.Idx) and e.lower is not None and self.known(e.label) is None:
+            _refuse(e, "its range does not carry over, so declare it in the proof first")
         if isinstance(e, sympy.Symbol | sympy.Idx):
             return self.scalar(e.label if isinstance(e, sympy.Idx) else e)
         if isinstance(e, sympy.Indexed):
@@ -145,13 +149,16 @@ class _Conversion:
 
     def iterated(self, e: Any) -> Term:
         *inner, (variable, lower, upper) = e.limits
-        if (upper - lower + 1).is_negative:
-            _refuse(e, "SymPy gives reversed limits a meaning of its own, so put the lower limit first")
         limits = self.term(lower), n.Infinity() if upper is sympy.oo else self.term(upper)
-        index, outer = Symbol(_spelled(variable), SCALAR, "index"), self.given
-        self.given = {**outer, variable: index}
+        is_finite = all(map(n.is_whole, limits))  # `Sum` itself refuses other limits that are not whole
+        if is_finite and not are_in_order(*limits, self.proof._context, self.enclosing):
+            reason = "SymPy gives reversed limits a meaning of its own"
+            _refuse(e, f"{reason}, so put the lower limit first, or assume that {limits[1]} >= {limits[0]} - 1")
+        index, outer = Symbol(_spelled(variable), SCALAR, "index"), (self.given, self.enclosing)
+        self.given = {**self.given, variable: index}
+        self.enclosing = [*self.enclosing, (index, *limits)]
         body = self.term(e.func(e.function, *inner) if inner else e.function)
-        self.given = outer
+        self.given, self.enclosing = outer
         return (n.Sum if isinstance(e, sympy.Sum) else n.Product)(body, index, *limits)
 
     def known(self, stock: Any, name: str | None = None) -> Any:

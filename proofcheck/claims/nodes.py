@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, get_args
 
 import sympy
 from sympy.core.symbol import Str
+from sympy.printing.pretty.stringpict import prettyForm
 
 from proofcheck.claims.sorts import SCALAR, SHARED, Sort, SortError
 from proofcheck.errors import ProofcheckError
@@ -25,7 +26,7 @@ Operand: TypeAlias = "Term | int | Fraction | Decimal"
 
 
 class Printed:
-    """Prints as LaTeX under `str`, `sympy.latex` and Jupyter."""
+    """Prints as LaTeX under `str`, `sympy.latex`, `sympy.pretty` and Jupyter."""
 
     __slots__ = ()
 
@@ -35,6 +36,17 @@ class Printed:
         return latex(self)
 
     _sympystr = _sympyrepr = _latex
+
+    def _pretty(self, printer: object = None) -> prettyForm:
+        return prettyForm(self._latex(), binding=prettyForm.ATOM if isinstance(self, Leaf) else prettyForm.ADD)
+
+    # Without a method here a printer goes by the name of the class, and takes a node for SymPy's own Add or Sum.
+    def _refuse_printer(self, printer: object = None) -> NoReturn:
+        raise ProofcheckError(f"{self} is a claim's term, which SymPy can print only as text or LaTeX")
+
+    _mathml_content = _mathml_presentation = _refuse_printer
+    _pythoncode = _numpycode = _mpmathcode = _lambdacode = _ccode = _cxxcode = _fcode = _refuse_printer
+    _javascript = _julia = _octave = _rcode = _rust_code = _mcode = _maple = _refuse_printer
 
 
 class Term(Printed, sympy.Expr):  # type: ignore[misc]
