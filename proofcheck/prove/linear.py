@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -133,8 +134,15 @@ class FloatProgram:
 
     def solve(self) -> tuple[float, list[Column], dict[Hashable, float]]:
         """What is left over, the columns in use, and values for the rows under which no column is negative."""
-        self._solver.run()
+        # The first run in a thread fixes how many threads HiGHS uses there, and a run that asks for others fails.
+        # The user's own programs may run in this one.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(self._run).result()
         solution = self._solver.getSolution()
         weights, duals = solution.col_value, solution.row_dual
         support = [c for c, weight in zip(self._columns, weights, strict=True) if c is not None and abs(weight) > 1e-12]
         return self._solver.getObjectiveValue(), support, {row: -duals[i] for row, i in self._rows.items()}
+
+    def _run(self) -> None:
+        self._solver.run()
+        self._solver.resetGlobalScheduler(False)  # this thread's: left to the end of the thread, it can hang on Windows
