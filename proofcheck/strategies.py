@@ -87,6 +87,8 @@ def instances(
         Subject(split(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
         for relation, conditions in [*[(None, ())] * is_proof, *goals]
     ]
+    if reason := subjects[0].why_not_padded():
+        raise ProofcheckError(f"no instance can be drawn, because {reason}: to write it out, give it in dimensions=")
     return _instances(subjects, names, max_dimension)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, Literal, TypeAlias
 
 from proofcheck.claims import functions, spelling
@@ -21,6 +22,7 @@ from proofcheck.errors import Place, ProofcheckError
 Bound: TypeAlias = "Operand | None"
 Map: TypeAlias = Head | SelectedMap
 _SORTS = {"scalar": SCALAR, "vector": VECTOR, "matrix": MATRIX}
+_SIZE_DIGITS = 9
 _BOUND_VARIABLE = 1  # the serial that tells a quantified variable from the declared symbol that it hides
 
 
@@ -74,13 +76,13 @@ class Declarations:
         self._add_name(dimension)
         return dimension
 
-    def vector(self, *names: str, size: Dimension | None = None) -> Any:
+    def vector(self, *names: str, size: Dimension | int | None = None) -> Any:
         sort = VECTOR if size is None else Sort(self._key(size), UNIT)
         return _one_or_all([self._declare(name, sort) for name in names])
 
-    def matrix(self, *names: str, shape: tuple[Dimension, Dimension] | None = None) -> Any:
+    def matrix(self, *names: str, shape: tuple[Dimension | int, Dimension | int] | None = None) -> Any:
         if shape is not None and len(several(shape)) != 2:
-            raise ProofcheckError(f"shape is a pair of dimensions such as (m, n), not {shape!r}")
+            raise ProofcheckError(f"shape is a pair of dimensions such as (m, n) or (784, 256), not {shape!r}")
         sort = MATRIX if shape is None else Sort(*(self._key(size) for size in shape))
         return _one_or_all([self._declare(name, sort) for name in names])
 
@@ -234,10 +236,27 @@ class Declarations:
         self._context = replace(self._context, hypotheses=(*self._context.hypotheses, hypothesis))
 
     def _key(self, size: object) -> str:
+        if isinstance(size, Integral) and not isinstance(size, bool):
+            return self._fixed_key(int(size))
         if not isinstance(size, Dimension):
-            raise ProofcheckError(f'a size is a dimension, not {size!r}: declare one with dimension("m", shared=False)')
+            advice = 'declare one with dimension("m", shared=False)'
+            raise ProofcheckError(f"a size is a whole number or a dimension, not {size!r}: {advice}")
         self._require([size])
         return size.key
+
+    def _fixed_key(self, size: int) -> str:
+        """As in a document, a number names a dimension that is assumed to equal it."""
+        if not 1 <= size < 10**_SIZE_DIGITS:
+            raise ProofcheckError(f"a fixed size is at least 1, and has at most {_SIZE_DIGITS} digits")
+        if size == 1:
+            return UNIT
+        name, held = f"n_{{{size}}}", [hypothesis.statement for hypothesis in self._context.hypotheses]
+        for known in self._context.declared:
+            if isinstance(known, Dimension) and known.name == name and Relation(known, "=", size) in held:
+                return known.key
+        dimension = self.dimension(name, shared=False)
+        self._hold(Relation(dimension, "=", size), is_bound=True)
+        return dimension.key
 
     def _require(self, names: Iterable[Name]) -> None:
         for name in names:

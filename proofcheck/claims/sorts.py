@@ -40,6 +40,10 @@ class Sort(NamedTuple):
     def transposed(self) -> "Sort":
         return Sort(self.columns, self.rows)
 
+    def times(self, other: "Sort") -> "Sort":
+        """The sort of a product whose factors fit."""
+        return other if self.is_scalar else self if other.is_scalar else Sort(self.rows, other.columns)
+
     def __str__(self) -> str:
         if self.is_scalar:
             return "scalar"

@@ -42,6 +42,12 @@ def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool =
             return Evidence(reason="it is nested too deeply")
 
 
+def is_padded(step: Step) -> bool:
+    """Whether the step's instances list only some coordinates of a dimension."""
+    setting = Subject(split(step.context), step.relation, step.conditions).space.choose(Draw(1, 1))
+    return bool(setting and setting.paddings)
+
+
 class _Examination:
     def __init__(self, step: Step, seed: int, wanted: int) -> None:
         self.step, self.seed, self.wanted = step, seed, wanted
@@ -73,7 +79,7 @@ class _Examination:
             return "in every instance that met the hypotheses, all its vectors and matrices were 0"
         if any((batch.shortfall == 0).any() for batch in self.batches):
             return "in every instance that met the hypotheses, a side was undefined or too large to compute"
-        return "no instance that meets the hypotheses was found"
+        return self.subject.why_not_padded() or "no instance that meets the hypotheses was found"
 
     def _count(self) -> int:
         return sum(int(batch.counts.sum()) for batch in self.batches)
@@ -133,7 +139,7 @@ class _Examination:
             confirmed=confirmed,
             digits=DIGITS,
             dimensions=tuple(
-                sorted({batch.trial.setting.dimensions[key] for batch in used for key in self.subject.keys})
+                sorted({batch.trial.setting.true_sizes[key] for batch in used for key in self.subject.keys})
             ),
             smallest_slack=float(min(slacks)) + 0.0 if slacks else None,
             slacks=tuple(np.clip(relative[:: len(relative) // _PLOTTED + 1], 0, 1).round(4).tolist()),
@@ -177,7 +183,21 @@ class _Examination:
             for subject in subjects[: 1 if is_long else 2]:
                 with suppress(TooLarge, RecursionError):
                     if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
-                        return self._in_fewer_dimensions(subject, setting) or found
+                        return (
+                            self._with_zeros(subject, setting) or self._in_fewer_dimensions(subject, setting) or found
+                        )
+        return None
+
+    def _with_zeros(self, subject: Subject, setting: Setting) -> Counterexample | None:
+        """Vectors that are padded with zeros are easier to read than those that repeat an entry."""
+        if not any(padding.repeats for padding in setting.padded.values()):
+            return None
+        paddings = tuple((key, padding._replace(repeats=False)) for key, padding in setting.paddings)
+        for more in range(2):
+            sizes = tuple((key, size + more if key in setting.padded else size) for key, size in setting.sizes)
+            with suppress(TooLarge):
+                if found := self._hunt_in(subject, replace(setting, sizes=sizes, paddings=paddings), more, 0):
+                    return found
         return None
 
     def _in_fewer_dimensions(self, subject: Subject, setting: Setting) -> Counterexample | None:

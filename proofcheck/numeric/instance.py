@@ -27,10 +27,12 @@ from proofcheck.numeric.floating.grounding import given
 from proofcheck.numeric.floating.model import index_values, is_about_bound_names
 from proofcheck.numeric.floating.trial import ROUGH_NOISE, Batch, Goal
 from proofcheck.numeric.floating.world import World
+from proofcheck.numeric.padding import free_entries, written_out
 from proofcheck.numeric.showing import member_name
 from proofcheck.numeric.theory import split
 from proofcheck.numeric.wholes import TooLarge
 
+_MOST_ENTRIES = 100_000  # of a padded value that is written out
 _TINY = mp.mpf(10) ** -12  # the small parameter of a pinned family
 
 
@@ -62,9 +64,14 @@ class Instance:
     tolerance: float
 
     def __init__(
-        self, names: Sequence[Name], dimensions: Mapping[str, int], wholes: Mapping[n.Term, int], norm: tuple[str, Any]
+        self,
+        names: Sequence[Name],
+        dimensions: Mapping[str, int],
+        listed_sizes: Mapping[str, int],
+        wholes: Mapping[n.Term, int],
+        norm: tuple[str, Any],
     ) -> None:
-        self.dimensions = dict(dimensions)
+        self.dimensions, self._listed_sizes = dict(dimensions), listed_sizes
         self._names, self._wholes, self._norm = names, wholes, norm
 
     def __getitem__(self, key: Name | str) -> Any:
@@ -76,7 +83,7 @@ class Instance:
         for name in n.names_in(term):
             if getattr(name, "role", "") in ("index", "integer") and name not in self._wholes:
                 raise ProofcheckError(f"{name} has no value in this instance: draw from a step that mentions it")
-        value = _public(self._evaluate(term, {}), term.sort)
+        value = self._public(self._evaluate(term, {}), term.sort)
         return int(value) if n.is_whole(term) else value
 
     def norm(self, value: Any, kind: str = "") -> Any:
@@ -105,8 +112,32 @@ class Instance:
         for slot, value in arguments.items():
             if value.shape != (shape := tuple(self.dimensions.get(key, 1) for key in slot.sort)):
                 raise ProofcheckError(f"{head} takes an argument of shape {shape} here, not {value.shape}")
+            rows, columns = (self._listed_sizes.get(key, 1) for key in slot.sort)
+            arguments[slot] = listed = value[:rows, :columns]
+            if listed.shape != shape and not self._is_padded(value, listed, slot.sort):
+                raise ProofcheckError(f"{head} takes only arguments that are padded as this instance's own values are")
         term = n.Apply(head, *map(int, operands[: head.indices]), *slots)
-        return _public(self._evaluate(term, arguments), head.sort)
+        return self._public(self._evaluate(term, arguments), head.sort)
+
+    def _is_padded(self, value: Array, listed: Array, sort: Sort) -> bool:
+        keys = [key for key, size in self.dimensions.items() if size != self._listed_sizes[key]]
+        if sort.is_matrix and listed[~free_entries(sort, (len(listed), listed.shape[1]), keys)].any():
+            return False
+        return bool((_array(self._public(listed, sort)) == value).all())
+
+    def _public(self, value: Array, sort: Sort) -> Any:
+        if sort.is_scalar:
+            return mp.mpf(value[0, 0])
+        rows, columns = (self.dimensions.get(key, 1) for key in sort)
+        if value.shape == (rows, columns):
+            return mp.matrix(value.tolist())
+        if rows * columns > _MOST_ENTRIES:
+            advice = "use instance.satisfies, or instance.value of a scalar term"
+            raise ProofcheckError(f"a value of {rows} × {columns} entries is too large to write out: {advice}")
+        full = mp.matrix(rows, columns)
+        for row, column, entry in written_out(value, sort, (rows, columns)):
+            full[row, column] = entry
+        return full
 
 
 class Drawn(Instance):
@@ -115,7 +146,7 @@ class Drawn(Instance):
     def __init__(self, batch: Batch, names: Sequence[Name], seed: int) -> None:
         trial = batch.trial
         setting = trial.setting
-        super().__init__(names, setting.dimensions, setting.wholes, (setting.norm, setting.scale))
+        super().__init__(names, setting.true_sizes, setting.dimensions, setting.wholes, (setting.norm, setting.scale))
         self._batch, self._seed, self._model = batch, seed, trial.model
         self._grounder, self._known = trial.grounder.fork(setting), batch.precisely(np.zeros(1, int))
         self._world = World(PRECISE, self._source)
@@ -175,6 +206,8 @@ class Drawn(Instance):
 
     def _listed(self) -> Iterator[str]:
         yield from (f"dimension {key}".strip() + f" = {size}" for key, size in self.dimensions.items())
+        if self.dimensions != self._listed_sizes:
+            yield "the last listed coordinate stands for all later ones"
         yield from (f"{name} = {value}" for name, value in self._wholes.items())
         if self._model.theory.context.any_norm:
             yield f"norm = {self._norm[1]} × the {self._norm[0]}-norm"
@@ -199,7 +232,8 @@ class Pinned(Instance):
             raise ProofcheckError("the pinned counterexample does not fit its step: remove it, or generate it again")
         witness, parts = refuting.read_witness(step, data), split(step.context)
         names = refuting.names_around(step)
-        super().__init__(names, witness.dimensions, witness.wholes, (witness.norm, witness.scale))
+        sizes = {**witness.dimensions, **witness.padded}
+        super().__init__(names, sizes, witness.dimensions, witness.wholes, (witness.norm, witness.scale))
         self._confirmation, self._symbols = Confirmation(witness, step, parts.rules, parts.statements), example.symbols
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
@@ -237,10 +271,6 @@ def _rounded(number: Any) -> Any:
 def _array(value: Any) -> Array:
     array = np.array(value.tolist() if hasattr(value, "tolist") else value, dtype=object)
     return PRECISE.lift(array.reshape(len(array) if array.ndim else 1, -1))
-
-
-def _public(value: Array, sort: Sort) -> Any:
-    return mp.mpf(value[0, 0]) if sort.is_scalar else mp.matrix(value.tolist())
 
 
 def _text(value: Array, sort: Sort | None) -> str:

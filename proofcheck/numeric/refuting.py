@@ -165,4 +165,5 @@ def _plain_values(theory: Theory, setting: Setting) -> Values | None:
 
 
 def _witness(setting: Setting, values: Mapping[Name, w.Family]) -> w.Witness:
-    return w.Witness(setting.dimensions, setting.wholes, values, setting.norm, setting.scale)
+    padded = {key: padding.size for key, padding in setting.paddings}
+    return w.Witness(setting.dimensions, setting.wholes, values, setting.norm, setting.scale, padded)

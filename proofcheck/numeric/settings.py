@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -13,12 +14,12 @@ import hypothesis
 from hypothesis import strategies as st
 
 from proofcheck.claims import nodes as n
+from proofcheck.numeric.padding import LARGEST_PADDED, LARGEST_QUICK, LARGEST_UNPADDED, Outlook, Padding
 from proofcheck.numeric.wholes import is_true
 
 MOST_DIMENSIONS = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
 NORMS = (("2", Fraction(1)), ("inf", Fraction(1)), ("1", Fraction(1)), ("2", Fraction(2)), ("2", Fraction(1, 2)))
-_LARGEST_DIMENSION = 64
 _ROUNDS, _BITS = 3, 7
 
 
@@ -34,10 +35,19 @@ class Draw:
 
 @dataclass(frozen=True)
 class Setting:
-    sizes: tuple[tuple[str, int], ...]
+    sizes: tuple[tuple[str, int], ...]  # of the arrays, which in a padded dimension list only some coordinates
     numbers: tuple[tuple[n.Term, int], ...]
     norm: str = "2"
     scale: Fraction = Fraction(1)
+    paddings: tuple[tuple[str, Padding], ...] = ()
+
+    @cached_property
+    def padded(self) -> dict[str, Padding]:
+        return dict(self.paddings)
+
+    @cached_property
+    def true_sizes(self) -> dict[str, int]:
+        return self.dimensions | {key: padding.size for key, padding in self.paddings}
 
     @cached_property
     def dimensions(self) -> dict[str, int]:
@@ -52,7 +62,8 @@ class Setting:
         numbers = tuple(
             (name, self.wholes[name]) for name in names if isinstance(name, n.Symbol) and name in self.wholes
         )
-        return Setting(sizes, numbers, self.norm, self.scale)
+        paddings = tuple((key, self.padded[key]) for key, _ in sizes if key in self.padded)
+        return Setting(sizes, numbers, self.norm, self.scale, paddings)
 
 
 def drawn(seed: int) -> Iterator[Draw]:
@@ -64,7 +75,15 @@ def drawn(seed: int) -> Iterator[Draw]:
 
 @lru_cache(maxsize=8)
 def _hypothesis_bits(seed: int) -> list[int]:
-    """A number for each draw, from a seeded Hypothesis run. One example is one round, since examples cost time."""
+    if not hypothesis.currently_in_test_context():
+        return _run_hypothesis(seed)
+    # Inside the user's own test. Hypothesis refuses to nest runs, and keeps its state for each thread.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(_run_hypothesis, seed).result()
+
+
+def _run_hypothesis(seed: int) -> list[int]:
+    """A number for each draw, from a seeded run. One example is one round, since examples cost time."""
     found: list[int] = []
 
     @hypothesis.seed(seed)
@@ -98,6 +117,7 @@ class Space:
     relevant: frozenset[object]  # the numbers that the step depends on; others stay small
     any_norm: bool
     pinned: Mapping[str, int]
+    outlook: Callable[[str], Outlook]  # for padding a dimension
 
     def choose(self, draw: Draw) -> Setting | None:
         rng = random.Random(draw.seed)
@@ -111,15 +131,19 @@ class Space:
             wishes[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
         for extra in (0, 1, 2, 4, 8, *self._landmarks):
             if (values := self._assign(wishes, extra)) is not None:
-                sizes = tuple((key, values[key]) for key in self.keys)
-                norm = NORMS[draw.norm if self.any_norm else 0]
-                return Setting(sizes, tuple((number, values[number]) for number in self.numbers), *norm)
+                large = [key for key in self.keys if self._is_padded(key, values[key], wishes[key])]
+                listed = {key: min(wishes[key] + 1, LARGEST_UNPADDED) for key in large}
+                return Setting(
+                    tuple((key, listed.get(key, values[key])) for key in self.keys),
+                    tuple((number, values[number]) for number in self.numbers),
+                    *NORMS[draw.norm if self.any_norm else 0],
+                    tuple((key, Padding(values[key], self.outlook(key).repeats)) for key in large),
+                )
         return None
 
     @cached_property
     def _landmarks(self) -> list[int]:
-        terms = (term for relation in self.relations for term in n.walk(relation))
-        return sorted({int(term.value) for term in terms if isinstance(term, n.Number) and term.value > 8})[:4]
+        return _landmarks_in(self.relations)
 
     @cached_property
     def _checks(self) -> dict[object, list[tuple[n.Relation, Sequence[n.Term]]]]:
@@ -132,6 +156,14 @@ class Space:
             checks.setdefault(last, []).append((relation, names))
         return checks
 
+    @cached_property
+    def _relations_on(self) -> dict[object, list[n.Relation]]:
+        found: dict[object, list[n.Relation]] = {}
+        for relation, names in (check for checks in self._checks.values() for check in checks):
+            for name in names:
+                found.setdefault(_slot(name), []).append(relation)
+        return found
+
     def _assign(self, wishes: Mapping[str | n.Symbol, int], extra: int) -> dict[str | n.Symbol, int] | None:
         values: dict[str | n.Symbol, int] = {}
 
@@ -143,14 +175,42 @@ class Space:
             near = [wish + extra + step * side for step in range(40) for side in (1, -1)]
             near += [mark * side + step for mark in self._landmarks for side in (1, -1) for step in (0, 1, -1)]
             if isinstance(slot, str):
-                near = [self.pinned[slot]] if slot in self.pinned else [v for v in near if 1 <= v <= _LARGEST_DIMENSION]
+                near = self._sizes(slot, wish, extra, near)
             for value in near:
                 values[slot] = value
-                if fits(slot):
+                if fits(slot) and not self._is_too_large(slot, value):
                     break
             else:
                 return None
         return values if fits(None) else None
+
+    def _sizes(self, key: str, wish: int, extra: int, near: list[int]) -> list[int]:
+        """The sizes to try for a dimension. Those that need padding come last."""
+        if key in self.pinned:
+            return [self.pinned[key]]
+        own = self._relations_on.get(key, [])
+        if extra > LARGEST_UNPADDED:  # a dimension may have to equal a later one, whose size is this number
+            near = [extra, *near] if own else [wish]
+        near += [mark + step for mark in _landmarks_in(own) for step in (0, 1)]
+        return sorted((size for size in near if 1 <= size <= LARGEST_PADDED), key=lambda size: size > LARGEST_UNPADDED)
+
+    def _is_padded(self, key: str, size: int, wish: int) -> bool:
+        """Matrices of a middling size are written out only for a draw that asks for about that size."""
+        if key in self.pinned:
+            return False
+        if size > LARGEST_UNPADDED:
+            return True
+        is_forced = key in self._relations_on and size > max(LARGEST_QUICK, 2 * wish)
+        return is_forced and self.outlook(key).has_matrix and not self.outlook(key).obstacle
+
+    def _is_too_large(self, slot: str | n.Symbol, value: int) -> bool:
+        needs_padding = isinstance(slot, str) and slot not in self.pinned and value > LARGEST_UNPADDED
+        return needs_padding and bool(self.outlook(str(slot)).obstacle)
+
+
+def _landmarks_in(relations: Iterable[n.Relation]) -> list[int]:
+    terms = (term for relation in relations for term in n.walk(relation))
+    return sorted({int(term.value) for term in terms if isinstance(term, n.Number) and term.value > 8})[:4]
 
 
 def _slot(name: n.Term) -> str | n.Symbol:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -54,8 +54,9 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
 
     named = {name.key: name.name for name in step.context.declared if isinstance(name, n.Dimension)}
     used = keys_of([*terms, *(term for statement in confirmation.statements for term in patterns.terms_of(statement))])
-    dimensions = {named.get(key, key or "dimension"): witness.dimensions[key] for key in used}
-    notes = []
+    dimensions = {named.get(key, key or "dimension"): witness.true_size(key) for key in used}
+    padded = [witness.padded[key] for key in used if key in witness.padded]
+    notes = [_how_padded(confirmation, padded)] if padded else []
     if step.context.any_norm and used:
         notes.append("the norm is " + f"{witness.scale} times " * (witness.scale != 1) + _NORMS[witness.norm])
     if small is not None and any(map(w.varies, (left, right))):
@@ -64,6 +65,18 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     return Counterexample(
         symbols, writer.shown(left, sort), writer.shown(right, sort), dimensions, "; ".join(notes), w.to_data(witness)
     )
+
+
+def _how_padded(confirmation: Confirmation, sizes: Iterable[int]) -> str:
+    repeating = confirmation.exact.padded.repeating
+    exceptions = []
+    if any(not sort.is_matrix for sort in repeating):
+        exceptions.append("a vector repeats its last entry")
+    if any(sort.is_square for sort in repeating):
+        exceptions.append("a square matrix repeats its last diagonal entry")
+    *others, last = map(str, sorted(set(sizes)))
+    start = f"padded to sizes {', '.join(others)} and {last}" if others else f"padded to size {last}"
+    return f"{start} with zeros" + (f", except that {' and '.join(exceptions)}" if exceptions else "")
 
 
 def _starts(confirmation: Confirmation, name: Name) -> list[tuple[Real, ...]] | None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
-from proofcheck.numeric import patterns
+from proofcheck.numeric import padding, patterns
 from proofcheck.numeric.floating import sampling, search
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.grounding import Grounder
@@ -162,7 +162,23 @@ class Subject:
             frozenset([*integers, *indices, *self.theory.integers]),
             split.context.any_norm or any(isinstance(p, n.Norm) and p.kind == "any" for t in terms for p in n.walk(t)),
             self.pinned,
+            cache(self._outlook),
         )
+
+    def _outlook(self, key: str) -> padding.Outlook:
+        if self.bindings:
+            return padding.Outlook("bound code")
+        return padding.outlook(self.split, self._terms, key)
+
+    def why_not_padded(self) -> str:
+        """Empty unless a dimension needs padding and cannot have it."""
+        if self.space.choose(Draw(1, 1)):
+            return ""
+        setting = replace(self.space, outlook=lambda _: padding.Outlook()).choose(Draw(1, 1))
+        for key, (size, _) in setting.paddings if setting else ():
+            if obstacle := self.space.outlook(key).obstacle:
+                return f"dimension {size} is above {padding.LARGEST_UNPADDED}, and {obstacle} rules out padding to it"
+        return ""
 
     def setting(self, draw: Draw) -> Setting | None:
         """A setting near the draw in which the hypotheses that do not bear on the step can be met too."""

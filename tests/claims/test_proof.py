@@ -137,7 +137,7 @@ MISTAKES = [
     ("p.scalar('</script>')", "cannot stand in the name"),
     ("p.scalar('b', above=x)", "must be a scalar"),
     ("p.scalar('b', over=0)", "unexpected keyword argument 'over'"),
-    ("p.vector('y', size=3)", "a size is a dimension"),
+    ("p.vector('y', size=2.5)", "a size is a whole number or a dimension"),
     ("p.map('f', 'vector to vector')", "is not a signature"),
     ("p.symmetric(x)", "needs a square matrix"),
     ("p.lipschitz(x, 1)", "needs a map of one argument"),

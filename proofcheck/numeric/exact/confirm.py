@@ -16,6 +16,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric import formulas, patterns
+from proofcheck.numeric.averaging import holds_by_averaging
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact import witness as w
 from proofcheck.numeric.exact.evaluate import Circular, Evaluator, Scope, compare
@@ -55,7 +56,7 @@ class Confirmation:
             )
         for place in filter(n.is_whole, set(places)):
             values = {
-                name: witness.dimensions[name.key] if isinstance(name, n.Dimension) else witness.wholes.get(name, 0)
+                name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.wholes.get(name, 0)
                 for name in n.names_in(place)
             }
             value = whole(place, values | dict.fromkeys(indices_in(place), 0))
@@ -225,6 +226,8 @@ class Confirmation:
             return True
         if any(variable.role != "real" for variable in claim.variables):
             raise Undecided
+        if claim.variables and not all(holds_by_averaging(claim, exact.rules, key) for key in exact.witness.padded):
+            raise Undecided
         variables: dict[n.Term, Matrix] = {
             variable: matrices.each(
                 lambda _: exact.region.fresh(Variable("free")), matrices.filled(exact.shape(variable.sort))
@@ -325,6 +328,8 @@ def is_well_formed(witness: w.Witness, context: Context) -> bool:
     if witness.norm not in ("1", "2", "inf") or witness.scale <= 0:
         return False
     if not all(1 <= size <= _MOST_DIMENSIONS for size in sizes.values()):
+        return False
+    if not all(2 <= sizes.get(key, 0) <= size for key, size in witness.padded.items()):
         return False
     for name, family in witness.values.items():
         shape, *domain = ((sizes[s.rows], sizes[s.columns]) for s in (name.sort, *getattr(name, "domain", ())))

@@ -14,10 +14,11 @@ from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
+from proofcheck.numeric.exact.padded import PaddedArithmetic
 from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, is_zero, sign
 from proofcheck.numeric.exact.series import EPSILON, Series, quotient
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
-from proofcheck.numeric.exact.witness import Family, Progression, Witness
+from proofcheck.numeric.exact.witness import DividedDifferences, Family, Progression, Witness
 from proofcheck.numeric.patterns import Rule, Rules
 from proofcheck.numeric.wholes import COMPARE, indices_in, shift_of
 
@@ -40,6 +41,7 @@ class Evaluator:
         self.witness, self.context, self.rules = witness, context, rules
         self.settled, self.spread = settled, spread
         self.region = Region()
+        self.padded = PaddedArithmetic(witness)
         self.guesses: dict[Rule, Progression] = {}  # closed forms of recursions, which the caller must verify
         self.read: dict[Name, set[tuple[Real, ...]]] = {}  # the members that the witness was asked for
         self._big_o: Callable[[Real], Real] | None = None
@@ -68,7 +70,7 @@ class Evaluator:
         if self.work > self.most_work:
             raise Undecided
         if isinstance(term, n.Leaf):
-            return self._leaf(term, scope)
+            return self.padded.checked(self._leaf(term, scope), term.sort)
         if isinstance(term, n.Iterated):
             return self._iterated(term, scope)
         parts = [self.value(operand, scope) for operand in term.operands]
@@ -76,19 +78,21 @@ class Evaluator:
         if isinstance(term, n.Apply):
             indices, arguments = tuple(part[0, 0] for part in parts[: term.head.indices]), parts[term.head.indices :]
             found = self.member(term.head, indices)
+            if isinstance(found, DividedDifferences) and self.padded.touches(term.sort):
+                raise Undecided
             result: Matrix = found(*arguments) if arguments else found
             if result.shape != self.shape(term.sort):
                 raise Undecided
         else:
             result = self._operation(term, parts)
-        return result
+        return self.padded.checked(result, term.sort)
 
     def _leaf(self, term: n.Leaf, scope: Scope) -> Matrix:
         match term:
             case n.Number():
                 return matrix([[term.value]])
             case n.Dimension():
-                return matrix([[Fraction(self.witness.dimensions[term.key])]])
+                return matrix([[Fraction(self.witness.true_size(term.key))]])
             case n.Identity():
                 return identity(self.shape(term.sort)[0])
             case n.Zero():
@@ -115,9 +119,10 @@ class Evaluator:
                 sort = term.args[0].sort
                 for factor, part in zip(term.args[1:], parts[1:], strict=True):
                     if sort.is_scalar or factor.sort.is_scalar:
-                        first, sort = first * part, factor.sort if sort.is_scalar else sort
+                        first = first * part
                     else:
-                        first, sort = first @ part, Sort(sort.rows, factor.sort.columns)
+                        first = self.padded.product(first, sort, part, factor.sort)
+                    sort = sort.times(factor.sort)
                 return each(reals.bounded, first)
             case n.Divide():
                 return each(reals.bounded, first * reals.reciprocal(parts[1][0, 0]))
@@ -128,11 +133,13 @@ class Evaluator:
             case n.Transpose():
                 return first.T
             case n.Inner():
-                return each(reals.bounded, first.T @ parts[1])
+                sort = term.args[0].sort
+                return each(reals.bounded, self.padded.product(first.T, sort.transposed, parts[1], sort))
             case n.Hadamard():
                 return each(reals.bounded, first * parts[1])
             case n.Norm():
                 is_scaled = term.kind == "any" and term.args[0].sort.is_vector
+                first = self.padded.for_norm(first, term.args[0].sort, self._kind(term.kind))
                 return matrix([[self.norm(first, term.kind) * (self.witness.scale if is_scaled else ONE)]])
             case n.ScalarFunction():
                 return each(_FUNCTIONS[type(term)], first)
@@ -141,14 +148,17 @@ class Evaluator:
                 return matrix([[matrices.largest(part[0, 0] * side for part in parts) * side]])
             case n.MaxAbs():
                 return matrix([[matrices.largest(map(reals.absolute, first.flat))]])
-            case n.Eigenvalues():
+            case n.Eigenvalues() if not self.padded.touches(term.sort):
                 return _eigenvalues(first)
             case n.BigO() if self._big_o and self.context.small is not None:
                 return filled(self.shape(term.sort), self._big_o(first[0, 0]))
         raise Undecided
 
     def norm(self, value: Matrix, kind: str) -> Real:
-        return matrices.norm(value, self.witness.norm if kind == "any" else kind or "2")
+        return matrices.norm(value, self._kind(kind))
+
+    def _kind(self, kind: str) -> str:
+        return self.witness.norm if kind == "any" else kind or "2"
 
     def _whole_power(self, base: Matrix, exponent: Real) -> Matrix:
         if not isinstance(exponent, Polynomial):
@@ -211,7 +221,8 @@ class Evaluator:
                 raise Circular
             return self._known[name, indices]
         if not (found := self.rule_for(name, indices)):
-            return self._given(name, indices)
+            given = self._given(name, indices)
+            return self.padded.map(given, name) if isinstance(name, n.Head) and name.domain else given
         rule, scope = found
         if rule.parameters:
             return lambda *values: self.value(rule.value, {**scope, **dict(zip(rule.parameters, values, strict=True))})

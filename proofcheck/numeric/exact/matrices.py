@@ -110,7 +110,10 @@ def _top_eigenvalue(gram: Matrix) -> Real:
     floats = each(reals.approximate, gram).astype(float)
     if not np.isfinite(floats).all():
         raise Undecided
-    guess = Fraction(np.linalg.eigvalsh(floats)[-1])
+    try:
+        guess = Fraction(np.linalg.eigvalsh(floats)[-1])
+    except np.linalg.LinAlgError:
+        raise Undecided from None
     simple, low, high = guess.limit_denominator(10**6), guess - guess / 2**44, guess + guess / 2**44
     if _compare_with_spectrum(simple, gram) == 0:
         return simple

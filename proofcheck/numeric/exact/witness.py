@@ -115,11 +115,15 @@ class Family:
 
 @dataclass(frozen=True)
 class Witness:
-    dimensions: Mapping[str, int]  # by key
+    dimensions: Mapping[str, int]  # the sizes of the arrays, by key
     wholes: Mapping[n.Term, int]  # integers, and the indices of the step
     values: Mapping[Name, Family]  # a name that is missing is 0
     norm: str = "2"  # under `norm any`, this norm times `scale`
     scale: Fraction = ONE
+    padded: Mapping[str, int] = field(default_factory=dict)  # true sizes, where the arrays list only some coordinates
+
+    def true_size(self, key: str) -> int:
+        return self.padded.get(key, self.dimensions[key])
 
 
 def varies(value: Matrix) -> bool:
@@ -152,6 +156,7 @@ def to_data(witness: Witness) -> dict[str, Any]:
         },
         "norm": witness.norm,
         "scale": str(witness.scale),
+        **({"padded": dict(witness.padded)} if witness.padded else {}),
     }
 
 
@@ -168,7 +173,8 @@ def from_data(data: Any, names: Sequence[Name]) -> Witness:
     }
     dimensions = {key: _integer(size) for key, size in data["dimensions"].items()}
     wholes: dict[n.Term, int] = {known[label]: _integer(value) for label, value in data["wholes"].items()}
-    return Witness(dimensions, wholes, values, data["norm"], _rational(data["scale"]))
+    padded = {key: _integer(size) for key, size in data.get("padded", {}).items()}
+    return Witness(dimensions, wholes, values, data["norm"], _rational(data["scale"]), padded)
 
 
 def _write(value: Any) -> Any:

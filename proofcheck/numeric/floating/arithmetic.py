@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import formulas
 from proofcheck.numeric.floating.graph import Array, Node
+from proofcheck.numeric.floating.lapack import decomposed
 from proofcheck.numeric.formulas import transposed
 
 DIGITS = 60
@@ -62,6 +64,12 @@ class Arithmetic:
     def eye(self, node: Node) -> Any:
         return self.lift(np.eye(*node.shape)[None])
 
+    def counts(self, node: Node) -> Any:
+        """How many entries each listed one stands for, in a padded dimension."""
+        counts = np.ones((1, *node.shape))
+        counts[0, -1, -1] = node.data
+        return self.lift(counts)
+
     def given(self, node: Node) -> Any:
         return node.data if node.data.dtype == object else self.lift(node.data)
 
@@ -91,7 +99,7 @@ class Arithmetic:
             return self.divide(node, value * 0 + 1, value)
         floats, eye = finite(value)[0], np.eye(*node.shape)
         is_regular = (np.linalg.slogdet(floats)[0] != 0)[..., None, None]
-        result = np.linalg.inv(np.where(is_regular, floats, eye))
+        result = decomposed(np.linalg.inv, np.where(is_regular, floats, eye))
         return np.where(is_regular & (size_of(result) * size_of(floats) < _WORST_CONDITION), result, np.nan)
 
     def power(self, node: Node, base: Array) -> Any:
@@ -145,11 +153,11 @@ class Arithmetic:
     def _eigenvalues(self, value: Array) -> Any:
         """In ascending order, as a row."""
         floats, nans = finite(value)
-        return np.linalg.eigvalsh(floats)[..., None, :] + nans
+        return decomposed(np.linalg.eigvalsh, floats, floats.shape[-1:])[..., None, :] + nans
 
     def _eigenvectors(self, value: Array) -> Any:
         floats, nans = finite(value)
-        return np.linalg.eigh(floats)[1] + nans
+        return decomposed(lambda matrices: np.linalg.eigh(matrices)[1], floats) + nans
 
     def eigval(self, node: Node, value: Array) -> Any:
         return self._eigenvalues(value) * self.eye(node) + _unless_symmetric(value)
@@ -246,7 +254,8 @@ def _each_matrix(function: Callable[[Any], Any], value: Array) -> Array:
     result = np.full(value.shape, mp.nan, dtype=object)
     for at in np.ndindex(value.shape[:-2]):
         if np.isfinite(value[at].astype(float)).all():
-            result[at] = np.array(function(mp.matrix(value[at].tolist())).tolist(), dtype=object)
+            with suppress(RuntimeError):  # which is how mpmath says that the iteration did not converge
+                result[at] = np.array(function(mp.matrix(value[at].tolist())).tolist(), dtype=object)
     return result
 
 

@@ -34,7 +34,7 @@ class Node:
 class Unknown(Node):
     """A value that an instance chooses: a symbol, a member of a family, or a part of a map."""
 
-    __slots__ = ("forms", "indices", "is_scalar", "key", "name", "order", "part", "slopes")
+    __slots__ = ("forms", "indices", "is_scalar", "key", "mask", "name", "order", "part", "slopes")
 
     def __init__(self, name: Name, indices: tuple[int, ...], part: Part, number: int, shape: Shape) -> None:
         super().__init__("unknown", (), shape)
@@ -42,6 +42,7 @@ class Unknown(Node):
         self.key = f"{name.name} {part} {number}"  # shared by the members of a family
         self.is_scalar = part == "remainder" or (part == "value" and name.sort.is_scalar)
         self.forms: set[str] = set()  # such as "symmetric"
+        self.mask: Array | None = None  # in a padded dimension: the entries that may be other than 0
         self.order: Unknown | None = None  # if it varies with the small parameter: by which power
         self.slopes: Node | None = None  # of the map whose weights these are
 

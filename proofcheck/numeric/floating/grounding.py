@@ -18,6 +18,7 @@ from proofcheck.numeric import patterns
 from proofcheck.numeric.floating.graph import Array, Node, Part, Shape, Unknown
 from proofcheck.numeric.floating.world import Constraint
 from proofcheck.numeric.formulas import FILTER_DEGREE
+from proofcheck.numeric.padding import free_entries, repeated_key
 from proofcheck.numeric.settings import Setting
 from proofcheck.numeric.theory import Theory
 from proofcheck.numeric.wholes import COMPARE, TooLarge, shift_of, whole
@@ -104,13 +105,38 @@ class Grounder:
         key = (*member, part, number)
         if key not in self.unknowns:
             unknown = self.unknowns[key] = Unknown(*member, part, number, shape)
+            unknown.mask = self._mask(member[0], part, shape, number)
             if varies:
                 unknown.order = Unknown(*member, "order", number, (1, 1))
         return self.unknowns[key]
 
+    def _mask(self, name: Name, part: Part, shape: Shape, number: int) -> Array | None:
+        if not self.setting.padded or part not in ("value", "entry", "offset", "weights"):
+            return None
+        sort = Sort(name.sort.rows, name.domain[number].rows) if part == "weights" else name.sort
+        may_repeat = part != "weights" and not sort.is_matrix
+        keys = [key for key, padding in self.setting.paddings if key in sort and not (may_repeat and padding.repeats)]
+        return free_entries(sort, shape, keys) if keys else None
+
+    def count_of_last(self, sort: Sort) -> int:
+        """How many entries the last listed one stands for."""
+        key = repeated_key(sort, self.setting.padded)
+        return 1 if key is None else self.setting.true_sizes[key] - self.setting.dimensions[key] + 1
+
+    def _counted(self, value: Node, sort: Sort, scope: Scope, *, under_root: bool = False) -> Node:
+        """The value, with its last entry weighted for a sum over all coordinates, or for a sum of squares."""
+        key = repeated_key(sort, self.setting.padded)
+        if key is None:
+            return value
+        is_quantified = any(isinstance(bound, Node) for bound in scope.values())
+        if not (sort.is_matrix or is_quantified or self.setting.padded[key].repeats):
+            return value  # it ends in 0
+        counts = self.make("counts", shape=value.shape, data=self.count_of_last(sort))
+        return self.make("times", self.make("sqrt", counts) if under_root else counts, value)
+
     def whole(self, term: n.Term, scope: Scope) -> int:
         values = {
-            name: self.setting.dimensions[name.key]
+            name: self.setting.true_sizes[name.key]
             if isinstance(name, n.Dimension)
             else scope.get(name, self.setting.wholes.get(name))
             for name in n.names_in(term)
@@ -146,7 +172,7 @@ class Grounder:
                 member = (term.head, tuple(self.whole(index, scope) for index in term.indices))
                 if not term.arguments:
                     return self.member(member)
-                return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments])
+                return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
             case n.Iterated():
                 return self._iterated(term, scope)
             case n.Power() if n.is_whole(term.args[1]):
@@ -155,18 +181,27 @@ class Grounder:
                     raise TooLarge("a number in it is too large")
                 base = self.make("inverse", base) if exponent < 0 else base
                 return base if abs(exponent) == 1 else self.make("power", base, data=abs(exponent))
-        return self._operation(term, [self.node(operand, scope) for operand in term.operands], shape)
+        return self._operation(term, [self.node(operand, scope) for operand in term.operands], shape, scope)
 
-    def _operation(self, term: n.Term, parts: list[Node], shape: Shape) -> Node:
+    def _operation(self, term: n.Term, parts: list[Node], shape: Shape, scope: Scope) -> Node:
         match term:
             case n.Multiply():
-                return reduce(self._multiply, parts)
+                product, sort = parts[0], term.args[0].sort
+                for part, factor in zip(parts[1:], term.args[1:], strict=True):
+                    is_inner = sort.is_row and factor.sort.is_vector
+                    product = self._multiply(product, self._counted(part, factor.sort, scope) if is_inner else part)
+                    sort = sort.times(factor.sort)
+                return product
             case n.Power():
                 return self.make("real_power", *parts)
             case n.Inner():
-                return self.matmul(self.transpose(parts[0]), parts[1])
+                return self.matmul(self.transpose(parts[0]), self._counted(parts[1], term.args[1].sort, scope))
             case n.Norm():
-                norm = self.norm(parts[0], term.kind)
+                value, sort = parts[0], term.args[0].sort
+                kind = self.setting.norm if term.kind == "any" else term.kind
+                if kind == "F" or (not sort.is_matrix and kind != "inf"):
+                    value = self._counted(value, sort, scope, under_root=kind != "1")
+                norm = self.norm(value, term.kind)
                 is_scaled = term.kind == "any" and term.args[0].sort.is_vector and self.setting.scale != 1
                 return self.make("times", self.fill(self.setting.scale), norm) if is_scaled else norm
             case n.BigO():
@@ -216,7 +251,7 @@ class Grounder:
             )
         return self._nodes[key]
 
-    def _apply(self, term: n.Apply, member: Member, arguments: list[Node]) -> Node:
+    def _apply(self, term: n.Apply, member: Member, arguments: list[Node], outer: Scope) -> Node:
         head, theory, shape = term.head, self.theory, self.shape(term.sort)
         if head in self.bindings:
             self.points += arguments
@@ -236,8 +271,9 @@ class Grounder:
             case "potential":
                 self.points += arguments
                 point, (weights,) = self.minus(arguments[0], self.centres(partner)[0]), self.weights(partner)
-                tilt = self.matmul(self.transpose(self.offset(partner)), point)
-                curve = self.make("potential", point, weights, *self.bends(partner), shape=shape)
+                tilt = self.matmul(self.transpose(self.offset(partner)), self._counted(point, head.domain[0], outer))
+                counted = self._counted(weights, Sort(head.domain[0].rows, head.domain[0].rows), outer)
+                curve = self.make("potential", point, counted, *self.bends(partner), shape=shape)
                 return self.make("add", self.unknown(member, "constant", shape), tilt, curve)
             case "ridge":
                 self.points += arguments

@@ -43,7 +43,11 @@ def probed(grounder: Grounder, claim: Forall, scope: Scope, count: int) -> Const
     centres = [theory.centres.get(theory.partners.get(name, name)) for name in n.names_in(claim.relation)]
     values = dict(scope)
     for position, variable in enumerate(claim.variables):
-        samples = given(sample_points(grounder.shape(variable.sort), position, count))
+        points = sample_points(grounder.shape(variable.sort), position, count)
+        if (repeats := grounder.count_of_last(variable.sort)) > 1:  # or that entry would outweigh the others
+            points = points.copy()
+            points[..., -1, -1] /= np.sqrt(repeats)
+        samples = given(points)
         centre = next((c for c in centres if c is not None and c.sort == variable.sort), None)
         values[variable] = samples if centre is None else grounder.make("add", samples, grounder.member((centre, ())))
     return _quietly(grounder, claim, values)

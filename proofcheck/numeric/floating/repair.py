@@ -9,6 +9,7 @@ import numpy as np
 
 from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
+from proofcheck.numeric.floating.lapack import decomposed
 from proofcheck.numeric.floating.world import Constraint, World
 from proofcheck.numeric.formulas import transposed
 from proofcheck.numeric.wholes import TooLarge
@@ -21,13 +22,27 @@ _INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
 
 def shaped(unknown: Unknown, value: Array) -> Array:
     """A nearby value that has the unknown's forms."""
-    forms, eye = unknown.forms, np.eye(*unknown.shape)
+    forms, mask = unknown.forms, unknown.mask
     if unknown.part == "slopes":
         value = np.round(np.clip(value, -1, 1) * 2) / 2
     elif unknown.part == "order":
         value = np.where(np.abs(value - 0.5) < 0.1, 0.5, np.round(np.clip(value, -1, 2)))
+    if mask is None:
+        return _with_forms(value, forms)
+    if "uniform" in forms:
+        return np.zeros_like(value)
+    if unknown.is_rigid and mask[-1, -1]:  # each block on its own, so that no rotation mixes them
+        blocks = np.zeros_like(value)
+        blocks[..., :-1, :-1] = _with_forms(value[..., :-1, :-1], forms)
+        blocks[..., -1:, -1:] = _with_forms(value[..., -1:, -1:], forms)
+        return blocks
+    return np.where(mask, _with_forms(np.where(mask, value, 0.0), forms), 0.0)
+
+
+def _with_forms(value: Array, forms: set[str]) -> Array:
     if not forms:
         return value
+    eye = np.eye(*value.shape[-2:])
     if "symmetric" in forms:
         value = (value + transposed(value)) / 2
     if "diagonal" in forms:
@@ -35,15 +50,27 @@ def shaped(unknown: Unknown, value: Array) -> Array:
     if "isotropic" in forms:
         value = value[..., :1, :1] * eye
     if "uniform" in forms:
-        value = value[..., :1, :] * np.ones(unknown.shape)
+        value = value[..., :1, :] * np.ones(eye.shape)
     if "permutation" in forms:
         return eye[np.argsort(np.argsort(np.abs(value).argmax(axis=-1), kind="stable"), kind="stable")]
     if "orthogonal" in forms:
-        floats = finite(value)[0]
-        is_singular = np.linalg.svd(floats, compute_uv=False)[..., -1:, None] < 1e-6
-        left, _, right = np.linalg.svd(floats + is_singular * eye / np.pi, full_matrices=False)
-        value = left @ right
+        nearest = decomposed(_nearest_orthogonal, finite(value)[0])
+        value = np.where(np.isnan(nearest), eye, nearest)  # no later check would notice that it is not orthogonal
     return value
+
+
+def _nearest_orthogonal(floats: Array) -> Array:
+    is_singular = np.linalg.svd(floats, compute_uv=False)[..., -1:, None] < 1e-6
+    regular = np.where(is_singular, floats + np.eye(*floats.shape[-2:]) / np.pi, floats)
+    left, _, right = np.linalg.svd(regular, full_matrices=False)
+    nearest: Array = left @ right
+    return nearest
+
+
+def _spectrum_and_vectors(symmetric: Array) -> Array:
+    """The eigenvalues as a row, above the eigenvectors."""
+    spectrum, vectors = np.linalg.eigh(symmetric)
+    return np.concatenate([spectrum[..., None, :], vectors], axis=-2)
 
 
 @dataclass
@@ -190,10 +217,8 @@ class Repair:
                 step = 1e-5 * np.maximum(size_of(floats), 1e-3)
                 ahead, behind = (self._residual(rough, floats + side * step * basis, equations) for side in (1, -1))
                 jacobian = finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0]
-                try:
-                    gain = np.linalg.pinv(jacobian, 1e-7)
-                except np.linalg.LinAlgError:  # some builds of LAPACK fail on repeated singular values
-                    break
+                inverses = decomposed(lambda matrices: np.linalg.pinv(matrices, 1e-7), jacobian, jacobian.shape[:-3:-1])
+                gain = np.nan_to_num(inverses)
             value = value - shaped(self.unknown, (gain @ residual).reshape(-1, *shape))
         if world is rough:
             value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)
@@ -215,7 +240,8 @@ class Repair:
             is_bent = np.ptp(world[unknown.slopes], axis=-2, keepdims=True) > 0
             value = np.where(is_bent, value * eye, value)
         symmetric = finite((value + transposed(value)) / 2)[0]
-        spectrum, vectors = np.linalg.eigh(symmetric)
+        both = np.nan_to_num(decomposed(_spectrum_and_vectors, symmetric, (len(eye) + 1, len(eye))))
+        spectrum, vectors = both[:, 0], both[:, 1:]
         distance = menu[..., None] - spectrum
         above = (distance < 0).sum(axis=0)
         neighbours = np.clip(np.stack([above - 1, above]), 0, len(menu) - 1)
