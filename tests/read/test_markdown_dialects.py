@@ -165,10 +165,27 @@ def test_a_percent_line_is_a_directive_in_myst(document_of):
     assert not step.guessed
 
 
-@pytest.mark.parametrize("line", ["% pc: assume a \\ge 1", "> %PC : skip", "So % pc: given"])
-def test_a_percent_line_is_not_ignored_elsewhere(document_of, line):
-    with pytest.raises(ProofcheckError, match=r"d\.md:1:.*<!-- pc:"):
-        document_of(f"{line}\n\n$$a \\ge 0$$", "d.md")
+@pytest.mark.parametrize(
+    ("line", "steps"),
+    [
+        ("% pc: assume a \\ge 1", "a \\ge 0 [doubt]; b = 1 [doubt]"),
+        ("So % pc: given", "b = 1 [doubt]"),
+        ("> %PC : skip", "b = 1"),
+        ("% pc: reset", "unread; unread"),
+    ],
+)
+def test_a_percent_line_elsewhere_gets_a_note_and_risks_no_verdict(document_of, described, line, steps):
+    document = document_of(f"{line}\n\n$$a \\ge 0$$\n\n$$b = 1$$", "d.md")
+    assert described(document) == steps
+    (note,) = document.notes
+    assert "d.md:1:" in note and "<!-- pc:" in note
+
+
+@pytest.mark.parametrize(
+    ("directive", "steps"), [("assume a = 1", "a = 1 [doubt]"), ("given", "a = 1 [doubt]"), ("skip", "a = 1")]
+)
+def test_a_hypothesis_in_an_unknown_directive_keeps_later_steps_from_being_refuted(reading, directive, steps):
+    assert reading(f"```{{mystery}}\n<!-- pc: {directive} -->\n$$b = 1$$\n```\n$$a = 1$$", "d.md") == steps
 
 
 @pytest.mark.parametrize("text", ["```{note}\n" * 50, "> " * 200 + "$$a = 1$$"])

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from proofcheck.errors import ProofcheckError
+from proofcheck.read.events import Directive
 from proofcheck.read.markdown import markup
 from proofcheck.read.markdown.blocks import Block, Layout
 from proofcheck.read.markdown.configuration import Configuration, take_definition, take_definitions
@@ -24,6 +25,7 @@ _FRONT_MATTER = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_PERCENT_DIRECTIVE = re.compile(r"%+\s*pc\s*:", re.IGNORECASE)
 _SNIPPET_EDGE = re.compile(r"^[ \t>]*-+8<-+[ \t]*$", re.MULTILINE)
 
 
@@ -113,6 +115,7 @@ class Page:
         elif block.kind == "unknown" and markup.holds_mathematics(text):
             cause = f"{{{block.name}}} is not a directive that proofcheck knows, so the mathematics in it was not read"
             self._note(block.start, cause, incomplete=True)
+            self._doubt_directives(block)
 
     def _find(self, closer: str, start: int) -> int:
         """Remembering what never comes keeps a page of unclosed marks linear."""
@@ -192,13 +195,14 @@ class Page:
     def _percent(self, start: int, *, is_comment: bool) -> int:
         """A line that starts with % is a comment in MyST, and text elsewhere."""
         end = self.layout.starts[bisect_right(self.layout.starts, start)] - 1
-        marked = re.compile(r"%+\s*pc\s*:", re.IGNORECASE).match(self.text, start, end)
-        if marked and is_comment:
-            self._directive(marked.end(), self.text[marked.end() : end])
-        elif marked:
-            cause = "% starts no comment here: in Markdown, write this directive as <!-- pc: ... -->"
-            raise ProofcheckError(cause, self.source.place(start, end))
-        return end if is_comment else start + 1
+        marked = _PERCENT_DIRECTIVE.match(self.text, start, end)
+        if marked and (directive := self._directive(marked.end(), self.text[marked.end() : end])) and not is_comment:
+            cause = "% starts no comment in this Markdown (write <!-- pc: ... -->)"
+            if directive.keyword == "skip":  # to obey it risks no verdict
+                self._note(start, cause)
+            else:
+                directive.undecided = cause
+        return end if is_comment or marked else start + 1
 
     def _comment(self, start: int, end: int) -> int:
         close = self._find("-->", end)
@@ -211,11 +215,26 @@ class Page:
                 self._directive(marked.end() + line.start(1), line[1])
         return end if close < 0 else close + 3
 
-    def _directive(self, start: int, text: str) -> None:
+    def _directive(self, start: int, text: str) -> Directive | None:
         if self.nesting.hidden:
             self._note(start, "this directive stands in hidden content, so it is not in force")
-        else:
-            self.scanner.events.append(self.scanner.directive(self.source, start, start + len(text), unescaped(text)))
+            return None
+        directive = self.scanner.directive(self.source, start, start + len(text), unescaped(text))
+        self.scanner.events.append(directive)
+        return directive
+
+    def _doubt_directives(self, block: Block) -> None:
+        """The directives in a container that we do not know may hold for the steps after it."""
+        events = self.scanner.events
+        count = len(events)
+        for opening in re.compile("<!--").finditer(self.text, block.start, block.end):
+            self._comment(*opening.span())
+        found = [event for event in events[count:] if isinstance(event, Directive)]
+        for directive in found:
+            directive.undecided = f"{{{block.name}}} was not read"
+            if directive.keyword == "given":  # its display is lost with the container
+                directive.keyword = "assume"
+        events[count:] = [directive for directive in found if directive.keyword not in ("skip", "lemma", "apply")]
 
     def _delimited(self, start: int, closer: str, *, keep_closer: bool = False) -> int:
         close = self._find(closer, start)
