@@ -8,10 +8,11 @@ from typing import Any
 from weakref import WeakSet
 
 from proofcheck.kernel.formulas import Forall, Property, Relation, bound_names
-from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, Rejected, Shape, Term, require
+from proofcheck.kernel.polynomials import BINDERS, SCALAR, UNIT, Atom, Name, Poly, Rejected, Shape, Term, require
 from proofcheck.kernel.terms import rebuild
 
 _well_formed: WeakSet[Atom] = WeakSet()
+_HEADS: dict[str, type] = {"norm": str, "dimension": str} | dict.fromkeys(("apply", *BINDERS), Name)
 
 
 def require_well_formed(arguments: tuple[Any, ...]) -> None:
@@ -27,7 +28,7 @@ def _is_data(value: Any) -> bool:
     if kind in (tuple, list):
         return all(map(_is_data, value))
     if kind is Name:
-        shapes = all(map(_is_shape, (value.shape, *value.domain)))
+        shapes = type(value.domain) is tuple and all(map(_is_shape, (value.shape, *value.domain)))
         return shapes and type(value.text) is str and value.kind in ("whole", "steady", "varying", "small")
     if kind is Poly:
         terms = all(_is_exact(c) and _is_term(term, value.shape) for term, c in value.terms.items())
@@ -35,9 +36,10 @@ def _is_data(value: Any) -> bool:
     if kind is Relation:
         return type(value.poly) is Poly and _is_data(value.poly)
     if kind is Property:
-        return _binds("#property", value.variables, value.terms, Poly)
+        return type(value.name) is str and _binds("#property", value.variables, value.terms, Poly)
     if kind is Forall:
-        return _binds("#forall", value.variables, (*value.premises, value.conclusion), Relation, Property)
+        parts = (*value.premises, value.conclusion)
+        return type(value.premises) is tuple and _binds("#forall", value.variables, parts, Relation, Property)
     return value is None or kind is str or _is_exact(value)
 
 
@@ -66,8 +68,15 @@ def _is_term(term: Term, shape: Shape) -> bool:
 
 
 def _is_atom(atom: Atom) -> bool:
-    if type(atom) is Atom and atom not in _well_formed:
-        operands = all(_is_atom(a) if atom.op in ("dot", "transpose") else _is_data(a) for a in atom.args)
-        if operands and rebuild(atom, lambda p: p) == Poly.of(atom):
-            _well_formed.add(atom)
+    is_new = type(atom) is Atom and atom not in _well_formed
+    if is_new and _has_operands(atom) and rebuild(atom, lambda p: p) == Poly.of(atom):
+        _well_formed.add(atom)
     return atom in _well_formed
+
+
+def _has_operands(atom: Atom) -> bool:
+    """A name or a tuple in the place of a term would be hidden from `free` and from substitution."""
+    if atom.op in ("dot", "transpose"):
+        return all(map(_is_atom, atom.args))
+    heads = [_HEADS[atom.op]] if atom.op in _HEADS else []
+    return list(map(type, atom.args)) == heads + [Poly] * (len(atom.args) - len(heads)) and _is_data(atom.args)

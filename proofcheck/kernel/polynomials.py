@@ -66,9 +66,10 @@ class Atom:
 
     @cached_property
     def free(self) -> frozenset[Name]:
-        names = frozenset().union(*(atom.free for atom in self.inner))
         if self.op in BINDERS:
-            return names - {self.args[0]}
+            variable, body, *count = self.args
+            return frozenset(body.free - {variable}).union(*(p.free for p in count))  # it is bound in the body only
+        names = frozenset().union(*(atom.free for atom in self.inner))
         return names | {self.args[0]} if self.op == "apply" else names
 
     @cached_property

@@ -31,14 +31,19 @@ class Certificate:
 
     def inferences(self) -> Iterator[Certificate]:
         """Each inference once, after its premises."""
-        seen, pending = {self}, [(self, iter(self.premises))]
+        seen, pending = {self}, [(self, self._premises())]
         while pending:
             premise = next((p for p in pending[-1][1] if p not in seen), None)
             if premise is None:
                 yield pending.pop()[0]
             else:
                 seen.add(premise)
-                pending.append((premise, iter(premise.premises)))
+                pending.append((premise, premise._premises()))
+
+    def _premises(self) -> Iterator[Certificate]:
+        parts = type(self.rule), type(self.arguments), type(self.premises)
+        require(parts == (str, tuple, tuple) and all(type(p) is Certificate for p in self.premises), "not an inference")
+        return iter(self.premises)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +90,7 @@ def _without(sequent: Sequent, *discharged: Formula) -> Sequent:
 
 @rule
 def assume(premises: Sequence[Sequent], formula: Formula) -> Sequent:
-    require(not premises, "an assumption has no premises")
+    require(not premises and isinstance(formula, Formula), "an assumption is a formula, and has no premises")
     return Sequent(formula, frozenset([formula]))
 
 
@@ -190,9 +195,13 @@ def _is_parameter(p: Poly) -> bool:
     return any(name.kind == "small" and p == t.apply(name) for name in p.free)
 
 
+def _require_closed(value: object) -> None:
+    require(all(isinstance(v.text, str) and v.text[:1] != "#" for v in free_names(value)), "a bound name is loose")
+
+
 def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) -> Sequent:
     """Carry out one inference."""
-    require(all(isinstance(v.text, str) and v.text[:1] != "#" for v in free_names(arguments)), "a bound name is loose")
+    _require_closed(arguments)
     try:
         return RULES[name](premises, *arguments) if name in RULES else _detach(premises, AXIOMS[name](*arguments))
     except (TypeError, ValueError, LookupError, AttributeError) as error:
@@ -208,10 +217,15 @@ def check(
 ) -> Theorem:
     """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses used."""
     sequents: dict[Certificate, Sequent] = {}
+    proved = set(map(id, lemmas))
     for step in certificate.inferences():
-        require_well_formed(step.arguments[1:] if step.rule == "lemma" else step.arguments)
+        data = step.arguments
+        if step.rule == "lemma":
+            require(data and id(data[0]) in proved, "the lemma has not been proved")
+            data = data[1:]
+        require_well_formed(data)
         sequents[step] = infer(step.rule, step.arguments, [sequents[premise] for premise in step.premises])
-        require(step.rule != "lemma" or step.arguments[0] in lemmas, "the lemma has not been proved")
+        _require_closed(sequents[step].formula)  # no rule should let one loose; this does not rely on it
     formula, assumptions = sequents[certificate]
     require(formula == claim, "the certificate proves something else")
     needed = tuple(dict.fromkeys(h for h in hypotheses if h in assumptions))

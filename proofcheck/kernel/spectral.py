@@ -54,7 +54,7 @@ def diagonal_symmetric(d: Poly) -> Law:
     return diagonal(d), equal(d.T, d)
 
 
-@axiom
+@classical("equivariance of pointwise maps")
 def pointwise_equivariance(sigma: Property, p: Poly, v: Poly) -> Law:
     """An orthogonal matrix of zeros and ones is a permutation, and a pointwise map commutes with it."""
     require(sigma.name == "pointwise", "a pointwise map is needed")

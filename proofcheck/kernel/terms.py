@@ -158,6 +158,7 @@ def hadamard(left: Poly, right: Poly) -> Poly:
 
 def summation(j: Name, body: Poly, count: Poly) -> Poly:
     """The sum over the whole numbers j with 0 ≤ j < count. What does not depend on j comes out."""
+    _require_whole(j)
     n = scalar(count).constant
     if isinstance(n, int) and n <= WRITTEN_OUT:
         return total(body.shape, (at(j, body, Poly.of(i)) for i in range(n)))
@@ -181,6 +182,7 @@ def summation(j: Name, body: Poly, count: Poly) -> Poly:
 
 
 def product(j: Name, body: Poly, count: Poly) -> Poly:
+    _require_whole(j)
     n = scalar(count).constant
     if isinstance(n, int) and n <= WRITTEN_OUT:
         return multiply(at(j, scalar(body), Poly.of(i)) for i in range(n))
@@ -189,6 +191,7 @@ def product(j: Name, body: Poly, count: Poly) -> Poly:
 
 def series(j: Name, body: Poly) -> Poly:
     """The sum over all whole j ≥ 0. It is not linear, since its parts may diverge; only a scalar factor comes out."""
+    _require_whole(j)
     if not body:
         return body
     coefficient, monomial, rest = content(body)
@@ -199,10 +202,14 @@ def series(j: Name, body: Poly) -> Poly:
 BIND: dict[str, Callable[..., Poly]] = {"sum": summation, "product": product, "series": series}
 
 
-def _bind(op: str, j: Name, body: Poly, *count: Poly) -> Poly:
+def _require_whole(j: Name) -> None:
     require(j.kind == "whole", "a sum or product runs over a whole variable")
+
+
+def _bind(op: str, j: Name, body: Poly, *count: Poly) -> Poly:
     # Named by its height, a bound variable differs from all that are bound inside it, and equal sums look alike.
     bound = Name(f"#{max((atom.height for p in (body, *count) for atom in p.atoms()), default=0)}", "whole")
+    require(bound not in body.free - {j}, "a bound name would be captured")
     body = at(j, body, apply(bound))
     # Which term leads, inside a norm or an inverse, depends on the variable's name, so a number may appear only now.
     factor = 1 if op == "product" else content(body)[0]

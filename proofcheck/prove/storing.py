@@ -17,8 +17,14 @@ from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import statement_of
 from proofcheck.prove.steps import accept
 
+MALFORMED = (Rejected, TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
 
 def to_json(proved: Proved) -> list[Any]:
+    return rows_of(proved.certificate)
+
+
+def rows_of(certificate: Certificate) -> list[Any]:
     """A table of rows, each a kind and the numbers of the earlier rows that it is made of. The proof is the last."""
     rows: list[Any] = []
     numbers: dict[tuple[type, object], int] = {}
@@ -34,7 +40,7 @@ def to_json(proved: Proved) -> list[Any]:
         return numbers[key]
 
     kept: list[object] = []
-    for inference in proved.certificate.inferences():
+    for inference in certificate.inferences():
         number(inference)
     return rows
 
@@ -69,17 +75,23 @@ def _row(value: Any) -> Any:
 
 def replay(step: Step, rows: Any, earlier: Sequence[Proved]) -> Proved | None:
     """The stored proof, if the kernel accepts it for this step."""
-    values: list[Any] = []
     try:
-        for row in rows:
-            if type(row) is list:
-                values.append(_value(row[0], [values[i] for i in row[1:]], earlier))
-            else:
-                require(row is None or type(row) in (str, int), "not a row")
-                values.append(row)
-        return accept(step, statement_of(step), values[-1], earlier)
-    except (Rejected, Unsupported, TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError):
+        return accept(step, statement_of(step), from_json(rows, earlier), earlier)
+    except (*MALFORMED, Unsupported):
         return None
+
+
+def from_json(rows: Any, earlier: Sequence[Proved]) -> Certificate:
+    values: list[Any] = []
+    for row in rows:
+        if type(row) is list:
+            values.append(_value(row[0], [values[i] for i in row[1:]], earlier))
+        else:
+            require(row is None or type(row) in (str, int), "not a row")
+            values.append(row)
+    if not isinstance(values[-1], Certificate):
+        raise Rejected("the last row is no inference")
+    return values[-1]
 
 
 def _value(kind: str, parts: list[Any], earlier: Sequence[Proved]) -> Any:

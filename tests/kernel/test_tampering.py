@@ -103,6 +103,7 @@ def examples(rule):
                 by(rule, ge(t.apply(Name("#forall0")))),
                 by(rule, ge(t.apply(Name(next(a.atoms()), "whole")))),
                 by(rule),
+                by(rule, a),
             ]  # fmt: skip
         case "instantiate":
             return by(rule, k, given=[every, ge(k)]), ge(f(k)), [every, ge(k)], [
@@ -252,6 +253,30 @@ def test_an_unknown_rule_is_refused():
     refuses(check, ge(a), [], by("admit", ge(a)))
 
 
+@pytest.mark.parametrize("premise", [None, 1, ge(a), forall([], [ge(a)], ge(b))])
+def test_only_an_inference_can_be_a_premise(premise):
+    refuses(check, ge(a), [ge(a)], Certificate("combine", (ge(a), (1,)), (premise,)))
+
+
+def test_a_sum_binds_its_variable_in_its_body_only():
+    loose = Name("#1", "whole")
+    total = t.summation(J, ONE, t.apply(loose) + s * t.summation(J, ONE, k))
+    assert atom(total).args[0] == loose
+    assert loose in total.free
+    refuses(proved, by("absolute_bound", total))
+
+
+def test_no_sum_captures_a_loose_name():
+    refuses(t.summation, J, f(j + t.apply(Name("#0", "whole"))), k)
+
+
+@pytest.mark.parametrize("variable", [U, EPSILON])
+def test_even_a_sum_that_is_written_out_needs_a_whole_variable(variable):
+    refuses(t.summation, variable, a, ONE)
+    refuses(t.product, variable, a, ONE)
+    refuses(t.series, variable, ZERO)
+
+
 def test_a_lemma_must_have_been_checked():
     forged = Theorem((), FALSE, frozenset())
     refuses(check, FALSE, [], by("lemma", forged, ()), [proved(by("square", a))])
@@ -341,6 +366,10 @@ def test_only_what_the_constructors_make_is_well_formed():
         Poly.of(Atom("dot", (atom(x.T), atom(A)), SCALAR)),
         Poly.of(Atom("exp", (raw(SCALAR, word=(atom(B),)),), SCALAR)),
         Poly.of(Atom("sum", (K, f(k), l), SCALAR)), Poly.of(Atom("product", total.args[:2], SCALAR)),
+        Poly.of(Atom("apply", (F, name_of(a)), SCALAR)), Poly.of(Atom("maxabs", (name_of(A),), SCALAR)),
+        Poly.of(Atom("big_o", (a, name_of(b)), SCALAR)), Poly.of(Atom("dimension", (a,), SCALAR)),
+        Poly.of(Atom("dimension", ((bound,),), SCALAR)), Name("a", domain=[]), Property(a, (), ()),
+        Forall((), iter([ge(a)]), ge(b)),
         Relation(raw(VECTOR), "="), Relation(name_of(a), "="),
         Property("p", (U,), (u,)), Property("p", named.variables, (ge(a),)), Property("p", (), (raw(VECTOR),)),
         Forall((J,), (), ge(j)), Forall((bound._replace(kind="steady"),), (), ge(a)), Forall((bound,), (a,), ge(a)),
