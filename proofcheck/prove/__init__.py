@@ -1,9 +1,22 @@
 """Untrusted search for certificates."""
 
+from proofcheck.prove.chaining import by_transitivity
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.outlining import Outline, outline
 from proofcheck.prove.steps import Alarm, find_clash, prove
 from proofcheck.prove.storing import replay, to_json
-from proofcheck.prove.undefined import impossible_provisos
+from proofcheck.prove.undefined import impossible_provisos, impossible_together
 
-__all__ = ["Alarm", "Outline", "Proved", "find_clash", "impossible_provisos", "outline", "prove", "replay", "to_json"]
+__all__ = [
+    "Alarm",
+    "Outline",
+    "Proved",
+    "by_transitivity",
+    "find_clash",
+    "impossible_provisos",
+    "impossible_together",
+    "outline",
+    "prove",
+    "replay",
+    "to_json",
+]

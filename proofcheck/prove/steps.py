@@ -36,15 +36,15 @@ def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) 
         return None  # the search tries moves that the kernel may refuse, and that is no fault
     if fact is None or mixes_series_and_small(fact.certificate, [p.fact.formula for p in statement.local]):
         return None
-    with _alarm_if_rejected("the kernel rejected the prover's certificate"):
+    with alarm_if_rejected("the kernel rejected the prover's certificate"):
         proved = accept(step, statement, fact.certificate, earlier)
-    with _alarm_if_rejected("SymPy vetoed a certificate that the kernel accepted"):
+    with alarm_if_rejected("SymPy vetoed a certificate that the kernel accepted"):
         veto.confirm(fact.certificate)
     return proved
 
 
 @contextmanager
-def _alarm_if_rejected(what: str) -> Iterator[None]:
+def alarm_if_rejected(what: str) -> Iterator[None]:
     try:
         yield
     except Rejected as error:
@@ -115,6 +115,6 @@ def find_clash(context: Context) -> tuple[Hypothesis, ...] | None:
         return None
     if fact is None or mixes_series_and_small(fact.certificate, hypotheses.origins):
         return None
-    with _alarm_if_rejected("the kernel rejected the prover's certificate of a contradiction"):
+    with alarm_if_rejected("the kernel rejected the prover's certificate of a contradiction"):
         theorem = check(FALSE, hypotheses.origins, fact.certificate)
     return tuple(dict.fromkeys(hypotheses.origins[formula] for formula in theorem.hypotheses))

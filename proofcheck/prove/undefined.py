@@ -40,6 +40,17 @@ def impossible_provisos(step: Step, earlier: Sequence[Proved] = (), *, thorough:
     return ()
 
 
+def impossible_together(whole: Step, links: Sequence[Step]) -> bool:
+    """Whether no values give all sides of a chain a value, though each link has some."""
+    with suppress(Unsupported, Rejected, Exhausted):
+        each = [provisos_of(link.relation, link.context) for link in links if link.relation is not None]
+        provisos = {proviso: text for own in each for proviso, text in own.items()}
+        is_new = all(own.keys() != provisos.keys() for own in each)
+        if is_new or any(link.conditions != whole.conditions for link in links):
+            return bool(_clash(_scope(whole, provisos, (), QUICK_WORK), provisos, tactics.GLANCE))
+    return False
+
+
 def _scope(step: Step, provisos: Mapping[Formula, str], earlier: Sequence[Proved], work: int) -> Scope:
     local, _, small = circumstances_of(step, Lowering(step.context))
     formulas = tuple(premise.fact.formula for premise in local)

@@ -138,8 +138,8 @@ def trial(evidence: Evidence) -> str:
 
 
 def is_news(result: Result, conclusion: Conclusion) -> bool:
-    """A chain of proved steps needs no word on its conclusion."""
-    return any(result.steps[step].verdict != "proved" for step in conclusion.steps)
+    """A chain of proved steps needs no word on its conclusion, unless that is false."""
+    return conclusion.verdict == "refuted" or any(result.steps[step].verdict != "proved" for step in conclusion.steps)
 
 
 def concluded(result: Result, conclusion: Conclusion) -> Phrase:

@@ -29,7 +29,7 @@ class Allowance:
 
 class Bench:
     def __init__(self, proofs: Mapping[int, Proved], seed: int) -> None:
-        self.seed = seed
+        self.proofs, self.seed = proofs, seed
         self.found: list[Proved] = []
         self._positions = sorted(proofs)
         self._proofs = [proofs[position] for position in self._positions]

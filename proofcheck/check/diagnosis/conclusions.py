@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from proofcheck import numeric
+from proofcheck import numeric, prove
 from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.repairs import sides_of
 from proofcheck.check.results import Conclusion, StepResult, Verdict
@@ -41,23 +41,43 @@ def conclusion_of(chain: Mapping[int, StepResult], repaired: Mapping[int, Proved
         relation = n.Relation(first_side, operator, last_side)
     except ProofcheckError:
         return None
-    # Transitivity needs the middle expressions to be defined.
-    supports = [result.support for result in results if result.support]
-    if len(supports) == len(results):
-        provided = ", ".join(dict.fromkeys(condition for support in supports for condition in support.provided))
-        return Conclusion(tuple(chain), latex(relation) + rf" \text{{ where }} {provided}" * bool(provided), "proved")
-    if _repairs_link(relation, chain, repaired):
-        return Conclusion(tuple(chain), latex(relation), "proved")
-    whole = replace(
-        last,
+    whole = _as_one_step(steps, relation)
+    claim = latex(relation) + _clause("if", map(latex, whole.conditions))
+    links = [proof for position in chain if (proof := repaired.get(position) or bench.proofs.get(position))]
+    provided = prove.by_transitivity(whole, links) if len(links) == len(chain) else None
+    # A repaired side is not the author's, so the conclusion may not rest on its provisos.
+    if provided is not None and not (provided and repaired) and _is_defined_somewhere(whole, links):
+        return Conclusion(tuple(chain), claim + _clause("where", provided), "proved")
+    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], bench)
+    return None if whole.guessed and verdict == "unknown" else Conclusion(tuple(chain), claim, verdict)
+
+
+def _as_one_step(steps: Sequence[Step], relation: n.Relation) -> Step:
+    """From the first side to the last, under the conditions and the doubts of every link."""
+    conditions = tuple(dict.fromkeys(condition for step in steps for condition in step.conditions))
+    named = {name for each in (relation, *conditions) for name in n.names_in(each)}
+    guessed = dict.fromkeys(name for step in steps for name in step.guessed if name in named)
+    return replace(
+        steps[-1],
+        op=relation.op,
         relation=relation,
         unread=None,
         applies=(),
-        guessed=(*steps[0].guessed, *last.guessed),
-        doubt=steps[0].doubt or last.doubt,
+        conditions=conditions,
+        is_premise=any(step.is_premise for step in steps),
+        guessed=tuple(dict.fromkeys([*steps[0].guessed, *steps[-1].guessed, *guessed])),
+        doubt=next((step.doubt for step in steps if step.doubt), ""),
     )
-    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], bench)
-    return None if whole.guessed and verdict == "unknown" else Conclusion(tuple(chain), latex(relation), verdict)
+
+
+def _is_defined_somewhere(whole: Step, links: Sequence[Proved]) -> bool:
+    partial = [link.step for link in links if link.provided]
+    return not (partial and prove.impossible_together(whole, partial))
+
+
+def _clause(word: str, formulas: Iterable[str]) -> str:
+    listed = ", ".join(formulas)
+    return rf" \text{{ {word} }} {listed}" if listed else ""
 
 
 def _composed(steps: Sequence[Step]) -> n.Operator | None:
@@ -65,25 +85,17 @@ def _composed(steps: Sequence[Step]) -> n.Operator | None:
     return "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
 
 
-def _repairs_link(claim: n.Relation, chain: Mapping[int, StepResult], repaired: Mapping[int, Proved]) -> bool:
-    """Whether proved steps, repaired or not, lead from one end to the other through sides that are always defined."""
-    side, links = claim.lhs, []
-    for position, result in chain.items():
-        proof = repaired.get(position) or result.support
-        step = proof.step if isinstance(proof, Proved) else result.step
-        if proof is None or proof.provided or step.relation is None or step.relation.lhs != side:
-            return False
-        side = step.relation.rhs
-        links.append(step)
-    return side == claim.rhs and _composed(links) == claim.op
-
-
 def _verdict(step: Step, position: int, repaired: Sequence[Proved], bench: Bench) -> Verdict:
+    # Under a doubt or a guess, only the verdicts of the links say that the statement is the author's.
+    if step.guessed or step.doubt:
+        return "unknown"
     plausible = numeric.typical_slack(step, seed=bench.seed) is not None
+    if prove.impossible_provisos(step, thorough=False):
+        return "unknown"
     if plausible and (proved := bench.proof(step, position, repaired, long=False)):
         bench.found.append(proved)
         return "proved"
-    if step.guessed or step.doubt or step.is_premise or not bench.examinations.spend():
+    if step.is_premise or not bench.examinations.spend():
         return "unknown"
     evidence = numeric.examine(step, seed=bench.seed)
     return "refuted" if evidence.counterexample else "tested" if evidence.held else "unknown"
