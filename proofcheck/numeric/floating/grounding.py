@@ -187,10 +187,10 @@ class Grounder:
         match term:
             case n.Multiply():
                 product, sort = parts[0], term.args[0].sort
-                for part, factor in zip(parts[1:], term.args[1:], strict=True):
-                    is_inner = sort.is_row and factor.sort.is_vector
-                    product = self._multiply(product, self._counted(part, factor.sort, scope) if is_inner else part)
-                    sort = sort.times(factor.sort)
+                for part, operand in zip(parts[1:], term.args[1:], strict=True):
+                    is_inner = sort.is_row and operand.sort.is_vector
+                    product = self._multiply(product, self._counted(part, operand.sort, scope) if is_inner else part)
+                    sort = sort.times(operand.sort)
                 return product
             case n.Power():
                 return self.make("real_power", *parts)
