@@ -11,12 +11,16 @@ from proofcheck.read import limits, standard
 from proofcheck.read.meanings import Branching, Macro, Meanings
 from proofcheck.read.source import Token
 from proofcheck.read.tokens import MARK, PARAGRAPH, UNKNOWN_PART, Stream
-from proofcheck.read.vocabulary import DIGITS
+from proofcheck.read.vocabulary import DIGITS, commands
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _FIRST, _NEXT, _LAST, _JOIN = (MARK + word for word in ("first", "next", "last", "join"))
 _CONSTANTS = {r"\iftrue": True, r"\iffalse": False}
 _SIMPLE = (r"\relax", *_CONSTANTS)  # commands that LaTeX has under no other name
+# These start with no character, so \if0 before one of them is false.
+_NO_CHARACTERS = commands(
+    "relax par [ ( begin end chapter section subsection subsubsection paragraph noindent item input include label"
+)
 _FI = re.compile(r"\\fi(?![A-Za-z])")
 
 
@@ -261,7 +265,7 @@ class Conditionals:
             if name == r"\detokenize":
                 stream.push([token.respelled(part.text[0].replace("\\", "?")) for part in stream.argument() or []])
             else:
-                found.append(r"\relax" if name in (r"\relax", PARAGRAPH) else name if len(name) == 1 else None)
+                found.append(name if len(name) == 1 else r"\relax" if name in _NO_CHARACTERS else None)
         return None if None in found else found[0] == found[1]
 
     def _meaning(self, token: Token) -> Macro | str | None:

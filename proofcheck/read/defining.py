@@ -169,7 +169,7 @@ class Definition:
             opening, closing = replace(opening, body=(*opening.body, *(closing or ()))), None
         if (opening.names & _HIDING) - self.meanings.table.keys():
             opening = Macro((), style="hidden")
-        elif opening.names & _COLLECTING or "{lrbox}" in text_of(opening.body):
+        elif not opening.is_packaged and (opening.names & _COLLECTING or "{lrbox}" in text_of(opening.body)):
             opening = Macro(opening.body, style="maybe hidden", cause=self._unfollowed)
         if name == "proof" and opening.style == "plain" and Parameter("b") not in opening.signature:
             # However it is restyled, it is a proof.

@@ -15,12 +15,13 @@ from proofcheck.read.meanings import Macro, Meanings
 from proofcheck.read.programming import BracedTests
 from proofcheck.read.source import Token
 from proofcheck.read.tokens import BROKEN, UNKNOWN_NAME, UNKNOWN_PART, Stream
-from proofcheck.read.unfollowed import DISPLAY_OPENERS, blur_targets, reachable
+from proofcheck.read.unfollowed import blur_targets, makes_a_display, reachable
 from proofcheck.read.vocabulary import SIZES, commands
 
 _PROGRAMMING = commands("futurelet loop afterassignment scantokens @for @tfor @whilenum")
 _FOLLOWED = commands("@ifstar @ifnextchar @ifundefined @ifpackageloaded @ifclassloaded @undefined g@addto@macro")
 _EXPANDABLE = commands("expandafter csname noexpand unless else or fi processifversion")
+_EXPANDABLE |= commands("loop whiledo whileboolexpr unlessboolexpr")
 _UNKNOWN_VALUES = commands("the number value arabic roman alph string meaning detokenize romannumeral")
 _GUESSES = 30  # undecided tests in one use of a macro, after which a recursion is given up
 
@@ -182,7 +183,9 @@ class Expander:
                 self._noted.add((use.text, cause))
                 self.note(f"{use.place}: {unknown}. The steps that use it are unread")
             return
-        if any(DISPLAY_OPENERS.search("".join(token.text for token in each.body)) for each in bodies):
+        # A class's own macros reach its code for displays in many ways that print none.
+        own = [each for each in bodies if each is macro or not each.is_packaged]
+        if not use.source.is_package and any(map(makes_a_display, own)):
             self.note(f"{use.place}: {unknown}. A display that it makes was not checked", incomplete=True)
         stream.push(alternatives(stream.groups(), use, f"the meaning of {use.text} at {use.place} is unknown"))
 

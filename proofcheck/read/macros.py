@@ -22,6 +22,7 @@ DISPLAYS = v.words(
     "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
 )
 VERBATIM_COMMANDS = v.commands("verb lstinline url href path nolinkurl")
+_KNOWN_ENVIRONMENTS = DISPLAYS | v.words("document proof split aligned alignedat gathered array subequations")
 _CLOSE = MARK + "close"  # the name of an environment follows
 _ALIGNMENT = re.compile("tabular|array|align|gather|matrix|cases|split|multline|longtable|display")
 _OPENERS = {"{": "{", r"\bgroup": "{", r"\begingroup": r"\begingroup", r"\left": r"\left"}
@@ -167,6 +168,8 @@ class Macros:
         name = text_of(word).strip()
         use = replace(token, text=f"{token.text}{{{name}}}")
         macro = None if token.final else self.table.get(use.text) or self._plain_environment(name, token.text)
+        if macro is not None and self._is_restyled(name):
+            macro = None
         opens = token.text == r"\begin"
         if opens and macro is not None and macro.style == "hidden":
             if not stream.skip_environment(name):
@@ -189,6 +192,13 @@ class Macros:
             # Its directives end with it, whatever else it does.
             stream.push([replace(token, final=True), *(token.respelled(letter) for letter in "{proof}")])
         return True
+
+    def _is_restyled(self, name: str) -> bool:
+        """Whether an environment that we know was redefined by a class, or in a way that we do not follow."""
+        opening, closing = (self.table.get(rf"\{side}{{{name}}}") for side in ("begin", "end"))
+        if name.rstrip("*") not in _KNOWN_ENVIRONMENTS or (opening and "hidden" in opening.style):
+            return False
+        return any(macro and (macro.is_packaged or macro.style == "opaque") for macro in (opening, closing))
 
     def _plain_environment(self, name: str, side: str) -> Macro | None:
         r"""LaTeX runs \name and \endname for an environment, and a document may define those."""

@@ -33,7 +33,7 @@ class Parameter(NamedTuple):
     default: tuple[Token, ...] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Macro:
     body: tuple[Token, ...]
     delimiters: tuple[tuple[str, ...], ...] = ()  # what ends each parameter; empty for an ordinary argument
@@ -54,6 +54,11 @@ class Macro:
     def is_text(self) -> bool:
         """Whether it is just its body, with no parameter."""
         return self.style == "plain" and not (self.delimiters or self.prefix or self.signature)
+
+    @property
+    def is_packaged(self) -> bool:
+        """Whether a class or a package defined it."""
+        return any(token.source.is_package for token in self.body[:1])
 
     @property
     def copied(self) -> str:

@@ -11,7 +11,7 @@ LATEX = r"""
 \def\csletcs#1{\expandafter\letcs\csname#1\endcsname} \def\csuse#1{\csname#1\endcsname}
 \def\undef#1{\let#1\undefined} \def\csundef#1{\cslet{#1}\undefined} \def\expandonce#1{\unexpanded\expandafter{#1}}
 \def\csappto#1{\expandafter\appto\csname#1\endcsname} \def\cspreto#1{\expandafter\preto\csname#1\endcsname}
-\def\robustify#1{}
+\def\robustify#1{} \let\repeat\fi
 """
 
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"

@@ -17,7 +17,7 @@ Tokens: TypeAlias = Sequence[Token]
 TOGGLE, SWITCH = r"\iftoggle@", r"\if"  # what stands before the name of each in the table of meanings
 _SUFFIXED = re.compile(r"(\\If[A-Z]\w*?)(TF|T|F)")
 # Each takes arguments, though we do not know how many. The \If of an algorithm is no test.
-_OTHER = re.compile(r"\\(@?if(?!f$)[\w@]+|If(?!Then)[A-Z]\w+)")
+_OTHER = re.compile(r"\\(@?if(?!f$)[\w@]+|If(?!Then)[A-Z]\w+|whiledo|whileboolexpr|unlessboolexpr)")
 _OPERANDS = {r"\boolean": r"\ifbool", r"\isundefined": r"\ifundef", r"\isodd": r"\ifnumodd", r"\isempty": r"\ifblank"}
 _ALONE = {"latex", "article", "report", "book", "amsthm", "ifthen", "etoolbox"}  # these load no other package
 _AND, _OR, _NOT = ((rf"\{word}", rf"\{word.upper()}") for word in ("and", "or", "not"))
@@ -76,6 +76,8 @@ class BracedTests:
             version = self.meanings.table.get(rf"\begin{{{stream.word()}}}")
             holds = None if version is None or version.style == "maybe hidden" else version.style != "hidden"
             return branches_of(holds, test, stream, "T")
+        if name == r"\loop" and (body := stream.until([r"\repeat"])) is not None:
+            return alternatives([[*body, test.respelled(r"\fi")]], test, f"the {name} at {test.place} is not followed")
         suffixed = _SUFFIXED.fullmatch(name)
         stem, branches = suffixed.groups() if suffixed else (name, "TF")
         if stem in self._tests:

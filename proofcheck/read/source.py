@@ -11,7 +11,7 @@ from pathlib import Path
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
 
-PACKAGE_SUFFIXES = (".sty", ".cls", ".clo", ".def", ".cfg")
+_PACKAGES = (".sty", ".cls", ".clo", ".def", ".cfg")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +19,10 @@ class Source:
     file: str
     text: str
     cell: int | None = None
+
+    @cached_property
+    def is_package(self) -> bool:
+        return Path(self.file).suffix in _PACKAGES
 
     @cached_property
     def _lines(self) -> tuple[list[int], list[str]]:
@@ -74,7 +78,7 @@ def load(file: str, place: Place | None = None) -> Source:
         if path.stat().st_size > limit:
             raise ProofcheckError(f"{file} is past the limit of {limit // 10**6} MB: split it into parts", place)
         # Nothing of a package is printed but what its macros hold, and there a replaced byte has no reading.
-        text = path.read_text(encoding="utf-8-sig", errors="replace" if path.suffix in PACKAGE_SUFFIXES else "strict")
+        text = path.read_text(encoding="utf-8-sig", errors="replace" if path.suffix in _PACKAGES else "strict")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"the byte 0x{error.object[error.start]:02x} is not UTF-8: save the file as UTF-8"

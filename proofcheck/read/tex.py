@@ -9,14 +9,14 @@ from pathlib import Path
 
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
-from proofcheck.read import vocabulary as v
+from proofcheck.read.displays import SENTENCE, doubled, ends_display, mark_undecided
 from proofcheck.read.events import Directive, Display, Event
 from proofcheck.read.macros import DISPLAYS, VERBATIM_COMMANDS, Macros
 from proofcheck.read.packages import SETUP, Packages, items
 from proofcheck.read.programming import branches_of
 from proofcheck.read.project import OutsideError, Project
 from proofcheck.read.source import Source, Token
-from proofcheck.read.tokens import BROKEN, DIRECTIVE, PARAGRAPH, Stream, text_of
+from proofcheck.read.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
 from proofcheck.read.unfollowed import DISPLAY_OPENERS
 from proofcheck.read.vocabulary import commands, words
 
@@ -26,19 +26,15 @@ _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontent
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 _SUBFILES = commands("subfile subfileinclude")
 _INCLUDES = commands("input include @input @@input") | _IMPORTS | _SUBFILES
+_BUILT_IN = words("amsmath amsthm mathtools etoolbox ifthen")  # a copy beside the document is not read
 _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 # Files of TeX itself that papers load with \input.
 _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
 _CLASSES = commands("documentclass LoadClass LoadClassWithOptions")
 _PACKAGES = commands("usepackage RequirePackage RequirePackageWithOptions") | _CLASSES
-# Under an undecided test in a display, these are no loss, and these spoil only the side that they stand in.
-_INVISIBLE = v.SPACES | v.IGNORED
-_TERMS = v.LETTERS | v.DIGITS | v.OPERATORS | v.FONTS | v.ACCENTS | v.BARS | v.SIDED_BARS.keys() | v.SIZES.keys()
-_TERMS |= v.BRACKETS.keys() | v.CLOSERS | {"{", "}", "^", "_", r"\frac", r"\sqrt"}
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
-SENTENCE = re.compile(r"(?<![\\{\w])[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}[ ,]+[^\W\d_]{2,}")
 
 
 class Scanner:
@@ -105,7 +101,11 @@ class Scanner:
 
     def _input_path(self) -> list[str]:
         listed = self.macros.table.get(r"\input@path")
-        return re.findall(r"\{([^{}]*)\}", text_of(self.macros.expanded(listed.body))) if listed else []
+        return (
+            re.findall(r"\{([^{}]*)\}", text_of(self.macros.expander.fully_expanded(listed.body) or []))
+            if listed
+            else []
+        )
 
     def scan_definitions(self, source: Source) -> None:
         """Read a file for its macros alone."""
@@ -150,7 +150,7 @@ class Scanner:
                     inline, text_groups = "", 0
                     self.macros.meanings.close("$")
                     stream.push([token] if text == r"\[" else [])
-            elif text == r"\(" or (text == "$" and not _doubled(stream)):
+            elif text == r"\(" or (text == "$" and not doubled(stream)):
                 if not definitions_only:
                     inline = "$" if text == "$" else r"\)"
                     self.macros.open_group("$")
@@ -208,10 +208,15 @@ class Scanner:
             self.macros.meanings.close(name)
         elif kind == "proof":
             self.events.append("begin proof")
-        elif kind == "document" and not self._in_body:
+        elif kind == "document":
             # A test that is still open was misread, or chooses between preambles.
-            if self.macros.undecided and len(self._open) <= 1:
+            if self.macros.undecided and not self._in_body and len(self._open) <= 1:
                 self.macros.conditionals.close_to(0)
+            groups = self.macros.meanings.groups
+            if groups and groups[-1].kind == "subfile" and self._open[-1] != self.only:
+                # A subfile's own preamble counts only when it is typeset alone.
+                self.macros.meanings.close("subfile")
+                self.macros.open_group("subfile")
             self._in_body = True
             stream.push(self._packages.begin_document())
 
@@ -221,7 +226,7 @@ class Scanner:
         except OutsideError:
             return None
         # TeX's own folders may hold a package or a font.
-        return True if found else False if self.project and Path(name).suffix in ("", ".tex") else None
+        return True if found else False if self.project and re.fullmatch(r"[^\\.]*(\.tex)?", name) else None
 
     def _input(self, command: Token, stream: Stream, definitions_only: bool) -> None:
         text, place = command.text, command.place
@@ -236,13 +241,20 @@ class Scanner:
             return
         scan = self.scan_definitions if definitions_only else self.scan
         needed = text != r"\@input" and Path(name).stem not in _DISTRIBUTED
+        if command.source.is_package and ("\\" in name or Path(name).suffix not in ("", ".tex")):
+            needed, self.macros.meanings.loaded.unseen = False, True  # TeX's own folders hold it
         if text in _SUBFILES:
             folder, name = os.path.split(name)
         if self.project is None or text not in _IMPORTS | _SUBFILES:
             self.include(os.path.join(folder, name), ".tex", place, scan, needed=needed)
             return
+        groups = len(self.macros.meanings.groups)
+        if text in _SUBFILES:
+            self.macros.open_group("subfile")
         with self.project.importing(folder, relative=text.startswith(r"\sub")) as path:
             self.include(os.path.abspath(path / name), ".tex", place, scan, needed=True)
+        if text in _SUBFILES and not self.reached:
+            self.macros.meanings.close_to(groups)
 
     def _file_name(self, stream: Stream) -> str:
         if stream.peek() == "{":
@@ -254,7 +266,7 @@ class Scanner:
                     stream.push([token])
                     break
                 name.append(token)
-        return text_of(self.macros.expanded(name)).strip().strip('"')
+        return text_of(self.macros.expander.fully_expanded(name) or name).strip().strip('"')
 
     def _package(self, name: str, options: list[str], command: Token) -> None:
         suffix = ".cls" if command.text in _CLASSES else ".sty"
@@ -272,7 +284,7 @@ class Scanner:
         with self._packages.loading(name, options) as given:
             if name == "physics":
                 self.macros.load_physics(functions="notrig" not in given)
-            else:
+            elif name not in _BUILT_IN:
                 self.include(name, suffix, command.place, scan, needed="/" in name)
         self.macros.meanings.loaded.add(name, was_read=bool(found), surely=not self.macros.undecided)
 
@@ -294,11 +306,11 @@ class Scanner:
             if text == DIRECTIVE:
                 display.directives.append((len(display.tokens), self.directive(token.source, token.start, token.end)))
                 continue
-            if closer and self._ends_display(token, stream, closer, depth):
+            if closer and ends_display(token, stream, closer, depth):
                 break
             depth += (text == "{") - (text == "}")
-            if len(meanings.branchings) > guesses and text not in _INVISIBLE:
-                self._undecided_part(token, display)
+            if len(meanings.branchings) > guesses:
+                mark_undecided(token, display, macros.undecided)
             display.tokens.append(token)
             if len(display.tokens) > limits.DISPLAY_TOKENS:
                 cause = f"this display is past the limit of {limits.DISPLAY_TOKENS:,} tokens: see whether it is closed"
@@ -313,35 +325,6 @@ class Scanner:
             self.settle_directives()
         else:
             self.events += [directive for _, directive in display.directives]
-
-    def _undecided_part(self, token: Token, display: Display) -> None:
-        cause = self.macros.undecided
-        display.partly_undecided = cause
-        if token.text not in _TERMS and not token.text.startswith(BROKEN):
-            display.undecided = cause
-        elif token.text not in ("{", "}"):
-            display.tokens.append(token.respelled(BROKEN + cause))
-
-    def _ends_display(self, token: Token, stream: Stream, closer: str, depth: int) -> bool:
-        text = token.text
-        if text == "$":
-            return closer == "$" and (depth <= 0 or not _closes_soon(stream)) and _doubled(stream)
-        if text == r"\]":
-            return True
-        if text == PARAGRAPH:
-            # TeX allows no blank line in a display, so one that prose follows was left open.
-            ahead = token.source.text[token.end : token.end + 300].split("\n", 1)[0]
-            return bool(SENTENCE.search(re.sub(r"\\[a-z]+\{[^}]*\}|%.*", "", ahead)))
-        if text not in (r"\begin", r"\end", r"\["):
-            return False
-        name = [] if text == r"\[" else stream.argument() or []
-        kind = text_of(name).rstrip("*")
-        if text == r"\end" and kind in DISPLAYS:
-            return closer.startswith(r"\end")
-        reopens = text == r"\[" or (kind in DISPLAYS and closer.startswith(r"\end"))
-        ends = reopens or kind in ("proof", "document", "theorem", "lemma")
-        stream.push([token] * ends + ([token.respelled("{"), *name, token.respelled("}")] if name else []))
-        return ends
 
     def directive(self, source: Source, start: int, end: int, text: str | None = None) -> Directive:
         """`text` stands in for source.text[start:end] when markup has been blanked out of it."""
@@ -367,16 +350,3 @@ class Scanner:
             expand = self.macros.expanded_where_unknown if inside else self.macros.expanded
             directive.tokens = expand(directive.tokens)
         self._early = []
-
-
-def _doubled(stream: Stream) -> bool:
-    following = next(stream, None)
-    if following is not None and (following.text != "$" or following.spaced):
-        stream.push([following])
-        return False
-    return following is not None
-
-
-def _closes_soon(stream: Stream) -> bool:
-    r"""Whether a $$ inside braces is two inline formulas side by side, as in \text{$a$$b$}."""
-    return bool(re.compile(r"\$[^$\n]*\$[^$\n]*\}").match(stream.text, stream.position))

@@ -73,7 +73,7 @@ class Undecided:
         unsure = f"{cause}, so the `{keyword}` at {directive.token.place} may not be in force"
         if keyword in _HYPOTHESES:
             self._doubt = unsure
-            self._note(f"{unsure}: it is not assumed, and no step in its scope is refuted")
+            self._note(f"{unsure}: it is not assumed, and no step in its scope is refuted", incomplete=bool(display))
             if display is not None:
                 directive.keyword = "skip"
             return display is not None

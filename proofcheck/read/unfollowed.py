@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from functools import lru_cache
+from typing import NamedTuple
 
 from proofcheck.read import standard
 from proofcheck.read.meanings import FOREIGN, Macro, Meanings, blurred
 from proofcheck.read.programming import SWITCH, TOGGLE
-from proofcheck.read.source import PACKAGE_SUFFIXES, Token
+from proofcheck.read.source import Token
 from proofcheck.read.tokens import PARAGRAPH, UNKNOWN_NAME, UNKNOWN_PART, Stream, text_of
 from proofcheck.read.vocabulary import commands
 
@@ -17,19 +18,21 @@ DISPLAY_OPENERS = re.compile(r"(?<!\\)\\\[|\$\$|\\begin\{(equation|align|gather|
 # Documents restyle these. Their meaning stays.
 STRUCTURE = commands(
     r"""[ ] ( ) \ begin end left right input include label tag eqref ref sqrt frac text qed qedhere par
-    csname endcsname expandafter noexpand futurelet else fi global relax"""
+    nonumber notag csname endcsname expandafter noexpand futurelet else fi global relax"""
 )
 _WITH_BODY = re.compile(r"\\(?i:(?:re)?new|declare|provide)\w*(?i:command|cmd)\w*|\\\w*(?:app?to|preto|patch)\w*")
 _RESTYLING = re.compile(r"\\(?:Declare|Set)(?:Math|Text|Symbol|OldFont)\w*")
 _OTHER_DEFINERS = re.compile(
     r"""\\(?:[\w@]*(?<!if)def | (?:cs|g|global|future)?let(?:cs)? | \w*LetLtxMacro | [\w@]*(?:set|truncate|addto@)macro
-      | (?i:(?:re)?new|declare|provide)\w+ | foreach | @t?for | @cons | list[gex]?add | setsepchar | readlist)""",
+      | (?i:(?:re)?new|provide)\w*(?i:count|dimen|skip|toks|box|length|read|write|font|environ\w*|delim\w*|operator\w*)
+      | Declare\w+ | foreach | @t?for | @cons | list[gex]?add | setsepchar | readlist)""",
     re.VERBOSE,
 )
 _SETTERS = re.compile(r"\\(?:set)?(toggle|bool)(?:ean|true|false)?")
 _REACH = 300  # macros that are searched for what an unfollowed one may do
 
 
+@lru_cache(maxsize=4096)
 def is_definer(name: str) -> bool:
     """Whether a command's name says that it gives its first argument a meaning."""
     return not name.startswith((r"\if", r"\@if")) and any(
@@ -42,23 +45,36 @@ def blur(name: str, meanings: Meanings, cause: str, body: Sequence[Token] = ()) 
     if name in STRUCTURE:
         return
     old = meanings.table.get(name)
+    if old is not None and old.style in ("opaque", "switch") and not body and not meanings.groups:
+        return
     if body or standard.is_standard(name) or old not in (None, FOREIGN):
         meanings.assign(name, blurred([old, Macro(tuple(body))], cause), everywhere=True)
     else:
         meanings.assign(name, FOREIGN, everywhere=True)
 
 
-def blur_pattern(pattern: str, at: Token, meanings: Meanings, cause: str) -> None:
-    """Blur the macros that a name with unknown parts may be. With no known part, those named by a word nearby."""
+def blur_pattern(pattern: str, at: Token, meanings: Meanings, cause: str, *, packaged: bool = False) -> None:
+    """Blur the macros that a name with unknown parts may be.
+
+    Where that could be any macro, or a package builds the name from an argument, the part is taken to be a word nearby.
+    """
     meanings.loaded.unseen = True
-    if pattern.strip(UNKNOWN_PART):
+    if UNKNOWN_PART not in pattern:
+        names = ["\\" + pattern]
+    elif pattern.strip(UNKNOWN_PART) and not (packaged or at.source.is_package):
         fits = re.compile(r"\\" + ".*".join(map(re.escape, pattern.split(UNKNOWN_PART))))
         names = [name for name in meanings.table if fits.fullmatch(name)]
     else:
-        nearby = at.source.text[max(0, at.start - 300) : at.end + 300]
-        names = ["\\" + word for word in re.findall(r"(?<![\\\w])[A-Za-z]+", nearby) if "\\" + word in meanings.table]
+        names = ["\\" + pattern.replace(UNKNOWN_PART, word) for word in _words_near(at, 0 if packaged else 300)]
     for name in names:
-        blur(name, meanings, cause)
+        if name in meanings.table:
+            blur(name, meanings, cause)
+
+
+@lru_cache(maxsize=1)
+def _words_near(at: Token, before: int) -> list[str]:
+    after = at.source.text[at.end : at.end + 300].partition("\n")[0]
+    return re.findall(r"(?<![\\\w])[A-Za-z]+", at.source.text[max(0, at.start - before) : at.start] + " " + after)
 
 
 def blur_definition(definer: Token, stream: Stream, meanings: Meanings) -> bool:
@@ -69,7 +85,8 @@ def blur_definition(definer: Token, stream: Stream, meanings: Meanings) -> bool:
     if not is_definer(definer.text):
         return False
     stream.take("*")
-    if not stream.peek().startswith(("{", "\\", UNKNOWN_NAME)) or not (target := stream.argument()):
+    named = stream.peek().startswith(("{", "\\", UNKNOWN_NAME)) and stream.peek() not in STRUCTURE
+    if not named or not (target := stream.argument()):
         return False
     name = text_of(target).strip()
     if re.search("cs|name", definer.text):
@@ -115,32 +132,48 @@ def reachable(macro: Macro, meanings: Meanings) -> list[Macro]:
     return found
 
 
+def makes_a_display(macro: Macro) -> bool:
+    return bool(DISPLAY_OPENERS.search("".join(token.text for token in macro.body)))
+
+
+class _Target(NamedTuple):
+    name: str
+    is_pattern: bool
+
+
+@lru_cache(maxsize=4096)
+def _targets(macro: Macro) -> list[_Target]:
+    """What the definitions in a macro's body define."""
+    found: dict[_Target, None] = {}
+    for position, token in enumerate(macro.body):
+        setter = _SETTERS.fullmatch(token.text)
+        if not token.is_command or not (setter or is_definer(token.text)):
+            continue
+        rest = Stream.of(macro.body[position + 1 : position + 40])
+        while rest.take("*") or rest.take(r"\expandafter"):
+            pass
+        built = rest.until([r"\endcsname"]) if rest.take(r"\csname") else None
+        name = text_of(built or rest.argument() or []).replace(" ", "")
+        if setter:
+            name = (TOGGLE if setter[1] == "toggle" else SWITCH)[1:] + name
+        if setter or built or re.search("cs|name", token.text):
+            found[_Target(re.sub(r"#+\d|\\[\w@]+", UNKNOWN_PART, name), is_pattern=True)] = None
+        else:
+            found[_Target(name, is_pattern=False)] = None
+    return list(found)
+
+
 def blur_targets(bodies: Sequence[Macro], use: Token, stream: Stream, meanings: Meanings, cause: str) -> None:
     """Blur whatever these macros define. The arguments of `use` are next in the stream."""
-    for macro in bodies:
-        for position, token in enumerate(macro.body):
-            setter = _SETTERS.fullmatch(token.text)
-            if not token.is_command or not (setter or is_definer(token.text)):
-                continue
-            rest = Stream.of(macro.body[position + 1 : position + 40])
-            while rest.take("*") or rest.take(r"\expandafter"):
-                pass
-            by_name = bool(setter or re.search("cs|name", token.text))
-            target = rest.until([r"\endcsname"]) if rest.take(r"\csname") else None
-            name = text_of(target or rest.argument() or []).replace(" ", "")
-            if setter:
-                name = (TOGGLE if setter[1] == "toggle" else SWITCH)[1:] + name
-            if by_name or target:
-                blur_pattern(re.sub(r"#\d|\\[\w@]+", UNKNOWN_PART, name), use, meanings, cause)
-            elif name.startswith("#"):
-                _blur_arguments(stream, meanings, cause)
-            elif name in meanings.table or (name.startswith("\\") and not _is_packaged(token)):
-                blur(name, meanings, cause)
-
-
-def _is_packaged(token: Token) -> bool:
-    """A class changes standard commands for its own ends, as within a title, and not for formulas."""
-    return Path(token.source.file).suffix in PACKAGE_SUFFIXES
+    targets = {target: macro.is_packaged for macro in reversed(bodies) for target in _targets(macro)}
+    for (name, is_pattern), packaged in targets.items():
+        if is_pattern:
+            blur_pattern(name, use, meanings, cause, packaged=packaged)
+        elif name.startswith("#"):
+            _blur_arguments(stream, meanings, cause)
+        # A class changes standard commands for its own ends, as within a title, and not for formulas.
+        elif name in meanings.table or (name.startswith("\\") and not packaged):
+            blur(name, meanings, cause)
 
 
 def _blur_arguments(stream: Stream, meanings: Meanings, cause: str) -> None:

@@ -106,6 +106,14 @@ def test_a_file_is_looked_for_where_tex_looks(write, main, one, found):
     assert found not in documents_in(".")
 
 
+def test_a_subfile_is_a_group_whose_preamble_counts_only_alone(write, described):
+    start = r"\documentclass{book} \def\c{1} \def\d{1} \begin{document}"
+    main = write("main.tex", start + r"\subfile{one} \[ \c = \d \] \end{document}")
+    one = write("one.tex", r"\documentclass[main]{subfiles} \def\c{2} \begin{document} \def\d{3} \[ \c = \d \]")
+    assert described(read_document(main)) == "1 = 3; 1 = 1"
+    assert described(read_document(one)) == "2 = 3"
+
+
 def test_a_chapter_finds_the_root_that_includes_it(write, described):
     write(".git/HEAD", "")
     write("other.tex", r"\documentclass{book} \def\c{3} \input{none}")

@@ -122,6 +122,8 @@ BRACED_TESTS = {
 }
 HIDING = [
     (r"\ifcase\K\relax \[0=5\] \or \[0=6\] \or \[0=7\] \else \[0=8\] \fi", "6"),
+    (r"\if0\section{Old} \[0=2\] \fi \if0\[0=3\]\fi SHOW", "1"),
+    (r"\newpage\[0=2\] x\newline\begin{equation*} 0 = \K \end{equation*}", "2 1"),
     (r"\ifcase 7 \[0=5\] \or \[0=6\] \else \[0=8\] \fi", "8"),
     (r"\iffalse \ifx ab \else \[0=2\] \fi \[0=3\] \else SHOW \fi", "1"),
     (r"\iffalse $a \iff b$ \ifthenelse{1=1}{}{} \ifundefinedhere \newif\ifa \fi SHOW", "1"),
@@ -166,6 +168,7 @@ UNDECIDED = [
     (r"SHOW \ifpdf \end{document} \fi SHOW", "1 ?"),
     (r"\iffalse SHOW", "?"),
     (r"\def\J#1{\ifnum#1>0 1\J{\numexpr#1-1}\fi} \[ 0 = \J2 \] SHOW", "? 1"),
+    (r"\whiledo{\K=0}{SHOW} \loop \ifnum\K=2 \repeat SHOW", "? 1"),
     (r"\edef\K{\the\count0} SHOW", "?"),
     (r"\patchcmd{\K}{1}{2}{}{} SHOW", "?"),
     (r"\pgfmathsetmacro\K{1+1} SHOW", "?"),
@@ -242,6 +245,41 @@ def test_the_options_of_a_local_package(write, options, expected):
         \AtEndOfPackage{\edef\K{\J}} \ifsharp \def\J{3} \else \def\J{2} \fi""",
     )
     assert values(read_document(write("d.tex", document(rf"\usepackage{options}{{mine}} START SHOW")))) == expected
+
+
+def test_a_class_that_restyles_displays_and_theorems_costs_no_step(write):
+    write(
+        "mine.cls",
+        r"""\input{size10.clo} \renewenvironment{equation}{\refstepcounter{equation}\mathdisplay}{\endmathdisplay}
+        \def\maketitle{\@tfor\x:=a\do{\def\quad{}}} \def\theorem#1{\@for\x:=#1\do{\@namedef{end#1}{}}}""",
+    )
+    body = r"\maketitle \theorem{lemma} \begin{equation} 0 = 1 \quad \end{equation} \[ 0 = 2 \]"
+    read = read_document(write("d.tex", rf"\documentclass{{mine}} \begin{{document}} {body} \end{{document}}"))
+    assert (values(read), read.notes) == ("1 2", ())
+
+
+@pytest.mark.parametrize(
+    ("written", "printed"),
+    [
+        (r"\frac\s2", r"\frac{a + b}{2}"),
+        (r"\dfrac{\frac{1}{c}}\s", r"\frac{\frac{1}{c}}{a + b}"),
+        (r"\sqrt\s", r"\sqrt{a} + b"),
+        (r"\flatfrac{\s}{2}", "a + b/2"),
+        (r"\ln[2](a (b + c))", r"\ln^2(a (b + c))"),
+        (r"\log[a + b] + \log{a} + \log(a)^2", r"\log[a + b] + \log{a} + \log(a)^2"),
+        (r"\exp{\s} + \exp(a)", r"\exp(a + b) + \exp(a)"),
+        (r"\ip*{x} y", r"\langle x, x \rangle y"),
+        (r"\braket{x} {y}", r"\langle x, y \rangle"),
+        (r"\vb*{v} + \vu*{v} + \va{v}", r"\boldsymbol{v} + \hat{\boldsymbol{v}} + \vec{\mathbf{v}}"),
+        (r"\grad{f}(x)", r"\nabla f(x)"),
+        (r"a \qif* a > 0", r"a \quad\text{if}\quad a > 0"),
+        (r"a \div b", r"\unknown"),
+        (r"\var", r"\unknown"),
+    ],
+)
+def test_arguments_and_the_physics_package(reading, written, printed):
+    start = r"\def\s{a + b} \def\var{1} \usepackage{physics}"
+    assert reading(rf"{start} \[ 0 = {written} \]") == reading(rf"\[ 0 = {printed} \]")
 
 
 def test_files_that_are_optional_or_left_out(write):
