@@ -32,7 +32,6 @@ _WORDS = {
     "explicit_constant": "an explicit constant for O",
     "filter_class": "the class of the filter",
     "diagonal_factor": "diagonal factors",
-    "pointwise_equivariance": "a pointwise map commutes with permutations",
 }
 _PROPERTIES = {
     "lipschitz": "Lipschitz bound",
