@@ -165,7 +165,7 @@ class Conditionals:
 
     def _skip(self, stream: Stream, case: int | None, inner: int = 0) -> str:
         r"""Pass over hidden text, to the \or of a case, the \else, or with no case the \fi. Say which ended it."""
-        for count_unknown in (True, False) if stream.unclosed < limits.UNCLOSED else ():
+        for count_unknown in (True, False) if stream.unclosed[r"\fi"] < limits.UNCLOSED else ():
             taken: list[Token] = []
             depth, cases, start = inner, 0, stream.bookmark()
             for token in stream:
@@ -183,7 +183,7 @@ class Conditionals:
                     unseen = count_unknown and not is_new and not self.meanings.loaded.is_complete
                     depth += unseen if opens is None else opens
             stream.rewind(start, taken)
-        stream.unclosed += 1
+        stream.unclosed[r"\fi"] += 1
         return ""
 
     def _holds(self, name: str, stream: Stream) -> bool | None:

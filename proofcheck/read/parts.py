@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -104,15 +104,29 @@ def _roots_including(chapter: Path, project: Project) -> list[Path]:
     """The main files that include a chapter, from the nearest folder of the project above it that has any."""
     for folder in filter(project.is_inside, chapter.parents):
         nearby = Path(tidied(project.base / os.path.relpath(folder, project.base.resolve())))
-        files = (path for path in sorted(nearby.glob("*.*")) if path.suffix.lower() in TEX_SUFFIXES)
-        if roots := [path for path in files if _is_main(path, project) and chapter in included_by(path)]:
+        if roots := [path for path in _main_files(nearby, project) if chapter in included_by(path)]:
             return roots
     return []
 
 
-def _is_main(path: Path, project: Project) -> bool:
+def _main_files(folder: Path, project: Project) -> list[Path]:
+    found: list[Path] = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if not entry.name.lower().endswith(TEX_SUFFIXES) or not entry.is_file():
+                continue
+            if not entry.is_symlink() or project.is_inside(Path(entry.path)):
+                status = entry.stat()
+                if _may_be_root(os.path.abspath(entry.path), status.st_mtime_ns, status.st_size):
+                    found.append(folder / entry.name)
+    return sorted(found)
+
+
+@lru_cache(maxsize=4096)
+def _may_be_root(file: str, *version: int) -> bool:
+    """Remembered, since each file of a folder asks about all the others."""
     try:
-        text = load(str(path)).text if project.is_inside(path) else ""
+        text = load(file).text
     except ProofcheckError:
         return False
-    return bool(_MAIN.search(text)) and not _PARENT.search(text)
+    return bool(_MAIN.search(text) and _MAY_INCLUDE.search(text)) and not _PARENT.search(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from proofcheck.read import limits
@@ -15,6 +16,7 @@ UNKNOWN_NAME = "%name"  # a command that \csname put together: its letters follo
 UNKNOWN_PART = "\0"
 MARK = "%%"  # starts the text of a token that only the reader acts on, and that is no macro's argument
 
+_SHORT_SEARCH = 200  # tokens
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060-\u2063\ufeff"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s{_INVISIBLE}]+)
@@ -38,7 +40,7 @@ class Stream:
         self.position = 0
         self.pending: list[Token] = []
         self.at_end: list[Token] = []  # code that a package puts off until its last line
-        self.unclosed = 0  # how many searches for a closing token have failed
+        self.unclosed = Counter[str]()  # for each closing token, how many long searches have failed
 
     @classmethod
     def of(cls, tokens: Sequence[Token]) -> Stream:
@@ -120,7 +122,7 @@ class Stream:
         r"""The tokens before the \end of an open environment, which stays. If it never comes, nothing is consumed."""
         taken: list[Token] = []
         depth, position, pending = 0, self.position, list(self.pending)
-        for token in self if self.unclosed < limits.UNCLOSED else ():
+        for token in self if self.unclosed[r"\end"] < limits.UNCLOSED else ():
             taken.append(token)
             if token.text in (r"\begin", r"\end") and self.peek() == "{":
                 word = self.argument() or []
@@ -130,7 +132,7 @@ class Stream:
                     self.push([token, *named])
                     return taken[:-1]
                 taken += named
-        self.unclosed += 1
+        self.unclosed[r"\end"] += 1
         self.position, self.pending = position, pending
         return None
 
@@ -139,17 +141,19 @@ class Stream:
         taken: list[Token] = []
         start = self.bookmark()
         depth = paragraphs = 0
-        bounded = closing[-1] != "}" or self.unclosed >= limits.UNCLOSED
+        # Without a bound that shrinks, each unclosed brace would cost a pass over the rest of the file.
+        failures = self.unclosed[closing[-1]]
+        bounded = closing[-1] != "}" or failures >= limits.UNCLOSED
+        bound = max(_SHORT_SEARCH, 50_000 // (failures + 1))
         for token in self:
             taken.append(token)
             if depth == 0 and token.text == closing[-1] and [t.text for t in taken[-len(closing) :]] == list(closing):
                 return taken[: -len(closing)]
             depth += (token.text == "{") - (token.text == "}")
             paragraphs += token.text == PARAGRAPH
-            # Without a bound, each unclosed brace would cost a pass over the rest of the file.
-            if depth < 0 or (bounded and (paragraphs > 100 or len(taken) > 50_000)):
+            if depth < 0 or (bounded and (paragraphs > 100 or len(taken) > bound)):
                 break
-        self.unclosed += paragraphs > 100 or len(taken) > 50_000
+        self.unclosed[closing[-1]] += len(taken) > _SHORT_SEARCH
         self.rewind(start, taken)
         return None
 
