@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.padding import LARGEST_PADDED, LARGEST_QUICK, LARGEST_UNPADDED, Outlook, Padding
-from proofcheck.numeric.wholes import is_true
+from proofcheck.numeric.wholes import bounds_on, is_true
 
 MOST_DIMENSIONS = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
@@ -129,6 +129,8 @@ class Space:
         for number in self.numbers:
             is_varied = draw.seed and len(self.relevant) > 1 and rng.random() < 0.5
             wishes[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
+            if number in self._signed and rng.random() < 0.5:
+                wishes[number] = -wishes[number]
         for extra in (0, 1, 2, 4, 8, *self._landmarks):
             if (values := self._assign(wishes, extra)) is not None:
                 large = [key for key in self.keys if self._is_padded(key, values[key], wishes[key])]
@@ -140,6 +142,12 @@ class Space:
                     tuple((key, Padding(values[key], self.outlook(key).repeats)) for key in large),
                 )
         return None
+
+    @cached_property
+    def _signed(self) -> set[n.Symbol]:
+        """The numbers that may be negative, as far as their plain bounds say."""
+        floors = {number: list(bounds_on(number, self.relations, "<")) for number in self.numbers}
+        return {number for number, lows in floors.items() if all(isinstance(low, n.Negate) for low in lows)}
 
     @cached_property
     def _landmarks(self) -> list[int]:

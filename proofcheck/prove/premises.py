@@ -35,6 +35,7 @@ class Hypotheses:
         self.names: dict[Name, Declared] = {}
         self._by_name: dict[Name, list[tuple[int, Premise, frozenset[Name]]]] = defaultdict(list)
         self.premises: list[Premise] = []
+        self._on_sizes: dict[int, Premise] = {}  # such as n = 784: no name leads to them
         for hypothesis in context.hypotheses:
             lowering = Lowering(context)
             try:
@@ -48,12 +49,14 @@ class Hypotheses:
                     self.origins[formula] = hypothesis
                     for name in (names := free_names(formula)):
                         self._by_name[name].append((len(self.premises), premise, names))
+                    if not names:
+                        self._on_sizes[len(self.premises)] = premise
                     self.premises.append(premise)
 
     def about(self, wanted: Iterable[Name]) -> list[Premise]:
         """The hypotheses that a chain of shared names connects with these, in their own order."""
         reached = set(wanted)
-        chosen: dict[int, Premise] = {}
+        chosen = dict(self._on_sizes)
         frontier = set(reached)
         while frontier and len(chosen) < MOST_PREMISES:
             found: dict[int, tuple[Premise, frozenset[Name]]] = {}
