@@ -11,6 +11,7 @@ from proofcheck.check import cache
 from proofcheck.check.alarms import Faults, log
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import Diagnosis, StepResult, Support
+from proofcheck.claims.nodes import Relation
 from proofcheck.claims.steps import Context, Document, Hypothesis, Step
 from proofcheck.numeric.evidence import Evidence
 from proofcheck.prove import Proved
@@ -110,22 +111,64 @@ class _Judge:
     def verdict(self, position: int, step: Step) -> StepResult:
         if step.unread:
             return StepResult(step, "unread", step.unread.cause)
+        if step.ambiguity:
+            return StepResult(step, "unknown", _laid_down(step) or step.ambiguity)
         self._faults = Faults()
         result = self._decide(position, step)
         reason = "; ".join(filter(None, [result.reason, *self._faults.limits]))
         return replace(result, reason=reason).with_alarms(self._faults.alarms)
 
     def _decide(self, position: int, step: Step) -> StepResult:
+        """A step is proved if each of its cases is, and refuted if one is."""
+        first, proved = self._decide_case(position, step)
+        results = [first]
+        for case in step.cases:
+            if not results[-1].support and (
+                results[-1].verdict in ("refuted", "vacuous") or case.doubt or case.guessed
+            ):
+                break
+            results.append(self._decide_case(None, case)[0])
+        failed = [result for result in results if not result.support]
+        if proved and not failed:
+            self._keep(position, proved)
+            return _all_proved(results)
+        self.decided.certificates.pop(position, None)
+        result = min(failed, key=lambda failure: ["vacuous", "refuted", "unknown", "tested"].index(failure.verdict))
+        if result.verdict == "unknown" and not step.is_premise:
+            result = next(filter(None, map(self._refuted, step.narrowest)), result)
+        return replace(result, step=step, case=None if result.step is step else result.step)
+
+    def _decide_case(self, position: int | None, step: Step) -> tuple[StepResult, Proved | None]:
+        """Only the first case has a position, under which the cache knows it."""
         proved, evidence = (None, None) if self._clashes.get(step.context) else self._search(position, step)
         if clash := self._clashes[step.context]:
-            return StepResult(step, "vacuous", "the directives in force contradict each other", clash=clash)
+            return StepResult(step, "vacuous", "the directives in force contradict each other", clash=clash), None
+        if self._has_no_values(step, evidence):
+            return StepResult(step, "unknown", "no values meet both its conditions and the directives in force"), None
         if needed := self._impossible_provisos(step, evidence):
-            return StepResult(step, "unknown", f"its sides are defined nowhere: they need {' and '.join(needed)}")
+            reason = f"its sides are defined nowhere: they need {' and '.join(needed)}"
+            return StepResult(step, "unknown", reason), None
         if not proved:
-            return _unproved(step, evidence or Evidence())
-        result = StepResult(step, "proved", support=self._support(proved), evidence=evidence)
-        self._keep(position, proved)
-        return result
+            return _unproved(step, evidence or Evidence()), None
+        if position is None:  # `cross_check` sees only first cases
+            evidence = evidence or self._examine(step, thorough=False)
+        return StepResult(step, "proved", support=self._support(proved), evidence=evidence), proved
+
+    def _refuted(self, case: Step) -> StepResult | None:
+        evidence = self._examine(case, thorough=False)
+        return _unproved(case, evidence) if evidence.counterexample else None
+
+    def _has_no_values(self, step: Step, evidence: Evidence | None) -> bool:
+        """Conditions that nothing meets prove anything, and were surely meant in some other way."""
+        if (
+            not (step.is_restricted and step.conditions)
+            or evidence is None
+            or evidence.instances
+            or evidence.counterexample
+        ):
+            return False
+        absurd = replace(step, relation=Relation(0, ">", 0), applies=())
+        return self._faults.attempt("prover", prove.prove, absurd, thorough=False) is not None
 
     def _impossible_provisos(self, step: Step, evidence: Evidence | None) -> tuple[str, ...] | None:
         if evidence and evidence.counterexample:  # at which both sides have exact values
@@ -134,10 +177,11 @@ class _Judge:
         thorough = evidence is not None and not evidence.instances
         return self._faults.attempt("prover", prove.impossible_provisos, step, self._earlier, thorough=thorough)
 
-    def _search(self, position: int, step: Step) -> tuple[Proved | None, Evidence | None]:
-        proved, evidence = cache.believe(step, (self.cached or {}).get(position), self._earlier)
-        if proved:
-            self.decided.certificates[position] = (self.cached or {})[position]["proof"]
+    def _search(self, position: int | None, step: Step) -> tuple[Proved | None, Evidence | None]:
+        entry: Any = None if position is None else (self.cached or {}).get(position)
+        proved, evidence = cache.believe(step, entry, self._earlier)
+        if proved and position is not None:
+            self.decided.certificates[position] = entry["proof"]
         if evidence and not proved:
             self._clashes[step.context] = ()
             return None, evidence
@@ -184,9 +228,32 @@ class _Judge:
         return support
 
 
+def _all_proved(results: Sequence[StepResult]) -> StepResult:
+    """The first case's result, with all that any case rests on. A case's counterexample must reach `reconciled`."""
+    if len(results) == 1:
+        return results[0]
+    supports = [result.support for result in results if result.support]
+    support = Support(
+        tuple(dict.fromkeys(rule for each in supports for rule in each.rules)),
+        tuple(dict.fromkeys(hypothesis for each in supports for hypothesis in each.hypotheses)),
+        tuple(sorted({lemma for each in supports for lemma in each.lemmas})),
+        tuple(sorted({name for each in supports for name in each.library})),
+        tuple(dict.fromkeys(proviso for each in supports for proviso in each.provided)),
+    )
+    broken = (result.evidence for result in results if result.evidence and result.evidence.counterexample)
+    return replace(results[0], support=support, evidence=next(broken, results[0].evidence))
+
+
+def _laid_down(step: Step) -> str:
+    return (
+        step.lays_down and f"it is laid down, and not derived: the directive `{step.lays_down}` would put it in force"
+    )
+
+
 def _unproved(step: Step, evidence: Evidence) -> StepResult:
     if step.is_premise:
-        return StepResult(step, "unknown", "it is the premise of an implication, and was not proved", evidence=evidence)
+        reason = _laid_down(step) or "it is the premise of an implication, and was not proved"
+        return StepResult(step, "unknown", reason, evidence=evidence)
     if evidence.counterexample and (step.guessed or step.doubt):
         names = ", ".join(str(name).replace(r"\bullet", "•") for name in step.guessed)
         undeclared = f"the context is incomplete: declare {names} and state what is assumed" if names else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from proofcheck.claims.nodes import Apply, BigO, Head, Relation, Symbol, Term, names_in, walk
@@ -113,13 +113,31 @@ class Step:
     unread: Unread | None = None
     # Assumed for this step only, at the same values of its indices: premises and trailing conditions.
     conditions: tuple[Relation, ...] = ()
+    is_restricted: bool = False  # a condition stands beside it, so its author means that some values meet them all
     is_premise: bool = False  # the lone A of "A implies B": never refuted
     guessed: tuple[Name, ...] = ()  # undeclared names, whose sorts are guesses: never refuted
     # Why the context may be incomplete in some other way, such as a condition in words: never refuted.
     doubt: str = ""
+    ambiguity: str = ""  # why it may say something else than was read: neither proved nor refuted
+    lays_down: str = ""  # on a definition or an assumption, which is a premise too: the directive that would state it
+    # The step in its other cases, or with other sorts for its guessed names. A proof must cover each of them.
+    cases: tuple[Step, ...] = ()
+    # Where its conditions have several readings: the cases that all of them cover. Any of these can refute it.
+    narrowest: tuple[Step, ...] = ()
     chain: int = 0  # consecutive steps with one number form a chain, and share their sides
     name: str = ""  # set on a lemma
     applies: tuple[Application, ...] = ()
+
+    @property
+    def alternatives(self) -> list[tuple[Relation, ...]]:
+        """The conditions of each case, as the likeliest sorts read them. One case may have none."""
+        cases = dict.fromkeys(case.conditions for case in (self, *self.cases) if case.guessed == self.guessed)
+        return [()] if () in cases else list(cases)
+
+    def with_doubt(self, doubt: str) -> Step:
+        """The step with no case left that could refute it."""
+        cases = tuple(case.with_doubt(doubt) for case in self.cases)
+        return replace(self, doubt=self.doubt or doubt, cases=cases, narrowest=())
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from proofcheck.read.links import Link
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
 from proofcheck.read.steps import read_steps
+from proofcheck.read.stipulations import is_definition, laid_down
 from proofcheck.read.typeset import atoms_of, document_synonyms
 
 _LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
@@ -27,8 +28,10 @@ class Assembly:
     def __init__(self, events: Sequence[Event]) -> None:
         self.steps: list[Step] = []
         self.skipped = 0
+        self.notes: list[str] = []
         self.scope = Scope()
         self._outer: list[Scope] = []
+        self._definitions = 0  # how many definitions and assumptions are open
         self._lemmas: dict[str, Scope | None] = {}
         self._name = ""
         self._applies: list[Application] = []
@@ -51,8 +54,12 @@ class Assembly:
                 self._outer.append(self.scope)
                 self.scope.context  # noqa: B018 (so that both scopes share it)
                 self.scope = self.scope.copy()
-            elif self._outer:
+            elif event == "end proof" and self._outer:
                 self.scope = self._outer.pop()
+            elif event == "begin definition":
+                self._definitions += 1
+            elif event == "end definition":
+                self._definitions = max(0, self._definitions - 1)
         for waiting, what in ((self._for_display, "display"), (self._for_step, "step")):
             if waiting is not None and waiting.reported:
                 raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
@@ -68,7 +75,7 @@ class Assembly:
                 reader.read_apart(atoms_of(event.tokens, self._synonyms), number)
             elif isinstance(event, str) or event.keyword == "reset":
                 reader.end_chain()
-        ordered = sorted(reader.links, key=lambda link: (link.display, link.relation.order))
+        ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
         return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
 
     def _display(self, display: Display, links: list[Link]) -> None:
@@ -76,19 +83,25 @@ class Assembly:
         if marked is not None:
             self.skipped += marked.keyword == "skip" and display.reported
             if marked.keyword == "given":
-                assume_display(links, self.scope, marked.token)
+                self.notes += assume_display(links, self.scope, marked.token)
             links = []
+        lays_down = self._definitions > 0 or any(map(is_definition, links))
         for position, directive in display.directives:
-            self._add([link for link in links if link.relation.order < position], display.reported)
+            self._add([link for link in links if link.relation.order < position], display.reported, lays_down)
             links = [link for link in links if link.relation.order >= position]
             self._directive(directive, None)
-        self._add(links, display.reported)
+        self._add(links, display.reported, lays_down)
 
-    def _add(self, links: list[Link], reported: bool) -> None:
-        for _, run in groupby(links, key=lambda link: link.chain):
-            steps = read_steps(list(run), self.scope)
+    def _add(self, links: list[Link], reported: bool, lays_down: bool = False) -> None:
+        for _, group in groupby(links, key=lambda link: link.chain):
+            run = list(group)
+            steps = read_steps(run, self.scope)
+            if lays_down:
+                steps = laid_down(steps, run, self.scope)
             if self._for_step is not None:
-                steps[0] = replace(steps[0], name=self._name, applies=tuple(self._applies))
+                applies = tuple(self._applies)
+                cases = tuple(replace(case, applies=applies) for case in steps[0].cases)
+                steps[0] = replace(steps[0], name=self._name, applies=applies, cases=cases)
                 if self._name:
                     self._lemmas[self._name] = self.scope.copy() if reported else None
                 self._name, self._applies, self._for_step = "", [], None
@@ -105,7 +118,7 @@ class Assembly:
             if links is None:
                 reader = ChainReader(first_number=-len(self.steps) - 1_000_000)
                 reader.read(atoms, 0)
-                links = reader.links
+                links = reader.finish()
             if not links:
                 raise Unreadable(r"`claim` needs a relation, as in `claim \|x_k\| \le 1`", token)
             self._add(links, directive.reported)

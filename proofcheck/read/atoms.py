@@ -11,6 +11,8 @@ from proofcheck.read.source import Token
 
 WORDS = "%words"  # prose inside a formula; `note` holds the words
 FLAW = "%flaw"  # something that cannot be read; `note` says why
+DOUBT = "%doubt"  # marks a row whose tag or footnote may hold a condition; `note` says so
+DEFINES = "defines"  # the `note` of a relation that is spelled as a definition, such as :=
 RADICAL = "√"  # a root of the bracket after it
 ROW, CELL, GAP = "\\\\", "&", r"\quad"
 _TRANSPOSES = ("T", r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}")
@@ -31,6 +33,8 @@ class Atom:
     spaced: bool = False  # white space precedes it
     padded: bool = False  # a spacing command precedes it
     note: str = ""
+    is_reference: bool = False  # of words that stand for an \eqref or the like
+    label: Atoms = ()  # what is written over or under a relation
     # If the scripts stand on a braced group, as in {a b}^2: the group's first atom.
     group: Atom | None = field(default=None, repr=False)
     subscript_end: Token | None = field(default=None, repr=False)
@@ -51,7 +55,7 @@ class Atom:
 
     @property
     def is_word(self) -> bool:
-        return self.text.startswith(r"\mathrm{") and not self.letter
+        return self.text.startswith((r"\mathrm{", r"\text{")) and not self.letter
 
     def bare(self) -> Atom:
         return Atom(self.text, self.token, self.order)

@@ -3,37 +3,49 @@
 from __future__ import annotations
 
 import re
-from itertools import count
+from itertools import count, takewhile
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, every_atom, flaw, spell, texts
-from proofcheck.read.links import Chain, Condition, Link
-from proofcheck.read.segments import PUNCTUATION, Segment, end_of_quantifier, is_qualifier, is_range, is_worded, rows_of
-from proofcheck.read.words import is_universal, kind_of, may_restrict, words_of
+from proofcheck.read import words as w
+from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, depths, every_atom, flaw, spell, texts
+from proofcheck.read.links import Chain, Condition, Link, Part
+from proofcheck.read.premises import connect
+from proofcheck.read.prose import PUNCTUATION
+from proofcheck.read.remarks import Caveats, is_condition
+from proofcheck.read.segments import Segment, end_of_quantifier, is_qualifier, is_range, rows_of
 
 
 class ChainReader:
     """Takes the displays of a document in order, since one may continue the one before."""
 
     def __init__(self, first_number: int = 0) -> None:
-        self.links: list[Link] = []
+        self._links: list[Link] = []
+        self._parts: list[Part] = []
         self.chain: Chain | None = None
         self._interrupted: Chain | None = None  # the last one in a display that stands apart from the prose
         self._numbers = count(first_number)
-        self._display = 0
+        self._display = self._row_number = 0
+        self._after_prose = True
         self._stacked = False  # the display's rows are parts of one formula
         self._row: list[Chain] = []
         self._above: list[Chain] = []  # the statements of the row before
         self._columns: dict[int, Chain] = {}
-        self._lead: list[Atom] = []  # what has separated the last atoms read from the next
+        self._lead: list[Atom] = []  # what has separated the last statement's atoms from the next
+        self._marks: list[Atom] = []  # as much of that as follows the last condition
         self._mode = "statement"  # or "condition" or "reason", once words have said so
-        self._condition = Condition(False)
-        self._waiting: list[Condition] = []  # conditions that came before their statement
-        self._waiting_doubt = ""
+        self._condition = Condition()
+        self._is_leading = False  # the open condition stands before its statement
+        self._is_unsure = False  # the next statement may be one more condition
+        self._caveats = Caveats()  # of the row
         self._started: list[Chain] = []
         self._constraints = False  # as in `minimise f subject to ...`: what follows is asked for, and not claimed
         self._lone: Atoms = ()  # the last left side that had a row to itself
         self._aligned: Atom | None = None  # the last relation that opened a cell
+
+    def finish(self) -> list[Link]:
+        """Every link, once no display is left to lengthen a side."""
+        self.end_chain()
+        return self._links
 
     def read(
         self, atoms: Atoms, display: int, *, stacked: bool = False, adjacent: bool = False, inline: bool = False
@@ -43,15 +55,20 @@ class ChainReader:
             self._resume(atoms)
         self._display, self._stacked = display, stacked
         self._started, self._columns, self._constraints = [], {}, False
-        rows = [row for row in rows_of(atoms) if row[0].atoms or row[0].lead]
+        rows = [row for row in rows_of(atoms) if row[0].atoms or row[0].lead or row[0].doubt]
         first = next((row[0] for row in rows if row[0].atoms), None)
+        self._after_prose, self._marks = not adjacent, self._marks if adjacent else []
         if first and not self._continues_display(first, adjacent):
             self._lead = [Atom(".", first.atoms[0].token)]
             if not first.has(*v.ARROWS):
                 self.chain = None
+        known = len(self._parts)
         for row in rows:
             self._read_row(row)
-        self._release_waiting()
+        self._end_condition()
+        if not any(isinstance(part.content, Chain) and part.content.links for part in self._parts[known:]):
+            self._release([part.content for part in self._parts[known:] if isinstance(part.content, Condition)])
+        self._caveats = Caveats()
         for chain in self._started:
             self._tidy(chain)
         if not inline:
@@ -67,13 +84,16 @@ class ChainReader:
                 self.chain = self._interrupted
 
     def end_chain(self) -> None:
-        self.chain = self._interrupted = None
+        connect(self._parts)
+        self.chain, self._interrupted, self._parts = None, None, []
 
     def read_apart(self, atoms: Atoms, display: int) -> None:
         """Read a claim, which neither continues a display nor is continued by one."""
-        chain, self.chain = self.chain, None
+        kept = self.chain, self._interrupted, self._parts
+        self.chain, self._parts = None, []
         self.read(atoms, display, inline=True)
-        self.chain = chain
+        self.end_chain()
+        self.chain, self._interrupted, self._parts = kept
 
     def _continues_display(self, first: Segment, adjacent: bool) -> bool:
         if self.chain is None or first.has(*v.ARROWS):
@@ -84,52 +104,95 @@ class ChainReader:
         return adjacent and (self.chain.wants_operand or (opening == "-" and not first.relations))
 
     def _read_row(self, row: list[Segment]) -> None:
-        if all(set(texts(segment.atoms)) <= {r"\dots"} for segment in row) and self.chain and self.chain.side:
+        is_dotted = all(set(texts(segment.atoms)) <= {r"\dots"} for segment in row) and any(s.atoms for s in row)
+        if is_dotted and self.chain and self.chain.side:
             row = row[-1:]
-        self._above, self._row, self._mode = self._row or self._above, [], "statement"
+        self._above, self._row = self._row or self._above, []
+        self._row_number += 1
+        if self._mode != "condition" or not self._goes_on_with_condition(row):
+            self._end_condition()
         for i, segment in enumerate(row):
             if self._follows_whole_remark(segment, row[i + 1 :]):
                 segment, self._mode = segment.after_words, "statement"
-            self._note_words(segment, row[i + 1 :])
+            self._note_lead(segment, row[i - 1] if i else None, row[i + 1 :])
             if self._mode == "condition" and segment.atoms:
                 segment = self._take_condition(segment, row[i + 1 :])
             self._lead += segment.lead
             if segment.atoms and not self._is_reason(segment, row[i + 1 :]):
                 self._take(segment, row[i + 1 :])
                 self._lead = []
-        if self._mode == "condition" and not self._condition.atoms and not self._condition.universal:
-            self._doubt("a condition in words could not be read")
+        # A remark on a row of its own may speak of the statement above it, or of the one below.
+        self._caveats.attach_to(self._row or [chain for chain in [self.chain] if chain in self._started])
+        if self._row:
+            self._caveats = Caveats()
 
-    def _doubt(self, doubt: str) -> None:
-        for chain in self._row or filter(None, [self.chain]):
-            chain.doubt = chain.doubt or doubt
-        if not self._row:
-            self._waiting_doubt = self._waiting_doubt or doubt
+    def _goes_on_with_condition(self, row: list[Segment]) -> bool:
+        """Whether the row holds the rest of the condition that the row above left open."""
+        held, first = self._condition.atoms, row[0]
+        if held and (held[-1].is_relation or held[-1].text in v.OPERATORS):
+            return True
+        marks = Segment([*self._marks, *first.lead])
+        kinds = set(marks.kinds)
+        if (
+            not kinds
+            or kinds - {"and", "or", "condition"}
+            or marks.has(".", ";", *v.ARROWS)
+            or first.opens_with_relation
+        ):
+            return False
+        if not held:
+            return not first.kinds
+        has_own = any("condition" in segment.kinds for segment in row)
+        return not has_own and ("or" in kinds or is_range(first.atoms))
 
-    def _note_words(self, segment: Segment, ahead: list[Segment]) -> None:
-        if segment.doubt:
-            self._doubt(segment.doubt)
-        if segment.has(*v.ARROWS):
-            self._mode = "statement"
-        for atom, kind in zip(filter(is_worded, segment.lead), segment.kinds, strict=True):
-            if atom.text == r"\exists" or (atom.text == WORDS and may_restrict(atom)):
-                self._doubt(f'"{atom.note.strip() or atom.text}" may be a condition, and was not read')
-            follows_objective = self.chain in self._started and not self._started[-1].links
-            if kind == "condition" and follows_objective and not is_universal(atom):
-                self._constraints = True
-            elif kind == "condition" and self._mode != "reason":
-                self._open_condition(is_universal(atom) or "for" in atom.note.split())
-            elif kind == "reason" and (self._row or segment.cell > 1):
-                self._mode = "reason"
-            elif self._mode == "statement" and self._opens_remark(atom, segment, ahead):
-                self._mode = "reason"
-                if segment.relations and words_of(atom)[-1:] in (["for"], ["on"], ["where"]):
-                    self._doubt("the words after it may introduce a condition")
-            elif kind in ("so", "then", "iff") or (kind == "or" and self._mode != "condition"):
-                self._mode = "statement"
-            elif kind in ("other", "or") and self._mode == "condition":
-                self._doubt(f'the condition with "{atom.note.strip() or atom.text}" could not be read')
-                self._condition.atoms.append(flaw("a condition in words", atom))
+    def _note_lead(self, segment: Segment, before: Segment | None, ahead: list[Segment]) -> None:
+        self._caveats.add_doubt(segment.doubt)
+        for atom in segment.lead:
+            if atom.text in v.ARROWS:
+                self._end_condition()
+            elif w.is_worded(atom):
+                self._note_words(atom, segment, before, ahead)
+            self._marks.append(atom)
+        for aside in segment.asides if self._mode != "reason" else ():
+            if is_condition(aside):
+                self._end_condition()
+                # The words and arrows of this lead belong to what follows the bracket.
+                later = [a for a in self._marks if a in segment.lead and (w.is_worded(a) or a.text in v.ARROWS)]
+                self._marks = [atom for atom in self._marks if atom not in later]
+                self._add_part(Condition(aside, is_bracketed=True, row=self._row_number))
+                self._marks = later
+            self._caveats.note_aside(aside)
+
+    def _note_words(self, atom: Atom, segment: Segment, before: Segment | None, ahead: list[Segment]) -> None:
+        kind = w.kind_of(atom)
+        is_apart = w.is_enclosed(atom) or any(mark.text in (GAP, CELL) for mark in self._marks)
+        if self._mode == "condition":
+            is_remark = kind == "reason" or (kind == "other" and is_apart and w.is_reason(atom))
+            leads_on = kind in ("so", "then", "iff", "otherwise") or (kind == "other" and w.is_connective(atom))
+            is_parted = kind == "condition" and bool(self._condition.atoms) and self._is_parted()
+            if not (is_remark or leads_on or is_parted):
+                return
+            self._end_condition()
+        if self._mode == "reason" and kind not in ("so", "then", "iff", "or"):
+            self._caveats.note_reason(atom, segment)
+        elif (
+            kind == "condition"
+            and self.chain in self._started
+            and not self._started[-1].links
+            and not w.is_universal(atom)
+        ):
+            self._constraints = True
+        elif kind == "condition":
+            self._open_condition()
+        else:
+            self._caveats.note_words(atom, segment, before)
+            gives_reason = kind == "reason" and (bool(self._row) or segment.cell > 1) and not w.is_enclosed(atom)
+            self._mode = "reason" if gives_reason or self._opens_remark(atom, segment, ahead) else "statement"
+
+    def _is_parted(self) -> bool:
+        """Whether what has come since the open condition's last formula ends that condition."""
+        marks = Segment(self._marks)
+        return marks.has(GAP, CELL, *PUNCTUATION) and not {"or", "condition"} & {*marks.kinds}
 
     def _follows_whole_remark(self, segment: Segment, ahead: list[Segment]) -> bool:
         r"""Whether a statement starts here, as the second does in `a = b \text{ (by 1)}, \quad c = d`."""
@@ -137,64 +200,94 @@ class ChainReader:
         if not self._row or not words or not words[-1].note.rstrip(" ,;.").endswith((")", "]")):
             return False
         states = bool(segment.atoms) and (bool(segment.relations) or ahead[0].opens_with_relation)
-        plain = not any(may_restrict(atom) or kind_of(atom) == "condition" for atom in words)
+        plain = all(map(w.is_understood, words)) and not segment.asides and self._mode != "condition"
         return states and plain and not segment.opens_with_relation and segment.after_words.has(GAP, CELL)
 
     def _opens_remark(self, words: Atom, segment: Segment, ahead: list[Segment]) -> bool:
         """Whether the rest of the row is a reason: words in brackets, or beside the relations of an aligned chain."""
-        if not self._row or not self._row[-1].is_complete or words.text != WORDS or not words_of(words):
+        if not self._row or not self._row[-1].is_complete or words.text != WORDS or not w.words_of(words):
             return False
-        if any(other.opens_with_relation for other in (segment, *ahead)) or words.note.rstrip().endswith(":"):
+        if any(other.opens_with_relation for other in (segment, *ahead)) or segment.after_words.has(":"):
             return False
         if (segment.atoms and segment.atoms[0].text in v.OPERATORS) or segment.after_words.has(GAP, CELL):
             return False
-        beside = kind_of(words) == "other" and segment.has(CELL, GAP) and self._row[-1].cell > 0
+        beside = w.kind_of(words) == "other" and segment.has(CELL, GAP) and self._row[-1].cell > 0
+        beside = beside and not w.is_enclosed(words)
         return beside or (words.note.lstrip()[0] in "([" and not re.search(r"[)\]]", words.note))
 
-    def _open_condition(self, universal: bool) -> None:
-        self._mode, self._condition = "condition", Condition(universal)
-        if not self._row or not self._row[-1].links:
-            self._waiting.append(self._condition)
-            return
-        self._row[-1].conditions.append(self._condition)
-        for chain in self._row[:-1]:
-            chain.ranges.append(Chain(-1, conditions=[self._condition]))
+    def _add_part(self, content: Chain | Condition, *, is_new: bool = True) -> None:
+        self._parts.append(Part(content, self._marks, self._row_number, self._display, is_new, self._after_prose))
+        self._marks, self._after_prose = [], False
+
+    def _open_condition(self) -> None:
+        self._is_leading = not self._row or not self._row[-1].links or Segment(self._marks).has(".", ";", *v.ARROWS)
+        self._mode, self._condition = "condition", Condition(row=self._row_number)
+        self._add_part(self._condition)
+
+    def _end_condition(self) -> None:
+        """Give the open condition the words that trail it. The other marks lead to what follows."""
+        if self._mode == "condition":
+            own = [i for i, atom in enumerate(self._marks) if w.is_worded(atom) and not _only_joins(atom)]
+            stop = own[-1] + 1 if own else 0
+            self._condition.atoms += self._marks[:stop]
+            self._marks = self._marks[stop:]
+        self._mode = "statement"
 
     def _take_condition(self, segment: Segment, ahead: list[Segment]) -> Segment:
         """Add the segment to the open condition. Give back whatever of it starts a statement."""
-        held = self._condition.atoms
-        leading = self._condition in self._waiting
-        atoms = segment.atoms
-        cut = end_of_quantifier(atoms) if leading and self._condition.universal else len(atoms)
+        held, atoms, leading = self._condition.atoms, segment.atoms, self._is_leading
+        words = [atom for atom in self._marks if w.is_worded(atom)]
+        is_announced = bool(words) and words[-1] is self._marks[-1] and w.kind_of(words[-1]) == "condition"
+        is_announced = is_announced or (not held and not Segment(self._marks).has(",", ":"))
+        cut = end_of_quantifier(atoms) if leading and any(map(w.is_universal, (*held, *words))) else len(atoms)
         glued = bool(held) and (atoms[0].is_relation or held[-1].is_relation or held[-1].text in v.OPERATORS)
-        if held and not glued and segment.relations and not self._is_more_condition(segment, ahead, leading):
+        if not is_announced and not glued and segment.relations and not self._is_more_condition(segment, ahead):
             cut = 0
         if glued and leading and segment.opens_with_relation and any(atom.is_relation for atom in held[:-1]):
             cut = 0
+        if leading and held and not (segment.relations or glued) and ahead[0].opens_with_relation:
+            cut = 0
         if cut:
-            held += [Atom(",", atoms[0].token)] * (bool(held) and not glued) + atoms[:cut]
+            held += [atom for atom in self._marks if not (glued and atom.text in (GAP, CELL))] + atoms[:cut]
+            self._marks = []
         if cut < len(atoms):
-            self._mode = "statement"
+            self._end_condition()
         rest = atoms[cut:]
         return Segment([] if cut else segment.lead, rest, [a for a in segment.relations if a in rest], segment.cell)
 
-    def _is_more_condition(self, segment: Segment, ahead: list[Segment], leading: bool) -> bool:
-        if is_qualifier(segment, ahead):
+    def _is_more_condition(self, segment: Segment, ahead: list[Segment]) -> bool:
+        marks, leading = Segment(self._marks), self._is_leading
+        if is_qualifier(segment, ahead) and not marks.has(":", "."):
             return True
         if ahead and "condition" in ahead[0].kinds and not is_range(segment.atoms):
             return False
-        if "and" in segment.kinds:
+        if {"and", "or"} & {*marks.kinds} and not marks.has(".", ";"):
             return True
-        more_follows = any(other.relations for other in ahead)
-        if is_range(segment.atoms) and not segment.has(GAP, CELL, ":") and (more_follows or not leading):
+        clause = takewhile(lambda other: "condition" not in other.kinds and not other.has(".", ";"), ahead)
+        if leading and not marks.has(":") and any("then" in other.kinds or other.has(":") for other in clause):
             return True
-        if not leading and not segment.has(GAP, CELL, "."):
-            self._doubt(f"{spell(segment.atoms)} may be one more condition")
+        more_follows = any(other.relations for other in ahead) and not ahead[0].has(*v.ARROWS)
+        if is_range(segment.atoms) and not marks.has(GAP, CELL, ":", ".") and (more_follows or not leading):
+            return True
+        if leading or marks.has(".", ":"):
+            return False
+        held = [atom for atom in self._condition.atoms if not w.is_worded(atom)]
+        if (
+            spell(held[:1]) == spell(segment.atoms[:1])
+            and segment.atoms[1:2] == segment.relations
+            and not marks.has(";")
+        ):
+            return True  # one more case, as in `for a = 1, a = -1`
+        if not marks.has(GAP, CELL) or is_range(segment.atoms):
+            self._caveats.add_doubt(f"{spell(segment.atoms)} may be one more condition")
+            self._is_unsure = True
         return False
 
     def _is_reason(self, segment: Segment, ahead: list[Segment]) -> bool:
         if self._mode == "reason":
-            resumes = segment.opens_with_relation and segment.has(CELL) and not self._row
+            goes_on = segment.opens_with_relation or segment.atoms[0].text in v.OPERATORS - {"-"}
+            is_apart = segment.has(WORDS) and segment.after_words.has(CELL, GAP)
+            resumes = goes_on and (is_apart or (segment.has(CELL) and not self._row))
             self._mode = "statement" if resumes else "reason"
             return not resumes
         if segment.relations or segment.atoms[0].text in v.OPERATORS:
@@ -210,15 +303,16 @@ class ChainReader:
     def _take(self, segment: Segment, ahead: list[Segment]) -> None:
         lead = Segment(self._lead)
         if self._row and self._row[-1].is_complete and is_qualifier(segment, ahead) and not lead.has(*v.ARROWS):
-            self._open_condition(universal=True)
+            self._open_condition()
             self._condition.atoms += segment.atoms
             return
-        chain = self._continued(segment, ahead, lead) or self._start(segment, ahead, lead)
+        continued = self._continued(segment, ahead, lead)
+        chain = continued or self._start(segment, ahead)
+        if chain not in self._row or self._parts[-1].content is not chain:
+            self._add_part(chain, is_new=continued is None)
         if chain not in self._row:
             self._row.append(chain)
-        chain.conditions += self._waiting
-        chain.doubt = chain.doubt or self._waiting_doubt
-        self.chain, self._waiting, self._waiting_doubt = chain, [], ""
+        self.chain, self._marks, self._is_unsure = chain, [], False
         for atom in segment.atoms:
             if atom in segment.relations:
                 self._link(chain, atom, segment.cell, repeatable=atom is segment.atoms[0])
@@ -232,7 +326,7 @@ class ChainReader:
             return None
         if segment.opens_with_relation:
             return self._in_column(segment.cell, chain)
-        stopped = lead.has(*PUNCTUATION) or bool({"and", "so", "then", "or", "iff"} & set(lead.kinds))
+        stopped = lead.has(*PUNCTUATION) or bool({"and", "so", "then", "or", "otherwise", "iff"} & set(lead.kinds))
         if chain.wants_operand and not stopped:
             if chain.side and first.text == chain.side[-1].text:
                 repeated = chain.side.pop()
@@ -270,11 +364,14 @@ class ChainReader:
         above = self._columns.get(cell, last)
         if above is last or last in self._columns.values():
             return above if last.is_complete else last
-        if above not in self._above or last not in self._above or last.is_consequence or not last.is_complete:
+        if above not in self._above or last not in self._above or self._follows_arrow(last) or not last.is_complete:
             return last
         if last.cell == cell:
             above.doubt = above.doubt or "a row after two statements was read as going on with the first"
         return above
+
+    def _follows_arrow(self, chain: Chain) -> bool:
+        return any(part.content is chain and Segment(part.lead).has(r"\implies") for part in self._parts[-20:])
 
     def _has_lone_left_side(self, chain: Chain) -> bool:
         return not chain.links or any(atom in self._lone for atom in chain.links[0].left[:1])
@@ -291,53 +388,21 @@ class ChainReader:
         if segment.cell > 0 and chain.links[-1].relation is self._aligned:
             return True
         if segment.relations:
-            self._doubt("a row that starts with a minus sign was read as a new statement")
+            chain.doubt = chain.doubt or "the row after it starts with a minus sign, and was read as a new statement"
+            self._caveats.add_doubt("a row that starts with a minus sign was read as a new statement")
         return False
 
-    def _start(self, segment: Segment, ahead: list[Segment], lead: Segment) -> Chain:
-        chain, before = Chain(next(self._numbers)), self.chain
+    def _start(self, segment: Segment, ahead: list[Segment]) -> Chain:
+        chain = Chain(next(self._numbers), is_premise=self._constraints or self._is_unsure)
         self._started.append(chain)
         if segment.cell > 0 and not segment.relations and not ahead[0].atoms:
             self._lone = segment.atoms
-        kinds = set(lead.kinds)
-        chain.is_tight = "and" in kinds or not lead.has(GAP, CELL, ".", ";")
-        chain.is_premise = self._constraints
-        if lead.has(r"\iff", r"\impliedby") or kinds & {"iff", "or"}:
+        kinds = {w.kind_of(atom) for atom in self._marks if w.is_worded(atom) and not w.is_enclosed(atom)}
+        if not kinds & {"so", "then"} and ("reason" in kinds or ("other" in kinds and self._row)):
             chain.is_premise = True
-            for other in self._row or filter(None, [before]):
-                other.is_premise = True
-            if before and lead.has(r"\impliedby"):
-                before.premises.append(chain)
-        elif lead.has(r"\implies"):
-            self._follow(chain, before)
-        elif "so" in kinds and before and (before.conditions or before.premises or before.is_premise):
-            chain.doubt = "it may rest on the conditions of the statement before it"
-        elif "reason" in kinds or ("other" in kinds and self._row):
-            chain.is_premise = True
-            if before and self._row:
-                before.doubt = before.doubt or "the words after it may introduce a condition"
-        elif self._row and before:
-            if is_range(segment.atoms) and not any(other.atoms for other in ahead if not is_range(other.atoms)):
-                for other in self._row:
-                    other.ranges.append(chain)
-            if before.is_consequence and not lead.has(GAP, CELL):
-                chain.doubt = "the premise of the statement before it may apply to it too"
+            if self._row and not Segment(self._marks).has(*v.ARROWS):
+                self._caveats.add_doubt("the words after it may introduce a condition")
         return chain
-
-    def _follow(self, chain: Chain, before: Chain | None) -> None:
-        chain.is_consequence = True
-        if before is None or not before.links:
-            chain.doubt = "its premise is no relation that can be read"
-            return
-        chain.premises.append(before)
-        others = [other for other in self._row if other is not before and not other.is_consequence]
-        for premise in [before, *others]:
-            premise.is_premise |= len(premise.links) == 1 and not premise.is_consequence
-            premise.ranges.clear()
-        while others and chain.premises[0].is_tight and not before.is_consequence and others[-1].links:
-            chain.premises.insert(0, others.pop())
-        if others or before.is_consequence or any(premise.conditions or premise.doubt for premise in chain.premises):
-            chain.doubt = "only the statement just before the arrow was assumed, and it may rest on earlier ones too"
 
     def _link(self, chain: Chain, relation: Atom, cell: int, *, repeatable: bool) -> None:
         last = chain.links[-1] if chain.links else None
@@ -353,23 +418,20 @@ class ChainReader:
         link = Link(relation, chain.side, [], chain, self._display)
         chain.side = link.right
         chain.links.append(link)
-        self.links.append(link)
+        self._links.append(link)
 
-    def _release_waiting(self) -> None:
-        """Conditions with no statement after them belong to the one before, or are statements themselves."""
-        waiting, self._waiting, self._waiting_doubt = self._waiting, [], ""
-        if self.chain and self.chain.links and self.chain.links[-1].display == self._display:
-            self.chain.conditions += waiting
-            for other in self._started[:-1] if waiting else ():
-                other.ranges.append(Chain(-1, conditions=waiting))
-            return
-        for condition in waiting:
-            chain = Chain(next(self._numbers), is_premise=True)
-            for atom in condition.atoms:
-                if atom.is_relation:
+    def _release(self, conditions: list[Condition]) -> None:
+        """Conditions with no statement beside them are statements themselves, though none that is claimed."""
+        for condition in conditions:
+            altering = next(filter(w.may_alter, filter(w.is_worded, condition.atoms)), None)
+            ambiguity = f"{w.quoted(altering)} may change what it says" if altering else ""
+            chain = Chain(next(self._numbers), is_premise=True, ambiguity=ambiguity)
+            for depth, atom in depths(condition.atoms):
+                separates = w.is_worded(atom) or atom.text in (GAP, CELL, ":") or (atom.text == "," and chain.links)
+                if depth == 0 and atom.is_relation:
                     self._link(chain, atom, 0, repeatable=False)
-                elif atom.text == "," and chain.links:
-                    chain = Chain(next(self._numbers), is_premise=True)
+                elif depth == 0 and separates:
+                    chain = Chain(next(self._numbers), is_premise=True, ambiguity=ambiguity)
                 else:
                     chain.side.append(atom)
 
@@ -378,7 +440,7 @@ class ChainReader:
             # Its relations, if any, are all inside brackets. One unread step says so.
             inner = next((atom for atom in _shown_atoms(chain.side) if atom.is_relation), None)
             if inner is not None:
-                self.links.append(Link(inner, chain.side, [], chain, self._display))
+                self._links.append(Link(inner, chain.side, [], chain, self._display))
             return
         if any(link.relation.text in (r"\to", r"\longrightarrow") for link in chain.links[:-1]):
             chain.doubt = chain.doubt or r"the arrow in it may be an implication: write \implies for one"
@@ -393,7 +455,11 @@ class ChainReader:
             other.left = link.left if other.left is link.right else other.left
         chain.side = link.left if chain.side is link.right else chain.side
         chain.links.remove(link)
-        self.links.remove(link)
+        self._links.remove(link)
+
+
+def _only_joins(words: Atom) -> bool:
+    return w.kind_of(words) in ("and", "or") and (words.text != WORDS or w.is_connective(words))
 
 
 def _shown_atoms(atoms: Atoms) -> list[Atom]:

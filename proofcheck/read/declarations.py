@@ -19,6 +19,7 @@ SORT_WORDS = ("scalar", "vector", "matrix")
 _SIZE_DIGITS = 9
 _ROLES: dict[str, n.Role] = {"integer": "integer", "index": "index", "small": "small"}
 _REALS = (r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re")
+_WHOLE_SETS = (r"\mathbb{N}", r"\mathbb{N}_0", r"\mathbb{Z}")
 _NOT_NAMES = v.OUTSIDE | v.FUNCTIONS | v.OTHER_RELATIONS | v.ARROWS | {r"\frac", r"\sqrt", r"\sum", r"\prod", r"\infty"}
 _NOT_NAMES |= {*v.BRACKETS, *v.CLOSERS, *v.OPERATORS, *v.RELATIONS, r"\dots", r"\quad"}
 _NAMED_FUNCTIONS = v.commands("sin cos tan sinh cosh tanh arctan det partial")
@@ -75,11 +76,15 @@ def split_at_word(atoms: Atoms, word: str) -> tuple[Atoms, Atoms | None]:
     return atoms, None
 
 
-def declare_items(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
+def declare_items(word: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
     for item in split(atoms, ","):
         named, *domain = split(item, r"\in")
         if len(domain) > 1:
             raise Unreadable(r"an item has one \in: put commas between items", item[0].token)
+        is_whole = bool(domain) and is_whole_set(domain[0])
+        keyword = "integer" if word == "scalar" and is_whole else word
+        if keyword != word and name_in(_subject(split_at_relations(named)[0], scope), scope, at)[1]:
+            keyword, scope.doubt = word, f"the members of {spell(named)} are whole, which could not be used"
         if domain and keyword not in ("vector", "matrix"):
             named, domain = with_interval(named, domain[0], item[len(named)]), []
         sides, relations = split_at_relations(named)
@@ -90,7 +95,8 @@ def declare_items(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
             if len(side) == 1 and side[0].letter and not side[0].has_scripts and not scope.names.of_atom(side[0]):
                 declare_items("integer", side, scope, at)
         bounds = [relation for relation, _ in read_hypotheses([named], scope, at)] if relations else []
-        if isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not _has_floor(name, bounds):
+        is_counted = isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not is_whole
+        if is_counted and isinstance(name, n.Symbol) and not _has_floor(name, bounds):
             bounds.insert(0, n.Relation(name, ">=", 0))
         if keyword == "index" and isinstance(name, n.Symbol):
             scope.ranges[name] = tuple(bounds)
@@ -168,17 +174,29 @@ def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
     return False
 
 
+def is_whole_set(domain: Atoms) -> bool:
+    return spell(domain) in _WHOLE_SETS
+
+
 def with_interval(name: list[Atom], domain: Atoms, at: Atom) -> list[Atom]:
     r"""Spell `q \in (0, 1]` as bounds."""
-    if spell(domain) in (*_REALS, r"\mathbb{N}", r"\mathbb{N}_0"):
+    if spell(domain) in (*_REALS, r"\mathbb{Z}"):
         return name
+    if is_whole_set(domain):
+        return (
+            [*name, replace(at, text=r"\ge"), replace(at, text="0")] if len(split_at_relations(name)[0]) == 1 else name
+        )
     ends = split(domain[1:-1], ",")
-    if len(ends) != 2 or domain[0].text not in "([" or domain[-1].text not in ")]":
+    is_interval = len(ends) == 2 and domain[0].text in "([" and domain[-1].text in ")]" and not domain[-1].has_scripts
+    if not is_interval or len(split(domain, r"\cup", r"\cap", r"\setminus", *v.OPERATORS)) > 1:
         raise Unreadable(r"this set is outside the notation: write bounds such as 0 < q \le 1", at.token)
-    low = [] if r"\infty" in texts(ends[0]) else [*ends[0], replace(at, text="<" if domain[0].text == "(" else r"\le")]
-    high = (
-        [] if r"\infty" in texts(ends[1]) else [replace(at, text="<" if domain[-1].text == ")" else r"\le"), *ends[1]]
+    low = (
+        []
+        if texts(ends[0]) == ["-", r"\infty"]
+        else [*ends[0], replace(at, text="<" if domain[0].text == "(" else r"\le")]
     )
+    is_unbounded = texts(ends[1]) in ([r"\infty"], ["+", r"\infty"])
+    high = [] if is_unbounded else [replace(at, text="<" if domain[-1].text == ")" else r"\le"), *ends[1]]
     return [*low, *name, *high]
 
 

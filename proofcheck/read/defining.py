@@ -152,6 +152,8 @@ class Definition:
     def _version(self, name: str) -> None:
         if self.definer == r"\newtheorem":
             self.meanings.table.setdefault("\\" + name, FOREIGN)
+            self.stream.optional()
+            self.meanings.titles[name] = self.stream.word() if self.stream.peek() == "{" else ""
             return
         if self.definer[1:] in ("specialcomment", *_VERBATIM.split()):
             self.stream.groups()

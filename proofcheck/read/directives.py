@@ -12,14 +12,15 @@ from proofcheck.claims.spelling import with_divided_differences
 from proofcheck.claims.statements import Forall, Property, PropertyName
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import declarations as d
-from proofcheck.read.atoms import GAP, Atom, Atoms, spell, split, texts
+from proofcheck.read.atoms import GAP, WORDS, Atom, Atoms, spell, split, texts
 from proofcheck.read.definitions import define
 from proofcheck.read.expressions import NORMS
 from proofcheck.read.formulas import read_constant, read_hypotheses, read_term
 from proofcheck.read.names import Unknown, shown
+from proofcheck.read.prose import with_bare_words, with_words_as_names
 from proofcheck.read.scope import Scope
 from proofcheck.read.source import Unreadable
-from proofcheck.read.words import with_words_as_names
+from proofcheck.read.words import kind_of, quoted, words_of
 
 STEP_DIRECTIVES = ("claim", "given", "skip", "reset", "lemma", "apply")
 
@@ -31,6 +32,8 @@ def apply_directive(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         close = difflib.get_close_matches(keyword, known, n=1)
         fix = f"did you mean `{close[0]}`?" if close else f"the directives are {', '.join(known)}"
         raise Unreadable(f"`{keyword or at.token.source.text[at.token.start]}` is not a directive: {fix}", at.token)
+    if keyword in ("assume", "define", *d.SORT_WORDS, "integer", "index"):
+        atoms = _without_connectives(atoms)
     atoms = [atom for atom in with_words_as_names(atoms) if atom.text != GAP]
     if atoms and atoms[-1].text in (".", ",", ";"):
         atoms = atoms[:-1]
@@ -40,10 +43,32 @@ def apply_directive(keyword: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         raise ProofcheckError(error.message, error.place or at.token.place) from None
 
 
+def _without_connectives(atoms: Atoms) -> Atoms:
+    """An "and" between items is a comma. Any other connective would be misread as a product of letters."""
+    found: list[Atom] = []
+    for atom in with_bare_words(atoms):
+        words = words_of(atom) if atom.text == WORDS else []
+        if words == ["and"] or atom.text == r"\land":
+            atom = Atom(",", atom.token, atom.order)
+            found = found[:-1] if texts(found[-1:]) == [","] else found
+        elif words == ["forall"]:
+            atom = Atom(r"\forall", atom.token, atom.order)
+        elif (
+            words
+            and (kind_of(atom) in ("or", "condition", "then", "iff") or words[0] == "not")
+            and not atom.has_scripts
+        ):
+            cause = f"a directive is a list of formulas, so {quoted(atom)} has no reading in it"
+            raise Unreadable(rf"{cause}: put a condition beside its step, or use `assume forall`", atom.token)
+        found.append(atom)
+    return found
+
+
 def _assume(atoms: Atoms, scope: Scope, at: Atom) -> None:
     items = split(atoms, ",")
     start = next((i for i, item in enumerate(items) if _after_forall(item) is not None), len(items))
-    for relation, item in read_hypotheses([*map(_with_bounds, items[:start])], scope, at):
+    plain = [part for item in items[:start] for part in _with_bounds(item, scope)]
+    for relation, item in read_hypotheses(plain, scope, at):
         scope.hold(relation, d.place_of(item))
     if start == len(items):
         return
@@ -57,9 +82,17 @@ def _assume(atoms: Atoms, scope: Scope, at: Atom) -> None:
         scope.hold(Forall(used, relation) if used else relation, d.place_of(item))
 
 
-def _with_bounds(item: list[Atom]) -> list[Atom]:
+def _with_bounds(item: list[Atom], scope: Scope) -> list[list[Atom]]:
     subject, *domain = split(item, r"\in")
-    return d.with_interval(subject, domain[0], item[len(subject)]) if len(domain) == 1 else item
+    if len(domain) != 1:
+        return [item]
+    name = scope.names.of_atom(subject[0]) if len(subject) == 1 else None
+    if d.is_whole_set(domain[0]) and not (isinstance(name, n.Symbol) and name.sort.is_scalar):
+        raise Unreadable(f"only a declared scalar can be whole: write `integer {spell(subject)}`", item[0].token)
+    if d.is_whole_set(domain[0]) and isinstance(name, n.Symbol) and not n.is_whole(name):
+        scope.make_whole(name)
+    bounds = d.with_interval(subject, domain[0], item[len(subject)])
+    return [bounds] if len(bounds) > len(subject) else []
 
 
 def _after_forall(atoms: Atoms) -> Atoms | None:

@@ -80,5 +80,5 @@ def _document(scanner: Scanner, file: str) -> Document:
     undecided = Undecided(scanner.events, scanner.note)
     assembly = Assembly(undecided.events)
     sources = tuple(scanner.project.files) if scanner.project else ()
-    steps, notes = tuple(map(undecided.mark, assembly.steps)), tuple(scanner.notes)
+    steps, notes = tuple(map(undecided.mark, assembly.steps)), (*scanner.notes, *assembly.notes)
     return Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes, incomplete=scanner.incomplete)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -30,4 +31,20 @@ class Display:
     partly_undecided: str = ""  # the same for a term in it, which is marked as broken
 
 
-Event: TypeAlias = Directive | Display | Literal["begin proof", "end proof"]
+# A "definition" is an assumption too, and a "gap" is a part that was not read.
+Boundary: TypeAlias = Literal["begin proof", "end proof", "begin definition", "end definition", "gap"]
+Event: TypeAlias = Directive | Display | Boundary
+_DEFINITION = re.compile(
+    r"(my)?(def|defn|defi|dfn|defin|d[eé]finitions?|ass|asm|assm|assu|assum|assump|assumptions?|hyp|hypo|hypothes[ie]s"
+    r"|cond|conditions?|axioms?|notations?)(box|env)?",
+    re.IGNORECASE,
+)
+
+
+def boundaries(environment: str, *, begins: bool) -> list[Boundary]:
+    """What the start or end of an environment with this name, or title, means for the displays in it."""
+    if environment == "proof":
+        return ["begin proof" if begins else "end proof"]
+    if _DEFINITION.fullmatch(environment):
+        return ["begin definition" if begins else "end definition"]
+    return []

@@ -361,7 +361,12 @@ class _Parser:
         match = self.notation.undeclared(self.atoms, self.at, self.end)
         after = self.at + len(match.pattern)
         applied = first.is_word or first.text == r"\nabla" or match.pattern[-1].text in self.notation.habits.maps
-        if after < self.end and self.atoms[after].text in ("(", "[")[: 1 + first.is_word] and applied:
+        bracket = self.atoms[after] if after < self.end and self.atoms[after].text in _GROUPS else None
+        applied = applied and bracket is not None and bracket.text in ("(", "[")[: 1 + first.is_word]
+        if bracket and not applied and not bracket.note and self.notation.habits.may_be_map(match.pattern[-1]):
+            self.notation.multiplied.append(Unknown(match.name.name))
+            applied = self.notation.as_maps
+        if applied:
             arity = len(split(self.atoms[after + 1 : self.partner[after]], ",", ";"))
             match = replace(match, name=Unknown(match.name.name, arity))
         elif first.is_word and after < self.end and self.atoms[after].text not in _ENDS_FACTORS:

@@ -24,9 +24,13 @@ def operator_of(relation: Atom) -> n.Operator:
     if relation.text not in v.RELATIONS:
         raise Unreadable(f"the relation {relation.token.text} has no exact meaning that can be checked", relation.token)
     scripts = filter(None, (relation.subscript, *relation.superscripts))
-    if not all(is_bracketed(script) or spell(script) in ("!", "*", r"\mathrm{def}", "d e f") for script in scripts):
+    if not all(map(_is_remark, scripts)):
         raise Unreadable(f"the relation {spell([relation])} is outside the notation", relation.token)
     return cast(n.Operator, v.RELATIONS[relation.text])
+
+
+def _is_remark(script: Atoms) -> bool:
+    return is_bracketed(script) or script[0].is_reference or spell(script) in ("!", "*", r"\mathrm{def}", "d e f")
 
 
 def related(left: n.Term, relation: Atom, right: n.Term) -> n.Relation:
@@ -73,6 +77,7 @@ def settle(links: Sequence[tuple[Tree, Atom, Tree]], notation: Notation, scope: 
     if guesses is None:
         return guesser.first_choices()
     forced = {unknown for unknown, name in guesses.items() if guesser.is_forced(unknown, name.sort)}
+    arrays = {name for other in guesser.other_guesses(guesses) for name in other if not other[name].sort.is_scalar}
     declared = {}
     for unknown, name in guesses.items():
         if scope.names.get(unknown.name) == unknown:
@@ -82,6 +87,9 @@ def settle(links: Sequence[tuple[Tree, Atom, Tree]], notation: Notation, scope: 
             raise Unreadable(f"{shown(unknown)} is used here in two ways: declare it", place)
         declared[unknown] = scope.declare(name)
         scope.inferred.add(declared[unknown])
+        if unknown in notation.multiplied or (name.sort.is_scalar and unknown in arrays):
+            kind = "a map" if unknown in notation.multiplied else "a matrix or a vector"
+            scope.ambiguous[declared[unknown]] = f"{shown(unknown)} is undeclared, and may be {kind}: declare it"
         # That n is a scalar does not settle whether it is whole.
         may_be_whole = name.sort.is_scalar and spell(pattern_of(name.name)) in INDEX_LETTERS - {"L", "M", "t"}
         if unknown not in forced or may_be_whole:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import FLAW, GAP, WORDS, Atom, Atoms, is_transpose, texts
+from proofcheck.read.atoms import DEFINES, FLAW, GAP, WORDS, Atom, Atoms, is_transpose, texts
 from proofcheck.read.brackets import pair_brackets
 from proofcheck.read.source import Token, Unreadable
 
@@ -61,6 +61,8 @@ def fuse(atoms: list[Atom], new: Atom) -> bool:
         return False
     if last.text == ">" and _in_angles(atoms):
         return False
+    if ":" in (last.text, new.text):
+        last.note = DEFINES
     last.text = fused
     if last.token.source is new.token.source and last.token.start < new.token.end:
         last.token = replace(last.token, end=new.token.end)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product
 from typing import TypeAlias
 
 from proofcheck.claims import nodes as n
@@ -11,7 +13,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.habits import VECTOR_LETTERS
 from proofcheck.read.names import Unknown, pattern_of
 from proofcheck.read.symbols import Notation
-from proofcheck.read.syntax import Tree, unknowns_in
+from proofcheck.read.syntax import Guesses, Tree, unknowns_in
 
 Sorts: TypeAlias = frozenset[Sort]
 Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or _VALUE
@@ -36,6 +38,7 @@ class Guesser:
         self.options = {slot: self._ranked(slot) for slot in sorted(slots, key=_urgency)}
         self.chosen: dict[Slot, Sorts] = {}
         self.idiomatic = False
+        self.lenient = False  # exp, roots, bars and × take matrices and vectors too, as they do outside our notation
         self.work = 0
 
     def guess(self) -> dict[Unknown, n.Symbol | n.Head] | None:
@@ -45,6 +48,30 @@ class Guesser:
 
     def first_choices(self) -> dict[Unknown, n.Symbol | n.Head]:
         return self._names({slot: options[0] for slot, options in self.options.items()})
+
+    def other_guesses(self, guesses: Guesses) -> list[Guesses]:
+        """The guesses in which capital and bold letters are matrices or vectors, wherever the formulas allow that."""
+        letters = [name for name in self.unknowns if name not in self.whole and _may_be_array(name)]
+        has_products = any(part.kind == "product" and any(part.value) for tree in self.trees for part in tree.walk())
+        orders = ["matrix", "vector"] if has_products or any(map(_is_bold, letters)) else ["matrix"]
+        found: list[Guesses] = [guesses]
+        self.lenient = True
+        for kind, first in product(orders, letters):
+            if any(_is_a(kind, other[first].sort) for other in found) and first is not letters[0]:
+                continue
+            slots = [(name, _VALUE) for name in dict.fromkeys([first, *letters])]
+            options = {slot: sorted(self.options[slot], key=partial(_preference, kind)) for slot in slots}
+            for (name, position), sorts in self.options.items():
+                options.setdefault(
+                    (name, position), [guesses[name].sort] if position == _VALUE and not name.arity else sorts
+                )
+            sorts_found = self._solve(options, idiomatic=False)
+            # If the search gives up, the most general sorts stand in, and a step that they do not fit is not proved.
+            other = self._names(sorts_found or {slot: sorts[0] for slot, sorts in options.items()})
+            if other not in found and any(other[name].sort not in (guesses[name].sort, SCALAR) for name in letters):
+                found.append(other)
+        self.lenient = False
+        return found[1:]
 
     def is_forced(self, name: Unknown, sort: Sort) -> bool:
         """Whether the formulas leave the name no other sort."""
@@ -126,7 +153,9 @@ class Guesser:
         if tree.kind == "product":
             sorts = parts[0]
             for sign, part in zip(kind[1:], parts[1:], strict=True):
+                crossed = {a for a in sorts & part if self.lenient and sign in (r"\times", "*")}
                 sorts = frozenset(s for a in sorts for b in part if (s := _times(a, b, dotted=sign == r"\cdot")))
+                sorts |= crossed
             return sorts
         if tree.kind == "raised T" or kind is n.Transpose:
             plain = self.idiomatic and not isinstance(kind, n.Term | Unknown) and tree.children[0].kind == "name"
@@ -134,12 +163,18 @@ class Guesser:
         if tree.kind == "norm":
             idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
             return _NOTHING if idle else _SCALARS
+        if self.lenient and kind is n.Abs:
+            return _SCALARS
+        if self.lenient and kind in (n.Exp, n.Log, n.Sqrt, n.Product):
+            return parts[0]
         if kind in (n.Add, n.Negate, n.Hadamard):
             return frozenset.intersection(*parts)
         if kind in (n.Divide, n.Power):
             square = frozenset(sort for sort in parts[0] if kind is n.Divide or sort.rows == sort.columns)
             fractional = kind is n.Power and any(part.value is n.Divide for part in tree.children[1].walk())
-            return square & (_SCALARS if fractional else square) if SCALAR in parts[1] else _NOTHING
+            return (
+                square & (_SCALARS if fractional and not self.lenient else square) if SCALAR in parts[1] else _NOTHING
+            )
         if kind is n.Inner:
             return _SCALARS if any(sort.is_vector for sort in parts[0] & parts[1]) else _NOTHING
         if kind in (n.Sum, n.Eigenvalues, n.Eigenvectors):
@@ -168,6 +203,19 @@ def _letter(name: Unknown) -> str:
 
 def _is_bold(name: Unknown) -> bool:
     return any(font in name.name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+
+
+def _may_be_array(name: Unknown) -> bool:
+    letter = _letter(name)
+    return _is_bold(name) or letter.isupper() or letter in v.CAPITAL_GREEK
+
+
+def _is_a(kind: str, sort: Sort) -> bool:
+    return sort.is_matrix if kind == "matrix" else sort.is_vector
+
+
+def _preference(kind: str, sort: Sort) -> tuple[bool, bool, bool]:
+    return not _is_a(kind, sort), sort.is_scalar, sort.is_matrix and not sort.is_square
 
 
 def _urgency(slot: Slot) -> int:

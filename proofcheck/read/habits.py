@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, depths, every_atom, is_transpose, texts
+from proofcheck.read.atoms import Atom, Atoms, depths, every_atom, is_transpose, spell, texts
 
 _MAP_LETTERS = frozenset({*"fghFGT", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 VECTOR_LETTERS = frozenset({*"xyzuvwegb", r"\theta", r"\xi"})
@@ -18,6 +18,10 @@ class Habits:
     linear: bool  # there are norms, inner products or transposes
     lone_delta: bool  # δ occurs other than before a Latin letter
     counts_to_t: bool  # T occurs as a number, and not only as a transpose
+    values: frozenset[str]  # the names that stand somewhere with no bracket after them
+
+    def may_be_map(self, name: Atom) -> bool:
+        return _stem(name) not in self.values
 
 
 def habits_of(formulas: Iterable[Atoms]) -> Habits:
@@ -25,7 +29,9 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
     before_simple: set[str] = set()
     before_sum: dict[str, Atom] = {}
     linear = lone_delta = counts_to_t = False
+    values: set[str] = set()
     for formula in formulas:
+        values |= {_stem(part) for atom in every_atom(formula) for part in atom.subscript or ()}
         rows = [formula, *(row for atom in every_atom(formula) for row in (*atom.arguments, *atom.superscripts))]
         for row in rows:
             linear |= is_transpose(row)
@@ -39,6 +45,8 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
                     lone_delta |= not following or not row[i + 1].letter or row[i + 1].letter in v.GREEK
                 if not atom.letter and not atom.is_word:
                     continue
+                if following not in ("(", "[", r"\{") or any(map(is_transpose, atom.superscripts)):
+                    values.add(_stem(atom))
                 if "(" in texts(atom.subscript)[1:]:
                     continue
                 if following != "(":
@@ -49,7 +57,13 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
                     before_simple.add(atom.text)
     usual = {text for text, atom in before_sum.items() if atom.letter in _MAP_LETTERS or r"\mathcal" in text}
     maps = (before_simple | usual) - (bare - (before_simple & _MAP_LETTERS))
-    return Habits(frozenset(maps), linear, lone_delta, counts_to_t)
+    return Habits(frozenset(maps), linear, lone_delta, counts_to_t, frozenset(values))
+
+
+def _stem(name: Atom) -> str:
+    """The name without its powers."""
+    marks = [script for script in name.superscripts if script[0].text in v.MARKS]
+    return spell([replace(name, superscripts=tuple(marks))])
 
 
 def _holds_a_sum(atoms: Atoms) -> bool:

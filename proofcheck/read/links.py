@@ -10,10 +10,12 @@ from proofcheck.read.atoms import Atom
 
 @dataclass(eq=False)
 class Condition:
-    """A list such as `q \\le 1, k = 1, \\dots, n`, or the `x, y` of `\\forall x, y`."""
+    """Words and formulas, such as `for all k \\ge 1 and q < 1`. The premises of an arrow make one too."""
 
-    universal: bool
     atoms: list[Atom] = field(default_factory=list)
+    is_bracketed: bool = False
+    is_premise: bool = False
+    row: int = 0
 
 
 @dataclass(eq=False)
@@ -22,12 +24,14 @@ class Chain:
     side: list[Atom] = field(default_factory=list)  # the last one, which later rows may lengthen
     links: list[Link] = field(default_factory=list)
     conditions: list[Condition] = field(default_factory=list)
-    premises: list[Chain] = field(default_factory=list)
+    possible: list[Condition] = field(default_factory=list)  # these may or may not be meant as its conditions
     ranges: list[Chain] = field(default_factory=list)  # later statements that may be conditions with no word to say so
+    # Each adjective beside it, such as "symmetric", with the letters that stand near the word.
+    properties: list[tuple[str, set[str]]] = field(default_factory=list)
     is_premise: bool = False
     is_consequence: bool = False
-    is_tight: bool = False  # only a comma or "and" parts it from the chain before
-    doubt: str = ""
+    doubt: str = ""  # why it may hold under more conditions than were read
+    ambiguity: str = ""  # why it may say something else than was read
     cell: int = 0  # of its last relation
 
     @property
@@ -38,6 +42,12 @@ class Chain:
     def wants_operand(self) -> bool:
         return not self.side or (self.side[-1].text in v.OPERATORS and not self.side[-1].has_scripts)
 
+    @property
+    def atoms(self) -> list[Atom]:
+        if not self.links:
+            return self.side
+        return [*self.links[0].left, *(atom for link in self.links for atom in (link.relation, *link.right))]
+
 
 @dataclass(eq=False)
 class Link:
@@ -46,3 +56,15 @@ class Link:
     right: list[Atom]
     chain: Chain
     display: int
+
+
+@dataclass(eq=False)
+class Part:
+    """A condition, or as much of a chain as stands in one row."""
+
+    content: Chain | Condition
+    lead: list[Atom]  # the punctuation, gaps, arrows and words before it
+    row: int
+    display: int
+    is_new: bool = True  # False where a chain goes on
+    after_prose: bool = False  # it opens a display that prose parts from the one before

@@ -128,6 +128,7 @@ class Branching:
 class Meanings:
     def __init__(self) -> None:
         self.table: dict[str, Macro] = {}
+        self.titles: dict[str, str] = {}  # of the environments that \newtheorem has made
         self.loaded = standard.Loaded()
         self.groups: list[Group] = []
         self.branchings: list[Branching] = []

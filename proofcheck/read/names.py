@@ -7,17 +7,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
+from string import ascii_lowercase
 from typing import TypeAlias
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import Atom, Atoms, depths, is_bracketed, is_transpose, spell, split, texts
+from proofcheck.read.prose import with_words_as_names
 from proofcheck.read.tokens import tokenise
 from proofcheck.read.typeset import atoms_of
 
 IsIndex: TypeAlias = Callable[[Atom], bool]
 INDEX_LETTERS = frozenset({*"ijklmntKLMNT", r"\ell"})  # undeclared, these are taken for whole numbers in a script
+_WORDS_OF_INDICES = v.words("min init int lin lim lip list split skip pri trn tst rms mlp knn strict print mini limit")
 _ARITHMETIC = v.DIGITS | v.SIGNS | {"(", ")", r"\cdot"}
 
 
@@ -102,7 +105,7 @@ def pattern_of(name: str) -> Atoms:
     for mark, digit in pairwise(tokens):
         if mark.text == "#":
             digit.text = "#" + digit.text
-    return tuple(atoms_of([token for token in tokens if token.text != "#"], {"": ""}))
+    return tuple(with_words_as_names(atoms_of([token for token in tokens if token.text != "#"], {"": ""})))
 
 
 def abstracted(atoms: Atoms, is_index: IsIndex, is_whole: IsIndex) -> tuple[str, tuple[Atoms, ...]]:
@@ -117,12 +120,15 @@ def abstracted(atoms: Atoms, is_index: IsIndex, is_whole: IsIndex) -> tuple[str,
         if is_bracketed(part):
             return [part[0], *script(part[1:-1]), part[-1]]
         pieces = split(part, ",")
-        if len(part) in (2, 3) and all(atom.letter and is_index(atom) for atom in part) and not is_word(part):
+        if _lists_indices(part, is_index, is_whole):
             pieces = [[atom] for atom in part]
         if len(pieces) > 1:
             return [atom for piece in pieces for atom in (Atom(",", part[0].token), *script(piece))][1:]
         arithmetic = all(atom.text in _ARITHMETIC or is_index(atom) or is_whole(atom) for atom in part)
-        if arithmetic and any(map(is_index, part)) and not is_word(part) and len(indices) < 9:
+        arithmetic = arithmetic and not any(
+            is_index(a) and (is_index(b) or b.text in v.DIGITS) for a, b in pairwise(part)
+        )
+        if arithmetic and any(map(is_index, part)) and not is_label(part) and len(indices) < 9:
             return [slot(part)]
         return [scripts(atom) for atom in part]
 
@@ -140,13 +146,30 @@ def is_word(atoms: Atoms) -> bool:
     )
 
 
+def is_label(atoms: Atoms) -> bool:
+    """Whether a script is a word, and not indices side by side as in a_{kmn} or T_{abc}."""
+    word = "".join(texts(atoms))
+    return is_word(atoms) and (
+        word in _WORDS_OF_INDICES or not (set(word) <= set("ijklmnpqrst") or word in ascii_lowercase)
+    )
+
+
+def _lists_indices(script: Atoms, is_index: IsIndex, is_whole: IsIndex) -> bool:
+    """Whether each atom of a script is an index of its own, as in a_{ij} and a_{i1}. The 2 of a_{2i} is a factor."""
+    if len(script) < 2 or script[0].text in v.DIGITS or not any(map(is_index, script)):
+        return False
+    if all(map(is_index, script)):
+        return "".join(texts(script)) not in _WORDS_OF_INDICES
+    return not is_label(script) and all(is_index(a) or is_whole(a) or a.text in v.DIGITS for a in script)
+
+
 def script_letters(atoms: Atoms) -> Iterator[Atom]:
     """The letters in the scripts of a name, apart from those of labels."""
     for atom in atoms:
         for script in (atom.subscript or (), *atom.superscripts):
             for is_letter, run in groupby(script, key=lambda part: bool(part.letter)):
                 letters = list(run)
-                if is_letter and not is_word(letters):
+                if is_letter and not is_label(letters):
                     yield from letters
                 yield from script_letters(letters)
 
@@ -156,6 +179,7 @@ def looks_whole(atoms: Atoms) -> bool:
         bool(atoms)
         and all(atom.letter or atom.text in _ARITHMETIC for atom in atoms)
         and not is_word(atoms)
+        and not any(first.letter and second.text in v.DIGITS for first, second in pairwise(atoms))
         and (atoms[-1].text not in v.SIGNS)
     )
 
@@ -210,7 +234,7 @@ def _match_script(pattern: Atoms, script: Atoms, indices: list[Atoms]) -> bool:
         return same and _match_script(pattern[1:-1], script[1:-1], indices)
     if any(depth == 0 and atom.text == "," for depth, atom in depths(pattern)):
         wanted, parts = split(pattern, ","), split(script, ",")
-        if len(parts) == 1 and all(len(part) == 1 and part[0].text[0] == "#" for part in wanted):
+        if len(parts) == 1 and all(len(part) == 1 for part in wanted):
             parts = [[atom] for atom in script]
         return len(wanted) == len(parts) and all(
             _match_script(w, p, indices) for w, p in zip(wanted, parts, strict=True)

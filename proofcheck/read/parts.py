@@ -18,7 +18,9 @@ from proofcheck.read.tex import Scanner
 _ROOT = re.compile(r"^[ \t]*%[ \t]*!\s*tex[ \t]+root[ \t]*=[ \t]*(\S[^\n]*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PARENT = re.compile(r"^[ \t]*\\documentclass\[([^\]\n]+)\]\{subfiles\}", re.MULTILINE)
 _MAIN = re.compile(r"^[^%\n]*\\(documentclass|begin\{document\})", re.MULTILINE)
-_MAY_INCLUDE = re.compile(r"\\(sub)?(input|include(?!graphics)|import|file)|\\InputIf|[{<]\s*include\b|--8<--")
+_MAY_INCLUDE = re.compile(
+    r"\\(sub)?(input|include(?!graphics)|import|file)|\\InputIf|[{<%-]\s*include|--8<--|\bchild\s*="
+)
 _LOOKS_LIKE_TEX = re.compile(r"^\s*(\\documentclass|\\begin\{document\}|%+\s*pc:)", re.MULTILINE)
 _GENERATED = ("node_modules", "__pycache__", "site-packages", "_site", "_build", "_freeze")
 
@@ -57,14 +59,14 @@ def _refuse_folder(error: OSError) -> NoReturn:
 
 
 def included_by(main: Path) -> set[Path]:
-    """The other files that reading a document opens, up to its first error."""
+    """The other files that a document includes whole, up to its first error."""
     project = Project(str(main), None)
     with suppress(ProofcheckError):
         source = load(str(main))
         if _MAY_INCLUDE.search(source.text):
             scanner = Scanner(project)
             scanner.enter(source, partial(scan_by_suffix, scanner))
-    return {Path(file).resolve() for file in project.files} - {main.resolve()}
+    return {Path(file).resolve() for file in project.files.keys() - project.excerpted} - {main.resolve()}
 
 
 def root_of(source: Source, project: Project, scanner: Scanner) -> Source | None:

@@ -29,6 +29,7 @@ class Project:
         self.folders = [_folder_with(_PROJECT_MARKS, self.base.resolve()) or self.base.resolve()]
         self.folders += [Path(include_root).resolve()] if include_root is not None else []
         self.files: dict[str, None] = {}
+        self.excerpted: set[str] = set()  # those of which only a part was asked for
         self._imports: list[Path] = []  # the folder of each open \import, innermost first
         self._reads = 0
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from itertools import dropwhile
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SHARED
@@ -32,6 +34,8 @@ class Scope:
         self.guessed: dict[Name, None] = {}  # names in hypotheses whose sorts nothing settles
         self.inferred: set[Name] = set()  # names that a hypothesis introduced, guessed or not
         self.defining: set[Name] = set()  # names in the values of definitions
+        self.ambiguous: dict[Name, str] = {}  # guessed names that may be of another sort, each with the reason
+        self.unassumed: dict[frozenset[Name], str] = {}  # what a display lays down and no directive does
         self.doubt = ""
         self._context: Context | None = context
 
@@ -47,6 +51,8 @@ class Scope:
             "guessed",
             "inferred",
             "defining",
+            "ambiguous",
+            "unassumed",
         ):
             setattr(other, name, getattr(self, name).copy())
         return other
@@ -79,6 +85,7 @@ class Scope:
         if old is not None and _with_serial(old, 0) == _with_serial(name, 0) and not afresh:
             self.inferred.discard(old)
             self.guessed.pop(old, None)
+            self.ambiguous.pop(old, None)
             return old
         if old in self.inferred or (
             isinstance(name, n.Dimension) and isinstance(old, n.Symbol) and old.role == "integer"
@@ -98,6 +105,41 @@ class Scope:
                 if member.sort == name.sort:
                     self.absorb(member)
         return name
+
+    def hide(self, old: n.Symbol | n.Head, name: n.Symbol | n.Head) -> n.Symbol | n.Head:
+        """Give the spelling of a name to a new one, of which the hypotheses say nothing."""
+        self.inferred.discard(old)
+        new = self.declare(name, afresh=True)
+        assert not isinstance(new, n.Dimension)
+        if old in self.guessed:
+            self.guessed[new] = None
+        return new
+
+    def make_whole(self, old: n.Symbol) -> None:
+        """Turn a real number into an integer, with all that is known of it."""
+        new = self.fresh(n.Symbol(old.name, old.sort, "integer", old.serial))
+        self.declared = {name: None for known in self.declared for name in ([new, old] if known == old else [known])}
+        if old in self.guessed:
+            self.guessed[new] = None
+        self.identify(old, new)
+        self.names.add(new)
+
+    def bounds_of(self, name: Name) -> list[n.Relation]:
+        """The bounds that its own declaration gave a name."""
+        if name in self.ranges:
+            return list(self.ranges[name])
+        bounds = (h.statement for h in self.hypotheses if h.is_bound and isinstance(h.statement, n.Relation))
+        own = [bound for bound in bounds if name in n.names_in(bound)]
+        later = set(dropwhile(lambda other: other != name, self.declared)) - {name} if own else set()
+        return [bound for bound in own if name in _bare_sides(bound) and not later & _bare_sides(bound)]
+
+    def floor_of(self, name: n.Symbol) -> Fraction | None:
+        """The least value of a whole number, if a plain number bounds it below."""
+        floors = []
+        for low, high, is_strict in map(ordered, self.bounds_of(name)):
+            if high == name and (value := number_in(low)) is not None:
+                floors.append(value + 1 if is_strict else value)
+        return max(floors, default=None)
 
     def fresh(self, symbol: n.Symbol) -> n.Symbol:
         """A variable that differs from every declared name."""
@@ -159,6 +201,27 @@ class Scope:
         self.forget(old)
         self.definitions = dict(self.context.definitions)
         self.changed()
+
+
+def ordered(relation: n.Relation) -> tuple[n.Term, n.Term, bool]:
+    """The lower side of an inequality, its upper side, and whether they differ."""
+    low, high = relation.operands[::-1] if relation.op in (">", ">=") else relation.operands
+    return low, high, relation.op in ("<", ">")
+
+
+def number_in(term: n.Term) -> Fraction | None:
+    """The value of a number, a negative one, or a fraction."""
+    if isinstance(term, n.Number):
+        return term.value
+    values = [number_in(part) for part in term.operands] if isinstance(term, n.Negate | n.Divide) else [None]
+    first, last = values[0], values[-1]
+    if first is None or last is None:
+        return None
+    return -first if isinstance(term, n.Negate) else first / last if last else None
+
+
+def _bare_sides(bound: n.Relation) -> set[n.Term | n.Head]:
+    return {side.head if isinstance(side, n.Apply) else side for side in bound.operands}
 
 
 def mapped_relations(relations: Sequence[n.Relation], change: Callable[[n.Term], n.Term]) -> list[n.Relation]:

@@ -6,16 +6,12 @@ import re
 from dataclasses import dataclass, field, replace
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms, flaw, is_bracketed, spell, texts
-from proofcheck.read.words import Kind, kind_of, may_restrict, with_words_settled
+from proofcheck.read import words as w
+from proofcheck.read.atoms import CELL, DOUBT, GAP, ROW, WORDS, Atom, Atoms, depths, flaw, is_bracketed, texts
+from proofcheck.read.prose import PUNCTUATION, with_prose_settled
 
-PUNCTUATION = frozenset(",;.:")
-QUANTIFIERS = frozenset({r"\forall", r"\exists"})
 _LAYOUT = frozenset({ROW, CELL, GAP})
-_SYMBOL_KINDS: dict[str, Kind] = {r"\land": "and", r"\&": "and", r"\lor": "or", r"\iff": "iff"}
-_SYMBOL_KINDS |= {r"\therefore": "so", r"\because": "reason", r"\forall": "condition", r"\exists": "condition"}
-_SEPARATORS = _LAYOUT | PUNCTUATION | v.ARROWS | {WORDS, *_SYMBOL_KINDS}
-_REFERENCE = "this label stands for an expression elsewhere"
+_SEPARATORS = _LAYOUT | PUNCTUATION | v.ARROWS | {WORDS, *w.SYMBOLS}
 _TAG = re.compile(r"(\*|\\star|\\dagger|\\ddagger|\\triangle|\\clubsuit|\\spadesuit)+|\d+(\.\d+)*[a-z]?|[a-z]|[ivx]+")
 
 
@@ -25,14 +21,15 @@ class Segment:
     atoms: list[Atom] = field(default_factory=list)
     relations: list[Atom] = field(default_factory=list)  # those outside brackets
     cell: int = 0
-    doubt: str = ""  # for the statement before it
+    asides: list[list[Atom]] = field(default_factory=list)  # the inside of each bracket that stands in its lead
+    doubt: str = ""  # for the statements of its row
 
     def has(self, *separators: str) -> bool:
         return any(atom.text in separators for atom in self.lead)
 
     @property
-    def kinds(self) -> list[Kind]:
-        return [kind_of(a) if a.text == WORDS else _SYMBOL_KINDS[a.text] for a in self.lead if is_worded(a)]
+    def kinds(self) -> list[w.Kind]:
+        return [w.kind_of(atom) for atom in self.lead if w.is_worded(atom)]
 
     @property
     def after_words(self) -> Segment:
@@ -45,13 +42,9 @@ class Segment:
         return bool(self.relations) and self.relations[0] is self.atoms[0]
 
 
-def is_worded(atom: Atom) -> bool:
-    return atom.text == WORDS or atom.text in _SYMBOL_KINDS
-
-
 def rows_of(display: Atoms) -> list[list[Segment]]:
     """The last segment of a row holds no atoms, only what trails the row."""
-    atoms = _with_angles(with_words_settled(display))
+    atoms = _with_angles(with_prose_settled(display))
     partner = _closed_brackets(atoms)
     rows: list[list[Segment]] = [[Segment([])]]
     i = 0
@@ -60,13 +53,15 @@ def rows_of(display: Atoms) -> list[list[Segment]]:
         stop = partner.get(i, i) + 1
         group = atoms[i:stop]
         aside = _as_aside(group, row, atoms[stop : stop + 3]) if stop > i + 1 else None
-        if aside and _is_left_side(aside, rows, atoms[stop : stop + 3]):
-            row[-1].atoms.append(flaw(f"{_REFERENCE}: write it out", atom))
+        if atom.text == DOUBT:
+            row[-1].doubt = atom.note
+        elif aside and _is_left_side(aside, rows, atoms[stop : stop + 3]):
+            row[-1].atoms.append(flaw("this label may stand for an expression elsewhere: write it out", atom))
         elif aside:
             if {*texts(row[-1].atoms)} == {r"\dots"} and len(row) > 1:
                 row[-1].atoms.clear()  # the dots that lead to an equation's number
-            _open_segment(row)
-            _add_aside(aside, row)
+            _open_segment(row).asides.append(aside)
+            row[-1].lead.append(Atom(GAP, atom.token, atom.order))
         elif atom.text == ROW:
             _open_segment(row)
             rows.append([Segment([])])
@@ -74,7 +69,7 @@ def rows_of(display: Atoms) -> list[list[Segment]]:
             _open_segment(row).lead.append(atom)
             row[-1].cell += atom.text == CELL
         else:
-            row[-1].atoms += [part for part in group if part.text not in _LAYOUT]
+            row[-1].atoms += [part for part in group if part.text not in (*_LAYOUT, DOUBT)]
             row[-1].relations += [atom] * atom.is_relation
         i = stop
     _open_segment(rows[-1])
@@ -148,63 +143,56 @@ def _as_aside(group: Atoms, row: list[Segment], after: Atoms) -> list[Atom] | No
     """The inside of a bracket that stands beside the chain, and is no part of it."""
     if not is_bracketed(group) or group[0].text not in ("(", "[", r"\{") or group[0].note:
         return None
-    inside = [atom for atom in group[1:-1] if atom.text not in _LAYOUT]
-    if not inside:
+    inside = [atom for atom in group[1:-1] if atom.text not in (*_LAYOUT, DOUBT)]
+    here = row[-1]
+    if not inside or (not here.atoms and here.kinds[-1:] in (["condition"], ["and"], ["or"])):
         return None
-    if inside[0].text in (WORDS, r"\because", *QUANTIFIERS) or (
-        inside[-1].text == WORDS and (group[0].padded or not row[-1].atoms)
-    ):
+    if here.atoms and (here.atoms[-1].is_relation or here.atoms[-1].text in v.OPERATORS | {r"\neg"}):
+        return None
+    if w.is_worded(inside[0]) or (inside[-1].text == WORDS and (group[0].padded or not here.atoms)):
         return inside
     earlier = [segment for segment in row if segment.atoms]
-    following = next((atom for atom in after if atom.text not in (CELL, GAP)), None)
-    ends_row = following is None or following.text in (ROW, WORDS, ",", ".")
+    following = next((atom for atom in after if atom.text not in (CELL, GAP, DOUBT)), None)
+    ends_row = following is None or following.text in (ROW, WORDS, ",", ".", ";")
+    is_tag = bool(_TAG.fullmatch("".join(texts(inside)))) and not any(atom.has_scripts for atom in inside)
+    is_related = any(depth == 0 and atom.is_relation for depth, atom in depths(inside))
+    if following is not None and following.text in v.ARROWS | {r"\land", r"\lor"} and not earlier:
+        return None
     if not earlier:
         labels_row = following is not None and (following.is_relation or after[0].text in (CELL, GAP))
-        worded = any(atom.text == WORDS or atom.is_relation for atom in inside)
-        tag = _TAG.fullmatch("".join(texts(inside))) and not any(atom.has_scripts for atom in inside)
+        worded = is_related or WORDS in texts(inside)
         named = len(inside) == 1 and inside[0].is_word
         return (
-            inside if (labels_row and (tag or worded or named)) or (ends_row and worded and row[-1].cell > 1) else None
+            inside if (labels_row and (is_tag or worded or named)) or (ends_row and worded and here.cell > 1) else None
         )
     last = earlier[-1].atoms[-1]
     if last.is_relation or last.text in v.OPERATORS or not any(segment.relations for segment in earlier):
         return None
-    if not row[-1].atoms or {*texts(row[-1].atoms)} == {r"\dots"}:
+    if not here.atoms or {*texts(here.atoms)} == {r"\dots"}:
         apart = ends_row or after[0].text in (CELL, GAP)
-        return inside if apart and (following is None or not following.is_relation) else None
-    tag = group[0].padded and _TAG.fullmatch("".join(texts(inside))) and not inside[0].letter
-    bound = group[0].padded and is_range(inside)
-    return inside if ends_row and (tag or bound) else None
+        is_plain = is_tag or is_related or here.has(CELL) or is_prose(inside)
+        return inside if apart and is_plain and (following is None or not following.is_relation) else None
+    takes_event = last.is_word or last.text == r"\Pr" or last.letter in ("P", "E", "I") or last.text.endswith("{1}")
+    is_condition = is_related and group[0].text == "(" and not takes_event
+    return inside if ends_row and group[0].padded and ((is_tag and not inside[0].letter) or is_condition) else None
+
+
+def is_prose(atoms: Atoms) -> bool:
+    """Whether these are words, even if typed as mathematics, as in (AM-GM) and (Lemma 2)."""
+    letters = "".join(" " * atom.spaced + atom.text for atom in atoms)
+    is_typed = re.fullmatch(r"[ A-Za-z\d.,-]*", letters) and re.search(r"[A-Z][A-Za-z\d]|[a-z]{4}", letters)
+    return bool(is_typed) or any(atom.text == WORDS or atom.is_word for atom in atoms)
 
 
 def _is_left_side(inside: Atoms, rows: list[list[Segment]], after: Atoms) -> bool:
-    r"""Whether a label is the left side, as in `(I) \le 1`. Further down a chain, it labels its row."""
+    r"""Whether a label may be the left side, as in `(1) \le 2`. Under a reason, it is one more reason."""
     following = next((atom for atom in after if atom.text not in (CELL, GAP)), None)
     if following is None or not following.is_relation or any(segment.atoms for segment in rows[-1]):
         return False
-    if any(atom.is_relation or (atom.text == WORDS and len(atom.note.strip()) > 3) for atom in inside):
+    if any(row[0].opens_with_relation and (row[0].asides or row[0].has(WORDS)) for row in rows[:-1]):
         return False
-    first = next((segment.atoms[0] for row in rows for segment in row if segment.atoms), None)
-    return first is None or first.note.startswith(_REFERENCE)
-
-
-def _add_aside(inside: list[Atom], row: list[Segment]) -> None:
-    first = inside[0]
-    if first.text in QUANTIFIERS or (first.text == WORDS and kind_of(first) == "condition"):
-        for atom in inside:
-            if atom.text in _SEPARATORS:
-                _open_segment(row).lead.append(atom)
-            else:
-                row[-1].atoms.append(atom)
-                row[-1].relations += [atom] * atom.is_relation
-        _open_segment(row)
-        return
-    listed = r"\dots" in texts(inside) or r"\in" in texts(inside)
-    hedged = first.text == WORDS and may_restrict(first)
-    bounding = first.text != WORDS and is_range(inside) and not row[-1].has(CELL)
-    if listed or hedged or bounding or {r"\pmod", r"\bmod", r"\mod", r"\to"} & set(texts(inside)):
-        row[-1].doubt = f"({spell(inside)}) was read as a reason, and may be a condition"
-    row[-1].lead.append(Atom(GAP, first.token, first.order))
+    is_reason = any(atom.text == WORDS and w.is_reason(atom) and not w.is_label(atom) for atom in inside)
+    return not is_reason and not any(atom.is_relation for atom in inside)
 
 
 def _closed_brackets(atoms: list[Atom]) -> dict[int, int]:

@@ -1,170 +1,163 @@
-"""Read the links of one chain as steps, under one scope."""
+"""The links of one chain as steps, in each case of its conditions and under each reading of its undeclared names."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
-from proofcheck.claims.statements import Name
-from proofcheck.claims.steps import Step, Unread
+from proofcheck.claims.statements import Forall, Property, names_of
+from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import Atom, Atoms, every_atom, spell, split_at_relations
-from proofcheck.read.conditions import spelled_out
-from proofcheck.read.expressions import parse
-from proofcheck.read.formulas import guess, operator_of, parse_chain, related
-from proofcheck.read.guessing import Comparison, Guesser
-from proofcheck.read.links import Chain, Link
+from proofcheck.read import words as w
+from proofcheck.read.atoms import WORDS, Atom, Atoms, every_atom, spell, split_at_relations
+from proofcheck.read.cases import Choices, bounds_of
+from proofcheck.read.conditions import cases_of, shown_condition
+from proofcheck.read.domains import within
+from proofcheck.read.links import Chain, Condition, Link
 from proofcheck.read.scope import Scope
-from proofcheck.read.source import Unreadable
-from proofcheck.read.syntax import Guesses, Tree, build, unknowns_in
+from proofcheck.read.sides import readings_of
 
+# Equal in distribution, in probability, up to a constant, almost surely, and not identically equal.
+_WEAKER = v.words(r"d \mathrm{d} D \mathcal{D} \mathcal{L} p P \mathbb{P} c + \cdot a.s a.e \equiv")
 _JOINT = 12  # the links whose sorts are guessed together
+_MAX_VERSIONS = 24  # of one step: its cases, times the readings of its undeclared names
 
 
 def read_steps(links: Sequence[Link], scope: Scope) -> list[Step]:
-    return [step for i in range(0, len(links), _JOINT) for step in _Reading(links[i : i + _JOINT], scope).steps()]
+    return [step for i in range(0, len(links), _JOINT) for step in _steps(links[i : i + _JOINT], scope)]
 
 
-def atoms_of_chain(chain: Chain) -> list[Atom]:
-    if not chain.links:
-        return chain.side
-    return [*chain.links[0].left, *(atom for link in chain.links for atom in (link.relation, *link.right))]
+def conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Condition]]:
+    """The conditions that surely govern a chain, and those that may."""
+    sure, possible = list(chain.conditions), [c for c in chain.possible if _bears_on(c.atoms, chain, scope)]
+    labels = (link.relation.label for link in chain.links)
+    possible += [Condition([*label], is_premise=True) for label in labels if split_at_relations(label)[1]]
+    for other in chain.ranges:
+        subjects = _subjects(other.atoms)
+        if not other.links or not _bears_on(subjects, chain, scope):
+            continue
+        is_index_range = all(map(scope.names.is_index, subjects))
+        has_number = any(a.text.isdigit() for a in every_atom([a.bare() if a.letter else a for a in other.atoms]))
+        if is_index_range or has_number or len(other.links) > 1:
+            other.is_premise = True
+            (sure if is_index_range else possible).append(Condition(other.atoms, is_premise=True))
+    return sure, possible
 
 
-class _Side(NamedTuple):
-    term: n.Term | Unreadable
-    text: str
+def _steps(links: Sequence[Link], scope: Scope) -> list[Step]:
+    chain = links[0].chain
+    sure, possible = conditions_of(chain, scope)
+    choices = Choices(widest=True)
+    widest = _versions(links, sure, scope, choices)
+    if possible:
+        choices.is_wide(f"{shown_condition(possible[0].atoms)} may be its condition: if so, say it with \\text{{if }}")
+    doubt = chain.doubt or choices.doubt or scope.doubt or _unstated_property(chain, scope)
+    narrowest: list[list[Step]] = [[] for _ in links]
+    if choices.choice and not doubt:
+        narrow = Choices(widest=False)
+        narrowest = _versions(links, [*sure, *possible], scope, narrow)
+        doubt = narrow.doubt or narrow.ambiguity
+    steps = []
+    for link, versions, narrow_versions in zip(links, widest, narrowest, strict=True):
+        own = doubt or _label_doubt(link) or _unassumed(versions[0], scope)
+        ambiguity = chain.ambiguity or choices.ambiguity or _ambiguity_of(versions, scope)
+        first, *cases = (replace(step, doubt=own or step.doubt or choices.choice or ambiguity) for step in versions)
+        refutable = [s for s in narrow_versions if not (own or ambiguity or s.unread or s.doubt or s.guessed)]
+        cases = [] if ambiguity else cases
+        steps.append(replace(first, ambiguity=ambiguity, cases=tuple(cases), narrowest=tuple(refutable)))
+    return steps
 
 
-class _Reading:
-    def __init__(self, links: Sequence[Link], scope: Scope) -> None:
-        self.links, self.scope, self.chain = links, scope, links[0].chain
-        self.doubt = self.chain.doubt or scope.doubt
-        assumed = self._assumed()
-        sides = {id(side): side for link in links for side in (link.left, link.right)}
-        self.notation = scope.notation([*sides.values(), *assumed])
-        self.conditions: list[tuple[Tree, Atom, Tree]] = []
-        for atoms in assumed:
-            try:
-                self.conditions += parse_chain(atoms, self.notation, links[0].relation)
-            except Unreadable:
-                self.doubt = self.doubt or f"its condition {spell(atoms)} could not be read"
-        self.doubt = self.doubt or next(iter(self.notation.doubts), "")
-        self.trees: dict[int, Tree | Unreadable] = {}
-        self.doubts: dict[int, str] = {}
-        self.sides: dict[int, _Side] = {}
-
-    def _assumed(self) -> list[Atoms]:
-        assumed: list[Atoms] = [atoms_of_chain(premise) for premise in self.chain.premises if premise.links]
-        for condition in self.chain.conditions:
-            spelled = spelled_out(condition)
-            assumed += spelled.chains
-            self.doubt = self.doubt or spelled.doubt
-            for name in spelled.whole:
-                if len(name) == 1 and self.scope.names.of_atom(name[0]) and not self.scope.names.is_whole(name[0]):
-                    self.doubt = self.doubt or f"{spell(name)} is whole here, and is not declared as an integer"
-        for other in self.chain.ranges:
-            atoms = atoms_of_chain(other) if other.links else [a for c in other.conditions for a in c.atoms]
-            subjects = subjects_of(atoms) if other.links else [a for a in every_atom(atoms) if a.letter]
-            mentioned = {atom.text for atom in every_atom(atoms_of_chain(self.chain))}
-            if not any(subject.text in mentioned for subject in subjects) or not any(a.is_relation for a in atoms):
-                continue
-            if other.links and all(map(self.scope.names.is_index, subjects)):
-                other.is_premise = True
-                assumed.append(atoms)
-            elif len(other.links) != 1 or any(
-                a.text in v.DIGITS for a in every_atom([a.bare() if a.letter else a for a in atoms])
-            ):
-                other.is_premise = True
-                self.doubt = self.doubt or f"{spell(atoms)} beside it may be its condition: say so with \\text{{if }}"
-        return assumed
-
-    def _tree(self, side: list[Atom], link: Link) -> Tree:
-        if id(side) not in self.trees:
-            self.notation.doubts.clear()
-            try:
-                self.trees[id(side)] = parse(side, self.notation, link.relation)
-            except Unreadable as error:
-                self.trees[id(side)] = error
-            self.doubts[id(side)] = next(iter(self.notation.doubts), "")
-        tree = self.trees[id(side)]
-        if isinstance(tree, Unreadable):
-            raise tree
-        return tree
-
-    def _comparison(self, link: Link) -> list[Comparison]:
-        trees = []
-        for side in (link.left, link.right):
-            try:
-                trees.append(self._tree(side, link))
-            except Unreadable:
-                continue
-        if len(trees) == 2 and link.relation.text in v.RELATIONS:
-            return [(trees[0], v.RELATIONS[link.relation.text], trees[1])]
-        return [(tree, "", tree) for tree in trees]
-
-    def steps(self) -> list[Step]:
-        own = [self._comparison(link) for link in self.links]
-        shared = [(left, v.RELATIONS[relation.text], right) for left, relation, right in self.conditions]
-        joint = guess([*shared, *(comparison for part in own for comparison in part)], self.notation, self.scope)
-        steps = []
-        for link, comparisons in zip(self.links, own, strict=True):
-            guesses = joint
-            if guesses is None:
-                self.sides = {}
-                guesser = Guesser([*shared, *comparisons], self.notation, self.scope.keys)
-                guesses = guesser.guess() or guesser.first_choices()
-            steps.append(self._step(link, guesses))
-        return steps
-
-    def _side(self, atoms: list[Atom], link: Link, guesses: Guesses) -> _Side:
-        if id(atoms) not in self.sides:
-            try:
-                term = build(self._tree(atoms, link), guesses)
-                self.sides[id(atoms)] = _Side(term, latex(term))
-            except Unreadable as error:
-                self.sides[id(atoms)] = _Side(error, spell(atoms))
-        return self.sides[id(atoms)]
-
-    def _step(self, link: Link, guesses: Guesses) -> Step:
-        (left, lhs), (right, rhs) = self._side(link.left, link, guesses), self._side(link.right, link, guesses)
-        doubt = self.doubt or self.doubts[id(link.left)] or self.doubts[id(link.right)]
-        conditions = []
-        for first, relation, second in self.conditions:
-            try:
-                conditions.append(related(build(first, guesses), relation, build(second, guesses)))
-            except Unreadable as error:
-                doubt = doubt or f"its condition could not be read: {error.message}"
-        trees = [tree for side in (link.left, link.right) if isinstance(tree := self.trees[id(side)], Tree)]
-        trees += [tree for first, _, second in self.conditions for tree in (first, second)]
-        guessed: dict[Name, None] = {guesses[unknown]: None for unknown in unknowns_in(*trees)} if guesses else {}
-        step = Step(
-            link.relation.token.place,
-            self.scope.context,
-            lhs,
-            v.RELATIONS.get(link.relation.text, link.relation.text),
-            rhs,
-            conditions=tuple(conditions),
-            is_premise=self.chain.is_premise,
-            guessed=tuple(guessed | self.scope.guessed),
-            doubt=doubt,
-            chain=self.chain.number,
-        )
-        try:
-            operator_of(link.relation)
-            if isinstance(left, Unreadable):
-                raise left
-            if isinstance(right, Unreadable):
-                raise right
-            return replace(step, relation=related(left, link.relation, right))
-        except Unreadable as error:
-            return replace(step, unread=Unread(error.message, error.place))
+def _versions(links: Sequence[Link], conditions: list[Condition], scope: Scope, choices: Choices) -> list[list[Step]]:
+    """For each link, its distinct steps. The likeliest reading of the first case comes first."""
+    statement = links[0].chain.atoms if conditions else []
+    versions: list[dict[object, Step]] = [{} for _ in links]
+    may_define = any(c.is_bracketed or any(map(_may_define, c.atoms)) for c in conditions)
+    is_restricted = not all(condition.is_premise for condition in conditions)
+    for case in cases_of(conditions, statement, scope, choices):
+        local = within(case, statement, scope, choices)
+        for steps in readings_of(links, bounds_of(case), local):
+            for found, step in zip(versions, steps, strict=True):
+                doubt = step.doubt or _reach_doubt(step, may_define=may_define)
+                step = replace(step, doubt=doubt, is_restricted=is_restricted)
+                changes = () if local.context is scope.context else (local.context.declared, local.context.hypotheses)
+                found.setdefault((step.relation, step.conditions, changes), step)
+    return [list(found.values()) for found in versions]
 
 
-def subjects_of(atoms: Atoms) -> list[Atom]:
+def _ambiguity_of(versions: list[Step], scope: Scope) -> str:
+    first = versions[0]
+    if first.relation is None:
+        return ""
+    if len(versions) > _MAX_VERSIONS:
+        return f"it has more readings than the limit of {_MAX_VERSIONS}: declare its names"
+    if unread := next((step.unread for step in versions if step.unread), None):
+        names = ", ".join(str(name).replace(r"\bullet", "•") for name in first.guessed)
+        return f"it has no reading for some sorts that {names} may have ({unread.cause}): declare them"
+    names_used = (name for relation in (first.relation, *first.conditions) for name in n.names_in(relation))
+    return next((scope.ambiguous[name] for name in names_used if name in scope.ambiguous), "")
+
+
+def _reach_doubt(step: Step, *, may_define: bool) -> str:
+    """A condition is assumed at one argument. In "where f(x) = x^2" the author means every argument."""
+    if step.relation is None or not step.conditions:
+        return ""
+    values = [part for part in n.walk(step.relation) if isinstance(part, n.Apply)]
+    free = n.names_in(step.relation)
+    stated = [(part, c) for c in step.conditions for part in n.walk(c) if isinstance(part, n.Apply)]
+    for value, condition in stated:
+        variables = [part for operand in value.operands for part in n.walk(operand) if isinstance(part, n.Symbol)]
+        variables = [variable for variable in variables if variable in n.names_in(condition)]
+        elsewhere = any(other.head == value.head and other not in dict(stated) for other in values)
+        defines = may_define and (condition.op == "=" or bool(value.indices))
+        if variables and elsewhere and (defines or any(variable not in free for variable in variables)):
+            return f"{condition} was assumed for {value} alone, and may be meant for every argument"
+    return ""
+
+
+def _may_define(atom: Atom) -> bool:
+    return atom.text == WORDS and not {"where", "with"}.isdisjoint(w.words_of(atom))
+
+
+def _label_doubt(link: Link) -> str:
+    """What stands over a relation is a reason, unless it may weaken the relation, as "a.s." does."""
+    label = link.relation.label or next(filter(None, link.relation.superscripts), ())
+    is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER
+    if is_weaker or any(atom.text == WORDS and w.may_restrict(atom) for atom in label):
+        return f"the {spell(label)} on its relation may weaken it, and was not read"
+    return ""
+
+
+def _unstated_property(chain: Chain, scope: Scope) -> str:
+    """ "(A symmetric)" is a reason where a directive says so too, and else may be a condition."""
+    for word, letters in chain.properties:
+        for statement in (hypothesis.statement for hypothesis in scope.hypotheses):
+            says_it = isinstance(statement, Forall) or (isinstance(statement, Property) and word in statement.name)
+            if says_it and (not letters or any(x in name.name for name in names_of(statement) for x in letters)):
+                break
+        else:
+            return f'"{word}" beside it may be a condition, and no directive states it'
+    return ""
+
+
+def _unassumed(step: Step, scope: Scope) -> str:
+    used = n.names_in(step.relation).keys() if step.relation is not None and scope.unassumed else set()
+    for names, doubt in reversed(scope.unassumed.items()):
+        if names & used and not any(map(scope.mentions, names)):
+            return doubt
+    return ""
+
+
+def _bears_on(atoms: Atoms, chain: Chain, scope: Scope) -> bool:
+    letters = [atom for atom in every_atom(atoms) if atom.letter]
+    if not letters or {atom.text for atom in letters} & {atom.text for atom in every_atom(chain.atoms)}:
+        return True
+    names = (scope.names.of_atom(replace(atom, superscripts=())) for atom in letters)
+    return any(isinstance(name, n.Dimension) or (isinstance(name, n.Symbol) and scope.mentions(name)) for name in names)
+
+
+def _subjects(atoms: Atoms) -> list[Atom]:
     """The symbol that a range such as `1 \\le k \\le N` bounds."""
     sides, _ = split_at_relations(atoms)
     return [side[0] for side in (sides[1:-1] or sides) if len(side) == 1 and side[0].letter][:1]

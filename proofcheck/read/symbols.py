@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SHARED
@@ -46,6 +47,8 @@ class Notation:
     shared: str = SHARED
     bound: dict[str, n.Symbol] = field(default_factory=dict)  # the variables of the enclosing sums
     doubts: list[str] = field(default_factory=list)
+    multiplied: list[Unknown] = field(default_factory=list)  # undeclared names read as factors, which may be maps
+    as_maps: bool = False  # read those as maps
 
     @cached_property
     def habits(self) -> Habits:
@@ -80,7 +83,8 @@ class Notation:
             letters = [atom for atom in index if atom.letter]
             if any(self.names.of_atom(atom) is not None and not self.is_whole(atom) for atom in letters):
                 return False
-            if len(index) == len(letters) > 1 and all(self._runs(atom) or self._is_new(atom) for atom in letters):
+            running = [bool(atom.letter) and (self._runs(atom) or self._is_new(atom)) for atom in index]
+            if any(first and second for first, second in pairwise(running)):
                 return False
         return True
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
 from proofcheck.read.displays import SENTENCE, doubled, ends_display, mark_undecided
-from proofcheck.read.events import Directive, Display, Event
+from proofcheck.read.events import Boundary, Directive, Display, Event, boundaries
 from proofcheck.read.macros import DISPLAYS, VERBATIM_COMMANDS, Macros
 from proofcheck.read.packages import SETUP, Packages, items
 from proofcheck.read.programming import branches_of
@@ -79,7 +79,9 @@ class Scanner:
         if text not in self._noted:
             self._noted.add(text)
             self.notes.append(text)
-        self.incomplete |= incomplete
+        if incomplete:
+            self.incomplete = True
+            self.events.append("gap")
 
     def include(self, name: str, suffix: str, place: Place, scan: Callable[[Source], None], *, needed: bool) -> None:
         """Read another file. One that is outside the project gets a note, as does a `needed` one that is missing."""
@@ -96,6 +98,7 @@ class Scanner:
     def _not_read(self, cause: str, place: Place) -> None:
         lost = "its displays were not checked, and later steps were read without any macros or directives in it"
         self.macros.meanings.loaded.unseen = True
+        self.events.append("gap")
         # A chapter is whole without the chapters before it, but not without the preamble.
         self.note(f"{place}: {cause}, so {lost}", incomplete=self._reporting or not self._in_body)
 
@@ -171,7 +174,7 @@ class Scanner:
             self._begin(token, stream, definitions_only)
         elif text == r"\end":
             name = stream.word().rstrip("*")
-            self.events += ["end proof"] * (name == "proof")
+            self.events += self._boundaries(name, begins=False)
             return name == "document"
         elif text in VERBATIM_COMMANDS:
             verbatim = None if stream.pending else _VERB.match(stream.text, stream.position)
@@ -206,8 +209,8 @@ class Scanner:
             elif kind == "tikzpicture" and DISPLAY_OPENERS.search(stream.text, start, stream.position):
                 self.note(f"{token.place}: the displays in this picture were not checked")
             self.macros.meanings.close(name)
-        elif kind == "proof":
-            self.events.append("begin proof")
+        elif found := self._boundaries(kind, begins=True):
+            self.events += found
         elif kind == "document":
             # A test that is still open was misread, or chooses between preambles.
             if self.macros.undecided and not self._in_body and len(self._open) <= 1:
@@ -219,6 +222,10 @@ class Scanner:
                 self.macros.open_group("subfile")
             self._in_body = True
             stream.push(self._packages.begin_document())
+
+    def _boundaries(self, name: str, *, begins: bool) -> list[Boundary]:
+        title = self.macros.meanings.titles.get(name, "")
+        return boundaries(name, begins=begins) or boundaries(title.rpartition(" ")[2], begins=begins)
 
     def _exists(self, name: str, place: Place) -> bool | None:
         try:

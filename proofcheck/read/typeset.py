@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, FLAW, GAP, RADICAL, ROW, WORDS, Atom, flaw, spell, texts
+from proofcheck.read.atoms import CELL, DEFINES, DOUBT, FLAW, GAP, RADICAL, ROW, WORDS, Atom, flaw, spell, texts
 from proofcheck.read.glyphs import accented, fraction_by_over, fuse, in_font, is_open_sum, kept_together, segments
 from proofcheck.read.macros import BROKEN
 from proofcheck.read.source import Token
 from proofcheck.read.tokens import text_of
+from proofcheck.read.words import kind_of, may_restrict, quoted, words_of
 
 # The environments that only lay out rows, with the number of arguments of each.
 LAYOUTS = dict.fromkeys(
@@ -21,6 +22,9 @@ subequations dmath dgroup lgathered rgathered"""),
     0,
 ) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq"], 1)
 _LENGTH = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|mu|px|\\[a-z]+)\s*")
+_DENIALS = {"=": r"\ne", r"\in": r"\notin", r"\exists": r"\nexists"} | dict.fromkeys(v.ARROWS, r"\iff")
+_DENIALS |= {r"\le": r"\nleq", r"\ge": r"\ngeq", "<": r"\nless", ">": r"\ngtr"}
+_TEXT_MARKUP = re.compile(r"[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?")
 _BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | {"-", "/", ")", r"\sum", r"\prod", r"\frac"}
 
 
@@ -49,10 +53,16 @@ def _overlays(tokens: Sequence[Token]) -> set[int]:
     return found
 
 
+def _is_accent(label: Atom) -> bool:
+    """A lone sign over a letter makes another symbol of it, as a tilde does."""
+    return not (label.letter or label.is_word or label.text in (*v.DIGITS, WORDS, FLAW) or label.arguments)
+
+
 class _Typesetter:
     def __init__(self, tokens: Sequence[Token], synonyms: Mapping[str, str]) -> None:
         self.tokens: list[Token] = []
         self.orders: list[int] = []
+        self.written = [token.text for token in tokens]  # before each got its standard spelling
         overlays = _overlays(tokens)
         for order, token in enumerate(tokens):
             for part in self._standard(token) if order not in overlays else ():
@@ -125,8 +135,9 @@ class _Typesetter:
         return [flawed] if first is None else [flawed, Atom(self.tokens[first].text, self.tokens[first]), flawed]
 
     def _atom(self) -> Atom:
-        token = self.tokens[self.at]
-        return Atom(token.text, token, self.orders[self.at], spaced=token.spaced)
+        token, order = self.tokens[self.at], self.orders[self.at]
+        note = DEFINES if self.written[order] in v.DEFINING else ""
+        return Atom(token.text, token, order, spaced=token.spaced, note=note)
 
     def _peek(self, end: int) -> str:
         return self.tokens[self.at].text if self.at < end else ""
@@ -237,14 +248,19 @@ class _Typesetter:
         elif text == r"\sqrt":
             degree = self._optional(end)
             here.arguments = (self._argument(here, end, depth), *([self.row(*degree, depth + 1)] if degree else []))
-        elif text == r"\not" and self._peek(end) == "=":
-            self.at += 1
-            here.text = r"\ne"
         elif text == r"\not":
-            self.at += self._peek(end) in v.RELATIONS or self._peek(end) in v.OTHER_RELATIONS
+            self._deny(here, end)
         elif text[0] == "\\":
             return self._decoration(here, end, depth, in_script)
         return [here]
+
+    def _deny(self, stroke: Atom, end: int) -> None:
+        denied = self._peek(end)
+        if denied == "=" and self.written[self.orders[self.at]] != "=":
+            stroke.label = [Atom(r"\equiv", stroke.token)]  # "not identically equal" allows equality at some values
+        stroke.text = _DENIALS.get(denied, stroke.text)
+        if denied in _DENIALS or denied in v.RELATIONS or denied in v.OTHER_RELATIONS:
+            self.at += 1
 
     def _bare_function(self, first: Atom, before: list[Atom], end: int) -> Atom:
         """Authors forget the backslash of max(a, b)."""
@@ -336,10 +352,13 @@ class _Typesetter:
         pieces: list[Atom] = []
         for number, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, stop], strict=True)):
             if number % 2:
-                pieces += self.row(left + 1, right, depth + 1)
-            elif words := re.sub(r"[{}]|\\text[a-z]*", "", text_of(self.tokens[left + 1 : right])):
+                formula = self.row(left + 1, right, depth + 1)
+                is_bold = any(token.text == r"\boldmath" for token in self.tokens[start:left])
+                pieces += in_font(r"\boldsymbol", formula) if is_bold else formula
+            elif words := _TEXT_MARKUP.sub("", text_of(self.tokens[left + 1 : right])):
                 words = re.sub(r"\\[ ,;]|~|\\quad", " ", words)
-                pieces.append(Atom(WORDS, here.token, here.order, note=words + " " * raw.endswith(" ")))
+                is_spaced = right < len(self.tokens) and self.tokens[right].spaced
+                pieces.append(Atom(WORDS, here.token, here.order, note=words + " " if is_spaced else words))
         if all(piece.text != WORDS or not piece.note.strip() for piece in pieces):
             return [piece for piece in pieces if piece.text != WORDS]
         if len(pieces) == 1:
@@ -350,8 +369,17 @@ class _Typesetter:
     def _decoration(self, here: Atom, end: int, depth: int, in_script: bool) -> list[Atom]:
         text = here.text
         if text in (r"\intertext", r"\shortintertext"):
-            self._span(end)
-            return [Atom(ROW, here.token, here.order)]
+            doubts = self._margin_note(here, end, depth)
+            return [*doubts, Atom(ROW, here.token, here.order), *doubts]
+        if text in (r"\tag", r"\footnote", r"\marginpar"):
+            self.at += self._peek(end) == "*"
+            self._optional(end)
+            return self._margin_note(here, end, depth)
+        if text in v.REFERENCES:
+            self.at += self._peek(end) == "*"
+            self._optional(end)
+            key = "".join(self._word(end).split())
+            return [Atom(WORDS, here.token, here.order, note=f"({key})", is_reference=True)]
         if text in (r"\hspace", r"\hphantom", r"\mspace"):
             self.at += self._peek(end) == "*"
             length = self._word(end)
@@ -378,10 +406,12 @@ class _Typesetter:
         if text in (r"\overset", r"\underset", r"\stackrel", r"\cancelto"):
             label, marked = self._argument(here, end, depth), self._marked(here, end, depth)
             if text == r"\cancelto" or any(atom.is_relation or atom.text in v.ARROWS for atom in marked):
+                for atom in marked if text != r"\cancelto" else ():
+                    atom.label = label
                 return marked
             if len(marked) == 1 and (marked[0].text in (r"\max", r"\min", r"\sum", r"\prod") or marked[0].is_word):
                 marked[0].subscript = label
-            elif len(marked) == 1 and texts(label) in ([r"\sim"], [r"\circ"], [r"\to"], ["*"]):
+            elif len(marked) == len(label) == 1 and _is_accent(label[0]):
                 marked[0].text = f"{text}{{{spell(label)}}}{{{marked[0].text}}}"
             return marked
         if text in (r"\xrightarrow", r"\xleftarrow", r"\xlongequal"):
@@ -395,8 +425,25 @@ class _Typesetter:
             return kept_together(marked, here, self.tokens[self.at - 1])
         if text in v.WRAPPERS or text in (r"\eqalign", r"\displaylines"):
             self._optional(end)
-            return self._marked(here, end, depth, in_script)
+            marked = self._marked(here, end, depth, in_script)
+            if text in (r"\mathrel", r"\mathbin") and any(atom.letter or atom.is_word for atom in marked):
+                return [flaw(f"the operator {spell(marked)} is outside the notation", here)]
+            return kept_together(marked, here, self.tokens[self.at - 1]) if text == r"\boxed" else marked
         return [here]
+
+    def _margin_note(self, command: Atom, end: int, depth: int) -> list[Atom]:
+        """A tag or a note is a reason, and leaves nothing behind unless it reads as a condition."""
+        pieces = self._text(command, end, depth, in_script=False)
+        words = next((piece for piece in pieces if piece.text == WORDS and words_of(piece)), None)
+        if words is None:
+            shown = [atom for piece in pieces for atom in (piece.arguments[0] if piece.arguments else [piece])]
+            said = spell(shown) if any(atom.is_relation for atom in shown) else ""
+        elif command.text.endswith("intertext"):
+            said = quoted(words) if kind_of(words) == "condition" or "if" in words_of(words) else ""
+        else:
+            said = quoted(words) if may_restrict(words) else ""
+        note = f"{said} in its {command.text} may be a condition"
+        return [Atom(DOUBT, command.token, command.order, note=note)] if said and not depth else []
 
     def _marked(self, owner: Atom, end: int, depth: int, in_script: bool = False) -> list[Atom]:
         if self._peek(end) in v.RELATIONS:

@@ -89,7 +89,7 @@ class Undecided:
         unread, doubt = self._marks.get(_key(step.place), ("", ""))
         if unread:
             return replace(step, relation=None, conditions=(), unread=Unread(unread, step.place))
-        return replace(step, doubt=step.doubt or doubt) if doubt else step
+        return step.with_doubt(doubt) if doubt else step
 
 
 def _key(place: Place) -> tuple[str, int | None, int, int]:

@@ -30,6 +30,7 @@ ACCENTS = commands(
 )
 FONTS = commands("mathbf boldsymbol mathsf mathcal mathscr mathfrak mathbb mathtt mathrm mathit operatorname")
 FONT_SWITCHES = {rf"\{short}": rf"\math{short}" for short in ("bf", "rm", "cal", "sf", "tt", "it")}
+FONT_SWITCHES |= {r"\boldmath": r"\boldsymbol"}
 TEXTS = commands("text mbox hbox textrm textnormal textup textit textsl emph textbf textsf texttt textsc makebox")
 MARKS = frozenset({"*", r"\star", r"\dagger", r"\prime", r"\circ", r"\sharp", r"\flat", r"\natural", r"\perp"})
 
@@ -57,13 +58,16 @@ SPACES = commands(", ; : > enspace enskip thinspace medspace thickspace space no
 IGNORED = commands(
     """! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed allowbreak
     nobreak negthinspace negmedspace negthickspace relax protect xspace strut mathstrut hline centering small
-    footnotesize scriptsize tiny normalsize large Large LARGE huge Huge par displaybreak allowdisplaybreaks square
-    blacksquare Box checkmark boldmath unboldmath noindent medskip smallskip bigskip pause begingroup endgroup
+    footnotesize scriptsize tiny normalsize large Large LARGE huge Huge par displaybreak allowdisplaybreaks
+    unboldmath noindent medskip smallskip bigskip pause begingroup endgroup
     IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEQEDhere nonscript normalfont global long"""
 )
+END_MARKS = commands("square blacksquare Box checkmark qedsymbol")
+REFERENCES = commands("eqref ref cref Cref autoref labelcref pageref cite citep citet")
+DEFINING = commands("coloneqq coloneq eqqcolon eqcolon triangleq") | set("≔≕≜≝")
 # These lose their first argument.
 DISCARDING = commands(
-    """label tag vspace phantom vphantom color textcolor colorbox eqref ref cref Cref autoref cite citep citet footnote
+    """label tag vspace phantom vphantom color textcolor colorbox footnote
     index noalign require class cssId style htmlClass href raisebox scalebox marginpar todo stepcounter refstepcounter
     mathcolor"""
 )
@@ -77,7 +81,7 @@ WRAPPERS = commands(
 )
 LABELLED = commands("underbrace overbrace underbracket overbracket cancel bcancel xcancel")
 FUNCTIONS = commands("exp log ln max min")
-OUTSIDE = commands(
+OUTSIDE = END_MARKS | commands(
     """int iint iiint oint lim limsup liminf sup inf arg det dim ker deg gcd Pr sin cos tan cot sec csc sinh cosh tanh
     coth arcsin arccos arctan lg partial binom choose pm mp circ otimes oplus cup cap bigcup bigcap setminus emptyset
     varnothing pmod bmod mod Re Im lfloor rfloor lceil rceil wedge vee star dagger top intercal neg % # exists forall"""
@@ -116,7 +120,13 @@ ALIASES = _spellings(
         r"\binom": r"\tbinom \dbinom",
         r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
         r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+        # A denied arrow claims neither of its sides, as an equivalence does not.
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺ \nRightarrow \nLeftarrow \nLeftrightarrow ⇏ ⇍ ⇎",
+        r"\neg": r"\lnot ¬",
+        r"\nexists": "∄",
+        r"\cup": "∪",
+        r"\cap": "∩",
+        r"\setminus": r"\smallsetminus \backslash ∖",
         r"\to": r"\rightarrow → ⟶",
         r"\boldsymbol": r"\bm \pmb",
         r"\mathbf": r"\bold \symbf \mathbold",

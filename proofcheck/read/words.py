@@ -1,4 +1,4 @@
-"""Prose inside a display: a reason, a condition, a connective, or the name of something."""
+"""What prose inside a display says: a reason, a condition, a connective, or something that we cannot tell."""
 
 from __future__ import annotations
 
@@ -6,45 +6,97 @@ import re
 from typing import Literal, TypeAlias
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, GAP, ROW, WORDS, Atom, Atoms
+from proofcheck.read.atoms import WORDS, Atom
 
-Kind: TypeAlias = Literal["reason", "condition", "and", "so", "then", "or", "iff", "other"]
+Kind: TypeAlias = Literal["reason", "condition", "and", "so", "then", "or", "otherwise", "iff", "other"]
 
 _OPENERS: dict[Kind, str] = {
     "reason": "by since because from using use due cf see via per recall note as eq eqn equation "
     "let define set choose take put",
     "condition": "if when whenever provided assuming for where with given s.t such subject suppose all every any each "
-    "assume case",
+    "assume case unless except",
     "and": "and also but while whereas similarly moreover likewise",
     "so": "so hence thus therefore i.e whence consequently which implies implying giving gives we that",
     "then": "then",
-    "or": "or otherwise else",
+    "or": "or",
+    "otherwise": "otherwise else",
     "iff": "iff equivalently",
 }
 _KINDS = {word: kind for kind, words in _OPENERS.items() for word in words.split()}
-_FILLERS = frozenset(
-    [*_OPENERS["condition"].split(), "that", "and", "as", "long", "holds", "to", "real", "integer", "integers"]
+_SYMBOL_KINDS: dict[str, Kind] = {r"\land": "and", r"\&": "and", r"\lor": "or", r"\iff": "iff"}
+_SYMBOL_KINDS |= {r"\therefore": "so", r"\because": "reason", r"\forall": "condition", r"\exists": "condition"}
+_SYMBOL_KINDS |= {r"\nexists": "condition"}
+SYMBOLS = frozenset(_SYMBOL_KINDS)
+_CONDITION_PHRASES = re.compile(
+    r"((as|so) long as|(which |this )?(holds?|is true|is valid|valid|true) (if|for|when|whenever|provided)"
+    r"|in (the )?case|on (the )?condition|under the (condition|assumption) that|there (exists?|is|are))\b"
 )
 _EXPLAINING = v.words("use used uses using applied follows equality")  # as in "where we used"
-_HEDGES = v.words(
-    """if when whenever provided assuming unless otherwise except eventually sufficiently enough large small almost a.s
-    a.e w.h.p whp w.p probability asymptotically approximately mod modulo locally infinitely often only suitable resp
-    respectively si wenn falls"""
+_DEFINING = v.words("let define defining denote denoting put set writing")
+# These lead from one statement to the next, and say nothing of their own.
+_CONNECTIVES = frozenset(_KINDS) | v.words(
+    """a an the this it is are be to of in one us have has get obtain find conclude deduce yields yielding shows means
+    follows holds now finally first second next further furthermore clearly indeed however namely particular turn other
+    words again still at last equals becomes reads leads claim goal fact step show prove want need e.g example
+    either both equivalent"""
 )
+# A remark with one of these names why a step holds. So does one with a proper name, or with one of the endings.
+_REASONS = v.words(
+    """thm prop def defn ih step rule law identity formula bound bounds
+    norm norms algebra calculus ineq series sum sums product update expand rearrange simplify telescope factor
+    cancel collect combine regroup group substitute subst plug insert add subtract multiply divide drop complete apply
+    split swap reindex rewrite unroll iterate integrate differentiate solve compute above previous earlier below qed
+    q.e.d desired claimed required trivial obvious clear symmetry duality isometry argument estimate trick line
+    subadditive submultiplicative commutative associative distributive derivative gradient transpose adjoint"""
+)
+_RESULTS = v.words(
+    """inequality lemma theorem proposition corollary definition assumption hypothesis induction triangle linearity
+    convexity smoothness jensen cauchy schwarz young hölder holder minkowski markov chebyshev bernoulli taylor"""
+)
+_REASON_ENDINGS = ("ity", "ities", "ness", "tion", "tions", "sion", "ing", "ance", "ence", "perty", "perties")
+_HEDGES = v.words(
+    """if when whenever provided assuming supposing unless otherwise except excluding eventually sufficiently enough
+    large small almost a.s a.e w.h.p whp w.p probability expectation distribution asymptotically approximately locally
+    infinitely often only suitable resp respectively case cases wlog w.l.o.g typically usually sometimes contradiction
+    absurd impossible conjecture constraint restriction si wenn falls"""
+)
+_ADJECTIVES = v.words(
+    """positive negative nonnegative non-negative nonpositive non-positive nonzero non-zero zero even odd prime integer
+    integers natural whole rational unit distinct equal constant finite bounded definite semidefinite psd normal
+    unitary commute commuting parallel perpendicular increasing decreasing monotone concave affine linear"""
+)
+# These restrict a statement unless a directive has said them.
+PROPERTIES = v.words("symmetric orthogonal invertible diagonal convex smooth lipschitz")
 # These restrict a statement only if they open the remark: "on the ball" does, and "induction on k" does not.
-_PREPOSITIONS = v.words("under for where with on in as some up at near für pour para se")
+_PREPOSITIONS = v.words("under for where with on in as some up at near over inside outside für pour para se")
+# These may make a statement say something else, and not only less.
+_ALTERING = v.words(
+    """not no never neither nor false fails fail cannot can't doesn't don't isn't mod modulo plus minus times squared
+    cubed halved doubled percent complex"""
+)
+_TAG = re.compile(r"[a-z]|[ivx]+")
 
 
 def words_of(atom: Atom) -> list[str]:
-    return re.findall(r"[^\W\d_]+(?:[.'-][^\W\d_]+)*", atom.note.lower())
+    return _split(atom.note.lower())
+
+
+def _split(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+(?:[.'-][^\W\d_]+)*", re.sub(r"\\[a-zA-Z]*ref\b ?\S*|\\cite\w* ?\S*", "", text))
+
+
+def is_worded(atom: Atom) -> bool:
+    return atom.text == WORDS or atom.text in SYMBOLS
 
 
 def kind_of(atom: Atom) -> Kind:
-    words = words_of(atom)
-    if words[:3] == ["as", "long", "as"] or words[:2] in (["holds", "if"], ["holds", "for"]):
-        return "condition"
+    if atom.text in SYMBOLS:
+        return _SYMBOL_KINDS[atom.text]
+    words = [] if atom.is_reference else words_of(atom)
     if words[:4] == ["if", "and", "only", "if"] or words[:2] == ["or", "equivalently"]:
         return "iff"
+    if _CONDITION_PHRASES.match(" ".join(words)):
+        return "condition"
     if _KINDS.get(next(iter(words), "")) in ("condition", "so") and _EXPLAINING.intersection(words):
         return "reason"
     if words[:1] == ["and"] and words[1:] and _KINDS.get(words[1]) in ("so", "then"):
@@ -52,73 +104,75 @@ def kind_of(atom: Atom) -> Kind:
     return _KINDS.get(words[0], "other") if words else "other"
 
 
-def may_restrict(atom: Atom) -> bool:
-    """Whether the words may limit when a statement holds, in a way that no formula beside them spells out."""
-    words, kind = words_of(atom), kind_of(atom)
-    if kind == "condition":
-        typed_formula = re.search(r"[<>=≤≥\d]|\\[a-z]", atom.note)
-        return bool(typed_formula) or any(word not in _FILLERS and len(word) > 1 for word in words)
-    if kind == "reason":
-        bounded = any(part.text in v.RELATIONS for argument in atom.arguments for part in argument)
-        return (words[0] == "as" and not bounded) or any(
-            word in ("if", "when", "provided", "assuming") for word in words
-        )
-    opens = any(word in _PREPOSITIONS for word in (words[:1] if kind == "other" else words))
-    return kind == "or" or (kind != "iff" and (opens or any(word in _HEDGES for word in words)))
-
-
 def is_universal(atom: Atom) -> bool:
     return atom.text == r"\forall" or (atom.text == WORDS and bool({"all", "every", "any", "each"} & {*words_of(atom)}))
 
 
-def with_words_settled(atoms: Atoms) -> list[Atom]:
-    r"""Open up `\text{if $x > 0$}`, and read the `\text{tr}` of `\text{tr}(A)` as a name."""
-    opened: list[Atom] = []
-    for atom in atoms:
-        if atom.text == WORDS and atom.arguments and kind_of(atom) not in ("reason", "other"):
-            opened += [piece for piece in atom.arguments[0] if piece.text != WORDS or words_of(piece)]
-        elif atom.text == WORDS and atom.note.strip() in (",", ";", "."):
-            opened.append(Atom(atom.note.strip(), atom.token, atom.order))
-        elif atom.text == WORDS and atom.note.strip() == "implies":
-            opened.append(Atom(r"\implies", atom.token, atom.order))
-        else:
-            opened.append(atom)
-    for i, atom in enumerate(opened):
-        if atom.text == WORDS and _is_name(atom, opened[max(0, i - 3) : i], opened[i + 1 : i + 4]):
-            _make_name(atom)
-    return opened
+def is_connective(atom: Atom) -> bool:
+    """Whether the words only lead on to a statement, as "and so we get" does."""
+    words = words_of(atom)
+    return not is_label(atom) and bool(words) and _CONNECTIVES.issuperset(words)
 
 
-def with_words_as_names(atoms: Atoms) -> Atoms:
-    r"""A directive holds no prose, so there `\text{prox}` is a name."""
-    for atom in atoms:
-        if atom.text == WORDS and atom.note.isalnum():
-            _make_name(atom)
-    return atoms
+def is_label(atom: Atom) -> bool:
+    """Whether the words are a reference, or a tag such as (ii) or (A1)."""
+    return atom.is_reference or (is_enclosed(atom) and all(map(_TAG.fullmatch, words_of(atom))))
 
 
-def _make_name(atom: Atom) -> None:
-    word = atom.note.strip()
-    atom.text, atom.note = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}", ""
+def is_enclosed(atom: Atom) -> bool:
+    return bool(re.fullmatch(r"\s*(\(.*\)|\[.*\])[\s.,;]*", atom.note))
 
 
-def _is_name(atom: Atom, before: Atoms, after: Atoms) -> bool:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", atom.note.strip()) or atom.arguments:
-        return False
-    if atom.has_scripts:
+def is_defining(atom: Atom) -> bool:
+    return atom.text == WORDS and not _DEFINING.isdisjoint(words_of(atom)[:2])
+
+
+def is_reason(atom: Atom) -> bool:
+    """Whether the words are known to say why a statement holds, and not when."""
+    if is_label(atom):
         return True
-    if kind_of(atom) != "other" or atom.note.strip().lower() in _HEDGES | _PREPOSITIONS:
+    if may_restrict(atom):
         return False
-    previous = next((other for other in reversed(before) if other.text not in (CELL, GAP)), None)
-    if previous and (previous.is_relation or previous.text in v.OPERATORS):
-        return True
-    following = next((other for other in after if other.text not in (CELL, GAP)), None)
-    if following and following.is_relation:
-        # At the start of a later row, "Jensen & \le" is more often a reason than a left side.
-        return previous is None or previous.text != ROW or following is after[0] or atom.note.strip().islower()
-    if atom.note != atom.note.strip():
+    words = [part for word in words_of(atom) for part in word.split("-")]
+    named = any(word[0].isupper() and len(word) > 1 for word in _split(atom.note))
+    known = any(word in _REASONS | _RESULTS | PROPERTIES or word.endswith(_REASON_ENDINGS) for word in words)
+    return kind_of(atom) == "reason" or named or known
+
+
+def names_a_result(atom: Atom) -> bool:
+    """Whether the words name a result, as "Jensen" and "Lemma 2" do. A quantity may have a capital letter too."""
+    return not _RESULTS.isdisjoint(part for word in words_of(atom) for part in re.split("['-]", word))
+
+
+def may_restrict(atom: Atom) -> bool:
+    """Whether the words are known to limit when a statement holds."""
+    words, kind = words_of(atom), kind_of(atom)
+    if is_label(atom) or kind == "iff" or not words:
         return False
-    if after and after[0].text in (*v.OPERATORS, "(", "[", r"\{"):
-        return True
-    touches = bool(before) and before[-1].text not in (CELL, GAP, ROW, ",", ".", "(", "[", WORDS)
-    return touches or (bool(after) and bool(after[0].letter or after[0].is_word))
+    if kind == "reason":
+        bounded = any(part.text in v.RELATIONS for argument in atom.arguments for part in argument)
+        vague = words[0] == "as" and not bounded and not {"desired", "claimed", "required", "above"} & {*words}
+        return vague or not {"if", "when", "provided", "assuming", "unless"}.isdisjoint(words)
+    if is_connective(atom):
+        return kind in ("condition", "otherwise") or not {"if", "when", "for", "unless"}.isdisjoint(words)
+    opens = any(word in _PREPOSITIONS for word in (words[:1] if kind == "other" else words))
+    return kind in ("condition", "or", "otherwise") or opens or not (_HEDGES | _ADJECTIVES).isdisjoint(words)
+
+
+def may_alter(atom: Atom) -> bool:
+    """Whether the words may deny a statement, or change its arithmetic."""
+    words = [] if atom.is_reference or kind_of(atom) == "reason" else words_of(atom)
+    return not _ALTERING.isdisjoint(words)
+
+
+def is_understood(atom: Atom) -> bool:
+    return is_reason(atom) or (is_connective(atom) and not may_restrict(atom)) or not atom.note.strip(" ,;.:()[]")
+
+
+def properties_in(atom: Atom) -> set[str]:
+    words = [] if atom.is_reference or kind_of(atom) == "reason" else words_of(atom)
+    return {part for word in words for part in word.split("-")} & PROPERTIES
+
+
+def quoted(atom: Atom) -> str:
+    return f'"{" ".join(atom.note.split())}"' if atom.text == WORDS else atom.text

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.check.results import Result, StepResult
-from proofcheck.claims.nodes import Dimension, Relation, Term
+from proofcheck.claims.nodes import Dimension, Term
 from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -131,7 +131,7 @@ class _Writer:
         yield rf"\begin{{{kind}}}" + f"[{escaped(re.sub('[-_]', ' ', name))}]" * bool(name) + rf"\label{{{label}}}"
         conclusion = _conclusion(outcomes) if is_proved and len(run) > 1 else None
         if conclusion:
-            yield from _in_words(conclusion, last.step.conditions)
+            yield from _in_words(conclusion, last.step)
             yield from (rf"\end{{{kind}}}", r"\begin{proof}", *self._display(run))
             for line, outcome in enumerate(outcomes, 1):
                 yield from _induction(outcome, f"Relation {line} holds by induction on ")
@@ -152,7 +152,7 @@ class _Writer:
         yield from _induction(self._outcomes[position], "By induction on ")
         if self._expand and len(support.lines) > 1 and not support.induction:
             lines = [(OPERATORS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
-            yield from _aligned(step.relation.lhs, lines, _condition(step.conditions))
+            yield from _aligned(step.relation.lhs, lines, _condition(step))
             rules = []
         named = escaped(", ".join(dict.fromkeys([*rules, *support.library])))
         if cited := "".join(listed([citation] for citation in self._citations(position))):
@@ -181,7 +181,8 @@ class _Writer:
             sign = OPERATORS[step.op] if outcome.support else rf"\overset{{?}}{{{OPERATORS[step.op]}}}"
             comments = "".join(f"{comment}\n" for comment in _comments(step_directives(step))) * (position != run[0])
             lines.append((comments + sign, step.relation.rhs, _tag(self._reason(position)) if reasons else ""))
-        ending = r" \implies \dots" * steps[-1].is_premise + _condition(steps[0].conditions, steps[0].doubt)
+        has_doubt = any(step.doubt and not self._outcomes[at].support for at, step in zip(run, steps, strict=True))
+        ending = r" \implies \dots" * steps[-1].is_premise + _condition(steps[0], has_doubt=has_doubt)
         yield from _aligned(steps[0].relation.lhs, lines, ending)
 
     def _reason(self, position: int) -> str:
@@ -272,19 +273,20 @@ def _induction(outcome: StepResult, opening: str) -> Iterator[str]:
         yield _paragraph(["For the step, assume the statement at ", variable, ". Then ", following, "."])
 
 
-def _in_words(conclusion: str, conditions: Sequence[Relation]) -> Iterator[str]:
+def _in_words(conclusion: str, step: Step) -> Iterator[str]:
     """Set off like a display but inline, so that it does not count as one more step."""
-    if conditions:
-        yield _paragraph(["If ", *listed([Math(latex(condition))] for condition in conditions), ", then"])
+    if step.conditions:
+        yield _paragraph(["If ", *phrases.conditions_of(step), ", then"])
     pieces = (rf"$\displaystyle {'{}' * bool(i)}{row}$" for i, row in enumerate(rows(safe_math(conclusion), _LINE)))
     yield from (r"\leavevmode\begin{center}", " \\\\\n".join(pieces), r"\end{center}")
 
 
-def _condition(conditions: Sequence[Relation], doubt: str = "") -> str:
-    text = r" \text{ and } ".join(safe_math(latex(condition)) for condition in conditions)
-    words = r" \text{ and a condition holds}" if text else r"\text{a condition holds}"
-    text += words * bool(doubt)
-    return rf" \quad \text{{if }} {text}" * bool(text)
+def _condition(step: Step, *, has_doubt: bool = False) -> str:
+    cases = [r" \text{ and } ".join(safe_math(latex(condition)) for condition in case) for case in step.alternatives]
+    text = r" \text{ or } ".join(f"({case})" for case in cases) if len(cases) > 1 else cases[0]
+    if has_doubt:
+        text += r" \text{ and a condition holds}" if text else r"\text{a condition holds}"
+    return rf" \quad \text{{if }} {text}" if text else ""
 
 
 def _aligned(first: Term, lines: Sequence[tuple[str, Term, str]], ending: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from proofcheck.check.results import Result, summarise
-from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.printing import OPERATORS
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.report import phrases, text
@@ -68,7 +68,7 @@ def _chains(document: Document) -> Iterator[dict[str, Any]]:
             "any_norm": context.any_norm and not shown.any_norm,
             "hypotheses": [phrases.stated(h.statement) for h in hypotheses if h.statement not in stated],
             "steps": steps,
-            "conditions": phrases.listed([phrases.Math(latex(c))] for c in steps[min(steps)].conditions),
+            "conditions": phrases.conditions_of(steps[min(steps)]),
         }
         shown = context
 

@@ -36,6 +36,11 @@ def listed(phrases: Iterable[Phrase], separator: str = ", ", last: str = " and "
     return parts
 
 
+def conditions_of(step: Step) -> list[str]:
+    cases = [listed([Math(latex(condition))] for condition in case) for case in step.alternatives]
+    return listed(cases, ", or ", ", or ")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -48,7 +48,7 @@ class _Writer:
         self.used: set[str] = set()  # what the module has to import
 
     def blocks(self, number: int, outcome: StepResult) -> Iterator[str]:
-        step = outcome.step
+        step = outcome.case or outcome.step
         name = f"test_step_{number}_" + (
             re.sub(r"\W", "_", step.name, flags=re.ASCII)[:40] or f"line_{step.place.line}"
         )
@@ -87,7 +87,7 @@ class _Writer:
         )
 
     def _body(self, step: Step, constant: str) -> list[str]:
-        if step.relation is None or not suite_code.can_be_written_out(step.relation):
+        if step.relation is None or not suite_code.can_be_written_out(step.relation) or numeric.is_padded(step):
             return [f"assert instance.satisfies({constant}.relation)"]
         lines = suite_code.statements(step.relation)
         self.used |= {"holds", *re.findall(r"\b(mp(?=\.)|hadamard(?=\())", "\n".join(lines))}

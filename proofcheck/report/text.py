@@ -121,7 +121,7 @@ def _reading(step: Step) -> Iterator[str]:
     names = n.names_in(step.relation)
     sorts = [[Math(latex(name)), f" ({phrases.sort_of(name)}{', guessed' * (name in step.guessed)})"] for name in names]
     yield from _labelled("where", sorts)
-    yield from _labelled("assuming", [[Math(latex(condition))] for condition in step.conditions])
+    yield from _labelled("assuming", [phrases.conditions_of(step)] if step.conditions else [])
 
 
 def _argument(step: Step, support: Support) -> Iterator[str]:

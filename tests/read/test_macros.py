@@ -34,7 +34,7 @@ def test_macros_may_open_and_close_displays(reading):
 
 
 def test_a_colon_that_is_drawn_by_hand_defines(reading):
-    assert reading(r"\def\is{\mathrel{\vcenter{\hbox{\tiny.}\hbox{\tiny.}}}=} \[ a \is b \]") == "a = b"
+    assert reading(r"\def\is{\mathrel{\vcenter{\hbox{\tiny.}\hbox{\tiny.}}}=} \[ a \is b \]") == "a = b [premise]"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.conclusions import conclusion_of
 from proofcheck.check.diagnosis.hypotheses import missing_hypothesis
 from proofcheck.check.diagnosis.repairs import Repairs
-from proofcheck.check.results import Diagnosis, StepResult, Suggestion
+from proofcheck.check.results import Diagnosis, StepResult, Suggestion, Support
 from proofcheck.claims.steps import Document, Hypothesis
 from proofcheck.prove import Proved
 
@@ -27,6 +27,8 @@ def diagnose(
     limits: list[str] = []
     for _, run in groupby(range(len(results)), key=lambda position: results[position].step.chain):
         chain = {position: results[position] for position in run}
+        if any(result.step.cases or result.step.ambiguity for result in chain.values()):
+            continue  # a proof of the first case would say nothing of the others
         faults = Faults()
         bench.start_chain()
         found, repaired = faults.attempt("diagnosis", _suggestions, chain, bench) or ([], {})
@@ -36,7 +38,8 @@ def diagnose(
         in_hand = next((position for position, result in chain.items() if not result.support), max(chain))
         alarms += [(in_hand, alarm) for alarm in faults.alarms]
         limits += [f"{chain[in_hand].step.place}: {limit}" for limit in faults.limits]
-    unused = _unused(document, [*proofs.values(), *bench.found]) if proofs or bench.found else ()
+    supports = [result.support for result in results if result.support]
+    unused = _unused(document, [*supports, *bench.found]) if proofs or bench.found else ()
     return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused, "; ".join(limits), tuple(alarms))
 
 
@@ -52,7 +55,7 @@ def _suggestions(chain: dict[int, StepResult], bench: Bench) -> tuple[list[Sugge
     return sorted(found, key=lambda suggestion: suggestion.steps[0]), repairs.proofs
 
 
-def _unused(document: Document, proofs: Iterable[Proved]) -> tuple[Hypothesis, ...]:
+def _unused(document: Document, proofs: Iterable[Proved | Support]) -> tuple[Hypothesis, ...]:
     """Bounds in declarations are left out: they say what a symbol is."""
     used = {hypothesis for proved in proofs for hypothesis in proved.hypotheses}
     contexts = dict.fromkeys(step.context for step in document.steps)

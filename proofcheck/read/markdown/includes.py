@@ -15,6 +15,7 @@ from proofcheck.read.source import Source
 from proofcheck.read.tex import Scanner
 
 _UNFOLLOWED = ("lines", "start-at", "end-at", "parser")
+_SELECTING = {*_UNFOLLOWED, "start-line", "end-line", "start-after", "end-before", "section"}
 _SNIPPET = re.compile(r"(?P<name>.*?)(?::(?P<first>\d{0,9})(?::(?P<last>\d{0,9}))?|:(?P<section>[A-Za-z][\w-]*))?")
 
 
@@ -22,7 +23,10 @@ def include(scanner: Scanner, name: str, options: dict[str, str], place: Place, 
     """`options` are those of MyST's include directive."""
 
     def scan_part(source: Source) -> None:
-        if (part := _part(source.text, options)) is None:
+        part = _part(source.text, options)
+        if scanner.project and options.keys() & _SELECTING:
+            scanner.project.excerpted.add(source.file)
+        if part is None:
             cause = f"cannot tell which part of {name} is included, so its displays were not checked"
             scanner.note(f"{place}: {cause}", incomplete=True)
         else:

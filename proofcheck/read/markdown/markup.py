@@ -28,7 +28,7 @@ MARKUP = re.compile(
       | (?P<bracket>\\\\?\[)
       | \\begin\{{(?P<environment>(?:{_ENVIRONMENTS})(?:\\?\*)?)\}}
       | \\begin\{{(?P<verbatim>comment|verbatim|lstlisting|minted)\}}
-      | \\(?P<proof>begin|end)\{{proof\}}
+      | \\(?P<boundary>(?:begin|end)\{{(?:proof|definition|assumption)\}})
       | (?<!\{{)\{{\{{<\s*include\s+(?P<include>"[^"\n]+"|\S+?)\s*>\}}\}}
       | \{{%-?\s*include(?:_relative|-markdown)\s+(?P<liquid_include>"[^"\n]+"|\S+)\s*-?%\}}
       | ^[ \t>]*(?P<snippet>-+8<-+(?:[ \t]+["'][^\n]+["'])?)[ \t]*$

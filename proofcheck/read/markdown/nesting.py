@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from proofcheck.errors import Place
+from proofcheck.read.events import boundaries
 from proofcheck.read.markdown.containers import Container
 from proofcheck.read.tex import Scanner
 
@@ -20,8 +21,7 @@ class Nesting:
         self._open.append((container, place))
         self._markers[container.marker] += 1
         self.hidden += container.hidden
-        if container.environment == "proof":
-            self.scanner.events.append("begin proof")
+        self.scanner.events += boundaries(container.environment, begins=True)
 
     def close(self, marker: str) -> None:
         """Close the innermost container of a kind, and whatever was left open inside it."""
@@ -39,8 +39,7 @@ class Nesting:
         container, place = self._open.pop()
         self._markers[container.marker] -= 1
         self.hidden -= container.hidden
-        if container.environment == "proof":
-            self.scanner.events.append("end proof")
+        self.scanner.events += boundaries(container.environment, begins=False)
         if left_open and container.hidden:
             cause = "this hidden block is never closed, so the displays after it were not checked"
             self.scanner.note(f"{place}: {cause}", incomplete=True)

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from proofcheck.errors import ProofcheckError
-from proofcheck.read.events import Directive
+from proofcheck.read.events import Directive, boundaries
 from proofcheck.read.markdown import markup
 from proofcheck.read.markdown.blocks import Block, Layout
 from proofcheck.read.markdown.configuration import Configuration, take_definition, take_definitions
@@ -148,8 +148,9 @@ class Page:
             return self._delimited(end, "</script>" if kind == "script" else found[0].replace("[", "]"))
         elif kind == "shortcode":
             return self._delimited(end, "{%" if "%" in found[0] else "{{<")
-        elif kind == "proof":
-            self.scanner.events.append("begin proof" if found["proof"] == "begin" else "end proof")
+        elif kind == "boundary":
+            edge, _, name = found[kind].rstrip("}").partition("{")
+            self.scanner.events += boundaries(name, begins=edge == "begin")
         elif kind == "element":
             self._element(found)
         elif kind == "span":
