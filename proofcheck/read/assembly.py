@@ -28,8 +28,8 @@ class Assembly:
     def __init__(self, events: Sequence[Event]) -> None:
         self.steps: list[Step] = []
         self.skipped = 0
-        self.notes: list[str] = []
         self.scope = Scope()
+        self.notes = self.scope.notes
         self._outer: list[Scope] = []
         self._definitions = 0  # how many definitions and assumptions are open
         self._lemmas: dict[str, Scope | None] = {}
@@ -83,7 +83,7 @@ class Assembly:
         if marked is not None:
             self.skipped += marked.keyword == "skip" and display.reported
             if marked.keyword == "given":
-                self.notes += assume_display(links, self.scope, marked.token)
+                assume_display(links, self.scope, marked.token)
             links = []
         lays_down = self._definitions > 0 or any(map(is_definition, links))
         for position, directive in display.directives:
@@ -128,6 +128,7 @@ class Assembly:
             raise Unreadable(f"`{keyword}` stands alone: put what follows it on a line of its own", atoms[0].token)
         elif keyword == "reset":
             self.scope = Scope()
+            self.scope.notes = self.notes
         elif self._for_display is not None and self._for_display.keyword != keyword:
             raise Unreadable("`given` and `skip` mark the same display: remove one", token)
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR, SHARED, UNIT, Sort
@@ -77,7 +78,10 @@ def split_at_word(atoms: Atoms, word: str) -> tuple[Atoms, Atoms | None]:
 
 
 def declare_items(word: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
-    for item in split(atoms, ","):
+    items = split(atoms, ",")
+    if word in ("vector", "matrix"):
+        scope.notes += _shape_notes(items, at)
+    for item in items:
         named, *domain = split(item, r"\in")
         if len(domain) > 1:
             raise Unreadable(r"an item has one \in: put commas between items", item[0].token)
@@ -105,6 +109,16 @@ def declare_items(word: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         else:
             for bound in bounds:
                 scope.hold(bound, place_of(item), is_bound=True)
+
+
+def _shape_notes(items: list[list[Atom]], at: Atom) -> list[str]:
+    r"""In mathematics `x, y \in \mathbb{R}^m` shapes both names, and in a directive only the last."""
+    for before, item in pairwise(items):
+        if r"\in" in texts(item) and before and r"\in" not in texts(before):
+            name, space = (spell(part) for part in split(item, r"\in")[:2])
+            fix = rf"if {spell(before)} has it too, write `{spell(before)} \in {space}`"
+            return [f"{at.token.place}: the shape {space} binds only {name}: {fix}"]
+    return []
 
 
 def _subject(sides: list[list[Atom]], scope: Scope) -> Atoms:

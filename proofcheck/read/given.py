@@ -24,11 +24,10 @@ class _NotAssumed(Exception):
     """The statement is well formed, and no hypothesis can say it."""
 
 
-def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> list[str]:
-    """Gives a note on each statement that was not assumed in full. After one, no step is refuted."""
+def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> None:
+    """A statement that is not assumed in full gets a note. After one, no step is refuted."""
     if not links:
         raise Unreadable("the display after this `given` holds no relation: remove the directive", directive)
-    notes = []
     ranges = {other for link in links for other in link.chain.ranges if other.links and not other.conditions}
     for link in links:
         if link.chain in ranges and link.chain.is_premise:
@@ -42,9 +41,8 @@ def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> lis
             raise ProofcheckError(f"a `given` display cannot be read: {error.message}", place) from None
         if doubt:
             place = link.relation.token.place
-            notes.append(f"{place}: this `given` statement {doubt}. State it with `assume`")
+            scope.notes.append(f"{place}: this `given` statement {doubt}. State it with `assume`")
             scope.doubt = scope.doubt or f"the `given` display on line {place.line} {doubt}"
-    return notes
 
 
 def _assume(link: Link, scope: Scope) -> str:
@@ -116,8 +114,22 @@ def _assume_case(link: Link, case: Case, named: list[Atoms], scope: Scope) -> st
     if any(fresh[name] not in reached and any(bound in bounds for bound in own) for name, own in ranges.items()):
         raise _NotAssumed("its condition is on a variable that it does not mention")
     quantified = tuple(new for new in fresh.values() if new.role == "real" and new in n.names_in(general))
+    if not quantified and _may_define_map(general):
+        fix = r"add \forall if it holds for every argument"
+        scope.doubts_on[general.lhs.args[0]] = (
+            f"the `given` on line {at.token.place.line} was assumed for {general.lhs} alone: {fix}"
+        )
     scope.hold(Forall(quantified, general) if quantified else general, place_of(item))
     return doubt
+
+
+def _may_define_map(relation: n.Relation) -> bool:
+    """Whether this looks like f(x) = x^2, and not like the fixed point T(x) = x."""
+    value, formula = relation.operands
+    if relation.op != "=" or not isinstance(value, n.Apply) or formula in value.arguments:
+        return False
+    variables = [a for a in value.arguments if isinstance(a, n.Symbol) and a.role != "index"]
+    return value.head not in n.names_in(formula) and any(variable in n.names_in(formula) for variable in variables)
 
 
 def _symbol(subject: Atoms, scope: Scope) -> n.Symbol:

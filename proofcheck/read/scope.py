@@ -36,7 +36,9 @@ class Scope:
         self.defining: set[Name] = set()  # names in the values of definitions
         self.ambiguous: dict[Name, str] = {}  # guessed names that may be of another sort, each with the reason
         self.unassumed: dict[frozenset[Name], str] = {}  # what a display lays down and no directive does
+        self.doubts_on: dict[Name, str] = {}  # names of which a hypothesis may say more than was assumed
         self.doubt = ""
+        self.notes: list[str] = []  # for the whole document, so copies share the list
         self._context: Context | None = context
 
     def copy(self) -> Scope:
@@ -53,6 +55,7 @@ class Scope:
             "defining",
             "ambiguous",
             "unassumed",
+            "doubts_on",
         ):
             setattr(other, name, getattr(self, name).copy())
         return other

@@ -142,11 +142,13 @@ def _unstated_property(chain: Chain, scope: Scope) -> str:
 
 
 def _unassumed(step: Step, scope: Scope) -> str:
-    used = n.names_in(step.relation).keys() if step.relation is not None and scope.unassumed else set()
+    if step.relation is None or not (scope.unassumed or scope.doubts_on):
+        return ""
+    used = n.names_in(step.relation).keys()
     for names, doubt in reversed(scope.unassumed.items()):
         if names & used and not any(map(scope.mentions, names)):
             return doubt
-    return ""
+    return next((scope.doubts_on[name] for name in used if name in scope.doubts_on), "")
 
 
 def _bears_on(atoms: Atoms, chain: Chain, scope: Scope) -> bool:

@@ -58,7 +58,10 @@ class Setting:
             shaped = set(name.sort) - {SHARED, UNIT}
             return Declaration(name, _word(name.sort), spelled + rf" \in {self.space(name.sort)}" * bool(shaped))
         kind = name.role if isinstance(name, n.Symbol) and name.role != "real" else "scalar"
-        return Declaration(name, kind, *self._bounded(name, spelled))
+        text, bounds = self._bounded(name, spelled)
+        # Without this, a whole number with no lower bound would be read back as at least 0.
+        is_signed = kind in ("integer", "index") and all(_is_upper_bound(bound, name) for bound in bounds)
+        return Declaration(name, kind, rf"{text} \in \mathbb{{Z}}" if is_signed else text, bounds)
 
     def spelled(self, name: n.Symbol | n.Head) -> str:
         """A family is spelled at the indices that the author uses it with."""
@@ -91,6 +94,10 @@ class Setting:
         if len(stated) == 2:
             text = f"{latex(stated[0][1])} {OPERATORS[_MIRRORED[stated[0][0]]]} {text}"
         return text, tuple(bound for _, _, bound in stated)
+
+
+def _is_upper_bound(bound: n.Relation, name: Name) -> bool:
+    return bound.op == "!=" or (bound.op != "=" and (bound.lhs == name) == (bound.op[0] == "<"))
 
 
 def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:

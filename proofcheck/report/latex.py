@@ -284,6 +284,8 @@ def _in_words(conclusion: str, step: Step) -> Iterator[str]:
 def _condition(step: Step, *, has_doubt: bool = False) -> str:
     cases = [r" \text{ and } ".join(safe_math(latex(condition)) for condition in case) for case in step.alternatives]
     text = r" \text{ or } ".join(f"({case})" for case in cases) if len(cases) > 1 else cases[0]
+    if step.ambiguity:
+        return r" \quad \text{(perhaps not what was meant)}"
     if has_doubt:
         text += r" \text{ and a condition holds}" if text else r"\text{a condition holds}"
     return rf" \quad \text{{if }} {text}" if text else ""

@@ -54,7 +54,7 @@ def test_console_blocks_print_what_they_show(page, folder, cli, monkeypatch):
             else:
                 assert program == "proofcheck", f"use a sh block for {command}"
                 done = cli(*arguments)
-                status, output = done.exit_code, done.output
+                status, output = done.exit_code, re.sub(r"(?m)^checking [\d,]+ steps: .*\n", "", done.output)
             assert status in (0, 1), output
             assert re.match("".join(map(pattern_of, shown.splitlines())), output), output
 

@@ -226,6 +226,8 @@ F, X_K = "map f: scalar -> scalar\n", "index k\nscalar x_k\n"
         (F + "scalar t", r"f(t) \ge 0 \quad \forall t \ge 0", r"f(-1) \ge 0 \quad f(1) \ge 0", [U, U]),
         (F + "scalar t > 0", r"f(t) \ge 0 \quad \forall t", r"f(-1) \ge 0 \quad f(t) \ge 0", [U, P]),
         (F + "scalar t", r"f(t) \ge 0 \quad \text{for some } t", r"f(1) \ge 0", [U]),
+        (F + "scalar s, t", r"f(t) = t^2", r"f(t) \ge 0 \quad f(s) \ge 0 \quad s \ge 0", [P, U, R]),
+        (F + "scalar s, t", r"f(t) = t", r"f(s) \ge 0", [R]),
         (X_K, r"x_k \ge 1, \quad k \ge 5", r"x_5 \ge 1 \quad x_4 \ge 1", [P, R]),
         (X_K, r"x_k \ge 1 \quad \text{for } k = 1, 3", r"x_3 \ge 1 \quad x_2 \ge 1", [P, R]),
         (X_K, r"x_k \ge 1 \quad \text{for even } k", r"x_1 \ge 1", [U]),
@@ -258,6 +260,12 @@ def test_a_given_statement_that_is_not_assumed_has_a_note():
 def test_a_directive_that_would_be_misread_is_refused(directive):
     with pytest.raises(ProofcheckError):
         read_text(r"\[ a = 0 \]", context=f"{AB}\n{directive}")
+
+
+def test_a_shape_that_binds_only_the_last_name_has_a_note():
+    (note,) = read_text("", context=r"vector x, y \in \mathbb{R}^m").notes
+    assert r"binds only y: if x has it too, write `x \in \mathbb{R}^m`" in note
+    assert not read_text("", context=r"vector y \in \mathbb{R}^m, x").notes
 
 
 def test_and_in_a_directive_is_a_comma():
