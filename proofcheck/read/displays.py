@@ -50,6 +50,16 @@ def ends_display(token: Token, stream: Stream, closer: str, depth: int) -> bool:
     return ends
 
 
+def as_cases(stream: Stream, environment: str) -> list[Token]:
+    """The body of a `numcases`, whose argument is its left side, as `cases` would have it."""
+    left = stream.argument() or []
+    rows = stream.environment(environment) or []
+    if not rows:
+        return left
+    begin, end = ([rows[0].respelled(text) for text in (side, *"{cases}")] for side in (r"\begin", r"\end"))
+    return [*left, *begin, *rows, *end]
+
+
 def doubled(stream: Stream) -> bool:
     following = next(stream, None)
     if following is not None and (following.text != "$" or following.spaced):

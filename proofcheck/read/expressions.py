@@ -214,7 +214,7 @@ class _Parser:
             self.at += 1
             if atom.has_scripts:
                 break
-        if digits == ".":
+        if digits == "." or (self.peek() == "." and not self.atoms[self.at].spaced and "." in digits):
             raise self.fail(r"a full stop stands inside an expression: write \cdot for a product", first)
         if len(digits) > limits.DIGITS:
             raise self.fail(f"this number is past the limit of {limits.DIGITS:,} digits", first)
@@ -333,7 +333,8 @@ class _Parser:
                 raise self.fail(r"O(...) needs a small parameter: declare one, as in `small \epsilon`")
             self.at += 1
             return self.scripted(_node(n.BigO, first, self.one_argument(first)), first)
-        if text in _IDENTITIES and not any(map(is_mark, first.superscripts)):
+        is_member = spell(first.subscript or ()) in self.notation.bound
+        if text in _IDENTITIES and not is_member and not any(map(is_mark, first.superscripts)):
             size = self.notation.names.get(spell(first.subscript)) if first.subscript else None
             if isinstance(size, n.Dimension) or (size is None and texts(first.subscript) in ([], ["n"], ["d"])):
                 self.at += 1

@@ -111,6 +111,8 @@ def in_font(font: str, atoms: list[Atom]) -> list[Atom]:
         return atoms
     font = r"\mathrm" if font == r"\operatorname" else font
     for atom in atoms:
+        if atom.text in (r"\frac", r"\sqrt") and not upright:
+            atom.arguments = tuple(in_font(font, list(argument)) for argument in atom.arguments)
         letter = atom.letter or (atom.text if atom.text == "1" and len(atoms) == 1 and not upright else "")
         if letter and not (font == r"\mathrm" and letter in v.CAPITAL_GREEK) and f"{font}{{" not in atom.text:
             before, _, after = atom.text.rpartition(letter)

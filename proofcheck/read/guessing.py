@@ -21,6 +21,7 @@ Comparison: TypeAlias = tuple[Tree, str, Tree]
 _VALUE = -1
 _SCALARS = frozenset({SCALAR})
 _NOTHING: Sorts = frozenset()
+_ARRAY_STYLES = (r"\mathbf", r"\boldsymbol", r"\vec", r"\overrightarrow", r"\underline", r"\underset{\sim}")
 _WORK = 40_000  # nodes visited in one search
 
 
@@ -167,6 +168,8 @@ class Guesser:
             return _SCALARS
         if self.lenient and kind in (n.Exp, n.Log, n.Sqrt, n.Product):
             return parts[0]
+        if self.lenient and kind is n.Power and parts[0] == _SCALARS:
+            return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
         if kind in (n.Add, n.Negate, n.Hadamard):
             return frozenset.intersection(*parts)
         if kind in (n.Divide, n.Power):
@@ -202,12 +205,11 @@ def _letter(name: Unknown) -> str:
 
 
 def _is_bold(name: Unknown) -> bool:
-    return any(font in name.name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+    return any(font in name.name for font in _ARRAY_STYLES)
 
 
 def _may_be_array(name: Unknown) -> bool:
-    letter = _letter(name)
-    return _is_bold(name) or letter.isupper() or letter in v.CAPITAL_GREEK
+    return _is_bold(name) or _letter(name).removeprefix("\\").removeprefix("var")[:1].isupper()
 
 
 def _is_a(kind: str, sort: Sort) -> bool:

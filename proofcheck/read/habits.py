@@ -9,6 +9,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import Atom, Atoms, depths, every_atom, is_transpose, spell, texts
 
 _MAP_LETTERS = frozenset({*"fghFGT", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+_COUNTING_LETTERS = frozenset({*"ijklmnpqrstKLMNT", r"\ell"})
 VECTOR_LETTERS = frozenset({*"xyzuvwegb", r"\theta", r"\xi"})
 
 
@@ -31,7 +32,9 @@ def habits_of(formulas: Iterable[Atoms]) -> Habits:
     linear = lone_delta = counts_to_t = False
     values: set[str] = set()
     for formula in formulas:
-        values |= {_stem(part) for atom in every_atom(formula) for part in atom.subscript or ()}
+        # The k of a_k is a number, but the f of L_f is only a label.
+        lowered = (part for atom in every_atom(formula) for part in atom.subscript or ())
+        values |= {_stem(part) for part in lowered if part.letter in _COUNTING_LETTERS}
         rows = [formula, *(row for atom in every_atom(formula) for row in (*atom.arguments, *atom.superscripts))]
         for row in rows:
             linear |= is_transpose(row)

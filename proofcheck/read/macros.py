@@ -19,7 +19,8 @@ from proofcheck.read.unfollowed import blur_definition, blur_targets, reachable
 __all__ = ["BROKEN", "DEFINERS", "DISPLAYS", "VERBATIM_COMMANDS", "Macro", "Macros"]
 
 DISPLAYS = v.words(
-    "equation align alignat xalignat flalign gather multline eqnarray displaymath IEEEeqnarray dmath empheq"
+    """equation align alignat xalignat xxalignat flalign gather multline eqnarray subeqnarray displaymath IEEEeqnarray
+    dmath darray empheq mathpar numcases subnumcases"""
 )
 VERBATIM_COMMANDS = v.commands("verb lstinline url href path nolinkurl")
 _KNOWN_ENVIRONMENTS = DISPLAYS | v.words("document proof split aligned alignedat gathered array subequations")
@@ -69,13 +70,16 @@ class Macros:
         """Why we cannot tell whether TeX reads the present place, or ""."""
         return self.meanings.branchings[-1].cause if self.meanings.branchings else ""
 
+    def load_prelude(self, definitions: str) -> None:
+        self._run(Stream.of(tokenise(definitions)))
+
     def load_physics(self, *, functions: bool = True) -> None:
         if r"\trigbraces" in self.table:
             return
         for name in standard.names_of("physics") - standard.names_of("amsmath"):
             if name in self.table and not name.startswith((r"\if", r"\If")):
                 self.meanings.assign(name, None)
-        self._run(Stream.of(tokenise(preludes.PHYSICS + (preludes.PHYSICS_FUNCTIONS if functions else ""))))
+        self.load_prelude(preludes.PHYSICS + (preludes.PHYSICS_FUNCTIONS if functions else ""))
         for name in (r"\qty", r"\quantity"):
             self.meanings.assign(name, Macro((), style="quantity"))
 

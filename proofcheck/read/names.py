@@ -21,6 +21,13 @@ from proofcheck.read.typeset import atoms_of
 IsIndex: TypeAlias = Callable[[Atom], bool]
 INDEX_LETTERS = frozenset({*"ijklmntKLMNT", r"\ell"})  # undeclared, these are taken for whole numbers in a script
 _WORDS_OF_INDICES = v.words("min init int lin lim lip list split skip pri trn tst rms mlp knn strict print mini limit")
+_SHORT_WORDS = _WORDS_OF_INDICES | v.words(
+    """abs acc add adv all app aug aux avg base best bias bar conv crit cur curr data dec def diag diff dual eff emp enc
+    end err est eval exp ext feat fin fit fix full gap gen glob grad head high inf inv iter last left lim loc log loss
+    low main max mean med mid mix mod neg net new next node nom norm num obs off old opt orig out pert pool pop pos post
+    pre pred prev prim prod proj prox rand raw real rec ref reg rel res self sim src stab stat std step sub sum sup sym
+    tail tar temp test tgt thr tol top tot true val var"""
+)
 _ARITHMETIC = v.DIGITS | v.SIGNS | {"(", ")", r"\cdot"}
 
 
@@ -161,6 +168,24 @@ def _lists_indices(script: Atoms, is_index: IsIndex, is_whole: IsIndex) -> bool:
     if all(map(is_index, script)):
         return "".join(texts(script)) not in _WORDS_OF_INDICES
     return not is_label(script) and all(is_index(a) or is_whole(a) or a.text in v.DIGITS for a in script)
+
+
+def may_be_indices(atoms: Atoms) -> Iterator[Atom]:
+    """Each letter in the scripts of a name that a sum may bind: all but those of plain words, as in x_{new}."""
+    for atom in atoms:
+        for script in (atom.subscript or (), *atom.superscripts):
+            yield from _letters_outside_words(script)
+
+
+def _letters_outside_words(script: Atoms) -> Iterator[Atom]:
+    for is_letter, run in groupby(script, key=lambda part: bool(part.letter)):
+        parts = list(run)
+        word = "".join(texts(parts))
+        if is_letter and not (is_label(parts) and (len(word) > 4 or word.lower() in _SHORT_WORDS)):
+            yield from parts
+        yield from may_be_indices(parts)
+        for argument in (argument for part in parts for argument in part.arguments):
+            yield from _letters_outside_words(argument)
 
 
 def script_letters(atoms: Atoms) -> Iterator[Atom]:

@@ -14,6 +14,15 @@ LATEX = r"""
 \def\robustify#1{} \let\repeat\fi
 """
 
+# The option under which a package drops text, and its commands then.
+DROPPING = {
+    "todonotes": ("disable", r"\newcommand\todo[2][]{}"),
+    "changes": (
+        "final",
+        r"\newcommand\added[2][]{#2} \newcommand\deleted[2][]{} \newcommand\replaced[3][]{#2}",
+    ),
+}
+
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"
 # Its other commands stay unknown.
 PHYSICS = r"""
@@ -22,6 +31,8 @@ PHYSICS = r"""
 \DeclarePairedDelimiter\vqty\lvert\rvert \DeclarePairedDelimiterXPP\order[1]{\mathcal{O}}(){}{#1}
 \NewDocumentCommand\innerproduct{s m g}{\left\langle#2,\IfValueTF{#3}{#3}{#2}\right\rangle}
 \let\ip\innerproduct \let\braket\innerproduct
+\NewDocumentCommand\outerproduct{s m g}{\left(\left(#2\right)\left(\IfValueTF{#3}{#3}{#2}\right)^\top\right)}
+\let\op\outerproduct \let\dyad\outerproduct \let\ketbra\outerproduct
 \NewDocumentCommand\vectorbold{s m}{\IfBooleanTF{#1}{\boldsymbol{#2}}{\mathbf{#2}}} \let\vb\vectorbold
 \NewDocumentCommand\vectorarrow{s m}{\IfBooleanTF{#1}{\vec{\boldsymbol{#2}}}{\vec{\mathbf{#2}}}} \let\va\vectorarrow
 \NewDocumentCommand\vectorunit{s m}{\IfBooleanTF{#1}{\hat{\boldsymbol{#2}}}{\hat{\mathbf{#2}}}} \let\vu\vectorunit

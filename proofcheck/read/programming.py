@@ -11,7 +11,7 @@ from proofcheck.read.arguments import FALSE, NO_VALUE, TRUE
 from proofcheck.read.conditionals import COMPARISONS, alternatives, undecided_cause
 from proofcheck.read.meanings import Meanings
 from proofcheck.read.source import Token
-from proofcheck.read.tokens import Stream, text_of
+from proofcheck.read.tokens import Stream, text_of, tokenise
 
 Tokens: TypeAlias = Sequence[Token]
 TOGGLE, SWITCH = r"\iftoggle@", r"\if"  # what stands before the name of each in the table of meanings
@@ -50,6 +50,11 @@ class BracedTests:
             r"\ifcsdef": (1, lambda name: meanings.is_defined(self._command(name))),
             r"\ifdefempty": (1, lambda name: self._has_body(name, [])),
             r"\ifdefstring": (2, self._has_body),
+            r"\ifcsempty": (1, lambda name: self._has_body(tokenise(self._command(name)), [])),
+            r"\ifcsstring": (2, lambda name, body: self._has_body(tokenise(self._command(name)), body)),
+            r"\ifdefvoid": (1, self._is_void),
+            r"\ifcsvoid": (1, lambda name: self._is_void(tokenise(self._command(name)))),
+            r"\ifdefstrequal": (2, self._have_one_body),
             r"\ifnumcomp": (3, lambda left, sign, right: self._compare(left, _word(sign), right)),
             r"\ifnumequal": (2, lambda left, right: self._compare(left, "=", right)),
             r"\ifnumgreater": (2, lambda left, right: self._compare(left, ">", right)),
@@ -113,6 +118,13 @@ class BracedTests:
         macro = self.meanings.table.get(_word(name))
         return _word(macro.body) == _word(body) if macro and macro.is_text and not macro.may_be_undefined else None
 
+    def _is_void(self, name: Tokens) -> bool | None:
+        return self._lacks(_word(name)) or self._has_body(name, [])
+
+    def _have_one_body(self, first: Tokens, second: Tokens) -> bool | None:
+        other = self.meanings.table.get(_word(second))
+        return self._has_body(first, other.body) if other and other.is_text and not other.may_be_undefined else None
+
     def _is_loaded(self, package: Tokens) -> bool | None:
         loaded, name = self.meanings.loaded, _word(package)
         return True if name in loaded.names else False if loaded.is_complete and loaded.names <= _ALONE else None
@@ -137,13 +149,20 @@ class BracedTests:
         return None if number is None else number % 2 == 1
 
     def _expression(self, test: Tokens) -> bool | None:
-        r"""\ifboolexpr over toggles and bools. It spells in words what \ifthenelse spells in commands."""
+        r"""\ifboolexpr over toggles, bools and tests. It spells in words what \ifthenelse spells in commands."""
         stream, respelled = Stream.of(test), []
         word = ""
         for token in stream:
             word += token.text
             if word in ("togl", "bool"):
                 holds = self._switch(TOGGLE if word == "togl" else SWITCH, stream.argument() or [])
+                respelled.append(token.respelled({True: TRUE, False: FALSE, None: NO_VALUE}[holds]))
+            elif word == "test":
+                inner = Stream.of(stream.argument() or [])
+                name = next(inner, token).text
+                count, answer = self._tests.get(name if name != r"\ifboolexpr" else "", (0, lambda: None))
+                arguments = [inner.argument() for _ in range(count)]
+                holds = None if None in arguments or inner.peek() else answer(*arguments)
                 respelled.append(token.respelled({True: TRUE, False: FALSE, None: NO_VALUE}[holds]))
             elif word in ("and", "or", "not", "(", ")"):
                 respelled.append(token.respelled("\\" + word))

@@ -19,6 +19,7 @@ from proofcheck.read.names import (
     abstracted,
     is_map,
     is_mark,
+    may_be_indices,
     script_letters,
     shown,
 )
@@ -33,6 +34,7 @@ _RANDOM = {
     r"\mathrm{Pr}",
     r"\mathrm{var}",
 }
+_TENSOR_INDICES = v.words(r"i j k l \ell \mu \nu \rho \sigma \lambda")
 _SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZQC"}
 
 
@@ -77,7 +79,7 @@ class Notation:
         return best
 
     def _is_sound(self, match: Match) -> bool:
-        if self.bound and any(spell([letter]) in self.bound for letter in script_letters(match.pattern)):
+        if self.bound and any(spell([letter]) in self.bound for letter in may_be_indices(match.pattern)):
             return False
         for index in match.indices:
             letters = [atom for atom in index if atom.letter]
@@ -137,7 +139,8 @@ class Notation:
             name = spell([*pattern[:-1], replace(pattern[-1], subscript=[Atom("#1", last.token)])])
             indices = (last.subscript,)
         in_slots = {id(part) for index in indices for part in index}
-        for letter in script_letters(pattern):
+        bound = (letter for letter in may_be_indices(pattern) if spell([letter]) in self.bound)
+        for letter in (*script_letters(pattern), *bound):
             if id(letter) not in in_slots and self._runs(letter):
                 raise Unreadable(f"the script of {spell(pattern)} is no whole-number expression", letter.token)
         return Match(Unknown(name), pattern, indices)
@@ -171,6 +174,8 @@ class Notation:
             return True
         if texts(script) == [r"\pi"] and self._is_new(script[0]):
             return True  # a policy
+        if len(script) > 1 and all(a.text in _TENSOR_INDICES and (self._is_new(a) or self._runs(a)) for a in script):
+            return True  # as in g^{ij}
         iterate = base.letter in VECTOR_LETTERS or base.text.startswith((r"\mathbf", r"\boldsymbol"))
         if texts(script) in (["0"], ["1"]):  # authors number things this way, and seldom write these powers
             if iterate:

@@ -69,6 +69,8 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         return _raised_t(parts[0], tree.value)
     if tree.value is n.Abs and not parts[0].sort.is_scalar:
         raise SortError(rf"single bars need a scalar, and {parts[0]} is a {parts[0].sort}: write \| \| for a norm")
+    if tree.value is n.Power and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:
+        raise SortError(r"^H may be a conjugate transpose: write ^\top, or declare `integer H` if it is a power")
     term: n.Term = tree.value(*parts)
     if isinstance(term, n.Power):
         _check_exponent(term)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from proofcheck.errors import Place, ProofcheckError
-from proofcheck.read import limits
-from proofcheck.read.displays import SENTENCE, doubled, ends_display, mark_undecided
+from proofcheck.read import limits, preludes
+from proofcheck.read.displays import SENTENCE, as_cases, doubled, ends_display, mark_undecided
 from proofcheck.read.events import Boundary, Directive, Display, Event, boundaries
 from proofcheck.read.macros import DISPLAYS, VERBATIM_COMMANDS, Macros
 from proofcheck.read.packages import SETUP, Packages, items
@@ -291,6 +291,8 @@ class Scanner:
         with self._packages.loading(name, options) as given:
             if name == "physics":
                 self.macros.load_physics(functions="notrig" not in given)
+            elif name in preludes.DROPPING and preludes.DROPPING[name][0] in given:
+                self.macros.load_prelude(preludes.DROPPING[name][1])
             elif name not in _BUILT_IN:
                 self.include(name, suffix, command.place, scan, needed="/" in name)
         self.macros.meanings.loaded.add(name, was_read=bool(found), surely=not self.macros.undecided)
@@ -300,9 +302,13 @@ class Scanner:
         macros, meanings = self.macros, self.macros.meanings
         display = Display([], environment == "multline", not self.prose_since_display, inline, self._reporting)
         display.undecided = macros.undecided
-        if environment in ("alignat", "xalignat", "IEEEeqnarray", "empheq", "dmath"):
+        if environment in ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"):
             stream.optional()
-            stream.argument() if environment != "dmath" else None
+            stream.argument()
+        elif environment in ("dmath", "darray", "mathpar"):
+            stream.optional()
+        elif environment.endswith("numcases"):
+            stream.push(as_cases(stream, environment))
         groups, level, guesses = len(meanings.groups), macros.conditionals.level, len(meanings.branchings)
         macros.open_group("display")
         depth = 0

@@ -18,13 +18,17 @@ from proofcheck.read.words import kind_of, may_restrict, quoted, words_of
 # The environments that only lay out rows, with the number of arguments of each.
 LAYOUTS = dict.fromkeys(
     v.words("""equation align gather multline eqnarray displaymath flalign aligned split gathered multlined
-subequations dmath dgroup lgathered rgathered"""),
+subequations dmath dgroup subeqnarray lgathered rgathered"""),
     0,
-) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq"], 1)
+) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq", "xxalignat"], 1)
 _LENGTH = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|mu|px|\\[a-z]+)\s*")
 _DENIALS = {"=": r"\ne", r"\in": r"\notin", r"\exists": r"\nexists"} | dict.fromkeys(v.ARROWS, r"\iff")
 _DENIALS |= {r"\le": r"\nleq", r"\ge": r"\ngeq", "<": r"\nless", ">": r"\ngtr"}
-_TEXT_MARKUP = re.compile(r"[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?")
+_BOLD_MATH = re.compile(r"\\boldmath|\\mathversion\{bold\}")
+_TEXT_MARKUP = re.compile(
+    r"\\mathversion\{bold\}|[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?"
+)
+_TYPED_BARE = v.FUNCTIONS | v.commands("sin cos tan sinh cosh tanh")
 _BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | {"-", "/", ")", r"\sum", r"\prod", r"\frac"}
 
 
@@ -55,7 +59,8 @@ def _overlays(tokens: Sequence[Token]) -> set[int]:
 
 def _is_accent(label: Atom) -> bool:
     """A lone sign over a letter makes another symbol of it, as a tilde does."""
-    return not (label.letter or label.is_word or label.text in (*v.DIGITS, WORDS, FLAW) or label.arguments)
+    is_term = label.letter or label.is_word or label.arguments
+    return not (is_term or label.text in (*v.DIGITS, *v.BRACKETS, *v.CLOSERS, WORDS, FLAW))
 
 
 class _Typesetter:
@@ -208,7 +213,7 @@ class _Typesetter:
         """The atoms that start with this token."""
         text = here.text
         if text in v.LETTERS or text in v.DIGITS:
-            return [here if in_script or text not in "elm" else self._bare_function(here, before, end)]
+            return [here if in_script or text not in "celmst" else self._bare_function(here, before, end)]
         if text == "$" and depth:
             return []  # as in \resizebox{...}{!}{$ ... $}
         if text == "{":
@@ -219,6 +224,8 @@ class _Typesetter:
             return self._group(here, span, before, end, depth, in_script)
         if text == "}":
             return [flaw("this brace closes nothing", here)]
+        if text in (r"\!", r"\kern", r"\mkern", r"\hspace", r"\mspace") and self._joins_brackets(before, end):
+            return [flaw("brackets or bars that are pushed together are outside the notation", here)]
         if text in v.IGNORED:
             return []
         if text in v.SIZES:
@@ -254,6 +261,19 @@ class _Typesetter:
             return self._decoration(here, end, depth, in_script)
         return [here]
 
+    def _joins_brackets(self, before: list[Atom], end: int) -> bool:
+        r"""Whether a negative space makes one sign of two, as in `[\![` and the three bars of `|\!\|`."""
+        if not before or before[-1].has_scripts:
+            return False
+        ahead = [token.text for token in self.tokens[self.at - 1 : min(end, self.at + 14)]]
+        space = re.match(r"(?:\\!)+|\\\w+\{?-[\d.]+[a-z]{2}\}?", "".join(ahead))
+        rest = "".join(ahead)[space.end() :] if space else ""
+        following = re.match(r"(?:\\left|\\[bB]igg?l?)?(\[|\\\{|\\?\||\\l[vV]ert)", rest)
+        sign = v.SIDED_BARS.get(following[1], (following[1],))[0] if following else ""
+        last = before[-1].text
+        opens = len(before) == 1 or before[-2].text in v.OPERATORS or before[-2].is_relation or before[-1].side == "l"
+        return (last == sign and sign not in v.BARS) or (opens and {last, sign} == v.BARS)
+
     def _deny(self, stroke: Atom, end: int) -> None:
         denied = self._peek(end)
         if denied == "=" and self.written[self.orders[self.at]] != "=":
@@ -265,9 +285,9 @@ class _Typesetter:
     def _bare_function(self, first: Atom, before: list[Atom], end: int) -> Atom:
         """Authors forget the backslash of max(a, b)."""
         ahead = text_of(self.tokens[self.at : min(end, self.at + 4)])
-        rest = re.match(r"(ax|in|og|xp|n)(?= ?(\(|\\left|\\\{))", ahead)
+        rest = re.match(r"[a-z]{1,3}(?= ?(\(|\\left|\\\{))", ahead)
         starts_word = not before or not before[-1].letter or before[-1].has_scripts or first.spaced
-        if rest and starts_word and rf"\{first.text}{rest[0]}" in v.FUNCTIONS:
+        if rest and starts_word and rf"\{first.text}{rest[0]}" in _TYPED_BARE:
             first.text, self.at = rf"\{first.text}{rest[0]}", self.at + len(rest[0])
         return first
 
@@ -277,7 +297,9 @@ class _Typesetter:
         inside = self.row(*span, depth + 1, in_script=in_script)
         first = next((token.text for token in self.tokens[slice(*span)] if token.text != "{"), "")
         if first in v.LABELLED:
-            self._skip_labels(end)
+            self._skip_labels(first, inside, end)
+        if not inside and self._is_prescript(brace, end):
+            return [flaw("a script on the left of a symbol is outside the notation", brace)]
         if texts(inside) == [","] and before and before[-1].text in v.DIGITS:
             return [flaw("a comma inside a number is ambiguous: write 1000 or 0.5", brace)]
         previous = before[-1] if before else None
@@ -312,11 +334,30 @@ class _Typesetter:
         if span is None or not _LENGTH.fullmatch(text_of(self.tokens[slice(*span)])):
             self.at = start
 
-    def _skip_labels(self, end: int) -> None:
-        while self._peek(end) in ("^", "_", r"\limits"):
+    def _is_prescript(self, brace: Atom, end: int) -> bool:
+        """Whether the scripts after an empty group lean on the next symbol, as in `B {}^t A`."""
+        start = self.at
+        while self._peek(end) in ("^", "_"):
             self.at += 1
-            if self.tokens[self.at - 1].text != r"\limits":
-                self._span(end)
+            self._span(end)
+        following, self.at = self._peek(end) if self.at > start else "", start
+        is_apart = brace.spaced or (start > 2 and self.tokens[start - 3].text in v.SPACES)
+        return is_apart and (following in v.LETTERS or following in v.FONTS or following in ("(", r"\left", r"\!"))
+
+    def _skip_labels(self, command: str, marked: list[Atom], end: int) -> None:
+        """Pass over the labels of a brace or a stroke. Any other script stays, for it belongs to the term."""
+        side = "_" if "under" in command else "^" if "over" in command else ""
+        is_number = not side and set(texts(marked)) <= v.DIGITS
+        while (mark := self._peek(end)) in ("^", "_", r"\limits"):
+            start, self.at = self.at, self.at + 1
+            if mark == r"\limits":
+                continue
+            script = [token.text for token in self.tokens[slice(*self._span(end) or (0, 0))]]
+            is_remark = any(text in v.RELATIONS or text in v.OTHER_RELATIONS for text in script)
+            is_remark |= len(script) > len("{op}") + 1 and any(text in v.TEXTS for text in script)
+            if not (mark == side or is_number or is_remark or (mark, script) == ("^", ["0"])):
+                self.at = start
+                return
 
     def _environment(self, here: Atom, before: list[Atom], end: int, depth: int) -> list[Atom]:
         start = self.at - 1
@@ -344,8 +385,13 @@ class _Typesetter:
         while here.text == r"\makebox" and self._optional(end):
             pass
         start, stop = self._span(end) or (self.at, self.at)
+        font = v.TEXT_FONTS.get(here.text, r"\mathrm")
+        inside = [i for i in range(start, stop) if self.tokens[i].text not in ("{", "}")]
+        if len(inside) == 2 and (inner := v.TEXT_FONTS.get(self.tokens[inside[0]].text)):
+            # As in \text{\textbf{x}} and \mbox{\bf x}.
+            if self.tokens[inside[1]].text in v.LETTERS:
+                return in_font(inner, self.row(inside[1], inside[1] + 1, depth + 1))
         raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
-        font = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\textit": r"\mathit"}.get(here.text, r"\mathrm")
         if raw in v.LETTERS or raw in v.DIGITS or (in_script and raw.strip().isalnum()):
             return in_font(font, self.row(start, stop, depth + 1))
         cuts = [i for i in range(start, stop) if self.tokens[i].text in ("$", r"\(", r"\)")]
@@ -353,7 +399,7 @@ class _Typesetter:
         for number, (left, right) in enumerate(zip([start - 1, *cuts], [*cuts, stop], strict=True)):
             if number % 2:
                 formula = self.row(left + 1, right, depth + 1)
-                is_bold = any(token.text == r"\boldmath" for token in self.tokens[start:left])
+                is_bold = bool(_BOLD_MATH.search(text_of(self.tokens[start:left])))
                 pieces += in_font(r"\boldsymbol", formula) if is_bold else formula
             elif words := _TEXT_MARKUP.sub("", text_of(self.tokens[left + 1 : right])):
                 words = re.sub(r"\\[ ,;]|~|\\quad", " ", words)
@@ -410,8 +456,11 @@ class _Typesetter:
                     atom.label = label
                 return marked
             if len(marked) == 1 and (marked[0].text in (r"\max", r"\min", r"\sum", r"\prod") or marked[0].is_word):
-                marked[0].subscript = label
-            elif len(marked) == len(label) == 1 and _is_accent(label[0]):
+                if text == r"\underset":
+                    marked[0].subscript = label
+                else:
+                    marked[0].superscripts += (label,) if label else ()
+            elif len(marked) == 1 and label and all(map(_is_accent, label)):
                 marked[0].text = f"{text}{{{spell(label)}}}{{{marked[0].text}}}"
             return marked
         if text in (r"\xrightarrow", r"\xleftarrow", r"\xlongequal"):
@@ -421,7 +470,9 @@ class _Typesetter:
         if text in v.LABELLED:
             self._optional(end)
             marked = self._argument(here, end, depth)
-            self._skip_labels(end)
+            self._skip_labels(text, marked, end)
+            if "cancel" not in text and self._peek(end) in ("^", "_"):
+                return [*marked, flaw(f"this script on {text} may be a label or a part of the term", here)]
             return kept_together(marked, here, self.tokens[self.at - 1])
         if text in v.WRAPPERS or text in (r"\eqalign", r"\displaylines"):
             self._optional(end)

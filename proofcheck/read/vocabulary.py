@@ -32,6 +32,11 @@ FONTS = commands("mathbf boldsymbol mathsf mathcal mathscr mathfrak mathbb matht
 FONT_SWITCHES = {rf"\{short}": rf"\math{short}" for short in ("bf", "rm", "cal", "sf", "tt", "it")}
 FONT_SWITCHES |= {r"\boldmath": r"\boldsymbol"}
 TEXTS = commands("text mbox hbox textrm textnormal textup textit textsl emph textbf textsf texttt textsc makebox")
+TEXT_FONTS = {
+    command: rf"\math{font}"
+    for font, series in {"bf": "bfseries", "sf": "sffamily", "tt": "ttfamily", "it": "itshape"}.items()
+    for command in commands(f"text{font} {font} {series}")
+}
 MARKS = frozenset({"*", r"\star", r"\dagger", r"\prime", r"\circ", r"\sharp", r"\flat", r"\natural", r"\perp"})
 
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}

@@ -39,6 +39,8 @@ SHOWN = [
         for mark in ["(a)", "a)", "a.", "iv.", "(i)", "#.", "(@)", "(@good)", "(1)", "A. "]
     ),
     "(a) One\n(b) Two\n\n    (i) Three\n\n        $$a = 1$$",
+    "1. One\n    a. Two\n\n        $$a = 1$$",
+    "- One\n  (i) Two\n\n      $$a = 1$$",
     "> (a) One\n>\n>     $$a = 1$$",
     "(a) One\n\n        x $$a = 0$$",
     "B. Russell wrote\n\n    x $$a = 0$$",

@@ -118,7 +118,13 @@ BRACED_TESTS = {
     r"\makeatletter \ifvmode\expandafter\@secondoftwo\else\expandafter\@firstoftwo\fi": None,
     r"\ifthenelse{\lengthtest{1pt<2pt}}": None,
     r"\ifdimless{1pt}{2pt}": None,
-    r"\ifdefvoid\K": None,
+    r"\ifdefvoid\K": False,
+    r"\ifcsvoid{full}": True,
+    r"\ifcsempty{K}": False,
+    r"\ifcsstring{K}{1}": True,
+    r"\def\J{2} \ifdefstrequal\J\K": False,
+    r"\ifboolexpr{test{\ifnumcomp{\K}{>}{2}} or not test{\ifdef\K}}": False,
+    r"\ifdefprefix\K": None,
 }
 HIDING = [
     (r"\ifcase\K\relax \[0=5\] \or \[0=6\] \or \[0=7\] \else \[0=8\] \fi", "6"),

@@ -49,8 +49,11 @@ def respelled(line: str) -> str:
     if admonition := _ADMONITION.match(line):
         return f"{admonition[1]}!!! note"
     if item := _FANCY_ITEM.match(line):
-        # Only an item numbered 1 may interrupt a paragraph, and pandoc's never do.
-        number = "2.  " if "@" in item[2] else "2.".zfill(len(item[2]))
+        # Only an item numbered 1 may interrupt a paragraph, and pandoc's do so only inside another list.
+        first = (
+            "1." if item[1].endswith(("  ", "\t")) and item[2].strip("().") in ("a", "A", "i", "I", "1", "#") else "2."
+        )
+        number = "2.  " if "@" in item[2] else first.zfill(len(item[2]))
         return item[1] + number + (line[item.end() :].lstrip() if "@" in item[2] else line[item.end() :])
     return line
 
