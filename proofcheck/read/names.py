@@ -135,6 +135,10 @@ def abstracted(atoms: Atoms, is_index: IsIndex, is_whole: IsIndex) -> tuple[str,
         arithmetic = arithmetic and not any(
             is_index(a) and (is_index(b) or b.text in v.DIGITS) for a, b in pairwise(part)
         )
+        # Indices stand side by side in a_{i(j+1)} too.
+        items = [item for item in _side_by_side(part) if item]
+        if "(" in texts(part) and len(items) > 1 and all(any(map(is_index, item)) for item in items):
+            return script([atom for item in items for atom in (Atom(",", part[0].token), *item)][1:])
         if arithmetic and any(map(is_index, part)) and not is_label(part) and len(indices) < 9:
             return [slot(part)]
         return [scripts(atom) for atom in part]
@@ -168,6 +172,17 @@ def _lists_indices(script: Atoms, is_index: IsIndex, is_whole: IsIndex) -> bool:
     if all(map(is_index, script)):
         return "".join(texts(script)) not in _WORDS_OF_INDICES
     return not is_label(script) and all(is_index(a) or is_whole(a) or a.text in v.DIGITS for a in script)
+
+
+def _side_by_side(script: Atoms) -> list[list[Atom]]:
+    """Each atom of a script, with what a pair of round brackets holds as one item."""
+    items: list[list[Atom]] = []
+    for depth, atom in depths(script):
+        if depth:
+            items[-1].append(atom)
+        elif atom.text != ")" or atom.has_scripts:
+            items.append([] if atom.text == "(" else [atom])
+    return items
 
 
 def may_be_indices(atoms: Atoms) -> Iterator[Atom]:
@@ -260,7 +275,7 @@ def _match_script(pattern: Atoms, script: Atoms, indices: list[Atoms]) -> bool:
     if any(depth == 0 and atom.text == "," for depth, atom in depths(pattern)):
         wanted, parts = split(pattern, ","), split(script, ",")
         if len(parts) == 1 and all(len(part) == 1 for part in wanted):
-            parts = [[atom] for atom in script]
+            parts = _side_by_side(script)
         return len(wanted) == len(parts) and all(
             _match_script(w, p, indices) for w, p in zip(wanted, parts, strict=True)
         )

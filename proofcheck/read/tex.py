@@ -25,8 +25,9 @@ __all__ = ["DISPLAYS", "SENTENCE", "Scanner"]
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 _SUBFILES = commands("subfile subfileinclude")
-_INCLUDES = commands("input include @input @@input") | _IMPORTS | _SUBFILES
+_INCLUDES = commands("input include @input @@input includestandalone") | _IMPORTS | _SUBFILES
 _BUILT_IN = words("amsmath amsthm mathtools etoolbox ifthen")  # a copy beside the document is not read
+_MUTING = words("standalone docmute")  # under these, TeX passes over the preamble of an included file
 _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 # Files of TeX itself that papers load with \input.
 _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
@@ -185,6 +186,11 @@ class Scanner:
             self._chapters = None if self.macros.undecided else items(self._file_name(stream))
         elif text == r"\IfFileExists":
             stream.push(branches_of(self._exists(self._file_name(stream), token.place), token, stream))
+        elif text == r"\ExecuteMetaData":
+            self._not_read(f"{text} is not followed", token.place)
+        elif text == r"\documentclass" and self._in_body and self.macros.meanings.loaded.names & _MUTING:
+            body = stream.text.find(r"\begin{document}", stream.position)
+            stream.position = max(stream.position, body)
         elif text in _PACKAGES:
             options = items(text_of(stream.optional() or []))
             for name in items(stream.word()):
@@ -239,6 +245,8 @@ class Scanner:
         text, place = command.text, command.place
         if text in _IMPORTS:
             stream.take("*")
+        elif text == r"\includestandalone":
+            stream.optional()
         folder = self._file_name(stream) if text in _IMPORTS else ""
         name = self._file_name(stream)
         if not name or "#" in name or Path(name).suffix in _PICTURES:

@@ -387,10 +387,10 @@ class _Typesetter:
         start, stop = self._span(end) or (self.at, self.at)
         font = v.TEXT_FONTS.get(here.text, r"\mathrm")
         inside = [i for i in range(start, stop) if self.tokens[i].text not in ("{", "}")]
-        if len(inside) == 2 and (inner := v.TEXT_FONTS.get(self.tokens[inside[0]].text)):
-            # As in \text{\textbf{x}} and \mbox{\bf x}.
-            if self.tokens[inside[1]].text in v.LETTERS:
-                return in_font(inner, self.row(inside[1], inside[1] + 1, depth + 1))
+        inner = v.TEXT_FONTS.get(self.tokens[inside[0]].text) if len(inside) == 2 else None
+        if inner and self.tokens[inside[1]].text in v.LETTERS:  # as in \text{\textbf{x}} and \mbox{\bf x}
+            letter = in_font(inner, self.row(inside[1], inside[1] + 1, depth + 1))
+            return letter if font == r"\mathrm" else in_font(font, letter)
         raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
         if raw in v.LETTERS or raw in v.DIGITS or (in_script and raw.strip().isalnum()):
             return in_font(font, self.row(start, stop, depth + 1))
@@ -437,6 +437,8 @@ class _Typesetter:
         if text in (r"\eqno", r"\leqno"):
             self.at = end
             return []
+        if text in (r"\scalebox", r"\raisebox", r"\rule"):
+            return self._box(here, end)
         if text in v.DISCARDING | v.DISCARDING_TWO | v.SPANNING:
             self.at += self._peek(end) == "*"
             self._optional(end)
@@ -469,7 +471,9 @@ class _Typesetter:
             return [replace(here, text="=") if text == r"\xlongequal" else here]
         if text in v.LABELLED:
             self._optional(end)
-            marked = self._argument(here, end, depth)
+            marked = self._marked(here, end, depth)
+            if "cancel" in text and len(marked) == 1 and marked[0].is_relation:
+                return [replace(marked[0], text=_DENIALS.get(marked[0].text, r"\not"))]
             self._skip_labels(text, marked, end)
             if "cancel" not in text and self._peek(end) in ("^", "_"):
                 return [*marked, flaw(f"this script on {text} may be a label or a part of the term", here)]
@@ -477,10 +481,25 @@ class _Typesetter:
         if text in v.WRAPPERS or text in (r"\eqalign", r"\displaylines"):
             self._optional(end)
             marked = self._marked(here, end, depth, in_script)
+            if text in (r"\boxed", r"\fbox") and set(texts(marked)) <= {GAP}:
+                return [replace(here, text=r"\square")]
             if text in (r"\mathrel", r"\mathbin") and any(atom.letter or atom.is_word for atom in marked):
                 return [flaw(f"the operator {spell(marked)} is outside the notation", here)]
             return kept_together(marked, here, self.tokens[self.at - 1]) if text == r"\boxed" else marked
         return [here]
+
+    def _box(self, command: Atom, end: int) -> list[Atom]:
+        """Pass over the measures of a box. A rule that shows is a sign, and so is a mirror image."""
+        self._optional(end)
+        measures = [self._word(end) for _ in range(2 if command.text == r"\rule" else 1)]
+        if command.text == r"\rule":
+            is_strut = any(re.fullmatch(r"[0.]+ ?[a-z]*", measure) for measure in measures)
+            return [] if is_strut else [replace(command, text=r"\blacksquare")]
+        while span := self._optional(end):
+            measures.append(text_of(self.tokens[slice(*span)]).strip())
+        if command.text == r"\scalebox" and any(measure.startswith("-") for measure in measures):
+            return [flaw("a mirrored symbol is outside the notation", command)]
+        return []
 
     def _margin_note(self, command: Atom, end: int, depth: int) -> list[Atom]:
         """A tag or a note is a reason, and leaves nothing behind unless it reads as a condition."""

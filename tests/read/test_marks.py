@@ -3,7 +3,7 @@
 import pytest
 
 from proofcheck.check import check_document
-from proofcheck.read import read_text
+from proofcheck.read import read_document, read_text
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,10 @@ from proofcheck.read import read_text
         (r"\text{\textbf{a}} \mbox{\bf b} \texttt{c}", r"\mathbf{a} \mathbf{b} \mathtt{c} [guess]"),
         (r"\|\mbox{\mathversion{bold}$x$}\|", r"\|\boldsymbol{x}\| [guess]"),
         (r"\boldsymbol{\sqrt{a}}", r"\sqrt{\boldsymbol{a}} [guess]"),
+        (r"\textbf{\textit{a}}", r"\mathbf{a} [guess]"),
+        (r"\scalebox{1}[0.8]{$a$} \rule{0pt}{2ex} b", "a b"),
+        (r"p_{k(t+1)}", "p_{k, t + 1} [guess]"),
+        (r"a_{k(k+1)}", "a_{k (k + 1)}"),
         (r"a_k{}^2 b", "a_{k}^{2} b"),
         (r"|a|\!\|x\|", r"|a| \|x\|"),
         (r"\sum_{i=1}^N c_{min} c_{train}", r"\sum_{i = 1}^{N} c_{m i n} c_{t r a i n} [guess]"),
@@ -36,6 +40,9 @@ def test_marks_keep_their_meaning(reading, spelled, meaning):
         r"[\![a]\!] b",
         r"|\!\|A\|\!|",
         r"|\kern-0.25ex\|A\|\kern-0.25ex|",
+        r"\boxed{\phantom{x}} a",
+        r"\rule{1ex}{1ex} a",
+        r"\scalebox{-1}[1]{$a$}",
         "1.5.2",
         "sin(2 a)",
         r"\sum_{r=1}^N p_{urv}",
@@ -70,6 +77,7 @@ def test_a_step_that_holds_under_one_guess_only_is_not_proved(step):
     [
         (r"\begin{xxalignat}{1} a &= b \end{xxalignat}", "a = b"),
         (r"\begin{subeqnarray} a &=& b \end{subeqnarray}", "a = b"),
+        (r"\[ a \cancel{=} b \]", r"a \ne b"),
         (r"\begin{mathpar} a = b \end{mathpar}", "a = b"),
         (r"\begin{numcases}{|a| =} a & if $a > 0$ \\ -a & else \end{numcases} \[ a = b \]", "unread; a = b"),
         (r"\usepackage[disable]{todonotes} \todo[inline]{\[ a = c \]} \[ a = b \]", "a = b"),
@@ -79,3 +87,32 @@ def test_a_step_that_holds_under_one_guess_only_is_not_proved(step):
 )
 def test_displays_of_packages(reading, text, meaning):
     assert reading(text) == meaning
+
+
+def test_a_bracket_among_indices_is_one_of_them(reading):
+    context = "index i, j, k\nscalar a_{ijk}"
+    assert reading(r"\[ a_{i(j+1)k} = 0 \]", context=context) == "a_{i, j + 1, k} = 0"
+
+
+STANDALONE = r"\documentclass{standalone} \def\K{3} \begin{document} \[ 0 = \K \] \end{document}"
+MAIN = r"\documentclass{article} \usepackage{standalone} \def\K{2} \begin{document} "
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m.tex": MAIN + r"\input{c}", "c.tex": STANDALONE},
+        {"m.tex": MAIN + r"\includestandalone[width=3cm]{c}", "c.tex": STANDALONE},
+        {"m.qmd": "$$\n{{< include c.tex >}}\n$$\n\n$$ 0 = \\K $$", "c.tex": r"\def\K{2}"},
+        {"m.qmd": "::: hidden\n$$\n{{< include c.tex >}}\n$$\n:::\n$$ 0 = \\K $$", "c.tex": r"\def\K{2}"},
+        {"m.md": r"\input{c}", "c.tex": r"\[ 0 = 2 \]"},
+        {"m.md": "{!c.md!}", "c.md": "$$ 0 = 2 $$"},
+        {"m.md": "{{#include c.md}}", "c.md": "$$ 0 = 2 $$"},
+        {"m.md": "{% include c.md %}", "_includes/c.md": "$$ 0 = 2 $$"},
+    ],
+)
+def test_includes_are_followed(tmp_path, described, files):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert described(read_document(str(tmp_path / next(iter(files))))) == "0 = 2"

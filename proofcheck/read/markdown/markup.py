@@ -31,6 +31,10 @@ MARKUP = re.compile(
       | \\(?P<boundary>(?:begin|end)\{{(?:proof|definition|assumption)\}})
       | (?<!\{{)\{{\{{<\s*include\s+(?P<include>"[^"\n]+"|\S+?)\s*>\}}\}}
       | \{{%-?\s*include(?:_relative|-markdown)\s+(?P<liquid_include>"[^"\n]+"|\S+)\s*-?%\}}
+      | \{{\{{\#include\s+(?P<book_include>[^\s{{}}]+)\s*\}}\}}
+      | \{{!\s*(?P<bang_include>[^\s!{{}}]+\.\w+)\s*!\}}
+      | \{{%-?\s*include\s+"?(?P<site_include>[^\s"{{}}]+\.(?:md|markdown))"?[^%\n]*%\}}
+      | \\input\{{(?P<input>[^{{}}\n]+)\}}
       | ^[ \t>]*(?P<snippet>-+8<-+(?:[ \t]+["'][^\n]+["'])?)[ \t]*$
       | (?P<definition>\\(?:require|usepackage)\{{physics\}}|(?:{_DEFINERS})(?![A-Za-z]))
       | (?P<inline>\$(?![\s$]){_PARAGRAPH.format(stop="$")}{{1,2000}}(?<![\s\\])\$(?!\d)
@@ -39,6 +43,7 @@ MARKUP = re.compile(
       | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
+LONE_INCLUDE = re.compile(r'\s*\{\{<\s*include\s+"?([^"\n]+?)"?\s*>\}\}\s*')
 # What shows that a stretch which is not read holds a display, in Markdown or reStructuredText.
 DISPLAY = re.compile(rf"\$\$|\\\[|\\begin\{{(?:{_ENVIRONMENTS})|[`~:]{{3}} *\{{?math\b|\.\. math::")
 DIRECTIVE = re.compile(r"(?:<!---?|%)\s*pc\s*:", re.IGNORECASE)

@@ -157,8 +157,13 @@ class Page:
             if not from_attributes("", found[0].rpartition("]")[2]).hidden:
                 return start + 1
             take_definitions(self.scanner, self.source, found[0], start)
-        elif kind in ("include", "liquid_include"):
+        elif kind in ("include", "liquid_include", "book_include", "bang_include"):
             include(self.scanner, found[kind].strip("\"'"), {}, self.source.place(start, end), self._scan_included)
+        elif kind == "site_include":
+            include(self.scanner, "/_includes/" + found[kind], {}, self.source.place(start, end), self._scan_included)
+        elif kind == "input":
+            scan = self.scanner.scan_definitions if self.nesting.hidden else self.scanner.scan
+            self.scanner.include(found[kind], ".tex", self.source.place(start, end), scan, needed=True)
         elif kind == "snippet":
             return self._snippets(found)
         elif kind == "inline":
@@ -263,8 +268,17 @@ class Page:
         marks = re.compile(rf"(?<=\n)(?:[ \t]*>){{1,{levels}}}")
         return marks.sub(lambda found: blanked(found[0]), self.text[before:end])[start - before :]
 
+    def _included_display(self, source: Source) -> None:
+        if self.nesting.hidden:
+            take_definitions(self.scanner, source, source.text, 0)
+        else:
+            self.scanner.display(Stream(source))
+
     def _display(self, start: int, end: int, *, fenced: bool = False) -> None:
         body = self._unquoted(start, end)
+        if included := markup.LONE_INCLUDE.fullmatch(body):  # how Quarto pages share their macros
+            include(self.scanner, included[1], {}, self.source.place(start, end), self._included_display)
+            return
         if self.nesting.hidden:
             take_definitions(self.scanner, self.source, unescaped(body), start)
             return
