@@ -262,6 +262,16 @@ class Macros:
             self._next_owed = self._owed.pop() if self._owed else 0
         else:
             self._next_owed = _ARGUMENTS.get(name) or max(0, owed - 1)
-        if self._next_owed and (macro := self.table.get(stream.peek())) and macro.is_text:
+        if name == r"\sqrt" and stream.peek() == "[":
+            # Only with a degree is it a macro that takes an argument.
+            opening = stream.pending[-1]
+            if (degree := stream.optional()) is not None:
+                self._brace_macro(stream)
+                stream.push([opening, *degree, opening.respelled("]")])
+        elif self._next_owed:
+            self._brace_macro(stream)
+
+    def _brace_macro(self, stream: Stream) -> None:
+        if (macro := self.table.get(stream.peek())) and macro.is_text:
             token = next(stream)
             stream.push([token.respelled("{", token.spaced), replace(token, spaced=False), token.respelled("}")])

@@ -129,6 +129,8 @@ def abstracted(atoms: Atoms, is_index: IsIndex, is_whole: IsIndex) -> tuple[str,
         pieces = split(part, ",")
         if _lists_indices(part, is_index, is_whole):
             pieces = [[atom] for atom in part]
+        else:  # a_{ij,k} is not a_{i,jk}
+            pieces = [_in_brackets(p) if _lists_indices(p, is_index, is_whole) else p for p in pieces]
         if len(pieces) > 1:
             return [atom for piece in pieces for atom in (Atom(",", part[0].token), *script(piece))][1:]
         arithmetic = all(atom.text in _ARITHMETIC or is_index(atom) or is_whole(atom) for atom in part)
@@ -172,6 +174,10 @@ def _lists_indices(script: Atoms, is_index: IsIndex, is_whole: IsIndex) -> bool:
     if all(map(is_index, script)):
         return "".join(texts(script)) not in _WORDS_OF_INDICES
     return not is_label(script) and all(is_index(a) or is_whole(a) or a.text in v.DIGITS for a in script)
+
+
+def _in_brackets(atoms: Atoms) -> list[Atom]:
+    return [Atom("(", atoms[0].token), *atoms, Atom(")", atoms[-1].token)]
 
 
 def _side_by_side(script: Atoms) -> list[list[Atom]]:
@@ -276,6 +282,11 @@ def _match_script(pattern: Atoms, script: Atoms, indices: list[Atoms]) -> bool:
         wanted, parts = split(pattern, ","), split(script, ",")
         if len(parts) == 1 and all(len(part) == 1 for part in wanted):
             parts = _side_by_side(script)
+        elif len(parts) == len(wanted):
+            parts = [
+                _in_brackets(p) if p and is_bracketed(w) and "," in texts(w) and not is_bracketed(p) else p
+                for w, p in zip(wanted, parts, strict=True)
+            ]
         return len(wanted) == len(parts) and all(
             _match_script(w, p, indices) for w, p in zip(wanted, parts, strict=True)
         )

@@ -64,6 +64,7 @@ def test_marks_with_no_sure_meaning_are_unread(reading, spelled):
         "L_V + V(x + 1) - V(x - 1) = L_V + V(y + 1) - V(y - 1)",
         r"\sum_{n=1}^N I_n = N I_n",
         "g^{ij} = g^{ji}",
+        "p_{ij,k} = p_{i,jk}",
         r"R^{\mu\nu} = R^{\nu\mu}",
     ],
 )
@@ -78,6 +79,7 @@ def test_a_step_that_holds_under_one_guess_only_is_not_proved(step):
         (r"\begin{xxalignat}{1} a &= b \end{xxalignat}", "a = b"),
         (r"\begin{subeqnarray} a &=& b \end{subeqnarray}", "a = b"),
         (r"\[ a \cancel{=} b \]", r"a \ne b"),
+        (r"\def\s{a + b} \[ \sqrt[2]\s = \sqrt\s \]", r"\sqrt{a + b} = \sqrt{a} + b"),
         (r"\begin{mathpar} a = b \end{mathpar}", "a = b"),
         (r"\begin{numcases}{|a| =} a & if $a > 0$ \\ -a & else \end{numcases} \[ a = b \]", "unread; a = b"),
         (r"\usepackage[disable]{todonotes} \todo[inline]{\[ a = c \]} \[ a = b \]", "a = b"),
@@ -92,6 +94,11 @@ def test_displays_of_packages(reading, text, meaning):
 def test_a_bracket_among_indices_is_one_of_them(reading):
     context = "index i, j, k\nscalar a_{ijk}"
     assert reading(r"\[ a_{i(j+1)k} = 0 \]", context=context) == "a_{i, j + 1, k} = 0"
+
+
+def test_groups_of_indices_are_declared_together(reading):
+    context = "index i, j, k, l\nscalar R_{ij,kl}"
+    assert reading(r"\[ R_{kl,ij} = 0 \]", context=context) == "R_{(k, l), (i, j)} = 0"
 
 
 STANDALONE = r"\documentclass{standalone} \def\K{3} \begin{document} \[ 0 = \K \] \end{document}"
