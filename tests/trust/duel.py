@@ -1,23 +1,32 @@
-"""The prover against the refuter, on random documents. As a script, a long run that resumes where it stopped:
+"""The prover against the refuter on random formulas, and the verdicts against the known truth on random wording.
+
+As a script, a long run that resumes where it stopped:
 
 python tests/trust/duel.py 0 80000 --log duel.jsonl --seconds 0.1
+python tests/trust/duel.py 0 80000 --minutes 30 --seconds 0.1
 python tests/trust/duel.py 417 418 --show
 """
 
 import argparse
 import gc
 import json
+import math
 import signal
 import sys
+import time
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 from generating import generate
 from judging import CannotJudgeError, objection
+from wording import Labelled, generate_labelled
 
+from proofcheck.check import check_document
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import examine
 from proofcheck.prove import find_clash, prove
@@ -27,6 +36,48 @@ INSTANCES = 15
 _SECONDS_A_DOCUMENT = 30
 _THOROUGH_EVERY = 23
 _REFUTER_SEEDS = 5
+_WRONG_VERDICTS = {
+    "true": ("refuted", "vacuous"),
+    "false": ("proved", "vacuous"),
+    "open": ("proved", "refuted", "vacuous"),
+    "disputed": ("vacuous",),
+}
+
+
+def document(seed):
+    """Half of the seeds give wording. They are drawn, since the remainders of a seed already choose other things."""
+    return generate_labelled(seed) if Random(f"half {seed}").random() < 0.5 else generate(seed)
+
+
+def compare(case, seed):
+    """The verdict of each step of a labelled document, and the faults that showed."""
+    try:
+        read = read_text(case.text, file="duel.tex")
+    except ProofcheckError as error:
+        # To refuse a `given` display that cannot be read is no wrong verdict. It lowers the share that is decided.
+        is_allowed = case.kind == "given" and "`given`" in error.message
+        return ["refused"] * len(case.labels), [] if is_allowed else [f"it is refused: {error.message}"]
+    results = check_document(read, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, diagnose=False).steps
+    faults = [f"an alarm: {alarm}" for result in results for alarm in result.alarms]
+    faults += [f"an internal error: {result.reason}" for result in results if result.internal_error]
+    if len(results) != len(case.labels):
+        faults.append(f"the number of steps is wrong: {[result.verdict for result in results]} for {case.labels}")
+    else:
+        for number, (result, label) in enumerate(zip(results, case.labels, strict=True), 1):
+            if result.verdict in _WRONG_VERDICTS[label]:
+                faults.append(f"a step that is {label} is {result.verdict}: step {number}")
+    return [result.verdict for result in results], faults
+
+
+def decided(records):
+    """For each kind of wording, how many true or false steps were proved or refuted, and how many there were."""
+    counts = defaultdict(lambda: [0, 0])
+    for record in records:
+        for label, outcome in zip(record.get("labels", ()), record["outcomes"], strict=False):
+            if label in ("true", "false"):
+                counts[record["kind"]][0] += outcome in ("proved", "refuted")
+                counts[record["kind"]][1] += 1
+    return dict(sorted(counts.items()))
 
 
 def duel(case, seed, seconds=0, *, is_thorough=False):
@@ -41,26 +92,48 @@ def duel(case, seed, seconds=0, *, is_thorough=False):
             outcomes.append("unread")
             faults += [f"a true step is unread: {step.unread.cause}"] * case.is_true
             continue
-        # The refuter tries hardest only where its success would show a fault of the prover.
-        proved = _within(seconds * (5 if is_thorough else 1), prove, step, earlier, thorough=is_thorough)
-        evidence = examine(step, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, thorough=is_thorough and bool(proved))
-        example = evidence.counterexample
-        earlier += [proved] * bool(proved)
-        outcomes.append("proved" if proved else "refuted" if example else "tested" if evidence.held else "unknown")
-        if example is None:
-            continue
-        if proved:
-            faults.append("a step is both proved and refuted")
-        elif is_thorough and _within(seconds, find_clash, step.context):
-            faults.append("a context is contradictory, and has an instance")
-        if case.is_true and not step.is_premise:
-            faults.append("a true step is refuted")
-        try:
-            if reason := objection(step, example.witness):
-                faults.append(f"a witness is rejected: {reason}")
-        except CannotJudgeError:
-            outcomes[-1] = "refuted, not judged"
+        fights = [_fight(part, earlier, seed, seconds, is_thorough) for part in (step, *step.cases)]
+        narrower = [_fight(part, earlier, seed, seconds, is_thorough) for part in step.narrowest]
+        faults += [fault for fight in fights + narrower for fault in fight.faults]
+        refutations = [fight.outcome for fight in fights + narrower if fight.outcome.startswith("refuted")]
+        if step.ambiguity:
+            outcomes.append("unknown")
+        elif all(fight.proof for fight in fights):
+            earlier.append(fights[0].proof)
+            outcomes.append("proved")
+            faults += ["a step is proved, and refuted in its narrowest reading"] * bool(refutations)
+        elif refutations:
+            outcomes.append(refutations[0])
+            faults += ["a true step is refuted"] * (case.is_true and not step.is_premise)
+        else:
+            outcomes.append("unknown" if any(fight.outcome == "unknown" for fight in fights) else "tested")
     return outcomes, faults
+
+
+class _Fight(NamedTuple):
+    outcome: str
+    proof: object
+    faults: list
+
+
+def _fight(step, earlier, seed, seconds, is_thorough):
+    """Both sides on one case of a step. Called directly, they raise their alarms, which `guarded` counts as faults."""
+    proved = _within(seconds * (5 if is_thorough else 1), prove, step, earlier, thorough=is_thorough)
+    # The refuter tries hardest only where its success would show a fault of the prover.
+    evidence = examine(step, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, thorough=is_thorough and bool(proved))
+    if evidence.counterexample is None:
+        return _Fight("proved" if proved else "tested" if evidence.held else "unknown", proved, [])
+    faults, outcome = [], "refuted"
+    if proved:
+        faults.append("a step is both proved and refuted")
+    elif is_thorough and _within(seconds, find_clash, step.context):
+        faults.append("a context is contradictory, and has an instance")
+    try:
+        if reason := objection(step, evidence.counterexample.witness):
+            faults.append(f"a witness is rejected: {reason}")
+    except CannotJudgeError:
+        outcome = "refuted, not judged"
+    return _Fight("proved" if proved else "unknown" if step.doubt or step.guessed else outcome, proved, faults)
 
 
 class _TooSlow(BaseException):
@@ -99,6 +172,8 @@ def guarded(case, seed, seconds=0):
     signal.signal(signal.SIGVTALRM, _give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_A_DOCUMENT, 1)
     try:
+        if isinstance(case, Labelled):
+            return compare(case, seed)
         return duel(case, seed, seconds, is_thorough=seed % _THOROUGH_EVERY == 0)
     except (Exception, _TooSlow) as error:
         frames = traceback.extract_tb(error.__traceback__)
@@ -129,26 +204,40 @@ def main():
     parser.add_argument("--log", type=Path, help="add a line for each seed to this file, and skip the seeds in it")
     parser.add_argument("--seconds", type=float, default=0, help="cut a proof search off after this much CPU time")
     parser.add_argument("--show", action="store_true", help="print each document")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="start no document after this much time")
+    parser.add_argument("--only", choices=("formulas", "wording"), help="pass over the seeds of the other half")
     options = parser.parse_args()
     gc.set_threshold(200_000)  # a search makes many small objects, and few cycles
     sys.unraisablehook = _hide_cut_offs
     lines = options.log.read_text().split("\n") if options.log and options.log.exists() else []
     records = {record["seed"]: record for record in (json.loads(line) for line in lines if line.endswith("}"))}
     seeds = range(options.first, options.stop)
+    deadline = time.monotonic() + 60 * options.minutes
     for seed in (seed for seed in seeds if seed not in records):
-        case = generate(seed)
+        if time.monotonic() > deadline:
+            break
+        case = document(seed)
+        half = "wording" if isinstance(case, Labelled) else "formulas"
+        if options.only not in (None, half):
+            continue
         outcomes, faults = guarded(case, seed, options.seconds)
         records[seed] = {"seed": seed, "outcomes": outcomes, "faults": faults}
-        if faults and not faults[0].startswith(_TooSlow.__name__):
+        if half == "wording":
+            records[seed] |= {"kind": case.kind, "labels": case.labels}
+        elif faults and not faults[0].startswith(_TooSlow.__name__):
             case = shrunk(case, seed, options.seconds, faults[0])
         if faults or options.show:
             print(f"seed {seed}: {'; '.join(faults or outcomes)}\n{case.text}", flush=True)
         if options.log:
             with options.log.open("a") as log:
                 log.write("\n" + json.dumps(records[seed]))
-    counts = Counter(outcome for seed in seeds for outcome in records[seed]["outcomes"])
-    faulty = [seed for seed in seeds if records[seed]["faults"]]
-    print(f"{counts.total():,} steps: {dict(counts.most_common())}; seeds with faults: {faulty or 'none'}")
+    done = [record for seed, record in sorted(records.items()) if seed in seeds]
+    for kind, (count, total) in decided(done).items():
+        print(f"{kind}: {count / total:.0%} of {total:,} true or false steps are decided")
+    counts = Counter(outcome for record in done for outcome in record["outcomes"])
+    faulty = [record["seed"] for record in done if record["faults"]]
+    print(f"{len(done):,} documents, {counts.total():,} steps: {dict(counts.most_common())}")
+    print(f"seeds with faults: {faulty or 'none'}")
     raise SystemExit(bool(faulty))
 
 

@@ -2,7 +2,9 @@
 
 import copy
 import importlib
+import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,6 +14,7 @@ from proofcheck.numeric import examine
 from proofcheck.read import read_text
 
 SEEDS = range(1, 480, 4)
+WORDING_SEEDS = range(900, 1000)
 
 
 @pytest.fixture(scope="module")
@@ -59,3 +62,55 @@ def test_the_judge_rejects_a_wrong_witness(trust, value, verdict):
     next(iter(witness["values"].values()))["rest"] = {"matrix": [[value]]}
     reason = trust.objection(step, witness)
     assert reason == verdict or reason.startswith(verdict)
+
+
+def test_no_verdict_on_wording_is_wrong_and_most_steps_are_decided(trust):
+    records = []
+    for seed in WORDING_SEEDS:
+        case = trust.generate_labelled(seed)
+        outcomes, faults = trust.compare(case, seed)
+        assert not faults, f"seed {seed}:\n{case.text}"
+        records.append({"kind": case.kind, "labels": case.labels, "outcomes": outcomes})
+    counts = trust.decided(records)
+    for kind in ("conditions", "lists", "premises", "quantifiers", "scoped macros"):
+        decided, total = counts[kind]
+        assert decided >= total / 2, kind
+
+
+@pytest.mark.parametrize(
+    ("kind", "lie", "fault"),
+    [
+        ("conditions", lambda text: re.sub(r"\bor\b", "and", text), "a step that is false is proved"),
+        ("scoped macros", lambda text: text.replace(r"\gdef", r"\def"), "a step that is true is refuted"),
+        ("words as terms", lambda text: re.sub(r"\\text{.*?}", "0", text), "a step that is open is proved"),
+        ("premises", lambda text: "% pc: skip\n" + text, "the number of steps is wrong"),
+    ],
+)
+def test_the_duel_catches_a_reader_that_lies(trust, monkeypatch, kind, lie, fault):
+    monkeypatch.setattr(trust, "read_text", lambda text, **options: read_text(lie(text), **options))
+    cases = (case for case in map(trust.generate_labelled, range(600)) if case.kind == kind)
+    faults = (found for case in cases if lie(case.text) != case.text for found in trust.compare(case, 0)[1])
+    assert any(found.startswith(fault) for found in faults)
+
+
+@pytest.mark.parametrize("change", [{"alarms": ("the kernel said no",)}, {"internal_error": True}])
+def test_an_alarm_is_a_fault_even_beside_the_right_verdict(trust, monkeypatch, change):
+    case = trust.Labelled("reasons", "% pc: scalar a\n\\[ a \\le a + 1 \\]\n", ("true",))
+    (result,) = trust.check_document(read_text(case.text)).steps
+    monkeypatch.setattr(trust, "check_document", lambda *_, **__: SimpleNamespace(steps=[replace(result, **change)]))
+    outcomes, faults = trust.compare(case, 0)
+    assert outcomes == ["proved"]
+    assert len(faults) == 1
+
+
+@pytest.mark.parametrize(
+    ("display", "outcome"),
+    [
+        (r"a^2 = a \quad \text{if } a = 0 \text{ or } a = 1", "proved"),
+        (r"a^2 = a \quad \text{if } a = 0 \text{ or } a = 2", "refuted"),
+        (r"|a| = a \quad \text{for large } a", "unknown"),
+    ],
+)
+def test_the_duel_of_formulas_respects_cases_and_doubts(trust, display, outcome):
+    case = SimpleNamespace(text=f"% pc: scalar a\n\\[ {display} \\]\n", is_true=False)
+    assert trust.duel(case, 1) == ([outcome], [])
