@@ -95,7 +95,13 @@ class Lowering:
     def name(self, declared: n.Symbol | n.Head) -> Name:
         domain = (SCALAR,) * declared.indices + declared.domain if isinstance(declared, n.Head) else ()
         role = declared.role if isinstance(declared, n.Symbol) else "real"
-        name = Name(f"{declared.serial}:{declared.name}", "varying", _shape(declared.sort), tuple(map(_shape, domain)))
+        text = f"{declared.serial}:{declared.name}"
+        if (
+            role == "index"
+            and n.Symbol(declared.name, declared.sort, "integer", declared.serial) in self.context.declared
+        ):
+            text = f"running {text}"  # both are whole, so only the text can tell them apart
+        name = Name(text, "varying", _shape(declared.sort), tuple(map(_shape, domain)))
         has_small = self.context.small is not None
         varies = has_small and self.context.varies(declared)
         if role == "small":

@@ -162,3 +162,13 @@ def test_work_does_not_double_with_each_level(step):
     for _ in range(40):
         fraction = 1 / n.Multiply(2, fraction)
     assert Lowering(Context()).term(fraction) == Poly.of(1)
+
+
+def test_an_index_does_not_capture_an_integer_that_is_spelled_like_it():
+    fixed, running, i = n.Symbol("N", role="integer"), n.Symbol("N", role="index"), n.Symbol("i", role="index")
+    a = n.Head("a_{#1,#2}", fixed.sort)
+    context = Context((running, fixed, i, a), {running: (running >= 0,), i: (i <= fixed,)})
+    lowering = Lowering(context)
+    (formula,) = lowering.hypothesis(a[running, i] >= 0).formulas
+    assert lowering.name(fixed) != lowering.name(running)
+    assert lowering.name(fixed) in free_names(formula)
