@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -16,12 +17,14 @@ from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relatio
 from proofcheck.kernel.polynomials import ONE, SCALAR, Name, Poly
 from proofcheck.prove import lemmas, tactics
 from proofcheck.prove.divergence import fails_sympys_tests, has_large_terms
+from proofcheck.prove.elementary import has_no_solution, is_between_wholes, is_false_of_numbers, whole_roots
 from proofcheck.prove.facts import Budget, Exhausted
 from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import circumstances_of, hypotheses_of
 from proofcheck.prove.provisos import REAL_POWER, provisos_of
 from proofcheck.prove.scope import Scope
+from proofcheck.prove.singular import is_singular
 
 QUICK_WORK = 1_000
 THOROUGH_WORK = 20_000
@@ -64,15 +67,19 @@ def _impossible(scope: Scope, provisos: Mapping[Formula, str], *, thorough: bool
     needed, questions = _in_force(scope, provisos)
     found = _plainly_false(scope, needed)
     if found or not thorough:
-        return found
-    if found := _clash(scope, needed, tactics.GLANCE):
+        return found or _cancelled(scope, needed)
+    found = [text for proviso, text in needed.items() if isinstance(proviso, Relation) and has_no_solution(proviso)]
+    if found := found or _clash(scope, needed, tactics.GLANCE):
         return found
     for question in questions[:MOST_SPLITS]:
         cases = scope.assuming(question), scope.assuming(question.negation)
         yes, no = (_plainly_false(case, _in_force(case, provisos)[0]) for case in cases)
         if yes and no:
             return yes + no
-    return _clash(scope, needed, tactics.CLASH) or _denied(scope, needed)
+    with suppress(Exhausted):
+        if found := _clash(scope, needed, tactics.CLASH):
+            return found
+    return _denied(replace(scope, budget=Budget(THOROUGH_WORK)), needed)  # that search may have used up the work
 
 
 def _in_force(scope: Scope, provisos: Mapping[Formula, str]) -> tuple[dict[Formula, str], list[Relation]]:
@@ -104,6 +111,7 @@ def _instances(variables: Sequence[Name], parts: tuple[Formula, ...]) -> Iterato
     if isinstance(conclusion, Relation) and conclusion.poly.free == {variable}:
         values = map(Poly.of, SMALL_INDICES)
         roots += islice((v for v in values if is_false(replaced(conclusion, assignment([variable], [v])))), 3)
+        roots += map(Poly.of, whole_roots(conclusion.poly))
     for value in dict.fromkeys(root for root in roots if root is not None):
         chosen = assignment([variable], [value])
         yield from _instances(variables[:-1], tuple(replaced(part, chosen) for part in parts))
@@ -135,10 +143,28 @@ def _plainly_false(scope: Scope, needed: Mapping[Formula, str]) -> list[str]:
 def _is_ruled_out(knowledge: Knowledge, proviso: Relation) -> bool:
     if proviso.op != "=":
         knowledge.focus(proviso.poly)
-        return knowledge.quick(proviso.negation) is not None
-    # A A⁻¹ = I fails where A² = 0.
+        if knowledge.quick(proviso.negation):
+            return True
+        return is_false_of_numbers(Relation(knowledge.reduce(proviso.poly), proviso.op))
     inverted = (atom.args[0] for atom in proviso.poly.atoms() if atom.op == "inverse")
-    return any(invertible(base) == proviso and not knowledge.reduce(base * base) for base in inverted)
+    return any(invertible(base) == proviso and is_singular(knowledge, base) for base in inverted)
+
+
+def _cancelled(scope: Scope, needed: Mapping[Formula, str]) -> list[str]:
+    """A proviso that only round-off can meet, such as ‖x‖² ≠ ⟨x, x⟩: its terms cancel, or do so at best."""
+    for proviso, text in needed.items():
+        if (
+            isinstance(proviso, Relation)
+            and proviso.op in (">", "!=")
+            and _may_cancel(proviso.poly)
+            and tactics.first(tactics.GLANCE)(scope, proviso.negation)
+        ):
+            return [text]
+    return []
+
+
+def _may_cancel(p: Poly) -> bool:
+    return len(p.terms.keys() - {ONE}) > 1 and any(atom.op != "apply" for atom in p.atoms())
 
 
 def _clash(scope: Scope, needed: Mapping[Formula, str], tactic: tactics.Tactic) -> list[str]:
@@ -163,7 +189,7 @@ def _for_power(scope: Scope, base: Poly, exponent: Poly) -> Iterator[Relation]:
         offset = reduced.terms.get(ONE, 0)
         is_fraction = isinstance(offset, Fraction) and t.is_whole(reduced - offset)
         gaps = ((Relation(exponent - low, ">"), Relation(-exponent + low + 1, ">")) for low in (0, -1))
-        if is_fraction or any(all(map(knowledge.quick, gap)) for gap in gaps):
+        if is_fraction or is_between_wholes(reduced) or any(all(map(knowledge.quick, gap)) for gap in gaps):
             yield Relation(base, ">=")
 
 
