@@ -48,8 +48,10 @@ class Domain:
     subject: Atoms
     kind: Kind = ""
     space: Atoms = ()  # such as ℝ^n, for a vector or a matrix
+    is_set: bool = False  # it is written as a set or a list, and not as bounds
     is_quantified: bool = False  # so that no hypothesis on the name applies either
     is_certain: bool = True  # False if the author may mean only those values that the declaration allows
+    keeps_other_bounds: bool = False  # only a declared bound that the case plainly goes past may give way
 
 
 Case: TypeAlias = tuple[Bound | Domain, ...]

@@ -31,7 +31,7 @@ _SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive"
 _KINDS: dict[str, Kind] = {"integer": "whole", "real": "real", "scalar": "real", "vector": "vector"}
 _KINDS |= {"matrix": "matrix", "matrice": "matrix"}
 _NATURAL = ("natural", "whole")
-_PLAIN = v.words("is are be a an number value constant fixed given both strictly index indice point")
+_PLAIN = v.words("is are be a an number value fixed given both strictly index indice point")
 # Beside a part that has no reading, these may take a statement beyond the values that are declared.
 _WIDENING = v.words("negative nonpositive real complex vector matrix matrice no")
 _DENIED = {r"\nleq": ">", r"\ngeq": "<", r"\nless": r"\ge", r"\ngtr": r"\le"}
@@ -93,6 +93,8 @@ class _Reader:
         is_widening = bool(words & _WIDENING) and any(clause.mode != "if" for clause in clauses)
         if self.choices.doubt and (is_widening or any(clause.mode == "some" for clause in clauses[:-1])):
             self.choices.ambiguity = self.choices.ambiguity or self.choices.doubt
+        if _may_list_cases(clauses, units) and self.choices.is_wide("its condition may list several cases"):
+            return c.any_of([unit.cases for unit in units])
         return self._joined(units, is_list=all(clause.mode == "for" for clause in clauses))
 
     def _unread(self, cause: str = "could not be read") -> Cases:
@@ -144,7 +146,9 @@ class _Reader:
         pairs = list(combinations(parts, 2))
         overlaps = {c.overlap(first, second) for first, second in pairs}
         if is_list and any(_are_values(first, second) for first, second in pairs):
-            overlaps.add("none")
+            overlaps.add("little")
+        if is_list and has_one_subject and len(parts) > 1 and all(len(c.bounds_of(part[0])) == 2 for part in parts):
+            overlaps.add("little")  # nobody writes an intersection as two intervals
         if overlaps <= {"some"}:
             return c.all_of(parts)
         if not has_one_subject:
@@ -162,6 +166,8 @@ class _Reader:
             count = _extent(rest)
             group, rest = rest[:count], rest[count:]
             units.append(_Unit(group[0].joint, self._unit(group, rest)))
+            if rest and _may_share_bound(group[-1], rest[0]) and not self.choices.is_wide("a bound may be shared"):
+                self._unread()
         return units
 
     def _unit(self, group: list[Item], rest: list[Item]) -> Cases:
@@ -207,7 +213,9 @@ class _Reader:
                 parts.append(self._sets(subject).naturals())
             elif word in _KINDS:
                 parts.append([(replace(self._domain(subject), kind=_KINDS[word]),)])
-            elif word not in _PLAIN:
+            elif word not in _PLAIN and not (
+                word == "constant" and self.mode == "all"
+            ):  # "for a constant c" is "for some"
                 self._unread()
         return c.all_of(parts)
 
@@ -251,9 +259,11 @@ class _Reader:
                 return self._unread()
             if not _is_trivial(left, relation, right):
                 found.append(Bound(left, relation, right))
+        bounded = sides[1:-1] or [sides[0] if c.has_letters(sides[0]) else sides[1]]
         if self.mode == "all":
-            bounded = sides[1:-1] or [sides[0] if c.has_letters(sides[0]) else sides[1]]
             found += [replace(self._domain(_sole_name(side)), is_certain=self.is_first) for side in bounded]
+        elif self.mode == "for" or self.condition.is_bracketed:
+            found += [Domain(side, is_certain=False, keeps_other_bounds=True) for side in bounded]
         return [tuple(found)]
 
     def _shared_bounds(self, group: list[Item], sides: list[list[Atom]], first: Atom) -> tuple[list[Atoms], Cases]:
@@ -275,7 +285,18 @@ class _Reader:
         return Domain(subject, is_quantified=self.mode == "all", is_certain=is_certain or is_bare)
 
     def _sets(self, subject: Atoms) -> SetReader:
-        return SetReader(self._domain(subject), self.scope, self.choices, self.at)
+        return SetReader(replace(self._domain(subject), is_set=True), self.scope, self.choices, self.at)
+
+
+def _may_list_cases(clauses: list[Clause], units: list[_Unit]) -> bool:
+    """Whether one opener comes again, as in "for a = 0 and for b = 0". The ranges of two indices hold together."""
+    if len(clauses) < 2 or not all(clause.joint in ("and", ",", "gap") for clause in clauses[1:]):
+        return False
+    if any(clause.opener != clauses[0].opener or clause.mode not in ("for", "if") for clause in clauses):
+        return False
+    if c.subject_of(c.any_of([unit.cases for unit in units])) and clauses[0].mode == "for":
+        return c.overlap(units[0].cases, units[1].cases) != "none" and not _are_values(units[0].cases, units[1].cases)
+    return not all(any(domain.kind for case in unit.cases for domain in c.domains_of(case)) for unit in units)
 
 
 def _extent(items: list[Item]) -> int:
@@ -306,6 +327,13 @@ def _extent(items: list[Item]) -> int:
     return (
         end + 1 if following.joint in (",", "gap") and _closes_bounds(sides[0], relations[0], following.formula) else 1
     )
+
+
+def _may_share_bound(item: Item, following: Item) -> bool:
+    r"""As in `0 \le a \le b, c \le 1`."""
+    sides, relations = split_at_relations(item.formula)
+    is_chain = len(relations) > 1 and _is_name(sides[-1]) and following.joint == ","
+    return is_chain and _closes_bounds(sides[0], relations[-1], following.formula)
 
 
 def _closes_bounds(low: Atoms, relation: Atom, formula: Atoms) -> bool:
@@ -349,7 +377,7 @@ def _is_trivial(left: Atoms, relation: Atom, right: Atoms) -> bool:
 
 
 def _are_values(first: Cases, second: Cases) -> bool:
-    """Whether one of two conditions on a subject fixes its value, so that they can only be separate cases."""
+    """Whether one of two conditions on a subject fixes its value, so that they are likely to be separate cases."""
     signs = {each.relation.text for case in (*first, *second) for each in c.bounds_of(case)}
     both = all(c.bounds_of(case) for case in (*first, *second))
     return both and "=" in signs and r"\ne" not in signs and bool(c.subject_of(first + second))

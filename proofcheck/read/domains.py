@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR, UNIT, Sort
@@ -37,7 +38,8 @@ def within(case: Case, statement: Atoms, scope: Scope, choices: Choices) -> Scop
 def _merged(domains: Sequence[Domain]) -> list[Domain]:
     """One domain for each subject: the one that says most of its kind."""
     best: dict[str, Domain] = {}
-    for domain in sorted(domains, key=lambda d: ["unknown", "", "real", "vector", "matrix", "whole"].index(d.kind)):
+    kinds = ["unknown", "", "real", "vector", "matrix", "whole"]
+    for domain in sorted(domains, key=lambda d: (not d.keeps_other_bounds, kinds.index(d.kind))):
         best[spell(domain.subject)] = domain
     return list(best.values())
 
@@ -108,7 +110,7 @@ class _Domains:
             self._introduce(subject, SCALAR, "integer" if domain.kind == "whole" else "real")
         elif name is None and len(parts := split(subject[1:-1], ",")) > 1 and subject[0].text == "(":
             for part in filter(None, parts):
-                self.bind(Domain(part, "unknown", (), domain.is_quantified, domain.is_certain))
+                self.bind(replace(domain, subject=part, kind="unknown", space=()))
         elif domain.kind == "whole" and not isinstance(name, n.Symbol | n.Dimension):
             self.choices.doubt = self.choices.doubt or f"{spell(subject)} is whole here, which could not be used"
         if isinstance(name, n.Symbol | n.Head):
@@ -125,6 +127,10 @@ class _Domains:
             return
         own = scope.bounds_of(name)
         lost = [bound for bound in own if not self._is_implied(bound, name, domain)]
+        if domain.keeps_other_bounds:
+            lost = [bound for bound in lost if self._is_passed(bound, name)]
+            if not lost:
+                return
         others = [names_of(h.statement) for h in scope.hypotheses if h.statement not in own and role != "index"]
         others += [n.names_in(bound) for index, bounds in scope.ranges.items() if index != name for bound in bounds]
         others = [names for names in others if name in names]
@@ -132,7 +138,12 @@ class _Domains:
         is_hidden = is_freed or (domain.is_quantified and bool(others) and role != "index")
         # Where other names depend on it, or it runs over a range, the author may well mean to stay within those.
         is_tied = any(len(names) > 1 for names in (*others, *map(n.names_in, lost)))
-        is_sure = domain.is_certain and not is_tied and role != "small" and (role != "index" or bool(domain.kind))
+        is_sure = (
+            domain.is_certain
+            and not is_tied
+            and role != "small"
+            and (role != "index" or bool(domain.kind) or domain.is_set)
+        )
         ambiguity = f"its condition may or may not take {spelling} beyond what the directives allow"
         if (lost or is_hidden) and (is_sure or self.choices.is_wide(ambiguity)):
             name = self._widened(name, lost, is_hidden=is_hidden, is_freed=is_freed)
@@ -164,7 +175,12 @@ class _Domains:
         pairs = [ordered(relation) for relation in stated if relation.op != "!="]
         pairs += [(relation.rhs, relation.lhs, False) for relation in stated if relation.op == "="]
         is_floor = name in n.names_in(high)
-        if name in self.scope.ranges and is_floor and not domain.kind and _only_bound_above(high, pairs):
+        if (
+            name in self.scope.ranges
+            and is_floor
+            and not (domain.kind or domain.is_set)
+            and _only_bound_above(high, pairs)
+        ):
             return True  # in `for all k <= N`, the index still starts where it was declared to
         if declared.op in ("=", "!="):
             return declared in stated
@@ -176,6 +192,16 @@ class _Domains:
             if first is not None and second is not None and first < second:
                 return True
             if (inner == outer or (first is not None and first == second)) and (strict or not is_strict):
+                return True
+        return False
+
+    def _is_passed(self, declared: n.Relation, name: Name) -> bool:
+        """Whether the case bounds the name on the same side, by a number, as the declaration does."""
+        low, high, _ = ordered(declared)
+        stated = (relation for bound in self.bounds if (relation := self._relation(bound)) is not None)
+        for lower, upper, _ in (ordered(relation) for relation in stated if relation.op not in ("=", "!=")):
+            ends = (low, lower) if high == upper == name else (high, upper) if low == lower == name else ()
+            if ends and all(number_in(end) is not None for end in ends):
                 return True
         return False
 

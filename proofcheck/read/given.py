@@ -9,15 +9,15 @@ from proofcheck.claims.sorts import SCALAR
 from proofcheck.claims.statements import Forall
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import cases as c
-from proofcheck.read.atoms import Atoms, spell
+from proofcheck.read.atoms import Atoms, every_atom, spell, split, texts
 from proofcheck.read.cases import Case, Choices
 from proofcheck.read.conditions import cases_of, quantified_names
 from proofcheck.read.declarations import place_of
 from proofcheck.read.formulas import read_hypotheses
-from proofcheck.read.links import Link
-from proofcheck.read.scope import Scope, mapped_relations
+from proofcheck.read.links import Chain, Condition, Link
+from proofcheck.read.scope import Scope, floor_in, mapped_relations
 from proofcheck.read.source import Token, Unreadable
-from proofcheck.read.steps import conditions_of
+from proofcheck.read.steps import label_doubt
 
 
 class _NotAssumed(Exception):
@@ -28,12 +28,15 @@ def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> Non
     """A statement that is not assumed in full gets a note. After one, no step is refuted."""
     if not links:
         raise Unreadable("the display after this `given` holds no relation: remove the directive", directive)
-    ranges = {other for link in links for other in link.chain.ranges if other.links and not other.conditions}
-    for link in links:
-        if link.chain in ranges and link.chain.is_premise:
-            continue
+    chains = list(dict.fromkeys(link.chain for link in links))
+    # Held for every value of its index, a range would be false.
+    ranges = [chain for chain in chains if _is_index_range(chain, scope)] if len(chains) > 1 else []
+    is_premise = {chain: chain.is_premise for chain in chains}  # before a bound is taken for a condition
+    for link in (link for link in links if link.chain not in ranges):
         try:
-            doubt = _assume(link, scope)
+            if is_premise[link.chain]:
+                raise _NotAssumed("it is only a premise, or one of several alternatives")
+            doubt = _assume(link, ranges, [chain for chain in chains if chain not in ranges], scope)
         except _NotAssumed as reason:
             doubt = f"was not assumed, since {reason}"
         except ProofcheckError as error:
@@ -45,82 +48,133 @@ def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> Non
             scope.doubt = scope.doubt or f"the `given` display on line {place.line} {doubt}"
 
 
-def _assume(link: Link, scope: Scope) -> str:
+def _is_index_range(chain: Chain, scope: Scope) -> bool:
+    letters = [atom for atom in chain.atoms if atom.letter]
+    is_about_wholes = all(
+        scope.names.is_whole(atom) or not (atom.has_scripts or scope.names.of_atom(atom)) for atom in letters
+    )
+    return is_about_wholes and any(map(scope.names.is_index, letters)) and not chain.conditions
+
+
+def _assume(link: Link, ranges: list[Chain], statements: list[Chain], scope: Scope) -> str:
     chain = link.chain
-    sure, possible = conditions_of(chain, scope)
-    for other in chain.ranges:  # beside a hypothesis, a bound on a fixed number is one more hypothesis
-        if any(condition.atoms == other.atoms for condition in possible):
-            other.is_premise, possible = False, [condition for condition in possible if condition.atoms != other.atoms]
+    indices = {atom.text for atom in every_atom(chain.atoms) if scope.names.is_index(atom)}
+    own = [other for other in ranges if indices & {*texts(other.atoms)}]
+    # What is only possibly its condition, and is a statement of this display, is one more hypothesis.
+    stated = {id(atom) for other in (*statements, *ranges) for atom in other.atoms}
+    possible = [each for each in chain.possible if id(each.atoms[0]) not in stated]
+    conditions = [*chain.conditions, *(Condition(other.atoms, is_premise=True) for other in own), *possible]
     choices = Choices(widest=False, trusts_declarations=True)
-    cases = cases_of([*sure, *possible], chain.atoms, scope, choices)
-    if reason := chain.ambiguity or chain.doubt or choices.ambiguity or choices.doubt:
+    cases = cases_of(conditions, chain.atoms, scope, choices)
+    if reason := chain.ambiguity or chain.doubt or choices.ambiguity or choices.doubt or label_doubt(link):
         raise _NotAssumed(reason)
-    if chain.is_premise:
-        raise _NotAssumed("it is only a premise, or one of several alternatives")
-    named = [name for condition in sure for name in quantified_names(condition)]
-    doubts = [_assume_case(link, case, named, scope) for case in cases]
-    doubt = choices.choice or next(filter(None, doubts), "") or ("a condition beside it may apply" if possible else "")
+    named = [name for condition in chain.conditions for name in quantified_names(condition)]
+    doubts = [_assume_case(item, case, named, scope) for item in _relations(link, scope) for case in cases]
+    _doubt_bare_bounds(chain, statements, scope)
+    may_not_apply = possible or (len(statements) > 1 and any(other not in chain.ranges for other in own))
+    doubt = (
+        choices.choice or next(filter(None, doubts), "") or ("a condition near it may apply" if may_not_apply else "")
+    )
     return f"was assumed in its weakest reading, since {doubt}" if doubt else ""
 
 
-def _assume_case(link: Link, case: Case, named: list[Atoms], scope: Scope) -> str:
-    """Hold the link for all values of its variables. A whole variable becomes an index with the case as its range."""
-    item, at = [*link.left, link.relation, *link.right], link.relation
+def _relations(link: Link, scope: Scope) -> list[c.Bound]:
+    r"""The link itself, or the bounds that `a, b \ge 0` and `a \in [0, 1]` stand for."""
+    whole = c.Bound(link.left, link.relation, link.right)
+    if link.relation.text not in (r"\in", r"\notin") and len(split(whole.atoms, ",")) == 1:
+        return [whole]
+    choices = Choices(widest=True)
+    case, *others = cases_of([Condition(whole.atoms, is_premise=True)], whole.atoms, scope, choices)
+    if others or choices.doubt or choices.choice or any(domain.kind for domain in c.domains_of(case)):
+        raise _NotAssumed(choices.doubt or choices.choice or "it says more than bounds can")
+    return c.bounds_of(case)
+
+
+def _doubt_bare_bounds(chain: Chain, statements: list[Chain], scope: Scope) -> None:
+    r"""`f(x) \ge 0, \quad x \ge 0` may speak of every such x, and `0 \le a, b \le 1` may bound both names."""
+    line = chain.links[0].relation.token.place.line
+    for other in chain.ranges:
+        bounded = {atom.text for atom in other.atoms if atom.letter}
+        names = [scope.names.of_atom(atom) for atom in chain.atoms if atom.letter]
+        doubted: list[object] = [name for name in names if isinstance(name, n.Head) and bounded & {*texts(chain.atoms)}]
+        last, first = chain.atoms[-1], other.atoms[0]
+        if other in statements and last.letter and first.letter and first.order - last.order <= 2:
+            doubted += [scope.names.of_atom(atom) for atom in (last, first)]
+        for name in doubted:
+            if isinstance(name, n.Symbol | n.Head):
+                scope.doubts_on[name] = f"the bounds on line {line} may say more than was assumed: write them out"
+
+
+def _assume_case(statement: c.Bound, case: Case, named: list[Atoms], scope: Scope) -> str:
+    """Hold a statement for all values of its variables. Gives the doubt, if it may be meant for more of them."""
+    item, at = statement.atoms, statement.relation
     (relation, _), *read = read_hypotheses([item, *(bound.atoms for bound in c.bounds_of(case))], scope, at)
     bounds = [bound for bound, _ in read]
-    domains = {
-        _symbol(domain.subject, scope): domain
-        for domain in c.domains_of(case)
-        if domain.is_certain or domain.is_quantified
-    }
-    variables = dict.fromkeys([*(_symbol(name, scope) for name in named), *domains])
-    variables |= {name: None for bound in bounds for name in n.names_in(bound) if name in scope.ranges}
-    if any(not n.names_in(bound).keys() & variables.keys() for bound in bounds) or len(domains) < len(
-        {spell(d.subject) for d in c.domains_of(case)}
-    ):
+    sets = [domain for domain in c.domains_of(case) if not domain.keeps_other_bounds]
+    kinds: dict[n.Symbol, c.Kind] = {_symbol(name, scope): "" for name in named}
+    kinds |= {name: "" for bound in bounds for name in n.names_in(bound) if name in scope.ranges}
+    for domain in sets:
+        name = _symbol(domain.subject, scope)
+        kinds[name] = domain.kind or kinds.get(name, "")
+    if not all(n.names_in(bound).keys() & kinds.keys() for bound in bounds) or not all(map(_is_binding, sets)):
         raise _NotAssumed("only the range of a whole variable can be its condition")
-    fresh: dict[n.Symbol, n.Symbol] = {}
-    ranges: dict[n.Symbol, list[n.Relation]] = {}
-    doubt = ""
-    for name in variables:
-        kind = domains[name].kind if name in domains else ""
-        own = [bound for bound in bounds if name in n.names_in(bound)]
-        declared = [] if kind else scope.bounds_of(name)
-        if name in domains and not kind and declared and name.role != "index":
-            doubt = f"its condition may take {name} beyond its declaration"
-        if kind == "whole" or (n.is_whole(name) and not kind):
-            if name.role == "index" and not own and not kind:
-                continue
-            fresh[name], ranges[name] = scope.fresh(n.Symbol(name.name, SCALAR, "index")), [*declared, *own]
-        elif own or name.role != "real" or (kind and (kind == "real") != name.sort.is_scalar):
-            raise _NotAssumed(f"a hypothesis for all real {name} can have no condition on it")
-        elif declared:
-            doubt = f"it may be meant for {name} beyond its declaration, or only within it"
-        else:
-            fresh[name] = scope.fresh(name)
-
-    def renamed(relations: Sequence[n.Relation]) -> list[n.Relation]:
-        return mapped_relations(relations, lambda term: n.substitute(term, fresh))
-
-    done: set[n.Symbol] = set()
-    for old, own in ranges.items():
-        done.add(old)
-        # The new index goes first, so that its name still means the declared one.
-        scope.declared = {fresh[old]: None, **scope.declared}
-        scope.ranges[fresh[old]] = tuple(renamed([b for b in own if not n.names_in(b).keys() & ranges.keys() - done]))
-    (general,) = renamed([relation])
-    scope.changed()
-    reached = scope.context.indices_among(n.names_in(general))
-    if any(fresh[name] not in reached and any(bound in bounds for bound in own) for name, own in ranges.items()):
-        raise _NotAssumed("its condition is on a variable that it does not mention")
-    quantified = tuple(new for new in fresh.values() if new.role == "real" and new in n.names_in(general))
-    if not quantified and _may_define_map(general):
-        fix = r"add \forall if it holds for every argument"
-        scope.doubts_on[general.lhs.args[0]] = (
-            f"the `given` on line {at.token.place.line} was assumed for {general.lhs} alone: {fix}"
-        )
+    variables = _Variables(bounds, scope)
+    doubts = [variables.add(name, kind) for name, kind in kinds.items()]
+    general = variables.declared_in(relation)
+    quantified = tuple(new for new in variables.fresh.values() if new.role == "real" and new in n.names_in(general))
+    if not quantified and isinstance(value := general.lhs, n.Apply) and _may_define_map(general):
+        doubt = f"the `given` on line {at.token.place.line} was assumed for {value} alone"
+        scope.doubts_on[value.head] = rf"{doubt}: add \forall if it holds for every argument"
     scope.hold(Forall(quantified, general) if quantified else general, place_of(item))
-    return doubt
+    return next(filter(None, doubts), "")
+
+
+def _is_binding(domain: c.Domain) -> bool:
+    return domain.is_certain or domain.is_quantified
+
+
+class _Variables:
+    """Those of one hypothesis. A whole variable becomes an index, whose range is the condition."""
+
+    def __init__(self, bounds: list[n.Relation], scope: Scope) -> None:
+        self.bounds, self.scope = bounds, scope
+        self.fresh: dict[n.Symbol, n.Symbol] = {}
+        self.ranges: dict[n.Symbol, list[n.Relation]] = {}
+
+    def add(self, name: n.Symbol, kind: c.Kind) -> str:
+        """Gives the doubt, if the name may be meant to range beyond its declaration."""
+        own = [bound for bound in self.bounds if name in n.names_in(bound)]
+        declared = [] if kind else self.scope.bounds_of(name)
+        doubt = f"it may be meant for {name} beyond its declaration"
+        if kind == "whole" or (n.is_whole(name) and not kind):
+            if name.role != "index" or own or kind:
+                self.fresh[name] = self.scope.fresh(n.Symbol(name.name, SCALAR, "index"))
+                self.ranges[name] = [*declared, *own]
+            stated, floor = floor_in(own, name), floor_in(declared, name)
+            return doubt if stated is not None and floor is not None and stated < floor else ""
+        if own or name.role != "real" or (kind and (kind == "real") != name.sort.is_scalar):
+            raise _NotAssumed(f"a hypothesis for all real {name} can have no condition on it")
+        if not declared:
+            self.fresh[name] = self.scope.fresh(name)
+        return doubt if declared else ""
+
+    def declared_in(self, relation: n.Relation) -> n.Relation:
+        """Declare the new indices, and give the relation in terms of the variables."""
+        scope, later = self.scope, set(self.ranges)
+        for old, bounds in self.ranges.items():
+            later.remove(old)
+            # The new index goes first, so that its name still means the declared one.
+            scope.declared = {self.fresh[old]: None, **scope.declared}
+            scope.ranges[self.fresh[old]] = self._renamed([b for b in bounds if later.isdisjoint(n.names_in(b))])
+        scope.changed()
+        (general,) = self._renamed([relation])
+        reached = scope.context.indices_among(n.names_in(general))
+        if any(self.fresh[old] not in reached and {*self.bounds} & {*bounds} for old, bounds in self.ranges.items()):
+            raise _NotAssumed("its condition is on a variable that it does not mention")
+        return general
+
+    def _renamed(self, relations: Sequence[n.Relation]) -> tuple[n.Relation, ...]:
+        return tuple(mapped_relations(relations, lambda term: n.substitute(term, self.fresh)))
 
 
 def _may_define_map(relation: n.Relation) -> bool:

@@ -68,3 +68,4 @@ class Part:
     display: int
     is_new: bool = True  # False where a chain goes on
     after_prose: bool = False  # it opens a display that prose parts from the one before
+    opening: list[Atom] = field(default_factory=list)  # as much of its lead as opens its row

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, depths
+from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, depths, texts
 from proofcheck.read.words import is_worded
 
 Joint: TypeAlias = Literal["", ",", "gap", "and", "or"]
@@ -105,7 +105,7 @@ def _tokens(atoms: Atoms) -> list[Atom | str]:
         if (
             depth
             or not (is_worded(atom) or atom.text in (r"\neg", GAP, CELL, ",", ";", ":", "."))
-            or (atom.text == "." and _is_decimal_point(atoms, atom))
+            or (atom.text in ".:" and _is_inside_value(atoms, atom))
         ):
             tokens.append(atom)
         elif atom.text == WORDS:
@@ -115,9 +115,12 @@ def _tokens(atoms: Atoms) -> list[Atom | str]:
     return tokens
 
 
-def _is_decimal_point(atoms: Atoms, stop: Atom) -> bool:
-    following = atoms[atoms.index(stop) + 1 :][:1]
-    return bool(following) and following[0].text in v.DIGITS and not following[0].spaced
+def _is_inside_value(atoms: Atoms, mark: Atom) -> bool:
+    """A decimal point, or the marks of 1:n and 1..n, which have no reading."""
+    i = atoms.index(mark)
+    before, after = texts(atoms[max(0, i - 1) : i]), atoms[i + 1 : i + 2]
+    is_tight = bool(after) and not after[0].spaced and not is_worded(after[0]) and after[0].text not in (GAP, CELL)
+    return is_tight and (after[0].text in v.DIGITS or bool({*before} & {".", *v.DIGITS}))
 
 
 def _words(atom: Atom) -> list[Atom | str]:

@@ -12,7 +12,7 @@ from typing import Literal
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, DEFINES, GAP, WORDS, Atom, Atoms, texts
+from proofcheck.read.atoms import CELL, DEFINES, GAP, WORDS, Atom, Atoms, every_atom, split_at_relations, texts
 from proofcheck.read.cases import has_letters
 from proofcheck.read.links import Chain, Condition, Part
 from proofcheck.read.segments import is_range
@@ -29,6 +29,7 @@ class _Statement:
     display: int
     after_prose: bool
     last_row: int
+    opening: list[Atom]  # as much of its lead as opens its row
     leading: list[Condition] = field(default_factory=list)  # those of its conditions that stand before it
     premises: list[Condition] = field(default_factory=list)
 
@@ -61,7 +62,7 @@ def connect(parts: Sequence[Part]) -> None:
     for part in parts:
         lead, after_prose = lead + part.lead, after_prose or part.after_prose
         if isinstance(chain := part.content, Chain):
-            new = _Statement(chain, lead, part.row, part.display, after_prose, part.row)
+            new = _Statement(chain, lead, part.row, part.display, after_prose, part.row, part.opening)
             statements.setdefault(chain, new).last_row = part.row
             lead, after_prose = [], False
     displays = [list(group) for _, group in groupby(parts, key=lambda part: part.display)]
@@ -117,12 +118,13 @@ class _Display:
     def _attach_backward(self, condition: Condition, i: int, *, is_sure: bool) -> None:
         earlier = list(dict.fromkeys(statement for _, statement in self._chains(self.parts[:i][::-1])))
         own = earlier[0].chain
-        same_row = [c for c in earlier[0].trailing if c.row == condition.row or _continues(self.parts[i])]
+        is_next = isinstance(self.parts[i - 1].content, Condition) or bool(_kinds(self.parts[i].lead) & {"and", "or"})
+        same_row = [c for c in earlier[0].trailing if c.row == condition.row or is_next]
         if is_sure and same_row:
             same_row[-1].atoms += [*self.parts[i].lead, Atom(",", condition.atoms[0].token), *condition.atoms]
         else:
             (own.conditions if is_sure else own.possible).append(condition)
-        is_universal = any(map(w.is_universal, condition.atoms)) or r"\in" in texts(condition.atoms)
+        is_universal = _is_universal(condition)
         is_listed = is_sure and _only_names_sets(condition.atoms)
         for later, statement in pairwise(earlier):
             is_listed = is_listed and (later.has(",") or "and" in later.kinds) and not statement.trailing
@@ -134,52 +136,89 @@ class _Display:
                 statement.chain.possible.append(condition)
 
     def _attach_forward(self, condition: Condition, i: int, *, is_sure: bool) -> None:
-        row = None
-        for part in self.parts[i + 1 :]:
-            if not isinstance(part.content, Chain) or not part.is_new:
-                continue
-            statement = self.statements[part.content]
-            if row is not None:
-                opens = self.parts[self.parts.index(part) - 1]
-                is_parted = statement.has(".", ";") or _says(
-                    statement.lead, "but", "while", "whereas", "otherwise", "else"
-                )
-                has_own = (
-                    isinstance(opens.content, Condition) and self._direction(self.parts.index(opens)) != "backward"
-                )
+        later = [
+            j
+            for j in range(i + 1, len(self.parts))
+            if isinstance(self.parts[j].content, Chain) and self.parts[j].is_new
+        ]
+        for j in later:
+            ((part, statement),) = self._chains([self.parts[j]])
+            if j != later[0]:
+                has_own = isinstance(self.parts[j - 1].content, Condition) and self._direction(j - 1) != "backward"
                 if has_own and not any(map(w.is_universal, condition.atoms)) and not statement.has(*v.ARROWS):
                     return
-                is_sure = is_sure and part.row == row and not is_parted and not has_own
-            row = part.row if row is None else row
+                is_sure = is_sure and part.row == self.parts[later[0]].row and not (has_own or self._stands_apart(j))
             if is_sure:
                 statement.leading.append(condition)
-            (part.content.conditions if is_sure else part.content.possible).append(condition)
+            (statement.chain.conditions if is_sure else statement.chain.possible).append(condition)
+
+    def _stands_apart(self, i: int) -> bool:
+        """Whether the words before a statement, or a quantifier after it, free it from the condition of its row."""
+        lead = self.parts[i].lead
+        words = {word for atom in lead if atom.text == WORDS for word in w.words_of(atom)}
+        after = self.parts[i + 1].content if i + 1 < len(self.parts) else None
+        is_quantified = isinstance(after, Condition) and _is_universal(after) and self._direction(i + 1) != "forward"
+        return _has(lead, ".", ";") or not words <= {"and", "also", "so", "hence", "thus", "therefore"} or is_quantified
 
 
 def _follow(statement: _Statement, earlier: list[_Statement]) -> None:
     """Relate a statement to those before it, as its lead says."""
-    chain, before = statement.chain, earlier[-1] if earlier else None
+    chain = statement.chain
     same_row = list(takewhile(lambda other: other.last_row == statement.row, reversed(earlier)))[::-1]
     if statement.has(r"\implies"):
         _conclude(statement, earlier)
     elif statement.has(r"\iff", r"\impliedby") or statement.kinds & {"iff", "or"}:
-        for other in (statement, *(same_row or earlier[-1:])):
-            other.chain.is_premise = True
-    elif statement.kinds & {"so", "then"} and before and not statement.after_prose and not statement.leading:
+        _claim_neither(statement, same_row or earlier[-1:])
+    elif len(same_row) == 1 and same_row[0].is_lone and _draws_on(statement):
+        same_row[0].chain.is_premise = True
+        chain.possible.append(_as_condition(same_row))
+    elif statement.kinds & {"so", "then"} and earlier and not statement.after_prose and not statement.leading:
         sentence = _sentence(earlier)
         if any(other.chain.conditions for other in sentence):
             chain.doubt = chain.doubt or "it may rest on the conditions of the statement before it"
         chain.possible += [_as_condition([other]) for other in sentence]
-    elif before and same_row and before.chain.is_consequence and not statement.has(".", ";"):
-        chain.possible += before.premises if _strength(statement.lead) < 2 or "and" in statement.kinds else []
-    elif same_row and is_range(chain.atoms):
+    elif same_row and is_range(chain.atoms) and not same_row[-1].chain.is_consequence:
         for other in same_row:
             other.chain.ranges.append(chain)
+    else:
+        _may_qualify(statement, same_row)
     if not statement.after_prose:
         chain.possible += [_as_condition([other]) for other in _sentence(earlier, across=True) if _stipulates(other)]
+    if not (statement.opens_sentence or statement.has(";", *v.ARROWS)):  # it may be one more conclusion
+        concluded = (other for other in _sentence(earlier) if other.chain.is_consequence)
+        last = next((other for other in concluded if other.display == statement.display), None)
+        chain.possible += last.premises if last else []
     arrow = next((other for other in reversed([*same_row, statement]) if other.has(*v.ARROWS)), None)
     if arrow and arrow.has(r"\impliedby") and (position := [*earlier, statement].index(arrow)):
         _justify(earlier[position - 1], [*earlier[position:], statement])
+
+
+def _draws_on(statement: _Statement) -> bool:
+    r"""Whether its lead makes a premise of the statement before it, as in `a \ge 0: |a| = a`."""
+    return not statement.leading and (statement.has(":") or _says(statement.lead, "gives", "yields"))
+
+
+def _claim_neither(statement: _Statement, others: list[_Statement]) -> None:
+    for other in (statement, *others):
+        other.chain.is_premise = True
+    for other in others if "or" in statement.kinds else ():
+        if cut_short := [condition for condition in other.trailing if not condition.is_bracketed]:
+            other.chain.conditions = [each for each in other.chain.conditions if each not in cut_short]
+            other.chain.doubt = other.chain.doubt or 'the "or" after it may go on with its condition'
+
+
+def _may_qualify(statement: _Statement, same_row: list[_Statement]) -> None:
+    r"""A short statement at the end of a row, such as `|a| < 1` or `x \perp y`, may say when the others hold."""
+    chain = statement.chain
+    sides, relations = split_at_relations(chain.atoms)
+    is_plain = all(relation.text in v.RELATIONS for relation in relations) and "," not in texts(chain.atoms)
+    names_value = len(sides[0]) == 1 and texts(relations) == ["="]
+    is_bound = not all(map(has_letters, sides))
+    letters = {atom.text for atom in every_atom(chain.atoms) if atom.letter}
+    for other in same_row if not statement.has(".", ";") else ():
+        own = {atom.text for atom in every_atom(other.chain.atoms) if atom.letter}
+        if not relations or (is_bound and letters <= own) or (letters & own and (names_value or not is_plain)):
+            other.chain.possible.append(_as_condition([statement]))
 
 
 def _justify(conclusion: _Statement, premises: list[_Statement]) -> None:
@@ -197,9 +236,20 @@ def _conclude(statement: _Statement, earlier: list[_Statement]) -> None:
     if not earlier:
         chain.doubt = chain.doubt or "its premise is no relation that can be read"
         return
+    arrow = next(atom for atom in statement.lead if atom.text == r"\implies")
+    label = arrow.label or arrow.subscript or next(iter(arrow.superscripts), ())
+    chain.possible += [Condition([*label], is_premise=True)] if any(atom.is_relation for atom in label) else []
+    named = [a for a in takewhile(lambda atom: atom is not arrow, statement.opening) if a.text == WORDS]
+    if named and not all(w.is_connective(words) and not w.may_restrict(words) for words in named):
+        chain.doubt = chain.doubt or f"its premise {w.quoted(named[0])} is no relation that can be read"
+        return
     group, rest = earlier[-1:], earlier[:-1]
     while rest and not group[0].chain.is_consequence and _is_also_premise(rest[-1], group[0]):
         group.insert(0, rest.pop())
+    # An arrow with a premise on its own row may or may not draw on the rows above.
+    while group[-1].last_row == statement.row and group[0].last_row < group[-1].row and not _is_joined_up(group):
+        group[0].chain.is_premise = True
+        chain.possible.append(_as_condition([group.pop(0)]))
     first = group[0]
     statement.premises = [*first.premises, *_assumed(group, chain)]
     if first.chain.is_consequence:
@@ -216,6 +266,10 @@ def _conclude(statement: _Statement, earlier: list[_Statement]) -> None:
         other.chain.ranges.clear()
     for other in rest:
         other.chain.ranges = [later for later in other.chain.ranges if later not in [each.chain for each in group]]
+
+
+def _is_joined_up(group: list[_Statement]) -> bool:
+    return all(statement.kinds for statement in group[1:])
 
 
 def _is_also_premise(candidate: _Statement, first: _Statement) -> bool:
@@ -295,8 +349,8 @@ def _only_names_sets(atoms: Atoms) -> bool:
     return in_sets and (is_worded or (bool(relations) and all(a.text != WORDS or w.is_universal(a) for a in atoms)))
 
 
-def _continues(part: Part) -> bool:
-    return bool(_kinds(part.lead) & {"and", "or"})
+def _is_universal(condition: Condition) -> bool:
+    return any(map(w.is_universal, condition.atoms)) or r"\in" in texts(condition.atoms)
 
 
 def _strength(lead: Atoms) -> int:

@@ -17,11 +17,14 @@ PUNCTUATION = frozenset(",;.:")
 _SPACING = (CELL, GAP, DOUBT)
 # Authors type these with no \text around them.
 _BARE_WORDS = v.words(
-    "if iff for all any some every each and or not where when with then unless otherwise else since because mod forall"
+    "if iff for all any some every each and or not where when with then unless otherwise else since because mod forall "
+    "provided whenever assuming except"
 )
 _IMPLIES = re.compile(r"((which|this|and this) )?(implies|imply|implying)( that)?|only if")
 _PHRASE_END = re.compile(r"^\s*[,;.:]|(?:[,;:]|(?<!\.\w)(?<!\b\w)\.)\s*$|,(?=\s*(?:then|we)\b)")
 _JOINED_CONDITION = re.compile(r"(\s*(?:and|or|but|while|then|so|hence|thus),?)(\s+(?:for|if|when)\b.*)", re.IGNORECASE)
+_JOINED_ITEM = re.compile(r"(.*\w)(\s+(?:and|or)\s*)")
+_CONNECTIVES = {r"\wedge": r"\land", r"\vee": r"\lor"}
 _NAME = re.compile(r"[\w ()\[\]:.,'*/+-]+")
 
 
@@ -30,7 +33,9 @@ def with_prose_settled(display: Atoms) -> list[Atom]:
     atoms = [atom for i, atom in enumerate(atoms) if not _ends_proof(atom, atoms, i)]
     in_reason = False
     for i, atom in enumerate(atoms):
-        if atom.text == WORDS and _is_term(_Place(atoms, i), in_reason):
+        if atom.text in _CONNECTIVES and _joins_statements(atoms, i):
+            atom.text = _CONNECTIVES[atom.text]
+        elif atom.text == WORDS and _is_term(_Place(atoms, i), in_reason):
             _make_name(atom)
         elif w.is_worded(atom) and w.kind_of(atom) == "reason" and not w.is_enclosed(atom):
             in_reason = any(other.is_relation for other in takewhile(lambda a: a.text != ROW, reversed(atoms[:i])))
@@ -76,6 +81,8 @@ def _is_apart(atom: Atom) -> bool:
 
 def _phrases(atom: Atom) -> list[Atom]:
     r"""Open up `\text{if $x > 0$, then}` into its words, formulas and punctuation."""
+    if atom.text in w.SYMBOLS and atom.subscript:  # as in \forall_{x > 0}
+        return [replace(atom, subscript=None), *atom.subscript, _mark(":", atom)]
     if atom.text != WORDS or atom.is_reference or atom.has_scripts:
         return [atom]
     if atom.arguments:
@@ -86,7 +93,8 @@ def _phrases(atom: Atom) -> list[Atom]:
         return [_mark(mark, atom) for mark in "".join(atom.note.split())]
     if _IMPLIES.fullmatch(" ".join(w.words_of(atom))):
         return [Atom(r"\implies", atom.token, atom.order)]
-    if joined := _JOINED_CONDITION.fullmatch(atom.note):
+    is_adjective = w.kind_of(atom) == "other" and w.may_restrict(atom)
+    if joined := _JOINED_CONDITION.fullmatch(atom.note) or (is_adjective and _JOINED_ITEM.fullmatch(atom.note)):
         parts = list(joined.groups())
     elif end := _PHRASE_END.search(atom.note):
         parts = [atom.note[: end.start()], end[0], atom.note[end.end() :]]
@@ -142,6 +150,13 @@ def _go_together(first: Atom, second: Atom) -> bool:
     if w.is_enclosed(first) or first.is_reference or (w.is_connective(first) and w.kind_of(first) != "reason"):
         return False
     return w.kind_of(second) == "other" and not w.may_restrict(second)
+
+
+def _joins_statements(atoms: Atoms, i: int) -> bool:
+    r"""Whether a \wedge or \vee is set apart by words or space. Between two terms it may be a min or a max."""
+    before, after = atoms[max(0, i - 1) : i], atoms[i + 1 : i + 2]
+    is_spaced = atoms[i].padded and any(atom.padded for atom in after) and any(atom.is_relation for atom in atoms[:i])
+    return is_spaced or bool({WORDS, GAP} & {*texts(before)}) or texts(after) == [GAP]
 
 
 def _ends_proof(atom: Atom, atoms: Atoms, i: int) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
 from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, depths, every_atom, spell, texts
 from proofcheck.read.links import Chain
@@ -39,6 +40,8 @@ class Caveats:
             self._may_be_condition(w.quoted(words))
         nearby = [atom for other in (before, segment) if other and not other.relations for atom in other.atoms]
         self._note_properties(words, nearby)
+        if is_unknown and any(atom.text.startswith(r"\mathbb{") for atom in nearby):
+            self.ambiguity = self.ambiguity or f"it is stated {w.quoted(words)} a set, which was not read"
 
     def note_reason(self, words: Atom, segment: Segment) -> None:
         """Further words of a reason. "By Lemma 2 with a = b" and "since f(u) > 0 for all u" are still that reason."""
@@ -75,7 +78,9 @@ class Caveats:
 def is_condition(inside: Atoms) -> bool:
     """Whether a bracket beside a statement says when it holds, and not why."""
     words = [atom for atom in inside if w.is_worded(atom)]
-    if w.is_worded(inside[0]) and w.kind_of(inside[0]) in ("reason", "condition"):
+    if v.ARROWS & {*texts(inside)}:
+        return False
+    if w.is_worded(inside[0]) and w.kind_of(inside[0]) in ("reason", "condition", "so", "then", "iff"):
         return w.kind_of(inside[0]) == "condition"
     if any(atom.text == WORDS and w.is_reason(atom) for atom in words):
         return False

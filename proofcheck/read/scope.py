@@ -136,14 +136,6 @@ class Scope:
         later = set(dropwhile(lambda other: other != name, self.declared)) - {name} if own else set()
         return [bound for bound in own if name in _bare_sides(bound) and not later & _bare_sides(bound)]
 
-    def floor_of(self, name: n.Symbol) -> Fraction | None:
-        """The least value of a whole number, if a plain number bounds it below."""
-        floors = []
-        for low, high, is_strict in map(ordered, self.bounds_of(name)):
-            if high == name and (value := number_in(low)) is not None:
-                floors.append(value + 1 if is_strict else value)
-        return max(floors, default=None)
-
     def fresh(self, symbol: n.Symbol) -> n.Symbol:
         """A variable that differs from every declared name."""
         while symbol in self.declared:
@@ -210,6 +202,15 @@ def ordered(relation: n.Relation) -> tuple[n.Term, n.Term, bool]:
     """The lower side of an inequality, its upper side, and whether they differ."""
     low, high = relation.operands[::-1] if relation.op in (">", ">=") else relation.operands
     return low, high, relation.op in ("<", ">")
+
+
+def floor_in(bounds: Iterable[n.Relation], name: n.Symbol) -> Fraction | None:
+    """The least value of a whole number, if a plain number bounds it below."""
+    floors = []
+    for low, high, is_strict in (ordered(bound) for bound in bounds if bound.op != "!="):
+        if high == name and (value := number_in(low)) is not None:
+            floors.append(value + 1 if is_strict else value)
+    return max(floors, default=None)
 
 
 def number_in(term: n.Term) -> Fraction | None:

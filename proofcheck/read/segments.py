@@ -84,8 +84,16 @@ def is_range(atoms: Atoms) -> bool:
             sides.append([])
         else:
             sides[-1].append(atom)
-    short = all(0 < len(side) <= 4 and not any(a.text in v.BARS or a.is_relation for a in side) for side in sides)
-    return len(sides) in (2, 3) and short and any(len(side) == 1 and side[0].letter for side in sides)
+    if (
+        len(sides) not in (2, 3)
+        or not all(sides)
+        or any(a.text in v.BARS or a.is_relation for side in sides for a in side)
+    ):
+        return False
+    is_symbol = [len(side) == 1 and bool(side[0].letter) for side in sides]
+    is_number = [not any(atom.letter or atom.arguments for atom in side) for side in sides]
+    is_short = all(len(side) <= 4 or number for side, number in zip(sides, is_number, strict=True))
+    return (any(is_symbol) and is_short) or (len(sides) == 3 and is_symbol[1] and is_number[0])
 
 
 def is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:
@@ -97,7 +105,10 @@ def is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:
         return single and bool(ahead[0].atoms) and ahead[0].has(",") and is_qualifier(ahead[0], ahead[1:])
     if texts(segment.relations) != ["="] or segment.atoms[1:2] != segment.relations:
         return False
-    for other in [segment, *ahead[:5]]:
+    is_listed = ahead[0].has(",") and bool(ahead[0].atoms) and not ahead[0].relations and not ahead[0].has(GAP, CELL)
+    if is_listed and not any(atom.letter for atom in (*segment.atoms[2:], *ahead[0].atoms)):
+        return True
+    for other in [segment, *ahead[:12]]:
         if other is not segment and (other.relations or not other.has(",")):
             return False
         if r"\dots" in texts(other.atoms) and (other is not segment or not v.OPERATORS & {*texts(other.atoms)}):

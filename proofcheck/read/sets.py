@@ -12,7 +12,7 @@ from proofcheck.read import cases as c
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import Atom, Atoms, every_atom, is_bracketed, spell, split, texts
 from proofcheck.read.cases import Cases, Choices, Domain, Kind
-from proofcheck.read.scope import Scope
+from proofcheck.read.scope import Scope, floor_in
 
 REALS = (r"\mathbb{R}", r"\mathbf{R}", r"\Re")
 NATURALS = (r"\mathbb{N}", r"\mathbf{N}")
@@ -85,7 +85,7 @@ class SetReader:
         name = self.scope.names.of_atom(subject[0]) if len(subject) == 1 else None
         if isinstance(name, n.Dimension):
             return Fraction(1)
-        return self.scope.floor_of(name) if isinstance(name, n.Symbol) and n.is_whole(name) else None
+        return floor_in(self.scope.bounds_of(name), name) if isinstance(name, n.Symbol) and n.is_whole(name) else None
 
     def _numbers(self, space: Atom) -> Cases:
         marks = [script for script in (space.subscript, *space.superscripts) if script]

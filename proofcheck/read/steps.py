@@ -28,11 +28,12 @@ def read_steps(links: Sequence[Link], scope: Scope) -> list[Step]:
     return [step for i in range(0, len(links), _JOINT) for step in _steps(links[i : i + _JOINT], scope)]
 
 
-def conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Condition]]:
+def _conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Condition]]:
     """The conditions that surely govern a chain, and those that may."""
     sure, possible = list(chain.conditions), [c for c in chain.possible if _bears_on(c.atoms, chain, scope)]
     labels = (link.relation.label for link in chain.links)
     possible += [Condition([*label], is_premise=True) for label in labels if split_at_relations(label)[1]]
+    bounds: list[Atom] = []
     for other in chain.ranges:
         subjects = _subjects(other.atoms)
         if not other.links or not _bears_on(subjects, chain, scope):
@@ -41,13 +42,17 @@ def conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Con
         has_number = any(a.text.isdigit() for a in every_atom([a.bare() if a.letter else a for a in other.atoms]))
         if is_index_range or has_number or len(other.links) > 1:
             other.is_premise = True
-            (sure if is_index_range else possible).append(Condition(other.atoms, is_premise=True))
+            if is_index_range:
+                sure.append(Condition(other.atoms, is_premise=True))
+            else:
+                bounds += [Atom(",", other.atoms[0].token), *other.atoms]
+    possible += [Condition(bounds[1:], is_premise=True)] if bounds else []
     return sure, possible
 
 
 def _steps(links: Sequence[Link], scope: Scope) -> list[Step]:
     chain = links[0].chain
-    sure, possible = conditions_of(chain, scope)
+    sure, possible = _conditions_of(chain, scope)
     choices = Choices(widest=True)
     widest = _versions(links, sure, scope, choices)
     if possible:
@@ -60,7 +65,7 @@ def _steps(links: Sequence[Link], scope: Scope) -> list[Step]:
         doubt = narrow.doubt or narrow.ambiguity
     steps = []
     for link, versions, narrow_versions in zip(links, widest, narrowest, strict=True):
-        own = doubt or _label_doubt(link) or _unassumed(versions[0], scope)
+        own = doubt or label_doubt(link) or _unassumed(versions[0], scope)
         ambiguity = chain.ambiguity or choices.ambiguity or _ambiguity_of(versions, scope)
         first, *cases = (replace(step, doubt=own or step.doubt or choices.choice or ambiguity) for step in versions)
         refutable = [s for s in narrow_versions if not (own or ambiguity or s.unread or s.doubt or s.guessed)]
@@ -111,7 +116,8 @@ def _reach_doubt(step: Step, *, may_define: bool) -> str:
         variables = [variable for variable in variables if variable in n.names_in(condition)]
         elsewhere = any(other.head == value.head and other not in dict(stated) for other in values)
         defines = may_define and (condition.op == "=" or bool(value.indices))
-        if variables and elsewhere and (defines or any(variable not in free for variable in variables)):
+        is_general = value.head in free and any(variable not in free for variable in variables)
+        if is_general or (variables and elsewhere and defines):
             return f"{condition} was assumed for {value} alone, and may be meant for every argument"
     return ""
 
@@ -120,11 +126,12 @@ def _may_define(atom: Atom) -> bool:
     return atom.text == WORDS and not {"where", "with"}.isdisjoint(w.words_of(atom))
 
 
-def _label_doubt(link: Link) -> str:
+def label_doubt(link: Link) -> str:
     """What stands over a relation is a reason, unless it may weaken the relation, as "a.s." does."""
     label = link.relation.label or next(filter(None, link.relation.superscripts), ())
     is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER
-    if is_weaker or any(atom.text == WORDS and w.may_restrict(atom) for atom in label):
+    is_asked_for = spell(label) == "!" and link.relation.text == "="
+    if is_weaker or is_asked_for or any(atom.text == WORDS and w.may_restrict(atom) for atom in label):
         return f"the {spell(label)} on its relation may weaken it, and was not read"
     return ""
 

@@ -509,7 +509,8 @@ class _Typesetter:
             shown = [atom for piece in pieces for atom in (piece.arguments[0] if piece.arguments else [piece])]
             said = spell(shown) if any(atom.is_relation for atom in shown) else ""
         elif command.text.endswith("intertext"):
-            said = quoted(words) if kind_of(words) == "condition" or "if" in words_of(words) else ""
+            is_conditional = not {"if", "when", "for", "suppose", "assume", "provided"}.isdisjoint(words_of(words))
+            said = quoted(words) if kind_of(words) == "condition" or is_conditional else ""
         else:
             said = quoted(words) if may_restrict(words) else ""
         note = f"{said} in its {command.text} may be a condition"

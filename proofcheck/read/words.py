@@ -47,7 +47,8 @@ _REASONS = v.words(
     cancel collect combine regroup group substitute subst plug insert add subtract multiply divide drop complete apply
     split swap reindex rewrite unroll iterate integrate differentiate solve compute above previous earlier below qed
     q.e.d desired claimed required trivial obvious clear symmetry duality isometry argument estimate trick line
-    subadditive submultiplicative commutative associative distributive derivative gradient transpose adjoint"""
+    subadditive submultiplicative commutative associative distributive derivative gradient transpose adjoint
+    distribute pull square term vanish denominator numerator binomial side base proof done always"""
 )
 _RESULTS = v.words(
     """inequality lemma theorem proposition corollary definition assumption hypothesis induction triangle linearity
@@ -56,9 +57,9 @@ _RESULTS = v.words(
 _REASON_ENDINGS = ("ity", "ities", "ness", "tion", "tions", "sion", "ing", "ance", "ence", "perty", "perties")
 _HEDGES = v.words(
     """if when whenever provided assuming supposing unless otherwise except excluding eventually sufficiently enough
-    large small almost a.s a.e w.h.p whp w.p probability expectation distribution asymptotically approximately locally
+    large small almost a.s a.e w.h.p whp w.p neglecting ignoring asymptotically approximately locally
     infinitely often only suitable resp respectively case cases wlog w.l.o.g typically usually sometimes contradiction
-    absurd impossible conjecture constraint restriction si wenn falls"""
+    absurd impossible conjecture constraint restriction initially general generic si wenn falls"""
 )
 _ADJECTIVES = v.words(
     """positive negative nonnegative non-negative nonpositive non-positive nonzero non-zero zero even odd prime integer
@@ -68,7 +69,10 @@ _ADJECTIVES = v.words(
 # These restrict a statement unless a directive has said them.
 PROPERTIES = v.words("symmetric orthogonal invertible diagonal convex smooth lipschitz")
 # These restrict a statement only if they open the remark: "on the ball" does, and "induction on k" does not.
-_PREPOSITIONS = v.words("under for where with on in as some up at near over inside outside für pour para se")
+_PREPOSITIONS = v.words(
+    """under for where with on in as some up at near over inside outside during after before until throughout
+    für pour para se"""
+)
 # These may make a statement say something else, and not only less.
 _ALTERING = v.words(
     """not no never neither nor false fails fail cannot can't doesn't don't isn't mod modulo plus minus times squared
@@ -133,10 +137,16 @@ def is_reason(atom: Atom) -> bool:
         return True
     if may_restrict(atom):
         return False
-    words = [part for word in words_of(atom) for part in word.split("-")]
     named = any(word[0].isupper() and len(word) > 1 for word in _split(atom.note))
-    known = any(word in _REASONS | _RESULTS | PROPERTIES or word.endswith(_REASON_ENDINGS) for word in words)
-    return kind_of(atom) == "reason" or named or known
+    return kind_of(atom) == "reason" or named or _has_reason_word(words_of(atom)) or bool(properties_in(atom))
+
+
+def _has_reason_word(words: list[str]) -> bool:
+    for word in set("-".join(each for each in words if each not in _ADJECTIVES).split("-")):
+        stems = {word, word[:-1], word.removesuffix("ed"), word.removesuffix("ied") + "y"}
+        if stems & (_REASONS | _RESULTS) or word.endswith(_REASON_ENDINGS):
+            return True
+    return False
 
 
 def names_a_result(atom: Atom) -> bool:
@@ -154,9 +164,12 @@ def may_restrict(atom: Atom) -> bool:
         vague = words[0] == "as" and not bounded and not {"desired", "claimed", "required", "above"} & {*words}
         return vague or not {"if", "when", "provided", "assuming", "unless"}.isdisjoint(words)
     if is_connective(atom):
-        return kind in ("condition", "otherwise") or not {"if", "when", "for", "unless"}.isdisjoint(words)
+        return kind in ("condition", "otherwise") or not {"if", "when", "for", "unless", "otherwise"}.isdisjoint(words)
     opens = any(word in _PREPOSITIONS for word in (words[:1] if kind == "other" else words))
-    return kind in ("condition", "or", "otherwise") or opens or not (_HEDGES | _ADJECTIVES).isdisjoint(words)
+    if kind in ("condition", "or", "otherwise") or opens or not _HEDGES.isdisjoint(words):
+        return words != ["base", "case"]
+    # In "drop the negative term" the adjective belongs to the reason, and in "a is negative" to a symbol.
+    return not _ADJECTIVES.isdisjoint(words) and (bool(atom.arguments) or not _has_reason_word(words))
 
 
 def may_alter(atom: Atom) -> bool:

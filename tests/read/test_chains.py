@@ -62,7 +62,7 @@ CONDITIONS = [
     (r"\text{Let } c = a + b", "c = a + b [premise]"),
     (r"a \le b \implies c \le d", r"a \le b [premise]; c \le d if a \le b"),
     (r"a \le b \quad \text{implies} \quad c \le d", r"a \le b [premise]; c \le d if a \le b"),
-    (r"a &\le b \quad \text{yields} \quad c \le d", r"a \le b [doubt]; c \le d [premise] [doubt]"),
+    (r"a &\le b \quad \text{yields} \quad c \le d", r"a \le b [premise] [doubt]; c \le d [premise] [doubt]"),
     (r"a \le b \iff c \le d", r"a \le b [premise]; c \le d [premise]"),
     (r"a \le b \quad \rightarrow \quad c \le d", r"a \le b [doubt]; unread; c \le d [doubt]"),
     (r"a \le b \text{ for large } k", r"a \le b [doubt]"),

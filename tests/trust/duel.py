@@ -57,7 +57,7 @@ def compare(case, seed):
         # To refuse a `given` display that cannot be read is no wrong verdict. It lowers the share that is decided.
         is_allowed = case.kind == "given" and "`given`" in error.message
         return ["refused"] * len(case.labels), [] if is_allowed else [f"it is refused: {error.message}"]
-    results = check_document(read, seed=seed % _REFUTER_SEEDS, instances=INSTANCES, diagnose=False).steps
+    results = check_document(read, seed=seed % _REFUTER_SEEDS, diagnose=False).steps
     faults = [f"an alarm: {alarm}" for result in results for alarm in result.alarms]
     faults += [f"an internal error: {result.reason}" for result in results if result.internal_error]
     if len(results) != len(case.labels):

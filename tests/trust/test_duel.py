@@ -14,7 +14,7 @@ from proofcheck.numeric import examine
 from proofcheck.read import read_text
 
 SEEDS = range(1, 480, 4)
-WORDING_SEEDS = range(900, 1000)
+WORDING_SEEDS = [4, 55, 88, 180, 215, 1542, *range(900, 1000)]
 
 
 @pytest.fixture(scope="module")
