@@ -147,16 +147,17 @@ class LeadReader:
                 self._end_condition()
             elif w.is_worded(atom):
                 self._note_words(atom, segment, before, ahead)
+            elif atom in segment.asides:
+                self._note_aside(segment.asides[atom])
             self._marks.append(atom)
-        for aside in segment.asides if self._mode != "reason" else ():
-            if is_condition(aside):
-                self._end_condition()
-                # The words and arrows of this lead belong to what follows the bracket.
-                later = [a for a in self._marks if a in segment.lead and (w.is_worded(a) or a.text in v.ARROWS)]
-                self._marks = [atom for atom in self._marks if atom not in later]
-                self.add_part(Condition(aside, is_bracketed=True, row=self._row_number))
-                self._marks = later
-            self.caveats.note_aside(aside)
+
+    def _note_aside(self, inside: list[Atom]) -> None:
+        if self._mode == "reason" and not Segment(self._marks[-1:]).has(GAP, CELL):
+            return  # as in "by Young (c > 0)"
+        if is_condition(inside):
+            self._end_condition()
+            self.add_part(Condition(inside, is_bracketed=True, row=self._row_number))
+        self.caveats.note_aside(inside)
 
     def _note_words(self, atom: Atom, segment: Segment, before: Segment | None, ahead: list[Segment]) -> None:
         kind = w.kind_of(atom)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, depths, every_atom, spell, texts
+from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, Atoms, every_atom, spell, texts
 from proofcheck.read.links import Chain
 from proofcheck.read.segments import Segment
 
@@ -84,4 +84,4 @@ def is_condition(inside: Atoms) -> bool:
         return w.kind_of(inside[0]) == "condition"
     if any(atom.text == WORDS and w.is_reason(atom) for atom in words):
         return False
-    return bool(words) or any(depth == 0 and atom.is_relation for depth, atom in depths(inside))
+    return bool(words) or any(atom.is_relation for atom in inside)

@@ -7,7 +7,19 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, DOUBT, GAP, ROW, WORDS, Atom, Atoms, depths, flaw, is_bracketed, texts
+from proofcheck.read.atoms import (
+    CELL,
+    DOUBT,
+    GAP,
+    ROW,
+    WORDS,
+    Atom,
+    Atoms,
+    flaw,
+    is_bracketed,
+    split_at_relations,
+    texts,
+)
 from proofcheck.read.prose import PUNCTUATION, with_prose_settled
 
 _LAYOUT = frozenset({ROW, CELL, GAP})
@@ -21,7 +33,8 @@ class Segment:
     atoms: list[Atom] = field(default_factory=list)
     relations: list[Atom] = field(default_factory=list)  # those outside brackets
     cell: int = 0
-    asides: list[list[Atom]] = field(default_factory=list)  # the inside of each bracket that stands in its lead
+    # The inside of each bracket beside the chain, under the gap that stands for it in the lead.
+    asides: dict[Atom, list[Atom]] = field(default_factory=dict)
     doubt: str = ""  # for the statements of its row
 
     def has(self, *separators: str) -> bool:
@@ -60,8 +73,9 @@ def rows_of(display: Atoms) -> list[list[Segment]]:
         elif aside:
             if {*texts(row[-1].atoms)} == {r"\dots"} and len(row) > 1:
                 row[-1].atoms.clear()  # the dots that lead to an equation's number
-            _open_segment(row).asides.append(aside)
-            row[-1].lead.append(Atom(GAP, atom.token, atom.order))
+            gap = Atom(GAP, atom.token, atom.order)
+            _open_segment(row).lead.append(gap)
+            row[-1].asides[gap] = aside
         elif atom.text == ROW:
             _open_segment(row)
             rows.append([Segment([])])
@@ -166,7 +180,7 @@ def _as_aside(group: Atoms, row: list[Segment], after: Atoms) -> list[Atom] | No
     following = next((atom for atom in after if atom.text not in (CELL, GAP, DOUBT)), None)
     ends_row = following is None or following.text in (ROW, WORDS, ",", ".", ";")
     is_tag = bool(_TAG.fullmatch("".join(texts(inside)))) and not any(atom.has_scripts for atom in inside)
-    is_related = any(depth == 0 and atom.is_relation for depth, atom in depths(inside))
+    is_related = any(atom.is_relation for atom in inside)
     if following is not None and following.text in v.ARROWS | {r"\land", r"\lor"} and not earlier:
         return None
     if not earlier:
@@ -184,7 +198,7 @@ def _as_aside(group: Atoms, row: list[Segment], after: Atoms) -> list[Atom] | No
         is_plain = is_tag or is_related or here.has(CELL) or is_prose(inside)
         return inside if apart and is_plain and (following is None or not following.is_relation) else None
     takes_event = last.is_word or last.text == r"\Pr" or last.letter in ("P", "E", "I") or last.text.endswith("{1}")
-    is_condition = is_related and group[0].text == "(" and not takes_event
+    is_condition = group[0].text == "(" and bool(split_at_relations(inside)[1]) and not takes_event
     return inside if ends_row and group[0].padded and ((is_tag and not inside[0].letter) or is_condition) else None
 
 

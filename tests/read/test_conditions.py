@@ -110,6 +110,9 @@ SETS = [
     ("scalar n\nassume n \\in \\mathbb{N}", r"n^2 \ge n \ge 0", [P, P]),
 ]
 REACH = [
+    (AB, r"a^2 &> 0 && (a \ne 0) \quad \text{by } \eqref{eq:a}", [P]),
+    (AB, r"a^2 &> 0 && \text{by Lemma 2} \quad (a \ne 0)", [P]),
+    (AB, r"a &> 0 && (\neg (a \le 1))", [P]),
     (AB, r"a &\le 1 \\ &\text{if } 0 \le a, b \le 1", [P]),
     (AB, r"&\text{if } a > 1, a > 0 \\ &\text{if } a < 0, a < -1", [P, R]),
     (AB, r"a b &\ge 0 && \text{if } a \ge 0, \\ & && b \ge 0", [P]),
