@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
+from itertools import product, takewhile
 from typing import Literal, TypeAlias
 
 from proofcheck.read import vocabulary as v
@@ -51,6 +51,7 @@ class Domain:
     is_set: bool = False  # it is written as a set or a list, and not as bounds
     is_quantified: bool = False  # so that no hypothesis on the name applies either
     is_certain: bool = True  # False if the author may mean only those values that the declaration allows
+    is_one_value: bool = False  # the words speak of one value in the set, so a hypothesis does not hold for all
     keeps_other_bounds: bool = False  # only a declared bound that the case plainly goes past may give way
 
 
@@ -151,8 +152,13 @@ def linear(atoms: Atoms) -> Linear:
     found: Linear = defaultdict(Fraction)
     for sign, term in terms:
         value = _number(term)
-        if term:
-            found["" if value is not None else spell(term)] += sign * (1 if value is None else value)
+        digits = list(takewhile(lambda atom: atom.text in v.DIGITS and not atom.has_scripts, term))
+        if value is not None:
+            found[""] += sign * value
+        elif digits and any(atom.letter for atom in term[len(digits) :][:1]):
+            found[spell(term[len(digits) :])] += sign * (_number(digits) or 1)
+        elif term:
+            found[spell(term)] += sign
     return {key: weight for key, weight in found.items() if weight}
 
 

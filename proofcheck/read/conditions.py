@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
@@ -33,7 +33,7 @@ _KINDS |= {"matrix": "matrix", "matrice": "matrix"}
 _NATURAL = ("natural", "whole")
 _PLAIN = v.words("is are be a an number value fixed given both strictly index indice point")
 # Beside a part that has no reading, these may take a statement beyond the values that are declared.
-_WIDENING = v.words("negative nonpositive real complex vector matrix matrice no")
+_WIDENING = v.words("negative nonpositive real complex vector matrix matrice no sign")
 _DENIED = {r"\nleq": ">", r"\ngeq": "<", r"\nless": r"\ge", r"\ngtr": r"\le"}
 _UPWARDS, _DOWNWARDS = {"<", r"\le"}, {">", r"\ge"}
 
@@ -62,8 +62,19 @@ def cases_of(conditions: Sequence[Condition], statement: Atoms, scope: Scope, ch
 
 def quantified_names(condition: Condition) -> list[Atoms]:
     r"""The names of a bare `\forall x, y`."""
-    items = [item for clause in clauses_of(condition.atoms) if clause.mode in ("all", "for") for item in clause.items]
-    return [item.formula for item in items if _is_name(item.formula)]
+    names: list[Atoms] = []
+    for clause in clauses_of(condition.atoms):
+        for group in _groups(clause.items) if clause.mode == "all" else ():
+            is_bare = all(_is_name(item.formula) for item in group)
+            names += [item.formula for item in group if is_bare]
+    return names
+
+
+def _groups(items: list[Item]) -> Iterator[list[Item]]:
+    while items:
+        count = _extent(items)
+        yield items[:count]
+        items = items[count:]
 
 
 def _widening(cases: Cases) -> c.Case:
@@ -85,6 +96,7 @@ class _Reader:
         self.at = condition.atoms[0]
         self.mode: Mode = "if"
         self.is_first = True  # of its clause
+        self.is_one_value = False  # as in "for a fixed n" and "where n is whole", which quantify nothing
 
     def read(self, atoms: Atoms) -> Cases:
         clauses = clauses_of(atoms)
@@ -161,10 +173,9 @@ class _Reader:
     def _units(self, items: list[Item]) -> list[_Unit]:
         units: list[_Unit] = []
         rest = list(items)
-        while rest:
-            self.is_first = not units
-            count = _extent(rest)
-            group, rest = rest[:count], rest[count:]
+        for group in _groups(items):
+            self.is_first, rest = not units, rest[len(group) :]
+            self.is_one_value = self.mode == "where" or not {"a", "an", "fixed"}.isdisjoint(group[0].before)
             units.append(_Unit(group[0].joint, self._unit(group, rest)))
             if rest and _may_share_bound(group[-1], rest[0]) and not self.choices.is_wide("a bound may be shared"):
                 self._unread()
@@ -176,7 +187,7 @@ class _Reader:
         inner = [word for item in group[1:] for word in item.before] + [
             word for item in group[:-1] for word in item.after
         ]
-        if inner or any(item.is_broken or not item.formula for item in group):
+        if inner or "both" in first.before or any(item.is_broken or not item.formula for item in group):
             return self._unread()
         if "not" not in words:
             return self._described(group, rest, words)
@@ -213,9 +224,7 @@ class _Reader:
                 parts.append(self._sets(subject).naturals())
             elif word in _KINDS:
                 parts.append([(replace(self._domain(subject), kind=_KINDS[word]),)])
-            elif word not in _PLAIN and not (
-                word == "constant" and self.mode == "all"
-            ):  # "for a constant c" is "for some"
+            elif word not in _PLAIN and not (word == "constant" and self.mode == "all"):  # else it may be "for some"
                 self._unread()
         return c.all_of(parts)
 
@@ -263,7 +272,8 @@ class _Reader:
         if self.mode == "all":
             found += [replace(self._domain(_sole_name(side)), is_certain=self.is_first) for side in bounded]
         elif self.mode == "for" or self.condition.is_bracketed:
-            found += [Domain(side, is_certain=False, keeps_other_bounds=True) for side in bounded]
+            is_whole_line = len(found) < len(relations)  # an infinite end is a bound too
+            found += [Domain(side, is_certain=False, keeps_other_bounds=not is_whole_line) for side in bounded]
         return [tuple(found)]
 
     def _shared_bounds(self, group: list[Item], sides: list[list[Atom]], first: Atom) -> tuple[list[Atoms], Cases]:
@@ -282,7 +292,8 @@ class _Reader:
     def _domain(self, subject: Atoms) -> Domain:
         is_certain = self.mode in ("all", "for") or (self.mode == "where" and not self.condition.is_premise)
         is_bare = not self.condition.is_premise and not any(atom.note for atom in self.condition.atoms)
-        return Domain(subject, is_quantified=self.mode == "all", is_certain=is_certain or is_bare)
+        domain = Domain(subject, is_quantified=self.mode == "all", is_certain=is_certain or is_bare)
+        return replace(domain, is_one_value=self.is_one_value and not domain.is_quantified)
 
     def _sets(self, subject: Atoms) -> SetReader:
         return SetReader(replace(self._domain(subject), is_set=True), self.scope, self.choices, self.at)

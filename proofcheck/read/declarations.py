@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import pairwise
 
 from proofcheck.claims import nodes as n
@@ -11,16 +10,17 @@ from proofcheck.claims.statements import Name
 from proofcheck.errors import Place
 from proofcheck.read import vocabulary as v
 from proofcheck.read.atoms import FLAW, Atom, Atoms, every_atom, spell, split, split_at_relations, texts
+from proofcheck.read.cases import Choices, Domain, bounds_of, domains_of
 from proofcheck.read.formulas import read_hypotheses, read_term
 from proofcheck.read.names import abstracted, is_mark, pattern_of, shown
 from proofcheck.read.scope import Scope
+from proofcheck.read.sets import NATURALS, SetReader
 from proofcheck.read.source import Unreadable
 
 SORT_WORDS = ("scalar", "vector", "matrix")
 _SIZE_DIGITS = 9
 _ROLES: dict[str, n.Role] = {"integer": "integer", "index": "index", "small": "small"}
 _REALS = (r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re")
-_WHOLE_SETS = (r"\mathbb{N}", r"\mathbb{N}_0", r"\mathbb{Z}")
 _NOT_NAMES = v.OUTSIDE | v.FUNCTIONS | v.OTHER_RELATIONS | v.ARROWS | {r"\frac", r"\sqrt", r"\sum", r"\prod", r"\infty"}
 _NOT_NAMES |= {*v.BRACKETS, *v.CLOSERS, *v.OPERATORS, *v.RELATIONS, r"\dots", r"\quad"}
 _NAMED_FUNCTIONS = v.commands("sin cos tan sinh cosh tanh arctan det partial")
@@ -85,20 +85,24 @@ def declare_items(word: str, atoms: Atoms, scope: Scope, at: Atom) -> None:
         named, *domain = split(item, r"\in")
         if len(domain) > 1:
             raise Unreadable(r"an item has one \in: put commas between items", item[0].token)
-        is_whole = bool(domain) and is_whole_set(domain[0])
-        keyword = "integer" if word == "scalar" and is_whole else word
-        if keyword != word and name_in(_subject(split_at_relations(named)[0], scope), scope, at)[1]:
-            keyword, scope.doubt = word, f"the members of {spell(named)} are whole, which could not be used"
-        if domain and keyword not in ("vector", "matrix"):
-            named, domain = with_interval(named, domain[0], item[len(named)]), []
         sides, relations = split_at_relations(named)
         subject = _subject(sides, scope)
+        chains: list[Atoms] = [named] if relations else []
+        keyword, is_whole = word, False
+        if domain and word not in ("vector", "matrix"):
+            members, is_whole = bounds_of_set(subject, domain.pop(), scope, item[len(named)])
+            chains += members
+        if is_whole and word == "scalar" and name_in(subject, scope, at)[1]:
+            scope.doubt = scope.doubt or f"the members of {spell(subject)} are whole, which could not be used"
+        elif is_whole and word == "scalar":
+            keyword = "integer"
         sort = sort_of(keyword, domain[0] if domain else None, scope, at)
         name, is_new = _declare(keyword, subject, sort, scope, at)
-        for side in sides if keyword in ("integer", "index") else ():
-            if len(side) == 1 and side[0].letter and not side[0].has_scripts and not scope.names.of_atom(side[0]):
+        for side in (side for chain in chains for side in split_at_relations(chain)[0]):
+            is_letter = len(side) == 1 and side[0].letter and not side[0].has_scripts
+            if keyword in ("integer", "index") and is_letter and not scope.names.of_atom(side[0]):
                 declare_items("integer", side, scope, at)
-        bounds = [relation for relation, _ in read_hypotheses([named], scope, at)] if relations else []
+        bounds = [relation for relation, _ in read_hypotheses(chains, scope, at)] if chains else []
         is_counted = isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not is_whole
         if is_counted and isinstance(name, n.Symbol) and not _has_floor(name, bounds):
             bounds.insert(0, n.Relation(name, ">=", 0))
@@ -188,30 +192,22 @@ def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
     return False
 
 
-def is_whole_set(domain: Atoms) -> bool:
-    return spell(domain) in _WHOLE_SETS
-
-
-def with_interval(name: list[Atom], domain: Atoms, at: Atom) -> list[Atom]:
-    r"""Spell `q \in (0, 1]` as bounds."""
-    if spell(domain) in (*_REALS, r"\mathbb{Z}"):
-        return name
-    if is_whole_set(domain):
-        return (
-            [*name, replace(at, text=r"\ge"), replace(at, text="0")] if len(split_at_relations(name)[0]) == 1 else name
-        )
-    ends = split(domain[1:-1], ",")
-    is_interval = len(ends) == 2 and domain[0].text in "([" and domain[-1].text in ")]" and not domain[-1].has_scripts
-    if not is_interval or len(split(domain, r"\cup", r"\cap", r"\setminus", *v.OPERATORS)) > 1:
+def bounds_of_set(subject: Atoms, space: Atoms, scope: Scope, at: Atom) -> tuple[list[Atoms], bool]:
+    r"""The bounds that `q \in (0, 1]` stands for in a directive, and whether the set holds only whole numbers."""
+    if spell(space) in _REALS:
+        return [], False
+    choices = Choices(widest=True, trusts_declarations=True)
+    cases = SetReader(Domain(subject), scope, choices, at).members(space)
+    kinds = {domain.kind for case in cases for domain in domains_of(case)}
+    if choices.ambiguity or kinds & {"vector", "matrix"} or (choices.doubt and len(space) < 2):
         raise Unreadable(r"this set is outside the notation: write bounds such as 0 < q \le 1", at.token)
-    low = (
-        []
-        if texts(ends[0]) == ["-", r"\infty"]
-        else [*ends[0], replace(at, text="<" if domain[0].text == "(" else r"\le")]
-    )
-    is_unbounded = texts(ends[1]) in ([r"\infty"], ["+", r"\infty"])
-    high = [] if is_unbounded else [replace(at, text="<" if domain[-1].text == ")" else r"\le"), *ends[1]]
-    return [*low, *name, *high]
+    is_read = len(cases) == 1 and not choices.doubt
+    # In a directive ℕ starts at 0, as an integer does.
+    if not is_read or (choices.choice and space[0].text not in NATURALS):
+        doubt = f"the set {spell(space)} {'was read with 0 in it' if is_read else 'was not assumed'}"
+        scope.notes.append(f"{at.token.place}: {doubt}, and no step in its scope is refuted: write its bounds")
+        scope.doubt = scope.doubt or doubt
+    return [bound.atoms for bound in bounds_of(cases[0])] if is_read else [], kinds == {"whole"}
 
 
 def sort_of(word: str, space: Atoms | None, scope: Scope, at: Atom) -> Sort:

@@ -82,17 +82,17 @@ def _assume(atoms: Atoms, scope: Scope, at: Atom) -> None:
         scope.hold(Forall(used, relation) if used else relation, d.place_of(item))
 
 
-def _with_bounds(item: list[Atom], scope: Scope) -> list[list[Atom]]:
+def _with_bounds(item: list[Atom], scope: Scope) -> list[Atoms]:
     subject, *domain = split(item, r"\in")
-    if len(domain) != 1:
+    if len(domain) != 1 or not subject:
         return [item]
+    bounds, is_whole = d.bounds_of_set(subject, domain[0], scope, item[len(subject)])
     name = scope.names.of_atom(subject[0]) if len(subject) == 1 else None
-    if d.is_whole_set(domain[0]) and not (isinstance(name, n.Symbol) and name.sort.is_scalar):
-        raise Unreadable(f"only a declared scalar can be whole: write `integer {spell(subject)}`", item[0].token)
-    if d.is_whole_set(domain[0]) and isinstance(name, n.Symbol) and not n.is_whole(name):
+    if is_whole and not (isinstance(name, n.Term) and name.sort.is_scalar):
+        scope.doubt = scope.doubt or f"{spell(subject)} is whole, which could not be used: declare it as an integer"
+    elif is_whole and isinstance(name, n.Symbol) and not n.is_whole(name):
         scope.make_whole(name)
-    bounds = d.with_interval(subject, domain[0], item[len(subject)])
-    return [bounds] if len(bounds) > len(subject) else []
+    return bounds
 
 
 def _after_forall(atoms: Atoms) -> Atoms | None:

@@ -113,6 +113,8 @@ class _Domains:
                 self.bind(replace(domain, subject=part, kind="unknown", space=()))
         elif domain.kind == "whole" and not isinstance(name, n.Symbol | n.Dimension):
             self.choices.doubt = self.choices.doubt or f"{spell(subject)} is whole here, which could not be used"
+        if isinstance(name, n.Dimension) and (domain.kind == "real" or (domain.kind and not self.bounds)):
+            raise ProofcheckError(f"{spell(subject)} is a dimension")
         if isinstance(name, n.Symbol | n.Head):
             self._override(name, domain)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import SCALAR
-from proofcheck.claims.statements import Forall
+from proofcheck.claims.statements import Forall, Name
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import cases as c
 from proofcheck.read.atoms import Atoms, every_atom, spell, split, texts
@@ -30,12 +30,12 @@ def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> Non
         raise Unreadable("the display after this `given` holds no relation: remove the directive", directive)
     chains = list(dict.fromkeys(link.chain for link in links))
     # Held for every value of its index, a range would be false.
-    ranges = [chain for chain in chains if _is_index_range(chain, scope)] if len(chains) > 1 else []
-    is_premise = {chain: chain.is_premise for chain in chains}  # before a bound is taken for a condition
+    ranges = [chain for chain in chains if _is_index_range(chain, chains, scope)]
+    is_argument = any(chain.is_argued for chain in chains)
     for link in (link for link in links if link.chain not in ranges):
         try:
-            if is_premise[link.chain]:
-                raise _NotAssumed("it is only a premise, or one of several alternatives")
+            if is_argument or link.chain.is_premise:
+                raise _NotAssumed("its display holds a premise, or alternatives")
             doubt = _assume(link, ranges, [chain for chain in chains if chain not in ranges], scope)
         except _NotAssumed as reason:
             doubt = f"was not assumed, since {reason}"
@@ -48,12 +48,14 @@ def assume_display(links: Sequence[Link], scope: Scope, directive: Token) -> Non
             scope.doubt = scope.doubt or f"the `given` display on line {place.line} {doubt}"
 
 
-def _is_index_range(chain: Chain, scope: Scope) -> bool:
+def _is_index_range(chain: Chain, chains: list[Chain], scope: Scope) -> bool:
+    """Whether a statement only bounds an index that another one mentions."""
     letters = [atom for atom in chain.atoms if atom.letter]
-    is_about_wholes = all(
-        scope.names.is_whole(atom) or not (atom.has_scripts or scope.names.of_atom(atom)) for atom in letters
-    )
-    return is_about_wholes and any(map(scope.names.is_index, letters)) and not chain.conditions
+    mentioned = {atom.text for other in chains if other is not chain for atom in every_atom(other.atoms)}
+    indices = [atom.text for atom in letters if scope.names.is_index(atom) and atom.text in mentioned]
+    in_scripts = {part.text for atom in letters for part in every_atom([atom]) if part is not atom}
+    has_map = any(isinstance(name := scope.names.of_atom(atom), n.Head) and name.domain for atom in letters)
+    return bool(indices) and in_scripts.isdisjoint(indices) and not has_map and not chain.conditions
 
 
 def _assume(link: Link, ranges: list[Chain], statements: list[Chain], scope: Scope) -> str:
@@ -68,6 +70,8 @@ def _assume(link: Link, ranges: list[Chain], statements: list[Chain], scope: Sco
     cases = cases_of(conditions, chain.atoms, scope, choices)
     if reason := chain.ambiguity or chain.doubt or choices.ambiguity or choices.doubt or label_doubt(link):
         raise _NotAssumed(reason)
+    if any(atom.is_relation for atom in link.relation.label):
+        raise _NotAssumed(f"the {spell(link.relation.label)} on its relation may be a condition")
     named = [name for condition in chain.conditions for name in quantified_names(condition)]
     doubts = [_assume_case(item, case, named, scope) for item in _relations(link, scope) for case in cases]
     _doubt_bare_bounds(chain, statements, scope)
@@ -116,7 +120,10 @@ def _assume_case(statement: c.Bound, case: Case, named: list[Atoms], scope: Scop
     for domain in sets:
         name = _symbol(domain.subject, scope)
         kinds[name] = domain.kind or kinds.get(name, "")
-    if not all(n.names_in(bound).keys() & kinds.keys() for bound in bounds) or not all(map(_is_binding, sets)):
+    places = [part for value in n.walk(relation) if isinstance(value, n.Apply) for part in value.operands]
+    arguments = {name for place in places for name in n.names_in(place)} | scope.ranges.keys()
+    is_bound = all(_is_binding(domain, _symbol(domain.subject, scope), arguments) for domain in sets)
+    if not is_bound or not all(n.names_in(bound).keys() & kinds.keys() for bound in bounds):
         raise _NotAssumed("only the range of a whole variable can be its condition")
     variables = _Variables(bounds, scope)
     doubts = [variables.add(name, kind) for name, kind in kinds.items()]
@@ -129,8 +136,10 @@ def _assume_case(statement: c.Bound, case: Case, named: list[Atoms], scope: Scop
     return next(filter(None, doubts), "")
 
 
-def _is_binding(domain: c.Domain) -> bool:
-    return domain.is_certain or domain.is_quantified
+def _is_binding(domain: c.Domain, name: n.Symbol, arguments: set[Name]) -> bool:
+    r"""With no "for all", `k \in \mathbb{N}` still quantifies an index or an argument, and never a constant."""
+    is_one_value = domain.is_one_value and not (name.role == "index" and domain.is_set)
+    return domain.is_quantified or (domain.is_certain and name in arguments and not is_one_value)
 
 
 class _Variables:
@@ -161,6 +170,8 @@ class _Variables:
     def declared_in(self, relation: n.Relation) -> n.Relation:
         """Declare the new indices, and give the relation in terms of the variables."""
         scope, later = self.scope, set(self.ranges)
+        if not all(n.is_whole(side) for bound in self._renamed(self.bounds) for side in bound.operands):
+            raise _NotAssumed("the ends of a range must be whole numbers")
         for old, bounds in self.ranges.items():
             later.remove(old)
             # The new index goes first, so that its name still means the declared one.

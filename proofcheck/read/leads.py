@@ -10,7 +10,7 @@ from typing import Literal
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, spell
+from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, spell, texts
 from proofcheck.read.links import Chain, Condition, Part
 from proofcheck.read.prose import PUNCTUATION
 from proofcheck.read.remarks import Caveats, is_condition
@@ -182,6 +182,10 @@ class LeadReader:
             self._open_condition(segment.cell)
         else:
             self.caveats.note_words(atom, segment, before)
+            if kind == "otherwise" and self.chains.row and not segment.atoms:
+                self.chains.row[-1].is_otherwise = True
+            if w.words_of(atom) == ["from"] and segment.relations:
+                self.caveats.add_doubt(f"from {spell(segment.atoms)} may be a condition")
             gives_reason = kind == "reason" and (bool(self.chains.row) or segment.cell > 1) and not w.is_enclosed(atom)
             self._mode = "reason" if gives_reason or self._opens_remark(atom, segment, ahead) else "statement"
 
@@ -220,7 +224,8 @@ class LeadReader:
     def _open_condition(self, cell: int) -> None:
         self._condition_cell, self._shares_row = cell, bool(self.chains.row)
         row, started = self.chains.row, self.chains.started
-        if Segment(self._marks).has(".", ";", *v.ARROWS):
+        follows_chain = bool(self.parts) and isinstance(self.parts[-1].content, Chain)
+        if Segment(self._marks).has(".", ";", *v.ARROWS) or (follows_chain and "and" in Segment(self._marks).kinds):
             self._is_leading = True
         elif row:
             self._is_leading = not row[-1].links
@@ -245,7 +250,8 @@ class LeadReader:
         words = [atom for atom in self._marks if w.is_worded(atom)]
         is_announced |= bool(words) and words[-1] is self._marks[-1] and w.kind_of(words[-1]) == "condition"
         is_announced |= not held and not Segment(self._marks).has(",", ":")
-        cut = end_of_quantifier(atoms) if leading and any(map(w.is_universal, (*held, *words))) else len(atoms)
+        may_hold_statement = (leading or len(segment.relations) > 1) and any(map(w.is_universal, (*held, *words)))
+        cut = end_of_quantifier(atoms) if may_hold_statement else len(atoms)
         glued = bool(held) and (atoms[0].is_relation or held[-1].is_relation or held[-1].text in v.OPERATORS)
         if not is_announced and not glued and segment.relations and not self._is_more_condition(segment, ahead):
             cut = 0
@@ -275,15 +281,16 @@ class LeadReader:
         more_follows = any(other.relations for other in ahead) and not ahead[0].has(*v.ARROWS)
         if is_range(segment.atoms) and not marks.has(GAP, CELL, ":", ".") and (more_follows or not leading):
             return True
-        if leading or marks.has(".", ":"):
+        if (leading and not more_follows) or marks.has(".", ":"):
             return False
         held = [atom for atom in self._condition.atoms if not w.is_worded(atom)]
-        if (
-            spell(held[:1]) == spell(segment.atoms[:1])
-            and segment.atoms[1:2] == segment.relations
-            and not marks.has(";")
-        ):
+        has_same_subject = spell(held[:1]) == spell(segment.atoms[:1]) and segment.atoms[1:2] == segment.relations
+        if has_same_subject and not marks.has(";", *([GAP, CELL] if leading else [])):
             return True  # one more case, as in `for a = 1, a = -1`
+        if leading:
+            return False
+        if held and not any(atom.is_relation for atom in held) and texts(self._marks) == [","] and len(held) > 1:
+            return True  # the relation of a list, as in `if |a|, |b| < 1`
         if not marks.has(GAP, CELL) or is_range(segment.atoms):
             self.caveats.add_doubt(f"{spell(segment.atoms)} may be one more condition")
             self.caveats.attach_to([self.chains.last])

@@ -30,6 +30,9 @@ class Chain:
     properties: list[tuple[str, set[str]]] = field(default_factory=list)
     is_premise: bool = False
     is_consequence: bool = False
+    is_argued: bool = False  # an arrow, a colon or an "or" joins it to the statement before it
+    is_tight: bool = False  # only a comma does
+    is_otherwise: bool = False  # it holds where the conditions near it do not
     doubt: str = ""  # why it may hold under more conditions than were read
     ambiguity: str = ""  # why it may say something else than was read
     cell: int = 0  # of its last relation

@@ -111,6 +111,8 @@ class _Display:
             return "backward" if _has(after.lead, ";") or "and" in _kinds(after.lead) else "either"
         if not _strength(part.lead):
             return "backward"
+        if "and" in _kinds(part.lead) and before is self.parts[i - 1]:
+            return "forward"
         if announces or (after.row == part.row and (_has(part.lead, ".", ";") or earlier.leading)):
             return "forward"
         return "either" if after.row == part.row and _strength(part.lead) > _strength(after.lead) else "backward"
@@ -119,6 +121,11 @@ class _Display:
         earlier = list(dict.fromkeys(statement for _, statement in self._chains(self.parts[:i][::-1])))
         own = earlier[0].chain
         is_next = isinstance(self.parts[i - 1].content, Condition) or bool(_kinds(self.parts[i].lead) & {"and", "or"})
+        if _is_universal(condition) and not any(atom.is_relation for atom in condition.atoms):
+            # A link that holds "for all a" may not use the condition of a link above it.
+            above = [c for c in earlier[0].trailing if c.row < condition.row and any(map(_restricts, c.atoms))]
+            if above and not is_next:
+                own.conditions, own.possible = [c for c in own.conditions if c not in above], [*own.possible, *above]
         same_row = [c for c in earlier[0].trailing if c.row == condition.row or is_next]
         if is_sure and same_row:
             same_row[-1].atoms += [*self.parts[i].lead, Atom(",", condition.atoms[0].token), *condition.atoms]
@@ -128,7 +135,8 @@ class _Display:
         is_listed = is_sure and _only_names_sets(condition.atoms)
         for later, statement in pairwise(earlier):
             is_listed = is_listed and (later.has(",") or "and" in later.kinds) and not statement.trailing
-            if later.opens_sentence or (condition.is_bracketed and not is_universal and later.row > statement.last_row):
+            is_reason = condition.is_bracketed and not (is_universal or later.has(","))
+            if later.opens_sentence or (is_reason and later.row > statement.last_row):
                 break
             if is_listed:
                 statement.chain.conditions.append(condition)
@@ -165,6 +173,10 @@ def _follow(statement: _Statement, earlier: list[_Statement]) -> None:
     """Relate a statement to those before it, as its lead says."""
     chain = statement.chain
     same_row = list(takewhile(lambda other: other.last_row == statement.row, reversed(earlier)))[::-1]
+    chain.is_tight = texts(statement.lead) == [","]
+    chain.is_argued = statement.has(*v.ARROWS) or bool(
+        statement.kinds & {"or", "iff"} or (same_row and statement.has(":"))
+    )
     if statement.has(r"\implies"):
         _conclude(statement, earlier)
     elif statement.has(r"\iff", r"\impliedby") or statement.kinds & {"iff", "or"}:
@@ -178,8 +190,12 @@ def _follow(statement: _Statement, earlier: list[_Statement]) -> None:
             chain.doubt = chain.doubt or "it may rest on the conditions of the statement before it"
         chain.possible += [_as_condition([other]) for other in sentence]
     elif same_row and is_range(chain.atoms) and not same_row[-1].chain.is_consequence:
+        is_claimed = statement.has(".", ";") or ("and" in statement.kinds and not same_row[0].chain.ranges)
         for other in same_row:
-            other.chain.ranges.append(chain)
+            if is_claimed:
+                other.chain.possible.append(_as_condition([statement]))
+            else:
+                other.chain.ranges.append(chain)
     else:
         _may_qualify(statement, same_row)
     if not statement.after_prose:
@@ -213,11 +229,12 @@ def _may_qualify(statement: _Statement, same_row: list[_Statement]) -> None:
     sides, relations = split_at_relations(chain.atoms)
     is_plain = all(relation.text in v.RELATIONS for relation in relations) and "," not in texts(chain.atoms)
     names_value = len(sides[0]) == 1 and texts(relations) == ["="]
-    is_bound = not all(map(has_letters, sides))
-    letters = {atom.text for atom in every_atom(chain.atoms) if atom.letter}
+    named = [atom for atom in every_atom(chain.atoms) if atom.letter]
+    is_bound = len(named) == 1 and "=" not in texts(relations)
+    letters = set(texts(named))
     for other in same_row if not statement.has(".", ";") else ():
         own = {atom.text for atom in every_atom(other.chain.atoms) if atom.letter}
-        if not relations or (is_bound and letters <= own) or (letters & own and (names_value or not is_plain)):
+        if letters & own and (is_bound or names_value or not is_plain or not relations):
             other.chain.possible.append(_as_condition([statement]))
 
 

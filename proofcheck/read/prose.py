@@ -223,6 +223,8 @@ def _is_term(place: _Place, in_reason: bool) -> bool:
         return is_tight and (is_word or w.is_label(words) or not w.is_reason(words))
     if following is None or not place.precedes_operand or not place.touches_following:
         return False
+    if w.names_a_quantity(words) and not place.follows_operand:
+        return True
     if w.is_enclosed(words) or words.is_reference:
         return is_tight and w.is_label(words) and not following.padded
     return (is_word and is_tight) or not (place.follows_operand or w.is_reason(words)) or _is_applied(place)
@@ -241,11 +243,12 @@ def _is_left_operand(place: _Place, following: Atom) -> bool:
     if w.is_connective(words) or w.kind_of(words) == "condition":
         leads_on = w.is_connective(words) or words.note.endswith(" ")
         return not (leads_on and (following.is_relation or following.text == "-"))
-    if w.kind_of(words) == "reason" or (w.is_enclosed(words) and w.is_reason(words)):
+    if w.kind_of(words) == "reason":
         return place.previous is None and not w.is_enclosed(words) and not words.note.endswith(" ")
-    # At the start of a later row, "Jensen & \le" is a reason, and "Total error & \le" a left side.
-    labels_row = place.opens_later_row and not place.touches_following
-    return not (labels_row and w.names_a_result(words))
+    # Set apart from what follows, "Jensen & \le" is a reason, and "Total error & \le" a left side.
+    is_remark = w.is_reason(words) if w.is_enclosed(words) else place.opens_later_row and w.names_a_result(words)
+    is_apart = not place.touches_following or (place.follows_operand and not place.touches_previous)
+    return not (is_remark and is_apart) or w.names_a_quantity(words)
 
 
 def _make_name(atom: Atom) -> None:

@@ -56,8 +56,9 @@ class Caveats:
 
     def note_aside(self, inside: Atoms) -> None:
         words = [atom for atom in inside if atom.text == WORDS]
-        if _CONGRUENCES & {*texts(inside)} or any({"mod", "modulo"} & {*w.words_of(atom)} for atom in words):
-            self.ambiguity = self.ambiguity or "it is a congruence, which is outside the notation"
+        is_foreign = any({"mod", "modulo", "complex"} & {*w.words_of(atom)} for atom in words)
+        if is_foreign or _CONGRUENCES & {*texts(inside)} or (w.is_worded(inside[0]) and w.kind_of(inside[0]) == "or"):
+            self.ambiguity = self.ambiguity or f"({spell(inside)}) may change what it says, and was not read"
         if is_condition(inside):
             return
         for atom in words:

@@ -104,10 +104,14 @@ def is_range(atoms: Atoms) -> bool:
         or any(a.text in v.BARS or a.is_relation for side in sides for a in side)
     ):
         return False
-    is_symbol = [len(side) == 1 and bool(side[0].letter) for side in sides]
+    is_symbol = [len(side) == 1 and bool(side[0].letter) and not _is_raised(side[0]) for side in sides]
     is_number = [not any(atom.letter or atom.arguments for atom in side) for side in sides]
     is_short = all(len(side) <= 4 or number for side, number in zip(sides, is_number, strict=True))
     return (any(is_symbol) and is_short) or (len(sides) == 3 and is_symbol[1] and is_number[0])
+
+
+def _is_raised(atom: Atom) -> bool:
+    return any(script[0].text in v.DIGITS for script in atom.superscripts)
 
 
 def is_qualifier(segment: Segment, ahead: list[Segment]) -> bool:

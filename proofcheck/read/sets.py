@@ -61,7 +61,7 @@ class SetReader:
             return self._unread_list(values)
         if not dots:
             signed = [each for value in values for each in _both_signs(value)]
-            return [(self.domain, self._bound("=", value)) for value in signed]
+            return [(self._domain_of(value), self._bound("=", value)) for value in signed]
         first, last = values[: dots[0]], values[dots[0] + 1 :]
         if len(dots) > 1 or not first or not all(map(self._is_whole, (*first, *last))):
             return self._unread_list(values)
@@ -154,6 +154,11 @@ class SetReader:
             "-" in texts(script) for atom in value for script in atom.superscripts
         )
 
+    def _domain_of(self, value: Atoms) -> Domain:
+        """A fraction among the values makes a real number of a name that is declared whole."""
+        number = c.constant(c.linear(value))
+        return self._of_kind("real") if number is not None and number.denominator > 1 else self.domain
+
     def _of_kind(self, kind: Kind) -> Domain:
         return replace(self.domain, kind=kind)
 
@@ -202,8 +207,9 @@ def _direction(first: Sequence[Atoms], last: Sequence[Atoms]) -> int | None:
     span = c.difference(forms[1][-1], forms[0][0]) if last else {"": Fraction(1)}
     weights = [weight for term, weight in span.items() if term] or list(span.values())
     likely = -1 if weights and all(weight < 0 for weight in weights) else 1
-    if not steps:
-        return likely
+    if not steps:  # `m, ..., n` counts up, and `N, ..., j + 1` more likely down
+        is_mixed = len({weight > 0 for weight in weights}) > 1
+        return None if is_mixed and forms[1][-1].get("", 0) > 0 else likely
     if steps not in ({1}, {-1}):
         return None
     direction = 1 if steps == {1} else -1

@@ -10,7 +10,7 @@ from proofcheck.claims.statements import Forall, Property, names_of
 from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import WORDS, Atom, Atoms, every_atom, spell, split_at_relations
+from proofcheck.read.atoms import GAP, WORDS, Atom, Atoms, every_atom, spell, split_at_relations
 from proofcheck.read.cases import Choices, bounds_of
 from proofcheck.read.conditions import cases_of, shown_condition
 from proofcheck.read.domains import within
@@ -33,7 +33,8 @@ def _conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Co
     sure, possible = list(chain.conditions), [c for c in chain.possible if _bears_on(c.atoms, chain, scope)]
     labels = (link.relation.label for link in chain.links)
     possible += [Condition([*label], is_premise=True) for label in labels if split_at_relations(label)[1]]
-    bounds: list[Atom] = []
+    on_indices: list[Atom] = []
+    on_others: list[Atom] = []
     for other in chain.ranges:
         subjects = _subjects(other.atoms)
         if not other.links or not _bears_on(subjects, chain, scope):
@@ -42,11 +43,12 @@ def _conditions_of(chain: Chain, scope: Scope) -> tuple[list[Condition], list[Co
         has_number = any(a.text.isdigit() for a in every_atom([a.bare() if a.letter else a for a in other.atoms]))
         if is_index_range or has_number or len(other.links) > 1:
             other.is_premise = True
-            if is_index_range:
-                sure.append(Condition(other.atoms, is_premise=True))
-            else:
-                bounds += [Atom(",", other.atoms[0].token), *other.atoms]
-    possible += [Condition(bounds[1:], is_premise=True)] if bounds else []
+            bounds = on_indices if is_index_range else on_others
+            bounds += [Atom("," if other.is_tight else GAP, other.atoms[0].token), *other.atoms]
+    sure += [Condition(on_indices[1:], is_bracketed=True)] if on_indices else []
+    possible += [Condition(on_others[1:], is_premise=True)] if on_others else []
+    if chain.is_otherwise:
+        return [], possible
     return sure, possible
 
 

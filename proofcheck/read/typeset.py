@@ -355,7 +355,7 @@ class _Typesetter:
             script = [token.text for token in self.tokens[slice(*self._span(end) or (0, 0))]]
             is_remark = any(text in v.RELATIONS or text in v.OTHER_RELATIONS for text in script)
             is_remark |= len(script) > len("{op}") + 1 and any(text in v.TEXTS for text in script)
-            if not (mark == side or is_number or is_remark or (mark, script) == ("^", ["0"])):
+            if not (mark == side or is_number or is_remark or (mark == "^" and script in (["0"], ["1"]))):
                 self.at = start
                 return
 

@@ -123,10 +123,11 @@ ALIASES = _spellings(
         r"\dots": r"\ldots \cdots \vdots \dotsb \dotsc \dotsm \dotso \dotsi … ⋯ ⋮",
         r"\frac": r"\tfrac \dfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\tbinom \dbinom",
-        r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
-        r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
+        r"\implies": r"\Rightarrow \Longrightarrow \Downarrow ⇒ ⟹ ⇓",
+        r"\impliedby": r"\Leftarrow \Longleftarrow \Uparrow ⇐ ⟸ ⇑",
         # A denied arrow claims neither of its sides, as an equivalence does not.
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺ \nRightarrow \nLeftarrow \nLeftrightarrow ⇏ ⇍ ⇎",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow \Updownarrow ⇔ ⟺ ⇕ "
+        r"\nRightarrow \nLeftarrow \nLeftrightarrow ⇏ ⇍ ⇎",
         r"\neg": r"\lnot ¬",
         r"\nexists": "∄",
         r"\cup": "∪",

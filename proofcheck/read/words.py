@@ -54,15 +54,16 @@ _RESULTS = v.words(
     """inequality lemma theorem proposition corollary definition assumption hypothesis induction triangle linearity
     convexity smoothness jensen cauchy schwarz young hölder holder minkowski markov chebyshev bernoulli taylor"""
 )
+_QUANTITIES = v.words("term bound sum product norm error gap side rh lh size factor part const constant quantity")
 _REASON_ENDINGS = ("ity", "ities", "ness", "tion", "tions", "sion", "ing", "ance", "ence", "perty", "perties")
 _HEDGES = v.words(
     """if when whenever provided assuming supposing unless otherwise except excluding eventually sufficiently enough
     large small almost a.s a.e w.h.p whp w.p neglecting ignoring asymptotically approximately locally
     infinitely often only suitable resp respectively case cases wlog w.l.o.g typically usually sometimes contradiction
-    absurd impossible conjecture constraint restriction initially general generic si wenn falls"""
+    absurd impossible conjecture constraint restriction initially general generic even odd si wenn falls"""
 )
 _ADJECTIVES = v.words(
-    """positive negative nonnegative non-negative nonpositive non-positive nonzero non-zero zero even odd prime integer
+    """positive negative nonnegative non-negative nonpositive non-positive nonzero non-zero zero prime integer
     integers natural whole rational unit distinct equal constant finite bounded definite semidefinite psd normal
     unitary commute commuting parallel perpendicular increasing decreasing monotone concave affine linear"""
 )
@@ -99,6 +100,8 @@ def kind_of(atom: Atom) -> Kind:
     words = [] if atom.is_reference else words_of(atom)
     if words[:4] == ["if", "and", "only", "if"] or words[:2] == ["or", "equivalently"]:
         return "iff"
+    if words[:2] == ["and", "or"]:
+        return "or"
     if _CONDITION_PHRASES.match(" ".join(words)):
         return "condition"
     if _KINDS.get(next(iter(words), "")) in ("condition", "so") and _EXPLAINING.intersection(words):
@@ -154,6 +157,11 @@ def names_a_result(atom: Atom) -> bool:
     return not _RESULTS.isdisjoint(part for word in words_of(atom) for part in re.split("['-]", word))
 
 
+def names_a_quantity(atom: Atom) -> bool:
+    """Whether the words may stand for a term, as "(cross term)" and "Jensen gap" may."""
+    return not _QUANTITIES.isdisjoint(word.removesuffix("s") for word in words_of(atom)[-1:] + words_of(atom)[:1])
+
+
 def may_restrict(atom: Atom) -> bool:
     """Whether the words are known to limit when a statement holds."""
     words, kind = words_of(atom), kind_of(atom)
@@ -175,7 +183,7 @@ def may_restrict(atom: Atom) -> bool:
 def may_alter(atom: Atom) -> bool:
     """Whether the words may deny a statement, or change its arithmetic."""
     words = [] if atom.is_reference or kind_of(atom) == "reason" else words_of(atom)
-    return not _ALTERING.isdisjoint(words)
+    return not _ALTERING.isdisjoint(words) or words[:2] == ["one", "of"]
 
 
 def is_understood(atom: Atom) -> bool:

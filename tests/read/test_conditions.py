@@ -63,6 +63,16 @@ NEGATIONS = [
     ("integer n", r"n \ne n + 2 \quad \text{modulo } 2", [U]),
 ]
 SETS = [
+    (r"scalar n \in \mathbb{Z}_{>0}", r"n^2 \ge 1 \ge n", [P, R]),
+    (r"index k \in \{1, \dots, N\}", r"1 \le k \le N < k", [P, P, R]),
+    (r"scalar x \in \mathbb{R}_+", r"|x| = x > 0", [P, U]),
+    (r"scalar q \in [0, 1]^c", r"q^2 \le q", [U]),
+    ("integer n", r"n^2 \ge n \quad \forall n \in \{1/2, 2\}", [R]),
+    ("dimension n", r"n \ge 1 \quad \forall n \in \mathbb{Z}", [U]),
+    ("scalar x > 0", r"x > 0 \quad \text{for } -\infty < x < \infty", [U]),
+    ("scalar x", r"x^2 \ge 0 \quad (x \text{ complex})", [U]),
+    ("index k\ninteger N", r"k \ge 2 N \quad \text{for } k = 2 N, \dots, N", [R]),
+    ("index k\ninteger N, j", r"k \ge N \quad \text{for } k = N, \dots, j + 1", [U]),
     ("index n", r"n \ge 0 \quad \forall n \in (-\infty, 2]", [R]),
     ("integer n", r"n \ge 0 \quad \text{for } -3 \le n \le 3", [U]),
     ("integer n", r"n \ge 1, \quad n = 1, 2, 3", [P]),
@@ -110,6 +120,12 @@ SETS = [
     ("scalar n\nassume n \\in \\mathbb{N}", r"n^2 \ge n \ge 0", [P, P]),
 ]
 REACH = [
+    (AB, r"\forall a \ge 0, \; a^2 \ge 4, \quad a \ge 2", [U, U]),
+    (AB, r"a \ge 1, \quad \text{while for } a \ge 1, \ a^2 \ge 1", [R, P]),
+    (AB, r"\text{If } a \ge 0: |a| = a, \quad |a| = a \text{ otherwise}", [P, U]),
+    (AB, r"|a b| \le 1 \quad \text{if } |a|, |b| \le 1", [P]),
+    (AB, r"a + b = 0 \quad \text{for both } a = 0 \text{ and } b = 0", [U]),
+    ("index k, j\ninteger N", r"k + j \le 2 N, \quad 1 \le k, j \le N", [P, U, U]),
     (AB, r"a^2 &> 0 && (a \ne 0) \quad \text{by } \eqref{eq:a}", [P]),
     (AB, r"a^2 &> 0 && \text{by Lemma 2} \quad (a \ne 0)", [P]),
     (AB, r"a &> 0 && (\neg (a \le 1))", [P]),
@@ -161,6 +177,9 @@ REACH = [
     ("index k\nscalar x_k", r"x_k + x_{k+1} \ge 0 \quad \text{if } x_k \ge 0 \text{ for all } k", [U]),
 ]
 ARROWS = [
+    (AB, r"a \ge 1 \\ \Downarrow \\ a^2 \ge 1", [U, P]),
+    (AB, r"a = 0 \text{ and/or } b = 0 \implies b = 0", [U, U, R]),
+    (AB, r"a = 0 \quad (\text{or } b = 0) \implies a = 0", [U, U]),
     (AB, r"a = 0 \; \vee \; b = 0 \implies a b = 0", [U, U, P]),
     (AB, r"a = 0 \vee b = 0 \implies a = 0", [X, X, U]),
     (AB, r"a > 0 &\implies |a| = a \\ \text{otherwise} &\implies |a| = a", [U, P, U]),
@@ -190,6 +209,9 @@ ARROWS = [
     (AB, r"c := a + b", [U]),
 ]
 WORDS = [
+    (AB, r"\text{(second term)} + a^2 \ge 0", [U]),
+    (AB, r"0 &\le 1 \\ \text{Jensen gap} &\le 1", [P, U]),
+    (AB, r"\text{step size} \; a^2 \ge 0", [X]),
     (AB, r"\text{total error} - a^2 \le 0", [U]),
     (AB, r"0 \le a^2 + \text{higher order terms}", [U]),
     (AB, r"0 \le a^2 + (\text{the rest})", [U]),
@@ -272,6 +294,14 @@ F, X_K = "map f: scalar -> scalar\n", "index k\nscalar x_k\n"
         (F + "scalar t", r"f(t) \ge 0, \quad t \ge 0", r"f(1) \ge 0", [U]),
         (AB, r"0 \le a, b \le 1", r"a b \le 1", [U]),
         (AB, r"a, b \ge 0", r"a b \ge 0", [P]),
+        (X_K + "integer N", r"x_k \le 1 \quad \text{for } k = 1, \dots, N", r"x_5 \le 1", [R]),
+        (X_K + "integer N", r"x_k \le N, \quad N \in \mathbb{N}", r"x_0 \le 1", [U]),
+        (X_K + "integer n", r"x_n = 0 \quad \text{for a fixed integer } n", r"x_1 = 0", [U]),
+        (X_K + "scalar a", r"x_k \ge 1, \quad k \ge a", r"x_0 \ge 1", [U]),
+        (X_K, r"x_k \ge 1 \quad \text{from } k = 5", r"x_0 \ge 1", [U]),
+        (X_K, r"x_k \underset{k \to \infty}{=} 1", r"x_0 \ge 1", [U]),
+        (AB, r"a > 0 \implies b > 0, c > 0", r"c > 0", [U]),
+        (AB, r"a > 0, b > 0 \text{ or } a < 0, b < 0", r"b < 0", [U]),
         (X_K, r"x_k \ge 1, \quad k \ge 5", r"x_5 \ge 1 \quad x_4 \ge 1", [P, R]),
         (X_K, r"x_k \ge 1 \quad \text{for } k = 1, 3", r"x_3 \ge 1 \quad x_2 \ge 1", [P, R]),
         (X_K, r"x_k \ge 1 \quad \text{for even } k", r"x_1 \ge 1", [U]),
@@ -298,7 +328,7 @@ def test_a_given_statement_that_is_not_assumed_has_a_note():
         r"assume a = 0 or b = 0",
         r"assume a = 0 \text{ or } b = 0",
         r"assume a > 0 \text{ if } b > 0",
-        r"scalar q \in [0, 1]^c",
+        r"scalar q \in \mathbb{C}",
     ],
 )
 def test_a_directive_that_would_be_misread_is_refused(directive):

@@ -12,7 +12,7 @@ from proofcheck.read import read_document, read_text
         (r"{\underbrace{(a + b)}_{c}}^2", "(a + b)^{2}"),
         (r"{\underbrace{a}}_{c} + \overbrace{b}^{d} + \underbrace{c}^{\le 1}", "a + b + c"),
         (r"\cancel{b}^2 \cancel{a}_k", "b^{2} a_{k}"),
-        (r"\cancel{4}^2 \cancel{b}^0", "4 b"),
+        (r"\cancel{4}^2 \cancel{b}^0 {\cancel{a}}^1", "4 b a"),
         (r"\overset{N}{\underset{i=1}{\sum}} a_i", r"\sum_{i = 1}^{N} a_{i}"),
         (r"\overset{..}{a}", r"\overset{..}{a} [guess]"),
         (r"\text{\textbf{a}} \mbox{\bf b} \texttt{c}", r"\mathbf{a} \mathbf{b} \mathtt{c} [guess]"),
