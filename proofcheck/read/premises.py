@@ -12,7 +12,7 @@ from typing import Literal
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, DEFINES, GAP, WORDS, Atom, Atoms, every_atom, split_at_relations, texts
+from proofcheck.read.atoms import CELL, DEFINES, GAP, WORDS, Atom, Atoms, every_atom, split, split_at_relations, texts
 from proofcheck.read.cases import has_letters
 from proofcheck.read.links import Chain, Condition, Part
 from proofcheck.read.segments import is_range
@@ -227,7 +227,7 @@ def _may_qualify(statement: _Statement, same_row: list[_Statement]) -> None:
     r"""A short statement at the end of a row, such as `|a| < 1` or `x \perp y`, may say when the others hold."""
     chain = statement.chain
     sides, relations = split_at_relations(chain.atoms)
-    is_plain = all(relation.text in v.RELATIONS for relation in relations) and "," not in texts(chain.atoms)
+    is_plain = all(relation.text in v.RELATIONS for relation in relations) and len(split(chain.atoms, ",")) == 1
     names_value = len(sides[0]) == 1 and texts(relations) == ["="]
     named = [atom for atom in every_atom(chain.atoms) if atom.letter]
     is_bound = len(named) == 1 and "=" not in texts(relations)
