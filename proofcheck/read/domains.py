@@ -48,6 +48,8 @@ class _Domains:
     def __init__(self, case: Case, statement: Atoms, scope: Scope, choices: Choices) -> None:
         self.bounds, self.scope, self.choices = c.bounds_of(case), scope, choices
         self.letters = {atom.text for atom in every_atom(statement) if atom.letter}
+        scripts = (script for atom in every_atom(statement) for script in (atom.subscript or (), *atom.superscripts))
+        self.in_scripts = {atom.text for script in scripts for atom in every_atom(script)}
 
     def _declared(self, subject: Atoms) -> Name | None:
         match = self.scope.notation().declared(subject, 0, len(subject))
@@ -115,8 +117,15 @@ class _Domains:
             self.choices.doubt = self.choices.doubt or f"{spell(subject)} is whole here, which could not be used"
         if isinstance(name, n.Dimension) and (domain.kind == "real" or (domain.kind and not self.bounds)):
             raise ProofcheckError(f"{spell(subject)} is a dimension")
+        if isinstance(name, n.Symbol) and name.role == "integer" and self._is_real_interval(domain):
+            domain = replace(domain, kind="real", is_certain=False)
         if isinstance(name, n.Symbol | n.Head):
             self._override(name, domain)
+
+    def _is_real_interval(self, domain: Domain) -> bool:
+        """Whether the set is an interval, and nothing in the statement needs its members to be whole."""
+        is_interval = domain.is_set and not domain.kind and all(bound.relation.text != "=" for bound in self.bounds)
+        return is_interval and bool(self.bounds) and domain.subject[0].text not in self.in_scripts
 
     def _override(self, name: n.Symbol | n.Head, domain: Domain) -> None:
         scope, spelling = self.scope, spell(domain.subject)

@@ -63,6 +63,9 @@ NEGATIONS = [
     ("integer n", r"n \ne n + 2 \quad \text{modulo } 2", [U]),
 ]
 SETS = [
+    ("integer n", r"n^2 \ge n \quad \forall n \in [0, 1]", [U]),
+    ("integer n", r"n \ge 1 \quad \forall n \in [-2, 1]", [R]),
+    ("integer n", r"2^n \ge 1 \quad \forall n \in [0, 3]", [P]),
     (r"scalar n \in \mathbb{Z}_{>0}", r"n^2 \ge 1 \ge n", [P, R]),
     (r"index k \in \{1, \dots, N\}", r"1 \le k \le N < k", [P, P, R]),
     (r"scalar x \in \mathbb{R}_+", r"|x| = x > 0", [P, U]),
