@@ -67,10 +67,12 @@ def _steps(links: Sequence[Link], scope: Scope) -> list[Step]:
         doubt = narrow.doubt or narrow.ambiguity
     steps = []
     for link, versions, narrow_versions in zip(links, widest, narrowest, strict=True):
-        own = doubt or label_doubt(link) or _unassumed(versions[0], scope)
+        # A condition is read whole, so a case that could not be read puts the others in doubt too.
+        of_cases = next(filter(None, (step.doubt for step in (*versions, *narrow_versions))), "")
+        own = doubt or label_doubt(link) or _unassumed(versions[0], scope) or of_cases
         ambiguity = chain.ambiguity or choices.ambiguity or _ambiguity_of(versions, scope)
-        first, *cases = (replace(step, doubt=own or step.doubt or choices.choice or ambiguity) for step in versions)
-        refutable = [s for s in narrow_versions if not (own or ambiguity or s.unread or s.doubt or s.guessed)]
+        first, *cases = (replace(step, doubt=own or choices.choice or ambiguity) for step in versions)
+        refutable = [s for s in narrow_versions if not (own or ambiguity or s.unread or s.guessed)]
         cases = [] if ambiguity else cases
         steps.append(replace(first, ambiguity=ambiguity, cases=tuple(cases), narrowest=tuple(refutable)))
     return steps

@@ -40,6 +40,7 @@ ALTERNATIVES = [
     (AB, r"a \ge 1 \text{ for } a \in [0, 2] \text{ and } a \in [1, 3]", [U]),
 ]
 NEGATIONS = [
+    (AB, r"a \ne 1 \quad \text{except for } 0 \le a < 2 \vee -2 \le b < 0", [U]),
     (AB, r"a \ne 0 \quad \text{unless } a = 1 \text{ and } a \le 3", [U]),
     (AB, r"a \le c \quad \text{for a constant } c > 0", [U]),
     (AB, r"|a| = -a \quad \text{if not } a \ge 0", [P]),
