@@ -10,7 +10,8 @@ from typing import Literal
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read import words as w
-from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, spell, texts
+from proofcheck.read.atoms import CELL, GAP, WORDS, Atom, spell, split_at_relations, texts
+from proofcheck.read.cases import has_letters
 from proofcheck.read.links import Chain, Condition, Part
 from proofcheck.read.prose import PUNCTUATION
 from proofcheck.read.remarks import Caveats, is_condition
@@ -284,7 +285,9 @@ class LeadReader:
         if (leading and not more_follows) or marks.has(".", ":"):
             return False
         held = [atom for atom in self._condition.atoms if not w.is_worded(atom)]
-        has_same_subject = spell(held[:1]) == spell(segment.atoms[:1]) and segment.atoms[1:2] == segment.relations
+        sides, relations = split_at_relations(segment.atoms)
+        subject = sides[0] if has_letters(sides[0]) else sides[-1]
+        has_same_subject = len(relations) == 1 and spell(held[:1]) == spell(subject)
         if has_same_subject and not marks.has(";", *([GAP, CELL] if leading else [])):
             return True  # one more case, as in `for a = 1, a = -1`
         if leading:

@@ -64,6 +64,7 @@ NEGATIONS = [
     ("integer n", r"n \ne n + 2 \quad \text{modulo } 2", [U]),
 ]
 SETS = [
+    ("scalar n", r"n < -1 \quad \forall n \in \mathbb{Z}, \; 1 = n", [R]),
     ("integer n", r"n^2 \ge n \quad \forall n \in [0, 1]", [U]),
     ("integer n", r"n \ge 1 \quad \forall n \in [-2, 1]", [R]),
     ("integer n", r"2^n \ge 1 \quad \forall n \in [0, 3]", [P]),
