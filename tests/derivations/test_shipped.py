@@ -34,6 +34,7 @@ def test_it_is_proved_and_its_latex_is_current(derivation):
         assert is_current, f"run: proofcheck latex {path} -o {written}"
 
 
+@pytest.mark.slow
 @each_outermost
 def test_its_latex_is_proved_again(derivation, steps_of):
     steps = steps_of("--instances", "10", derivation.with_suffix(".tex"))

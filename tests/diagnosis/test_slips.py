@@ -6,6 +6,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from proofcheck import numeric, prove
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import StepResult, Support
@@ -93,6 +95,7 @@ def outcomes(name, count, seed=0):
             count -= 1
 
 
+@pytest.mark.slow
 def test_at_least_four_in_five_false_steps_get_a_verified_suggestion():
     found = [outcome for name in PROOFS for outcome in outcomes(name, 3)]
     missed = [claim for claim, suggestions, _ in found if not suggestions]

@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from proofcheck import prove
 from proofcheck.check.sources import load
 
@@ -11,6 +13,7 @@ WRONG = {
 CLASSICAL = {"spectral calculus", "Löwner's identity", "the Hadamard bound"}
 
 
+@pytest.mark.slow
 def test_the_three_bounds_are_proved_and_wrong_constants_are_not(root, tmp_path, proofs_in):
     proofs = proofs_in(root / "derivations" / "gnn_stability.py")
     assert all(proofs)

@@ -24,6 +24,7 @@ def trust():
         yield importlib.import_module("duel")
 
 
+@pytest.mark.slow
 def test_no_step_is_both_proved_and_refuted_and_every_witness_is_accepted(trust):
     counts = Counter()
     for seed in SEEDS:
