@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product, takewhile
@@ -75,6 +76,13 @@ class Choices:
     def is_wide(self, ambiguity: str) -> bool:
         self.choice = self.choice or ambiguity
         return self.widest
+
+    @contextmanager
+    def negated(self) -> Iterator[None]:
+        """Under a negation, the narrowest reading leaves the most values."""
+        self.widest = not self.widest
+        yield
+        self.widest = not self.widest
 
 
 def bound(left: Atoms, relation: str, right: Atoms | int, at: Atom) -> Bound:

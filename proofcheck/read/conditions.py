@@ -127,9 +127,8 @@ class _Reader:
         ):
             self._check_inner_quantifier(clause)
         if self.mode == "unless":
-            self.choices.widest = not self.choices.widest
-            denied = c.negation(self._joined(self._units(clause.items), is_list=True))
-            self.choices.widest = not self.choices.widest
+            with self.choices.negated():
+                denied = c.negation(self._joined(self._units(clause.items), is_list=True))
             return denied or self._unread()
         return self._joined(self._units(clause.items), is_list=self.mode in ("for", "all"))
 
@@ -193,9 +192,8 @@ class _Reader:
             return self._described(group, rest, words)
         if words.count("not") > 1 or (rest and "not" in first.before and not is_bracketed(first.formula)):
             return self._unread("has a negation whose reach is not clear: add brackets")
-        self.choices.widest = not self.choices.widest
-        denied = c.negation(self._described(group, rest, [word for word in words if word != "not"]))
-        self.choices.widest = not self.choices.widest
+        with self.choices.negated():
+            denied = c.negation(self._described(group, rest, [word for word in words if word != "not"]))
         return denied if denied and len(group) == 1 else self._unread()
 
     def _described(self, group: list[Item], rest: list[Item], words: list[str]) -> Cases:

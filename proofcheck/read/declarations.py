@@ -14,13 +14,13 @@ from proofcheck.read.cases import Choices, Domain, bounds_of, domains_of
 from proofcheck.read.formulas import read_hypotheses, read_term
 from proofcheck.read.names import abstracted, is_mark, pattern_of, shown
 from proofcheck.read.scope import Scope
-from proofcheck.read.sets import NATURALS, SetReader
+from proofcheck.read.sets import NATURALS, REALS, SetReader
 from proofcheck.read.source import Unreadable
 
 SORT_WORDS = ("scalar", "vector", "matrix")
 _SIZE_DIGITS = 9
 _ROLES: dict[str, n.Role] = {"integer": "integer", "index": "index", "small": "small"}
-_REALS = (r"\mathbb{R}", r"\mathbf{R}", "R", r"\Re")
+_REALS = (*REALS, "R")  # in a declaration, a plain R can be nothing else
 _NOT_NAMES = v.OUTSIDE | v.FUNCTIONS | v.OTHER_RELATIONS | v.ARROWS | {r"\frac", r"\sqrt", r"\sum", r"\prod", r"\infty"}
 _NOT_NAMES |= {*v.BRACKETS, *v.CLOSERS, *v.OPERATORS, *v.RELATIONS, r"\dots", r"\quad"}
 _NAMED_FUNCTIONS = v.commands("sin cos tan sinh cosh tanh arctan det partial")

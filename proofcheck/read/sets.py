@@ -48,9 +48,8 @@ class SetReader:
         return self._unread(space)
 
     def outside(self, space: Atoms) -> Cases:
-        self.choices.widest = not self.choices.widest
-        denied = c.negation(self.members(space))
-        self.choices.widest = not self.choices.widest
+        with self.choices.negated():
+            denied = c.negation(self.members(space))
         return denied or self._unread(space)
 
     def listed(self, entries: Sequence[Atoms]) -> Cases:
