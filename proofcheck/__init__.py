@@ -5,10 +5,8 @@ import importlib
 TYPE_CHECKING = False  # not from `typing`: the program cannot handle Ctrl-C until this module has loaded
 
 if TYPE_CHECKING:
-    from proofcheck.check.results import Result
-    from proofcheck.check.sources import check_file
-    from proofcheck.claims.convert import from_sympy
-    from proofcheck.claims.functions import (
+    from proofcheck.api.convert import from_sympy
+    from proofcheck.api.functions import (
         I,
         O,
         eigval,
@@ -28,7 +26,9 @@ if TYPE_CHECKING:
         sqrt,
         summation,
     )
-    from proofcheck.claims.proof import Lemma, Proof
+    from proofcheck.api.proof import Lemma, Proof
+    from proofcheck.api.sources import check_file
+    from proofcheck.check.results import Result
     from proofcheck.errors import ProofcheckError
 
 __all__ = [
@@ -59,14 +59,14 @@ __all__ = [
 ]
 
 # Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
-_HOMES = {"Lemma": "claims.proof", "Proof": "claims.proof", "Result": "check.results", "check_file": "check.sources"}
-_HOMES |= {"from_sympy": "claims.convert", "ProofcheckError": "errors"}
+_HOMES = {"Lemma": "api.proof", "Proof": "api.proof", "Result": "check.results", "check_file": "api.sources"}
+_HOMES |= {"from_sympy": "api.convert", "ProofcheckError": "errors"}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'proofcheck' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"proofcheck.{_HOMES.get(name, 'claims.functions')}"), name)
+    return getattr(importlib.import_module(f"proofcheck.{_HOMES.get(name, 'api.functions')}"), name)
 
 
 def __dir__() -> list[str]:

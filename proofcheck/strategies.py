@@ -10,8 +10,8 @@ import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 
+from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
-from proofcheck.claims.proof import Proof
 from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step
@@ -21,11 +21,11 @@ from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instance import Drawn, Instance, Pinned, find_name
-from proofcheck.numeric.refuting import names_around
-from proofcheck.numeric.settings import NORMS, Draw, Setting
-from proofcheck.numeric.subject import Subject
-from proofcheck.numeric.theory import split
-from proofcheck.numeric.wholes import TooLarge
+from proofcheck.numeric.instances.integers import TooLarge
+from proofcheck.numeric.instances.settings import NORMS, Draw, Setting
+from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.refute.problem import SamplingProblem
+from proofcheck.numeric.refute.refuting import names_around
 
 __all__ = ["Instance", "instances", "mp", "pinned"]
 
@@ -84,7 +84,7 @@ def instances(
     )
     goals = [(step.relation, step.conditions) for step in steps if not (is_proof and step.conditions)]
     subjects = [
-        Subject(split(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
+        SamplingProblem(split(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
         for relation, conditions in [*[(None, ())] * is_proof, *goals]
     ]
     if reason := subjects[0].why_not_padded():
@@ -98,7 +98,9 @@ def pinned(step: Step, witness: object) -> Instance:
 
 
 @st.composite
-def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Name], max_dimension: int) -> Instance:
+def _instances(
+    draw: st.DrawFn, subjects: Sequence[SamplingProblem], names: Sequence[Name], max_dimension: int
+) -> Instance:
     """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
     subject = draw(st.sampled_from(subjects))
     wishes = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
@@ -127,10 +129,10 @@ def _instances(draw: st.DrawFn, subjects: Sequence[Subject], names: Sequence[Nam
 
 
 @lru_cache(maxsize=32)
-def _screened(subject: Subject, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
+def _screened(subject: SamplingProblem, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
     batch = subject.batch(setting, seed, 16 if subject.bindings else _LANES)
     for term in subject.mentions:
-        batch.trial.grounder.node(term, {})
+        batch.trial.builder.node(term, {})
     if not batch.is_valid.any():
         batch = search.climb(batch, seed=seed, generations=8)
     elif subject.relation is not None and not subject.bindings and not batch.breaks.any() and seed % 16 == 0:

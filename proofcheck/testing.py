@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
-from proofcheck.claims.proof import Proof
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import read_text

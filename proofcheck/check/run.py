@@ -17,7 +17,7 @@ from proofcheck.numeric.evidence import Evidence
 
 _STEPS_A_TASK = 20
 _STEPS_WORTH_WORKERS = 20
-_MOST_WORKERS_BY_DEFAULT = 8
+_MAX_WORKERS_BY_DEFAULT = 8
 
 
 def check_document(
@@ -61,7 +61,7 @@ def _jobs_for(checks: Sequence[_Check]) -> int:
     shareable = sum(len(check.document.steps) for check in checks)
     if len(checks) == 1:  # its cached steps are replayed in order, and need no run on instances
         shareable -= len(checks[0].cached or ())
-    return min(available_cores(), _MOST_WORKERS_BY_DEFAULT) if shareable >= _STEPS_WORTH_WORKERS else 1
+    return min(available_cores(), _MAX_WORKERS_BY_DEFAULT) if shareable >= _STEPS_WORTH_WORKERS else 1
 
 
 class _Check:

@@ -31,8 +31,8 @@ def command(
 
     from proofcheck.files import write_whole
     from proofcheck.gnn import analyse, text
+    from proofcheck.gnn.files.instance_files import read_instance
     from proofcheck.gnn.instance import CASES
-    from proofcheck.gnn.instance_files import read_instance
     from proofcheck.gnn.plot import draw, picture_format
     from proofcheck.gnn.survey import Survey, sample
     from proofcheck.report.console import console, print_lines

@@ -34,7 +34,7 @@ class Reading:
     project: Project
 
     def load(self, path: str) -> Document:
-        from proofcheck.check.sources import load
+        from proofcheck.api.sources import load
 
         return load(path, context_file=self.context_file, macros=self.macros, include_root=self.include_root)
 
@@ -72,7 +72,7 @@ class Reading:
 
     def inputs(self, documents: Sequence[Document], errors: Sequence[ProofcheckError] = ()) -> list[str]:
         """Every file that went into these documents, or caused one of these errors."""
-        from proofcheck.check.sources import files_of
+        from proofcheck.api.sources import files_of
 
         named = [file for file in (self.project.file, self.context_file, *self.macros) if file]
         named += [error.place.file for error in errors if error.place]

@@ -17,8 +17,8 @@ from proofcheck.gnn.arithmetic import Array, Interval, Taps, fractions, product,
 DEFINITIONS = {1: "max |t h'(t)|", 2: "max |h'(t)|", 3: "max |h(b)-h(a)| |a+b| / (2 |b-a|)"}
 _RELATIVE_ERROR = Fraction(1, 10**14)
 _GUARD_BITS = 256
-_MOST_SPLITS = 20_000
-_MOST_ADDITIONS = 10**9
+_MAX_SPLITS = 20_000
+_MAX_ADDITIONS = 10**9
 
 
 @lru_cache(maxsize=1024)
@@ -51,7 +51,7 @@ def largest_value(coefficients: Array, interval: Interval) -> Fraction:
     order = itertools.count()
     boxes = [(-np.abs(box).max(), next(order), box)]
     attained = _largest_corner(box)
-    for _ in range(min(_MOST_SPLITS, _MOST_ADDITIONS // (box.size * len(box)))):
+    for _ in range(min(_MAX_SPLITS, _MAX_ADDITIONS // (box.size * len(box)))):
         if -boxes[0][0] - attained <= attained * _RELATIVE_ERROR:
             break
         for half in _halves(heapq.heappop(boxes)[2]):

@@ -14,7 +14,7 @@ from scipy.sparse import issparse
 from proofcheck.errors import ProofcheckError
 from proofcheck.gnn.arithmetic import Array
 
-MOST_NODES = 5_000
+MAX_NODES = 5_000
 _LARGEST_EXPONENT = 100
 _SMALLEST_EXPONENT = -400  # below every float64
 _LONGEST_NUMBER = 500
@@ -64,8 +64,8 @@ def is_list(value: object) -> bool:
 
 
 def check_size(nodes: int, name: str) -> None:
-    if nodes > MOST_NODES:
-        raise ProofcheckError(f"{name} has {nodes:,} nodes, and the limit is {MOST_NODES:,}: use a subgraph")
+    if nodes > MAX_NODES:
+        raise ProofcheckError(f"{name} has {nodes:,} nodes, and the limit is {MAX_NODES:,}: use a subgraph")
 
 
 def square(value: Any, name: str) -> Array:

@@ -33,8 +33,8 @@ CASES = {1: "dilation", 2: "additive", 3: "relative"}
 EXACT_NODES = 36
 EXACT_TAPS = 150
 EXACT_NODES_TIMES_TAPS = 1_000
-MOST_LAYERS = 200
-MOST_DEGREE = 128
+MAX_LAYERS = 200
+MAX_DEGREE = 128
 # How far a matrix that was computed in floating point may be from symmetric, or from a norm of 1.
 INPUT_ROUNDING = 1e-13
 
@@ -220,8 +220,8 @@ def _filters(layers: Any) -> tuple[Taps, ...]:
         raise ProofcheckError(
             f"{name} is {brief(layers)}: give one list of taps for each layer, as in [[0, 1], [1, 0]]"
         )
-    if len(layers) > MOST_LAYERS or max(map(len, layers)) > MOST_DEGREE + 1:
-        raise ProofcheckError(f"{name} is too large: use at most {MOST_LAYERS} layers, of degree at most {MOST_DEGREE}")
+    if len(layers) > MAX_LAYERS or max(map(len, layers)) > MAX_DEGREE + 1:
+        raise ProofcheckError(f"{name} is too large: use at most {MAX_LAYERS} layers, of degree at most {MAX_DEGREE}")
     return tuple(
         tuple(entries.number(tap, f"{name}[{layer}][{k}]") for k, tap in enumerate(taps))
         for layer, taps in enumerate(layers)

@@ -9,8 +9,8 @@ from proofcheck.gnn import families
 from proofcheck.gnn.analysis import Analysis, analyse
 from proofcheck.gnn.instance import CASES
 
-MOST_NODES = 6
-MOST_LAYERS = 5
+MAX_NODES = 6
+MAX_LAYERS = 5
 
 
 def sample(case: int, count: int, seed: int) -> Iterator[Analysis]:
@@ -23,8 +23,8 @@ def sample(case: int, count: int, seed: int) -> Iterator[Analysis]:
                 case=case,
                 family=("tight", "plain", "misaligned", "plain")[number % 4],
                 graph=random.choice(families.GRAPHS),
-                n=random.randint(2, MOST_NODES),
-                layers=random.randint(1, MOST_LAYERS),
+                n=random.randint(2, MAX_NODES),
+                layers=random.randint(1, MAX_LAYERS),
                 activation=random.choice(families.ACTIVATION_NAMES),
             )
         )

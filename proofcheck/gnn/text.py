@@ -8,7 +8,7 @@ from proofcheck.gnn.analysis import EPSILON, Analysis
 from proofcheck.gnn.arithmetic import DIGITS
 from proofcheck.gnn.constants import DEFINITIONS
 from proofcheck.gnn.instance import CASES, Instance
-from proofcheck.gnn.survey import MOST_LAYERS, MOST_NODES, Survey
+from proofcheck.gnn.survey import MAX_LAYERS, MAX_NODES, Survey
 from proofcheck.report.console import harmless
 
 _BOUNDS = {1: "L·C", 2: "L·C·(1+δ√n)", 3: "2L·C·(1+δ√n)"}
@@ -90,7 +90,7 @@ def describe_surveys(surveys: Sequence[Survey]) -> Iterator[Text]:
             row(f"{f['case']} {f['name']}", _BOUNDS[f["case"]], f["instances"], f"{f['largest_ratio']:.6f}", order)
         )
     yield Text()
-    yield Text(f"Up to {MOST_NODES} nodes and {MOST_LAYERS} layers. The order is the least among non-zero remainders.")
+    yield Text(f"Up to {MAX_NODES} nodes and {MAX_LAYERS} layers. The order is the least among non-zero remainders.")
     failures = [analysis for survey in surveys for analysis in survey.failures]
     for analysis in failures:
         yield Text(repr(analysis.instance))

@@ -11,7 +11,7 @@ from zlib import crc32
 
 UNIT = "1"  # the dimension of scalars; every other dimension is some whole number of at least 1
 SCALAR = (UNIT, UNIT)
-MOST_TERMS = 50_000
+MAX_TERMS = 50_000
 
 Shape: TypeAlias = tuple[str, str]
 Rational: TypeAlias = int | Fraction
@@ -144,7 +144,7 @@ class Poly:
         else:
             require(self.shape[1] == right.shape[0], f"cannot multiply shapes {self.shape} and {right.shape}")
             shape = (self.shape[0], right.shape[1])
-        require(len(self.terms) * len(right.terms) <= MOST_TERMS, "a product has too many terms")
+        require(len(self.terms) * len(right.terms) <= MAX_TERMS, "a product has too many terms")
         return Poly(shape, ((times(s, t), c * d) for s, c in self.terms.items() for t, d in right.terms.items()))
 
     @property

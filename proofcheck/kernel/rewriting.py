@@ -7,7 +7,7 @@ from fractions import Fraction
 from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Term, quotient, require
 from proofcheck.kernel.terms import identity, multiply, of_monomial, rebuild
 
-MOST_STEPS = 100_000
+MAX_STEPS = 100_000
 
 
 class Rewriter:
@@ -33,7 +33,7 @@ class Rewriter:
 
     def _remembered(self, subject: Atom | tuple[tuple[str, str], Term]) -> Poly:
         if subject not in self._reduced:
-            require(len(self._reduced) < MOST_STEPS, "rewriting takes too long")
+            require(len(self._reduced) < MAX_STEPS, "rewriting takes too long")
             self._reduced[subject], outer, self.used = None, self.used, 0
             result = self._atom(subject) if isinstance(subject, Atom) else self._term(*subject)
             self._reduced[subject], self.used = (result, self.used), outer

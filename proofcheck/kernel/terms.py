@@ -34,7 +34,7 @@ from proofcheck.kernel.polynomials import (
 OPERATOR_NORMS = ("2", "1", "inf", "any")
 DUAL = {"2": "2", "F": "F", "1": "inf", "inf": "1"}
 LONGEST_WORD = 512
-MOST_BITS = 200_000
+MAX_BITS = 200_000
 WRITTEN_OUT = 64  # sums and products with at most this many terms
 
 Function: TypeAlias = tuple[tuple[Name, ...], Poly]  # parameters and a body
@@ -128,7 +128,7 @@ def power(base: Poly, exponent: Poly) -> Poly:
     if isinstance(n, int) and n <= (2 if len(base.terms) > 1 else LONGEST_WORD):
         length = max((len(word) + sum(k for _, k in monomial) for monomial, word in base.terms), default=0)
         bits = max(((c.numerator * c.denominator).bit_length() for c in base.terms.values()), default=0)
-        if n * length <= 2 * LONGEST_WORD and n * bits <= MOST_BITS:
+        if n * length <= 2 * LONGEST_WORD and n * bits <= MAX_BITS:
             return multiply([base] * n)
     return Poly.of(Atom("power", (base, exponent), base.shape))
 

@@ -16,23 +16,24 @@ from proofcheck.claims.sorts import Sort
 from proofcheck.claims.statements import Forall, Name
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric import patterns, refuting
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating import probes, sampling
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, mp
+from proofcheck.numeric.floating.batch import BatchValues
+from proofcheck.numeric.floating.compile_graph import given
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
-from proofcheck.numeric.floating.grounding import given
 from proofcheck.numeric.floating.model import index_values, is_about_bound_names
 from proofcheck.numeric.floating.trial import ROUGH_NOISE, Batch, Goal
-from proofcheck.numeric.floating.world import World
-from proofcheck.numeric.padding import free_entries, written_out
-from proofcheck.numeric.showing import member_name
-from proofcheck.numeric.theory import split
-from proofcheck.numeric.wholes import TooLarge
+from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.integers import TooLarge
+from proofcheck.numeric.instances.padding import free_entries, written_out
+from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.refute import refuting
+from proofcheck.numeric.refute.showing import member_name
 
-_MOST_ENTRIES = 100_000  # of a padded value that is written out
+_MAX_ENTRIES = 100_000  # of a padded value that is written out
 _TINY = mp.mpf(10) ** -12  # the small parameter of a pinned family
 
 
@@ -131,7 +132,7 @@ class Instance:
         rows, columns = (self.dimensions.get(key, 1) for key in sort)
         if value.shape == (rows, columns):
             return mp.matrix(value.tolist())
-        if rows * columns > _MOST_ENTRIES:
+        if rows * columns > _MAX_ENTRIES:
             advice = "use instance.satisfies, or instance.value of a scalar term"
             raise ProofcheckError(f"a value of {rows} × {columns} entries is too large to write out: {advice}")
         full = mp.matrix(rows, columns)
@@ -148,8 +149,8 @@ class Drawn(Instance):
         setting = trial.setting
         super().__init__(names, setting.true_sizes, setting.dimensions, setting.wholes, (setting.norm, setting.scale))
         self._batch, self._seed, self._model = batch, seed, trial.model
-        self._grounder, self._known = trial.grounder.fork(setting), batch.precisely(np.zeros(1, int))
-        self._world = World(PRECISE, self._source)
+        self._grounder, self._known = trial.builder.fork(setting), batch.precisely(np.zeros(1, int))
+        self._world = BatchValues(PRECISE, self._source)
         with np.errstate(all="ignore"):
             self.tolerance = float(trial.noise(self._known, 1)[0])
 
@@ -178,18 +179,18 @@ class Drawn(Instance):
             return not goal.judge(self._world, 1, self.tolerance).fails[0]
 
     def unmet_hypotheses(self) -> list[str]:
-        grounder, theory, found = self._grounder, self._model.theory, list[str]()
-        world = World(FLOATS, lambda unknown: self._world[unknown].astype(float))
-        for statement in (s for s in theory.statements if is_about_bound_names(s, grounder.bindings)):
+        builder, theory, found = self._grounder, self._model.theory, list[str]()
+        world = BatchValues(FLOATS, lambda unknown: self._world[unknown].astype(float))
+        for statement in (s for s in theory.statements if is_about_bound_names(s, builder.bindings)):
             indices = theory.context.indices_among(patterns.names(statement))
-            scopes = index_values(grounder, indices, self._model.horizon)
+            scopes = index_values(builder, indices, self._model.horizon)
             with np.errstate(all="ignore"):
                 claims = patterns.relations(statement)
                 breaches = (self._breach(world, claim, scope) for claim in claims for scope in scopes)
                 found += filter(None, [next(filter(None, breaches), None)])
         return found
 
-    def _breach(self, world: World, claim: Forall, indices: Mapping[n.Term, int]) -> str | None:
+    def _breach(self, world: BatchValues, claim: Forall, indices: Mapping[n.Term, int]) -> str | None:
         rng, points = np.random.default_rng(self._seed), {}
         for position, variable in enumerate(claim.variables):
             shape = self._grounder.shape(variable.sort)
@@ -211,7 +212,7 @@ class Drawn(Instance):
         yield from (f"{name} = {value}" for name, value in self._wholes.items())
         if self._model.theory.context.any_norm:
             yield f"norm = {self._norm[1]} × the {self._norm[0]}-norm"
-        for (name, indices, part, _), unknown in self._batch.trial.grounder.unknowns.items():
+        for (name, indices, part, _), unknown in self._batch.trial.builder.unknowns.items():
             if part not in ("remainder", "order"):
                 label = member_name(name, indices) + ("" if part in ("value", "small") else f" ({part})")
                 with suppress(LookupError), np.errstate(all="ignore"):

@@ -1,11 +1,11 @@
 """Untrusted search for certificates."""
 
 from proofcheck.prove.chaining import by_transitivity
+from proofcheck.prove.definedness.undefined import impossible_provisos, impossible_together
+from proofcheck.prove.explain.outlining import Outline, outline
 from proofcheck.prove.outcome import Proved
-from proofcheck.prove.outlining import Outline, outline
 from proofcheck.prove.steps import Alarm, find_clash, prove
 from proofcheck.prove.storing import replay, to_json
-from proofcheck.prove.undefined import impossible_provisos, impossible_together
 
 __all__ = [
     "Alarm",

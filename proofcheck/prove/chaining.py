@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from proofcheck.claims.lowering import Unsupported
+from proofcheck.certify.lowering import Unsupported
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Rejected, check
 from proofcheck.kernel.formulas import FALSE, Formula, Relation
-from proofcheck.prove.facts import Fact, assume, by, combine
+from proofcheck.prove.facts.fact import Fact, assume, by, combine
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import hypotheses_of, statement_of
 from proofcheck.prove.steps import alarm_if_rejected

@@ -7,20 +7,20 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims import nodes as n
-from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Application, Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation, free_names, having, replaced
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly
-from proofcheck.prove.facts import Fact, added, assume, by
+from proofcheck.prove.facts.fact import Fact, added, assume, by
+from proofcheck.prove.facts.goal_context import Premise
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import hypotheses_of, statement_of
-from proofcheck.prove.scope import Premise
 
-MOST_LEMMAS = 10
+MAX_LEMMAS = 10
 LOOK_BACK = 60  # steps; named lemmas are found at any distance
-MOST_CHAINS = 3
+MAX_CHAINS = 3
 
 
 class _Instance(NamedTuple):
@@ -39,7 +39,7 @@ def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) 
     for proved in reversed(earlier[-LOOK_BACK:]):
         conclusion, theirs = proved.theorem.conclusion, proved.step.context.hypotheses
         shared = {name for name in free_names(conclusion) & names if name.kind != "whole"}
-        if not shared or len(premises) == MOST_LEMMAS or not (isinstance(conclusion, Relation) and conclusion.poly):
+        if not shared or len(premises) == MAX_LEMMAS or not (isinstance(conclusion, Relation) and conclusion.poly):
             continue
         is_open = not theirs or context.hypotheses[len(theirs) - 1 : len(theirs)] == theirs[-1:]
         known = hypotheses_of(proved.step.context).origins
@@ -54,7 +54,7 @@ def chain_ends(earlier: Sequence[Proved], context: Context) -> list[Premise]:
     in_force = hypotheses_of(context).origins
     chains = [list(links) for _, links in groupby(earlier[-LOOK_BACK:], key=lambda proved: proved.step.chain)]
     premises = []
-    for links in chains[-MOST_CHAINS:]:
+    for links in chains[-MAX_CHAINS:]:
         found = [
             _instance(link, {}, lambda f: assume(f) if f in in_force else None, conditional=True) for link in links
         ]

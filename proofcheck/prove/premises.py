@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from proofcheck.claims.lowering import Lowered, Lowering, Unsupported
+from proofcheck.certify.lowering import Lowered, Lowering, Unsupported
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -15,11 +15,11 @@ from proofcheck.kernel import Rejected
 from proofcheck.kernel.formulas import Formula, Relation, free_names, having
 from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.terms import apply
-from proofcheck.prove.facts import assume
-from proofcheck.prove.scope import Premise
+from proofcheck.prove.facts.fact import assume
+from proofcheck.prove.facts.goal_context import Premise
 
-MOST_PREMISES = 160
-MOST_NEIGHBOURS = 40  # a name in more hypotheses than this does not make them all relevant
+MAX_PREMISES = 160
+MAX_NEIGHBOURS = 40  # a name in more hypotheses than this does not make them all relevant
 
 
 def premises_of(lowered: Lowered) -> list[Premise]:
@@ -58,14 +58,14 @@ class Hypotheses:
         reached = set(wanted)
         chosen = dict(self._on_sizes)
         frontier = set(reached)
-        while frontier and len(chosen) < MOST_PREMISES:
+        while frontier and len(chosen) < MAX_PREMISES:
             found: dict[int, tuple[Premise, frozenset[Name]]] = {}
             for entries in (self._by_name.get(name, []) for name in frontier):
-                is_hub = len(entries) > MOST_NEIGHBOURS
+                is_hub = len(entries) > MAX_NEIGHBOURS
                 found |= {
                     i: (p, names) for i, p, names in entries if i not in chosen and (not is_hub or names <= reached)
                 }
-            nearest = sorted(found, key=lambda i: (len(found[i][1] - reached), i))[: MOST_PREMISES - len(chosen)]
+            nearest = sorted(found, key=lambda i: (len(found[i][1] - reached), i))[: MAX_PREMISES - len(chosen)]
             chosen |= {i: found[i][0] for i in nearest}
             frontier = {name for i in nearest for name in found[i][1]} - reached
             reached |= frontier

@@ -7,17 +7,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from proofcheck.claims.lowering import Lowering, Unsupported
+from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.kernel import Certificate, Rejected, check
 from proofcheck.kernel.formulas import FALSE, Formula, free_names
 from proofcheck.kernel.rules import mixes_series_and_small
-from proofcheck.prove import lemmas, tactics, veto
-from proofcheck.prove.facts import Budget, Exhausted, Fact
+from proofcheck.prove import lemmas, sympy_recheck
+from proofcheck.prove.explain.reasons import own_inferences, reasons
+from proofcheck.prove.facts.fact import Budget, Exhausted, Fact
+from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import Statement, hypotheses_of, statement_of
-from proofcheck.prove.reasons import own_inferences, reasons
-from proofcheck.prove.scope import Scope
+from proofcheck.prove.tactics import attempts
 
 QUICK_WORK = 9_000
 THOROUGH_WORK = 90_000
@@ -39,7 +40,7 @@ def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) 
     with alarm_if_rejected("the kernel rejected the prover's certificate"):
         proved = accept(step, statement, fact.certificate, earlier)
     with alarm_if_rejected("SymPy vetoed a certificate that the kernel accepted"):
-        veto.confirm(fact.certificate)
+        sympy_recheck.confirm(fact.certificate)
     return proved
 
 
@@ -56,31 +57,33 @@ def _attempts(step: Step, statement: Statement, earlier: Sequence[Proved], *, th
     local = tuple(premise.fact.formula for premise in statement.local)
     budget = Budget(THOROUGH_WORK if thorough or step.applies else QUICK_WORK)
     kind = "any" if step.context.any_norm else "2"
-    scope = Scope(statement.local, budget, kind, statement.small, lowered.groups, lowered.entrywise, local)
+    scope = GoalContext(statement.local, budget, kind, statement.small, lowered.groups, lowered.entrywise, local)
     names = free_names((claim, *local))
     alone = replace(scope, premises=(*hypotheses.about(names), *statement.local))
     if not step.applies:
-        yield tactics.first(tactics.within(Scope.unaided, tactics.GLANCE), tactics.GLANCE)(alone, claim)
+        yield attempts.first(attempts.within(GoalContext.unaided, attempts.SMALL_LP), attempts.SMALL_LP)(alone, claim)
     around = free_names((claim, *(premise.fact.formula for premise in alone.premises)))
     premises = lemmas.nearby(earlier, around, step.context)
     for application in step.applies:
         lemma = next((p for p in reversed(earlier) if p.step.name == application.lemma), None)
         everything = replace(scope, premises=(*hypotheses.premises, *statement.local, *premises))
-        prover = partial(tactics.show, tactics.first(tactics.FROM_STEPS, tactics.PLAIN, tactics.THOROUGH), everything)
+        prover = partial(
+            attempts.show, attempts.first(attempts.FROM_STEPS, attempts.PLAIN, attempts.THOROUGH), everything
+        )
         premise = lemmas.applied(application, lemma, step.context, prover) if lemma else None
         if premise is not None:
             premises.insert(0, premise)
-            directly = tactics.first(tactics.within(Scope.bare, tactics.GLANCE), tactics.GLANCE)
+            directly = attempts.first(attempts.within(GoalContext.bare, attempts.SMALL_LP), attempts.SMALL_LP)
             yield directly(replace(alone, premises=(*alone.premises, premise)), claim)
     names |= free_names(tuple(premise.fact.formula for premise in premises))
     scope = replace(scope, premises=(*hypotheses.about(names), *statement.local, *premises))
-    plainly = tactics.PLAIN if premises else tactics.LOOK
-    yield tactics.first(tactics.Termwise(tactics.GLANCE), tactics.FROM_STEPS, plainly)(scope, claim)
+    plainly = attempts.PLAIN if premises else attempts.MEDIUM_LP
+    yield attempts.first(attempts.Termwise(attempts.SMALL_LP), attempts.FROM_STEPS, plainly)(scope, claim)
     if thorough:
         given = tuple(premise for premise in scope.premises if not premise.is_lemma)
         ends = replace(scope, premises=(*given, *lemmas.chain_ends(earlier, step.context)), looks_ahead=True)
-        yield tactics.first(tactics.GLANCE)(ends.lean() or ends, claim)
-        yield tactics.THOROUGH(scope, claim)
+        yield attempts.first(attempts.SMALL_LP)(ends.lean() or ends, claim)
+        yield attempts.THOROUGH(scope, claim)
 
 
 def accept(step: Step, statement: Statement, certificate: Certificate, earlier: Sequence[Proved]) -> Proved:
@@ -106,11 +109,11 @@ def find_clash(context: Context) -> tuple[Hypothesis, ...] | None:
     """Hypotheses that the kernel agrees are contradictory, if the search finds any."""
     hypotheses = hypotheses_of(context)
     small = None if context.small is None else Lowering(context).name(context.small)
-    scope = Scope(
+    scope = GoalContext(
         tuple(hypotheses.premises[-200:]), Budget(THOROUGH_WORK // 4), "any" if context.any_norm else "2", small
     )
     try:
-        fact = tactics.CLASH(scope, FALSE)
+        fact = attempts.CLASH(scope, FALSE)
     except Exhausted:
         return None
     if fact is None or mixes_series_and_small(fact.certificate, hypotheses.origins):

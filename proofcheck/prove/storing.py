@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-from proofcheck.claims.lowering import Unsupported
+from proofcheck.certify.lowering import Unsupported
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Certificate, Rejected, Theorem
 from proofcheck.kernel.forms import require_well_formed

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from proofcheck.claims.nodes import Term
 from proofcheck.claims.steps import Context, Document
-from proofcheck.read.assembly import Assembly
-from proofcheck.read.atoms import Atom
+from proofcheck.read.context.builder import ContextBuilder
+from proofcheck.read.context.formulas import read_term
 from proofcheck.read.events import Directive
-from proofcheck.read.formulas import read_term
-from proofcheck.read.parts import root_of, scan_by_suffix
-from proofcheck.read.project import TEX_SUFFIXES, Project
-from proofcheck.read.scope import Scope
+from proofcheck.read.files.parts import root_of, scan_by_suffix
+from proofcheck.read.files.project import TEX_SUFFIXES, Project
+from proofcheck.read.files.tex.scanner import Scanner
+from proofcheck.read.files.tex.tokens import tokenise
+from proofcheck.read.glyphs.glyph import Glyph
+from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.source import Source, Token, from_text
-from proofcheck.read.tex import Scanner
-from proofcheck.read.tokens import tokenise
-from proofcheck.read.typeset import atoms_of
-from proofcheck.read.undecided import Undecided
+from proofcheck.read.steps.assembly import Assembly
+from proofcheck.read.steps.undecided import Undecided
 
 _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\.)(?:[^\n#\\]|\\.?)*)", re.MULTILINE)
 
@@ -58,13 +58,13 @@ def read_text(text: str, *, file: str = "<text>.tex", context: str = "") -> Docu
 
 def read_expression(text: str, context: Context) -> Term:
     """One expression, all of whose names the context declares."""
-    at = Atom("", Token("text", Source("<text>", text), 0, 0))
-    return read_term(atoms_of(tokenise(text)), _scope_of(context), at)
+    at = Glyph("", Token("text", Source("<text>", text), 0, 0))
+    return read_term(glyphs_of(tokenise(text)), _scope_of(context), at)
 
 
 @lru_cache(maxsize=8)
-def _scope_of(context: Context) -> Scope:
-    return Scope(context)
+def _scope_of(context: Context) -> ContextBuilder:
+    return ContextBuilder(context)
 
 
 def _scan_context(scanner: Scanner, source: Source) -> None:

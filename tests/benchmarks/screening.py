@@ -9,9 +9,9 @@ from hypothesis.extra.numpy import arrays
 from mpmath import mp
 from speed import ONE_LAYER
 
-from proofcheck.numeric.settings import Draw
-from proofcheck.numeric.subject import Subject
-from proofcheck.numeric.theory import split
+from proofcheck.numeric.instances.settings import Draw
+from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.read import read_text
 
 LANES, SECONDS, EXAMPLES = 2000, 2, 30
@@ -19,7 +19,7 @@ LANES, SECONDS, EXAMPLES = 2000, 2, 30
 
 def batched(n):
     (step,) = read_text(ONE_LAYER).steps
-    subject = Subject(split(step.context), step.relation, step.conditions)
+    subject = SamplingProblem(split(step.context), step.relation, step.conditions)
     setting = subject.setting(Draw(n, 1))
     start, count = time.process_time(), 0
     for seed in itertools.count():

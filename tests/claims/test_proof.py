@@ -4,7 +4,7 @@ import pytest
 
 import proofcheck
 from proofcheck import Proof, ProofcheckError, eq, norm
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
 from proofcheck.claims.statements import Forall
 from proofcheck.report.directives import Setting, directives
 

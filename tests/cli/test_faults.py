@@ -33,7 +33,7 @@ def test_too_little_memory(cli, monkeypatch, error):
     def fail(path):
         raise error
 
-    monkeypatch.setattr("proofcheck.gnn.instance_files.read_instance", fail)
+    monkeypatch.setattr("proofcheck.gnn.files.instance_files.read_instance", fail)
     done = cli("gnn", "--instance", "net.json")
     assert done.exit_code == 2
     assert "too little memory" in done.stderr

@@ -15,8 +15,8 @@ HYPOTHESES = [
 
 @pytest.fixture
 def edited(root, write):
+    from proofcheck.api.sources import load
     from proofcheck.check import check_document
-    from proofcheck.check.sources import load
 
     def edited(*replacements):
         source = (root / "derivations/layer_inheritance.py").read_text("utf-8")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from proofcheck.api.sources import load
 from proofcheck.check.results import Result
-from proofcheck.check.sources import load
 from proofcheck.check.verdicts import Settings, Watch, decide
 from proofcheck.report.latex import as_latex
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from proofcheck import numeric, prove
+from proofcheck.api.sources import load
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import StepResult, Support
-from proofcheck.check.sources import load
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.errors import ProofcheckError

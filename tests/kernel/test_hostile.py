@@ -8,7 +8,7 @@ from proofcheck.kernel import Certificate, Rejected, check
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Property, Relation, forall
 from proofcheck.kernel.polynomials import BINDERS, Atom, Name, Poly
-from proofcheck.prove.facts import replayed
+from proofcheck.prove.facts.fact import replayed
 from proofcheck.prove.storing import MALFORMED, from_json, rows_of
 
 from .drawing import ONE, SCALAR, ZERO, Drawing, F, I, J, K, L, eq, ge, k, l

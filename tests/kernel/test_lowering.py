@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 
 from proofcheck import prove
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
+from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims import nodes as n
-from proofcheck.claims.lowering import Lowering, Unsupported
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.axioms import within_big_o

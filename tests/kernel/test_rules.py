@@ -230,6 +230,6 @@ def test_rewriting_ends_on_cycles(monkeypatch):
     assert reduced(around * b, (c, b), (a, around + 1)) == (t.apply(F, around + 1) * b, 0b10)
     with pytest.raises(Rejected, match="too deeply"):
         infer("rewrite", (a, (a,)), [assumed(eq(a - a * a))])
-    monkeypatch.setattr(rewriting, "MOST_STEPS", 3)
+    monkeypatch.setattr(rewriting, "MAX_STEPS", 3)
     with pytest.raises(Rejected):
         reduced(A * B * x, (A * B, B))

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofcheck.numeric import examine
-from proofcheck.numeric import settings as draws
 from proofcheck.numeric.floating.lapack import decomposed
-from proofcheck.prove.linear import Column, FloatProgram
+from proofcheck.numeric.instances import settings as draws
+from proofcheck.prove.linear.programs import Column, FloatProgram
 from proofcheck.testing import read_step
 
 

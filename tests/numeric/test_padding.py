@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, given, settings
 
 from proofcheck import Proof, ProofcheckError, norm
 from proofcheck.numeric import examine, is_padded, reconfirm
-from proofcheck.numeric.averaging import holds_by_averaging
-from proofcheck.numeric.padding import written_out
-from proofcheck.numeric.refuting import read_witness
-from proofcheck.numeric.theory import split
+from proofcheck.numeric.instances.averaging import holds_by_averaging
+from proofcheck.numeric.instances.padding import written_out
+from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.refute.refuting import read_witness
 from proofcheck.read import read_text
 from proofcheck.strategies import instances, mp, pinned
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
 from proofcheck.numeric import examine, reconfirm, typical_slack
-from proofcheck.numeric.refuting import Refuter
+from proofcheck.numeric.refute.refuting import Refuter
 from proofcheck.read import read_text
 
 

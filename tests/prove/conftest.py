@@ -1,7 +1,7 @@
 import pytest
 
 from proofcheck import prove
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,13 @@ import random
 import pytest
 
 from proofcheck import prove
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
 from proofcheck.kernel import Rejected, polynomials
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.terms import apply
-from proofcheck.prove import veto
-from proofcheck.prove.facts import assume, scaled
+from proofcheck.prove import sympy_recheck
+from proofcheck.prove.facts.fact import assume, scaled
 
 LAYER = (
     r"index \ell \ge 1",
@@ -70,16 +70,16 @@ def test_sympy_would_notice_a_fault_in_the_kernels_multiplication(slip, monkeypa
     A, B = (apply(Name(text, shape=("n", "n"))) for text in "AB")
     s, t = (apply(Name(text)) for text in "st")
     certificate = scaled(assume(Relation(A - B * t, "=")), (A + B) * s).certificate
-    veto.confirm(certificate)
+    sympy_recheck.confirm(certificate)
     times = polynomials.times
     monkeypatch.setattr(polynomials, "times", lambda left, right: slip(*times(left, right)))
     with pytest.raises(Rejected, match="SymPy"):
-        veto.confirm(certificate)
+        sympy_recheck.confirm(certificate)
 
 
 def test_a_veto_stops_the_proof(proofs_of, monkeypatch):
     lines = "scalar a, b", r"assume a \le b", r"claim 2 a \le 2 b"
     assert all(proofs_of(*lines))
-    monkeypatch.setattr(veto.sympy, "expand", lambda expression, **_: expression - 1)
+    monkeypatch.setattr(sympy_recheck.sympy, "expand", lambda expression, **_: expression - 1)
     with pytest.raises(prove.Alarm, match="SymPy vetoed"):
         proofs_of(*lines)

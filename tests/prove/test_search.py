@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from proofcheck import prove
-from proofcheck.check.sources import load
-from proofcheck.prove.facts import Budget
+from proofcheck.api.sources import load
+from proofcheck.prove.facts.fact import Budget
 
 FIELDS = (Path(__file__).parent / "fields.tex").read_text("utf-8").split("\n\n")[1:]
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from proofcheck import prove
-from proofcheck.check.sources import load
+from proofcheck.api.sources import load
 
 WRONG = {
     "dilation": ("change <= L * C * eps + O", "change <= (L - 1) * C * eps + O"),

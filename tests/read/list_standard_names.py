@@ -1,6 +1,6 @@
-"""Write proofcheck/read/standard_names.txt, by asking pdflatex which commands each package defines.
+"""Write proofcheck/read/files/tex/standard_names.txt, by asking pdflatex which commands each package defines.
 
-Run it as `python tests/read/list_standard_names.py > proofcheck/read/standard_names.txt`. It needs TeX Live.
+Run it as `python tests/read/list_standard_names.py > proofcheck/read/files/tex/standard_names.txt`. It needs TeX Live.
 """
 
 import re

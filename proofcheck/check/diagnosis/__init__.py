@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from proofcheck.check.alarms import Faults
-from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.conclusions import conclusion_of
 from proofcheck.check.diagnosis.hypotheses import missing_hypothesis
 from proofcheck.check.diagnosis.repairs import Repairs
+from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Diagnosis, StepResult, Suggestion, Support
 from proofcheck.claims.steps import Document, Hypothesis
 from proofcheck.prove import Proved
@@ -20,7 +20,7 @@ __all__ = ["diagnose"]
 def diagnose(
     document: Document, results: Sequence[StepResult], proofs: Mapping[int, Proved], *, seed: int
 ) -> Diagnosis:
-    bench = Bench(proofs, seed)
+    checker = VariantChecker(proofs, seed)
     suggestions: list[Suggestion] = []
     conclusions = []
     alarms: list[tuple[int, str]] = []
@@ -30,28 +30,28 @@ def diagnose(
         if any(result.step.cases or result.step.ambiguity for result in chain.values()):
             continue  # a proof of the first case would say nothing of the others
         faults = Faults()
-        bench.start_chain()
-        found, repaired = faults.attempt("diagnosis", _suggestions, chain, bench) or ([], {})
+        checker.start_chain()
+        found, repaired = faults.attempt("diagnosis", _suggestions, chain, checker) or ([], {})
         suggestions += found
-        bench.start_chain()  # the repairs must not leave the conclusion without means
-        conclusions.append(faults.attempt("diagnosis", conclusion_of, chain, repaired, bench))
+        checker.start_chain()  # the repairs must not leave the conclusion without means
+        conclusions.append(faults.attempt("diagnosis", conclusion_of, chain, repaired, checker))
         in_hand = next((position for position, result in chain.items() if not result.support), max(chain))
         alarms += [(in_hand, alarm) for alarm in faults.alarms]
         limits += [f"{chain[in_hand].step.place}: {limit}" for limit in faults.limits]
     supports = [result.support for result in results if result.support]
-    unused = _unused(document, [*supports, *bench.found]) if proofs or bench.found else ()
+    unused = _unused(document, [*supports, *checker.found]) if proofs or checker.found else ()
     return Diagnosis(tuple(suggestions), tuple(filter(None, conclusions)), unused, "; ".join(limits), tuple(alarms))
 
 
-def _suggestions(chain: dict[int, StepResult], bench: Bench) -> tuple[list[Suggestion], dict[int, Proved]]:
+def _suggestions(chain: dict[int, StepResult], checker: VariantChecker) -> tuple[list[Suggestion], dict[int, Proved]]:
     """With the proofs of the repaired steps."""
-    repairs = Repairs(chain, bench)
+    repairs = Repairs(chain, checker)
     found = repairs.suggestions()
     explained = {position for suggestion in found if len(suggestion.steps) > 1 for position in suggestion.steps}
     for position, result in chain.items():
         if result.verdict == "refuted" and position not in explained:
             mended = any(position in suggestion.steps for suggestion in found)
-            found += missing_hypothesis(position, result.step, bench, thorough=not mended)
+            found += missing_hypothesis(position, result.step, checker, thorough=not mended)
     return sorted(found, key=lambda suggestion: suggestion.steps[0]), repairs.proofs
 
 

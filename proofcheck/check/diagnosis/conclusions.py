@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from proofcheck import numeric, prove
-from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.repairs import sides_of
+from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Conclusion, StepResult, Verdict
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import latex
@@ -26,7 +26,9 @@ _COMPOSED: dict[frozenset[str], n.Operator] = {
 }
 
 
-def conclusion_of(chain: Mapping[int, StepResult], repaired: Mapping[int, Proved], bench: Bench) -> Conclusion | None:
+def conclusion_of(
+    chain: Mapping[int, StepResult], repaired: Mapping[int, Proved], checker: VariantChecker
+) -> Conclusion | None:
     """None for one step, and for relations that add up to nothing, such as a ≤ b ≥ c."""
     results = list(chain.values())
     steps = [result.step for result in results]
@@ -43,12 +45,12 @@ def conclusion_of(chain: Mapping[int, StepResult], repaired: Mapping[int, Proved
         return None
     whole = _as_one_step(steps, relation)
     claim = latex(relation) + _clause("if", map(latex, whole.conditions))
-    links = [proof for position in chain if (proof := repaired.get(position) or bench.proofs.get(position))]
+    links = [proof for position in chain if (proof := repaired.get(position) or checker.proofs.get(position))]
     provided = prove.by_transitivity(whole, links) if len(links) == len(chain) else None
     # A repaired side is not the author's, so the conclusion may not rest on its provisos.
     if provided is not None and not (provided and repaired) and _is_defined_somewhere(whole, links):
         return Conclusion(tuple(chain), claim + _clause("where", provided), "proved")
-    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], bench)
+    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], checker)
     return None if whole.guessed and verdict == "unknown" else Conclusion(tuple(chain), claim, verdict)
 
 
@@ -85,17 +87,17 @@ def _composed(steps: Sequence[Step]) -> n.Operator | None:
     return "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
 
 
-def _verdict(step: Step, position: int, repaired: Sequence[Proved], bench: Bench) -> Verdict:
+def _verdict(step: Step, position: int, repaired: Sequence[Proved], checker: VariantChecker) -> Verdict:
     # Under a doubt or a guess, only the verdicts of the links say that the statement is the author's.
     if step.guessed or step.doubt:
         return "unknown"
-    plausible = numeric.typical_slack(step, seed=bench.seed) is not None
+    plausible = numeric.typical_slack(step, seed=checker.seed) is not None
     if prove.impossible_provisos(step, thorough=False):
         return "unknown"
-    if plausible and (proved := bench.proof(step, position, repaired, long=False)):
-        bench.found.append(proved)
+    if plausible and (proved := checker.proof(step, position, repaired, long=False)):
+        checker.found.append(proved)
         return "proved"
-    if step.is_premise or not bench.examinations.spend():
+    if step.is_premise or not checker.examinations.spend():
         return "unknown"
-    evidence = numeric.examine(step, seed=bench.seed)
+    evidence = numeric.examine(step, seed=checker.seed)
     return "refuted" if evidence.counterexample else "tested" if evidence.held else "unknown"

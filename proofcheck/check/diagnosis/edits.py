@@ -19,8 +19,8 @@ from proofcheck.errors import ProofcheckError
 Path: TypeAlias = tuple[int, ...]
 Change: TypeAlias = tuple[int, Callable[[], n.Term]]  # built late, since many are ill-sorted
 LIKELY, POSSIBLE, UNLIKELY = range(3)
-_MOST_NAMES = 16
-_MOST_PARTS = 150
+_MAX_NAMES = 16
+_MAX_PARTS = 150
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
@@ -41,9 +41,9 @@ class Stock:
         names |= {name: None for name in context.declared[-200:] if stem_of(name) in stems}
         for hypothesis in reversed(context.hypotheses[-200:]):
             mentioned = names_of(hypothesis.statement)
-            if len(names) < _MOST_NAMES and mentioned.keys() & names.keys():
+            if len(names) < _MAX_NAMES and mentioned.keys() & names.keys():
                 names |= mentioned
-        names |= dict.fromkeys(context.declared[-_MOST_NAMES:][: max(0, _MOST_NAMES - len(names))])
+        names |= dict.fromkeys(context.declared[-_MAX_NAMES:][: max(0, _MAX_NAMES - len(names))])
         self.names = list(names)
         members = (part for part in self.parts if isinstance(part, n.Apply) and not part.arguments)
         self.values = [*(name for name in names if isinstance(name, n.Term)), *members]
@@ -64,7 +64,7 @@ def stem_of(name: Name) -> str:
 
 
 def edits_of(side: n.Term, stock: Stock, rank: int) -> Iterator[Edit]:
-    for path, part, parent in list(parts_of(side))[:_MOST_PARTS]:
+    for path, part, parent in list(parts_of(side))[:_MAX_PARTS]:
         counts = _is_count(parent, path)
         for how_unlikely, make in _count_changes(part, stock) if counts else _changes(part, parent, stock):
             if how_unlikely == rank:

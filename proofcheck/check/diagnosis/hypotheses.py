@@ -7,28 +7,28 @@ from dataclasses import replace
 from itertools import combinations, islice, permutations
 
 from proofcheck import prove
-from proofcheck.check.diagnosis.bench import Bench
+from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import latex
 from proofcheck.claims.statements import Property, PropertyName, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
-_MOST_CANDIDATES = 30
+_MAX_CANDIDATES = 30
 _LIKELIEST = 10
-_MOST_PROOFS = 3
+_MAX_PROOFS = 3
 
 
-def missing_hypothesis(position: int, step: Step, bench: Bench, *, thorough: bool) -> list[Suggestion]:
+def missing_hypothesis(position: int, step: Step, checker: VariantChecker, *, thorough: bool) -> list[Suggestion]:
     """The weakest one under which the step is proved, and the hypotheses still have instances."""
     tried = 0
-    for variant, action, directive in islice(_variants(step), _MOST_CANDIDATES if thorough else _LIKELIEST):
-        if tried == _MOST_PROOFS or not bench.contexts.spend():
+    for variant, action, directive in islice(_variants(step), _MAX_CANDIDATES if thorough else _LIKELIEST):
+        if tried == _MAX_PROOFS or not checker.contexts.spend():
             break
-        if bench.slack(variant, closely=True) is None:
+        if checker.slack(variant, closely=True) is None:
             continue
         tried += 1
-        if bench.proof(variant, position, long=thorough and tried == 1) and not prove.find_clash(variant.context):
+        if checker.proof(variant, position, long=thorough and tried == 1) and not prove.find_clash(variant.context):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
     return []
 

@@ -9,10 +9,10 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TypeAlias
 
-from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.constants import constant_edits
 from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Edit, Stock, edits_of
 from proofcheck.check.diagnosis.spellings import read_or_none, respellings
+from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import OPERATORS, latex
@@ -71,8 +71,8 @@ def sides_of(steps: Sequence[Step]) -> list[n.Term | None]:
 
 
 class Repairs:
-    def __init__(self, chain: Mapping[int, StepResult], bench: Bench) -> None:
-        self.positions, self.results, self.bench = list(chain), list(chain.values()), bench
+    def __init__(self, chain: Mapping[int, StepResult], checker: VariantChecker) -> None:
+        self.positions, self.results, self.checker = list(chain), list(chain.values()), checker
         self.steps = [result.step for result in self.results]
         self.proofs: dict[int, Proved] = {}  # of the edited steps, by position
         self.wrong = {i for i, result in enumerate(self.results) if _is_wrong(result)}
@@ -170,14 +170,14 @@ class Repairs:
             assert side is not None
             seen = {side}
             for edit in edits_of(side, self._stock, rank):
-                if edit.term not in seen and not _cancels(edit.term) and self.bench.glances.left > 100:
+                if edit.term not in seen and not _cancels(edit.term) and self.checker.glances.left > 100:
                     seen.add(edit.term)
                     yield self._with_side(draft, j, edit)
 
     def _respelled(self, draft: _Draft, j: int) -> Iterator[_Move]:
         step = self.steps[max(0, j - 1)]
         text, context = step.rhs if j else step.lhs, with_guesses(self.steps, step.context)
-        for edit in respellings(text, context, self.bench, is_readable=draft.sides[j] is not None):
+        for edit in respellings(text, context, self.checker, is_readable=draft.sides[j] is not None):
             yield self._with_side(draft, j, edit)
 
     def _constants(self, draft: _Draft, i: int, j: int) -> Iterator[Edit]:
@@ -185,7 +185,7 @@ class Repairs:
 
         def holds(term: n.Term) -> bool:
             step = self._step(replace(draft, sides=(*draft.sides[:j], term, *draft.sides[j + 1 :])), i)
-            return step is not None and self.bench.slack(step, closely=True) is not None
+            return step is not None and self.checker.slack(step, closely=True) is not None
 
         if side is not None and operator[0] in "<>" and self.steps[i].relation is not None:
             is_larger = (operator[0] == "<") == (j > i)
@@ -219,7 +219,7 @@ class Repairs:
         slacks = []
         for touched in sorted(move.steps, key=lambda other: other != i):
             step = self._step(move.draft, touched)
-            slack = None if step is None else self.bench.slack(step)
+            slack = None if step is None else self.checker.slack(step)
             if slack is None:
                 if touched == i + 1 and touched in self.wrong:
                     self._half_fits.append(move)
@@ -230,7 +230,7 @@ class Repairs:
 
     def _fits_closely(self, draft: _Draft, steps: Iterable[int]) -> bool:
         variants = map(partial(self._step, draft), steps)
-        return all(step and self.bench.slack(step, closely=True) is not None for step in variants)
+        return all(step and self.checker.slack(step, closely=True) is not None for step in variants)
 
     def _proves(self, draft: _Draft, steps: Iterable[int]) -> bool:
         proofs: dict[int, Proved] = {}
@@ -239,12 +239,12 @@ class Repairs:
             if step is None or step.relation is None or step.relation in self._failed:
                 return False
             position = self.positions[i]
-            if (proved := self.bench.proof(step, position, [*self.proofs.values(), *proofs.values()])) is None:
+            if (proved := self.checker.proof(step, position, [*self.proofs.values(), *proofs.values()])) is None:
                 self._failed.add(step.relation)
                 return False
             proofs[position] = proved
         self.proofs |= proofs
-        self.bench.found += proofs.values()
+        self.checker.found += proofs.values()
         return True
 
     def _suggestion(self, move: _Move, with_another: bool) -> Suggestion:

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from proofcheck.check.diagnosis.bench import Bench
 from proofcheck.check.diagnosis.edits import UNLIKELY, Edit
+from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
 from proofcheck.errors import ProofcheckError
@@ -49,7 +49,7 @@ _REACH = 14  # tokens that a bracket may move
 _LONGEST = 400
 
 
-def respellings(text: str, context: Context, bench: Bench, *, is_readable: bool) -> Iterator[Edit]:
+def respellings(text: str, context: Context, checker: VariantChecker, *, is_readable: bool) -> Iterator[Edit]:
     """The edits nearest to the fault come first. A side that can be read only has its brackets moved."""
     tokens = _TOKEN.findall(text if not is_readable else re.sub(r"\\(left|right)(?![a-z])", "", text))
     if len(tokens) > _LONGEST or not (is_readable or _is_in_notation(tokens, context)):
@@ -61,7 +61,7 @@ def respellings(text: str, context: Context, bench: Bench, *, is_readable: bool)
     variants = _moves(tokens) if is_readable else _variants(tokens, context)
     for _, edited, action in sorted(variants, key=lambda variant: min(abs(at - fault) for at in variant[0])):
         spelled = "".join(edited)
-        if spelled not in seen and _is_balanced(edited) and bench.readings.spend():
+        if spelled not in seen and _is_balanced(edited) and checker.readings.spend():
             seen.add(spelled)
             if (term := read_or_none(spelled, context)) is not None:
                 yield Edit(term, UNLIKELY, partial(_wording, action, term))

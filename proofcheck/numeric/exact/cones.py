@@ -11,7 +11,7 @@ from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Real, Undecided, Und
 Sparse: TypeAlias = dict[int, Real]  # a point or a linear form, by variable
 Quadratic: TypeAlias = dict[tuple[int, int], Real]
 UNIT = -1  # the variable that stands for the constant 1
-_MOST_RAYS = 10
+_MAX_RAYS = 10
 
 
 class Cone:
@@ -68,7 +68,7 @@ class Cone:
 def _is_copositive(gram: Matrix) -> bool:
     """Cottle, Habetler and Lemke: it fails exactly if a principal submatrix has an inverse with no positive entry."""
     rows = [i for i in range(len(gram)) if any(sign(entry) < 0 for entry in gram[i])]
-    if len(rows) > _MOST_RAYS:
+    if len(rows) > _MAX_RAYS:
         raise Undecided
     for size in range(1, len(rows) + 1):
         for chosen in map(list, combinations(rows, size)):

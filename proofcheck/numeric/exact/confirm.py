@@ -15,8 +15,6 @@ import numpy as np
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Context, Step
-from proofcheck.numeric import formulas, patterns
-from proofcheck.numeric.averaging import holds_by_averaging
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact import witness as w
 from proofcheck.numeric.exact.evaluate import Circular, Evaluator, Scope, compare
@@ -24,12 +22,14 @@ from proofcheck.numeric.exact.matrices import Matrix, identity, matrix, vanishes
 from proofcheck.numeric.exact.reals import ZERO, Real, Undecided, Undefined
 from proofcheck.numeric.exact.series import Series, as_series, order
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable, for_all
-from proofcheck.numeric.patterns import Lipschitz, Rule, Rules
-from proofcheck.numeric.wholes import TooLarge, bounds_on, indices_in, is_index, whole
+from proofcheck.numeric.instances import formulas, patterns
+from proofcheck.numeric.instances.averaging import holds_by_averaging
+from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, is_index, whole
+from proofcheck.numeric.instances.patterns import Lipschitz, Rule, Rules
 
 NOT_CONFIRMED = (Undecided, Undefined, Circular, TooLarge, RecursionError, OverflowError)
-_MOST_MEMBERS = 1000
-_MOST_DIMENSIONS = 200
+_MAX_MEMBERS = 1000
+_MAX_DIMENSIONS = 200
 _LARGE = 10**6  # the constant tried for an O(...) in a hypothesis
 
 
@@ -85,7 +85,7 @@ class Confirmation:
 
     def _unroll_recursions(self) -> None:
         """Compute members in ascending order, which keeps the call stack short."""
-        if self.exact.settled > _MOST_MEMBERS:
+        if self.exact.settled > _MAX_MEMBERS:
             return
         rules = [rule for rule in self.exact.rules.by_statement.values() if not rule.parameters]
         for rule in (rule for rule in rules if not rule.slots):
@@ -169,7 +169,7 @@ class Confirmation:
         floors: dict[n.Term, int] = {}
         for index in indices:
             floors[index] = self._floor(index, floors)
-        if math.prod(max(self._first_general - floor, 0) + 1 for floor in floors.values()) > 4 * _MOST_MEMBERS:
+        if math.prod(max(self._first_general - floor, 0) + 1 for floor in floors.values()) > 4 * _MAX_MEMBERS:
             raise Undecided
         choices = product(*([*range(floor, self._first_general), None] for floor in floors.values()))
         return all(self._in_all_regions(partial(holds_at, choice)) for choice in choices)
@@ -327,7 +327,7 @@ def is_well_formed(witness: w.Witness, context: Context) -> bool:
     sizes = {**witness.dimensions, "1": 1}
     if witness.norm not in ("1", "2", "inf") or witness.scale <= 0:
         return False
-    if not all(1 <= size <= _MOST_DIMENSIONS for size in sizes.values()):
+    if not all(1 <= size <= _MAX_DIMENSIONS for size in sizes.values()):
         return False
     if not all(2 <= sizes.get(key, 0) <= size for key, size in witness.padded.items()):
         return False

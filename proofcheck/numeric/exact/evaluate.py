@@ -19,11 +19,11 @@ from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined
 from proofcheck.numeric.exact.series import EPSILON, Series, quotient
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
 from proofcheck.numeric.exact.witness import DividedDifferences, Family, Progression, Witness
-from proofcheck.numeric.patterns import Rule, Rules
-from proofcheck.numeric.wholes import COMPARE, indices_in, shift_of
+from proofcheck.numeric.instances.integers import COMPARE, indices_in, shift_of
+from proofcheck.numeric.instances.patterns import Rule, Rules
 
 Scope: TypeAlias = Mapping[n.Term, Matrix]
-_MOST_WORK = 2_000_000
+_MAX_WORK = 2_000_000
 _FUNCTIONS = {n.Abs: reals.absolute, n.Sqrt: reals.sqrt, n.Exp: reals.exp, n.Log: reals.log}
 
 
@@ -46,7 +46,7 @@ class Evaluator:
         self.read: dict[Name, set[tuple[Real, ...]]] = {}  # the members that the witness was asked for
         self._big_o: Callable[[Real], Real] | None = None
         self._known: dict[tuple[Name, tuple[Real, ...]], Matrix | None] = {}
-        self.work, self.most_work = 0, _MOST_WORK
+        self.work, self.most_work = 0, _MAX_WORK
 
     @contextmanager
     def reading_big_o(self, reading: Callable[[Real], Real]) -> Iterator[None]:

@@ -12,7 +12,7 @@ from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.matrices import Matrix, vanishes
 from proofcheck.numeric.exact.reals import Real, Undecided
 from proofcheck.numeric.exact.witness import Potential, Ridge, Witness
-from proofcheck.numeric.padding import free_entries, has_padded_formula, repeated_key
+from proofcheck.numeric.instances.padding import free_entries, has_padded_formula, repeated_key
 
 
 class PaddedArithmetic:

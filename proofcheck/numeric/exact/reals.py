@@ -10,9 +10,9 @@ from mpmath import libmp
 
 Real: TypeAlias = Any  # a Fraction or an Extended
 ZERO, ONE, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
-MOST_BITS = 12_000  # which also keeps a number within what Python will print
+MAX_BITS = 12_000  # which also keeps a number within what Python will print
 _PRECISION = 320
-_MOST_SURDS = 16
+_MAX_SURDS = 16
 
 
 class Undefined(Exception):
@@ -95,7 +95,7 @@ class Surd(Extended):
         kept = {radicand: factor for radicand, factor in terms.items() if factor}
         if kept.keys() <= {1}:
             return kept.get(1, ZERO)
-        return Surd(kept) if len(kept) <= _MOST_SURDS else enclose(Surd(kept))
+        return Surd(kept) if len(kept) <= _MAX_SURDS else enclose(Surd(kept))
 
     def plus(self, other: Real) -> Real:
         terms = dict(self.terms)
@@ -270,7 +270,7 @@ def whole_power(base: Real, exponent: int) -> Real:
 def bounded(number: Real) -> Real:
     """The number, or an enclosure if writing it out would be too long."""
     parts = _surd_terms(number).values() if isinstance(number, Surd | Fraction) else ()
-    if any(part.numerator.bit_length() + part.denominator.bit_length() > MOST_BITS for part in parts):
+    if any(part.numerator.bit_length() + part.denominator.bit_length() > MAX_BITS for part in parts):
         return enclose(number)
     return number
 

@@ -11,7 +11,7 @@ from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Extended, Real, Undecided
 
 Order: TypeAlias = Fraction | float  # the float is infinity
-_MOST_TERMS, _MOST_EXACT_TERMS = 10, 20
+_MAX_TERMS, _MAX_EXACT_TERMS = 10, 20
 _TAYLOR_TERMS = 7
 
 
@@ -26,7 +26,7 @@ class Series(Extended):
     @staticmethod
     def of(terms: dict[Fraction, Real], remainder: Order = math.inf) -> Real:
         powers = sorted(p for p, c in terms.items() if p < remainder and not reals.is_zero(c))
-        most = _MOST_EXACT_TERMS if remainder == math.inf else _MOST_TERMS
+        most = _MAX_EXACT_TERMS if remainder == math.inf else _MAX_TERMS
         if len(powers) > most:
             powers, remainder = powers[:most], powers[most]
         if remainder == math.inf and powers in ([], [0]):
@@ -107,7 +107,7 @@ def quotient(top: Real, bottom: Real) -> Real:
     """By long division where that comes out even, since a reciprocal is only known up to a remainder."""
     if isinstance(bottom, Series) and bottom.terms and bottom.remainder == math.inf:
         found, rest, lowest = ZERO, top, min(bottom.terms)
-        for _ in range(_MOST_EXACT_TERMS):
+        for _ in range(_MAX_EXACT_TERMS):
             if not (terms := as_series(rest).terms):
                 break
             part = Series.of({min(terms) - lowest: terms[min(terms)] * reals.reciprocal(bottom.terms[lowest])})

@@ -18,8 +18,8 @@ from proofcheck.numeric.exact.cones import UNIT, Cone, Sparse
 from proofcheck.numeric.exact.reals import ONE, ZERO, Extended, Real, Undecided, is_zero, sign
 
 Monomial: TypeAlias = tuple[int, ...]
-_MOST_REGIONS = 400
-_MOST_TERMS = 1000
+_MAX_REGIONS = 400
+_MAX_TERMS = 1000
 _MARGIN = Fraction(1, 10**9)
 
 
@@ -87,7 +87,7 @@ def terms_of(number: Real) -> dict[Monomial, Real]:
 def for_all(holds: Callable[[Region], bool]) -> bool:
     """Run `holds` once for each region that its absolute values cut out."""
     pending: list[list[int]] = [[]]
-    for _ in range(_MOST_REGIONS):
+    for _ in range(_MAX_REGIONS):
         region = Region(pending.pop())
         if not holds(region):
             return False
@@ -113,7 +113,7 @@ class Region:
     def polynomial(self, terms: dict[Monomial, Real]) -> Real:
         self.work += 1 + len(terms) // 2
         kept = {monomial: factor for monomial, factor in terms.items() if not is_zero(factor)}
-        if len(kept) > _MOST_TERMS or any(len(monomial) > 12 for monomial in kept):
+        if len(kept) > _MAX_TERMS or any(len(monomial) > 12 for monomial in kept):
             raise Undecided
         return kept.get((), ZERO) if kept.keys() <= {()} else Polynomial(self, kept)
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
-from proofcheck.numeric import formulas
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.matrices import Matrix, each, identity, matrix, vanishes
 from proofcheck.numeric.exact.reals import HALF, ONE, Real, Surd, Undecided
 from proofcheck.numeric.exact.series import Series
+from proofcheck.numeric.instances import formulas
 
 
 def _absolute(value: Matrix) -> Matrix:

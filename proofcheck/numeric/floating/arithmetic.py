@@ -12,10 +12,10 @@ import mpmath
 import numpy as np
 
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric import formulas
 from proofcheck.numeric.floating.graph import Array, Node
 from proofcheck.numeric.floating.lapack import decomposed
-from proofcheck.numeric.formulas import transposed
+from proofcheck.numeric.instances import formulas
+from proofcheck.numeric.instances.formulas import transposed
 
 DIGITS = 60
 mp = mpmath.MPContext()  # of our own, so that no precision leaks to or from the caller

@@ -14,16 +14,16 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
-from proofcheck.numeric import patterns
 from proofcheck.numeric.floating import probes, solving
 from proofcheck.numeric.floating.arithmetic import FLOATS
+from proofcheck.numeric.floating.batch import BatchValues, Constraint
+from proofcheck.numeric.floating.compile_graph import Bindings, GraphBuilder, Scope
 from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
-from proofcheck.numeric.floating.grounding import Bindings, Grounder, Scope
 from proofcheck.numeric.floating.repair import Line, Repair, shaped
-from proofcheck.numeric.floating.world import Constraint, World
-from proofcheck.numeric.settings import Setting
-from proofcheck.numeric.theory import Theory
-from proofcheck.numeric.wholes import TooLarge, bounds_on, is_about_wholes
+from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.integers import TooLarge, bounds_on, is_about_wholes
+from proofcheck.numeric.instances.settings import Setting
+from proofcheck.numeric.instances.theory import Theory
 
 # With a small parameter, each instance takes one lane for each of these values.
 LADDER = 4.0 ** -np.arange(3, 9)
@@ -34,23 +34,23 @@ ORDERINGS = (
     "scalar slopes knots centre vector matrix weights taps offset constant entry",
     "scalar slopes knots matrix weights taps centre offset constant vector entry reversed",
 )
-_MOST_INDEX_VALUES = 3000
+_MAX_INDEX_VALUES = 3000
 
 
-def index_values(grounder: Grounder, indices: Sequence[n.Symbol], horizon: int) -> list[dict[n.Term, int]]:
+def index_values(builder: GraphBuilder, indices: Sequence[n.Symbol], horizon: int) -> list[dict[n.Term, int]]:
     """The values of the indices in their ranges, up to the horizon or the end of a short range."""
     scopes: list[dict[n.Term, int]] = [{}]
     for index in indices:
-        bounds = list(filter(is_about_wholes, grounder.theory.context.ranges.get(index, ())))
+        bounds = list(filter(is_about_wholes, builder.theory.context.ranges.get(index, ())))
         longer = []
         for scope in scopes:
-            low = max((grounder.whole(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
-            high = min((grounder.whole(bound, scope) for bound in bounds_on(index, bounds, ">")), default=horizon)
-            for value in range(low, min(high if high < low + 200 else horizon, low + _MOST_INDEX_VALUES) + 1):
+            low = max((builder.whole(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
+            high = min((builder.whole(bound, scope) for bound in bounds_on(index, bounds, ">")), default=horizon)
+            for value in range(low, min(high if high < low + 200 else horizon, low + _MAX_INDEX_VALUES) + 1):
                 wider = {**scope, index: value}
-                if all(grounder.is_true(bound, wider) for bound in bounds):
+                if all(builder.is_true(bound, wider) for bound in bounds):
                     longer.append(wider)
-            if len(longer) > _MOST_INDEX_VALUES:
+            if len(longer) > _MAX_INDEX_VALUES:
                 raise TooLarge("its hypotheses hold for too many values of their indices")
         scopes = longer
     return scopes
@@ -60,7 +60,7 @@ def index_values(grounder: Grounder, indices: Sequence[n.Symbol], horizon: int) 
 class Instances:
     """A batch. `shortfall` is 0 in the lanes that meet every hypothesis."""
 
-    world: World
+    world: BatchValues
     shortfall: Array
 
 
@@ -75,7 +75,7 @@ class Model:
         bindings: Bindings,
     ) -> None:
         self.theory, self.horizon = theory, horizon
-        self.grounder = Grounder(theory, setting, bindings)
+        self.builder = GraphBuilder(theory, setting, bindings)
         self.rungs = 1 if theory.context.small is None else len(LADDER)
         self.constraints: list[Constraint] = []
         self.quantified: list[tuple[Forall, Scope]] = []  # those that are not met by construction
@@ -87,7 +87,7 @@ class Model:
         indexed = [(context.indices_among(patterns.names(statement)), statement) for statement in theory.statements]
         for indices, statement in sorted(indexed, key=lambda pair: bool(pair[0])):
             if not self._is_left_to_user(statement):
-                for scope in index_values(self.grounder, indices, horizon):
+                for scope in index_values(self.builder, indices, horizon):
                     self._impose(statement, scope)
         for condition in conditions:
             self._impose(condition, {})
@@ -97,27 +97,27 @@ class Model:
         self._assign_repairs()
 
     def _is_left_to_user(self, statement: Statement) -> bool:
-        return is_about_bound_names(statement, self.grounder.bindings)
+        return is_about_bound_names(statement, self.builder.bindings)
 
     def _impose(self, statement: Statement, scope: Scope) -> None:
-        grounder = self.grounder
+        builder = self.builder
         if isinstance(statement, Property):
             if statement.name.endswith("filter") or statement.name == "pointwise":
                 return self._impose_filter_bound(statement, scope)
             if not statement.variables:
-                matrix = grounder.node(statement.terms[0], scope)
+                matrix = builder.node(statement.terms[0], scope)
                 if statement.name == "invertible":
-                    inverse = grounder.make("inverse", matrix)
+                    inverse = builder.make("inverse", matrix)
                     return self.constraints.append(Constraint(inverse, "=", inverse))
                 if self._give_form(matrix, statement.name):
                     return None
         for claim in patterns.relations(statement):
             if not claim.variables:
-                self._impose_relation(statement, grounder.constraint(claim.relation, scope))
+                self._impose_relation(statement, builder.constraint(claim.relation, scope))
             elif statement not in self.theory.rules.by_statement and not self._impose_lipschitz(claim, scope):
                 self.quantified.append((claim, scope))
-                self.constraints.append(probes.probed(grounder, claim, scope, probes.MANY))
-                self._scans.append(probes.probed(grounder, claim, scope, probes.FEW))
+                self.constraints.append(probes.probed(builder, claim, scope, probes.MANY))
+                self._scans.append(probes.probed(builder, claim, scope, probes.FEW))
         return None
 
     def _give_form(self, matrix: Node, form: str) -> bool:
@@ -139,21 +139,21 @@ class Model:
         return self._equations.append((statement, constraint))
 
     def _impose_filter_bound(self, statement: Property, scope: Scope) -> None:
-        grounder, value = self.grounder, statement.terms[0]
+        builder, value = self.builder, statement.terms[0]
         if len(statement.terms) > 2 and isinstance(value, n.Apply):
-            taps = grounder.taps((value.head, tuple(grounder.whole(index, scope) for index in value.indices)))
-            constant, low, high = (grounder.node(term, scope) for term in statement.terms[2:])
-            bounds = grounder.make("filter_bounds", taps, low, high, data=statement.name.startswith("integral"))
-            self.constraints.append(Constraint(grounder.make("maxabs", bounds, shape=(1, 1)), "<=", constant))
+            taps = builder.taps((value.head, tuple(builder.whole(index, scope) for index in value.indices)))
+            constant, low, high = (builder.node(term, scope) for term in statement.terms[2:])
+            bounds = builder.make("filter_bounds", taps, low, high, data=statement.name.startswith("integral"))
+            self.constraints.append(Constraint(builder.make("maxabs", bounds, shape=(1, 1)), "<=", constant))
 
     def _impose_lipschitz(self, claim: Forall, scope: Scope) -> bool:
-        grounder, found = self.grounder, patterns.as_lipschitz(claim)
+        builder, found = self.builder, patterns.as_lipschitz(claim)
         if not found or self.theory.kinds.get(found.value.head) != "ridge":
             return False
-        member = (found.value.head, tuple(grounder.whole(index, scope) for index in found.value.indices))
-        gain = grounder.norm(grounder.weights(member)[found.position], "2" if found.kind == "F" else found.kind)
-        gain = grounder.make("times", grounder.fill(grounder.setting.scale ** found.scale_power()), gain)
-        self.constraints.append(Constraint(gain, "<=", grounder.node(found.constant, scope)))
+        member = (found.value.head, tuple(builder.whole(index, scope) for index in found.value.indices))
+        gain = builder.norm(builder.weights(member)[found.position], "2" if found.kind == "F" else found.kind)
+        gain = builder.make("times", builder.fill(builder.setting.scale ** found.scale_power()), gain)
+        self.constraints.append(Constraint(gain, "<=", builder.node(found.constant, scope)))
         return True
 
     def _solve_equations(self) -> None:
@@ -168,7 +168,7 @@ class Model:
                         self.constraints.append(equation)
                     continue
             self.constraints.append(equation)
-            for unknown, value in solving.solutions(self.grounder, equation):
+            for unknown, value in solving.solutions(self.builder, equation):
                 keeps_form = not unknown.forms or (value.is_zero and not unknown.is_rigid)
                 if keeps_form and (unknown.order or not self._varies(value)) and self._solve(unknown, value):
                     break
@@ -204,7 +204,7 @@ class Model:
                 -number if "reversed" in kinds else number,
             )
 
-        free = [unknown for unknown in self.grounder.unknowns.values() if unknown.is_free]
+        free = [unknown for unknown in self.builder.unknowns.values() if unknown.is_free]
         ranked = [unknown for _, unknown in sorted(enumerate(free), key=rank)]
         for top, unknown in enumerate(ranked):
             unknown.top = top
@@ -223,7 +223,7 @@ class Model:
             if constraint.top < 0 or constraint.left is constraint.right:
                 continue
             pivot = self.unknowns[constraint.top]
-            if hint := solving.without_norms(self.grounder, constraint):
+            if hint := solving.without_norms(self.builder, constraint):
                 pending.append(hint)
             if not pivot.order and any(map(self._varies, constraint.sides)):
                 continue
@@ -231,7 +231,7 @@ class Model:
             if constraint.op == "=" and not (constraint.is_probed or (sizes and constraint.left.shape == (1, 1))):
                 self.repairs[pivot].equations.append(constraint)
                 continue
-            centres = () if constraint.is_probed else (solving.centre(self.grounder, size, pivot) for size in sizes)
+            centres = () if constraint.is_probed else (solving.centre(self.builder, size, pivot) for size in sizes)
             centre = next(filter(None, centres), None)
             self._find_tops(*filter(None, [centre]))
             self.repairs[pivot].lines.append(Line(constraint, centre))
@@ -277,7 +277,7 @@ class Model:
         return shaped(unknown, self.spread(unknown, raw, lanes))
 
     def build(self, raw: Callable[[Unknown], Array], lanes: int, ease: Array | None = None) -> Instances:
-        world = World(FLOATS, _unsettled)
+        world = BatchValues(FLOATS, _unsettled)
         eases = np.zeros((1, 1, 1)) if ease is None else np.repeat(ease, self.rungs, axis=0)
         for unknown in self.unknowns:
             own_ease = eases * 0 if unknown.order else eases * (1 + 4.3 * unknown.top) % 1
@@ -286,17 +286,19 @@ class Model:
 
     def admits_zero(self) -> bool:
         """A quick way to see that the hypotheses can be met: with every unknown as near 0 as its form allows."""
-        world = World(FLOATS, partial(self.unconstrained, raw=lambda unknown: np.zeros((1, *unknown.shape)), lanes=1))
+        world = BatchValues(
+            FLOATS, partial(self.unconstrained, raw=lambda unknown: np.zeros((1, *unknown.shape)), lanes=1)
+        )
         return not self.shortfall(self.constraints, world, 1).any()
 
-    def shortfall(self, constraints: Sequence[Constraint], world: World, lanes: int) -> Array:
+    def shortfall(self, constraints: Sequence[Constraint], world: BatchValues, lanes: int) -> Array:
         margins = (np.minimum(constraint.margin(world), 0) for constraint in constraints)
         total: Array = -reduce(np.add, margins, np.zeros((lanes * self.rungs, 1, 1))).reshape(lanes, -1).sum(axis=1)
         for constraint in constraints if self.rungs > 1 else ():
             total = total + self._fails_further_down(constraint, world, lanes)
         return total
 
-    def _fails_further_down(self, constraint: Constraint, world: World, lanes: int) -> Array:
+    def _fails_further_down(self, constraint: Constraint, world: BatchValues, lanes: int) -> Array:
         """A bound such as √ε / 1000 ≤ ε holds on every rung, but its left side gains on its right."""
         if constraint.is_probed or constraint.op not in ("<=", "<"):
             return np.zeros(lanes)
@@ -307,12 +309,12 @@ class Model:
         gains = left[:, -1] * right[:, -3] > 1.5 * left[:, -3] * right[:, -1]
         return np.where(gains & (left[:, -1] > FLOATS.noise * scale[:, -1]) & (left[:, -3] > 0), 1.0, 0.0)
 
-    def guards(self, grounder: Grounder, roots: Sequence[Node]) -> Iterator[Constraint]:
+    def guards(self, builder: GraphBuilder, roots: Sequence[Node]) -> Iterator[Constraint]:
         """The quantified hypotheses again, at the points where a step and the hypotheses apply their maps."""
         if self.quantified:
             vectors = [unknown for unknown in unknowns_in(roots) if unknown.part == "value" and not unknown.is_scalar]
-            points = list(dict.fromkeys([*grounder.points, *vectors, *self.grounder.points]))
-            yield from filter(None, (probes.at_points(grounder, *claim, points) for claim in self.quantified))
+            points = list(dict.fromkeys([*builder.points, *vectors, *self.builder.points]))
+            yield from filter(None, (probes.at_points(builder, *claim, points) for claim in self.quantified))
 
 
 def is_about_bound_names(statement: Statement, bindings: Bindings) -> bool:

@@ -10,16 +10,16 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall
+from proofcheck.numeric.floating.batch import Constraint
+from proofcheck.numeric.floating.compile_graph import GraphBuilder, Scope, given
 from proofcheck.numeric.floating.graph import Array, Node, Shape
-from proofcheck.numeric.floating.grounding import Grounder, Scope, given
-from proofcheck.numeric.floating.world import Constraint
 
 # Each row gives the first two variables as multiples of one direction.
 _ON_A_LINE = np.array(
     [(1e5, 0), (0, 1e5), (-1e5, -2e5), (2e5, 1e5), (-1e5, 1e5), (0, 0), (1e-2, -2e-2), (-1e-2, 3e-2), (1, 0), (0, -1)]
 )
 FEW, MANY = len(_ON_A_LINE), 40
-_MOST_POINTS = 7
+_MAX_POINTS = 7
 
 
 @lru_cache(maxsize=256)
@@ -37,37 +37,37 @@ def sample_points(shape: Shape, position: int, count: int) -> Array:
     return samples[:, None]
 
 
-def probed(grounder: Grounder, claim: Forall, scope: Scope, count: int) -> Constraint:
+def probed(builder: GraphBuilder, claim: Forall, scope: Scope, count: int) -> Constraint:
     """The claim at fixed samples around the centre of its maps."""
-    theory = grounder.theory
+    theory = builder.theory
     centres = [theory.centres.get(theory.partners.get(name, name)) for name in n.names_in(claim.relation)]
     values = dict(scope)
     for position, variable in enumerate(claim.variables):
-        points = sample_points(grounder.shape(variable.sort), position, count)
-        if (repeats := grounder.count_of_last(variable.sort)) > 1:  # or that entry would outweigh the others
+        points = sample_points(builder.shape(variable.sort), position, count)
+        if (repeats := builder.count_of_last(variable.sort)) > 1:  # or that entry would outweigh the others
             points = points.copy()
             points[..., -1, -1] /= np.sqrt(repeats)
         samples = given(points)
         centre = next((c for c in centres if c is not None and c.sort == variable.sort), None)
-        values[variable] = samples if centre is None else grounder.make("add", samples, grounder.member((centre, ())))
-    return _quietly(grounder, claim, values)
+        values[variable] = samples if centre is None else builder.make("add", samples, builder.member((centre, ())))
+    return _quietly(builder, claim, values)
 
 
-def at_points(grounder: Grounder, claim: Forall, scope: Scope, points: Sequence[Node]) -> Constraint | None:
+def at_points(builder: GraphBuilder, claim: Forall, scope: Scope, points: Sequence[Node]) -> Constraint | None:
     """The claim at the points that a proof of the step would use."""
-    shapes = [grounder.shape(variable.sort) for variable in claim.variables]
-    choices = [[point for point in points if point.shape == shape][:_MOST_POINTS] for shape in shapes]
-    tuples = list(islice(product(*(range(len(choice)) for choice in choices)), _MOST_POINTS**2))
+    shapes = [builder.shape(variable.sort) for variable in claim.variables]
+    choices = [[point for point in points if point.shape == shape][:_MAX_POINTS] for shape in shapes]
+    tuples = list(islice(product(*(range(len(choice)) for choice in choices)), _MAX_POINTS**2))
     if not tuples:
         return None
     values = dict(scope)
     for variable, choice, picks in zip(claim.variables, choices, zip(*tuples, strict=True), strict=True):
-        values[variable] = grounder.make("stack", *choice, data=picks)
-    return _quietly(grounder, claim, values)
+        values[variable] = builder.make("stack", *choice, data=picks)
+    return _quietly(builder, claim, values)
 
 
-def _quietly(grounder: Grounder, claim: Forall, values: Scope) -> Constraint:
-    known = len(grounder.points)
-    constraint = grounder.constraint(claim.relation, values, is_probed=True)
-    del grounder.points[known:]
+def _quietly(builder: GraphBuilder, claim: Forall, values: Scope) -> Constraint:
+    known = len(builder.points)
+    constraint = builder.constraint(claim.relation, values, is_probed=True)
+    del builder.points[known:]
     return constraint

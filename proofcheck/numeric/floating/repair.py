@@ -8,15 +8,15 @@ from functools import reduce
 import numpy as np
 
 from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
+from proofcheck.numeric.floating.batch import BatchValues, Constraint
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.lapack import decomposed
-from proofcheck.numeric.floating.world import Constraint, World
-from proofcheck.numeric.formulas import transposed
-from proofcheck.numeric.wholes import TooLarge
+from proofcheck.numeric.instances.formulas import transposed
+from proofcheck.numeric.instances.integers import TooLarge
 
 _STEPS_TRIED = np.array([0.9, 0.7, 0.5, 0.25, 0.05, -1, 2, -4, 8, 64, 0])
 _SLOPES_TRIED = np.array([0, 0.25, 1, 4, 16])
-_MOST_ENTRIES_TO_SOLVE = 100
+_MAX_ENTRIES_TO_SOLVE = 100
 _INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
 
 
@@ -89,7 +89,7 @@ class Repair:
     equations: list[Constraint] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
-    def settle(self, world: World, value: Array, ease: Array) -> Array:
+    def settle(self, world: BatchValues, value: Array, ease: Array) -> Array:
         """With an `ease` of 0, a value that breaks a bound lands on it; otherwise that far inside."""
         unknown = self.unknown
         value = shaped(unknown, value)
@@ -114,7 +114,7 @@ class Repair:
             value = np.where(fails, self._search(world, value), value)
         return value
 
-    def polish(self, world: World, rough: World) -> Array:
+    def polish(self, world: BatchValues, rough: BatchValues) -> Array:
         """The value that it has in the world of floats, made to meet its equations to the precision of `world`."""
         unknown, floats = self.unknown, rough[self.unknown]
         value = world.arithmetic.lift(floats)
@@ -136,16 +136,16 @@ class Repair:
     def constraints(self) -> list[Constraint]:
         return [*self.equations, *(line.constraint for line in self.lines)]
 
-    def _margin(self, trial: World) -> Array:
+    def _margin(self, trial: BatchValues) -> Array:
         return reduce(np.minimum, [constraint.margin(trial) for constraint in self.constraints])
 
-    def _anchor(self, world: World, centre: Node | None) -> Array:
+    def _anchor(self, world: BatchValues, centre: Node | None) -> Array:
         if centre is None:
             return np.zeros((1, *self.unknown.shape))
         value = world[centre]
         return shaped(self.unknown, np.where(np.isfinite(size_of(value)), value, 0))
 
-    def _along(self, world: World, start: World, line: Line, ease: Array) -> Array:
+    def _along(self, world: BatchValues, start: BatchValues, line: Line, ease: Array) -> Array:
         """Secant steps in t, for the value anchor + t × way. One step is exact for a ball or a half-space."""
         constraint, anchor, value = line.constraint, self._anchor(world, line.centre), start[self.unknown]
         way = value - anchor
@@ -155,7 +155,7 @@ class Repair:
             moved: Array = value + way
             return moved
 
-        def gap_in(trial: World) -> Array:
+        def gap_in(trial: BatchValues) -> Array:
             return constraint.worst(trial[constraint.right] - trial[constraint.left])
 
         def gap(step: Array) -> Array:
@@ -183,7 +183,7 @@ class Repair:
         moved = anchor + step * way
         return np.where(size_of(moved) < 1e9 * (1 + size_of(value)), moved, value)
 
-    def _search(self, world: World, value: Array) -> Array:
+    def _search(self, world: BatchValues, value: Array) -> Array:
         """Where bounds pull different ways, try points on the lines through each centre."""
         centres = list(dict.fromkeys([*(line.centre for line in self.lines), None]))[-3:]
         anchors = [self._anchor(world, centre) for centre in centres]
@@ -193,18 +193,18 @@ class Repair:
         )[:, 0]
         return np.where(fits.any(axis=0), np.take_along_axis(tried, fits.argmax(axis=0)[None], axis=0)[0], value)
 
-    def _residual(self, world: World, value: Array, equations: list[Constraint]) -> Array:
+    def _residual(self, world: BatchValues, value: Array, equations: list[Constraint]) -> Array:
         trial, front = world.trying(self.unknown, value), value.shape[:-2]
         gaps = [trial[equation.right] - trial[equation.left] for equation in equations]
         return np.concatenate(
             [np.broadcast_to(g, (*front, *g.shape[-2:])).reshape(*front, -1, 1) for g in gaps], axis=-2
         )
 
-    def _newton(self, world: World, rough: World, value: Array, equations: list[Constraint]) -> Array:
+    def _newton(self, world: BatchValues, rough: BatchValues, value: Array, equations: list[Constraint]) -> Array:
         """The Gauss-Newton method, with derivatives from floats."""
         shape, first_size = self.unknown.shape, size_of(value)
-        if shape[0] * shape[1] > _MOST_ENTRIES_TO_SOLVE:
-            raise TooLarge(f"an equation in it has more than {_MOST_ENTRIES_TO_SOLVE} unknown entries")
+        if shape[0] * shape[1] > _MAX_ENTRIES_TO_SOLVE:
+            raise TooLarge(f"an equation in it has more than {_MAX_ENTRIES_TO_SOLVE} unknown entries")
         basis = shaped(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
         gain, error = None, np.full(1, np.inf)
         for _ in range(10):
@@ -224,7 +224,7 @@ class Repair:
             value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)
         return value
 
-    def _fit_spectrum(self, world: World, value: Array) -> Array:
+    def _fit_spectrum(self, world: BatchValues, value: Array) -> Array:
         """Find the s for which s I meets the quantified hypotheses, and move the eigenvalues there."""
         unknown, lanes = self.unknown, len(value)
         eye = np.eye(*unknown.shape)

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from proofcheck.numeric.floating.graph import Array, Part, Shape, Unknown
-from proofcheck.numeric.formulas import transposed
+from proofcheck.numeric.instances.formulas import transposed
 
 _PLAIN = np.array([0, 1, 1, 1, -1, -1, 2, 0.5, 0.5, -0.5, -2, 0.25, 3])
 _SMALL = 8192  # entries; larger samples are not kept, to bound the memory

@@ -16,7 +16,7 @@ _CHAINS, _OFFSPRING = 16, 10
 _PLAIN = np.array([0, 1, -1, 2, 0.5, -0.5, -2, 3, 0.25, 4])
 _DENOMINATORS = np.array([1, 2, 4, 3, 5, 8, 10, 6, 16, 20, 32, 50, 64, 100, 256, 1000, 10_000])
 _UGLY = 30.0
-_MOST_MOVES = 500
+_MAX_MOVES = 500
 
 
 def families(trial: Trial) -> list[list[Unknown]]:
@@ -175,7 +175,7 @@ def shrink(batch: Batch, lane: int, *, rounds: int) -> Batch:
 
     for _ in range(rounds if len(row) else 0):
         changes = ((columns, values) for columns, values in _moves(trial, row) if (row[columns] != values).any())
-        moves = list(islice(changes, _MOST_MOVES))
+        moves = list(islice(changes, _MAX_MOVES))
         rows = np.tile(row, (len(moves) + 80, 1))
         for candidate, (columns, values) in zip(rows, moves, strict=False):
             candidate[columns] = values

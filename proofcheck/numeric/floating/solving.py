@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
 
+from proofcheck.numeric.floating.batch import Constraint
+from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Node, Unknown, ordered
-from proofcheck.numeric.floating.grounding import Grounder
-from proofcheck.numeric.floating.world import Constraint
 
 _DEEPEST = 8
 _SIZES = ("norm", "absolute", "maxabs")
 
 
-def _undo(grounder: Grounder, node: Node, position: int, target: Node) -> Node | None:
+def _undo(builder: GraphBuilder, node: Node, position: int, target: Node) -> Node | None:
     """The value of one argument that gives the node the target's value."""
     others = [*node.args[:position], *node.args[position + 1 :]]
     match node.op:
@@ -22,22 +22,22 @@ def _undo(grounder: Grounder, node: Node, position: int, target: Node) -> Node |
         case "lookup" if position == 0:
             return target
         case "negate":
-            return grounder.minus(grounder.fill(0, target.shape), target)
+            return builder.minus(builder.fill(0, target.shape), target)
         case "transpose":
-            return grounder.transpose(target)
+            return builder.transpose(target)
         case "add":
-            return reduce(grounder.minus, others, target)
+            return reduce(builder.minus, others, target)
         case "divide" if position == 0:
-            return grounder.make("times", target, others[0])
+            return builder.make("times", target, others[0])
         case "times" if others[0].shape == (1, 1):
-            return grounder.make("divide", target, others[0])
+            return builder.make("divide", target, others[0])
         case "matmul" if others[0].shape[0] == others[0].shape[1]:
-            inverse = grounder.make("inverse", others[0])
-            return grounder.matmul(inverse, target) if position else grounder.matmul(target, inverse)
+            inverse = builder.make("inverse", others[0])
+            return builder.matmul(inverse, target) if position else builder.matmul(target, inverse)
     return None
 
 
-def solutions(grounder: Grounder, equation: Constraint) -> Iterator[tuple[Unknown, Node]]:
+def solutions(builder: GraphBuilder, equation: Constraint) -> Iterator[tuple[Unknown, Node]]:
     """Unknowns that the equation can be solved for without dividing by a variable, the nearest first."""
     level: Sequence[tuple[Node, Callable[[], Node | None]]] = [
         (equation.left, lambda: equation.right),
@@ -46,7 +46,7 @@ def solutions(grounder: Grounder, equation: Constraint) -> Iterator[tuple[Unknow
 
     def undo(node: Node, position: int, target: Callable[[], Node | None]) -> Node | None:
         value = target()
-        return value and _undo(grounder, node, position, value)
+        return value and _undo(builder, node, position, value)
 
     for _ in range(_DEEPEST):
         found = [(node, target) for node, target in level if isinstance(node, Unknown) and node.is_free]
@@ -74,24 +74,24 @@ def sizes_around(constraint: Constraint, pivot: Unknown) -> list[Node]:
     return found
 
 
-def centre(grounder: Grounder, size: Node, pivot: Unknown) -> Node | None:
+def centre(builder: GraphBuilder, size: Node, pivot: Unknown) -> Node | None:
     """The value of the pivot that makes this norm 0, if it can be read off and is not 0 itself."""
-    node, target = size.args[0], grounder.fill(0, size.args[0].shape)
+    node, target = size.args[0], builder.fill(0, size.args[0].shape)
     while node is not pivot:
         holding = [i for i, arg in enumerate(node.args) if arg.top == pivot.top]
         if len(holding) != 1:
             return None
         if target.is_zero and node.op in ("times", "matmul", "divide", "power"):
-            undone: Node | None = grounder.fill(0, node.args[holding[0]].shape)
+            undone: Node | None = builder.fill(0, node.args[holding[0]].shape)
         else:
-            undone = _undo(grounder, node, holding[0], target)
+            undone = _undo(builder, node, holding[0], target)
         if undone is None:
             return None
         node, target = node.args[holding[0]], undone
     return None if target.is_zero else target
 
 
-def without_norms(grounder: Grounder, constraint: Constraint) -> Constraint | None:
+def without_norms(builder: GraphBuilder, constraint: Constraint) -> Constraint | None:
     """What the inequality says of lower ranks: from ‖x‖ ≤ r follows 0 ≤ r. Signs of factors are taken on trust."""
     top = constraint.top
 
@@ -101,11 +101,11 @@ def without_norms(grounder: Grounder, constraint: Constraint) -> Constraint | No
         if node.top < top:
             return node
         if node.op in _SIZES or (node.op == "power" and node.data % 2 == 0):
-            return grounder.fill(0) if is_small else None
+            return builder.fill(0) if is_small else None
         if node.op not in ("add", "negate", "times", "divide", "same"):
             return None
         parts = [least(arg, is_small != (node.op == "negate")) for arg in node.args]
-        return grounder.make(node.op, *filter(None, parts), shape=node.shape) if all(parts) else None
+        return builder.make(node.op, *filter(None, parts), shape=node.shape) if all(parts) else None
 
     if constraint.is_probed or constraint.op == "!=" or constraint.left.shape != (1, 1) or top < 0:
         return None

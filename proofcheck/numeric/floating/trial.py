@@ -10,13 +10,13 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from proofcheck.claims import nodes as n
-from proofcheck.numeric import patterns
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, size_of
+from proofcheck.numeric.floating.batch import BatchValues, Constraint
+from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
-from proofcheck.numeric.floating.grounding import Grounder
 from proofcheck.numeric.floating.model import Instances, Model
-from proofcheck.numeric.floating.world import Constraint, World
-from proofcheck.numeric.settings import Setting
+from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.settings import Setting
 
 _GROWTH = 1.7  # from one rung to the next; ε^(-1/2) doubles
 _FEW_HYPOTHESES = 60
@@ -35,17 +35,17 @@ class Judgement:
 class Goal:
     """A relation to judge. On a ladder it fails if its excess outgrows what the O(...) on its right allows."""
 
-    def __init__(self, grounder: Grounder, relation: n.Relation, scope: dict[n.Term, object], rungs: int) -> None:
+    def __init__(self, builder: GraphBuilder, relation: n.Relation, scope: dict[n.Term, object], rungs: int) -> None:
         self.rungs = rungs
-        left, rights = grounder.node(relation.lhs, scope), []
+        left, rights = builder.node(relation.lhs, scope), []
         for factor in (0, 1, -1) if patterns.has_big_o(relation.rhs) else (0,):
-            grounder.big_o = Fraction(factor)
-            rights.append(grounder.node(relation.rhs, scope))
-        grounder.big_o = None
+            builder.big_o = Fraction(factor)
+            rights.append(builder.node(relation.rhs, scope))
+        builder.big_o = None
         self.right, *self._stretched = rights
         self.constraint = Constraint.of(left, relation.op, self.right)
 
-    def judge(self, world: World, lanes: int, noise: float | Array) -> Judgement:
+    def judge(self, world: BatchValues, lanes: int, noise: float | Array) -> Judgement:
         def by_rung(values: Array) -> Array:
             return np.broadcast_to(values, (lanes * self.rungs, 1, 1)).reshape(lanes, self.rungs)
 
@@ -76,7 +76,7 @@ class Goal:
 @dataclass
 class Batch:
     trial: Trial
-    world: World
+    world: BatchValues
     raw: Callable[[Unknown], Array]
     shortfall: Array  # 0 where every hypothesis holds
     judgement: Judgement
@@ -112,16 +112,16 @@ class Batch:
         ]
         return np.concatenate([np.zeros((lanes, 0)), *(column.reshape(lanes, -1) for column in columns)], axis=1)
 
-    def precisely(self, lanes: Array) -> World:
+    def precisely(self, lanes: Array) -> BatchValues:
         """These lanes in mpmath, with their equations met to its precision."""
         rungs, repairs = self.trial.model.rungs, self.trial.model.repairs
         rows = (lanes[:, None] * rungs + np.arange(rungs)).ravel()
-        rough = World(FLOATS, lambda unknown: self.world[unknown][rows])
+        rough = BatchValues(FLOATS, lambda unknown: self.world[unknown][rows])
 
         def source(unknown: Unknown) -> Array:
             return repairs[unknown].polish(world, rough) if unknown in repairs else PRECISE.lift(rough[unknown])
 
-        world = World(PRECISE, source)
+        world = BatchValues(PRECISE, source)
         return world
 
     def recheck(self, lanes: Array) -> Judgement:
@@ -136,10 +136,10 @@ class Trial:
 
     def __init__(self, model: Model, setting: Setting, relation: n.Relation | None) -> None:
         self.model, self.setting, self.relation = model, setting, relation
-        self.grounder = model.grounder.fork(setting)
-        self.goal = None if relation is None else Goal(self.grounder, relation, {}, model.rungs)
+        self.builder = model.builder.fork(setting)
+        self.goal = None if relation is None else Goal(self.builder, relation, {}, model.rungs)
         self._roots = list(self.goal.constraint.sides) if self.goal else []
-        self._guards = list(model.guards(self.grounder, self._roots))
+        self._guards = list(model.guards(self.builder, self._roots))
 
     @cached_property
     def data(self) -> list[Unknown]:
@@ -149,7 +149,7 @@ class Trial:
     @cached_property
     def columns(self) -> dict[Unknown, slice]:
         """Where each free value lies in a row of a state."""
-        free = [unknown for unknown in self.grounder.unknowns.values() if unknown.is_free and unknown.part != "small"]
+        free = [unknown for unknown in self.builder.unknowns.values() if unknown.is_free and unknown.part != "small"]
         columns, start = {}, 0
         for unknown in [*free, *(unknown.order for unknown in free if unknown.order)]:
             columns[unknown] = slice(start, start := start + unknown.shape[0] * unknown.shape[1])
@@ -168,7 +168,9 @@ class Trial:
     def screen(self, instances: Instances, raw: Callable[[Unknown], Array]) -> Batch:
         model, lanes = self.model, len(instances.shortfall)
         known = instances.world.values
-        world = World(FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.world, known.__contains__)
+        world = BatchValues(
+            FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.world, known.__contains__
+        )
         shortfall = instances.shortfall + model.shortfall(self._guards, world, lanes)
         if self.goal is None:
             return Batch(self, world, raw, shortfall, Judgement(np.zeros(lanes), np.zeros(lanes), np.ones(lanes, bool)))
@@ -183,10 +185,10 @@ class Trial:
     @property
     def is_rough(self) -> bool:
         """Whether its instances are only as good as floats, whatever the arithmetic."""
-        model, grounder = self.model, self.grounder
-        return bool(model.quantified or grounder.is_truncated or grounder.bindings or model.rungs > 1)
+        model, builder = self.model, self.builder
+        return bool(model.quantified or builder.is_truncated or builder.bindings or model.rungs > 1)
 
-    def noise(self, world: World, lanes: int) -> Array:
+    def noise(self, world: BatchValues, lanes: int) -> Array:
         """For each lane of a precise world: how far the step may be off, given how well the hypotheses hold there."""
         if self.is_rough:
             return np.full(lanes, ROUGH_NOISE if self.model.rungs == 1 else FLOATS.noise)

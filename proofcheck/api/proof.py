@@ -1,0 +1,180 @@
+"""The Python API: a proof that is written as it reads on paper."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+
+from proofcheck.api.callsite import CallSite, current_run, running_file
+from proofcheck.api.declarations import Declarations, several
+from proofcheck.claims import nodes as n
+from proofcheck.claims.nodes import Operand, Relation, Symbol, Term
+from proofcheck.claims.printing import latex
+from proofcheck.claims.steps import Application, Context, Document, Step
+from proofcheck.errors import Place, ProofcheckError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from proofcheck.check.results import Result
+
+Conditions: TypeAlias = Relation | Sequence[Relation]
+Lemmas: TypeAlias = "Lemma | Sequence[Lemma]"
+_clock = itertools.count()  # orders chains across proofs, so that a lemma always comes before its use
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """A named step, which later steps of any proof can apply."""
+
+    name: str
+    proof: Proof
+    context: Context
+    bindings: tuple[tuple[Term, Operand], ...] = ()
+
+    def where(self, bindings: Mapping[Term, Operand]) -> Lemma:
+        """The lemma with its symbols replaced, as in `lemma.where({y: P.T * x, A[k]: H[k](S)})`."""
+        if not isinstance(bindings, Mapping):
+            raise ProofcheckError(f"where takes a dictionary such as {{x: y - z}}, not {bindings!r}")
+        for pattern in bindings:
+            name, variables = (pattern.head, pattern.operands) if isinstance(pattern, n.Apply) else (pattern, ())
+            distinct = len({variable for variable in variables if isinstance(variable, Symbol)}) == len(variables)
+            if not isinstance(pattern, Symbol | n.Apply) or not distinct:
+                raise ProofcheckError(f"cannot replace {pattern!r}: name a symbol, a member A[k] or a value f(u)")
+            if name not in self.context.declared:
+                raise ProofcheckError(f"the lemma {self.name} has no {name}: use the symbols of its own proof as keys")
+        return replace(self, bindings=(*self.bindings, *bindings.items()))
+
+
+@dataclass(frozen=True)
+class _Entry:
+    step: Step
+    lemmas: tuple[Lemma, ...]  # one for each of the step's applications
+
+
+class Proof(Declarations):
+    """Declarations, hypotheses and steps, in order. Each acts on what follows it."""
+
+    def __init__(self, title: str = "", *, norm: Literal["euclidean", "any"] = "euclidean") -> None:
+        if not isinstance(title, str):
+            raise ProofcheckError(f"a title is a string, not {title!r}")
+        super().__init__(norm)
+        self.title = title
+        self._file = CallSite().place.file
+        self._entries: list[_Entry] = []
+        if (run := current_run.get()) and running_file() == run.path:
+            run.proofs.append(self)
+
+    def claim(self, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> None:
+        """One step. `when` is assumed for this step only, and `by` applies lemmas to it."""
+        self._add([(relation, CallSite().argument(0), several(by))], when)
+
+    def lemma(self, name: str, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
+        """A claim with a name."""
+        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9_-]+", name):
+            raise ProofcheckError(f"{name!r} cannot name a lemma: use letters, digits, _ and -")
+        if any(entry.step.name == name for entry in self._entries):
+            raise ProofcheckError(f"this proof has a lemma {name} already: choose another name")
+        self._add([(relation, CallSite().argument(1), several(by))], when, name)
+        return Lemma(name, self, self._context)
+
+    def chain(self, first: Operand, *rest: Operand | str | Lemma, when: Conditions = ()) -> None:
+        """Steps that share their sides: `chain(a, "=", b, "<=", c)`. A lemma after a side applies to that step."""
+        site = CallSite()
+        links: list[tuple[object, Place, list[Lemma]]] = []
+        side: Any = first
+        items = enumerate(rest, 1)
+        for position, item in items:
+            if isinstance(item, Lemma) and links:
+                links[-1][2].append(item)
+                continue
+            place, op = site.argument(position), item
+            following: Any = next(items, (0, None))[1]
+            if not isinstance(op, str) or op not in get_args(n.Operator) or following is None:
+                operators = ", ".join(f'"{known}"' for known in get_args(n.Operator))
+                raise ProofcheckError(f"a chain goes on with one of {operators}, and then a term", place)
+            try:
+                links.append((Relation(side, op, following), place, []))
+            except ProofcheckError as error:
+                raise ProofcheckError(error.message, place) from None
+            side = following
+        if not links:
+            raise ProofcheckError('a chain needs a step: write chain(a, "<=", b), or claim(a <= b)')
+        self._add(links, when)
+
+    @property
+    def document(self) -> Document:
+        """The steps, after those of the proofs whose lemmas they apply."""
+        return document_of([self], self._file)
+
+    def check(self, *, seed: int = 0, instances: int = 200, executor: Executor | None = None) -> Result:
+        """A verdict for each step. The work runs on `executor` if one is given."""
+        from proofcheck.check import check_document
+
+        return check_document(self.document, seed=seed, instances=instances, executor=executor)
+
+    def _repr_html_(self) -> str:
+        from proofcheck.report.page import statement_html
+
+        return statement_html(self.document)
+
+    def _steps_in_force(self) -> list[Step]:
+        """This proof's own steps, without those that were stated in a scope which has ended."""
+        names, hypotheses = set(self._context.declared), set(self._context.hypotheses)
+        steps = (entry.step for entry in self._entries)
+        return [
+            s for s in steps if names.issuperset(s.context.declared) and hypotheses.issuperset(s.context.hypotheses)
+        ]
+
+    def _add(self, links: Sequence[tuple[object, Place, Sequence[Lemma]]], when: Conditions, name: str = "") -> None:
+        conditions = tuple(map(self._relation, several(when)))
+        chain = next(_clock)
+        entries = []
+        for given, place, lemmas in links:
+            relation = self._relation(given)
+            sides = latex(relation.lhs), relation.op, latex(relation.rhs)
+            applies = tuple(map(self._application, lemmas))
+            step = Step(place, self._context, *sides, relation, conditions=conditions, chain=chain, name=name)
+            entries.append(_Entry(replace(step, applies=applies), tuple(lemmas)))
+        self._entries += entries
+
+    def _application(self, lemma: object) -> Application:
+        if not isinstance(lemma, Lemma):
+            raise ProofcheckError(f"by takes what Proof.lemma returned, not {lemma!r}")
+        bindings = []
+        for pattern, given in lemma.bindings:
+            value = n.fit(self._term(given, bound=pattern.operands), pattern.sort)
+            if (value.sort.is_scalar, value.sort.is_vector) != (pattern.sort.is_scalar, pattern.sort.is_vector):
+                raise ProofcheckError(f"{pattern} is a {pattern.sort}, so the {value.sort} {value} cannot replace it")
+            bindings.append((pattern, value))
+        return Application(lemma.name, tuple(bindings))
+
+
+def document_of(proofs: Iterable[Proof], file: str) -> Document:
+    """These proofs and all that they apply, each once, in the order in which their steps were stated."""
+    needed = list(dict.fromkeys(proofs))
+    title = needed[-1].title
+    for proof in needed:  # grows as it goes
+        used = dict.fromkeys(lemma.proof for entry in proof._entries for lemma in entry.lemmas)
+        needed += [other for other in used if other not in needed]
+    entries = sorted(((entry, proof) for proof in needed for entry in proof._entries), key=lambda e: e[0].step.chain)
+    names: dict[tuple[Proof, str], str] = {}
+    chains: dict[int, int] = {}
+    steps: list[Step] = []
+    headings = []
+    for position, (entry, proof) in enumerate(entries):
+        if position == 0 or proof is not entries[position - 1][1]:
+            headings.append((position, proof.title))
+        name = entry.step.name
+        if name:
+            # Two files may use one name for different lemmas.
+            spellings = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+            name = names[proof, entry.step.name] = next(text for text in spellings if text not in names.values())
+        uses = zip(entry.step.applies, entry.lemmas, strict=True)
+        applies = tuple(replace(application, lemma=names[lemma.proof, lemma.name]) for application, lemma in uses)
+        chain = chains.setdefault(entry.step.chain, len(chains))
+        steps.append(replace(entry.step, name=name, applies=applies, chain=chain))
+    return Document(file, tuple(steps), title=title, headings=tuple(headings))

@@ -1,0 +1,1 @@
+"""The trusted bridge from claims to the kernel."""

@@ -1,0 +1,63 @@
+"""Where variants of a step are tried: sifted in floating point, then proved, within a budget of work."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from proofcheck import numeric, prove
+from proofcheck.claims.steps import Step
+from proofcheck.prove import Proved
+
+
+@dataclass
+class Allowance:
+    for_chain: int
+    for_document: int
+    left: int = 0
+
+    def renew(self) -> None:
+        self.left = min(self.for_chain, self.for_document)
+
+    def spend(self, work: int = 1) -> bool:
+        if self.left < work:
+            return False
+        self.left, self.for_document = self.left - work, self.for_document - work
+        return True
+
+
+class VariantChecker:
+    def __init__(self, proofs: Mapping[int, Proved], seed: int) -> None:
+        self.proofs, self.seed = proofs, seed
+        self.found: list[Proved] = []
+        self._positions = sorted(proofs)
+        self._proofs = [proofs[position] for position in self._positions]
+        self.readings = Allowance(600, 6_000)
+        self.glances = Allowance(900, 9_000)
+        self.contexts = Allowance(60, 600)  # each new hypothesis needs instances of its own
+        # A search that finds its proof ends early, so only those that fail are counted.
+        self.quick_failures = Allowance(8, 120)
+        self.long_failures = Allowance(1, 8)
+        self.examinations = Allowance(1, 60)
+
+    def start_chain(self) -> None:
+        for allowance in vars(self).values():
+            if isinstance(allowance, Allowance):
+                allowance.renew()
+
+    def slack(self, step: Step, *, closely: bool = False) -> float | None:
+        """None if the step seems false, or if the work is spent."""
+        if not self.glances.spend(5 if closely else 1):
+            return None
+        return numeric.typical_slack(step, seed=self.seed, closely=closely)
+
+    def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
+        """It may use the proofs before `position`."""
+        earlier = [*self._proofs[: bisect_left(self._positions, position)], *lemmas]
+        for thorough, failures in ((False, self.quick_failures), (True, self.long_failures))[: 1 + long]:
+            if failures.left:
+                if proved := prove.prove(step, earlier, thorough=thorough):
+                    return proved
+                failures.spend()
+        return None

@@ -1,0 +1,1 @@
+"""Instance files, and the graph and matrix files that they name."""

@@ -1,0 +1,339 @@
+"""From terms to nodes: sums are written out, and each map becomes a formula in unknowns."""
+
+from __future__ import annotations
+
+import copy
+from collections import ChainMap
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import UNIT, Sort
+from proofcheck.claims.statements import Name
+from proofcheck.numeric.floating.batch import Constraint
+from proofcheck.numeric.floating.graph import Array, Node, Part, Shape, Unknown
+from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.formulas import FILTER_DEGREE
+from proofcheck.numeric.instances.integers import COMPARE, TooLarge, shift_of, whole
+from proofcheck.numeric.instances.padding import free_entries, repeated_key
+from proofcheck.numeric.instances.settings import Setting
+from proofcheck.numeric.instances.theory import Theory
+
+Scope: TypeAlias = Mapping[n.Term, Any]  # whole numbers, and nodes for quantified variables
+Member: TypeAlias = tuple[Name, tuple[int, ...]]
+# The user's own code for a name: it takes the indices, then the arguments as 2-D arrays.
+Bindings: TypeAlias = Mapping[Name, Callable[..., Array]]
+_MAX_NODES = 200_000
+_MAX_TERMS = 2000
+_SERIES_TERMS = 40
+_TABLE_ROWS = 48
+_SIMPLE = {
+    n.Add: "add",
+    n.Negate: "negate",
+    n.Divide: "divide",
+    n.Abs: "absolute",
+    n.Sqrt: "sqrt",
+    n.Exp: "exp",
+    n.Log: "log",
+    n.Max: "max",
+    n.Min: "min",
+    n.Hadamard: "times",
+    n.Transpose: "transpose",
+    n.MaxAbs: "maxabs",
+    n.Eigenvalues: "eigval",
+    n.Eigenvectors: "eigvec",
+}
+_REMAINDER = n.Symbol("O")
+
+
+class GraphBuilder:
+    def __init__(self, theory: Theory, setting: Setting, bindings: Bindings) -> None:
+        self.theory, self.setting, self.bindings = theory, setting, bindings
+        self.unknowns: MutableMapping[tuple[Name, tuple[int, ...], Part, int], Unknown] = {}
+        self.tables: MutableMapping[Member, tuple[tuple[Node, ...], ...]] = {}  # arguments, then the value
+        self.points: list[Node] = []  # at which maps with quantified hypotheses are applied
+        self.is_truncated = False  # whether an infinite sum was cut off
+        self.big_o: Fraction | None = None  # O(g) is this multiple of |g|; or an unknown one
+        self._remainders = 0
+        self._nodes: MutableMapping[object, Node] = {}
+        self._work = 0
+
+    def fork(self, setting: Setting) -> GraphBuilder:
+        """A builder that shares this one's nodes and leaves it unchanged, so steps do not affect each other."""
+        fork = copy.copy(self)
+        fork.setting, fork.points, fork._work = setting, [], 0
+        fork.unknowns, fork.tables = ChainMap({}, self.unknowns), ChainMap({}, self.tables)
+        fork._nodes = ChainMap({}, self._nodes)
+        return fork
+
+    def shape(self, sort: Sort) -> Shape:
+        rows, columns = (1 if key == UNIT else self.setting.dimensions[key] for key in sort)
+        return rows, columns
+
+    def make(self, op: str, *args: Node, shape: Shape | None = None, data: object = None) -> Node:
+        self._work += 1
+        if self._work > _MAX_NODES:
+            raise TooLarge("written out, it has too many operations")
+        shape = shape or max(arg.shape for arg in args)
+        key = (op, args, shape, data)
+        if (node := self._nodes.get(key)) is None:
+            node = self._nodes[key] = Node(op, args, shape, data)
+        return node
+
+    def fill(self, value: Fraction | int, shape: Shape = (1, 1)) -> Node:
+        return self.make("fill", shape=shape, data=Fraction(value))
+
+    def minus(self, first: Node, second: Node) -> Node:
+        if second.is_zero:
+            return first
+        return self.make("negate", second) if first.is_zero else self.make("add", first, self.make("negate", second))
+
+    def matmul(self, first: Node, second: Node) -> Node:
+        return self.make("matmul", first, second, shape=(first.shape[0], second.shape[1]))
+
+    def transpose(self, value: Node) -> Node:
+        return self.make("transpose", value, shape=value.shape[::-1])
+
+    def norm(self, value: Node, kind: str) -> Node:
+        return self.make("norm", value, shape=(1, 1), data=self.setting.norm if kind == "any" else kind or "2")
+
+    def unknown(self, member: Member, part: Part, shape: Shape, number: int = 0, *, varies: bool = False) -> Unknown:
+        key = (*member, part, number)
+        if key not in self.unknowns:
+            unknown = self.unknowns[key] = Unknown(*member, part, number, shape)
+            unknown.mask = self._mask(member[0], part, shape, number)
+            if varies:
+                unknown.order = Unknown(*member, "order", number, (1, 1))
+        return self.unknowns[key]
+
+    def _mask(self, name: Name, part: Part, shape: Shape, number: int) -> Array | None:
+        if not self.setting.padded or part not in ("value", "entry", "offset", "weights"):
+            return None
+        sort = Sort(name.sort.rows, name.domain[number].rows) if part == "weights" else name.sort
+        may_repeat = part != "weights" and not sort.is_matrix
+        keys = [key for key, padding in self.setting.paddings if key in sort and not (may_repeat and padding.repeats)]
+        return free_entries(sort, shape, keys) if keys else None
+
+    def count_of_last(self, sort: Sort) -> int:
+        """How many entries the last listed one stands for."""
+        key = repeated_key(sort, self.setting.padded)
+        return 1 if key is None else self.setting.true_sizes[key] - self.setting.dimensions[key] + 1
+
+    def _counted(self, value: Node, sort: Sort, scope: Scope, *, under_root: bool = False) -> Node:
+        """The value, with its last entry weighted for a sum over all coordinates, or for a sum of squares."""
+        key = repeated_key(sort, self.setting.padded)
+        if key is None:
+            return value
+        is_quantified = any(isinstance(bound, Node) for bound in scope.values())
+        if not (sort.is_matrix or is_quantified or self.setting.padded[key].repeats):
+            return value  # it ends in 0
+        counts = self.make("counts", shape=value.shape, data=self.count_of_last(sort))
+        return self.make("times", self.make("sqrt", counts) if under_root else counts, value)
+
+    def whole(self, term: n.Term, scope: Scope) -> int:
+        values = {
+            name: self.setting.true_sizes[name.key]
+            if isinstance(name, n.Dimension)
+            else scope.get(name, self.setting.wholes.get(name))
+            for name in n.names_in(term)
+        }
+        if not all(isinstance(value, int) for value in values.values()):
+            raise TooLarge("a hypothesis is quantified over whole numbers that are not indices")
+        return whole(term, values)
+
+    def is_true(self, relation: n.Relation, scope: Scope) -> bool:
+        return bool(COMPARE[relation.op](self.whole(relation.lhs, scope), self.whole(relation.rhs, scope)))
+
+    def constraint(self, relation: n.Relation, scope: Scope, *, is_probed: bool = False) -> Constraint:
+        return Constraint.of(self.node(relation.lhs, scope), relation.op, self.node(relation.rhs, scope), is_probed)
+
+    def node(self, term: n.Term, scope: Scope) -> Node:
+        shape = self.shape(term.sort)
+        match term:
+            case n.Number():
+                return self.fill(term.value)
+            case n.Zero():
+                return self.fill(0, shape)
+            case n.Identity():
+                return self.make("eye", shape=shape)
+            case n.Symbol() if isinstance(given := scope.get(term), Node):
+                return given
+            case n.Symbol(role="real"):
+                return self.member((term, ()))
+            case n.Symbol(role="small"):
+                return self.unknown((term, ()), "small", shape)
+            case n.Leaf():
+                return self.fill(self.whole(term, scope))
+            case n.Apply():
+                member = (term.head, tuple(self.whole(index, scope) for index in term.indices))
+                if not term.arguments:
+                    return self.member(member)
+                return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
+            case n.Iterated():
+                return self._iterated(term, scope)
+            case n.Power() if n.is_whole(term.args[1]):
+                base, exponent = self.node(term.args[0], scope), self.whole(term.args[1], scope)
+                if exponent.bit_length() > 64:
+                    raise TooLarge("a number in it is too large")
+                base = self.make("inverse", base) if exponent < 0 else base
+                return base if abs(exponent) == 1 else self.make("power", base, data=abs(exponent))
+        return self._operation(term, [self.node(operand, scope) for operand in term.operands], shape, scope)
+
+    def _operation(self, term: n.Term, parts: list[Node], shape: Shape, scope: Scope) -> Node:
+        match term:
+            case n.Multiply():
+                product, sort = parts[0], term.args[0].sort
+                for part, operand in zip(parts[1:], term.args[1:], strict=True):
+                    is_inner = sort.is_row and operand.sort.is_vector
+                    product = self._multiply(product, self._counted(part, operand.sort, scope) if is_inner else part)
+                    sort = sort.times(operand.sort)
+                return product
+            case n.Power():
+                return self.make("real_power", *parts)
+            case n.Inner():
+                return self.matmul(self.transpose(parts[0]), self._counted(parts[1], term.args[1].sort, scope))
+            case n.Norm():
+                value, sort = parts[0], term.args[0].sort
+                kind = self.setting.norm if term.kind == "any" else term.kind
+                if kind == "F" or (not sort.is_matrix and kind != "inf"):
+                    value = self._counted(value, sort, scope, under_root=kind != "1")
+                norm = self.norm(value, term.kind)
+                is_scaled = term.kind == "any" and term.args[0].sort.is_vector and self.setting.scale != 1
+                return self.make("times", self.fill(self.setting.scale), norm) if is_scaled else norm
+            case n.BigO():
+                self._remainders += 1
+                if self.big_o is None:
+                    factor: Node = self.unknown((_REMAINDER, ()), "remainder", shape, self._remainders)
+                else:
+                    factor = self.fill(self.big_o, shape)
+                return self.make("times", self.make("absolute", parts[0]), factor)
+        if type(term) not in _SIMPLE:
+            raise TooLarge(f"{term} has no numerical value")
+        return self.make(_SIMPLE[type(term)], *parts, shape=shape)
+
+    def _multiply(self, first: Node, second: Node) -> Node:
+        return (
+            self.make("times", first, second) if (1, 1) in (first.shape, second.shape) else self.matmul(first, second)
+        )
+
+    def _iterated(self, term: n.Iterated, scope: Scope) -> Node:
+        lower, is_infinite = self.whole(term.lower, scope), isinstance(term.upper, n.Infinity)
+        upper = lower + _SERIES_TERMS if is_infinite else self.whole(term.upper, scope)
+        if upper - lower > _MAX_TERMS:
+            raise TooLarge(f"a sum or product in it has more than {_MAX_TERMS} terms")
+        parts, before = [], self._work
+        for index in range(lower, upper + 1):
+            parts.append(self.node(term.body, {**scope, term.variable: index}))
+            if (self._work - before) // len(parts) * (upper - lower) > _MAX_NODES:
+                raise TooLarge("written out, it has too many operations")
+        if isinstance(term, n.Product):
+            return reduce(self._multiply, parts, self.fill(1))
+        total = self.make("add", *parts) if parts else self.fill(0, self.shape(term.sort))
+        self.is_truncated |= is_infinite
+        return self.make("limit", total, *parts[-3:]) if is_infinite else total
+
+    def member(self, member: Member) -> Node:
+        name = member[0]
+        if name in self.bindings:
+            return self._call(member, [])
+        return self.unknown(member, "value", self.shape(name.sort), varies=patterns.may_vary(name, self.theory.context))
+
+    def _call(self, member: Member, arguments: Sequence[Node]) -> Node:
+        name, indices = member
+        key = ("call", member, *arguments)
+        if key not in self._nodes:
+            self._nodes[key] = Node(
+                "call", tuple(arguments), self.shape(name.sort), partial(self.bindings[name], *indices)
+            )
+        return self._nodes[key]
+
+    def _apply(self, term: n.Apply, member: Member, arguments: list[Node], outer: Scope) -> Node:
+        head, theory, shape = term.head, self.theory, self.shape(term.sort)
+        if head in self.bindings:
+            self.points += arguments
+            return self._call(member, arguments)
+        for rule in theory.rules.by_name.get(head, ()):
+            shifts = [shift_of(slot) for slot in rule.slots]
+            pairs = list(zip(shifts, rule.slots, member[1], strict=True))
+            if all(shift or self.whole(slot, {}) == index for shift, slot, index in pairs):
+                scope: dict[n.Term, Any] = {shift[0]: i - self.whole(shift[1], {}) for shift, _, i in pairs if shift}
+                return self.node(rule.value, scope | dict(zip(rule.parameters, arguments, strict=True)))
+        partner = (theory.partners.get(head, head), member[1])
+        match theory.kinds.get(head, "table"):
+            case "filter":
+                return self.make("polynomial", self.taps(member), *arguments, shape=shape)
+            case "divided differences":
+                return self.make("divided_differences", self.taps(partner), *arguments, shape=shape)
+            case "potential":
+                self.points += arguments
+                point, (weights,) = self.minus(arguments[0], self.centres(partner)[0]), self.weights(partner)
+                tilt = self.matmul(self.transpose(self.offset(partner)), self._counted(point, head.domain[0], outer))
+                counted = self._counted(weights, Sort(head.domain[0].rows, head.domain[0].rows), outer)
+                curve = self.make("potential", point, counted, *self.bends(partner), shape=shape)
+                return self.make("add", self.unknown(member, "constant", shape), tilt, curve)
+            case "ridge":
+                self.points += arguments
+                return self._ridge(member, arguments)
+        is_varying = theory.context.small is not None and any(map(theory.context.varies, n.names_in(term)))
+        return self._table(member, arguments, is_varying)
+
+    def _table(self, member: Member, arguments: list[Node], is_varying: bool) -> Node:
+        rows = self.tables.get(member, ())
+        for *keys, value in rows:
+            if keys == arguments:
+                return value
+        fresh = self.unknown(member, "entry", self.shape(member[0].sort), len(rows), varies=is_varying)
+        earlier = (node for row in rows[-_TABLE_ROWS:] for node in row)
+        value = self.make("lookup", fresh, *arguments, *earlier, shape=fresh.shape, data=len(arguments))
+        self.tables[member] = (*rows, (*arguments, value))
+        return value
+
+    def _ridge(self, member: Member, arguments: list[Node]) -> Node:
+        offset, parts = self.offset(member), []
+        for weights, centre, argument in zip(self.weights(member), self.centres(member), arguments, strict=True):
+            if argument is not centre:
+                image = self.matmul(
+                    weights, self.make("bend", self.minus(argument, centre), *self.bends(member), shape=argument.shape)
+                )
+                padding = self.make("eye", shape=(image.shape[1], offset.shape[1]))
+                parts.append(image if image.shape == offset.shape else self.matmul(image, padding))
+        return self.make("add", offset, *parts) if parts else offset
+
+    def taps(self, member: Member) -> Unknown:
+        return self.unknown(member, "taps", (FILTER_DEGREE + 1, 1))
+
+    def offset(self, member: Member) -> Unknown:
+        offset = self.unknown(member, "offset", self.shape(member[0].sort))
+        if member[0] in self.theory.pointwise:
+            offset.forms.add("uniform")
+        return offset
+
+    def centres(self, member: Member) -> list[Node]:
+        if (centre := self.theory.centres.get(member[0])) is not None:
+            return [self.member((centre, ()))]
+        return [self.fill(0, self.shape(sort)) for sort in member[0].domain]
+
+    def bends(self, member: Member) -> tuple[Node, Node]:
+        """The slopes and knots of φ. On matrices it is linear, since no other φ respects the spectral norm."""
+        if any(sort.is_matrix for sort in member[0].domain):
+            return self.fill(1, (3, 1)), self.fill(0, (2, 1))
+        return self.unknown(member, "slopes", (3, 1)), self.unknown(member, "knots", (2, 1))
+
+    def weights(self, member: Member) -> list[Unknown]:
+        head, rows = member[0], self.shape(member[0].sort)[0]
+        found = [self.unknown(member, "weights", (rows, self.shape(sort)[0]), i) for i, sort in enumerate(head.domain)]
+        for weights in found:
+            weights.slopes = self.bends(member)[0]
+            if head in self.theory.pointwise:
+                weights.forms.add("isotropic")
+            elif head in self.theory.partners.values():
+                weights.forms.add("symmetric")
+        return found
+
+
+def given(value: Array) -> Node:
+    return Node("given", (), (value.shape[-2], value.shape[-1]), np.asarray(value))

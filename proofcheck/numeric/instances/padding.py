@@ -1,0 +1,142 @@
+"""A large dimension, as a few listed coordinates of which the last stands for all the rest.
+
+A vector repeats its last entry. A square matrix has zeros in its last row and column, but for the corner, which it
+repeats down the diagonal. Any other matrix has zeros there. Sums, products, powers, inverses and I keep these forms,
+so the listed entries give the values at the full size, once sums over coordinates count the last one often enough.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SCALAR, UNIT, Sort
+from proofcheck.claims.statements import Property
+from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.averaging import holds_by_averaging
+from proofcheck.numeric.instances.theory import Split
+
+LARGEST_UNPADDED = 64
+LARGEST_QUICK = 16  # for matrices, whose norms are slow in mpmath
+LARGEST_PADDED = 10**9
+
+
+class Padding(NamedTuple):
+    size: int  # the true one
+    repeats: bool  # whether a sampled vector may end in an entry other than 0
+
+
+def free_entries(sort: Sort, shape: tuple[int, int], keys: Collection[str]) -> NDArray[np.bool_]:
+    """Where a matrix, or the weights of a map, may be other than 0 if these dimensions are padded."""
+    mask = np.ones(shape, bool)
+    if sort.rows in keys:
+        mask[-1, :] = False
+    if sort.columns in keys:
+        mask[:, -1] = False
+    if sort.is_square:
+        mask[-1, -1] = True
+    return mask
+
+
+def repeated_key(sort: Sort, keys: Collection[str]) -> str | None:
+    """The padded dimension along which a value of this sort repeats its last entry."""
+    if sort.is_matrix and not sort.is_square:
+        return None
+    return next((key for key in sort if key in keys), None)
+
+
+def written_out(value: NDArray[Any], sort: Sort, shape: tuple[int, int]) -> Iterator[tuple[int, int, Any]]:
+    """The row, column and value of each entry that may be other than 0, at the full shape."""
+    yield from ((row, column, entry) for (row, column), entry in np.ndenumerate(value))
+    if (sort.is_square or not sort.is_matrix) and (last := value[-1, -1]):
+        for at in range(max(value.shape), max(shape)):
+            yield (0 if sort.is_row else at), (0 if sort.is_vector else at), last
+
+
+def has_padded_formula(head: n.Head, key: str) -> bool:
+    """Whether a ridge map of these sorts keeps the forms. It cuts or adds columns where its sorts differ."""
+    sorts = {head.sort, *head.domain}
+    return len(sorts) == 1 or not any(sort.is_matrix and key in sort for sort in sorts)
+
+
+class Outlook(NamedTuple):
+    """What some claims mean for padding one dimension."""
+
+    obstacle: str = ""
+    has_outer_product: bool = False  # of repeated entries it would fill a whole block
+    has_vector_remainder: bool = False  # an O(...) has a value in every entry
+    sees_coordinates: bool = False  # if not, a rotation turns any vector into one that ends in zeros
+    has_matrix: bool = False
+
+    @property
+    def repeats(self) -> bool:
+        return (self.sees_coordinates or self.has_vector_remainder) and not self.has_outer_product
+
+
+def outlook(split: Split, terms: Sequence[n.Term], key: str) -> Outlook:
+    """For a step with these terms, under all the hypotheses in force."""
+    own = _of_terms((part for term in terms for part in n.walk(term)), split, key)
+    found = Outlook(*(first or second for first, second in zip(own, _of_hypotheses(split, key), strict=True)))  # type: ignore[arg-type]
+    if found.has_outer_product and found.has_vector_remainder:
+        return found._replace(obstacle="an outer product beside a vector O(...)")
+    return found
+
+
+@lru_cache(maxsize=64)
+def _of_hypotheses(split: Split, key: str) -> Outlook:
+    properties = [statement for statement in split.statements if isinstance(statement, Property)]
+    terms = [term for s in split.statements if not isinstance(s, Property) for term in patterns.terms_of(s)]
+    terms += [part for bounds in split.context.ranges.values() for bound in bounds for part in n.walk(bound)]
+    # A filter's own statement names its divided differences, but asks for no value of them.
+    terms += [part for p in properties for term in p.terms[2 if "filter" in p.name else 0 :] for part in n.walk(term)]
+    found = _of_terms(terms, split, key)
+    is_entrywise = any(p.name == "pointwise" or p.norm in ("1", "inf") for p in properties if key in p.terms[0].sort)
+    return found._replace(
+        obstacle=found.obstacle or next(_quantified_obstacles(split, key), ""),
+        sees_coordinates=found.sees_coordinates or is_entrywise,
+    )
+
+
+def _quantified_obstacles(split: Split, key: str) -> Iterator[str]:
+    rules, kinds = split.rules, split.theory(frozenset(split.groups)).kinds
+    for head, kind in kinds.items():
+        if kind in ("ridge", "potential") and isinstance(head, n.Head) and not has_padded_formula(head, key):
+            yield f"the map {head}"
+    for statement in (statement for statement in split.statements if statement not in rules.by_statement):
+        for claim in patterns.relations(statement):
+            lipschitz = patterns.as_lipschitz(claim)
+            is_met_by_weights = lipschitz is not None and kinds.get(lipschitz.value.head) == "ridge"
+            if not is_met_by_weights and not holds_by_averaging(claim, rules, key):
+                yield f"the quantified hypothesis {claim.relation}"
+
+
+def _of_terms(terms: Iterable[n.Term], split: Split, key: str) -> Outlook:
+    kinds, found = split.theory(frozenset(split.groups)).kinds, Outlook()
+    for term in terms:
+        is_padded_matrix = key in term.sort and term.sort.is_matrix
+        if is_padded_matrix:
+            found = found._replace(has_matrix=True)
+        is_differences = isinstance(term, n.Apply) and kinds.get(term.head) == "divided differences"
+        if is_padded_matrix and (is_differences or isinstance(term, n.Eigenvalues | n.Eigenvectors | n.BigO)):
+            found = found._replace(obstacle=f"the matrix {term}")
+        elif isinstance(term, n.BigO) and key in term.sort:
+            found = found._replace(has_vector_remainder=True)
+        elif isinstance(term, n.Norm) and term.kind in ("1", "inf") and term.args[0].sort == Sort(key, UNIT):
+            found = found._replace(sees_coordinates=True)
+        elif isinstance(term, n.Multiply) and _has_outer_product(term, key):
+            found = found._replace(has_outer_product=True)
+    return found
+
+
+def _has_outer_product(product: n.Multiply, key: str) -> bool:
+    sort = SCALAR
+    for factor in product.args:
+        if sort.is_vector and factor.sort.is_row and key in (*sort, *factor.sort):
+            return True
+        sort = sort.times(factor.sort)
+    return False

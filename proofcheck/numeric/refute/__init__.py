@@ -1,0 +1,1 @@
+"""Testing a step on instances, and turning one that breaks it into a counterexample."""

@@ -1,0 +1,35 @@
+"""A quick look in floating point, to sift many variants of a step before any is proved. It decides no verdict."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+
+from proofcheck.claims.steps import Step
+from proofcheck.numeric.instances.integers import TooLarge
+from proofcheck.numeric.instances.settings import Draw
+from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.refute.problem import SamplingProblem
+
+_FIRST = (Draw(2, 2),)
+_MORE = (Draw(1, 1), Draw(1, 0), Draw(3, 3, norm=1), Draw(2, 4, norm=2, seed=5))
+_LANES = 96
+
+
+def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
+    """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
+    subject = SamplingProblem(split(step.context), step.relation, step.conditions)
+    slacks = []
+    with np.errstate(all="ignore"), suppress(TooLarge, RecursionError):
+        for draw in _FIRST + _MORE:
+            if setting := subject.setting(draw):
+                batch = subject.batch(setting, seed, _LANES)
+                relative, slack = np.abs(batch.judgement.relative), np.abs(batch.judgement.slack)
+                if (batch.breaks & (relative >= 1e-7) & (slack >= 1e-12)).any():
+                    return None
+                if batch.counts.any():
+                    slacks.append(float(batch.judgement.relative[batch.counts].mean()))
+            if slacks and not closely:
+                break
+    return slacks[0] if slacks else None

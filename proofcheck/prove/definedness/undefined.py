@@ -1,0 +1,205 @@
+"""The search for provisos that cannot hold. What it finds only withdraws a verdict, so the kernel need not check it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+
+from proofcheck.certify.lowering import Lowering, Unsupported, is_false
+from proofcheck.claims.steps import Step
+from proofcheck.kernel import Rejected
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.axioms import invertible
+from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relation, assignment, free_names, replaced
+from proofcheck.kernel.polynomials import ONE, SCALAR, Name, Poly
+from proofcheck.prove import lemmas
+from proofcheck.prove.definedness.divergence import fails_sympys_tests, has_large_terms
+from proofcheck.prove.definedness.elementary import has_no_solution, is_between_wholes, is_false_of_numbers, whole_roots
+from proofcheck.prove.definedness.provisos import REAL_POWER, provisos_of
+from proofcheck.prove.definedness.singular import is_singular
+from proofcheck.prove.facts.fact import Budget, Exhausted
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.outcome import Proved
+from proofcheck.prove.premises import circumstances_of, hypotheses_of
+from proofcheck.prove.tactics import attempts
+
+QUICK_WORK = 1_000
+THOROUGH_WORK = 20_000
+MAX_INSTANCES = 24  # of one quantified proviso
+MAX_SPLITS = 3
+SMALL_INDICES = range(t.WRITTEN_OUT + 1)
+
+
+def impossible_provisos(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) -> tuple[str, ...]:
+    """The LaTeX of provisos that cannot all hold under the step's hypotheses, if the search finds any."""
+    with suppress(Unsupported, Rejected, Exhausted):
+        provisos = provisos_of(step.relation, step.context) if step.relation is not None else {}
+        if provisos:
+            scope = _scope(step, provisos, earlier if thorough else (), THOROUGH_WORK if thorough else QUICK_WORK)
+            return tuple(dict.fromkeys(_impossible(scope, provisos, thorough=thorough)))
+    return ()
+
+
+def impossible_together(whole: Step, links: Sequence[Step]) -> bool:
+    """Whether no values give all sides of a chain a value, though each link has some."""
+    with suppress(Unsupported, Rejected, Exhausted):
+        each = [provisos_of(link.relation, link.context) for link in links if link.relation is not None]
+        provisos = {proviso: text for own in each for proviso, text in own.items()}
+        is_new = all(own.keys() != provisos.keys() for own in each)
+        if is_new or any(link.conditions != whole.conditions for link in links):
+            return bool(_clash(_scope(whole, provisos, (), QUICK_WORK), provisos, attempts.SMALL_LP))
+    return False
+
+
+def _scope(step: Step, provisos: Mapping[Formula, str], earlier: Sequence[Proved], work: int) -> GoalContext:
+    local, _, small = circumstances_of(step, Lowering(step.context))
+    formulas = tuple(premise.fact.formula for premise in local)
+    given = hypotheses_of(step.context).about(free_names((*provisos, *formulas)))
+    around = free_names((*provisos, *(premise.fact.formula for premise in given)))
+    premises = (*given, *local, *lemmas.nearby(earlier, around, step.context))
+    return GoalContext(premises, Budget(work), "any" if step.context.any_norm else "2", small, local=formulas)
+
+
+def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough: bool) -> list[str]:
+    needed, questions = _in_force(scope, provisos)
+    found = _plainly_false(scope, needed)
+    if found or not thorough:
+        return found or _cancelled(scope, needed)
+    found = [text for proviso, text in needed.items() if isinstance(proviso, Relation) and has_no_solution(proviso)]
+    if found := found or _clash(scope, needed, attempts.SMALL_LP):
+        return found
+    for question in questions[:MAX_SPLITS]:
+        cases = scope.assuming(question), scope.assuming(question.negation)
+        yes, no = (_plainly_false(case, _in_force(case, provisos)[0]) for case in cases)
+        if yes and no:
+            return yes + no
+    with suppress(Exhausted):
+        if found := _clash(scope, needed, attempts.CLASH):
+            return found
+    return _denied(replace(scope, budget=Budget(THOROUGH_WORK)), needed)  # that search may have used up the work
+
+
+def _in_force(scope: GoalContext, provisos: Mapping[Formula, str]) -> tuple[dict[Formula, str], list[Relation]]:
+    """With those instances of the quantified ones that are surely in range, and the limits that stayed open."""
+    needed = dict(provisos)
+    questions: dict[Relation, None] = {}
+    quantified = [proviso for proviso in provisos if isinstance(proviso, Forall)]
+    knowledge = Knowledge(scope, 0) if quantified else None
+    for proviso in quantified:
+        parts: tuple[Formula, ...] = (*proviso.premises, proviso.conclusion)
+        for *guards, conclusion in islice(_instances(proviso.variables, parts), MAX_INSTANCES):
+            doubtful = next((guard for guard in guards if not (knowledge and knowledge.quick(guard))), None)
+            if doubtful is None:
+                needed.setdefault(conclusion, provisos[proviso])
+            elif isinstance(doubtful, Relation) and doubtful.op == ">=":
+                questions[doubtful] = None
+    return needed, list(questions)
+
+
+def _instances(variables: Sequence[Name], parts: tuple[Formula, ...]) -> Iterator[tuple[Formula, ...]]:
+    """Guards and a conclusion, at the values where a divisor vanishes or a range ends."""
+    if any(map(is_false, parts[:-1])):
+        return
+    if not variables:
+        yield parts
+        return
+    variable, conclusion = variables[-1], parts[-1]
+    roots = [_root(variable, part.poly) for part in reversed(parts) if isinstance(part, Relation)]
+    if isinstance(conclusion, Relation) and conclusion.poly.free == {variable}:
+        values = map(Poly.of, SMALL_INDICES)
+        roots += islice((v for v in values if is_false(replaced(conclusion, assignment([variable], [v])))), 3)
+        roots += map(Poly.of, whole_roots(conclusion.poly))
+    for value in dict.fromkeys(root for root in roots if root is not None):
+        chosen = assignment([variable], [value])
+        yield from _instances(variables[:-1], tuple(replaced(part, chosen) for part in parts))
+
+
+def _root(variable: Name, p: Poly) -> Poly | None:
+    """The whole number at which p vanishes, if p is linear in the variable."""
+    if p.shape != SCALAR or variable not in p.free:
+        return None
+    rest = t.at(variable, p, Poly.of(0))
+    slope = (t.at(variable, p, Poly.of(1)) - rest).constant
+    if not slope or p != rest + t.apply(variable) * slope:
+        return None
+    root = rest * Fraction(-1, slope)
+    return root if t.is_whole(root) else None
+
+
+def _plainly_false(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
+    """One proviso that the bounds and equations at hand rule out."""
+    knowledge = Knowledge(scope, 0)
+    for proviso, text in needed.items():
+        if isinstance(proviso, Property) and proviso.name != REAL_POWER and fails_sympys_tests(scope, proviso):
+            return [text]
+        if isinstance(proviso, Relation) and (is_false(proviso) or _is_ruled_out(knowledge, proviso)):
+            return [text]
+    return []
+
+
+def _is_ruled_out(knowledge: Knowledge, proviso: Relation) -> bool:
+    if proviso.op != "=":
+        knowledge.focus(proviso.poly)
+        if knowledge.quick(proviso.negation):
+            return True
+        return is_false_of_numbers(Relation(knowledge.reduce(proviso.poly), proviso.op))
+    inverted = (atom.args[0] for atom in proviso.poly.atoms() if atom.op == "inverse")
+    return any(invertible(base) == proviso and is_singular(knowledge, base) for base in inverted)
+
+
+def _cancelled(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
+    """A proviso that only round-off can meet, such as ‖x‖² ≠ ⟨x, x⟩: its terms cancel, or do so at best."""
+    for proviso, text in needed.items():
+        if (
+            isinstance(proviso, Relation)
+            and proviso.op in (">", "!=")
+            and _may_cancel(proviso.poly)
+            and attempts.first(attempts.SMALL_LP)(scope, proviso.negation)
+        ):
+            return [text]
+    return []
+
+
+def _may_cancel(p: Poly) -> bool:
+    return len(p.terms.keys() - {ONE}) > 1 and any(atom.op != "apply" for atom in p.atoms())
+
+
+def _clash(scope: GoalContext, needed: Mapping[Formula, str], tactic: attempts.Tactic) -> list[str]:
+    relations: dict[Formula, str] = {}
+    for proviso, text in needed.items():
+        if not isinstance(proviso, Property):
+            relations[proviso] = text
+        elif proviso.name == REAL_POWER:
+            relations |= dict.fromkeys(_for_power(scope, *proviso.terms), text)
+    absurd = attempts.first(tactic)(scope.assuming(*relations), FALSE) if relations else None
+    return [text for proviso, text in relations.items() if absurd and proviso in absurd.sequent.assumptions]
+
+
+def _for_power(scope: GoalContext, base: Poly, exponent: Poly) -> Iterator[Relation]:
+    """A negative exponent needs an invertible base, and one that is not whole a base that is not negative."""
+    knowledge = Knowledge(scope, 0)
+    knowledge.focus(exponent)
+    if knowledge.quick(Relation(-exponent, ">")):
+        yield invertible(base)
+    if not t.is_whole(exponent):
+        reduced = knowledge.reduce(exponent)
+        offset = reduced.terms.get(ONE, 0)
+        is_fraction = isinstance(offset, Fraction) and t.is_whole(reduced - offset)
+        gaps = ((Relation(exponent - low, ">"), Relation(-exponent + low + 1, ">")) for low in (0, -1))
+        if is_fraction or is_between_wholes(reduced) or any(all(map(knowledge.quick, gap)) for gap in gaps):
+            yield Relation(base, ">=")
+
+
+def _denied(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
+    """A proviso whose opposite follows by induction, term by term, or by comparison of series."""
+    tactic = attempts.first(attempts.Induction(attempts.SMALL_LP), attempts.Termwise(attempts.SMALL_LP))
+    for proviso, text in needed.items():
+        if isinstance(proviso, Relation) and proviso.op != "=" and tactic(scope, proviso.negation):
+            return [text]
+        if isinstance(proviso, Property) and proviso.name != REAL_POWER and has_large_terms(scope, proviso):
+            return [text]
+    return []

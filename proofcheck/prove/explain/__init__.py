@@ -1,0 +1,1 @@
+"""Certificates in words, and as the lines that a step jumps over."""

@@ -1,0 +1,97 @@
+"""What a goal is proved from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, free_names, replaced
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Poly
+from proofcheck.kernel.terms import apply
+from proofcheck.prove.facts.fact import Budget, Fact, assume
+
+
+@dataclass(frozen=True)
+class Premise:
+    fact: Fact
+    # As functions of the formula's variables: the terms that its author bracketed, and the one that it defines.
+    groups: Property | None = None
+    target: Property | None = None
+    cost: float = 1
+    is_lemma: bool = False
+    is_aside: bool = False  # a lemma from a scope that has ended
+
+    @property
+    def is_about_scalars(self) -> bool:
+        return all(name.shape == SCALAR for name in free_names(self.fact.formula))
+
+    @property
+    def is_about_sums(self) -> bool:
+        formula = self.fact.formula
+        stated = formula.conclusion if isinstance(formula, Forall) and self.is_lemma else None
+        return isinstance(stated, Relation) and any(atom.height for atom in stated.poly.atoms())
+
+    @property
+    def is_groundwork(self) -> bool:
+        if self.is_lemma:
+            return self.is_aside
+        formula = self.fact.formula
+        stated = formula.conclusion if isinstance(formula, Forall) else formula
+        if isinstance(stated, Property) or UNIT not in stated.poly.shape:
+            return True
+        return isinstance(formula, Forall) and bool(self.target or any(v.kind != "whole" for v in formula.variables))
+
+
+@dataclass(frozen=True)
+class GoalContext:
+    premises: tuple[Premise, ...]
+    budget: Budget
+    kind: str = "2"  # the norm in force
+    small: Name | None = None
+    groups: tuple[Poly, ...] = ()
+    entrywise: tuple[tuple[Poly, Poly], ...] = ()
+    local: tuple[Formula, ...] = ()  # the step's own conditions, which an induction may have to carry along
+    depth: int = 0  # how many variables the search has introduced
+    is_opaque: bool = False  # nothing is asked about the vectors and matrices inside a scalar
+    looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
+    is_inside: bool = False  # of a sum, whose terms are all that matters
+
+    def knowing(self, *facts: Fact) -> GoalContext:
+        return replace(self, premises=(*self.premises, *map(Premise, facts)))
+
+    def assuming(self, *formulas: Formula) -> GoalContext:
+        return self.knowing(*map(assume, formulas))
+
+    def lean(self) -> GoalContext | None:
+        """Without recursions, matrix equations and hypotheses on maps, if earlier steps may have done with them."""
+        kept = tuple(premise for premise in self.premises if not premise.is_groundwork)
+        is_leaner = len(kept) < len(self.premises) and any(premise.is_lemma for premise in kept)
+        return replace(self, premises=kept) if is_leaner else None
+
+    def bare(self) -> GoalContext | None:
+        """The earlier steps and what is known of scalars, for a goal that only puts them together."""
+        kept = tuple(p for p in self.premises if not p.is_groundwork and (p.is_lemma or p.is_about_scalars))
+        return replace(self, premises=kept, is_opaque=True) if any(premise.is_lemma for premise in kept) else None
+
+    def unaided(self) -> GoalContext | None:
+        """What is known of scalars alone, if there are other equations: they can rewrite a general truth away."""
+        kept = tuple(premise for premise in self.premises if premise.is_about_scalars)
+        formulas = (premise.fact.formula for premise in self.premises if not premise.is_about_scalars)
+        return replace(self, premises=kept) if any(isinstance(f, Relation) and f.op == "=" for f in formulas) else None
+
+    def deeper(self) -> GoalContext:
+        return replace(self, depth=self.depth + 1)
+
+    def inside(self) -> GoalContext:
+        """For the terms of a sum. An earlier step about sums would bring in ever more sums, up to each index."""
+        kept = tuple(premise for premise in self.premises if not premise.is_about_sums)
+        return replace(self.deeper(), premises=kept, is_inside=True)
+
+    def fresh(self, like: Name | None = None, number: int = 0) -> Name:
+        """A variable that nothing in this scope mentions: a whole one, unless it stands in for another."""
+        return (like or Name("", "whole"))._replace(text=f"new {self.depth}.{number}")
+
+    def opening(self, formula: Forall) -> tuple[tuple[Name, ...], tuple[Formula, ...], Formula]:
+        """New variables for a quantified formula, with its premises and its conclusion at them."""
+        variables = tuple(self.fresh(variable, i) for i, variable in enumerate(formula.variables))
+        chosen = assignment(formula.variables, [apply(variable) for variable in variables])
+        return variables, tuple(replaced(p, chosen) for p in formula.premises), replaced(formula.conclusion, chosen)

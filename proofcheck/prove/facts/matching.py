@@ -1,0 +1,205 @@
+"""Instances of quantified hypotheses, at the terms that are in play."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Forall, Relation, assignment, replaced
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Name, Poly, Rational
+from proofcheck.prove.facts.fact import atoms_in, by, prove_each
+from proofcheck.prove.facts.goal_context import Premise
+
+if TYPE_CHECKING:
+    from proofcheck.prove.facts.knowledge import Knowledge
+
+Partial: TypeAlias = dict[Name, Poly]
+MAX_INSTANCES = 300  # of one hypothesis
+ALL_COMBINATIONS = (16, 36, 64)  # by reach; past this, only terms that meet are combined
+MAX_GUESSES = 8
+FIRST_MEMBERS = 2
+
+
+def _symbol(atom: Atom) -> object:
+    return atom.args[0] if atom.op == "apply" else atom.op
+
+
+def _operands(atom: Atom) -> Sequence[Poly]:
+    """The arguments that can be matched."""
+    return atom.args[1:] if atom.op in ("apply", "power") else atom.args[2:] if atom.op in ("sum", "product") else ()
+
+
+def offset(p: Poly) -> tuple[Poly, Rational]:
+    constant = p.terms.get(ONE, 0)
+    return p - constant, constant
+
+
+class _Rule:
+    def __init__(self, premise: Premise, formula: Forall) -> None:
+        self.premise, self.formula, self.variables = premise, formula, frozenset(formula.variables)
+        conclusion = formula.conclusion
+        polys = [conclusion.poly] if isinstance(conclusion, Relation) else conclusion.terms
+        self.patterns = [a for a in atoms_in(polys) if any(p.free & self.variables for p in _operands(a))]
+        self.indices = list(
+            dict.fromkeys(p for a in self.patterns if a.op == "apply" for p in _operands(a) if t.is_whole(p))
+        )
+        self.is_indexed = all(variable.kind == "whole" for variable in formula.variables)
+        if premise.target is not None:
+            self.patterns = list(premise.target.at(*map(t.apply, formula.variables))[0].atoms())
+        self.matches: list[tuple[Atom, Partial]] = []
+        self.matched: set[tuple[Atom, Atom]] = set()
+        self.done: set[tuple[Poly, ...]] = set()
+
+    def match(self, pattern: Atom, atom: Atom) -> Partial | None:
+        if pattern.op != "apply" and any(
+            a != b
+            for a, b in zip(pattern.args[:-1], atom.args, strict=False)
+            if isinstance(a, Poly) and not a.free & self.variables
+        ):
+            return None
+        found: Partial = {}
+        for wanted, value in zip(_operands(pattern), _operands(atom), strict=True):
+            variables = wanted.free & self.variables
+            if len(variables) == 1:
+                (variable,) = variables
+                (term,) = t.apply(variable).terms
+                weight = wanted.terms.get(term) if variable.shape == wanted.shape else None
+                if weight and not (rest := wanted - t.apply(variable) * weight).free & variables:
+                    found[variable] = (value - rest) * Fraction(1, weight)
+        is_valid = all(variable.kind != "whole" or t.is_whole(value) for variable, value in found.items())
+        return (
+            found
+            if found and is_valid and not any(str(n.text)[0] == "#" for p in found.values() for n in p.free)
+            else None
+        )
+
+
+class Matcher:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self._rules: list[_Rule] = []
+        self._windows: dict[Poly, tuple[Rational, Rational]] = {}
+        self._generation: dict[Atom, int] = {}
+        self._by_symbol: dict[object, dict[Atom, None]] = defaultdict(dict)
+
+    def add(self, premise: Premise, formula: Forall) -> None:
+        self._rules.append(_Rule(premise, formula))
+
+    def notice(self, atom: Atom, generation: int | None) -> None:
+        """An atom that no instance brought in widens the stretch of indices that recursions are followed over."""
+        inherited = (self._generation.get(inner, 0) for inner in atom.inner)
+        self._generation[atom] = max(generation or 0, *inherited, 0)
+        if _operands(atom):
+            self._by_symbol[_symbol(atom)][atom] = None
+        for index in _operands(atom) if generation is None else ():
+            base, place = offset(index) if t.is_whole(index) and (atom.op == "apply" or index.free) else (None, 0)
+            if base is not None:
+                low, high = self._windows.get(base, (place, place) if base else (0, 0))
+                self._windows[base] = min(low, place), max(high, place)
+
+    def widen(self, base: Poly) -> None:
+        """Follow recursions one index further each way."""
+        if base in self._windows:
+            low, high = self._windows[base]
+            self._windows[base] = low - 1, high + 1
+
+    def generation(self, atom: Atom) -> int:
+        """How many derived facts lie between the atom and the problem."""
+        return self._generation.get(atom, 0)
+
+    def run(self) -> None:
+        for indexed in (True, False):
+            rules = [rule for rule in self._rules if rule.is_indexed == indexed]
+            while sum(self._instantiate(rule) for rule in rules):
+                pass
+
+    def _instantiate(self, rule: _Rule) -> int:
+        knowledge, made = self.knowledge, 0
+        for values in self._candidates(rule):
+            if values in rule.done or len(rule.done) >= MAX_INSTANCES:
+                continue
+            chosen = assignment(rule.formula.variables, values)
+            if not all(self._is_near(t.substitute(index, chosen)) for index in rule.indices):
+                continue
+            premises = prove_each(knowledge.quick, (replaced(p, chosen) for p in rule.formula.premises))
+            if premises is None:
+                continue
+            rule.done.add(values)
+            depth = max((self._generation.get(a, 0) for value in values for a in value.atoms()), default=0)
+            # With no variables it is a conditional hypothesis, such as that of an induction, and part of the problem.
+            generation = None if not values else 0 if rule.is_indexed else depth + 1
+            premise = rule.premise
+            instance = by("instantiate", *values, given=[premise.fact, *premises])
+            head = premise.target.at(*values)[0] if premise.target else None
+            knowledge.learn(instance, premise.cost, head=head, generation=generation)
+            knowledge.groups.update(dict.fromkeys(premise.groups.at(*values) if premise.groups else ()))
+            made += 1
+        return made
+
+    def _is_near(self, index: Poly) -> bool:
+        (base, place), reach = offset(index), self.knowledge.reach
+        if base not in self._windows:
+            return (not t.is_whole(index) or reach > 0) if base else place <= FIRST_MEMBERS
+        low, high = self._windows[base]
+        return low - reach <= place <= high + reach
+
+    def _candidates(self, rule: _Rule) -> list[tuple[Poly, ...]]:
+        knowledge, reach = self.knowledge, self.knowledge.reach
+        for pattern in rule.patterns:
+            for atom in list(self._by_symbol[_symbol(pattern)]):
+                if (pattern, atom) not in rule.matched and (rule.is_indexed or self._generation[atom] <= reach // 2):
+                    rule.matched.add((pattern, atom))
+                    is_known = all(
+                        offset(p)[0] in self._windows or not p.free for p in _operands(atom) if t.is_whole(p)
+                    )
+                    if is_known and (found := rule.match(pattern, atom)):
+                        rule.matches.append((atom, found))
+        if rule.is_indexed:
+            return list(islice(self._joined(rule, [found for _, found in rule.matches], {}), MAX_INSTANCES))
+        matches: dict[Atom, list[Partial]] = defaultdict(list)
+        for atom, found in rule.matches:
+            reduced = {v: value if v.kind == "whole" else knowledge.reduce(value) for v, value in found.items()}
+            matches[knowledge.inside_reduced(atom)].append(reduced)
+        most = ALL_COMBINATIONS[reach]
+        everything = list(
+            islice(self._joined(rule, [found for each in matches.values() for found in each], {}), most + 1)
+        )
+        if len(everything) <= most:
+            return everything
+        # A value that an equation gives, such as σ(0), meets every other.
+        solved = [atom for atom in matches if knowledge.reduce(Poly.of(atom)) != Poly.of(atom)][:3]
+        meetings = dict.fromkeys(tuple(a for a in group if a in matches) for group in knowledge.meetings())
+        groups = ([found for atom in (*meeting, *solved) for found in matches[atom]] for meeting in meetings if meeting)
+        return [values for group in groups for values in islice(self._joined(rule, group, {}), most)] or everything
+
+    def _joined(self, rule: _Rule, matches: Iterable[Partial], chosen: Partial) -> Iterator[tuple[Poly, ...]]:
+        variable = next((v for v in rule.formula.variables if v not in chosen), None)
+        if variable is None:
+            yield tuple(chosen[v] for v in rule.formula.variables)
+            return
+        distinct = list({frozenset(found.items()): found for found in matches}.values())
+        options = [found for found in distinct if variable in found]
+        if not options and not any(self._can_match(rule, p, variable) for p in rule.patterns):
+            options = [{variable: guess} for guess in self._guesses(variable)]
+        for found in options:
+            if all(chosen.get(v, value) == value for v, value in found.items()):
+                yield from self._joined(rule, distinct, chosen | found)
+
+    @staticmethod
+    def _can_match(rule: _Rule, pattern: Atom, variable: Name) -> bool:
+        (term,) = t.apply(variable).terms
+        return any(term in p.terms and p.free & rule.variables == {variable} for p in _operands(pattern))
+
+    def _guesses(self, variable: Name) -> list[Poly]:
+        """For a variable that is no function's argument."""
+        if variable.kind == "whole":
+            return list(dict.fromkeys(base + place for base, ends in self._windows.items() for place in ends))
+        original = [atom for atom, generation in self._generation.items() if generation == 0]
+        found = [*self.knowledge.scope.groups, *(atom.args[1] for atom in original if atom.op == "norm")]
+        found += [Poly.of(atom) for atom in original if atom.op == "apply"]
+        found += [p for atom in original if variable.shape == SCALAR for p in atom.args if isinstance(p, Poly)]
+        return list(dict.fromkeys(self.knowledge.reduce(p) for p in found if p.shape == variable.shape))[:MAX_GUESSES]

@@ -1,0 +1,1 @@
+"""Combining known bounds by linear programming."""

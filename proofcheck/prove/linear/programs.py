@@ -1,0 +1,148 @@
+"""Linear programs: find weights under which columns cancel. Floats choose the columns, and fractions the weights."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from proofcheck.kernel.polynomials import Rational
+from proofcheck.prove.facts.fact import Budget
+
+MAX_PIVOTS = 600
+
+
+@dataclass(eq=False)
+class Column:
+    """A quantity that is at least 0. A free one is 0, so its weight may be negative. Some strict one must be used."""
+
+    entries: Mapping[Any, Rational]
+    strict: bool
+    free: bool
+
+
+def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> list[Column]:
+    """Without the columns that have an entry which nothing can cancel. Entries in the open rows may yet be."""
+    rows: dict[Hashable, list[Column]] = defaultdict(list)
+    for column in columns:
+        for row in column.entries:
+            rows[row].append(column)
+    dropped: set[Column] = set()
+    pending = [row for row in rows if row not in open_rows]
+    while pending:
+        row = pending.pop()
+        left = rows[row] = [column for column in rows[row] if column not in dropped]
+        if len(left) == 1 or (left and not any(c.free for c in left) and len({c.entries[row] > 0 for c in left}) == 1):
+            dropped.update(left)
+            pending += [other for column in left for other in column.entries if other not in open_rows]
+    return [column for column in columns if column not in dropped]
+
+
+def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fraction] | None:
+    """The simplex method, with Bland's rule, raising the sum of the strict weights."""
+    signed = [(column, sign) for column in columns for sign in ((1, -1) if column.free else (1,))]
+    table: dict[Hashable, dict[int, Fraction]] = defaultdict(dict)
+    for j, (column, sign) in enumerate(signed):
+        for key, value in column.entries.items():
+            table[key][j] = Fraction(value * sign)
+    rows = sorted(table.values(), key=len)
+    goal = {j: Fraction(1) for j, (column, _) in enumerate(signed) if column.strict}
+    basis: list[int | None] = [None] * len(rows)
+
+    def pivot(i: int, j: int) -> None:
+        value = rows[i][j]
+        chosen = rows[i] = {k: x / value for k, x in rows[i].items()}
+        basis[i] = j
+        for row in (*rows, goal):
+            if row is not chosen and j in row:
+                budget.spend(len(chosen) // 40)
+                factor = row[j]
+                for k, x in chosen.items():
+                    row[k] = row.get(k, 0) - factor * x
+                    if not row[k]:
+                        del row[k]
+
+    # Every other right side is 0, so any basis is feasible, and a solution is a ray that raises the strict weight.
+    for i in range(len(rows)):
+        if rows[i]:
+            pivot(i, min(rows[i]))
+    for _ in range(MAX_PIVOTS):
+        rising = sorted(j for j, value in goal.items() if value > 0)
+        if not rising:
+            return None
+        blocked = {j for row in rows for j, value in row.items() if value > 0}
+        ray = next((j for j in rising if j not in blocked), None)
+        if ray is not None:
+            weights: dict[Column, Fraction] = defaultdict(Fraction)
+            for j, weight in [
+                (ray, Fraction(1)),
+                *((b, -row[ray]) for b, row in zip(basis, rows, strict=True) if b is not None and ray in row),
+            ]:
+                weights[signed[j][0]] += weight * signed[j][1]
+            return {column: weight for column, weight in weights.items() if weight}
+        pivot(
+            min((i for i, row in enumerate(rows) if row.get(rising[0], 0) > 0), key=lambda i: basis[i] or 0), rising[0]
+        )
+    return None
+
+
+def is_badly_scaled(columns: Sequence[Column]) -> bool:
+    return any(not 1e-6 < max(value, -value) < 1e6 for column in columns for value in column.entries.values())
+
+
+class FloatProgram:
+    """Minimises what is left over in the rows. Its dual solution shows which new columns would help."""
+
+    def __init__(self) -> None:
+        import highspy  # slow to load, and small programs do without it
+
+        self._solver = highspy.Highs()
+        for option, value in (
+            ("output_flag", False),
+            ("threads", 1),
+            ("presolve", "off"),
+            ("simplex_iteration_limit", 20_000),
+        ):
+            self._solver.setOptionValue(option, value)
+        self._solver.addRow(1, 1, 0, [], [])
+        self._rows: dict[Hashable, int] = {}
+        self._columns: list[Column | None] = []
+
+    def add(self, columns: Sequence[Column]) -> None:
+        fresh = [
+            row for row in dict.fromkeys(row for column in columns for row in column.entries) if row not in self._rows
+        ]
+        self._solver.addRows(len(fresh), [0] * len(fresh), [0] * len(fresh), 0, [0] * len(fresh), [], [])
+        self._rows.update({row: i for i, row in enumerate(fresh, len(self._rows) + 1)})
+        slacks = [Column({row: sign}, False, False) for row in fresh for sign in (1, -1)]
+        starts, values = [], []
+        indices: list[int] = []
+        for column in (*slacks, *columns):
+            starts.append(len(indices))
+            largest = max((max(value, -value) for value in column.entries.values()), default=1)
+            indices += [0] * column.strict + [self._rows[row] for row in column.entries]
+            values += [1.0] * column.strict + [float(value / largest) for value in column.entries.values()]
+        costs = [1.0] * len(slacks) + [0.0] * len(columns)
+        lower = [0.0] * len(slacks) + [-float("inf") if column.free else 0.0 for column in columns]
+        self._solver.addCols(
+            len(costs), costs, lower, [float("inf")] * len(costs), len(indices), starts, indices, values
+        )
+        self._columns += [None] * len(slacks) + list(columns)
+
+    def solve(self) -> tuple[float, list[Column], dict[Hashable, float]]:
+        """What is left over, the columns in use, and values for the rows under which no column is negative."""
+        # The first run in a thread fixes how many threads HiGHS uses there, and a run that asks for others fails.
+        # The user's own programs may run in this one.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(self._run).result()
+        solution = self._solver.getSolution()
+        weights, duals = solution.col_value, solution.row_dual
+        support = [c for c, weight in zip(self._columns, weights, strict=True) if c is not None and abs(weight) > 1e-12]
+        return self._solver.getObjectiveValue(), support, {row: -duals[i] for row, i in self._rows.items()}
+
+    def _run(self) -> None:
+        self._solver.run()
+        self._solver.resetGlobalScheduler(False)  # this thread's: left to the end of the thread, it can hang on Windows

@@ -1,0 +1,222 @@
+"""The search for products of known bounds that add up to a contradiction.
+
+It works backwards, cheapest first: each term of a product that it holds must be cancelled by a term of another.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import count, islice
+from typing import TypeAlias
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import FALSE
+from proofcheck.kernel.polynomials import Monomial, Poly, Rational, quotient
+from proofcheck.prove.facts.fact import Bound, Fact, by, combine, product, scaled
+from proofcheck.prove.facts.store import FactStore, keys_of
+from proofcheck.prove.linear.programs import Column, FloatProgram, is_badly_scaled, solve_exactly, usable
+from proofcheck.prove.linear.squares import Form, forms_among
+
+# Bounds made on demand, for a monomial that needs a term of this sign.
+Source: TypeAlias = Callable[[Monomial, int], Iterable[Bound]]
+CHECKPOINTS = (12, 40, 120, 350, 1000, 2500)
+STAGE_COSTS = (0, 1.5, 5)  # of products of one, two and three bounds
+MAX_GROWTH = 8  # in degree
+SMALL_PROGRAM = 24
+LARGEST_EXACT_PROGRAM = 260
+CUTTING_ROUNDS = 14
+CUT_FORMS = 10  # in one round
+
+
+@dataclass(eq=False)
+class Product(Column):
+    bounds: tuple[Bound, ...]
+    cofactor: Monomial
+
+
+class Search:
+    def __init__(self, ground: FactStore, sources: Sequence[Source] = ()) -> None:
+        ground.refresh()
+        self.ground, self.sources = ground, sources
+        self.squares = False
+        self.goal = Poly.of(0)
+        self.only_strict: Bound | None = None  # if set, a solution must use this bound
+        self._columns: dict[object, Product] = {}
+        self._tried: set[object] = set()
+        self._rows: dict[Monomial, None] = {}
+        self._costs: dict[tuple[Monomial, int], float] = {}
+        self._queue: list[tuple[float, int, Callable[[float], None]]] = []
+        self._order = count()
+        self._highest = 0  # degree among the products that the search starts from
+        self._index = ground.by_atom
+
+    def start(self, bounds: Sequence[Bound], cofactor: Monomial = (), cost: float = 0) -> None:
+        """Have this product in the program, once everything cheaper is."""
+        self._later(cost, lambda cost: self._add(tuple(bounds), cofactor, 1, cost))
+
+    def refute(self, limit: int) -> Fact | None:
+        weights = self.solve(limit)
+        return None if weights is None else combine(FALSE, *((w, self.fact(column)) for column, w in weights))
+
+    def solve(self, limit: int) -> list[tuple[Product, Fraction]] | None:
+        for size in [*(size for size in CHECKPOINTS if size < limit), limit]:
+            while self._queue and len(self._columns) < size:
+                cost, _, task = heapq.heappop(self._queue)
+                task(cost)
+            is_last = not self._queue or size == limit
+            weights = self._weights(with_squares=self.squares and (is_last or size > 100))
+            if weights is not None:
+                return [(column, weight) for column, weight in weights.items() if isinstance(column, Product)]
+            if is_last:
+                break
+        return None
+
+    def fact(self, column: Product) -> Fact:
+        if column.free:
+            equation = next(bound for bound in column.bounds if bound.op == "=")
+            others = t.multiply(bound.poly for bound in column.bounds if bound is not equation)
+            return self.ground.equations.normalise(scaled(equation.fact, others * t.of_monomial(column.cofactor)))
+        sign = [self.ground.sign_fact(column.cofactor)] if column.cofactor or not column.bounds else []
+        return self.ground.equations.normalise(product([*(bound.fact for bound in column.bounds), *sign]))
+
+    def _later(self, cost: float, task: Callable[[float], None]) -> None:
+        heapq.heappush(self._queue, (cost, next(self._order), task))
+
+    def _column(self, bounds: tuple[Bound, ...], cofactor: Monomial) -> Product | None:
+        key = (tuple(sorted(map(id, bounds))), cofactor)
+        free = any(bound.op == "=" for bound in bounds)
+        sign = (1, False) if free else self.ground.sign(cofactor)
+        if key in self._columns or sign is None:
+            return self._columns.get(key)
+        poly = self.ground.reduce(t.multiply([*(bound.poly for bound in bounds), t.of_monomial(cofactor) * sign[0]]))
+        self.ground.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
+        strict = sign[1] and all(bound.op == ">" for bound in bounds)
+        if self.only_strict:
+            strict = bounds == (self.only_strict,)
+        column = Product({monomial: c for (monomial, _), c in poly.terms.items()}, strict, free, bounds, cofactor)
+        self._columns[key] = column
+        return column
+
+    def _add(
+        self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, cost: float, degree: float = math.inf
+    ) -> None:
+        column = self._column(bounds, cofactor)
+        if column is None:
+            return
+        fresh = [monomial for monomial in column.entries if monomial not in self._rows]
+        self._rows.update(dict.fromkeys(fresh))
+        for monomial, c in column.entries.items():
+            need = -1 if c * direction > 0 else 1
+            own = sum(n for _, n in monomial)
+            if degree == math.inf:
+                self._highest = max(self._highest, own)
+            if (monomial, need) not in self._costs and own <= self._highest + MAX_GROWTH:
+                growth = max(0, own - degree)
+                self._costs[monomial, need] = price = cost + 0.15 * min(len(fresh), 8) + 0.25 * growth
+                if (self.ground.sign(monomial) or (0,))[0] == need:
+                    self._column((), monomial)
+                self._later(price, partial(self._cancel, monomial, need, 0))
+
+    def _cancel(self, monomial: Monomial, need: int, stage: int, cost: float) -> None:
+        """Queue the products of `stage + 1` bounds that have this monomial with the sign that is needed."""
+        degree = sum(n for _, n in monomial)
+        for bound, rest, sign in self._matches(monomial, need if stage == 0 else 0):
+            for others, cofactor, other_sign in self._covers(rest, stage, bound):
+                free = bound.op == "="
+                known = (1, False) if free else self.ground.sign(cofactor)
+                if known is not None and (free or sign * other_sign * known[0] == need):
+                    price = (
+                        cost
+                        + bound.cost
+                        + sum(other.cost for other in others) / 2
+                        + 0.5 * (cofactor != () and quotient(monomial, cofactor) is None)
+                    )
+                    self._later(
+                        price, partial(self._add_at, (bound, *others), cofactor, need * sign if free else 1, degree)
+                    )
+        if stage + 1 < len(STAGE_COSTS) and degree > stage + 1:
+            self._later(
+                cost + STAGE_COSTS[stage + 1] - STAGE_COSTS[stage], partial(self._cancel, monomial, need, stage + 1)
+            )
+
+    def _add_at(self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, degree: int, cost: float) -> None:
+        self._add(bounds, cofactor, direction, cost, degree)
+
+    def _covers(
+        self, monomial: Monomial, number: int, first: Bound
+    ) -> Iterator[tuple[tuple[Bound, ...], Monomial, int]]:
+        if number == 0:
+            yield (), monomial, 1
+        elif monomial and first.op != "=":
+            for bound, rest, sign in self._known(monomial):
+                if bound.op != "=":
+                    self.ground.budget.spend(number - 1)
+                    yield from (
+                        ((bound, *others), m, sign * s) for others, m, s in self._covers(rest, number - 1, first)
+                    )
+
+    def _known(self, monomial: Monomial) -> Iterator[tuple[Bound, Monomial, int]]:
+        terms = {(id(b), m): (b, m, c) for key in keys_of(monomial) for b, m, c in self._index.get(key, ())}
+        return self._dividing(monomial, terms.values())
+
+    def _dividing(
+        self, monomial: Monomial, terms: Iterable[tuple[Bound, Monomial, Rational]]
+    ) -> Iterator[tuple[Bound, Monomial, int]]:
+        for bound, divisor, c in terms:
+            rest = self.ground.divide(monomial, divisor)
+            if rest is not None:
+                yield bound, rest, 1 if c > 0 else -1
+
+    def _matches(self, monomial: Monomial, need: int) -> Iterator[tuple[Bound, Monomial, int]]:
+        """Bounds with a term that divides the monomial: each with the quotient, and the sign of that term."""
+        yield from self._known(monomial)
+        atoms = {atom for atom, _ in monomial}
+        for bound in (bound for source in self.sources for bound in source(monomial, need)):
+            terms = (
+                (bound, m, c)
+                for (m, _), c in bound.poly.terms.items()
+                if any(atom in atoms for atom, _ in m) or len(bound.poly.terms) == 1
+            )
+            yield from self._dividing(monomial, terms)
+
+    def _weights(self, *, with_squares: bool) -> dict[Column, Fraction] | None:
+        budget = self.ground.budget
+        forms = forms_among(self.ground, list(self._rows)) if with_squares else []
+        for form in forms:
+            self._squares(form, form.first_roots(self.goal))
+        open_rows = {monomial for form in forms for row in form.gram for entry in row for monomial, _ in entry.terms}
+        columns = usable(list(self._columns.values()), open_rows)
+        if not any(column.strict for column in columns):
+            return None
+        if len(columns) <= SMALL_PROGRAM and not forms:
+            return solve_exactly(columns, budget)
+        program = FloatProgram()
+        program.add(columns)
+        for _ in range(CUTTING_ROUNDS):
+            budget.spend(len(columns) // 20)
+            left_over, support, values = program.solve()
+            if left_over < 1e-8 and (weights := solve_exactly(support, budget)):
+                return weights
+            violated = (self._squares(form, form.violated_roots(values)) for form in forms)
+            cuts = [cut for found in islice(filter(None, violated), CUT_FORMS) for cut in found]
+            if not cuts:
+                break
+            program.add(cuts)
+            columns += cuts
+        columns = usable(columns)
+        is_doubtful = left_over < 1e-7 or is_badly_scaled(columns)
+        return solve_exactly(columns, budget) if is_doubtful and len(columns) <= LARGEST_EXACT_PROGRAM else None
+
+    def _squares(self, form: Form, roots: Iterable[Poly]) -> list[Column]:
+        columns: list[Column] = []
+        for root in roots:
+            if root and (form.multiplier, root) not in self._tried:
+                self._tried |= {(form.multiplier, root), (form.multiplier, -root)}
+                column = self._column((Bound(root.T * root, ">=", 1, partial(by, "square", root)),), form.multiplier)
+                columns += [column] if column else []
+        return columns

@@ -1,0 +1,150 @@
+"""Squares that may help a linear program, found from its rows and its dual solution."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient, total
+from proofcheck.prove.facts.store import FactStore
+
+MAX_ROWS = 260
+MAX_FORMS = 60
+MAX_VECTORS = 14
+LARGEST_FORM = 9
+
+
+@dataclass(frozen=True)
+class Form:
+    """The squares multiplier · (Σ tᵢ basisᵢ)², whose terms are rows of the program."""
+
+    multiplier: Monomial
+    basis: tuple[Poly, ...]
+    gram: tuple[tuple[Poly, ...], ...]
+
+    def root(self, weights: Sequence[Rational]) -> Poly:
+        return total(self.basis[0].shape, (b * weight for b, weight in zip(self.basis, weights, strict=True)))
+
+    def first_roots(self, goal: Poly) -> Iterator[Poly]:
+        """Sums and differences of two, and the squares that complete the goal's own part of the form."""
+        for other in self.basis[1:]:
+            yield from (self.basis[0] + other, self.basis[0] - other)
+        size = len(self.basis)
+        rest = [
+            [
+                Fraction(sum(goal.terms.get(term, 0) for term in entry.terms), 1 if i == j else 2)
+                for j, entry in enumerate(row)
+            ]
+            for i, row in enumerate(self.gram)
+        ]
+        for i in range(size):
+            if rest[i][i] > 0:
+                weights = [x / rest[i][i] for x in rest[i]]
+                yield self.root(weights)
+                rest = [[x - row[i] * weight for x, weight in zip(row, weights, strict=True)] for row in rest]
+
+    def violated_roots(self, values: Mapping[Hashable, float]) -> Iterator[Poly]:
+        """Squares that the dual solution takes to be negative, with simple weights: a tight bound needs exact ones."""
+        import numpy
+
+        moments = numpy.array(
+            [[sum(float(c) * values.get(m, 0.0) for (m, _), c in e.terms.items()) for e in row] for row in self.gram]
+        )
+        eigenvalues, vectors = numpy.linalg.eigh(moments)
+        if eigenvalues[0] > -1e-10:
+            return
+        direction = vectors[:, 0] / numpy.abs(vectors[:, 0]).max()
+        found = 0
+        for denominator in (1, 2, 4, 12, 100, 10_000):
+            weights = [_nearest(round(float(x), 9), denominator) for x in direction]
+            rounded = numpy.array([float(weight) for weight in weights])
+            if rounded @ moments @ rounded < -1e-11:
+                yield self.root(weights)
+                if (found := found + 1) == 2:
+                    return
+
+
+@lru_cache(maxsize=4096)
+def _nearest(x: float, denominator: int) -> Rational:
+    fraction = Fraction(x).limit_denominator(denominator)
+    return fraction.numerator if fraction.denominator == 1 else fraction
+
+
+def forms_among(ground: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
+    """A row m·⟨u, u⟩ is the corner of a form with each w·⟨u, v⟩ for which (w²/m)·⟨v, v⟩ is a row too."""
+    rows = all_rows[:MAX_ROWS]
+    one = Poly.of(1)
+    entries: dict[Poly, list[tuple[Poly, Monomial]]] = defaultdict(list)
+    pairs = _inner_products(ground, rows)
+    for row in rows:
+        for atom, _ in row:
+            for u, v in pairs.get(atom, ()):
+                entries[u].append((v, quotient(row, ((atom, 1),)) or ()))
+    entries[one] = [(one, row) for row in rows]
+    codes = {
+        m: sum(a.key * n for a, n in _exponents(ground, m).items()) for found in entries.values() for _, m in found
+    }
+    diagonal = {(u, codes[m]) for u, found in entries.items() for v, m in found if u == v}
+    forms: dict[object, Form] = {}
+    for u, found in entries.items():
+        for corner in (m for v, m in found if u == v and (ground.sign(m) or (0,))[0] > 0):
+            members = [
+                (v, w) for v, w in found if (v, 2 * codes[w] - codes[corner]) in diagonal and (v, w) != (u, corner)
+            ]
+            form = _form(ground, u, corner, members[: LARGEST_FORM - 1]) if members and len(forms) < MAX_FORMS else None
+            if form is not None:
+                forms.setdefault((form.multiplier, frozenset(form.basis)), form)
+    return list(forms.values())
+
+
+def _inner_products(ground: FactStore, rows: Sequence[Monomial]) -> dict[Atom, list[tuple[Poly, Poly]]]:
+    words = dict.fromkeys(atom.args for row in rows for atom, _ in row if atom.op == "dot")
+    halves = (
+        half
+        for w in words
+        for i in (len(w) // 2, (len(w) + 1) // 2)
+        for half in (t.multiply(map(Poly.of, w[:i])).T, t.multiply(map(Poly.of, w[i:])))
+    )
+    vectors = list(dict.fromkeys(map(ground.reduce, halves)))[:MAX_VECTORS]
+    pairs = defaultdict(list)
+    for u in vectors:
+        for v in (v for v in vectors if v.shape == u.shape):
+            atoms = list(ground.reduce(u.T * v).atoms())
+            if len(atoms) == 1:
+                pairs[atoms[0]].append((u, v))
+    return pairs
+
+
+def _exponents(ground: FactStore, monomial: Monomial) -> dict[Atom, int]:
+    flipped = {atom: atom.op == "inverse" and atom in ground.reciprocals for atom, _ in monomial}
+    return {ground.reciprocals[atom] if flipped[atom] else atom: -n if flipped[atom] else n for atom, n in monomial}
+
+
+def _form(ground: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly, Monomial]]) -> Form | None:
+    base = _exponents(ground, corner)
+    ratios = [
+        (v, {a: e.get(a, 0) - base.get(a, 0) for a in base | e})
+        for v, w in [(u, corner), *members]
+        for e in [_exponents(ground, w)]
+    ]
+    lift = {atom: max(-ratio.get(atom, 0) for _, ratio in ratios) for _, each in ratios for atom in each}
+
+    def monomial(exponents: Mapping[Atom, int]) -> Poly:
+        return t.multiply(
+            t.power(Poly.of(a if n > 0 else ground.reciprocals[a]), Poly.of(abs(n))) for a, n in exponents.items() if n
+        )
+
+    remaining = {atom: base.get(atom, 0) - 2 * n for atom, n in lift.items()}
+    if any(n < 0 and atom not in ground.reciprocals for atom, n in remaining.items()):
+        return None
+    multiplier = monomial(remaining)
+    ((scale, _),) = multiplier.terms
+    if (ground.sign(scale) or (0,))[0] <= 0:
+        return None
+    basis = tuple(monomial({atom: ratio.get(atom, 0) + n for atom, n in lift.items()}) * v for v, ratio in ratios)
+    ground.budget.spend(len(basis) ** 2 // 4)
+    return Form(scale, basis, tuple(tuple(ground.reduce(multiplier * (a.T * b)) for b in basis) for a in basis))

@@ -1,0 +1,1 @@
+"""Splitting a goal, and the order in which attempts are made."""

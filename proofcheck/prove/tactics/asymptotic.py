@@ -1,0 +1,72 @@
+"""Big-O, through explicit constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.axioms import within_big_o
+from proofcheck.kernel.formulas import Relation, at_most
+from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, quotient, total
+from proofcheck.prove.facts.fact import Bound, Fact, added, assume, by, combine, scaled
+
+if TYPE_CHECKING:
+    from proofcheck.prove.facts.knowledge import Knowledge
+
+
+def big_o_of(claim: Relation) -> tuple[Poly, Poly] | None:
+    """p and g, if the claim is p ≤ O(g)."""
+    return next((a.args for a in claim.poly.atoms() if a.op == "big_o" and within_big_o(*a.args) == claim), None)
+
+
+def find_constant(knowledge: Knowledge, p: Poly, g: Poly, limit: int) -> Fact | None:
+    """Bound p as usual, except that every bounded multiple of g is free. Those that it takes make up the constant."""
+    sizes = [a.args[1] for a in p.atoms() if a.op == "norm" and a.args[1].shape == SCALAR]
+    if len(p.terms) == len(sizes) == 1 and len(sizes[0].terms) > 1:
+        return _both_signs(knowledge, p, sizes[0], g, limit)
+    size, reduced = knowledge.studied(t.absolute(g)), knowledge.reduce(p)
+    # These two only shape the linear program. The kernel would reject a proof that rested on either.
+    start = Bound(reduced, ">", 0, partial(assume, Relation(reduced, ">")))
+    allowance = Bound(size, "=", 0, partial(assume, Relation(size, "=")))
+
+    def free(monomial: Monomial, need: int) -> Iterator[Bound]:
+        rests = (knowledge.divide(monomial, divisor) for divisor, _ in size.terms)
+        if any(rest is not None and t.is_bounded(t.of_monomial(rest)) for rest in rests):
+            yield allowance
+
+    search = knowledge.search(-reduced, deep=True)
+    search.sources = [free, *search.sources]
+    search.only_strict = start
+    search.start([start])
+    if size.constant:
+        search.start([allowance])
+    weights = search.solve(limit)
+    if weights is None:
+        return None
+    scale = next(weight for column, weight in weights if column.bounds == (start,))
+    multiples = [t.of_monomial(c.cofactor) * (-weight / scale) for c, weight in weights if c.bounds == (allowance,)]
+    constant = total(SCALAR, multiples)
+    facts = [(weight / scale, search.fact(c)) for c, weight in weights if c.bounds not in ((start,), (allowance,))]
+    claim = at_most(p, constant * t.absolute(g))
+    bound = knowledge.equations.restore(claim, combine(Relation(knowledge.reduce(claim.poly), ">="), *facts))
+    return by("explicit_constant", p, g, constant, given=[bound])
+
+
+def _both_signs(knowledge: Knowledge, p: Poly, inside: Poly, g: Poly, limit: int) -> Fact | None:
+    """p is a multiple of |inside|, so it is enough to bound that multiple of `inside` and of its negative."""
+    coefficient, monomial, _ = t.content(p)
+    weight = t.of_monomial(quotient(monomial, next(iter(t.absolute(inside).terms))[0]) or ()) * coefficient
+    facts = []
+    for question in (Relation(inside, ">="), Relation(-inside, ">")):
+        bound = find_constant(knowledge, weight * question.poly, g, limit)
+        if bound is None:
+            return None
+        value = scaled(
+            by("absolute_value", question.poly, given=[combine(Relation(question.poly, ">="), (1, assume(question)))]),
+            weight,
+        )
+        constant = t.function("big_o", weight * question.poly, g)
+        facts.append(by("explicit_constant", p, g, constant, given=[added(">=", (1, bound), (-1, value))]))
+    return by("cases", Relation(inside, ">="), given=facts)

@@ -1,0 +1,1 @@
+"""From directives to declarations and hypotheses."""

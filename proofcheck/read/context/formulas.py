@@ -1,0 +1,119 @@
+"""Terms and relations from glyphs, under a scope, with sorts for the names that it lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from proofcheck.claims import nodes as n
+from proofcheck.errors import ProofcheckError
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations
+from proofcheck.read.grammar.expressions import parse
+from proofcheck.read.grammar.guessing import Comparison, Guesser
+from proofcheck.read.grammar.names import INDEX_LETTERS, pattern_of, shown
+from proofcheck.read.grammar.symbols import Notation
+from proofcheck.read.grammar.syntax import Guesses, Tree, build, unknowns_in
+from proofcheck.read.source import Unreadable
+
+if TYPE_CHECKING:
+    from proofcheck.read.context.builder import ContextBuilder
+
+
+def operator_of(relation: Glyph) -> n.Operator:
+    if relation.text not in v.RELATIONS:
+        raise Unreadable(f"the relation {relation.token.text} has no exact meaning that can be checked", relation.token)
+    scripts = filter(None, (relation.subscript, *relation.superscripts))
+    if not all(map(_is_remark, scripts)):
+        raise Unreadable(f"the relation {spell([relation])} is outside the notation", relation.token)
+    return cast(n.Operator, v.RELATIONS[relation.text])
+
+
+def _is_remark(script: Glyphs) -> bool:
+    return is_bracketed(script) or script[0].is_reference or spell(script) in ("!", "*", r"\mathrm{def}", "d e f")
+
+
+def related(left: n.Term, relation: Glyph, right: n.Term) -> n.Relation:
+    operator = operator_of(relation)
+    try:
+        return n.Relation(left, operator, right)
+    except ProofcheckError as error:
+        raise Unreadable(error.message, relation.token) from None
+
+
+def read_term(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> n.Term:
+    """A term whose names are all declared."""
+    tree = parse(glyphs, scope.notation([glyphs]), at)
+    for name, glyph in unknowns_in(tree).items():
+        raise Unreadable(f"{shown(name)} is not declared: declare it above", glyph.token)
+    return build(tree, {})
+
+
+def guess(comparisons: Sequence[Comparison], notation: Notation, scope: ContextBuilder) -> Guesses | None:
+    if not any(unknowns_in(left, right) for left, _, right in comparisons):
+        return {}
+    return Guesser(comparisons, notation, scope.keys).guess()
+
+
+def parse_chain(glyphs: Glyphs, notation: Notation, at: Glyph) -> list[tuple[Tree, Glyph, Tree]]:
+    sides, relations = split_at_relations(glyphs)
+    if not relations:
+        cause = f"{spell(glyphs)} is no relation" if glyphs else "a relation is missing here"
+        raise Unreadable(f"{cause}: write one for each item, as in `a > 0, b > 0`", (glyphs or [at])[0].token)
+    for relation in relations:
+        operator_of(relation)
+    trees = [parse(side, notation, relations[max(0, i - 1)]) for i, side in enumerate(sides)]
+    return list(zip(trees, relations, trees[1:], strict=False))
+
+
+def settle(links: Sequence[tuple[Tree, Glyph, Tree]], notation: Notation, scope: ContextBuilder) -> Guesses:
+    """Declare the new names of a hypothesis. A sort that the hypothesis forces is no guess."""
+    comparisons = [(left, operator_of(relation), right) for left, relation, right in links]
+    scope.doubt = scope.doubt or next(iter(notation.doubts), "")
+    if not any(unknowns_in(left, right) for left, _, right in comparisons):
+        return {}
+    guesser = Guesser(comparisons, notation, scope.keys)
+    guesses = guesser.guess()
+    if guesses is None:
+        return guesser.first_choices()
+    forced = {unknown for unknown, name in guesses.items() if guesser.is_forced(unknown, name.sort)}
+    arrays = {name for other in guesser.other_guesses(guesses) for name in other if not other[name].sort.is_scalar}
+    declared = {}
+    for unknown, name in guesses.items():
+        if scope.names.get(unknown.name) == unknown:
+            scope.names.remove(unknown)
+        elif scope.names.get(unknown.name) is not None:
+            place = guesser.unknowns[unknown].token
+            raise Unreadable(f"{shown(unknown)} is used here in two ways: declare it", place)
+        declared[unknown] = scope.declare(name)
+        scope.inferred.add(declared[unknown])
+        if unknown in notation.multiplied or (name.sort.is_scalar and unknown in arrays):
+            kind = "a map" if unknown in notation.multiplied else "a matrix or a vector"
+            scope.ambiguous[declared[unknown]] = f"{shown(unknown)} is undeclared, and may be {kind}: declare it"
+        # That n is a scalar does not settle whether it is whole.
+        may_be_whole = name.sort.is_scalar and spell(pattern_of(name.name)) in INDEX_LETTERS - {"L", "M", "t"}
+        if unknown not in forced or may_be_whole:
+            scope.guessed[declared[unknown]] = None
+    return declared
+
+
+def read_hypotheses(
+    items: Sequence[Glyphs], scope: ContextBuilder, at: Glyph, variables: Sequence[n.Symbol] = ()
+) -> list[tuple[n.Relation, Glyphs]]:
+    """The relations in the items, each with the item that it came from."""
+    notation = scope.notation(items)
+    if variables:
+        notation.names = scope.names.copy()
+        for variable in variables:
+            notation.names.add(variable)
+    links = [(link, item) for item in items for link in parse_chain(item, notation, at)]
+    guesses = settle([link for link, _ in links], notation, scope)
+    return [(related(build(a, guesses), relation, build(b, guesses)), item) for (a, relation, b), item in links]
+
+
+def read_constant(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> n.Term:
+    """A scalar. A new name in it is one too."""
+    zero = Glyph("0", at.token)
+    if not glyphs:
+        raise Unreadable("a constant is missing here", at.token)
+    return read_hypotheses([[*glyphs, Glyph(r"\ge", glyphs[0].token), zero]], scope, at)[0][0].lhs

@@ -1,0 +1,104 @@
+"""Directives that declare what a document leaves undeclared, as the reader guessed it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import count
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SHARED, UNIT, Sort
+from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Document
+from proofcheck.read.grammar.names import shown
+
+_ORDER = ("integer", "index", "scalar", "vector", "matrix", "map")
+_WIDTH = 80
+
+
+def starter_context(document: Document) -> tuple[list[str], list[str]]:
+    """The directives, and a remark on each name that was guessed in several ways."""
+    guesses: dict[str, Counter[Name]] = {}
+    for step in document.steps:
+        for name in step.guessed if step.relation is not None else ():
+            guesses.setdefault(name.name, Counter())[name] += 1
+    chosen = [_likeliest(options) for options in guesses.values()]
+    families = _Families(document, chosen)
+    items: dict[str, list[str]] = {kind: [] for kind in _ORDER}
+    spellings = {name: families.spelled(name) for name in chosen}
+    items["index"] = list(families.indices)
+    for name, spelling in spellings.items():
+        if isinstance(name, n.Head) and name.domain:
+            items["map"].append(f"{spelling}: {', '.join(map(_shape, name.domain))} -> {_shape(name.sort)}")
+        elif spelling not in families.indices:
+            word, _, space = _shape(name.sort).partition(" ")
+            items["integer" if getattr(name, "role", "") == "integer" else word].append(f"{spelling} {space}".strip())
+    doubts = [
+        f"{shown(name)} is used as {' and as '.join(kinds)}: declare it again where its meaning changes."
+        for name, options in zip(chosen, guesses.values(), strict=True)
+        if len(kinds := sorted({_described(option) for option in options})) > 1
+    ]
+    return [line for kind in _ORDER for line in _lines(kind, items[kind])], doubts
+
+
+def _likeliest(options: Counter[Name]) -> Name:
+    """A sum of vectors passes for one of scalars, and so does a whole number. The narrower guess says more."""
+    return max(
+        options, key=lambda g: (g.sort.is_vector, getattr(g, "role", "") == "integer", options[g], g.sort.is_scalar)
+    )
+
+
+class _Families:
+    """Spells each family at an index, and gathers the indices that this needs."""
+
+    def __init__(self, document: Document, guessed: list[Name]) -> None:
+        self.indices: dict[str, None] = {}
+        declared = {name for context in {step.context for step in document.steps} for name in context.declared}
+        self._taken = {name.name for name in (*declared, *guessed)}
+        self._fixed = {name.name for name in declared - {*guessed} if getattr(name, "role", "") != "index"}
+        self._used: dict[tuple[str, int], Counter[str]] = {}
+        parts = [part for step in document.steps if step.relation is not None for part in n.walk(step.relation)]
+        for part in parts:
+            for slot, index in enumerate(part.indices if isinstance(part, n.Apply) else ()):
+                used = self._used.setdefault((part.args[0].name, slot), Counter())
+                used.update(name.name for name in n.names_in(index) if name.name not in self._fixed)
+        # The T of x_T, or the n of a sum up to n, is one fixed number.
+        self._fixed |= {name.name for part in parts if isinstance(part, n.Iterated) for name in n.names_in(part.upper)}
+
+    def spelled(self, name: Name) -> str:
+        letters: list[str] = []
+        for slot in range(name.indices if isinstance(name, n.Head) else 0):
+            used = [letter for letter, _ in self._used.get((name.name, slot), Counter()).most_common()]
+            used.sort(key=lambda letter: letter in self._fixed)
+            running = (letter for letter in (*used, *self.indices) if not letter.isupper() and letter not in letters)
+            letters.append(next(running, None) or self._unused())
+            self.indices[letters[-1]] = None
+        spelling = re.sub(r"#([1-9])", lambda slot: letters[int(slot[1]) - 1], name.name)
+        return re.sub(r"(?<=[_^])\{(\w|\\[a-z]+)\}", r"\1", spelling)
+
+    def _unused(self) -> str:
+        letters = (letter + "'" * primes for primes in count() for letter in "kjim")
+        return next(letter for letter in letters if letter not in self._taken and letter not in self.indices)
+
+
+def _shape(sort: Sort) -> str:
+    if sort.is_scalar:
+        return "scalar"
+    word = "vector" if sort.is_vector else "matrix"
+    sizes = r" \times ".join(key or "n" for key in (sort[:1] if sort.is_vector else sort))
+    return rf"{word} \in \mathbb{{R}}^{{{sizes}}}" if set(sort) - {SHARED, UNIT} else word
+
+
+def _described(name: Name) -> str:
+    domain = name.domain if isinstance(name, n.Head) else ()
+    return f"a map {', '.join(map(str, domain))} -> {name.sort}" if domain else f"a {name.sort}"
+
+
+def _lines(kind: str, items: list[str]) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if lines and kind != "map" and len(lines[-1]) + len(item) < _WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines.append(f"{kind} {item}")
+    return lines

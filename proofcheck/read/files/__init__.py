@@ -1,0 +1,1 @@
+"""From files to events: the displays, directives and environments of a document, in order."""

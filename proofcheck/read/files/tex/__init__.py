@@ -1,0 +1,1 @@
+"""TeX, run as far as is needed to find its displays and to expand their macros."""

@@ -1,0 +1,1 @@
+"""From the glyphs of one side of a relation to a term."""

@@ -1,0 +1,254 @@
+"""Sorts for undeclared names: the likeliest ones under which the formulas are well sorted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product
+from typing import TypeAlias
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SCALAR, UNIT, Sort
+from proofcheck.read import vocabulary as v
+from proofcheck.read.grammar.names import Unknown, pattern_of
+from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
+from proofcheck.read.grammar.symbols import Notation
+from proofcheck.read.grammar.syntax import Guesses, Tree, unknowns_in
+
+Sorts: TypeAlias = frozenset[Sort]
+Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or _VALUE
+Comparison: TypeAlias = tuple[Tree, str, Tree]
+_VALUE = -1
+_SCALARS = frozenset({SCALAR})
+_NOTHING: Sorts = frozenset()
+_ARRAY_STYLES = (r"\mathbf", r"\boldsymbol", r"\vec", r"\overrightarrow", r"\underline", r"\underset{\sim}")
+_WORK = 40_000  # nodes visited in one search
+
+
+class Guesser:
+    def __init__(self, comparisons: Sequence[Comparison], notation: Notation, keys: Iterable[str]) -> None:
+        self.comparisons, self.notation = comparisons, notation
+        self.trees = list({id(tree): tree for left, _, right in comparisons for tree in (left, right)}.values())
+        self.unknowns = unknowns_in(*self.trees)
+        self.keys = list(dict.fromkeys([notation.shared, *keys]))[:5]
+        self.every = frozenset(Sort(r, c) for r in (UNIT, *self.keys) for c in (UNIT, *self.keys))
+        self.whole = {name for tree in self.trees for part in _whole_parts(tree) for name in unknowns_in(part)}
+        self.whole = {name for name in self.whole if not name.arity and "#" not in name.name}
+        self.has_capital = any(_letter(name).isupper() and not name.arity for name in self.unknowns.keys() - self.whole)
+        slots = [(name, i) for name in self.unknowns for i in range(_VALUE, name.arity)]
+        self.options = {slot: self._ranked(slot) for slot in sorted(slots, key=_urgency)}
+        self.chosen: dict[Slot, Sorts] = {}
+        self.idiomatic = False
+        self.lenient = False  # exp, roots, bars and × take matrices and vectors too, as they do outside our notation
+        self.work = 0
+
+    def guess(self) -> dict[Unknown, n.Symbol | n.Head] | None:
+        """First try sorts that put no scalar under a norm or a transpose, since authors rarely do."""
+        found = self._solve(self.options, idiomatic=True) or self._solve(self.options, idiomatic=False)
+        return None if found is None else self._names(found)
+
+    def first_choices(self) -> dict[Unknown, n.Symbol | n.Head]:
+        return self._names({slot: options[0] for slot, options in self.options.items()})
+
+    def other_guesses(self, guesses: Guesses) -> list[Guesses]:
+        """The guesses in which capital and bold letters are matrices or vectors, wherever the formulas allow that."""
+        letters = [name for name in self.unknowns if name not in self.whole and _may_be_array(name)]
+        has_products = any(part.kind == "product" and any(part.value) for tree in self.trees for part in tree.walk())
+        orders = ["matrix", "vector"] if has_products or any(map(_is_bold, letters)) else ["matrix"]
+        found: list[Guesses] = [guesses]
+        self.lenient = True
+        for kind, first in product(orders, letters):
+            if any(_is_a(kind, other[first].sort) for other in found) and first is not letters[0]:
+                continue
+            slots = [(name, _VALUE) for name in dict.fromkeys([first, *letters])]
+            options = {slot: sorted(self.options[slot], key=partial(_preference, kind)) for slot in slots}
+            for (name, position), sorts in self.options.items():
+                options.setdefault(
+                    (name, position), [guesses[name].sort] if position == _VALUE and not name.arity else sorts
+                )
+            sorts_found = self._solve(options, idiomatic=False)
+            # If the search gives up, the most general sorts stand in, and a step that they do not fit is not proved.
+            other = self._names(sorts_found or {slot: sorts[0] for slot, sorts in options.items()})
+            if other not in found and any(other[name].sort not in (guesses[name].sort, SCALAR) for name in letters):
+                found.append(other)
+        self.lenient = False
+        return found[1:]
+
+    def is_forced(self, name: Unknown, sort: Sort) -> bool:
+        """Whether the formulas leave the name no other sort."""
+        if name.arity or name in self.whole:
+            return False
+        others = [other for other in self.options[name, _VALUE] if other != sort]
+        return self._solve({**self.options, (name, _VALUE): others}, idiomatic=False) is None and self.work > 0
+
+    def _ranked(self, slot: Slot) -> list[Sort]:
+        name, position = slot
+        if name in self.whole:
+            return [SCALAR]
+        vectors = [Sort(key, UNIT) for key in self.keys]
+        matrices = [Sort(rows, columns) for rows in self.keys for columns in self.keys]
+        letter, linear = _letter(name), self.notation.hints.linear or self.has_capital
+        if position != _VALUE:
+            return [*vectors, *matrices, SCALAR] if linear else [SCALAR, *vectors, *matrices]
+        if r"\nabla" in name.name:
+            return [*matrices, *vectors, SCALAR] if "^2" in name.name else [*vectors, SCALAR, *matrices]
+        if not name.arity and (letter.isupper() or letter in v.CAPITAL_GREEK):
+            return [*matrices, SCALAR, *vectors]
+        if _is_bold(name) or (linear and not name.arity and letter in VECTOR_LETTERS):
+            return [*vectors, SCALAR, *matrices]
+        return [SCALAR, *vectors, *matrices]
+
+    def _names(self, sorts: dict[Slot, Sort]) -> dict[Unknown, n.Symbol | n.Head]:
+        exponents = (
+            part.children[1] for tree in self.trees for part in tree.walk() if self._is_matrix_power(part, sorts)
+        )
+        whole = self.whole | set(unknowns_in(*exponents))
+        names: dict[Unknown, n.Symbol | n.Head] = {}
+        for name in self.unknowns:
+            sort = sorts[name, _VALUE]
+            if name.arity or "#" in name.name:
+                names[name] = n.Head(name.name, sort, tuple(sorts[name, i] for i in range(name.arity)))
+            else:
+                names[name] = n.Symbol(name.name, sort, "integer" if name in whole and sort.is_scalar else "real")
+        return names
+
+    def _is_matrix_power(self, tree: Tree, sorts: dict[Slot, Sort]) -> bool:
+        if tree.value is not n.Power:
+            return False
+        self.chosen = {slot: frozenset({sort}) for slot, sort in sorts.items()}
+        return SCALAR not in self._sorts(tree.children[0])
+
+    def _solve(self, options: dict[Slot, list[Sort]], *, idiomatic: bool) -> dict[Slot, Sort] | None:
+        self.chosen = {slot: frozenset(sorts) for slot, sorts in options.items()}
+        self.idiomatic, self.work = idiomatic, _WORK
+        slots = list(options)
+        tried = [0] * len(slots)
+        level = 0 if self._fits() else -1
+        while 0 <= level < len(slots) and self.work > 0:
+            slot = slots[level]
+            if tried[level] == len(options[slot]):
+                self.chosen[slot], tried[level] = frozenset(options[slot]), 0
+                level -= 1
+                continue
+            self.chosen[slot] = frozenset({options[slot][tried[level]]})
+            tried[level] += 1
+            level += self._fits()
+        return {slot: options[slot][tried[i] - 1] for i, slot in enumerate(slots)} if level == len(slots) else None
+
+    def _fits(self) -> bool:
+        sorts = {id(tree): self._sorts(tree) for tree in self.trees}
+        return all(
+            sorts[id(left)] & sorts[id(right)] & (self.every if operator in ("=", "!=", "") else _SCALARS)
+            for left, operator, right in self.comparisons
+        )
+
+    def _sorts(self, tree: Tree) -> Sorts:
+        """The sorts that the tree can have. It may hold too many until every name has one sort."""
+        self.work -= 1
+        parts = [self._sorts(child) for child in tree.children]
+        kind = tree.value
+        if not all(parts):
+            return _NOTHING
+        if tree.kind == "name":
+            return self._of_name(kind, parts)
+        if tree.kind == "product":
+            sorts = parts[0]
+            for sign, part in zip(kind[1:], parts[1:], strict=True):
+                crossed = {a for a in sorts & part if self.lenient and sign in (r"\times", "*")}
+                sorts = frozenset(s for a in sorts for b in part if (s := _times(a, b, dotted=sign == r"\cdot")))
+                sorts |= crossed
+            return sorts
+        if tree.kind == "raised T" or kind is n.Transpose:
+            plain = self.idiomatic and not isinstance(kind, n.Term | Unknown) and tree.children[0].kind == "name"
+            return frozenset(sort.transposed for sort in parts[0] if not (plain and sort.is_scalar))
+        if tree.kind == "norm":
+            idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
+            return _NOTHING if idle else _SCALARS
+        if self.lenient and kind is n.Abs:
+            return _SCALARS
+        if self.lenient and kind in (n.Exp, n.Log, n.Sqrt, n.Product):
+            return parts[0]
+        if self.lenient and kind is n.Power and parts[0] == _SCALARS:
+            return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
+        if kind in (n.Add, n.Negate, n.Hadamard):
+            return frozenset.intersection(*parts)
+        if kind in (n.Divide, n.Power):
+            square = frozenset(sort for sort in parts[0] if kind is n.Divide or sort.rows == sort.columns)
+            fractional = kind is n.Power and any(part.value is n.Divide for part in tree.children[1].walk())
+            return (
+                square & (_SCALARS if fractional and not self.lenient else square) if SCALAR in parts[1] else _NOTHING
+            )
+        if kind is n.Inner:
+            return _SCALARS if any(sort.is_vector for sort in parts[0] & parts[1]) else _NOTHING
+        if kind in (n.Sum, n.Eigenvalues, n.Eigenvectors):
+            return parts[0]
+        if kind is not n.MaxAbs and any(SCALAR not in part for part in parts):
+            return _NOTHING
+        return self.every if kind is n.BigO else _SCALARS
+
+    def _of_name(self, name: n.Term | n.Head | Unknown, parts: list[Sorts]) -> Sorts:
+        if isinstance(name, Unknown):
+            domain = [self.chosen[name, i] for i in range(name.arity)]
+            value = self.chosen[name, _VALUE]
+        elif isinstance(name, n.Identity):
+            return frozenset(sort for sort in self.every if sort.is_square)
+        elif isinstance(name, n.Number) and name.value == 0:
+            return self.every
+        else:
+            domain = [frozenset({sort}) for sort in getattr(name, "domain", ())]
+            value = frozenset({name.sort})
+        return value if all(a & b for a, b in zip(reversed(domain), reversed(parts), strict=False)) else _NOTHING
+
+
+def _letter(name: Unknown) -> str:
+    return pattern_of(name.name)[-1].letter
+
+
+def _is_bold(name: Unknown) -> bool:
+    return any(font in name.name for font in _ARRAY_STYLES)
+
+
+def _may_be_array(name: Unknown) -> bool:
+    return _is_bold(name) or _letter(name).removeprefix("\\").removeprefix("var")[:1].isupper()
+
+
+def _is_a(kind: str, sort: Sort) -> bool:
+    return sort.is_matrix if kind == "matrix" else sort.is_vector
+
+
+def _preference(kind: str, sort: Sort) -> tuple[bool, bool, bool]:
+    return not _is_a(kind, sort), sort.is_scalar, sort.is_matrix and not sort.is_square
+
+
+def _urgency(slot: Slot) -> int:
+    """The spelling says most about capitals, and then about the usual letters for vectors."""
+    name, position = slot
+    if name.arity:
+        return 4 if position != _VALUE else 3
+    letter = _letter(name)
+    if _is_bold(name):
+        return 0
+    return (
+        0
+        if letter in v.GREEK - VECTOR_LETTERS - v.CAPITAL_GREEK
+        else 1
+        if letter in VECTOR_LETTERS or letter.isupper()
+        else 2
+    )
+
+
+def _whole_parts(tree: Tree) -> Iterable[Tree]:
+    for part in tree.walk():
+        if part.kind == "name" and part.children:
+            arity = part.value.arity if isinstance(part.value, Unknown) else len(part.value.domain)
+            yield from part.children[: max(0, len(part.children) - arity)]
+        elif part.value in (n.Sum, n.Product):
+            yield from part.children[2:]
+
+
+def _times(left: Sort, right: Sort, *, dotted: bool) -> Sort | None:
+    if left.is_scalar or right.is_scalar:
+        return right if left.is_scalar else left
+    if dotted and left == right and left.is_vector:
+        return SCALAR
+    return Sort(left.rows, right.columns) if left.columns == right.rows else None

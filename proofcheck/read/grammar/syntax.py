@@ -1,0 +1,160 @@
+"""The tree of a formula before every sort in it is known, and the term that it becomes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.sorts import SortError
+from proofcheck.errors import ProofcheckError
+from proofcheck.read import limits
+from proofcheck.read.glyphs.glyph import Glyph
+from proofcheck.read.grammar.names import Unknown
+from proofcheck.read.source import Unreadable
+
+Guesses: TypeAlias = Mapping[Unknown, n.Symbol | n.Head]
+# The value of a "name" is a Term, a Head or an Unknown, and that of a "node" is the class to build.
+Kind: TypeAlias = Literal["name", "node", "norm", "product", "raised T"]
+
+
+@dataclass(slots=True, eq=False)
+class Tree:
+    kind: Kind
+    value: Any
+    children: tuple[Tree, ...]
+    glyph: Glyph
+
+    def walk(self) -> Iterator[Tree]:
+        pending = [self]
+        while pending:
+            tree = pending.pop()
+            yield tree
+            pending.extend(reversed(tree.children))
+
+
+def unknowns_in(*trees: Tree) -> dict[Unknown, Glyph]:
+    found: dict[Unknown, Glyph] = {}
+    for tree in trees:
+        for part in tree.walk():
+            if isinstance(part.value, Unknown):
+                found.setdefault(part.value, part.glyph)
+    return found
+
+
+def build(tree: Tree, guesses: Guesses, depth: int = 0) -> n.Term:
+    if depth > 3 * limits.NESTING:
+        raise Unreadable(f"this is nested past the limit of {limits.NESTING} levels", tree.glyph.token)
+    parts = [build(child, guesses, depth + 1) for child in tree.children]
+    try:
+        return _joined(tree, parts, guesses)
+    except ProofcheckError as error:
+        raise Unreadable(error.message, tree.glyph.token) from None
+
+
+def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
+    if tree.kind == "name":
+        name = guesses[tree.value] if isinstance(tree.value, Unknown) else tree.value
+        return n.Apply(name, *parts) if isinstance(name, n.Head) else name
+    if tree.kind == "product":
+        return _product(parts, tree.value)
+    if tree.kind == "norm":
+        return _norm(parts[0], *tree.value)
+    if tree.kind == "raised T" and isinstance(tree.value, Unknown):
+        letter = guesses[tree.value]
+        return _raised_t(parts[0], letter if isinstance(letter, n.Term) and parts[0].sort.is_scalar else None)
+    if tree.kind == "raised T":
+        return _raised_t(parts[0], tree.value)
+    if tree.value is n.Abs and not parts[0].sort.is_scalar:
+        raise SortError(rf"single bars need a scalar, and {parts[0]} is a {parts[0].sort}: write \| \| for a norm")
+    if tree.value is n.Power and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:
+        raise SortError(r"^H may be a conjugate transpose: write ^\top, or declare `integer H` if it is a power")
+    term: n.Term = tree.value(*parts)
+    if isinstance(term, n.Power):
+        _check_exponent(term)
+    return term
+
+
+def _norm(inside: n.Term, kind: n.NormKind, bars: int) -> n.Term:
+    if bars > 2 and not inside.sort.is_scalar:
+        raise SortError("a norm with three bars is outside the notation")
+    return n.Norm(inside, kind)
+
+
+def _raised_t(base: n.Term, letter: n.Term | None) -> n.Term:
+    """A superscript T. `letter` is the scalar of that name, if there is one."""
+    if base.sort.is_scalar and letter is not None:
+        return n.Power(base, letter)
+    if base.sort.is_square and letter is not None and n.is_whole(letter):
+        raise SortError(
+            rf"T is a whole number here, so {base}^T is a transpose or a power: write ^\top for a transpose"
+        )
+    if base.sort.is_scalar and all(part.sort.is_scalar for part in n.walk(base)):
+        raise SortError(f"{base} is a scalar, so ^T seems to be a power: declare T, as in `integer T`")
+    if base.sort.is_scalar and not isinstance(base, n.Multiply):
+        raise SortError(rf"{base} is a scalar: declare T if ^T is a power, or write ^\top")
+    return n.Transpose(base)
+
+
+def _product(factors: list[n.Term], signs: tuple[str, ...]) -> n.Term:
+    """`signs[i]` stands before factor i. A dot between two vectors is their inner product."""
+    groups: list[tuple[str, list[n.Term]]] = []
+    for sign, factor in zip(signs, factors, strict=True):
+        if sign or not groups:
+            groups.append((sign, []))
+        groups[-1][1].append(factor)
+    done = groups[0][1]
+    dotted = False
+    for sign, group in groups[1:]:
+        left = _multiplied(done)
+        if sign != "*" and not left.sort.is_vector and not dotted:
+            done += group
+            continue
+        right = _multiplied(group)
+        if dotted and sign == r"\cdot" and right.sort.is_vector and isinstance(done[-1], n.Inner):
+            raise SortError("dots between three vectors are ambiguous: add brackets")
+        if sign == "*" and not (left.sort.is_scalar or right.sort.is_scalar):
+            raise SortError(
+                f"* between {left} and {right} may be a product or a convolution: leave it out for a product"
+            )
+        if sign == r"\cdot" and left.sort.is_vector and right.sort.is_vector:
+            start = next(i for i, factor in enumerate(done) if not factor.sort.is_scalar)
+            done, dotted = [*done[:start], n.Inner(_multiplied(done[start:]), right)], True
+        else:
+            done = [*done, *group]
+    return _multiplied(done)
+
+
+def _multiplied(factors: list[n.Term]) -> n.Term:
+    return factors[0] if len(factors) == 1 else n.Multiply(*factors)
+
+
+def _check_exponent(power: n.Power) -> None:
+    if _degree(power) > limits.EXPONENT:
+        raise ProofcheckError(f"this exponent is past the limit of {limits.EXPONENT:,}")
+
+
+def _degree(term: n.Term) -> float:
+    """The largest product of constant exponents that stand on top of each other."""
+    if isinstance(term, n.Power):
+        return _degree(term.args[0]) * max(1.0, _size(term.args[1]))
+    return max(map(_degree, term.operands), default=1.0)
+
+
+def _size(term: n.Term) -> float:
+    """About how large the term is, or one over that if it is tiny, with 1 for each symbol."""
+    if isinstance(term, n.Number):
+        return float(term.value) if term.value < 10**300 else math.inf
+    sizes = [_size(part) for part in term.operands]
+    try:
+        if isinstance(term, n.Power):
+            return float(max(sizes[0], 1 / (sizes[0] or 1)) ** sizes[1])
+        if isinstance(term, n.Exp):
+            return math.exp(sizes[0])
+    except OverflowError:
+        return math.inf
+    if isinstance(term, n.Divide):
+        return sizes[0] / (sizes[1] or 1)
+    return math.prod(sizes) if isinstance(term, n.Multiply) else sum(sizes) if sizes else 1.0

@@ -1,0 +1,1 @@
+"""From a display to chains of relations, each with its conditions and premises."""

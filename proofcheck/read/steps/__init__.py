@@ -1,0 +1,1 @@
+"""From chains to steps, each under the context that is in force at its place."""

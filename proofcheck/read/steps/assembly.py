@@ -1,0 +1,155 @@
+"""From a document's events to its steps: each directive acts on what comes after it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from proofcheck.claims.steps import Application, Step
+from proofcheck.read.context.builder import ContextBuilder
+from proofcheck.read.context.directives import STEP_DIRECTIVES, apply_directive
+from proofcheck.read.context.lemmas import read_bindings
+from proofcheck.read.events import Directive, Display, Event
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split
+from proofcheck.read.glyphs.typeset import document_synonyms, glyphs_of
+from proofcheck.read.layout.chains import ChainReader
+from proofcheck.read.layout.links import Link
+from proofcheck.read.source import Unreadable
+from proofcheck.read.steps.from_chains import read_steps
+from proofcheck.read.steps.given import assume_display
+from proofcheck.read.steps.stipulations import is_definition, laid_down
+
+_LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
+
+
+class Assembly:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.steps: list[Step] = []
+        self.skipped = 0
+        self.scope = ContextBuilder()
+        self.notes = self.scope.notes
+        self._outer: list[ContextBuilder] = []
+        self._definitions = 0  # how many definitions and assumptions are open
+        self._lemmas: dict[str, ContextBuilder | None] = {}
+        self._name = ""
+        self._applies: list[Application] = []
+        self._for_step: Directive | None = None
+        self._for_display: Directive | None = None
+        displays = [event for event in events if isinstance(event, Display)]
+        directives = [event for event in events if isinstance(event, Directive)]
+        directives += [directive for display in displays for _, directive in display.directives]
+        self._synonyms = document_synonyms(
+            (token for directive in directives for token in directive.tokens),
+            (token for display in displays for token in display.tokens),
+        )
+        links = self._links(events)
+        for number, event in enumerate(events):
+            if isinstance(event, Display):
+                self._display(event, links.get(number, []))
+            elif isinstance(event, Directive):
+                self._directive(event, links.get(number, []))
+            elif event == "begin proof":
+                self._outer.append(self.scope)
+                self.scope.context  # noqa: B018 (so that both scopes share it)
+                self.scope = self.scope.copy()
+            elif event == "end proof" and self._outer:
+                self.scope = self._outer.pop()
+            elif event == "begin definition":
+                self._definitions += 1
+            elif event == "end definition":
+                self._definitions = max(0, self._definitions - 1)
+        for waiting, what in ((self._for_display, "display"), (self._for_step, "step")):
+            if waiting is not None and waiting.reported:
+                raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
+
+    def _links(self, events: Sequence[Event]) -> dict[int, list[Link]]:
+        """Every chain is laid out first, since a later display may still lengthen a side."""
+        reader = ChainReader()
+        for number, event in enumerate(events):
+            if isinstance(event, Display):
+                glyphs = glyphs_of(event.tokens, self._synonyms)
+                reader.read(glyphs, number, stacked=event.stacked, adjacent=event.adjacent, inline=event.inline)
+            elif isinstance(event, Directive) and event.keyword == "claim":
+                reader.read_apart(glyphs_of(event.tokens, self._synonyms), number)
+            elif isinstance(event, str) or event.keyword == "reset":
+                reader.end_chain()
+        ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
+        return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
+
+    def _display(self, display: Display, links: list[Link]) -> None:
+        marked, self._for_display = self._for_display, None
+        if marked is not None:
+            self.skipped += marked.keyword == "skip" and display.reported
+            if marked.keyword == "given":
+                assume_display(links, self.scope, marked.token)
+            links = []
+        lays_down = self._definitions > 0 or any(map(is_definition, links))
+        for position, directive in display.directives:
+            self._add([link for link in links if link.relation.order < position], display.reported, lays_down)
+            links = [link for link in links if link.relation.order >= position]
+            self._directive(directive, None)
+        self._add(links, display.reported, lays_down)
+
+    def _add(self, links: list[Link], reported: bool, lays_down: bool = False) -> None:
+        for _, group in groupby(links, key=lambda link: link.chain):
+            run = list(group)
+            steps = read_steps(run, self.scope)
+            if lays_down:
+                steps = laid_down(steps, run, self.scope)
+            if self._for_step is not None:
+                applies = tuple(self._applies)
+                cases = tuple(replace(case, applies=applies) for case in steps[0].cases)
+                steps[0] = replace(steps[0], name=self._name, applies=applies, cases=cases)
+                if self._name:
+                    self._lemmas[self._name] = self.scope.copy() if reported else None
+                self._name, self._applies, self._for_step = "", [], None
+            self.steps += steps if reported else []
+
+    def _directive(self, directive: Directive, links: list[Link] | None) -> None:
+        keyword, token = directive.keyword, directive.token
+        glyphs = glyphs_of(directive.tokens, self._synonyms)
+        if not keyword and not glyphs:
+            return
+        if keyword not in STEP_DIRECTIVES:
+            apply_directive(keyword, glyphs, self.scope, Glyph(keyword, token))
+        elif keyword == "claim":
+            if links is None:
+                reader = ChainReader(first_number=-len(self.steps) - 1_000_000)
+                reader.read(glyphs, 0)
+                links = reader.finish()
+            if not links:
+                raise Unreadable(r"`claim` needs a relation, as in `claim \|x_k\| \le 1`", token)
+            self._add(links, directive.reported)
+        elif keyword in ("lemma", "apply"):
+            self._lemma(directive, glyphs)
+        elif glyphs:
+            raise Unreadable(f"`{keyword}` stands alone: put what follows it on a line of its own", glyphs[0].token)
+        elif keyword == "reset":
+            self.scope = ContextBuilder()
+            self.scope.notes = self.notes
+        elif self._for_display is not None and self._for_display.keyword != keyword:
+            raise Unreadable("`given` and `skip` mark the same display: remove one", token)
+        else:
+            self._for_display = directive
+
+    def _lemma(self, directive: Directive, glyphs: Glyphs) -> None:
+        named = _LEMMA_NAME.fullmatch(directive.text)
+        if named is None or (named[2] and directive.keyword == "lemma"):
+            cause = f"`{directive.keyword}` needs a name of letters, digits, _ and -"
+            raise Unreadable(f"{cause}, as in `{directive.keyword} one-layer`", directive.token)
+        name = named[1]
+        self._for_step = directive
+        if directive.keyword == "lemma":
+            if name in self._lemmas or self._name:
+                cause = f"there is a lemma {name} already" if name in self._lemmas else "the next step has a name"
+                raise Unreadable(f"{cause}: choose another name", directive.token)
+            self._name = name
+        elif name not in self._lemmas:
+            raise Unreadable(f"no step above is named {name}: put `lemma {name}` before one", directive.token)
+        elif (lemma := self._lemmas[name]) is not None:
+            colon = next((i for i, token in enumerate(directive.tokens) if token.text == ":"), None)
+            items = [] if colon is None else split(glyphs_of(directive.tokens[colon + 1 :], self._synonyms), ",")
+            bindings = read_bindings(items, lemma, self.scope, Glyph("apply", directive.token))
+            self._applies.append(Application(name, bindings))

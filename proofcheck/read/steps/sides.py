@@ -1,0 +1,155 @@
+"""Parse the sides of some links and their conditions together, under one scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.printing import latex
+from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Step, Unread
+from proofcheck.read import vocabulary as v
+from proofcheck.read.context.builder import ContextBuilder
+from proofcheck.read.context.cases import Bound
+from proofcheck.read.context.formulas import guess, operator_of, parse_chain, related
+from proofcheck.read.glyphs.glyph import Glyph, spell
+from proofcheck.read.grammar.expressions import parse
+from proofcheck.read.grammar.guessing import Comparison, Guesser
+from proofcheck.read.grammar.syntax import Guesses, Tree, build, unknowns_in
+from proofcheck.read.layout.links import Link
+from proofcheck.read.source import Unreadable
+
+
+def readings_of(links: Sequence[Link], bounds: Sequence[Bound], scope: ContextBuilder) -> Iterator[list[Step]]:
+    """A step for each link under the likeliest sorts, and then under each other sort that a proof must cover."""
+    likeliest = _Reading(links, bounds, scope, as_maps=False)
+    yield from likeliest.steps()
+    if likeliest.notation.multiplied:
+        yield from _Reading(links, bounds, scope, as_maps=True).steps()
+
+
+class _Side(NamedTuple):
+    term: n.Term | Unreadable
+    text: str
+
+
+class _Reading:
+    def __init__(self, links: Sequence[Link], bounds: Sequence[Bound], scope: ContextBuilder, *, as_maps: bool) -> None:
+        self.links, self.scope, self.chain = links, scope, links[0].chain
+        sides = {id(side): side for link in links for side in (link.left, link.right)}
+        self.notation = scope.notation([*sides.values(), *(bound.glyphs for bound in bounds)])
+        self.notation.as_maps = as_maps
+        self.doubt = ""
+        self.conditions: list[tuple[Tree, Glyph, Tree]] = []
+        for bound in bounds:
+            try:
+                self.conditions += parse_chain(bound.glyphs, self.notation, links[0].relation)
+            except Unreadable:
+                self.doubt = self.doubt or f"its condition {spell(bound.glyphs)} could not be read"
+        # A condition that was misread may be stronger than the author's, so it is not assumed either.
+        self.doubt = self.doubt or next(iter(self.notation.doubts), "")
+        if self.doubt:
+            self.conditions = []
+        self.trees: dict[int, Tree | Unreadable] = {}
+        self.doubts: dict[int, str] = {}
+        self.sides: dict[int, _Side] = {}
+
+    def _tree(self, side: list[Glyph], link: Link) -> Tree:
+        if id(side) not in self.trees:
+            self.notation.doubts.clear()
+            try:
+                self.trees[id(side)] = parse(side, self.notation, link.relation)
+            except Unreadable as error:
+                self.trees[id(side)] = error
+            self.doubts[id(side)] = next(iter(self.notation.doubts), "")
+        tree = self.trees[id(side)]
+        if isinstance(tree, Unreadable):
+            raise tree
+        return tree
+
+    def _comparison(self, link: Link) -> list[Comparison]:
+        trees = []
+        for side in (link.left, link.right):
+            try:
+                trees.append(self._tree(side, link))
+            except Unreadable:
+                continue
+        if len(trees) == 2 and link.relation.text in v.RELATIONS:
+            return [(trees[0], v.RELATIONS[link.relation.text], trees[1])]
+        return [(tree, "", tree) for tree in trees]
+
+    def steps(self) -> Iterator[list[Step]]:
+        own = [self._comparison(link) for link in self.links]
+        shared = [(left, v.RELATIONS[relation.text], right) for left, relation, right in self.conditions]
+        comparisons = [*shared, *(comparison for part in own for comparison in part)]
+        if (joint := guess(comparisons, self.notation, self.scope)) is not None:
+            others = Guesser(comparisons, self.notation, self.scope.keys).other_guesses(joint) if joint else []
+            for guesses in (joint, *others):
+                self.sides = {}
+                yield [self._step(link, guesses) for link in self.links]
+            return
+        apart = []
+        for link, part in zip(self.links, own, strict=True):
+            guesser = Guesser([*shared, *part], self.notation, self.scope.keys)
+            found = guesser.guess()
+            if found is None and self.notation.as_maps and len(part) == 1:
+                return  # its other uses rule the maps out
+            steps = []
+            for guesses in [guesser.first_choices()] if found is None else [found, *guesser.other_guesses(found)]:
+                self.sides = {}
+                steps.append(self._step(link, guesses))
+            apart.append(steps)
+        for i in range(max(map(len, apart))):
+            yield [steps[min(i, len(steps) - 1)] for steps in apart]
+
+    def _side(self, glyphs: list[Glyph], link: Link, guesses: Guesses) -> _Side:
+        if id(glyphs) not in self.sides:
+            try:
+                term = build(self._tree(glyphs, link), guesses)
+                self.sides[id(glyphs)] = _Side(term, latex(term))
+            except Unreadable as error:
+                self.sides[id(glyphs)] = _Side(error, spell(glyphs))
+        return self.sides[id(glyphs)]
+
+    def _step(self, link: Link, guesses: Guesses) -> Step:
+        (left, lhs), (right, rhs) = self._side(link.left, link, guesses), self._side(link.right, link, guesses)
+        doubt = self.doubt or self.doubts[id(link.left)] or self.doubts[id(link.right)]
+        try:
+            conditions = [related(build(a, guesses), sign, build(b, guesses)) for a, sign, b in self.conditions]
+        except Unreadable as error:
+            conditions, doubt = [], f"its condition could not be read: {error.message}"
+        trees = [tree for side in (link.left, link.right) if isinstance(tree := self.trees[id(side)], Tree)]
+        trees += [tree for first, _, second in self.conditions for tree in (first, second)]
+        guessed: dict[Name, None] = {guesses[unknown]: None for unknown in unknowns_in(*trees)} if guesses else {}
+        step = Step(
+            link.relation.token.place,
+            self.scope.context,
+            lhs,
+            v.RELATIONS.get(link.relation.text, link.relation.text),
+            rhs,
+            conditions=tuple(dict.fromkeys(conditions)),
+            is_premise=self.chain.is_premise,
+            guessed=tuple(guessed | self.scope.guessed),
+            doubt=doubt,
+            chain=self.chain.number,
+        )
+        try:
+            operator_of(link.relation)
+            if isinstance(left, Unreadable):
+                raise left
+            if isinstance(right, Unreadable):
+                raise right
+            relation = related(left, link.relation, right)
+        except Unreadable as error:
+            return replace(step, unread=Unread(error.message, error.place))
+        return replace(step, relation=relation, doubt=doubt or self._size_doubt(relation))
+
+    def _size_doubt(self, relation: n.Relation) -> str:
+        """An I that nothing shapes gets the shared dimension, which a context of other shapes does not have."""
+        scope = self.scope
+        if not scope.keys or scope.shared in scope.keys or n.Identity(scope.shared) not in n.walk(relation):
+            return ""
+        is_used = any(scope.shared in name.sort for name in scope.declared)
+        return "" if is_used else "nothing says what size I has: write it as in I_n"
