@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -57,6 +57,63 @@ class Atom:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Atom, (self.op, self.args, self.shape)
+
+    @property
+    def is_binder(self) -> bool:
+        return self.op in BINDERS
+
+    @cached_property
+    def operands(self) -> tuple[Poly, ...]:
+        """The terms that it is applied to, such as a function's arguments or a sum's count. A body is not one."""
+        return tuple(a for a in (self.args[2:] if self.is_binder else self.args) if isinstance(a, Poly))
+
+    def with_operands(self, operands: Iterable[Poly]) -> Atom:
+        """Not normalised, so it serves only to look an atom up."""
+        return Atom(self.op, (*self.args[: len(self.args) - len(self.operands)], *operands), self.shape)
+
+    @property
+    def operand(self) -> Poly:
+        """The only operand, as of a norm, an inverse or a root."""
+        (operand,) = self.operands
+        return operand
+
+    @property
+    def name(self) -> Name:
+        """Of a variable, or of a function that is applied to the operands."""
+        return cast(Name, self.args[0])
+
+    @property
+    def kind(self) -> str:
+        """Of a norm."""
+        return cast(str, self.args[0])
+
+    @property
+    def letters(self) -> Word:
+        """Of an inner product, from its row to its column; or the one letter under a transpose."""
+        return self.args
+
+    @property
+    def base(self) -> Poly:
+        return self.operands[0]
+
+    @property
+    def exponent(self) -> Poly:
+        return self.operands[1]
+
+    @property
+    def variable(self) -> Name:
+        """Of a binder."""
+        return cast(Name, self.args[0])
+
+    @property
+    def body(self) -> Poly:
+        """Of a binder. Its variable is loose in it."""
+        return cast(Poly, self.args[1])
+
+    @property
+    def count(self) -> Poly:
+        """How many terms a finite sum or product has."""
+        return self.operand
 
     @cached_property
     def inner(self) -> tuple[Atom, ...]:

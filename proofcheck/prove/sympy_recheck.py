@@ -76,7 +76,7 @@ class _Algebra:
 
     def _symbol(self, atom: Atom) -> Any:
         if atom.op == "dot":
-            return self._inner_product(atom.args)
+            return self._inner_product(atom.letters)
         if atom not in self._symbols:
             self._symbols[atom] = sympy.Symbol(f"a{len(self._symbols)}", commutative=atom.shape == SCALAR)
             self._letters[self._symbols[atom]] = atom

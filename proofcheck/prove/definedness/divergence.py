@@ -60,7 +60,7 @@ def _has_large_ratio(scope: GoalContext, j: Name, term: Poly) -> bool:
         return False
     ratio = Poly.of(1)
     for atom, n in next(iter(term.terms))[0]:
-        base, exponent = atom.args
+        base, exponent = atom.operands
         stride = (t.at(j, exponent, t.apply(j) + 1) - exponent).constant
         if j in base.free or not isinstance(stride, int):
             return False

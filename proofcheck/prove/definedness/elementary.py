@@ -33,8 +33,8 @@ def expression(p: Poly, variable: Any) -> Any:
         if atom.op == "apply":
             return variable
         if atom.op == "norm":
-            return abs(expression(atom.args[1], variable))
-        return _FUNCTIONS[atom.op](*(expression(argument, variable) for argument in atom.args))
+            return abs(expression(atom.operand, variable))
+        return _FUNCTIONS[atom.op](*(expression(argument, variable) for argument in atom.operands))
 
     terms = (sympy.Rational(c) * sympy.Mul(*(of(atom) ** n for atom, n in m)) for (m, _), c in p.terms.items())
     return sympy.Add(*terms)
@@ -86,10 +86,10 @@ def _is_made_of(p: Poly, operations: Collection[str]) -> bool:
 def _is_modest(p: Poly) -> bool:
     """Whether it has low degrees, short numbers and no tower of powers."""
     atoms = atoms_in([p])
-    parts = [p, *(argument for atom in atoms for argument in atom.args if isinstance(argument, Poly))]
+    parts = [p, *(argument for atom in atoms for argument in atom.operands)]
     for (monomial, _), c in (term for part in parts for term in part.terms.items()):
         if sum(n for _, n in monomial) > MAX_DEGREE or (c.numerator * c.denominator).bit_length() > MAX_BITS:
             return False
     powers = [atom for atom in atoms if atom.op in ("exp", "power")]
-    is_tower = any(inner in powers for atom in powers for inner in atoms_in(atom.args))
-    return not is_tower and all(abs(c) <= MAX_BITS for atom in powers for c in atom.args[-1].terms.values())
+    is_tower = any(inner in powers for atom in powers for inner in atoms_in(atom.operands))
+    return not is_tower and all(abs(c) <= MAX_BITS for atom in powers for c in atom.operands[-1].terms.values())

@@ -147,7 +147,7 @@ def _is_ruled_out(knowledge: Knowledge, proviso: Relation) -> bool:
         if knowledge.quick(proviso.negation):
             return True
         return is_false_of_numbers(Relation(knowledge.reduce(proviso.poly), proviso.op))
-    inverted = (atom.args[0] for atom in proviso.poly.atoms() if atom.op == "inverse")
+    inverted = (atom.operand for atom in proviso.poly.atoms() if atom.op == "inverse")
     return any(invertible(base) == proviso and is_singular(knowledge, base) for base in inverted)
 
 

@@ -72,7 +72,7 @@ class _Route:
                 counter, start, _ = step.arguments
                 gap = statement.premises[0]
                 end = single_atom(gap.poly + t.apply(counter)) if isinstance(gap, Relation) else None
-                variable = self._names.get(end.args[0]) if end else None
+                variable = self._names.get(end.name) if end and end.op == "apply" else None
                 if isinstance(variable, n.Symbol):
                     return variable, self._at(variable, self._raising.term(start)), self._at(variable, variable + 1)
         return None
