@@ -27,8 +27,8 @@ if TYPE_CHECKING:
         summation,
     )
     from proofcheck.api.proof import Lemma, Proof
+    from proofcheck.api.result import Result
     from proofcheck.api.sources import check_file
-    from proofcheck.check.results import Result
     from proofcheck.errors import ProofcheckError
 
 __all__ = [
@@ -59,7 +59,7 @@ __all__ = [
 ]
 
 # Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
-_HOMES = {"Lemma": "api.proof", "Proof": "api.proof", "Result": "check.results", "check_file": "api.sources"}
+_HOMES = {"Lemma": "api.proof", "Proof": "api.proof", "Result": "api.result", "check_file": "api.sources"}
 _HOMES |= {"from_sympy": "api.convert", "ProofcheckError": "errors"}
 
 

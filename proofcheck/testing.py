@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
-from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.read import read_text
+from proofcheck.read import read_step
 from proofcheck.strategies import Instance, mp
 
 __all__ = ["assert_obeys", "hadamard", "holds", "read_step"]
@@ -51,16 +49,6 @@ def hadamard(left: Any, right: Any) -> Any:
     return mp.matrix([[left[i, j] * right[i, j] for j in range(left.cols)] for i in range(left.rows)])
 
 
-def read_step(context: str, claim: str) -> Step:
-    """One relation in LaTeX, under directives that stand one on a line. An indented line continues the one before."""
-    steps = read_text(rf"\[ {_unwrapped(claim)} \]", context=_unwrapped(context)).steps
-    if len(steps) != 1:
-        raise ProofcheckError(f"the claim {claim.strip()} has {len(steps)} relations: give it exactly one")
-    if unread := steps[0].unread:
-        raise ProofcheckError(unread.cause, unread.place)
-    return steps[0]
-
-
 def _relations(instance: Instance, claim: object) -> list[n.Relation]:
     if isinstance(claim, n.Relation):
         return [claim]
@@ -79,7 +67,3 @@ def _sides(instance: Instance, relation: n.Relation) -> str:
 
 def _size(value: Any) -> Any:
     return mp.mnorm(value, 1) if isinstance(value, mp.matrix) else abs(value)
-
-
-def _unwrapped(text: str) -> str:
-    return re.sub(r"\n +", " ", text).strip()

@@ -19,7 +19,7 @@ from proofcheck.errors import Place, ProofcheckError
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from proofcheck.check.results import Result
+    from proofcheck.api.result import Result
 
 Conditions: TypeAlias = Relation | Sequence[Relation]
 Lemmas: TypeAlias = "Lemma | Sequence[Lemma]"
@@ -112,9 +112,9 @@ class Proof(Declarations):
 
     def check(self, *, seed: int = 0, instances: int = 200, executor: Executor | None = None) -> Result:
         """A verdict for each step. The work runs on `executor` if one is given."""
-        from proofcheck.check import check_document
+        from proofcheck.api.result import result_of  # stating a proof does not load the prover
 
-        return check_document(self.document, seed=seed, instances=instances, executor=executor)
+        return result_of(self.document, seed, instances, executor)
 
     def _repr_html_(self) -> str:
         from proofcheck.report.page import statement_html

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from typing import TYPE_CHECKING
 
-from proofcheck.check.results import Result
 from proofcheck.claims.steps import Document
 from proofcheck.errors import ProofcheckError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from proofcheck.api.result import Result
 
 
 def load(
@@ -39,13 +43,13 @@ def check_file(
     executor: Executor | None = None,
 ) -> Result:
     """Check a document or a derivation, as `proofcheck check` does. The work runs on `executor` if one is given."""
-    from proofcheck.check.run import check_document
+    from proofcheck.api.result import result_of
 
     if not isinstance(macros, list | tuple):
         raise ProofcheckError(f'macros is a list of files such as ["macros.tex"], not {macros!r}')
     context_file = None if context is None else _path(context)
     document = load(_path(path), context_file=context_file, macros=[_path(file) for file in macros])
-    return check_document(document, seed=seed, instances=instances, executor=executor)
+    return result_of(document, seed, instances, executor)
 
 
 def _path(given: object) -> str:

@@ -1,17 +1,19 @@
-"""A verdict for each step."""
+"""A verdict for each step of a document, from the prover and the refuter."""
 
-from typing import TYPE_CHECKING
+from proofcheck.check.cache import Cache
+from proofcheck.check.results import VERDICTS, Conclusion, DocumentResult, StepResult, Support, summarise
+from proofcheck.check.run import check_document, check_documents
+from proofcheck.check.verdicts import Settings
 
-if TYPE_CHECKING:
-    from proofcheck.check.run import check_document
-
-__all__ = ["check_document"]
-
-
-def __getattr__(name: str) -> object:
-    """Loaded on first use, so that results can be read and shown without the prover and the refuter."""
-    if name not in __all__:
-        raise AttributeError(f"module 'proofcheck.check' has no attribute {name!r}")
-    from proofcheck.check.run import check_document
-
-    return check_document
+__all__ = [
+    "VERDICTS",
+    "Cache",
+    "Conclusion",
+    "DocumentResult",
+    "Settings",
+    "StepResult",
+    "Support",
+    "check_document",
+    "check_documents",
+    "summarise",
+]

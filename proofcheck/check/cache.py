@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from proofcheck import numeric, prove
-from proofcheck.check.results import Result
+from proofcheck.check.results import DocumentResult
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.files import write_whole
-from proofcheck.numeric.evidence import Evidence
+from proofcheck.numeric import Evidence
 from proofcheck.prove import Proved
 
 _DOCUMENTS_KEPT = 500
@@ -38,7 +38,7 @@ class Cache:
             return {}
         return {position: stored[key] for position, key in enumerate(keys) if key in stored}
 
-    def store(self, result: Result, certificates: Mapping[int, Any]) -> None:
+    def store(self, result: DocumentResult, certificates: Mapping[int, Any]) -> None:
         stored = {}
         for position, (key, step) in enumerate(zip(self._keys.pop(result.document), result.steps, strict=True)):
             if step.alarms:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias, get_args
 from proofcheck.claims.nodes import Operator, Relation, Symbol, Term
 from proofcheck.claims.steps import Document, Hypothesis, Step
 from proofcheck.errors import Place
-from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.numeric import Counterexample, Evidence
 
 Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown", "unread", "vacuous"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -83,8 +83,8 @@ class Diagnosis:
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
-    """The verdicts of one document or proof. It prints as `proofcheck check` does."""
+class DocumentResult:
+    """The verdicts of one document or proof."""
 
     document: Document
     steps: tuple[StepResult, ...]
@@ -106,18 +106,8 @@ class Result:
     def passes(self, *, strict: bool = False) -> bool:
         return not (strict and self.document.incomplete) and all(step.passes(strict=strict) for step in self.steps)
 
-    def __repr__(self) -> str:
-        from proofcheck.report.text import as_text
 
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from proofcheck.report.page import result_html
-
-        return result_html(self)
-
-
-def summarise(results: Iterable[Result]) -> dict[str, int]:
+def summarise(results: Iterable[DocumentResult]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for result in results:
         counts.update(result.verdicts)

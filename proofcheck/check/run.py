@@ -8,12 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 from proofcheck.check.cache import Cache
-from proofcheck.check.results import Result
+from proofcheck.check.results import DocumentResult
 from proofcheck.check.verdicts import Decided, Settings, cross_check, decide, reconciled
 from proofcheck.check.workers import Task, Workers, available_cores
 from proofcheck.claims.steps import Document
-from proofcheck.errors import ProofcheckError
-from proofcheck.numeric.evidence import Evidence
+from proofcheck.numeric import Evidence
 
 _STEPS_A_TASK = 20
 _STEPS_WORTH_WORKERS = 20
@@ -22,12 +21,7 @@ _MAX_WORKERS_BY_DEFAULT = 8
 
 def check_document(
     document: Document, *, seed: int = 0, instances: int = 200, diagnose: bool = True, executor: Executor | None = None
-) -> Result:
-    for name, value, least in (("seed", seed, 0), ("instances", instances, 1)):
-        if not isinstance(value, int) or value < least:
-            raise ProofcheckError(f"{name} is a whole number of at least {least}, not {value!r}")
-    if not isinstance(executor, Executor | None):
-        raise ProofcheckError(f"executor is a concurrent.futures.Executor or None, not {executor!r}")
+) -> DocumentResult:
     return check_documents([document], Settings(seed, instances, diagnose), executor=executor)[0]
 
 
@@ -39,7 +33,7 @@ def check_documents(
     jobs: int | None = 1,
     cache: Cache | None = None,
     progress: Callable[[float], None] = lambda share: None,
-) -> list[Result]:
+) -> list[DocumentResult]:
     """The results are the same however the work is shared. `progress` hears what share of it is done.
 
     With `jobs=None`, there are as many workers as the work is worth.
@@ -72,7 +66,7 @@ class _Check:
     ) -> None:
         self.document, self._settings, self._workers, self._cache, self._tick = document, settings, workers, cache, tick
         self.done = 0  # each step counts once when it is decided, and once when it has its evidence
-        self.result = Result(document, ())
+        self.result = DocumentResult(document, ())
         self.cached = cache.entries(document) if cache else None
         self._decided = Decided()
         self._unfinished: set[int] = set()
@@ -104,6 +98,6 @@ class _Check:
         self._unfinished -= set(positions)
         self._advance(2 * len(results) - len(self._unfinished))
         if not self._unfinished:
-            self.result = Result(self.document, reconciled(results), self._decided.diagnosis)
+            self.result = DocumentResult(self.document, reconciled(results), self._decided.diagnosis)
             if self._cache:
                 self._cache.store(self.result, self._decided.certificates)

@@ -13,7 +13,7 @@ from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import Diagnosis, StepResult, Support
 from proofcheck.claims.nodes import Relation
 from proofcheck.claims.steps import Context, Document, Hypothesis, Step
-from proofcheck.numeric.evidence import Evidence
+from proofcheck.numeric import Evidence
 from proofcheck.prove import Proved
 
 DIED = "the process that checked this step died, perhaps for lack of memory: split the step into smaller ones"

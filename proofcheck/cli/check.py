@@ -15,7 +15,7 @@ from proofcheck.cli.strictness import strict_failures
 from proofcheck.errors import ProofcheckError
 
 if TYPE_CHECKING:
-    from proofcheck.check.results import Result
+    from proofcheck.check import DocumentResult
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _Output:
     quiet: bool
 
     def show(
-        self, results: Sequence[Result], errors: Sequence[ProofcheckError], failures: Sequence[ProofcheckError]
+        self, results: Sequence[DocumentResult], errors: Sequence[ProofcheckError], failures: Sequence[ProofcheckError]
     ) -> None:
         """`errors` kept a file from being checked, and `failures` fail the run beside its steps."""
         from proofcheck.report import data, github, text

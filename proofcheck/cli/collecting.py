@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 import hypothesis
 import pytest
 
-from proofcheck.check import check_document
-from proofcheck.check.results import Result
+from proofcheck.check import DocumentResult, check_document
 from proofcheck.claims.printing import latex
 from proofcheck.claims.steps import Document, Step
 from proofcheck.cli.options import Reading
@@ -126,7 +125,7 @@ class ProofFile(pytest.File):
         return int(given) if given.isdecimal() else zlib.crc32(given.encode())
 
     @cached_property
-    def result(self) -> Result:
+    def result(self) -> DocumentResult:
         """A step may rest on any before it, so the first test that runs checks the whole file."""
         instances = _INSTANCES_AN_EXAMPLE * hypothesis.settings().max_examples
         return check_document(self.document, seed=self.seed, instances=instances)

@@ -20,7 +20,7 @@ from proofcheck.cli.project import Project, find_project
 from proofcheck.errors import Place, ProofcheckError
 
 if TYPE_CHECKING:
-    from proofcheck.check.results import Result
+    from proofcheck.check import DocumentResult
     from proofcheck.claims.steps import Document
 
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
@@ -86,12 +86,12 @@ class Checking:
     jobs: int | None
     no_cache: bool
 
-    def check(self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False) -> list[Result]:
+    def check(
+        self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False
+    ) -> list[DocumentResult]:
         from platformdirs import user_cache_dir
 
-        from proofcheck.check.cache import Cache
-        from proofcheck.check.run import check_documents
-        from proofcheck.check.verdicts import Settings
+        from proofcheck.check import Cache, Settings, check_documents
         from proofcheck.report.progress import progress
 
         folder = Path(os.environ.get("PROOFCHECK_CACHE_DIR") or user_cache_dir("proofcheck"))
@@ -149,7 +149,7 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Modules and terms are many and long-lived, so collections among them, and the one at exit, find almost nothing.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    importlib.import_module("proofcheck.check.run")
+    importlib.import_module("proofcheck.check")
     gc.freeze()
     atexit.register(gc.freeze)
     # Hypothesis asks the collector who owns its generator, and a frozen owner is not found.

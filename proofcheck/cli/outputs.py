@@ -16,7 +16,7 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.files import refuse_to_overwrite, write_whole
 
 if TYPE_CHECKING:
-    from proofcheck.check.results import Result
+    from proofcheck.check import DocumentResult
 
 # How our outputs open. Files of every release must match, so a pattern is never removed.
 _PAGE = re.compile(rb"\s*<!DOCTYPE html>.*<title>proofcheck: .*<h1>proofcheck report</h1>", re.DOTALL)
@@ -61,9 +61,9 @@ class Output:
             )
         check_replaceable(self.path, inputs, force=self.force)
 
-    def deliver(self, content: str, results: Sequence[Result]) -> None:
+    def deliver(self, content: str, results: Sequence[DocumentResult]) -> None:
         """Write the output, and say what it holds."""
-        from proofcheck.check.results import summarise
+        from proofcheck.check import summarise
         from proofcheck.report.console import harmless, print_notes
         from proofcheck.report.phrases import summary
 

@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from proofcheck.claims.nodes import Term
-from proofcheck.claims.steps import Context, Document
+from proofcheck.claims.steps import Context, Document, Step
+from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_term
 from proofcheck.read.events import Directive
@@ -54,6 +55,17 @@ def read_text(text: str, *, file: str = "<text>.tex", context: str = "") -> Docu
     _scan_context(scanner, from_text("<context>", context))
     scan_by_suffix(scanner, from_text(file, text))
     return _document(scanner, file)
+
+
+def read_step(context: str, claim: str) -> Step:
+    """One relation in LaTeX, under directives that stand one on a line. An indented line continues the one before."""
+    directives, formula = (re.sub(r"\n +", " ", text).strip() for text in (context, claim))
+    steps = read_text(rf"\[ {formula} \]", context=directives).steps
+    if len(steps) != 1:
+        raise ProofcheckError(f"the claim {claim.strip()} has {len(steps)} relations: give it exactly one")
+    if unread := steps[0].unread:
+        raise ProofcheckError(unread.cause, unread.place)
+    return steps[0]
 
 
 def read_expression(text: str, context: Context) -> Term:

@@ -5,15 +5,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from proofcheck.check.results import Result, summarise
+from proofcheck.check import DocumentResult, summarise
 from proofcheck.claims.printing import latex
 from proofcheck.claims.steps import Hypothesis
 from proofcheck.errors import Place, ProofcheckError
-from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.numeric import Counterexample, Evidence
 from proofcheck.report import phrases
 
 
-def as_json(results: Sequence[Result], errors: Sequence[ProofcheckError] = ()) -> str:
+def as_json(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError] = ()) -> str:
     report = {
         "schema": 1,
         "steps": [_step(result, position) for result in results for position in range(len(result.steps))],
@@ -32,7 +32,7 @@ def as_json(results: Sequence[Result], errors: Sequence[ProofcheckError] = ()) -
     return json.dumps(report, indent=1)
 
 
-def _step(result: Result, position: int) -> dict[str, Any]:
+def _step(result: DocumentResult, position: int) -> dict[str, Any]:
     outcome = result.steps[position]
     step, support = outcome.step, outcome.support
     uses = [*support.rules, *support.library] if support else []

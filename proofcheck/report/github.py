@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from proofcheck.check.results import Result, summarise
+from proofcheck.check import DocumentResult, summarise
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.report import phrases, text
 from proofcheck.report.console import harmless_lines
 
 
-def annotations(results: Sequence[Result], errors: Sequence[ProofcheckError], *, strict: bool) -> Iterator[str]:
+def annotations(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError], *, strict: bool) -> Iterator[str]:
     """GitHub shows only ten annotations of each level, so refuted steps come first."""
     steps = [(result, position, outcome) for result in results for position, outcome in enumerate(result.steps)]
     yield from (_step(result, position, strict) for result, position, outcome in steps if outcome.verdict == "refuted")
@@ -26,7 +26,7 @@ def annotations(results: Sequence[Result], errors: Sequence[ProofcheckError], *,
     yield f"{phrases.summary(summarise(results), len(results))} {phrases.SCOPE}"
 
 
-def _step(result: Result, position: int, strict: bool) -> str:
+def _step(result: DocumentResult, position: int, strict: bool) -> str:
     outcome = result.steps[position]
     level = "warning" if outcome.passes(strict=strict) else "error"
     lines = [text.headline(outcome), *text.details(result, position)]

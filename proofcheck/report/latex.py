@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from proofcheck.check.results import Result, StepResult
+from proofcheck.check import DocumentResult, StepResult
 from proofcheck.claims.nodes import Dimension, Term
 from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.claims.statements import Definition
@@ -39,7 +39,7 @@ _FRAGMENT = r"""% It needs \usepackage{amsmath,amssymb,amsthm}.
 \ifdefined\claim\else\newtheorem{claim}{Claim}\fi"""
 
 
-def as_latex(result: Result, *, fragment: bool = False, expand: bool = False) -> str:
+def as_latex(result: DocumentResult, *, fragment: bool = False, expand: bool = False) -> str:
     body = list(_Writer(result, expand).blocks())
     opening = "% Written by `proofcheck latex`. The comments that start with pc let `proofcheck check` read it again."
     if fragment:
@@ -50,7 +50,7 @@ def as_latex(result: Result, *, fragment: bool = False, expand: bool = False) ->
 
 
 class _Writer:
-    def __init__(self, result: Result, expand: bool) -> None:
+    def __init__(self, result: DocumentResult, expand: bool) -> None:
         self._result, self._expand = result, expand
         self._outcomes = result.steps
         self._prefix = re.sub(r"[^A-Za-z0-9]+", "-", Path(result.document.file).stem)

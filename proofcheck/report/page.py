@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from proofcheck.check.results import Result, summarise
+from proofcheck.check import DocumentResult, summarise
 from proofcheck.claims.printing import OPERATORS
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
@@ -22,11 +22,11 @@ _BINS = 12
 _SIGNS = {"proved": "✓", "refuted": "✗", "tested": "≈", "unknown": "?", "unread": "!", "vacuous": "∅"}
 
 
-def as_page(results: Sequence[Result], errors: Sequence[ProofcheckError] = ()) -> str:
+def as_page(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError] = ()) -> str:
     return harmless_lines(str(_macros().page(results, errors)))
 
 
-def result_html(result: Result) -> str:
+def result_html(result: DocumentResult) -> str:
     return harmless_lines(str(_macros().cell(result.document, result)))
 
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from proofcheck.check.results import VERDICTS, Conclusion, Result, Support
+from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import latex
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
-from proofcheck.numeric.evidence import Counterexample, Evidence, Shown
+from proofcheck.numeric import Counterexample, Evidence, Shown
 from proofcheck.report.plain import plain_value
 
 
@@ -101,7 +101,7 @@ def where(place: Place, here: Place | None = None) -> str:
     return str(place).rpartition(":")[0]
 
 
-def rests_on(result: Result, support: Support, here: Place | None = None) -> list[Phrase]:
+def rests_on(result: DocumentResult, support: Support, here: Place | None = None) -> list[Phrase]:
     """The earlier steps and the hypotheses that a proof used."""
     steps = [result.steps[position].step for position in support.lemmas]
     lemmas = dict.fromkeys(f"lemma {s.name}" if s.name else f"the step at {where(s.place, here)}" for s in steps)
@@ -142,12 +142,12 @@ def trial(evidence: Evidence) -> str:
     return text if evidence.smallest_slack is None else f"{text}; smallest slack {evidence.smallest_slack:.3g}"
 
 
-def is_news(result: Result, conclusion: Conclusion) -> bool:
+def is_news(result: DocumentResult, conclusion: Conclusion) -> bool:
     """A chain of proved steps needs no word on its conclusion, unless that is false."""
     return conclusion.verdict == "refuted" or any(result.steps[step].verdict != "proved" for step in conclusion.steps)
 
 
-def concluded(result: Result, conclusion: Conclusion) -> Phrase:
+def concluded(result: DocumentResult, conclusion: Conclusion) -> Phrase:
     """Such as "steps 2 and 3 of the chain are wrong, and its conclusion stands: ..."."""
     faults = []
     for verdicts, state in ((("refuted",), "wrong"), (("unread",), "unread"), (("tested", "unknown"), "not proved")):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.claims.spelling import command_for
-from proofcheck.numeric.evidence import Shown
+from proofcheck.numeric import Shown
 
 SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},

@@ -10,18 +10,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofcheck import numeric
-from proofcheck.check.results import Result, StepResult
+from proofcheck.check import DocumentResult, StepResult
 from proofcheck.claims.nodes import Symbol
 from proofcheck.claims.printing import latex
 from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric.evidence import Counterexample
+from proofcheck.numeric import Counterexample
+from proofcheck.read import read_step
 from proofcheck.report import phrases, suite_code
 from proofcheck.report.console import harmless
 from proofcheck.report.directives import Setting, directives
 from proofcheck.report.plain import plain_value
 from proofcheck.report.suite_code import INDENT, WIDTH
-from proofcheck.testing import read_step
 
 _OPENING = '''"""Property-based tests of a derivation, written by `proofcheck tests`.
 
@@ -34,7 +34,7 @@ _SETTINGS = """SETTINGS = settings(
 _JSON_ITEM = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^ "])+')
 
 
-def as_suite(result: Result, *, seed: int = 0) -> str:
+def as_suite(result: DocumentResult, *, seed: int = 0) -> str:
     writer = _Writer(seed)
     blocks = [block for number, outcome in enumerate(result.steps, 1) for block in writer.blocks(number, outcome)]
     blocks += [_comment(f"Note: {note}") for note in result.notes]

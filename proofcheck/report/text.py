@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
-from proofcheck.check.results import Result, StepResult, Support, summarise
+from proofcheck.check import DocumentResult, StepResult, Support, summarise
 from proofcheck.claims import nodes as n
 from proofcheck.claims.printing import OPERATORS, latex
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
-from proofcheck.numeric.evidence import Counterexample
+from proofcheck.numeric import Counterexample
 from proofcheck.report import phrases
 from proofcheck.report.console import excerpt, harmless
 from proofcheck.report.phrases import Math, Phrase, listed
@@ -19,7 +19,7 @@ _COLOURS = {"proved": "green", "refuted": "red", "tested": "cyan", "unknown": "y
 _INDENT = " " * 6
 
 
-def report(results: Sequence[Result], *, verbose: bool = False, quiet: bool = False) -> Iterator[Text]:
+def report(results: Sequence[DocumentResult], *, verbose: bool = False, quiet: bool = False) -> Iterator[Text]:
     for result in results:
         yield from _document(result, verbose, quiet)
     counts = summarise(results)
@@ -31,11 +31,11 @@ def report(results: Sequence[Result], *, verbose: bool = False, quiet: bool = Fa
         yield Text("No displayed formula holds a relation, so nothing was checked.")
 
 
-def as_text(result: Result) -> str:
+def as_text(result: DocumentResult) -> str:
     return "\n".join(line.plain for line in report([result]))
 
 
-def describe(result: Result, position: int) -> str:
+def describe(result: DocumentResult, position: int) -> str:
     """One step, with its counterexample and suggestions."""
     return "\n".join(line.plain for line in _step(result, position, verbose=False))
 
@@ -47,7 +47,7 @@ def headline(outcome: StepResult) -> str:
     return "; ".join(filter(None, [", ".join(outcome.support.rules) if outcome.support else "", outcome.reason]))
 
 
-def details(result: Result, position: int) -> Iterator[str]:
+def details(result: DocumentResult, position: int) -> Iterator[str]:
     outcome = result.steps[position]
     here = outcome.step.place
     if support := outcome.support:
@@ -76,7 +76,7 @@ def place_of(step: Step) -> Place:
     return step.unread.place if step.unread else step.place
 
 
-def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
+def _document(result: DocumentResult, verbose: bool, quiet: bool) -> Iterator[Text]:
     conclusions = {conclusion.steps[-1]: conclusion for conclusion in result.diagnosis.conclusions}
     for position, outcome in enumerate(result.steps):
         if not (quiet and outcome.verdict == "proved" and not outcome.alarms):
@@ -98,7 +98,7 @@ def _document(result: Result, verbose: bool, quiet: bool) -> Iterator[Text]:
     yield from (*notes, Text()) if notes else ()
 
 
-def _step(result: Result, position: int, verbose: bool) -> Iterator[Text]:
+def _step(result: DocumentResult, position: int, verbose: bool) -> Iterator[Text]:
     outcome = result.steps[position]
     step, place = outcome.step, place_of(outcome.step)
     style = "bold reverse red" if outcome.internal_error else f"bold {_COLOURS.get(outcome.verdict, 'magenta')}"

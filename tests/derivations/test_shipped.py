@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck.api.sources import load
-from proofcheck.check.results import Result
+from proofcheck.check.results import DocumentResult
 from proofcheck.check.verdicts import Settings, Watch, decide
 from proofcheck.report.latex import as_latex
 
@@ -30,7 +30,7 @@ def test_it_is_proved_and_its_latex_is_current(derivation):
     for path in (path for path in SHIPPED if opens(path, derivation)):
         document, written = SHIPPED[path], path.with_suffix(".tex")
         steps = tuple(replace(outcome, step=step) for outcome, step in zip(outcomes, document.steps, strict=False))
-        is_current = as_latex(Result(document, steps)) == written.read_text("utf-8")
+        is_current = as_latex(DocumentResult(document, steps)) == written.read_text("utf-8")
         assert is_current, f"run: proofcheck latex {path} -o {written}"
 
 

@@ -8,6 +8,7 @@ from proofcheck.check.run import check_document
 from proofcheck.kernel import Rejected
 from proofcheck.prove import chaining
 from proofcheck.read import read_text
+from proofcheck.report.text import as_text
 
 CONTEXT = "scalar a, b\nvector x, y\ninteger N\nindex 1 \\le i \\le N"
 
@@ -52,7 +53,7 @@ def test_without_the_kernel_proved_links_prove_nothing(monkeypatch, alarms):
 def test_the_range_of_a_middle_index_may_be_empty():
     result = check_document(read(r"1 \le i \le N"), instances=20)
     assert result.verdicts == ["proved", "proved"]
-    assert "conclusion is false" in repr(result)
+    assert "conclusion is false" in as_text(result)
 
 
 def test_the_middle_sides_must_be_defined_together():
