@@ -266,7 +266,7 @@ def _exact(number: Any) -> Any:
 def _rounded(number: Any) -> Any:
     if isinstance(number, Series):
         return mp.fsum(_rounded(factor) * _TINY ** PRECISE.number(power) for power, factor in number.terms.items())
-    return mp.mpf(libmp.mpi_mid(reals.enclose(number).ends, mp.prec))
+    return mp.mpf(reals.midpoint(number))
 
 
 def _array(value: Any) -> Array:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import combinations
 from typing import TypeAlias
 
-from proofcheck.numeric.exact.matrices import Matrix, inverse, matrix
+from proofcheck.numeric.exact.matrices import Matrix, complete_squares, inverse, matrix
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Real, Undecided, Undefined, is_zero, reciprocal, sign
 
 Sparse: TypeAlias = dict[int, Real]  # a point or a linear form, by variable
@@ -55,14 +55,8 @@ class Cone:
         generators = lines + rays
         images = [_image(quadratic, generator) for generator in generators]
         gram = matrix([[_dot(image, generator) for generator in generators] for image in images])
-        for _ in lines:
-            # Minimise over this line: complete the square.
-            pivot, row, gram = gram[0, 0], gram[:1, 1:], gram[1:, 1:]
-            if sign(pivot) > 0:
-                gram = gram - row.T @ row * reciprocal(pivot)
-            elif sign(pivot) < 0 or any(sign(entry) for entry in row.flat):
-                return False
-        return _is_copositive(gram)
+        least_pivot, on_rays = complete_squares(gram, len(lines))
+        return least_pivot >= 0 and _is_copositive(on_rays)
 
 
 def _is_copositive(gram: Matrix) -> bool:

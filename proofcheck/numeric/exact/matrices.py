@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
+import flint
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,7 +48,35 @@ def largest(numbers: Iterable[Real]) -> Real:
     return reduce(reals.maximum, numbers)
 
 
+def _is_rational(value: Matrix) -> bool:
+    return all(isinstance(entry, Fraction) for entry in value.flat)
+
+
+def _to_flint(value: Matrix) -> flint.fmpq_mat:
+    return flint.fmpq_mat([[reals.to_fmpq(entry) for entry in row] for row in value])
+
+
+def _from_flint(value: flint.fmpq_mat) -> Matrix:
+    return matrix([[Fraction(int(entry.p), int(entry.q)) for entry in row] for row in value.tolist()])
+
+
+def product(first: Matrix, second: Matrix) -> Matrix:
+    if first.shape[1] > 1 and _is_rational(first) and _is_rational(second):
+        return _from_flint(_to_flint(first) * _to_flint(second))
+    result: Matrix = first @ second
+    return result
+
+
 def inverse(value: Matrix) -> Matrix:
+    if not _is_rational(value):
+        return _inverse_by_elimination(value)
+    try:
+        return _from_flint(_to_flint(value).inv())
+    except ZeroDivisionError:
+        raise Undefined from None
+
+
+def _inverse_by_elimination(value: Matrix) -> Matrix:
     size = len(value)
     rows = np.hstack([value, identity(size)])
     for column in range(size):
@@ -69,7 +98,8 @@ def power(base: Matrix, exponent: int) -> Matrix:
         raise Undecided
     result = identity(len(base))
     for bit in f"{exponent:b}":
-        result = each(reals.bounded, result @ result @ base if bit == "1" else result @ result)
+        square = product(result, result)
+        result = each(reals.bounded, product(square, base) if bit == "1" else square)
     return result
 
 
@@ -90,7 +120,7 @@ def _length(value: Matrix) -> Real:
 
 
 def _spectral_norm(value: Matrix) -> Real:
-    gram = value.T @ value
+    gram = product(value.T, value)
     if is_diagonal(gram):
         return largest(map(_length, value.T))
     if any(isinstance(entry, Series) for entry in value.flat):
@@ -124,13 +154,22 @@ def _top_eigenvalue(gram: Matrix) -> Real:
 
 def _compare_with_spectrum(bound: Fraction, symmetric: Matrix) -> int:
     """The sign of the bound minus the largest eigenvalue."""
-    rest, verdict = identity(len(symmetric)) * bound - symmetric, 1
-    while len(rest):
+    least_pivot, _ = complete_squares(identity(len(symmetric)) * bound - symmetric, len(symmetric))
+    return least_pivot
+
+
+def complete_squares(symmetric: Matrix, count: int) -> tuple[int, Matrix]:
+    """Minimise a quadratic form over its first `count` variables: the least sign of a pivot, and the form left over.
+
+    The sign is -1 if the form has no lower bound in those variables.
+    """
+    rest, least_pivot = symmetric, 1
+    for _ in range(count):
         pivot, row, rest = rest[0, 0], rest[:1, 1:], rest[1:, 1:]
         if sign(pivot) > 0:
             rest = rest - row.T @ row * reals.reciprocal(pivot)
         elif sign(pivot) < 0 or any(sign(entry) for entry in row.flat):
-            return -1
+            return -1, rest
         else:
-            verdict = 0
-    return verdict
+            least_pivot = 0
+    return least_pivot, rest

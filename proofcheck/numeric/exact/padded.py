@@ -8,7 +8,7 @@ from typing import Any
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import Sort
-from proofcheck.numeric.exact import reals
+from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.matrices import Matrix, vanishes
 from proofcheck.numeric.exact.reals import Real, Undecided
 from proofcheck.numeric.exact.witness import Potential, Ridge, Witness
@@ -39,8 +39,7 @@ class PaddedArithmetic:
             for value, sort in ((first, first_sort), (second, second_sort)):
                 if self.touches(sort) and not reals.is_zero(value[-1, -1]):
                     raise Undecided
-        result: Matrix = first @ second
-        return result
+        return matrices.product(first, second)
 
     def for_norm(self, value: Matrix, sort: Sort, kind: str) -> Matrix:
         """An array that has the norm of the full one. Repeating a corner changes no operator norm."""

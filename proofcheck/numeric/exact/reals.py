@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, ClassVar, TypeAlias
 
-from mpmath import libmp
+import flint
 
 Real: TypeAlias = Any  # a Fraction or an Extended
 ZERO, ONE, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 MAX_BITS = 12_000  # which also keeps a number within what Python will print
-_PRECISION = 320
+_PRECISION = 320  # bits
 _MAX_SURDS = 16
+_MAX_EXPONENT = 10**6  # of exp
+_PRECISION_LOCK = threading.RLock()
 
 
 class Undefined(Exception):
@@ -128,70 +133,92 @@ def _surd_terms(number: Real) -> dict[int, Fraction]:
     return number.terms if isinstance(number, Surd) else {1: number}
 
 
+@contextmanager
+def _working_precision() -> Iterator[None]:
+    """FLINT has one precision for the whole process, so ours is set for one operation, by one thread at a time.
+
+    A ball encloses the true value at any precision: another thread that changes it can only widen a result.
+    """
+    with _PRECISION_LOCK, flint.ctx.workprec(_PRECISION):
+        yield
+
+
 class Interval(Extended):
-    """Some number between two binary floats, rounded outwards."""
+    """Some number in an Arb ball. A comparison of balls is True only if it holds for every point of them."""
 
     level = 2
 
-    def __init__(self, ends: tuple[Any, Any]) -> None:
-        self.ends = ends
+    def __init__(self, ball: flint.arb, side: int = 0) -> None:
+        """`side` is 1 if the number is known to be at least 0, and -1 if at most 0. Rounding a radius forgets that."""
+        self.ball = ball
+        self._side = side or (1 if ball >= 0 else -1 if ball <= 0 else 0)
 
     @staticmethod
+    @_working_precision()
     def between(low: Fraction, high: Fraction) -> Interval:
-        return Interval(
-            (
-                libmp.from_rational(low.numerator, low.denominator, _PRECISION, libmp.round_floor),
-                libmp.from_rational(high.numerator, high.denominator, _PRECISION, libmp.round_ceiling),
-            )
-        )
+        return Interval(flint.arb(to_fmpq(low)).union(flint.arb(to_fmpq(high))))
 
+    @_working_precision()
     def plus(self, other: Real) -> Real:
-        return Interval(libmp.mpi_add(self.ends, enclose(other).ends, _PRECISION))
+        second = enclose(other)
+        return Interval(self.ball + second.ball, self._side if self._side == second._side else 0)
 
+    @_working_precision()
     def times(self, other: Real) -> Real:
-        return Interval(libmp.mpi_mul(self.ends, enclose(other).ends, _PRECISION))
+        second = enclose(other)
+        return Interval(self.ball * second.ball, self._side * second._side)
 
     def sign(self) -> int:
-        low, high = map(libmp.mpf_sign, self.ends)
-        if low != high:
-            raise Undecided
-        return int(low)
+        if self.ball > 0:
+            return 1
+        if self.ball < 0:
+            return -1
+        if self.ball.is_zero():
+            return 0
+        raise Undecided
 
     def is_nonnegative(self) -> bool:
-        return libmp.mpf_sign(self.ends[0]) >= 0 or self.sign() >= 0
+        return self._side == 1 or self.sign() >= 0
 
+    @_working_precision()
     def reciprocal(self) -> Real:
         if not self.sign():
             raise Undefined
-        return Interval(libmp.mpi_div(enclose(ONE).ends, self.ends, _PRECISION))
+        return Interval(1 / self.ball)
 
+    @_working_precision()
     def absolute(self) -> Real:
-        return Interval(libmp.mpi_abs(self.ends, _PRECISION))
+        return Interval(abs(self.ball), side=1)
 
+    @_working_precision()
     def root(self) -> Real:
-        return Interval(libmp.mpi_sqrt(self.absolute().ends, _PRECISION))
+        if self.ball > 0:
+            return Interval(self.ball.sqrt(), side=1)
+        return Interval(self.ball.abs_upper().sqrt().union(flint.arb(0)), side=1)
 
+    @_working_precision()
     def exp(self) -> Real:
-        if sign(self.absolute() - 10**6) > 0:
+        if not abs(self.ball) <= _MAX_EXPONENT:
             raise Undecided
-        return Interval(libmp.mpi_exp(self.ends, _PRECISION))._padded()
+        return Interval(self.ball.exp(), side=1)
 
+    @_working_precision()
     def log(self) -> Real:
-        return Interval(libmp.mpi_log(self.ends, _PRECISION))._padded()
+        return Interval(self.ball.log())
 
-    def _padded(self) -> Real:
-        # mpmath rounds an approximation of exp and log, so its last bit is not a proven bound.
-        error = Fraction(1, 2 ** (_PRECISION - 20))
-        return self * Interval.between(1 - error, 1 + error)
+
+def to_fmpq(number: Fraction) -> flint.fmpq:
+    return flint.fmpq(number.numerator, number.denominator)
 
 
 def enclose(number: Real) -> Interval:
     if isinstance(number, Interval):
         return number
-    if isinstance(number, Fraction):
-        return Interval.between(number, number)
-    if isinstance(number, Surd):
-        return enclose(sum(enclose(Fraction(r)).root() * c for r, c in number.terms.items()))
+    with _working_precision():
+        if isinstance(number, Fraction):
+            return Interval(flint.arb(to_fmpq(number)))
+        if isinstance(number, Surd):
+            return Interval(sum((flint.arb(r).sqrt() * to_fmpq(c) for r, c in number.terms.items()), flint.arb(0)))
     raise Undecided
 
 
@@ -275,6 +302,10 @@ def bounded(number: Real) -> Real:
     return number
 
 
+def midpoint(number: Real) -> flint.arb:
+    """For guesses and display only. `float` and mpmath both accept it."""
+    return enclose(number).ball.mid()
+
+
 def approximate(number: Real) -> float:
-    """For guesses and display only."""
-    return float(libmp.to_float(libmp.mpi_mid(enclose(number).ends, 53)))
+    return float(midpoint(number))

@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from mpmath import libmp
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.sorts import Sort
@@ -21,6 +20,7 @@ from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.matrices import Matrix, identity, vanishes
 from proofcheck.numeric.exact.reals import ONE, Real, Surd
 from proofcheck.numeric.exact.series import Series
+from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.theory import keys_of
 
@@ -117,7 +117,7 @@ class Writer:
             text = str(value) if isinstance(value, Fraction) else ""
         if text and len(text) <= _LONGEST_NUMBER:
             return text
-        return "≈" + str(libmp.to_str(libmp.mpi_mid(reals.enclose(value).ends, 64), 12))
+        return f"≈{mp.nstr(mp.mpf(reals.midpoint(value)), 12)}"
 
     def _small_power(self, power: Fraction) -> str:
         exponent = f"^{power}" if power.denominator == 1 and power > 0 else f"^({power})"
