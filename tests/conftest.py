@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import Phase, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 ROOT = Path(__file__).parents[1]
@@ -80,6 +81,33 @@ def steps_of(cli):
         return json.loads(done.stdout)["steps"]
 
     return steps_of
+
+
+@pytest.fixture(scope="session")
+def run_suite():
+    """Runs a module that `proofcheck tests` wrote, in this process on a few examples, and returns each outcome."""
+
+    def run_suite(path, phases=(Phase.explicit, Phase.generate)):
+        settings.register_profile("few", max_examples=4, phases=phases, derandomize=True, database=None)
+        previous, module = settings.get_current_profile_name(), {}
+        settings.load_profile("few")
+        try:
+            exec(compile(Path(path).read_text("ascii"), str(path), "exec"), module)
+        finally:
+            settings.load_profile(previous)
+        return [outcome_of(test) for name, test in module.items() if name.startswith("test_")]
+
+    return run_suite
+
+
+def outcome_of(test):
+    if any(mark.name == "skip" for mark in getattr(test, "pytestmark", ())):
+        return "skip"
+    try:
+        test()
+    except (AssertionError, pytest.fail.Exception):
+        return "fail"
+    return "pass"
 
 
 @pytest.fixture(scope="session")

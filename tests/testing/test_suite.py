@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import Phase
 
 from proofcheck.report.suite_code import literal
 
@@ -35,31 +35,14 @@ HOSTILE = "\"\"\" ''' </script> \\input{x} % _ # noqa é \\"
 
 
 @pytest.fixture
-def outcomes(cli):
-    """Writes the suite of a file, and runs its tests in this process on a few examples."""
+def outcomes(cli, run_suite):
+    """Writes the suite of a file, and runs it."""
 
-    def outcomes(file, phases=(Phase.explicit, Phase.generate)):
+    def outcomes(file, **options):
         assert cli("tests", file, "-o", "test_x.py", "--instances", "10").exit_code == 0
-        settings.register_profile("few", max_examples=4, phases=phases, derandomize=True, database=None)
-        previous, module = settings.get_current_profile_name(), {}
-        settings.load_profile("few")
-        try:
-            exec(compile(Path("test_x.py").read_text("ascii"), "test_x.py", "exec"), module)
-        finally:
-            settings.load_profile(previous)
-        return [outcome_of(test) for name, test in module.items() if name.startswith("test_")]
+        return run_suite("test_x.py", **options)
 
     return outcomes
-
-
-def outcome_of(test):
-    if any(mark.name == "skip" for mark in getattr(test, "pytestmark", ())):
-        return "skip"
-    try:
-        test()
-    except (AssertionError, pytest.fail.Exception):
-        return "fail"
-    return "pass"
 
 
 def assert_ruff_clean():
