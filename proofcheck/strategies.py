@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
@@ -26,6 +25,7 @@ from proofcheck.numeric.instances.settings import NORMS, Draw, Setting
 from proofcheck.numeric.instances.theory import split
 from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.numeric.refute.refuting import names_around
+from proofcheck.operators.sorts import UNIT, Sort
 
 __all__ = ["Instance", "instances", "mp", "pinned"]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from proofcheck import operators as ops
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
@@ -32,7 +33,7 @@ def assert_obeys(instance: Instance, *claims: Proof | n.Relation) -> None:
         raise AssertionError("\n".join(faults))
 
 
-def holds(lhs: Any, op: n.Operator, rhs: Any, tolerance: float) -> bool:
+def holds(lhs: Any, op: n.Sign, rhs: Any, tolerance: float) -> bool:
     """Compare numbers or matrices. The tolerance is relative to their size, or to 1 if they are smaller."""
     size = max(map(_size, (lhs, rhs)))
     allowed = tolerance * max(size, 1)
@@ -59,7 +60,7 @@ def _relations(instance: Instance, claim: object) -> list[n.Relation]:
 
 
 def _sides(instance: Instance, relation: n.Relation) -> str:
-    if not relation.lhs.sort.is_scalar or any(isinstance(term, n.BigO) for term in n.walk(relation)):
+    if not relation.lhs.sort.is_scalar or any(term.operator is ops.BIG_O for term in n.walk(relation)):
         return ""
     left, right = (mp.nstr(instance.value(side), 8) for side in relation.operands)
     return f": the left side is {left} and the right side is {right}"

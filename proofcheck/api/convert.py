@@ -11,24 +11,19 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from proofcheck import operators as ops
 from proofcheck.api.limits import Range, are_in_order
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.nodes import Dimension, Head, Relation, Symbol, Term
-from proofcheck.claims.sorts import SCALAR, SHARED, UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort
 
 _SIGNS = {"positive": "above", "nonnegative": "at_least", "negative": "below", "nonpositive": "at_most"}
-_SAME_ARGUMENTS: dict[type, Any] = {
-    sympy.Abs: n.Abs,
-    sympy.exp: n.Exp,
-    sympy.Max: n.Max,
-    sympy.Min: n.Min,
-    sympy.Transpose: n.Transpose,
-    sympy.Adjoint: n.Transpose,
-}
+_OPERATORS = {getattr(sympy, name): operator for operator in ops.OPERATORS for name in operator.sympy}
+_BINDERS = {getattr(sympy, name): binder for binder in ops.BINDERS for name in binder.sympy}
 
 
 def from_sympy(expression: Any, proof: Proof, *, symbols: Mapping[Any, Any] | None = None) -> Any:
@@ -90,10 +85,10 @@ class _Conversion:
         if isinstance(e, AppliedUndef):
             arguments = [self.term(argument) for argument in e.args]
             return n.Apply(self.head(e.func, 0, tuple(argument.sort for argument in arguments)), *arguments)
-        if isinstance(e, sympy.Sum | sympy.Product):
+        if type(e) in _BINDERS:
             return self.iterated(e)
         if isinstance(e, sympy.Add):
-            return n.Add(*map(self.term, e.args if e.is_Matrix or e.atoms(Term) else e.as_ordered_terms()))
+            return n.Call(ops.ADD, *map(self.term, e.args if e.is_Matrix or e.atoms(Term) else e.as_ordered_terms()))
         if isinstance(e, sympy.Mul) or (isinstance(e, sympy.Pow) and e.exp.is_Rational and e.exp < 0):
             return self.product(e)
         return self.other(e)
@@ -101,14 +96,15 @@ class _Conversion:
     def other(self, e: Any) -> Term:
         if isinstance(e, sympy.Pow | sympy.MatPow):
             base = self.term(e.base)
-            return n.Sqrt(base) if e.exp == sympy.S.Half and base.sort.is_scalar else n.Power(base, self.term(e.exp))
-        if type(e) in _SAME_ARGUMENTS:
-            built: Term = _SAME_ARGUMENTS[type(e)](*map(self.term, e.args))
-            return built
+            return (
+                n.Call(ops.SQRT, base)
+                if e.exp == sympy.S.Half and base.sort.is_scalar
+                else n.Call(ops.POWER, base, self.term(e.exp))
+            )
         if isinstance(e, sympy.log):
-            return n.Log(self.term(e.args[0])) if len(e.args) == 1 else self.term(e.doit())
+            return n.Call(ops.LOG, self.term(e.args[0])) if len(e.args) == 1 else self.term(e.doit())
         if e is sympy.E:
-            return n.Exp(1)
+            return n.Call(ops.EXP, 1)
         if isinstance(e, sympy.Identity):
             return n.as_term(1) if e.rows == 1 else n.Identity(self.key(e.rows))
         if isinstance(e, sympy.ZeroMatrix):
@@ -116,13 +112,15 @@ class _Conversion:
         if isinstance(e, sympy.HadamardProduct):
             result = self.term(e.args[0])
             for factor in e.args[1:]:
-                result = n.Hadamard(result, self.term(factor))
+                result = n.Call(ops.HADAMARD, result, self.term(factor))
             return result
         if isinstance(e, sympy.DotProduct):
-            return n.Inner(*(self.term(vector if vector.cols == 1 else vector.T) for vector in e.args))
+            return n.Call(ops.INNER, *(self.term(vector if vector.cols == 1 else vector.T) for vector in e.args))
         is_only_entry = isinstance(e, MatrixElement | sympy.Trace) and e.args[0].shape == (1, 1)
         if is_only_entry or isinstance(e, sympy.UnevaluatedExpr):
             return self.term(e.args[0])
+        if type(e) in _OPERATORS:
+            return n.Call(_OPERATORS[type(e)], *map(self.term, e.args))
         if isinstance(e, sympy.Order):
             _refuse(e, "SymPy's O drops what its constant depends on, so add proofcheck.O(...) afterwards")
         _refuse(e, f"claims have no {type(e).__name__}, so declare a symbol for it and pass that in symbols")
@@ -133,8 +131,10 @@ class _Conversion:
         for factor in sympy.Mul.make_args(e):
             if factor.is_Rational:
                 negative ^= bool(factor < 0)
-                above += [n.as_term(abs(factor.p))] * (abs(factor.p) != 1)
-                below += [n.as_term(factor.q)] * (factor.q != 1)
+                if abs(factor.p) != 1:
+                    above.append(n.as_term(abs(factor.p)))
+                if factor.q != 1:
+                    below.append(n.as_term(factor.q))
             elif isinstance(factor, sympy.Pow) and factor.exp.is_Rational and factor.exp < 0:
                 base = self.term(factor.base)
                 if not base.sort.is_scalar:
@@ -144,13 +144,13 @@ class _Conversion:
                     below.append(base if factor.exp == -1 else self.other(power))
             else:
                 above.append(self.term(factor))
-        result = n.Divide(_multiplied(above), _multiplied(below)) if below else _multiplied(above)
-        return n.Negate(result) if negative else result
+        result = n.Call(ops.DIVIDE, _multiplied(above), _multiplied(below)) if below else _multiplied(above)
+        return n.Call(ops.NEGATE, result) if negative else result
 
     def iterated(self, e: Any) -> Term:
         *inner, (variable, lower, upper) = e.limits
         limits = self.term(lower), n.Infinity() if upper is sympy.oo else self.term(upper)
-        is_finite = all(map(n.is_whole, limits))  # `Sum` itself refuses other limits that are not whole
+        is_finite = all(map(n.is_whole, limits))  # `Bind` itself refuses other limits that are not whole
         if is_finite and not are_in_order(*limits, self.proof._context, self.enclosing):
             reason = "SymPy gives reversed limits a meaning of its own"
             _refuse(e, f"{reason}, so put the lower limit first, or assume that {limits[1]} >= {limits[0]} - 1")
@@ -159,7 +159,7 @@ class _Conversion:
         self.enclosing = [*self.enclosing, (index, *limits)]
         body = self.term(e.func(e.function, *inner) if inner else e.function)
         self.given, self.enclosing = outer
-        return (n.Sum if isinstance(e, sympy.Sum) else n.Product)(body, index, *limits)
+        return n.Bind(_BINDERS[type(e)], body, index, *limits)
 
     def known(self, stock: Any, name: str | None = None) -> Any:
         if stock in self.given:
@@ -227,7 +227,7 @@ class _Conversion:
 
     def head(self, stock: Any, indices: int, domain: tuple[Sort, ...]) -> Head:
         slots = ",".join(f"#{slot + 1}" for slot in range(indices))
-        name = _spelled(stock) + f"_{{{slots}}}" * bool(indices)
+        name = f"{_spelled(stock)}_{{{slots}}}" if indices else _spelled(stock)
         head = self.known(stock, name)
         if head is None:
             plain = sympy.Symbol("_", real=True).assumptions0.items()
@@ -248,7 +248,7 @@ def _spelled(stock: Any) -> str:
 
 
 def _multiplied(factors: list[Term]) -> Term:
-    return n.Multiply(*factors) if len(factors) > 1 else factors[0] if factors else n.as_term(1)
+    return n.multiplied(factors) if factors else n.as_term(1)
 
 
 def _refuse(stock: Any, reason: str) -> NoReturn:

@@ -10,15 +10,16 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any, Literal, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.api import functions
 from proofcheck.api.callsite import CallSite
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.nodes import Dimension, Head, Operand, Relation, SelectedMap, Symbol, Term
-from proofcheck.claims.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sort
 from proofcheck.claims.statements import Definition, Forall, Name, Property, PropertyName, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
+from proofcheck.operators.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sort
 
 Bound: TypeAlias = "Operand | None"
 Map: TypeAlias = Head | SelectedMap
@@ -145,7 +146,7 @@ class Declarations:
     def lipschitz(self, function: Map, constant: Operand, *, norm: int | float | str | None = None) -> None:
         """‖f(u) − f(v)‖ ≤ constant · ‖u − v‖, in the proof's norm or the one named."""
         value, u = self._at_variable(function, "lipschitz")
-        kind: Any = str(self._in_force(functions.norm(u, norm)).args[1])
+        kind = self._in_force(functions.norm(u, norm)).norm_kind or ""
         self._hold(Property("lipschitz", (value, self._constant(constant)), (u,), kind))
 
     def pointwise(self, function: Map) -> None:
@@ -220,7 +221,7 @@ class Declarations:
     def _bounded(self, names: tuple[str, ...], role: n.Role, bounds: tuple[Bound, ...]) -> Any:
         if role != "real" and bounds[0] is None and bounds[1] is None:
             bounds = (0, *bounds[1:])
-        operators: tuple[n.Operator, ...] = (">=", ">", "<=", "<")
+        operators: tuple[n.Sign, ...] = (">=", ">", "<=", "<")
         limits = [(op, self._constant(bound)) for op, bound in zip(operators, bounds, strict=True) if bound is not None]
         symbols = [self._declare(name, SCALAR, role=role) for name in names]
         for symbol in symbols:
@@ -268,8 +269,8 @@ class Declarations:
         """The term with each unmarked norm as this proof reads it."""
         if not self._context.any_norm or isinstance(term, n.Leaf):
             return term
-        if isinstance(term, n.Norm) and not term.kind:
-            return n.Norm(self._in_force(term.args[0]), "any")
+        if term.norm_kind == "":
+            return n.norm(self._in_force(term.operand), "any")
         rebuilt: Term = term.func(*(self._in_force(arg) if isinstance(arg, Term) else arg for arg in term.args))
         return rebuilt
 
@@ -278,7 +279,7 @@ class Declarations:
             raise ProofcheckError("a family or a map is not a term: select a member with x[k], or apply it with f(x)")
         term = n.as_term(value)
         self._require(name for name in n.names_in(term) if name not in bound)
-        if self._context.small is None and any(isinstance(part, n.BigO) for part in n.walk(term)):
+        if self._context.small is None and any(part.operator is ops.BIG_O for part in n.walk(term)):
             raise ProofcheckError('O(...) needs a small parameter: declare one with small(r"\\epsilon")')
         return self._in_force(term)
 

@@ -7,11 +7,13 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
 
 Range: TypeAlias = tuple[n.Symbol, n.Term, n.Term]  # a variable and its limits
 _DEEPEST = 4
+_STOCK: dict[object, Any] = {ops.ADD: sympy.Add, ops.MULTIPLY: sympy.Mul, ops.POWER: sympy.Pow}
 
 
 def are_in_order(lower: n.Term, upper: n.Term, context: Context, enclosing: Sequence[Range]) -> bool:
@@ -67,9 +69,9 @@ class _Polynomials:
         if isinstance(term, n.Leaf):
             return self.symbols[term] if term in self.symbols else self.rebind(term)
         parts = [self.of(operand) for operand in term.operands]
-        if isinstance(term, n.Negate):
+        if term.operator is ops.NEGATE:
             return -parts[0]
-        return {n.Add: sympy.Add, n.Multiply: sympy.Mul, n.Power: sympy.Pow}[type(term)](*parts)
+        return _STOCK[term.operator](*parts)
 
     def non_negative(self, relation: n.Relation) -> Iterator[Any]:
         if relation.op != "!=" and all(map(n.is_whole, relation.operands)):

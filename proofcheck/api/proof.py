@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 from proofcheck.api.callsite import CallSite, current_run, running_file
 from proofcheck.api.declarations import Declarations, several
 from proofcheck.claims import nodes as n
-from proofcheck.claims.nodes import Operand, Relation, Symbol, Term
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import Operand, Relation, Symbol, Term, latex
 from proofcheck.claims.steps import Application, Context, Document, Step
 from proofcheck.errors import Place, ProofcheckError
 
@@ -93,8 +92,8 @@ class Proof(Declarations):
                 continue
             place, op = site.argument(position), item
             following: Any = next(items, (0, None))[1]
-            if not isinstance(op, str) or op not in get_args(n.Operator) or following is None:
-                operators = ", ".join(f'"{known}"' for known in get_args(n.Operator))
+            if not isinstance(op, str) or op not in get_args(n.Sign) or following is None:
+                operators = ", ".join(f'"{known}"' for known in get_args(n.Sign))
                 raise ProofcheckError(f"a chain goes on with one of {operators}, and then a term", place)
             try:
                 links.append((Relation(side, op, following), place, []))

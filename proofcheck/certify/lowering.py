@@ -11,6 +11,7 @@ from functools import lru_cache, reduce
 
 from sympy import Basic
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
@@ -149,7 +150,7 @@ class Lowering:
             return having(statement.name, self._variables[start:], [self.term(term) for term in statement.terms])
 
     def _comparison(self, relation: n.Relation, *, assumed: bool) -> Relation:
-        if not _has_big_o(relation):
+        if not n.has_big_o(relation):
             return self.relation(relation)
         if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
             raise Unsupported("an O term needs a small parameter, and no quantifier")
@@ -164,7 +165,7 @@ class Lowering:
             self._chosen, self._conditions, self._unfolded = None, conditions, set()
             return _compared(left - self.term(relation.rhs), relation.op)
 
-    def _up_to_big_o(self, difference: Poly, op: n.Operator, *, assumed: bool) -> Relation:
+    def _up_to_big_o(self, difference: Poly, op: n.Sign, *, assumed: bool) -> Relation:
         """Some terms of sizes O(gᵢ), added with scalar weights cᵢ, are some term of size O(Σ |cᵢ gᵢ|)."""
         if not self._chosen:
             return _compared(difference, op)
@@ -238,7 +239,7 @@ class Lowering:
             return
         self._unfolded.add(place)
         for definition in self.context.definitions[name]:
-            if not _has_big_o(definition.value):
+            if not n.has_big_o(definition.value):
                 # It shares the conditions and the names, but no variable of a sum or quantifier reaches into it.
                 inner = copy(self)
                 inner._values, inner._guards, inner._groups, inner._entrywise = {}, list(self._guards), {}, []
@@ -260,7 +261,7 @@ class Lowering:
             if not any(map(is_false, self._guards)):
                 self.term(definition.value)
 
-    def _iterated(self, term: n.Iterated) -> Poly:
+    def _iterated(self, term: n.Bind) -> Poly:
         lower = self.term(term.lower)
         count = None if isinstance(term.upper, n.Infinity) else self.term(term.upper) - lower + 1
         with self._bound([term.variable]):
@@ -272,17 +273,17 @@ class Lowering:
         if count is None:
             self._needs(converges(j, body), rf"{term} \text{{ converges}}")
             return t.series(j, body)
-        return (t.summation if isinstance(term, n.Sum) else t.product)(j, body, count)
+        return (t.summation if term.operator is ops.SUM else t.product)(j, body, count)
 
     def term(self, term: n.Term) -> Poly:
-        if isinstance(term, n.Iterated):
+        if isinstance(term, n.Bind):
             return self._iterated(term)
-        if isinstance(term, n.BigO):
+        if term.operator is ops.BIG_O:
             return self._big_o(term)
-        if isinstance(term, n.Divide):
+        if term.operator is ops.DIVIDE:
             return self.term(term.args[0]) * self._divisor(term.args[1])[1]
         parts = [self.term(operand) for operand in term.operands]
-        if isinstance(term, n.Inner | n.Multiply | n.Transpose) and len(self._variables) == self._outer:
+        if term.operator in (ops.INNER, ops.MULTIPLY, ops.TRANSPOSE) and len(self._variables) == self._outer:
             self._groups.update({part: None for part in parts if part.shape != SCALAR})
         return self._operation(term, parts)
 
@@ -303,47 +304,45 @@ class Lowering:
                 return t.dimension(term.key)
             case n.Identity():
                 return t.identity(shape)
-            case n.Zero() | n.Add():
+            case n.Zero() | n.Call(operator=ops.ADD):
                 return total(shape, parts)
-            case n.Negate():
+            case n.Call(operator=ops.NEGATE):
                 return -parts[0]
-            case n.Multiply():
+            case n.Call(operator=ops.MULTIPLY):
                 return t.multiply(parts)
-            case n.Power():
+            case n.Call(operator=ops.POWER):
                 return self._power(term, *parts)
-            case n.Transpose():
+            case n.Call(operator=ops.TRANSPOSE):
                 return parts[0].T
-            case n.Norm():
-                return _norm(term.kind or "2", parts[0])
-            case n.Inner():
+            case n.Call() if term.norm_kind is not None:
+                return _norm(term.norm_kind or "2", parts[0])
+            case n.Call(operator=ops.INNER):
                 return parts[0].T * parts[1]
-            case n.Abs():
+            case n.Call(operator=ops.ABS):
                 return t.absolute(parts[0])
-            case n.Sqrt() | n.Log():
-                is_root = isinstance(term, n.Sqrt)
+            case n.Call(operator=ops.SQRT | ops.LOG):
+                is_root = term.operator is ops.SQRT
                 self._needs(
                     Relation(parts[0], ">=" if is_root else ">"),
-                    str(term.args[0] >= 0 if is_root else term.args[0] > 0),
+                    str(term.operand >= 0 if is_root else term.operand > 0),
                 )
-                return t.function("sqrt" if is_root else "log", parts[0])
-            case n.Exp():
-                return t.function("exp", parts[0])
-            case n.Extremum():
-                sign = 1 if isinstance(term, n.Max) else -1
+                return t.function(term.operator.name, parts[0])
+            case n.Call(operator=ops.MAX | ops.MIN):
+                sign = 1 if term.operator is ops.MAX else -1
                 return reduce(lambda a, b: (a + b + t.absolute(a - b) * sign) * Fraction(1, 2), parts)
-            case n.Hadamard():
+            case n.Call(operator=ops.HADAMARD):
                 self._entrywise.append((parts[0], parts[1]))
                 return t.hadamard(*parts)
-            case n.MatrixFunction():
-                return t.function(term.label, parts[0])
+            case n.Call():
+                return t.function(term.operator.name, *parts)
         raise Unsupported(f"the kernel has no {type(term).__name__}")
 
     def _divisor(self, term: n.Term) -> tuple[Poly, Poly]:
         """A value and its reciprocal: factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
-        exponent = term.args[1] if isinstance(term, n.Power) else None
+        exponent = term.args[1] if term.operator is ops.POWER else None
         if isinstance(exponent, n.Number) and n.is_whole(exponent) and exponent.value:
             p, reciprocal = (t.power(base, self.term(exponent)) for base in self._divisor(term.args[0]))
-        elif isinstance(term, n.Multiply) and all(factor.sort.is_scalar for factor in term.args):
+        elif term.operator is ops.MULTIPLY and all(factor.sort.is_scalar for factor in term.args):
             p, reciprocal = map(t.multiply, zip(*map(self._divisor, term.args), strict=True))
         else:
             reciprocal = t.inverse(p := self.term(term))
@@ -368,7 +367,7 @@ def is_false(formula: Formula) -> bool:
     return {"=": value != 0, "!=": value == 0, ">=": value < 0, ">": value <= 0}[formula.op]
 
 
-def _compared(difference: Poly, op: n.Operator) -> Relation:
+def _compared(difference: Poly, op: n.Sign) -> Relation:
     return Relation(-difference, op.replace("<", ">")) if op[0] == "<" else Relation(difference, op)
 
 
@@ -381,7 +380,3 @@ def _structure(node: object) -> str:
     if not isinstance(node, Basic):
         return repr(node)
     return f"{type(node).__name__}({', '.join(map(_structure, node._hashable_content()))})"
-
-
-def _has_big_o(node: n.Term | n.Relation) -> bool:
-    return any(isinstance(term, n.BigO) for term in n.walk(node))

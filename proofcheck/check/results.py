@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, get_args
 
-from proofcheck.claims.nodes import Operator, Relation, Symbol, Term
+from proofcheck.claims.nodes import Relation, Sign, Symbol, Term
 from proofcheck.claims.steps import Document, Hypothesis, Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample, Evidence
@@ -26,7 +26,7 @@ class Support:
     library: tuple[str, ...]
     provided: tuple[str, ...]
     # The lines that the step jumps over, if they were asked for; and an induction's variable, base and step.
-    lines: tuple[tuple[Operator, Term, str], ...] = ()
+    lines: tuple[tuple[Sign, Term, str], ...] = ()
     induction: tuple[Symbol, Relation, Relation] | None = None
 
 

@@ -1,28 +1,30 @@
 """Inert SymPy nodes. Stock SymPy reorders and cancels terms; these keep a line as its author wrote it.
 
-Every constructor checks sorts, and no constructor simplifies.
+An operator is a `Call` or a `Bind` of its record in the table. Every constructor checks sorts, and none simplifies.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, NoReturn, Self, TypeAlias, get_args
+from functools import cache, partial
+from typing import Any, Literal, NoReturn, Self, TypeAlias
 
 import sympy
 from sympy.core.symbol import Str
 from sympy.printing.pretty.stringpict import prettyForm
 
-from proofcheck.claims.sorts import SCALAR, SHARED, Sort, SortError
+from proofcheck import operators as ops
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.printing import Binding, Piece, bracketed
+from proofcheck.operators.sorts import SCALAR, SHARED, Sort, SortError
 
 Role: TypeAlias = Literal["real", "integer", "index", "small"]
-# "" is an unmarked Euclidean norm, and "any" an unmarked arbitrary one.
-NormKind: TypeAlias = Literal["", "2", "F", "1", "inf", "any"]
-Operator: TypeAlias = Literal["=", "<=", "<", ">=", ">", "!="]
+Sign: TypeAlias = Literal["=", "<=", "<", ">=", ">", "!="]
 Operand: TypeAlias = "Term | int | Fraction | Decimal"
+SIGNS = {"=": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "!=": r"\ne"}
 
 
 class Printed:
@@ -30,17 +32,18 @@ class Printed:
 
     __slots__ = ()
 
-    def _latex(self, printer: object = None) -> str:
-        from proofcheck.claims.printing import latex
+    def _piece(self) -> Piece:
+        raise NotImplementedError
 
-        return latex(self)
+    def _latex(self, printer: object = None) -> str:
+        return self._piece().text
 
     _sympystr = _sympyrepr = _latex
 
     def _pretty(self, printer: object = None) -> prettyForm:
         return prettyForm(self._latex(), binding=prettyForm.ATOM if isinstance(self, Leaf) else prettyForm.ADD)
 
-    # Without a method here a printer goes by the name of the class, and takes a node for SymPy's own Add or Sum.
+    # Without a method here a printer goes by the name of the class, and takes a node for SymPy's own Symbol or Number.
     def _refuse_printer(self, printer: object = None) -> NoReturn:
         raise ProofcheckError(f"{self} is a claim's term, which SymPy can print only as text or LaTeX")
 
@@ -52,9 +55,13 @@ class Printed:
 class Term(Printed, sympy.Expr):  # type: ignore[misc]
     """An expression with a sort."""
 
-    __slots__ = ("sort",)
+    __slots__ = ("is_whole", "operands", "operator", "sort")
     sort: Sort
+    operator: ops.Operator | ops.Binder | None  # of a Call or a Bind
+    operands: tuple[Term, ...]
+    is_whole: bool  # whether its form makes it a whole number
     args: tuple[Any, ...]
+    is_infinity = False
     is_commutative = False
     is_number = False
     _op_priority = 100.0
@@ -63,60 +70,87 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
     @classmethod
     def _make(cls, sort: Sort, *args: object) -> Self:
         node: Self = sympy.Expr.__new__(cls, *args)
-        node.sort = sort
+        node.sort, node.operator, node.is_whole = sort, None, False
+        node.operands = tuple(arg for arg in args if isinstance(arg, Term))
         return node
 
     @property
-    def operands(self) -> tuple[Term, ...]:
-        return tuple(arg for arg in self.args if isinstance(arg, Term))
+    def operand(self) -> Term:
+        """The first one: what stands under a sign, a norm or a function, or the base of a power."""
+        return self.operands[0]
+
+    @property
+    def exponent(self) -> Term:
+        return self.operands[1]
+
+    divisor = exponent
+
+    @property
+    def norm_kind(self) -> ops.NormKind | None:
+        """Which norm this term is, if it is one."""
+        return self.operator.norm if isinstance(self.operator, ops.Operator) else None
+
+    @property
+    def is_size(self) -> bool:
+        """Whether it is a norm or an absolute value."""
+        return self.operator is ops.ABS or self.norm_kind is not None
+
+    @property
+    def addends(self) -> tuple[Term, ...]:
+        """The operands of a sum. Any other term is its own only addend."""
+        return self.operands if self.operator is ops.ADD else (self,)
+
+    @property
+    def factors(self) -> tuple[Term, ...]:
+        return self.operands if self.operator is ops.MULTIPLY else (self,)
 
     @property
     def T(self) -> Term:
-        return Transpose(self)
+        return Call(ops.TRANSPOSE, self)
 
     def __add__(self, other: Operand) -> Term:
-        return Add(*self.args, other) if isinstance(self, Add) else Add(self, other)
+        return Call(ops.ADD, *self.addends, other)
 
     def __radd__(self, other: Operand) -> Term:
-        return Add(other, self)
+        return Call(ops.ADD, other, self)
 
     def __sub__(self, other: Operand) -> Term:
-        return self + Negate(other)
+        return self + Call(ops.NEGATE, other)
 
     def __rsub__(self, other: Operand) -> Term:
-        return Add(other, Negate(self))
+        return Call(ops.ADD, other, Call(ops.NEGATE, self))
 
     def __mul__(self, other: Operand) -> Term:
-        return Multiply(*self.args, other) if isinstance(self, Multiply) else Multiply(self, other)
+        return Call(ops.MULTIPLY, *self.factors, other)
 
     def __rmul__(self, other: Operand) -> Term:
-        return Multiply(other, self)
+        return Call(ops.MULTIPLY, other, self)
 
     __matmul__ = __mul__
     __rmatmul__ = __rmul__
 
     def __truediv__(self, other: Operand) -> Term:
-        return Divide(self, other)
+        return Call(ops.DIVIDE, self, other)
 
     def __rtruediv__(self, other: Operand) -> Term:
-        return Divide(other, self)
+        return Call(ops.DIVIDE, other, self)
 
     def __pow__(self, other: Operand) -> Term:
-        return Power(self, other)
+        return Call(ops.POWER, self, other)
 
     def __rpow__(self, other: Operand) -> Term:
         if isinstance(other, float):  # Python 3.11 turns a Fraction base into a float on the way here
             raise ProofcheckError(f"the base {other!r} is not exact: write sympy.Rational({str(other)!r}) or a Decimal")
-        return Power(other, self)
+        return Call(ops.POWER, other, self)
 
     def __neg__(self) -> Term:
-        return Negate(self)
+        return Call(ops.NEGATE, self)
 
     def __pos__(self) -> Term:
         return self
 
     def __abs__(self) -> Term:
-        return Abs(self)
+        return Call(ops.ABS, self)
 
     def __le__(self, other: Operand) -> Relation:
         return Relation(self, "<=", other)
@@ -158,18 +192,22 @@ class Leaf(Term):
     def func(self) -> Self:
         return self
 
+    def _piece(self) -> Piece:
+        return _name(self.fields[0])
+
 
 class Number(Leaf):
     """A non-negative decimal, as spelled. Signs and fractions are nodes of their own."""
 
+    value: Fraction
+
     def __new__(cls, digits: str) -> Self:
         if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", digits):
             raise ProofcheckError(f"{digits!r} is not a decimal number")
-        return cls._leaf(SCALAR, digits)
-
-    @property
-    def value(self) -> Fraction:
-        return Fraction(self.fields[0])
+        node = cls._leaf(SCALAR, digits)
+        node.value = Fraction(digits)
+        node.is_whole = node.value.denominator == 1
+        return node
 
 
 class Symbol(Leaf):
@@ -185,6 +223,7 @@ class Symbol(Leaf):
             raise SortError(f"{name} is a {sort}, so it cannot be {role}")
         node = cls._leaf(sort, name, sort, role, serial)
         node.name, node.role, node.serial = name, role, serial
+        node.is_whole = role in ("integer", "index")
         return node
 
     @property
@@ -200,13 +239,16 @@ class Dimension(Leaf):
 
     def __new__(cls, name: str, key: str = SHARED) -> Self:
         node = cls._leaf(SCALAR, name, key)
-        node.name, node.key = name, key
+        node.name, node.key, node.is_whole = name, key, True
         return node
 
 
 class Identity(Leaf):
     def __new__(cls, key: str = SHARED) -> Self:
         return cls._leaf(Sort(key, key), key)
+
+    def _piece(self) -> Piece:
+        return Piece(f"I_{{{self.sort.rows}}}" if self.sort.rows else "I")
 
 
 class Zero(Leaf):
@@ -215,12 +257,20 @@ class Zero(Leaf):
     def __new__(cls, sort: Sort) -> Self:
         return cls._leaf(sort, sort)
 
+    def _piece(self) -> Piece:
+        return Piece("0")
+
 
 class Infinity(Leaf):
     """Only the upper limit of a sum."""
 
+    is_infinity = True
+
     def __new__(cls) -> Self:
         return cls._leaf(SCALAR)
+
+    def _piece(self) -> Piece:
+        return Piece(r"\infty")
 
 
 class Head(Printed, sympy.Atom):  # type: ignore[misc]
@@ -244,6 +294,9 @@ class Head(Printed, sympy.Atom):  # type: ignore[misc]
         return self.name, self.sort, self.domain, self.serial
 
     __getnewargs__ = _hashable_content
+
+    def _piece(self) -> Piece:
+        return Piece(re.sub(r"#[1-9]", r"\\bullet", self.name))
 
     def __call__(self, *arguments: Operand) -> Term:
         return Apply(self, *arguments)
@@ -271,7 +324,7 @@ class Apply(Term):
         if len(terms) != head.indices + len(head.domain):
             raise SortError(f"{head} takes {head.indices} indices and {len(head.domain)} arguments")
         for index in terms[: head.indices]:
-            if not is_whole(index):
+            if not index.is_whole:
                 raise SortError(f"the index {index} of {head} is not a whole number")
         arguments = [fit(term, sort) for term, sort in zip(terms[head.indices :], head.domain, strict=True)]
         for argument, sort in zip(arguments, head.domain, strict=True):
@@ -286,228 +339,104 @@ class Apply(Term):
 
     @property
     def indices(self) -> tuple[Term, ...]:
-        return self.args[1 : 1 + self.head.indices]
+        return self.operands[: self.head.indices]
 
     @property
     def arguments(self) -> tuple[Term, ...]:
-        return self.args[1 + self.head.indices :]
-
-
-class Add(Term):
-    """A sum of two or more terms. A subtracted term is a `Negate`."""
-
-    def __new__(cls, *operands: Operand) -> Self:
-        terms = _alike("add", operands)
-        return cls._make(terms[0].sort, *terms)
-
-
-class Negate(Term):
-    def __new__(cls, operand: Operand) -> Self:
-        term = as_term(operand)
-        return cls._make(term.sort, term)
-
-
-class Multiply(Term):
-    """A product, in order. Scalars may stand anywhere, and a row times a column is a scalar."""
-
-    def __new__(cls, *operands: Operand) -> Self:
-        factors = [as_term(operand) for operand in operands]
-        fixed = [i for i, f in enumerate(factors) if not f.sort.is_scalar and not _is_flexible(f)]
-        for i, factor in enumerate(factors):
-            if fixed and factor.sort.is_square and i not in fixed:
-                before = [j for j in fixed if j < i and not factors[j].sort.is_vector]
-                key = factors[before[-1]].sort.columns if before else factors[fixed[0]].sort.rows
-                factors[i] = fit(factor, Sort(key, key))
-        sort = SCALAR
-        for factor in factors:
-            if sort.is_scalar:
-                sort = factor.sort
-            elif not factor.sort.is_scalar:
-                if sort.columns != factor.sort.rows:
-                    raise SortError(f"cannot multiply a {sort} by {factor}, which is a {factor.sort}")
-                sort = Sort(sort.rows, factor.sort.columns)
-        return cls._make(sort, *factors)
-
-
-class Divide(Term):
-    """Defined where the scalar denominator is not 0."""
-
-    def __new__(cls, numerator: Operand, denominator: Operand) -> Self:
-        top = as_term(numerator)
-        return cls._make(top.sort, top, _scalar("a denominator", denominator))
-
-
-class Power(Term):
-    """A power of a scalar, or a whole power of a square matrix. `A ** -1` is the inverse, and 0⁰ is 1.
-
-    A negative exponent needs an invertible base. A scalar base may be negative only under a whole exponent.
-    """
-
-    def __new__(cls, base: Operand, exponent: Operand) -> Self:
-        term, power = as_term(base), _scalar("an exponent", exponent)
-        if term.sort.rows != term.sort.columns:
-            raise SortError(f"{term} is a {term.sort}, which has no powers")
-        if term.sort.is_square and not is_whole(power):
-            raise SortError(f"a power of the matrix {term} needs a whole exponent, not {power}")
-        return cls._make(term.sort, term, power)
-
-
-class Transpose(Term):
-    def __new__(cls, operand: Operand) -> Self:
-        term = as_term(operand)
-        return cls._make(term.sort.transposed, term)
-
-
-class Norm(Term):
-    """A vector norm or the operator norm that it induces, or the Frobenius norm. Of a scalar, its absolute value."""
-
-    def __new__(cls, operand: Operand, kind: NormKind | Str = "") -> Self:
-        term, name = as_term(operand), str(kind)
-        if name not in get_args(NormKind):
-            raise SortError(f"there is no norm {name!r}: use one of 2, F, 1 and inf")
-        if term.sort.is_row and name in ("1", "inf", "any"):
-            raise SortError(f"this norm of the row {term} is ambiguous: write the norm of its transpose")
-        return cls._make(SCALAR, term, Str(name))
+        return self.operands[self.head.indices :]
 
     @property
-    def kind(self) -> NormKind:
-        kind: NormKind = self.args[1].name
-        return kind
+    def member(self) -> str:
+        """The head's name, with the indices filled in."""
+        return re.sub(r"#([1-9])", lambda slot: latex(self.indices[int(slot[1]) - 1]), self.head.name)
+
+    def _piece(self) -> Piece:
+        return _name(self.member + (bracketed(a._piece() for a in self.arguments) if self.arguments else ""))
 
 
-class Inner(Term):
-    """The Euclidean inner product of two vectors."""
+class _Operation(Term):
+    """A record of the table, applied. SymPy sees the operands as `args`, and the record as part of `func`."""
 
-    def __new__(cls, left: Operand, right: Operand) -> Self:
-        terms = _alike("take the inner product of", (left, right))
-        if not terms[0].sort.is_vector:
-            raise SortError(f"an inner product needs vectors, and {terms[0]} is a {terms[0].sort}")
-        return cls._make(SCALAR, *terms)
+    operator: ops.Operator | ops.Binder
 
+    @property
+    def func(self) -> Callable[..., Term]:
+        return _constructor(self.operator)
 
-class ScalarFunction(Term):
-    label: ClassVar[str]
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.operator.key, *self.args
 
-    def __new__(cls, operand: Operand) -> Self:
-        return cls._make(SCALAR, _scalar(f"the argument of {cls.label}", operand))
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return _restored, (self.operator.key, *self.args)
 
-
-class Abs(ScalarFunction):
-    label = "an absolute value"
+    def _piece(self) -> Piece:
+        return self.operator.latex(*(operand._piece() for operand in self.operands))
 
 
-class Sqrt(ScalarFunction):
-    label = "a square root"
+@cache
+def _constructor(operator: ops.Operator | ops.Binder) -> Callable[..., Term]:
+    return partial(Bind, operator) if isinstance(operator, ops.Binder) else partial(Call, operator)
 
 
-class Exp(ScalarFunction):
-    label = "exp"
+def _restored(key: str, *operands: Term) -> Term:
+    return _constructor(ops.BY_KEY[key])(*operands)
 
 
-class Log(ScalarFunction):
-    label = "log"
+class Call(_Operation):
+    operator: ops.Operator
+
+    def __new__(cls, operator: ops.Operator, *operands: Operand) -> Self:
+        terms = [as_term(operand) for operand in operands]
+        if operator.same_sorts:
+            terms = _alike(operator.same_sorts, terms)
+        elif operator is ops.MULTIPLY:
+            terms = _fitted_factors(terms)
+        node = cls._make(operator.sort(*terms), *terms)
+        node.operator = operator
+        keeps_whole = operator.keeps_whole or (operator is ops.POWER and isinstance(node.exponent, Number))
+        node.is_whole = keeps_whole and all(term.is_whole for term in terms)
+        return node
 
 
-class Extremum(Term):
-    def __new__(cls, *operands: Operand) -> Self:
-        if not operands:
-            raise SortError("max and min need at least one argument")
-        return cls._make(SCALAR, *(_scalar("an argument of max or min", operand) for operand in operands))
+class Bind(_Operation):
+    """`variable` is a symbol of any sort that is bound in the body, and not in the limits."""
 
+    operator: ops.Binder
+    body: Term
+    variable: Symbol
+    limits: tuple[Term, ...]
 
-class Max(Extremum):
-    pass
+    def __new__(cls, binder: ops.Binder, body: Operand, variable: Symbol, *limits: Operand) -> Self:
+        if not isinstance(variable, Symbol):
+            raise SortError(f"the variable {variable} of a {binder.name} must be a symbol, such as an index")
+        term, ends = as_term(body), tuple(map(as_term, limits))
+        node = cls._make(binder.sort(term, variable, *ends), term, variable, *ends)
+        node.operator, node.body, node.variable, node.limits = binder, term, variable, ends
+        return node
 
+    @property
+    def lower(self) -> Term:
+        return self.limits[0]
 
-class Min(Extremum):
-    pass
+    @property
+    def upper(self) -> Term:
+        return self.limits[1]
 
-
-class Iterated(Term):
-    """A sum or product over `variable`, an index that is bound here and has no range but these limits."""
-
-    body = property(lambda self: self.args[0])
-    variable = property(lambda self: self.args[1])
-    lower = property(lambda self: self.args[2])
-    upper = property(lambda self: self.args[3])
-
-    def __new__(cls, body: Operand, variable: Symbol, lower: Operand, upper: Operand) -> Self:
-        term, first, last = as_term(body), as_term(lower), as_term(upper)
-        if not isinstance(variable, Symbol) or not is_whole(variable):
-            raise SortError(f"the variable {variable} of a sum or product must be an index")
-        if not is_whole(first) or not (is_whole(last) or (cls is Sum and isinstance(last, Infinity))):
-            raise SortError(f"the limits {first} and {last} must be whole numbers")
-        if cls is Product and not term.sort.is_scalar:
-            raise SortError(f"the order of the factors {term} in a product is ambiguous: define it by a recursion")
-        return cls._make(term.sort, term, variable, first, last)
-
-
-class Sum(Iterated):
-    pass
-
-
-class Product(Iterated):
-    pass
-
-
-class BigO(Term):
-    """A term whose size is at most a constant times |bound|. `like` is a zero that carries its sort."""
-
-    def __new__(cls, bound: Operand, like: Operand = 0) -> Self:
-        zero = as_term(like)
-        return cls._make(zero.sort, _scalar("the argument of O", bound), zero)
-
-
-class Hadamard(Term):
-    """The entrywise product of two matrices."""
-
-    def __new__(cls, left: Operand, right: Operand) -> Self:
-        terms = _alike("multiply entrywise", (left, right))
-        if not terms[0].sort.is_matrix:
-            raise SortError(f"an entrywise product needs matrices, and {terms[0]} is a {terms[0].sort}")
-        return cls._make(terms[0].sort, *terms)
-
-
-class MatrixFunction(Term):
-    """A built-in function of a square matrix, written `\\operatorname{label}(X)`."""
-
-    label: ClassVar[str]
-
-    def __new__(cls, operand: Operand) -> Self:
-        term = as_term(operand)
-        if not term.sort.is_square:
-            raise SortError(f"{cls.label} needs a square matrix, and {term} is a {term.sort}")
-        return cls._make(SCALAR if cls is MaxAbs else term.sort, term)
-
-
-class MaxAbs(MatrixFunction):
-    """The largest absolute value of an entry."""
-
-    label = "maxabs"
-
-
-class Eigenvalues(MatrixFunction):
-    """The diagonal matrix of the eigenvalues of a symmetric matrix, in ascending order."""
-
-    label = "eigval"
-
-
-class Eigenvectors(MatrixFunction):
-    """Some orthogonal matrix of eigenvectors that go with `Eigenvalues`. No witness may rest on which one."""
-
-    label = "eigvec"
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        return {name for name in names_in(self) if isinstance(name, Symbol)}
 
 
 class Relation(Printed, sympy.Basic):  # type: ignore[misc]
     lhs: Term
-    op: Operator
+    op: Sign
     rhs: Term
 
-    def __new__(cls, lhs: Operand, op: Operator | Str, rhs: Operand) -> Self:
-        left, right = _alike("compare", (lhs, rhs))
+    def __new__(cls, lhs: Operand, op: Sign | Str, rhs: Operand) -> Self:
+        left, right = _alike("compare", [as_term(lhs), as_term(rhs)])
         name: Any = str(op)
-        if name not in get_args(Operator):
-            raise ProofcheckError(f"{name!r} is not a relation: use one of {', '.join(get_args(Operator))}")
+        if name not in SIGNS:
+            raise ProofcheckError(f"{name!r} is not a relation: use one of {', '.join(SIGNS)}")
         if name not in ("=", "!=") and not left.sort.is_scalar:
             raise SortError(f"an inequality needs scalars, and {left} is a {left.sort}")
         relation: Self = sympy.Basic.__new__(cls, left, Str(name), right)
@@ -517,6 +446,9 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
     @property
     def operands(self) -> tuple[Term, ...]:
         return self.lhs, self.rhs
+
+    def _piece(self) -> Piece:
+        return Piece(f"{latex(self.lhs)} {SIGNS[self.op]} {latex(self.rhs)}")
 
     def __bool__(self) -> NoReturn:
         raise ProofcheckError(f"the claim {self} has no truth value in Python: write a <= b <= c as two claims")
@@ -528,25 +460,39 @@ def as_term(value: object) -> Term:
         return value
     if isinstance(value, Decimal) and value.is_finite():
         digits = Number(format(value.copy_abs(), "f"))
-        return Negate(digits) if value < 0 else digits
+        return Call(ops.NEGATE, digits) if value < 0 else digits
     if isinstance(value, int | Fraction | sympy.Rational) and not isinstance(value, bool):
         top, bottom = Number(str(abs(value.numerator))), value.denominator
-        size = top if bottom == 1 else Divide(top, bottom)
-        return Negate(size) if value < 0 else size
+        size = top if bottom == 1 else Call(ops.DIVIDE, top, bottom)
+        return Call(ops.NEGATE, size) if value < 0 else size
     if isinstance(value, float):
         raise ProofcheckError(f"the float {value!r} is not exact: write Fraction({str(value)!r})")
     raise ProofcheckError(f"{value!r} is a {type(value).__name__}, not a term: use declared symbols and exact numbers")
 
 
-def is_whole(term: Term) -> bool:
-    """Whether the form of the term makes it a whole number."""
-    if isinstance(term, Number):
-        return term.value.denominator == 1
-    if isinstance(term, Symbol):
-        return term.role in ("integer", "index")
-    if isinstance(term, Power):
-        return isinstance(term.args[1], Number) and all(map(is_whole, term.operands))
-    return isinstance(term, Dimension) or (isinstance(term, Add | Negate | Multiply) and all(map(is_whole, term.args)))
+def latex(node: Printed) -> str:
+    """In the author's order of terms. The reader reads it back to the same claim."""
+    return node._piece().text
+
+
+def _name(text: str) -> Piece:
+    return Piece(text, Binding.SCRIPTED if re.search(r"[\^']", text) else Binding.ATOM)
+
+
+def norm(term: Operand, kind: ops.NormKind) -> Term:
+    return Call(ops.NORMS[kind], term)
+
+
+def added(terms: Sequence[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else Call(ops.ADD, *terms)
+
+
+def multiplied(factors: Sequence[Term]) -> Term:
+    return factors[0] if len(factors) == 1 else Call(ops.MULTIPLY, *factors)
+
+
+def is_whole(term: object) -> bool:
+    return isinstance(term, Term) and term.is_whole
 
 
 def fit(term: Term, sort: Sort) -> Term:
@@ -555,13 +501,13 @@ def fit(term: Term, sort: Sort) -> Term:
         return term
     if isinstance(term, Number | Zero):
         return Zero(sort)
-    if isinstance(term, BigO):
-        return BigO(term.args[0], Zero(sort))
+    if term.operator is ops.BIG_O:
+        return Call(ops.BIG_O, term.operand, Zero(sort))
     if isinstance(term, Identity):
         return Identity(sort.rows) if sort.is_square else term
-    parts = list(term.args)
+    parts = list(term.operands)
     flexible = [i for i, part in enumerate(parts) if _is_flexible(part)]
-    if not isinstance(term, Add):
+    if term.operator is not ops.ADD:
         flexible = [i for i in flexible if not parts[i].sort.is_scalar] or flexible[:1]
     for i in flexible:
         parts[i] = fit(parts[i], sort)
@@ -570,17 +516,17 @@ def fit(term: Term, sort: Sort) -> Term:
 
 
 def _is_flexible(term: Term) -> bool:
-    if isinstance(term, Add | Negate | Transpose):
-        return all(map(_is_flexible, term.args))
-    if isinstance(term, Multiply):
-        return any(map(_is_flexible, term.args)) and all(f.sort.is_scalar or _is_flexible(f) for f in term.args)
-    if isinstance(term, Divide) or (isinstance(term, Power) and term.sort.is_square):
-        return _is_flexible(term.args[0])
-    return isinstance(term, Identity | Zero | BigO) or (isinstance(term, Number) and term.value == 0)
+    operator, parts = term.operator, term.operands
+    if operator in (ops.ADD, ops.NEGATE, ops.TRANSPOSE):
+        return all(map(_is_flexible, parts))
+    if operator is ops.MULTIPLY:
+        return any(map(_is_flexible, parts)) and all(part.sort.is_scalar or _is_flexible(part) for part in parts)
+    if operator is ops.DIVIDE or (operator is ops.POWER and term.sort.is_square):
+        return _is_flexible(term.operand)
+    return operator is ops.BIG_O or isinstance(term, Identity | Zero) or (isinstance(term, Number) and term.value == 0)
 
 
-def _alike(action: str, operands: tuple[Operand, ...]) -> list[Term]:
-    terms = [as_term(operand) for operand in operands]
+def _alike(action: str, terms: list[Term]) -> list[Term]:
     if len({term.sort for term in terms}) == 1:
         return terms
     model = min(terms, key=lambda term: (_is_flexible(term), term.sort.is_scalar))
@@ -591,11 +537,19 @@ def _alike(action: str, operands: tuple[Operand, ...]) -> list[Term]:
     return terms
 
 
-def _scalar(what: str, operand: Operand) -> Term:
-    term = as_term(operand)
-    if not term.sort.is_scalar:
-        raise SortError(f"{what} must be a scalar, and {term} is a {term.sort}")
-    return term
+def _fitted_factors(factors: list[Term]) -> list[Term]:
+    """An identity takes its size from the factors around it."""
+    fixed = [i for i, factor in enumerate(factors) if not factor.sort.is_scalar and not _is_flexible(factor)]
+    for i, factor in enumerate(factors):
+        if fixed and factor.sort.is_square and i not in fixed:
+            before = [j for j in fixed if j < i and not factors[j].sort.is_vector]
+            key = factors[before[-1]].sort.columns if before else factors[fixed[0]].sort.rows
+            factors[i] = fit(factor, Sort(key, key))
+    return factors
+
+
+def has_big_o(node: Term | Relation) -> bool:
+    return any(term.operator is ops.BIG_O for term in walk(node))
 
 
 def walk(node: Term | Relation) -> Iterator[Term]:
@@ -611,25 +565,24 @@ def names_in(node: Term | Relation) -> dict[Symbol | Head | Dimension, None]:
     """The free symbols, heads and dimensions, in order of first appearance."""
     if isinstance(node, Symbol | Dimension):
         return {node: None}
-    if isinstance(node, Iterated):
-        inside = {name: None for name in names_in(node.body) if name != node.variable}
-        return inside | names_in(node.lower) | names_in(node.upper)
     found: dict[Symbol | Head | Dimension, None] = {node.head: None} if isinstance(node, Apply) else {}
-    for operand in node.operands:
+    if isinstance(node, Bind):
+        found = {name: None for name in names_in(node.body) if name != node.variable}
+    for operand in node.limits if isinstance(node, Bind) else node.operands:
         found |= names_in(operand)
     return found
 
 
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
-    """Replace free symbols, all at once, without capture by the variable of a sum."""
+    """Replace free symbols, all at once, without capture by a bound variable."""
     if isinstance(term, Leaf):
         return values.get(term, term) if isinstance(term, Symbol) else term
-    if isinstance(term, Iterated):
+    if isinstance(term, Bind):
         variable = term.variable
         taken = {name for value in (term, *values.values()) for name in names_in(value)}
         while variable in taken:
-            variable = Symbol(variable.name + "'", SCALAR, variable.role)
+            variable = Symbol(variable.name + "'", variable.sort, variable.role)
         body = substitute(term.body, {**values, term.variable: variable})
-        return type(term)(body, variable, substitute(term.lower, values), substitute(term.upper, values))
+        return Bind(term.operator, body, variable, *(substitute(limit, values) for limit in term.limits))
     rebuilt: Term = term.func(*(substitute(a, values) if isinstance(a, Term) else a for a in term.args))
     return rebuilt

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import Relation, Symbol, Term
 
@@ -62,7 +63,7 @@ class Property:
     name: PropertyName
     terms: tuple[Term, ...]
     variables: tuple[Symbol, ...] = ()
-    norm: n.NormKind = ""
+    norm: ops.NormKind = ""
 
 
 Statement: TypeAlias = Relation | Forall | Definition | Property
@@ -98,11 +99,14 @@ def _matrix_equations(name: PropertyName, matrix: Term) -> list[tuple[Term, Term
     if name == "symmetric":
         return [(matrix.T, matrix)]
     if name == "invertible":
-        return [(n.Multiply(matrix, matrix**-1), identity)]
+        return [(n.Call(ops.MULTIPLY, matrix, matrix**-1), identity)]
     if name == "diagonal":
-        return [(n.Hadamard(identity, matrix), matrix)]
-    orthogonal: list[tuple[Term, Term]] = [(matrix.T * matrix, identity), (n.Multiply(matrix, matrix.T), identity)]
-    return orthogonal if name == "orthogonal" else [*orthogonal, (n.Hadamard(matrix, matrix), matrix)]
+        return [(n.Call(ops.HADAMARD, identity, matrix), matrix)]
+    orthogonal: list[tuple[Term, Term]] = [
+        (matrix.T * matrix, identity),
+        (n.Call(ops.MULTIPLY, matrix, matrix.T), identity),
+    ]
+    return orthogonal if name == "orthogonal" else [*orthogonal, (n.Call(ops.HADAMARD, matrix, matrix), matrix)]
 
 
 def _map_inequalities(statement: Property) -> tuple[Forall, ...]:
@@ -114,13 +118,13 @@ def _map_inequalities(statement: Property) -> tuple[Forall, ...]:
     at_u, constant = statement.terms[0], statement.terms[-1]
     at_v = n.substitute(at_u, {u: v})
     if statement.name == "lipschitz":
-        return (Forall((u, v), n.Norm(at_u - at_v, statement.norm) <= constant * n.Norm(u - v, statement.norm)),)
+        return (Forall((u, v), n.norm(at_u - at_v, statement.norm) <= constant * n.norm(u - v, statement.norm)),)
     slope = statement.terms[1]
-    gap = at_v - at_u - (slope * (v - u) if u.sort.is_scalar else n.Inner(slope, v - u))
+    gap = at_v - at_u - (slope * (v - u) if u.sort.is_scalar else n.Call(ops.INNER, slope, v - u))
     if statement.name == "convex":
         return (Forall((u, v), gap >= 0),)
-    square = constant / 2 * n.Norm(v - u, "2") ** 2
+    square = constant / 2 * n.norm(v - u, "2") ** 2
     if statement.name == "strongly convex":
         return (Forall((u, v), gap >= square),)
-    steady_slope = n.Norm(slope - n.substitute(slope, {u: v}), "2") <= constant * n.Norm(u - v, "2")
+    steady_slope = n.norm(slope - n.substitute(slope, {u: v}), "2") <= constant * n.norm(u - v, "2")
     return Forall((u, v), abs(gap) <= square), Forall((u, v), steady_slope)

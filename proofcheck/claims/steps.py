@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from proofcheck.claims.nodes import Apply, BigO, Head, Relation, Symbol, Term, names_in, walk
+from proofcheck.claims.nodes import Apply, Head, Relation, Symbol, Term, has_big_o, names_in
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -70,7 +70,7 @@ class Context:
         if name in _seen:
             return False
         if name in self.definitions:
-            if any(isinstance(part, BigO) for d in self.definitions[name] for part in walk(d.value)):
+            if any(has_big_o(definition.value) for definition in self.definitions[name]):
                 return True
             used = (other for d in self.definitions[name] for other in names_of(d))
             if any(self.varies(other, _seen | {name}) for other in used):
@@ -107,7 +107,7 @@ class Step:
     place: Place
     context: Context
     lhs: str  # LaTeX, as read
-    op: str  # an `Operator`, or the LaTeX of a relation that has no reading
+    op: str  # a `Sign`, or the LaTeX of a relation that has no reading
     rhs: str
     relation: Relation | None = None
     unread: Unread | None = None

@@ -15,7 +15,7 @@ import hypothesis
 import pytest
 
 from proofcheck.check import DocumentResult, check_document
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.steps import Document, Step
 from proofcheck.cli.options import Reading
 from proofcheck.cli.project import find_project

@@ -12,7 +12,6 @@ import numpy as np
 from mpmath import libmp
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import Sort
 from proofcheck.claims.statements import Forall, Name
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
@@ -32,6 +31,7 @@ from proofcheck.numeric.instances.padding import free_entries, written_out
 from proofcheck.numeric.instances.theory import split
 from proofcheck.numeric.refute import refuting
 from proofcheck.numeric.refute.showing import member_name
+from proofcheck.operators.sorts import Sort
 
 _MAX_ENTRIES = 100_000  # of a padded value that is written out
 _TINY = mp.mpf(10) ** -12  # the small parameter of a pinned family

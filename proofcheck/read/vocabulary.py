@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from proofcheck import operators as ops
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -85,7 +87,7 @@ WRAPPERS = commands(
     mathrlap lefteqn shoveleft shoveright mathnormal smashoperator bbox Aboxed fbox"""
 )
 LABELLED = commands("underbrace overbrace underbracket overbracket cancel bcancel xcancel")
-FUNCTIONS = commands("exp log ln max min")
+FUNCTIONS = frozenset(name for operator in ops.OPERATORS for name in operator.spellings if "{" not in name)
 OUTSIDE = END_MARKS | commands(
     """int iint iiint oint lim limsup liminf sup inf arg det dim ker deg gcd Pr sin cos tan cot sec csc sinh cosh tanh
     coth arcsin arccos arctan lg partial binom choose pm mp circ otimes oplus cup cap bigcup bigcap setminus emptyset

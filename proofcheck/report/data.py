@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from proofcheck.check import DocumentResult, summarise
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.steps import Hypothesis
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.numeric import Counterexample, Evidence

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import OPERATORS, latex
-from proofcheck.claims.sorts import SHARED, UNIT, Sort
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.operators.sorts import SHARED, UNIT, Sort
 from proofcheck.report.phrases import Math, Phrase, listed, map_name
 
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
@@ -90,9 +90,9 @@ class Setting:
             elif latex(bound.rhs) == spelled:
                 ends.setdefault(_MIRRORED[bound.op][0], (_MIRRORED[bound.op], bound.lhs, bound))
         stated = [ends[side] for side in "><" if side in ends] or list(ends.values())[:1]
-        text = spelled + "".join(f" {OPERATORS[op]} {latex(limit)}" for op, limit, _ in stated[-1:])
+        text = spelled + "".join(f" {SIGNS[op]} {latex(limit)}" for op, limit, _ in stated[-1:])
         if len(stated) == 2:
-            text = f"{latex(stated[0][1])} {OPERATORS[_MIRRORED[stated[0][0]]]} {text}"
+            text = f"{latex(stated[0][1])} {SIGNS[_MIRRORED[stated[0][0]]]} {text}"
         return text, tuple(bound for _, _, bound in stated)
 
 
@@ -204,7 +204,7 @@ def _norm(any_norm: bool) -> str:
 def _reads_any_norm(hypothesis: Hypothesis, otherwise: bool) -> bool:
     """An unmarked norm is the one that was in force where the hypothesis stood."""
     statement = hypothesis.statement
-    kinds = {part.kind for term in terms_of(statement) for part in n.walk(term) if isinstance(part, n.Norm)}
+    kinds = {part.norm_kind for term in terms_of(statement) for part in n.walk(term) if part.norm_kind is not None}
     if isinstance(statement, Property) and statement.name == "lipschitz":
         kinds.add(statement.norm)
     return "any" in kinds or (otherwise and "" not in kinds)

@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.check import DocumentResult, StepResult
-from proofcheck.claims.nodes import Dimension, Term
-from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.nodes import SIGNS, Dimension, Term, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.report import phrases
@@ -151,7 +150,7 @@ class _Writer:
         rules = [rule for rule in support.rules if rule not in said]
         yield from _induction(self._outcomes[position], "By induction on ")
         if self._expand and len(support.lines) > 1 and not support.induction:
-            lines = [(OPERATORS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
+            lines = [(SIGNS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
             yield from _aligned(step.relation.lhs, lines, _condition(step))
             rules = []
         named = escaped(", ".join(dict.fromkeys([*rules, *support.library])))
@@ -166,7 +165,7 @@ class _Writer:
         steps = [self._outcomes[position].step for position in run]
         yield from _comments(step_directives(steps[0]))
         if steps[0].relation is None:
-            sign = OPERATORS.get(steps[0].op, r"\approx")
+            sign = SIGNS.get(steps[0].op, r"\approx")
             yield rf"\[ {{?}} {sign} {{?}} \tag*{{\footnotesize\bfseries not read}} \]"
             return
         lines: list[tuple[str, Term, str]] = []
@@ -176,9 +175,9 @@ class _Writer:
                 continue
             jumped = outcome.support.lines if outcome.support and reasons and self._expand else ()
             if len(jumped) > 1 and not (step.name or step.applies):
-                lines += [(OPERATORS[op], term, _tag(escaped(reason))) for op, term, reason in jumped]
+                lines += [(SIGNS[op], term, _tag(escaped(reason))) for op, term, reason in jumped]
                 continue
-            sign = OPERATORS[step.op] if outcome.support else rf"\overset{{?}}{{{OPERATORS[step.op]}}}"
+            sign = SIGNS[step.op] if outcome.support else rf"\overset{{?}}{{{SIGNS[step.op]}}}"
             comments = "".join(f"{comment}\n" for comment in _comments(step_directives(step))) * (position != run[0])
             lines.append((comments + sign, step.relation.rhs, _tag(self._reason(position)) if reasons else ""))
         has_doubt = any(step.doubt and not self._outcomes[at].support for at, step in zip(run, steps, strict=True))
@@ -255,7 +254,7 @@ def _conclusion(outcomes: Sequence[StepResult]) -> str | None:
     ops = {outcome.step.op for outcome in outcomes} - {"="} or {"="}
     op = next((op for op in ("=", "<=", "<", ">=", ">") if ops <= {op, op + "="} and op in ops), None)
     first, last = outcomes[0].step.relation, outcomes[-1].step.relation
-    return None if op is None or first is None or last is None else f"{first.lhs} {OPERATORS[op]} {last.rhs}"
+    return None if op is None or first is None or last is None else f"{first.lhs} {SIGNS[op]} {last.rhs}"
 
 
 def _ranged(tags: Iterable[str]) -> Iterator[str]:

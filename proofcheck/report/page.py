@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from proofcheck.check import DocumentResult, summarise
-from proofcheck.claims.printing import OPERATORS
+from proofcheck.claims.nodes import SIGNS
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.report import phrases, text
@@ -43,7 +43,7 @@ def _macros() -> Any:
     )
     environment.filters |= {"math": lambda node: mathml(str(node)), "phrase": _phrase}
     helpers = {"phrases": phrases, "text": text, "summarise": summarise, "chains": _chains, "histogram": _histogram}
-    return environment.get_template("page.html", globals=helpers | {"signs": _SIGNS, "operators": OPERATORS}).module
+    return environment.get_template("page.html", globals=helpers | {"signs": _SIGNS, "operators": SIGNS}).module
 
 
 def _phrase(phrase: phrases.Phrase) -> Markup:

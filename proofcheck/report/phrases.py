@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
@@ -47,9 +47,7 @@ def counted(number: int, noun: str) -> str:
 
 def map_name(value: n.Term) -> str:
     """H_k, from its value H_k(u)."""
-    if not isinstance(value, n.Apply):
-        return latex(value)
-    return re.sub(r"#([1-9])", lambda slot: latex(value.args[int(slot[1])]), value.head.name)
+    return value.member if isinstance(value, n.Apply) else latex(value)
 
 
 def stated(statement: Statement) -> Phrase:

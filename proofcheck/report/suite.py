@@ -11,8 +11,7 @@ from pathlib import Path
 
 from proofcheck import numeric
 from proofcheck.check import DocumentResult, StepResult
-from proofcheck.claims.nodes import Symbol
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import Symbol, latex
 from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import Counterexample
@@ -87,9 +86,9 @@ class _Writer:
         )
 
     def _body(self, step: Step, constant: str) -> list[str]:
-        if step.relation is None or not suite_code.can_be_written_out(step.relation) or numeric.is_padded(step):
+        lines = None if step.relation is None else suite_code.statements(step.relation)
+        if lines is None or numeric.is_padded(step):
             return [f"assert instance.satisfies({constant}.relation)"]
-        lines = suite_code.statements(step.relation)
         self.used |= {"holds", *re.findall(r"\b(mp(?=\.)|hadamard(?=\())", "\n".join(lines))}
         return [*lines, f'assert holds(lhs, "{step.op}", rhs, instance.tolerance)']
 
@@ -111,6 +110,7 @@ def _as_text(step: Step) -> tuple[str, str]:
     indices = {name: (name >= 0,) for name in guessed if isinstance(name, Symbol) and name.role == "index"}
     declared = (*indices, *step.context.declared, *(name for name in guessed if name not in indices))
     context = replace(step.context, declared=declared, ranges={**indices, **step.context.ranges})
+    assert step.relation is not None
     conditions = r" \text{ and } ".join(map(latex, step.conditions))
     claim = latex(step.relation) + rf" \quad \text{{if }} {conditions}" * bool(conditions)
     return "\n".join(directives(Setting(context, [step]), Context())), claim

@@ -7,11 +7,13 @@ import itertools
 import keyword
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Name
+from proofcheck.operators import Arithmetic, NormKind
+from proofcheck.operators.records import ScalarFunction
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 INDENT = " " * 4
 WIDTH = 88
@@ -21,15 +23,22 @@ _TAKEN = {"instance", "mp", "lhs", "rhs", "holds", "hadamard", "l", "I", "O", *k
 _MARKS = {"'": " prime ", "*": " star ", "+": " plus ", "-": " minus "}
 _ACCENT = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline|dot|ddot|check|vec)\s*(\{[^{}]*\}|\\?\w+)")
 _FONT = re.compile(r"\\(math[a-z]+|text|boldsymbol|operatorname)|#\d")
-_CALLS = {n.Abs: "abs", n.Sqrt: "mp.sqrt", n.Exp: "mp.exp", n.Log: "mp.log", n.Max: "max", n.Min: "min"}
 
 
 class Code(NamedTuple):
     text: str
     binding: int = _ATOM
+    sort: Sort = SCALAR
+    may_be_int: bool = False  # Python would make a float of a quotient or a negative power of its own integers
+    is_natural: bool = False  # a whole number, written in digits
+    negated: Code | None = None  # what stands after its minus sign
 
     def at(self, level: int) -> str:
         return self.text if self.binding >= level else f"({self.text})"
+
+
+class _NoFormula(Exception):
+    """A limit has none, and eigenvectors are not unique."""
 
 
 def literal(text: str) -> str:
@@ -43,18 +52,16 @@ def escaped(text: str) -> str:
     return text.encode("unicode_escape").decode().replace('"', r"\x22")
 
 
-def can_be_written_out(relation: n.Relation) -> bool:
-    """A limit has no formula, and eigenvectors are not unique."""
-    return not any(isinstance(term, n.BigO | n.Infinity | n.Eigenvectors) for term in n.walk(relation))
-
-
-def statements(relation: n.Relation) -> list[str]:
-    """Lines that set `lhs` and `rhs`."""
+def statements(relation: n.Relation) -> list[str] | None:
+    """Lines that set `lhs` and `rhs`, if both have a formula."""
     writer = _Writer()
     for name in n.names_in(relation):
         writer.assign(writer.introduce(name), f"instance[{literal(name.name)}]")
-    for target, side in zip(("lhs", "rhs"), relation.operands, strict=True):
-        writer.assign(target, writer.code(side).text)
+    try:
+        writer.assign("lhs", writer.code(relation.lhs).text)
+        writer.assign("rhs", writer.code(relation.rhs).text)
+    except _NoFormula:
+        return None
     return writer.lines
 
 
@@ -66,7 +73,9 @@ def _identifier(latex: str) -> str:
     return name if name[:1].isalpha() else f"symbol{name}"
 
 
-class _Writer:
+class _Writer(Arithmetic[Code]):
+    """The arithmetic of the operators' table, as Python source."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.names: dict[Name, str] = {}
@@ -109,94 +118,114 @@ class _Writer:
     def suffixed(self, code: Code, suffix: str) -> Code:
         return self.fitted(lambda part: Code(part.at(_ATOM) + suffix), [code])
 
-    def real(self, term: n.Term) -> Code:
-        """Python would make a float of a quotient or a negative power of its own integers."""
-        return self.call("mp.mpf", self.code(term)) if _may_be_int(term) else self.code(term)
+    def real(self, code: Code) -> Code:
+        return self.call("mp.mpf", code) if code.may_be_int else code
 
     def sizes(self, sort: Sort) -> list[Code]:
         return [Code("1" if key == UNIT else f"instance.dimensions[{literal(key)}]") for key in sort]
 
     def code(self, term: n.Term) -> Code:
-        args = term.args
+        return self._code(term)._replace(sort=term.sort)
+
+    def _code(self, term: n.Term) -> Code:
         match term:
+            case n.Number(is_whole=True):
+                return Code(str(term.value), may_be_int=True, is_natural=True)
             case n.Number():
-                return Code(str(term.value) if n.is_whole(term) else f'mp.mpf("{term.fields[0]}")')
+                return Code(f'mp.mpf("{term}")')
             case n.Symbol() | n.Dimension():
-                return Code(self.names[term])
+                return Code(self.names[term], may_be_int=term.is_whole)
             case n.Identity():
-                return self.call("mp.eye", self.sizes(term.sort)[0])
+                return self.identity(term.sort)
             case n.Zero():
                 return self.call("mp.zeros", *self.sizes(term.sort))
             case n.Apply():
                 return self.call(self.names[term.head], *map(self.code, term.operands))
-            case n.Add():
-                total = self.code(args[0])
-                for part in args[1:]:
-                    is_minus = isinstance(part, n.Negate)
-                    total = self.binary(total, "-" if is_minus else "+", self.code(part.args[0] if is_minus else part))
+            case n.Call():
+                value: Code = term.operator.value(self, *map(self.code, term.operands))
+                return value
+            case n.Bind():
+                total: Code = term.operator.value(self, term)
                 return total
-            case n.Negate():
-                return self.fitted(lambda part: Code("-" + part.at(_POWER), _SIGNED), [self.code(args[0])])
-            case n.Multiply():
-                return self.product(args)
-            case n.Divide():
-                return self.binary(
-                    self.real(args[0]) if _may_be_int(args[1]) else self.code(args[0]), "/", self.code(args[1])
-                )
-            case n.Power():
-                base = self.code(args[0]) if n.is_whole(term) else self.real(args[0])
-                return self.fitted(_raised, (base, self.code(args[1])))
-            case n.Transpose():
-                return self.code(args[0]) if term.sort.is_scalar else self.suffixed(self.code(args[0]), ".T")
-            case n.Norm():
-                return self.call("instance.norm", self.code(args[0]), *[Code(literal(term.kind))] * bool(term.kind))
-            case n.Inner():
-                return self.call("mp.fdot", *map(self.code, args))
-            case n.ScalarFunction() | n.Extremum():
-                is_alone = isinstance(term, n.Extremum) and len(args) == 1
-                return self.code(args[0]) if is_alone else self.call(_CALLS[type(term)], *map(self.code, args))
-            case n.Iterated():
-                return self.loop(term)
-            case n.MaxAbs():
-                return self.call("mp.norm", self.code(args[0]), Code("mp.inf"))
-            case n.Eigenvalues():
-                return self.call("mp.diag", self.suffixed(self.call("mp.eigsy", self.code(args[0])), "[0]"))
-            case n.Hadamard():
-                return self.call("hadamard", *map(self.code, args))
-        raise TypeError(f"cannot write out {type(term).__name__}")
+        raise _NoFormula
 
-    def product(self, factors: Sequence[n.Term]) -> Code:
-        total, sort = self.code(factors[0]), factors[0].sort
-        for factor in factors[1:]:
-            total = self.binary(total, "*", self.code(factor))
-            if sort.is_scalar:
-                sort = factor.sort
-            elif not factor.sort.is_scalar:
-                sort = Sort(sort.rows, factor.sort.columns)
-                total = self.suffixed(total, "[0]") if sort.is_scalar else total  # mpmath gives a 1×1 matrix
-        return total
+    def identity(self, sort: Sort) -> Code:
+        return self.call("mp.eye", self.sizes(sort)[0])._replace(sort=sort)
 
-    def loop(self, term: n.Iterated) -> Code:
-        is_sum = isinstance(term, n.Sum)
+    def add(self, *terms: Code) -> Code:
+        total = terms[0]
+        for term in terms[1:]:
+            total = self.binary(total, "-", term.negated) if term.negated else self.binary(total, "+", term)
+        return total._replace(sort=terms[0].sort, may_be_int=all(term.may_be_int for term in terms))
+
+    def negate(self, value: Code) -> Code:
+        return Code("-" + value.at(_POWER), _SIGNED, value.sort, value.may_be_int, negated=value)
+
+    def multiply(self, left: Code, right: Code) -> Code:
+        product = self.binary(left, "*", right)
+        if left.sort.is_row and right.sort.is_vector:
+            product = self.suffixed(product, "[0]")  # mpmath gives a 1×1 matrix
+        return product._replace(sort=left.sort.times(right.sort), may_be_int=left.may_be_int and right.may_be_int)
+
+    def divide(self, top: Code, bottom: Code) -> Code:
+        return self.binary(self.real(top) if bottom.may_be_int else top, "/", bottom)._replace(sort=top.sort)
+
+    def power(self, base: Code, exponent: Code) -> Code:
+        power = self.fitted(_raised, (base if exponent.is_natural else self.real(base), exponent))
+        return power._replace(sort=base.sort, may_be_int=base.may_be_int and exponent.is_natural)
+
+    def transpose(self, value: Code) -> Code:
+        return value if value.sort.is_scalar else self.suffixed(value, ".T")._replace(sort=value.sort.transposed)
+
+    def function(self, name: ScalarFunction, value: Code) -> Code:
+        if name == "abs":
+            return self.call("abs", value)._replace(may_be_int=value.may_be_int)
+        return self.call(f"mp.{name}", value)
+
+    def extremum(self, name: Literal["max", "min"], *values: Code) -> Code:
+        if len(values) == 1:
+            return values[0]
+        return self.call(name, *values)._replace(may_be_int=any(value.may_be_int for value in values))
+
+    def norm(self, value: Code, kind: NormKind) -> Code:
+        arguments = (value, Code(literal(kind))) if kind else (value,)
+        return self.call("instance.norm", *arguments)._replace(may_be_int=value.may_be_int)
+
+    def maxabs(self, value: Code) -> Code:
+        return self.call("mp.norm", value, Code("mp.inf"))
+
+    def eigenvalues(self, value: Code) -> Code:
+        return self.call("mp.diag", self.suffixed(self.call("mp.eigsy", value), "[0]"))._replace(sort=value.sort)
+
+    def eigenvectors(self, value: Code) -> Code:
+        raise _NoFormula
+
+    def entrywise(self, left: Code, right: Code) -> Code:
+        return self.call("hadamard", left, right)._replace(sort=left.sort)
+
+    def total(self, value: Code) -> Code:
+        return value if value.sort.is_scalar else self.call("mp.fsum", value)
+
+    def remainder(self, bound: Code, sort: Sort) -> Code:
+        raise _NoFormula
+
+    def sum(self, term: n.Bind) -> Code:
+        return self.loop(term, Code("mp.mpf(0)") if term.sort.is_scalar else self.code(n.Zero(term.sort)), "+=")
+
+    def product(self, term: n.Bind) -> Code:
+        return self.loop(term, Code("mp.mpf(1)"), "*=")
+
+    def loop(self, term: n.Bind, start: Code, update: str) -> Code:
         limits = self.call("range", self.code(term.lower), self.binary(self.code(term.upper), "+", Code("1")))
-        start = Code(f"mp.mpf({int(not is_sum)})") if term.sort.is_scalar else self.code(n.Zero(term.sort))
         self.assign(total := self.fresh("total"), start.text)
         outer = dict(self.names)
         counter = self.introduce(term.variable) if term.variable in n.names_in(term.body) else "_"
         self.lines.append(f"{INDENT * self.depth}for {counter} in {limits.text}:")
         self.depth += 1
-        self.assign(total, self.code(term.body).text, "+=" if is_sum else "*=")
+        self.assign(total, self.code(term.body).text, update)
         self.depth -= 1
         self.names = outer
         return Code(total)
-
-
-def _may_be_int(term: n.Term) -> bool:
-    if isinstance(term, n.Extremum):
-        return any(map(_may_be_int, term.operands))
-    if isinstance(term, n.Add | n.Negate | n.Multiply | n.Abs | n.Norm | n.Transpose):
-        return all(map(_may_be_int, term.operands))
-    return n.is_whole(term)
 
 
 def _raised(base: Code, exponent: Code) -> Code:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from proofcheck.check import DocumentResult, StepResult, Support, summarise
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample
@@ -131,7 +131,7 @@ def _argument(step: Step, support: Support) -> Iterator[str]:
     elif support.lines and step.relation is not None:
         yield f"proof: {plain(latex(step.relation.lhs))}"
         for op, term, reason in support.lines:
-            yield f"  {plain(f'{OPERATORS[op]} {latex(term)}')}  [{reason}]"
+            yield f"  {plain(f'{SIGNS[op]} {latex(term)}')}  [{reason}]"
 
 
 def _instance(example: Counterexample, label: str) -> Iterator[str]:

@@ -2,7 +2,7 @@ import pytest
 import sympy as sp
 
 from proofcheck import Proof, ProofcheckError, from_sympy, norm
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 
 a, b, c = sp.symbols("a b c")
 k, L = sp.symbols("k L", integer=True, nonnegative=True)

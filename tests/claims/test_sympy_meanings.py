@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 
 from proofcheck import Proof, ProofcheckError, from_sympy, norm
+from proofcheck import operators as ops
 from proofcheck.claims import nodes
 
 j, k = sp.symbols("j k", integer=True)
@@ -41,7 +42,7 @@ def test_limits_that_may_be_reversed_are_refused(stock):
     ids=str,
 )
 def test_limits_in_order_are_converted(stock):
-    assert isinstance(from_sympy(stock, Proof()), nodes.Iterated)
+    assert isinstance(from_sympy(stock, Proof()), nodes.Bind)
 
 
 def test_the_bounds_of_the_proof_put_limits_in_order():
@@ -54,7 +55,7 @@ def test_the_bounds_of_the_proof_put_limits_in_order():
 def test_a_bound_variable_does_not_take_the_range_of_an_index_of_its_name():
     proof = Proof()
     proof.index("k", at_least=5)
-    assert isinstance(from_sympy(sp.Sum(1, (j, 3, k)), proof), nodes.Sum)
+    assert from_sympy(sp.Sum(1, (j, 3, k)), proof).operator is ops.SUM
     with pytest.raises(ProofcheckError, match="reversed limits"):
         from_sympy(sp.Sum(1, (j, 3, k), (k, 0, n)), proof)
 
@@ -68,8 +69,17 @@ def terms():
     proof = Proof()
     a, x, A, i = proof.scalar("a"), proof.vector("x"), proof.matrix("A"), proof.index("i")
     z, f = proof.vector("z_i"), proof.map("f")
-    scalars = [a - 1, a / 2, a**2, abs(a), norm(x), nodes.Max(a, 1), nodes.Sqrt(a), nodes.Product(a, i, 0, 3)]
-    return [*scalars, x + x, A.T, A * x, nodes.Sum(z[i], i, 0, 3), z, f(x), nodes.Identity(), a, a <= 1]
+    scalars = [
+        a - 1,
+        a / 2,
+        a**2,
+        abs(a),
+        norm(x),
+        nodes.Call(ops.MAX, a, 1),
+        nodes.Call(ops.SQRT, a),
+        nodes.Bind(ops.PRODUCT, a, i, 0, 3),
+    ]
+    return [*scalars, x + x, A.T, A * x, nodes.Bind(ops.SUM, z[i], i, 0, 3), z, f(x), nodes.Identity(), a, a <= 1]
 
 
 @pytest.mark.parametrize("term", terms(), ids=str)

@@ -13,7 +13,7 @@ from proofcheck.api.sources import load
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import StepResult, Support
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import read_expression
 
@@ -90,7 +90,7 @@ def outcomes(name, count, seed=0):
             earlier = {i: proved for i, proved in enumerate(proofs) if i not in changed}
             found = diagnose(document, results, earlier, seed=seed).suggestions
             meant = [document.steps[i] for i in changed]
-            texts = {text for step in meant for text in (step.lhs, OPERATORS[step.op], step.rhs)}
+            texts = {text for step in meant for text in (step.lhs, SIGNS[step.op], step.rhs)}
             yield latex(false[0].relation), [s.text for s in found], any(s.replacement in texts for s in found)
             count -= 1
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from proofcheck import operators as ops
 from proofcheck import prove
 from proofcheck.api.sources import load
 from proofcheck.certify.lowering import Lowering, Unsupported
@@ -160,7 +161,7 @@ def test_work_does_not_double_with_each_level(step):
     assert lowered.conditions == (ne(symbols["a"]),)
     fraction = n.as_term(1)
     for _ in range(40):
-        fraction = 1 / n.Multiply(2, fraction)
+        fraction = 1 / n.Call(ops.MULTIPLY, 2, fraction)
     assert Lowering(Context()).term(fraction) == Poly.of(1)
 
 

@@ -134,15 +134,15 @@ def test_a_glance_tells_true_from_false(root):
 
 HUGE = """
 from proofcheck import Proof, eq, norm
-from proofcheck.claims.nodes import Power
+from proofcheck.claims.nodes import as_term
 from proofcheck.numeric import examine
 
 proof = Proof()
 a, n, (A, B) = proof.scalar("a"), proof.integer("n"), proof.matrix("A", "B")
-tower = Power(9, Power(9, Power(9, 9)))
+tower = 9 ** 9 ** 9 ** as_term(9)
 proof.claim(tower >= 1)
 proof.claim(a**tower <= a)
-proof.claim(Power(2, 2 ** (2 ** (2**n))) >= 1)
+proof.claim(2 ** 2 ** 2 ** 2 ** n >= 1)
 proof.claim(norm((A + B) ** 200) <= (norm(A) + norm(B)) ** 200)
 proof.claim(eq((A + B) ** 200, A**200 + B**200))
 print([bool(examine(step).counterexample) for step in proof.document.steps])

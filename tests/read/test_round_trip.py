@@ -5,8 +5,9 @@ import re
 
 import pytest
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 
 CONTEXT = r"""
 index k
@@ -66,30 +67,34 @@ class Maker:
             return self.term(sort, self.rng.randrange(depth))
 
         def summand():
-            return next(term for term in iter(part, None) if not isinstance(term, n.Negate))
+            return next(term for term in iter(part, None) if term.operator is not ops.NEGATE)
 
         common = [
-            lambda: n.Add(part(), summand()),
-            lambda: n.Add(part(), n.Negate(part())),
-            lambda: n.Negate(part()),
-            lambda: n.Multiply(part("scalar"), part()),
-            lambda: n.Divide(part(), part("scalar")),
-            lambda: n.Sum(part(), self.names["k"], 1, self.names["N"]),
+            lambda: n.Call(ops.ADD, part(), summand()),
+            lambda: n.Call(ops.ADD, part(), n.Call(ops.NEGATE, part())),
+            lambda: n.Call(ops.NEGATE, part()),
+            lambda: n.Call(ops.MULTIPLY, part("scalar"), part()),
+            lambda: n.Call(ops.DIVIDE, part(), part("scalar")),
+            lambda: n.Bind(ops.SUM, part(), self.names["k"], 1, self.names["N"]),
         ]
         own = {
             "scalar": [
                 lambda: n.Number(self.rng.choice(["2", "0.5", "10"])),
-                lambda: n.Norm(part("vector"), self.rng.choice(["", "2", "1", "inf"])),
-                lambda: n.Norm(part("matrix"), self.rng.choice(["", "F"])),
-                lambda: n.Inner(part("vector"), part("vector")),
-                lambda: n.Multiply(n.Transpose(part("vector")), part("vector")),
-                lambda: n.Power(part(), self.rng.choice([2, self.names["N"]])),
-                lambda: self.rng.choice([n.Abs, n.Sqrt, n.Exp, n.Log])(part()),
-                lambda: n.Max(part(), part()),
+                lambda: n.norm(part("vector"), self.rng.choice(["", "2", "1", "inf"])),
+                lambda: n.norm(part("matrix"), self.rng.choice(["", "F"])),
+                lambda: n.Call(ops.INNER, part("vector"), part("vector")),
+                lambda: n.Call(ops.MULTIPLY, n.Call(ops.TRANSPOSE, part("vector")), part("vector")),
+                lambda: n.Call(ops.POWER, part(), self.rng.choice([2, self.names["N"]])),
+                lambda: n.Call(self.rng.choice([ops.ABS, ops.SQRT, ops.EXP, ops.LOG]), part()),
+                lambda: n.Call(ops.MAX, part(), part()),
                 lambda: self.names["f"](part("vector")),
             ],
-            "vector": [lambda: n.Multiply(part("matrix"), part()), lambda: self.names[r"\sigma"](part())],
-            "matrix": [lambda: n.Multiply(part(), part()), lambda: n.Transpose(part()), lambda: n.Power(part(), -1)],
+            "vector": [lambda: n.Call(ops.MULTIPLY, part("matrix"), part()), lambda: self.names[r"\sigma"](part())],
+            "matrix": [
+                lambda: n.Call(ops.MULTIPLY, part(), part()),
+                lambda: n.Call(ops.TRANSPOSE, part()),
+                lambda: n.Call(ops.POWER, part(), -1),
+            ],
         }
         return self.pick(*common, *own[sort], *own[sort])
 

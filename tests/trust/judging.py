@@ -10,6 +10,7 @@ from random import Random
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, names_of, relations_of
 
@@ -264,7 +265,7 @@ class Judge:
     def value(self, term, scope):
         if term in scope:
             return scope[term]
-        if isinstance(term, n.Iterated):
+        if isinstance(term, n.Bind):
             return self.iterated(term, scope)
         parts = [self.value(operand, scope) for operand in term.operands]
         first = parts[0] if parts else None
@@ -282,43 +283,45 @@ class Judge:
             case n.Apply():
                 found = self.member(term.head, tuple(int(part[0]) for part in parts[: term.head.indices]))
                 return found(*parts[term.head.indices :]) if term.arguments else found
-            case n.Add():
+            case n.Call(operator=ops.ADD):
                 return sum(parts[1:], first)
-            case n.Negate():
+            case n.Call(operator=ops.NEGATE):
                 return -first
-            case n.Multiply():
+            case n.Call(operator=ops.MULTIPLY):
                 for part in parts[1:]:
                     first = first * part if first.cols == part.rows else sp.kronecker_product(first, part)
                 return first
-            case n.Divide():
+            case n.Call(operator=ops.DIVIDE):
                 return first * power(parts[1], -1, True)[0]
-            case n.Power():
+            case n.Call(operator=ops.POWER):
                 return power(first, parts[1][0], n.is_whole(term.args[1]))
-            case n.Transpose():
+            case n.Call(operator=ops.TRANSPOSE):
                 return first.T
-            case n.Inner():
+            case n.Call(operator=ops.INNER):
                 return first.T * parts[1]
-            case n.Hadamard():
+            case n.Call(operator=ops.HADAMARD):
                 return first.multiply_elementwise(parts[1])
-            case n.Norm():
-                scale = sp.Rational(self.data["scale"]) if term.kind == "any" and term.args[0].sort.is_vector else 1
-                return box(scale * norm(first, self.data["norm"] if term.kind == "any" else term.kind))
-            case n.Abs() | n.MaxAbs():
+            case n.Call() if term.norm_kind is not None:
+                scale = (
+                    sp.Rational(self.data["scale"]) if term.norm_kind == "any" and term.args[0].sort.is_vector else 1
+                )
+                return box(scale * norm(first, self.data["norm"] if term.norm_kind == "any" else term.norm_kind))
+            case n.Call(operator=ops.ABS) | n.Call(operator=ops.MAXABS):
                 return box(largest(map(absolute, first)))
-            case n.Sqrt():
+            case n.Call(operator=ops.SQRT):
                 return box(root(first[0]))
-            case n.Exp():
+            case n.Call(operator=ops.EXP):
                 return box(sp.exp(first[0]))
-            case n.Log():
+            case n.Call(operator=ops.LOG):
                 if sign(first[0]) <= 0:
                     raise UndefinedError
                 return box(sp.log(first[0]))
-            case n.Extremum():
-                side = 1 if isinstance(term, n.Max) else -1
+            case n.Call(operator=ops.MAX | ops.MIN):
+                side = 1 if term.operator is ops.MAX else -1
                 return box(side * largest(side * part[0] for part in parts))
-            case n.Eigenvalues():
+            case n.Call(operator=ops.EIGENVALUES):
                 return sp.diag(*eigenvalues(first))
-            case n.BigO():
+            case n.Call(operator=ops.BIG_O):
                 return sp.ones(*self.shape(term.sort)) * absolute(first[0]) * self.big_o[term]
         raise CannotJudgeError(type(term).__name__)
 
@@ -329,7 +332,7 @@ class Judge:
         is_endless, lower = isinstance(term.upper, n.Infinity), self.value(term.lower, scope)[0]
         upper = max(lower, self.indices.stop) if is_endless else self.value(term.upper, scope)[0]
         terms = [body(j) for j in range(lower, upper + 1)]
-        if isinstance(term, n.Product):
+        if term.operator is ops.PRODUCT:
             return box(sp.prod(factor[0] for factor in terms))
         total = sum(terms, sp.zeros(*self.shape(term.sort)))
         if not is_endless:
@@ -416,4 +419,4 @@ class Judge:
 
 
 def big_o_terms(node):
-    return list(dict.fromkeys(term for term in n.walk(node) if isinstance(term, n.BigO)))
+    return list(dict.fromkeys(term for term in n.walk(node) if term.operator is ops.BIG_O))

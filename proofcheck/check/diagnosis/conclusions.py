@@ -10,12 +10,12 @@ from proofcheck.check.diagnosis.repairs import sides_of
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Conclusion, StepResult, Verdict
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.prove import Proved
 
-_COMPOSED: dict[frozenset[str], n.Operator] = {
+_COMPOSED: dict[frozenset[str], n.Sign] = {
     frozenset(): "=",
     frozenset({"<="}): "<=",
     frozenset({">="}): ">=",
@@ -82,7 +82,7 @@ def _clause(word: str, formulas: Iterable[str]) -> str:
     return rf" \text{{ {word} }} {listed}" if listed else ""
 
 
-def _composed(steps: Sequence[Step]) -> n.Operator | None:
+def _composed(steps: Sequence[Step]) -> n.Sign | None:
     operators = [step.op for step in steps if step.op != "="]
     return "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from proofcheck import operators as ops
 from proofcheck.check.diagnosis.edits import POSSIBLE, Edit, Path, edit_at, parts_of
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
@@ -28,9 +29,11 @@ def constant_edits(side: n.Term, holds: Callable[[n.Term], bool], *, is_larger: 
         for row in ([v for v in values if v > old], [v for v in reversed(values) if v < old]):
             yield from _first_that_hold(row, partial(_with_constant, side, path), holds)
     if not constants and side.sort.is_scalar:
-        factors = side.operands if isinstance(side, n.Multiply) else (side,)
+        factors = side.factors
         row = [v for v in _ROUND if v > 1] if is_larger else [v for v in reversed(_ROUND) if v < 1]
-        yield from _first_that_hold(row, lambda value: edit_at(side, (), n.Multiply(value, *factors), POSSIBLE), holds)
+        yield from _first_that_hold(
+            row, lambda value: edit_at(side, (), n.Call(ops.MULTIPLY, value, *factors), POSSIBLE), holds
+        )
 
 
 def _with_constant(side: n.Term, path: Path, value: Fraction) -> Edit:
@@ -51,13 +54,15 @@ def _first_that_hold(
 def _constants(side: n.Term) -> Iterator[tuple[Path, Fraction]]:
     """Coefficients, and not exponents or indices."""
     for path, part, parent in parts_of(side):
-        if isinstance(parent, n.Power | n.Apply | n.Iterated) or (parent is not None and _value(parent)):
+        if parent is not None and (
+            parent.operator is ops.POWER or isinstance(parent, n.Apply | n.Bind) or _value(parent)
+        ):
             continue
         if value := _value(part):
             yield path, value
 
 
 def _value(term: n.Term) -> Fraction | None:
-    if isinstance(term, n.Divide) and all(isinstance(part, n.Number) and part.value for part in term.operands):
-        return Fraction(term.args[0].value / term.args[1].value)
+    if term.operator is ops.DIVIDE and all(isinstance(part, n.Number) and part.value for part in term.operands):
+        return Fraction(term.operand.value / term.divisor.value)
     return term.value if isinstance(term, n.Number) else None

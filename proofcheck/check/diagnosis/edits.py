@@ -10,8 +10,9 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Name, names_of
 from proofcheck.claims.steps import Context
 from proofcheck.errors import ProofcheckError
@@ -48,13 +49,13 @@ class Stock:
         members = (part for part in self.parts if isinstance(part, n.Apply) and not part.arguments)
         self.values = [*(name for name in names if isinstance(name, n.Term)), *members]
         self.values = [value for value in self.values if n.names_in(value).keys() <= names.keys()]
-        norms = [part for part in self.parts if isinstance(part, n.Norm) and len(latex(part)) < 40][:4]
-        self.norm: n.NormKind = "any" if context.any_norm else ""
-        norms += [n.Norm(value, self.norm) for value in self.values if value.sort.is_matrix]
-        roots = [n.Sqrt(value) for value in self.values if isinstance(value, n.Dimension)]
+        norms = [part for part in self.parts if part.norm_kind is not None and len(latex(part)) < 40][:4]
+        self.norm: ops.NormKind = "any" if context.any_norm else ""
+        norms += [n.norm(value, self.norm) for value in self.values if value.sort.is_matrix]
+        roots = [n.Call(ops.SQRT, value) for value in self.values if isinstance(value, n.Dimension)]
         scalars = [value for value in self.values if value.sort.is_scalar]
         self.factors: list[n.Term] = list(dict.fromkeys([n.Number("2"), *scalars, *roots, *norms]))
-        self.addends = [part for side in sides if isinstance(side, n.Add) for part in side.operands][:8]
+        self.addends = [part for side in sides if side.operator is ops.ADD for part in side.operands][:8]
 
 
 def stem_of(name: Name) -> str:
@@ -84,16 +85,17 @@ def parts_of(
     yield path, term, parent
     if not _is_count(parent, path):
         for i, argument in enumerate(term.args):
-            if isinstance(argument, n.Term) and not (isinstance(term, n.Iterated | n.BigO) and i == 1):
+            is_fixed = i == 1 and (isinstance(term, n.Bind) or term.operator is ops.BIG_O)  # a variable, or a sort
+            if isinstance(argument, n.Term) and not is_fixed:
                 yield from parts_of(argument, (*path, i), term)
 
 
 def _is_count(parent: n.Term | None, path: Path) -> bool:
     if isinstance(parent, n.Apply):
         return path[-1] <= parent.head.indices
-    return (isinstance(parent, n.Iterated) and path[-1] > 1) or (
-        isinstance(parent, n.Power) and path[-1] == 1 and n.is_whole(parent.args[1])
-    )
+    if isinstance(parent, n.Bind):
+        return path[-1] > 1
+    return parent is not None and parent.operator is ops.POWER and path[-1] == 1 and parent.exponent.is_whole
 
 
 def _part_at(term: n.Term, path: Path) -> n.Term:
@@ -105,19 +107,15 @@ def _replaced(term: n.Term, path: Path, new: n.Term) -> n.Term:
         return new
     arguments = list(term.args)
     child = arguments[path[0]] = _replaced(arguments[path[0]], path[1:], new)
-    if isinstance(term, n.Power) and path == (1,) and child == n.Number("1"):
+    if term.operator is ops.POWER and path == (1,) and child == n.Number("1"):
         base: n.Term = arguments[0]
         return base
-    if isinstance(term, n.Multiply) and child == n.Number("1"):
-        return _joined(n.Multiply, [factor for i, factor in enumerate(arguments) if i != path[0]])
-    if isinstance(term, n.Multiply) and isinstance(child, n.Multiply) and len(path) == 1:
+    if term.operator is ops.MULTIPLY and child == n.Number("1"):
+        return n.multiplied([factor for i, factor in enumerate(arguments) if i != path[0]])
+    if term.operator is ops.MULTIPLY and child.operator is ops.MULTIPLY and len(path) == 1:
         arguments[path[0] : path[0] + 1] = child.args
     rebuilt: n.Term = term.func(*arguments)
     return rebuilt
-
-
-def _joined(kind: Callable[..., n.Term], parts: Sequence[n.Term]) -> n.Term:
-    return parts[0] if len(parts) == 1 else kind(*parts)
 
 
 def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
@@ -127,7 +125,7 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
         lone_argument = isinstance(parent, n.Apply) and isinstance(_part_at(side, path), n.Leaf)
         try:
             same_shape = len(_part_at(edited, path[:-1]).args) == len(parent.args)
-            same_shape &= type(_part_at(edited, path[:-1])) is type(parent)
+            same_shape &= _part_at(edited, path[:-1]).func == parent.func
         except IndexError:
             same_shape = False
         if same_shape and not lone_argument and not _is_count(parent, path):
@@ -137,23 +135,23 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
     places = [where for where, part, _ in parts_of(side) if part == old]
     number = places.index(path)
     which = "" if len(places) == 1 else f"the {_ORDINALS[number] if number < len(_ORDINALS) else f'{number + 1}th'} "
-    sign = "+ " if isinstance(old, n.Negate) != isinstance(new, n.Negate) and path and path[-1] else ""
+    sign = "+ " if old.operator is ops.NEGATE != new.operator is ops.NEGATE and path and path[-1] else ""
 
     def shown(term: n.Term) -> str:
-        return latex(term) if isinstance(term, n.Negate) else sign + latex(term)
+        return latex(term) if term.operator is ops.NEGATE else sign + latex(term)
 
     return f"write {shown(new)} for {which}{shown(old)}"
 
 
 def _shifted(count: n.Term, by: int) -> n.Term:
-    parts = list(count.args) if isinstance(count, n.Add) else [count]
+    parts = list(count.addends)
     constant = Fraction(by)
     for part in list(parts):
-        digits = part.args[0] if isinstance(part, n.Negate) else part
+        digits = part.operand if part.operator is ops.NEGATE else part
         if isinstance(digits, n.Number):
             constant += -digits.value if digits is not part else digits.value
             parts.remove(part)
-    return _joined(n.Add, [*parts, n.as_term(constant)] if constant or not parts else parts)
+    return n.added([*parts, n.as_term(constant)] if constant or not parts else parts)
 
 
 def _count_changes(count: n.Term, stock: Stock) -> Iterator[Change]:
@@ -168,36 +166,39 @@ def _count_changes(count: n.Term, stock: Stock) -> Iterator[Change]:
                 yield POSSIBLE, partial(n.substitute, count, {name: other})
         yield POSSIBLE, partial(n.as_term, other)
     yield from ((POSSIBLE, partial(n.as_term, usual)) for usual in (0, 1, 2, -1))
-    if isinstance(count, n.Add):
+    if count.operator is ops.ADD:
         for i, part in enumerate(count.operands):
             yield POSSIBLE, partial(_replaced, count, (i,), _opposite(part))
 
 
 def _opposite(term: n.Term) -> n.Term:
-    opposite: n.Term = term.args[0] if isinstance(term, n.Negate) else n.Negate(term)
+    opposite: n.Term = term.operand if term.operator is ops.NEGATE else n.Call(ops.NEGATE, term)
     return opposite
 
 
 def _changes(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Change]:
-    yield from _renamings(part, stock, any_sort=isinstance(parent, n.Norm))
+    outer = None if parent is None else parent.operator
+    is_under_norm = parent is not None and parent.norm_kind is not None
+    yield from _renamings(part, stock, any_sort=is_under_norm)
     yield from _simplifications(part)
-    if isinstance(parent, n.Add) or (parent is None and not isinstance(part, n.Add)):
-        leads = not isinstance(part, n.Negate) and (parent is None or part is parent.args[0])
+    if outer is ops.ADD or (parent is None and part.operator is not ops.ADD):
+        leads = part.operator is not ops.NEGATE and (parent is None or part is parent.operand)
         yield UNLIKELY if parent is None else POSSIBLE if leads else LIKELY, partial(_opposite, part)
-    if part.sort.is_scalar and isinstance(part, n.Norm | n.Abs | n.Symbol | n.Apply | n.Add) and parent is not None:
-        if not isinstance(parent, n.Power):
-            yield LIKELY if isinstance(part, n.Norm) else POSSIBLE, partial(n.Power, part, 2)
-        if not isinstance(part, n.Norm | n.Abs):
-            yield POSSIBLE, partial(n.Abs, part)
-            yield UNLIKELY, partial(n.Sqrt, part)
-    elif isinstance(part, n.Norm | n.Abs):
-        yield LIKELY, partial(n.Power, part, 2)
+    is_one_value = part.is_size or part.operator is ops.ADD or isinstance(part, n.Symbol | n.Apply)
+    if part.sort.is_scalar and is_one_value and parent is not None:
+        if outer is not ops.POWER:
+            yield LIKELY if part.norm_kind is not None else POSSIBLE, partial(n.Call, ops.POWER, part, 2)
+        if not part.is_size:
+            yield POSSIBLE, partial(n.Call, ops.ABS, part)
+            yield UNLIKELY, partial(n.Call, ops.SQRT, part)
+    elif part.is_size:
+        yield LIKELY, partial(n.Call, ops.POWER, part, 2)
     if part.sort.is_matrix and isinstance(part, n.Symbol | n.Apply):
-        yield POSSIBLE, partial(n.Transpose, part)
-        yield POSSIBLE, partial(n.Power, part, -1)
-    if not part.sort.is_scalar and not isinstance(parent, n.Norm):
-        yield POSSIBLE, partial(n.Norm, part, stock.norm)
-    if not isinstance(parent, n.Multiply | n.Power) and not isinstance(part, n.Negate | n.Number):
+        yield POSSIBLE, partial(n.Call, ops.TRANSPOSE, part)
+        yield POSSIBLE, partial(n.Call, ops.POWER, part, -1)
+    if not part.sort.is_scalar and not is_under_norm:
+        yield POSSIBLE, partial(n.norm, part, stock.norm)
+    if outer not in (ops.MULTIPLY, ops.POWER) and part.operator is not ops.NEGATE and not isinstance(part, n.Number):
         yield from _insertions(part, parent, stock)
 
 
@@ -206,13 +207,13 @@ def _renamings(part: n.Term, stock: Stock, *, any_sort: bool) -> Iterator[Change
         for value in (part.value + 1, part.value - 1, part.value * 2, part.value / 2):
             if value > 0 and value.denominator == 1:
                 yield POSSIBLE, partial(n.as_term, value)
-    if isinstance(part, n.Norm):
-        kinds: tuple[n.NormKind, ...] = ("2", "F", "1", "inf")
-        used = {other.kind for other in stock.parts if isinstance(other, n.Norm)}
+    if part.norm_kind is not None:
+        kinds: tuple[ops.NormKind, ...] = ("2", "F", "1", "inf")
+        used = {other.norm_kind for other in stock.parts if other.norm_kind is not None}
         for kind in dict.fromkeys([*sorted(used), *kinds]) if used - {"", "any"} else ():
-            yield POSSIBLE if kind in used else UNLIKELY, partial(n.Norm, part.args[0], kind)
-    if isinstance(part, n.Extremum):
-        yield LIKELY, partial(n.Min if isinstance(part, n.Max) else n.Max, *part.args)
+            yield POSSIBLE if kind in used else UNLIKELY, partial(n.norm, part.operand, kind)
+    if part.operator in (ops.MAX, ops.MIN):
+        yield LIKELY, partial(n.Call, ops.MIN if part.operator is ops.MAX else ops.MAX, *part.args)
     if not isinstance(part, n.Symbol | n.Apply | n.Dimension):
         return
     name = part.head if isinstance(part, n.Apply) else part
@@ -226,33 +227,33 @@ def _renamings(part: n.Term, stock: Stock, *, any_sort: bool) -> Iterator[Change
 
 
 def _simplifications(part: n.Term) -> Iterator[Change]:
-    if isinstance(part, n.Power | n.Transpose | n.Sqrt | n.Abs | n.Divide):
-        yield POSSIBLE, partial(n.as_term, part.args[0])
-    if isinstance(part, n.Divide):
-        yield UNLIKELY, partial(n.Divide, *reversed(part.args))
-    if isinstance(part, n.Multiply | n.Add):
+    if part.operator in (ops.POWER, ops.TRANSPOSE, ops.SQRT, ops.ABS, ops.DIVIDE):
+        yield POSSIBLE, partial(n.as_term, part.operand)
+    if part.operator is ops.DIVIDE:
+        yield UNLIKELY, partial(n.Call, ops.DIVIDE, *reversed(part.args))
+    if part.operator in (ops.MULTIPLY, ops.ADD):
         parts = part.operands
         for i in range(len(parts)):
             yield (
-                UNLIKELY if isinstance(part, n.Add) else POSSIBLE,
-                partial(_joined, type(part), parts[:i] + parts[i + 1 :]),
+                UNLIKELY if part.operator is ops.ADD else POSSIBLE,
+                partial(n.added if part.operator is ops.ADD else n.multiplied, parts[:i] + parts[i + 1 :]),
             )
-            if isinstance(part, n.Multiply) and i and parts[i].sort.is_matrix and parts[i - 1].sort.is_matrix:
-                yield POSSIBLE, partial(n.Multiply, *parts[: i - 1], parts[i], parts[i - 1], *parts[i + 1 :])
+            if part.operator is ops.MULTIPLY and i and parts[i].sort.is_matrix and parts[i - 1].sort.is_matrix:
+                yield POSSIBLE, partial(n.Call, ops.MULTIPLY, *parts[: i - 1], parts[i], parts[i - 1], *parts[i + 1 :])
 
 
 def _insertions(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Change]:
-    factors = part.operands if isinstance(part, n.Multiply) else (part,)
+    factors = part.factors
     numbered = isinstance(factors[0], n.Number)
-    outermost = parent is None or (isinstance(parent, n.Add) and part.sort.is_scalar)
+    outermost = parent is None or (parent.operator is ops.ADD and part.sort.is_scalar)
     for factor in stock.factors:
-        if outermost or not isinstance(factor, n.Norm):
+        if outermost or factor.norm_kind is None:
             rank = POSSIBLE if outermost else UNLIKELY
-            yield rank, partial(n.Multiply, *factors[:numbered], factor, *factors[numbered:])
+            yield rank, partial(n.Call, ops.MULTIPLY, *factors[:numbered], factor, *factors[numbered:])
     if outermost:
-        yield POSSIBLE, partial(n.Multiply, n.Divide(1, 2), *factors)
+        yield POSSIBLE, partial(n.Call, ops.MULTIPLY, n.Call(ops.DIVIDE, 1, 2), *factors)
     for matrix in (value for value in stock.values if value.sort.is_matrix) if not part.sort.is_scalar else ():
         for i in range(len(factors) + part.sort.is_matrix):
-            yield UNLIKELY, partial(n.Multiply, *factors[:i], matrix, *factors[i:])
+            yield UNLIKELY, partial(n.Call, ops.MULTIPLY, *factors[:i], matrix, *factors[i:])
     for addend in stock.addends if parent is None else ():
-        yield UNLIKELY, partial(n.Add, *(part.operands if isinstance(part, n.Add) else (part,)), addend)
+        yield UNLIKELY, partial(n.Call, ops.ADD, *part.addends, addend)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, permutations
 
+from proofcheck import operators as ops
 from proofcheck import prove
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Suggestion
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Property, PropertyName, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
@@ -67,7 +68,7 @@ def _statements(step: Step) -> Iterator[Statement]:
     scalars = [part for part in scalars if not getattr(part, "arguments", ())][:4] or scalars[:4]
     matrices = [part for part in parts if part.sort.is_matrix][:3]
     vectors = [part for part in own if part.sort.is_vector][:3]
-    kind: n.NormKind = "any" if step.context.any_norm else ""
+    kind: ops.NormKind = "any" if step.context.any_norm else ""
     strict = step.op in ("<", ">", "!=")
     yield from (n.Relation(scalar, ">" if strict else ">=", 0) for scalar in scalars)
     yield from (n.Relation(part, ">=", 1) for part in own if getattr(part, "role", "") == "integer")
@@ -76,7 +77,7 @@ def _statements(step: Step) -> Iterator[Statement]:
             yield n.Relation(value.head(*value.indices, 0), "=", 0)
     yield from (n.Relation(vector, "!=", 0) for vector in vectors if strict)
     yield from (_property("symmetric", matrix) for matrix in matrices if matrix.sort.is_square)
-    yield from (n.Relation(n.Norm(part, kind), "<=", 1) for part in (*matrices, *vectors))
+    yield from (n.Relation(n.norm(part, kind), "<=", 1) for part in (*matrices, *vectors))
     yield from (n.Relation(scalar, operator, 1) for operator in ("<=", ">=") for scalar in scalars)
     starts = dict.fromkeys(
         part.head(0) for part in own if isinstance(part, n.Apply) and len(part.operands) == len(part.indices) == 1

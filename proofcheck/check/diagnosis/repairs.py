@@ -9,18 +9,19 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.check.diagnosis.constants import constant_edits
 from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Edit, Stock, edits_of
 from proofcheck.check.diagnosis.spellings import read_or_none, respellings
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import OPERATORS, latex
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.prove import Proved
 
-_OTHER_RELATIONS: dict[str, dict[n.Operator, int]] = {
+_OTHER_RELATIONS: dict[str, dict[n.Sign, int]] = {
     "=": {"<=": LIKELY, ">=": LIKELY},
     "<": {"<=": LIKELY, ">": POSSIBLE},
     ">": {">=": LIKELY, "<": POSSIBLE},
@@ -93,7 +94,7 @@ class Repairs:
         draft, found = self._original, []
         settled = -1  # sides up to this one have been edited, or lie before an edit
         for i in sorted(self.wrong):
-            if i not in self.wrong or draft.operators[i] not in OPERATORS:
+            if i not in self.wrong or draft.operators[i] not in SIGNS:
                 continue
             moves = self._moves(draft, i, settled)
             for move in moves:
@@ -251,8 +252,8 @@ class Repairs:
         mended = [i for i in move.steps if i in self.wrong]
         first = self.steps[mended[0]]
         if move.edit is None:
-            replacement = OPERATORS[move.draft.operators[mended[0]]]
-            action = f"write {replacement} for {OPERATORS[first.op]}"
+            replacement = SIGNS[move.draft.operators[mended[0]]]
+            action = f"write {replacement} for {SIGNS[first.op]}"
         else:
             replacement = latex(move.edit.term)
             action = f"on the {'left' if move.side == mended[0] else 'right'} side, {move.edit.wording()}"
@@ -280,8 +281,8 @@ def _turns(operators: Sequence[str]) -> bool:
 
 def _cancels(term: n.Term) -> bool:
     """Writing a - a makes many steps true, and is never what the author meant."""
-    sums = (part.operands for part in n.walk(term) if isinstance(part, n.Add) and len(part.args) == 2)
-    return any(isinstance(second, n.Negate) and second.args[0] == first for first, second in sums)
+    sums = (part.operands for part in n.walk(term) if part.operator is ops.ADD and len(part.operands) == 2)
+    return any(second.operator is ops.NEGATE and second.operand == first for first, second in sums)
 
 
 def _is_wrong(result: StepResult) -> bool:

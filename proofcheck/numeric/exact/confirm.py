@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Context, Step
@@ -51,9 +52,7 @@ class Confirmation:
             marks += [index for key in family.members for index in key] + [family.tail.start if family.tail else 0]
         places = [side for bounds in self.context.ranges.values() for bound in bounds for side in bound.operands]
         for term in (term for claim in claims for term in patterns.terms_of(claim)):
-            places += (
-                term.indices if isinstance(term, n.Apply) else term.args[2:] if isinstance(term, n.Iterated) else ()
-            )
+            places += term.indices if isinstance(term, n.Apply) else term.limits if isinstance(term, n.Bind) else ()
         for place in filter(n.is_whole, set(places)):
             values = {
                 name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.wholes.get(name, 0)
@@ -76,7 +75,7 @@ class Confirmation:
         # On the right an O(...) may be any such term, so the step must fail whatever the remainder is.
         with exact.reading_big_o(lambda bound: Series.of({}, order(bound))):
             right = exact.value(relation.rhs, self.scope)
-        for factor in (1, -1, 0, _LARGE, -_LARGE) if patterns.has_big_o(relation.lhs) else (0,):
+        for factor in (1, -1, 0, _LARGE, -_LARGE) if n.has_big_o(relation.lhs) else (0,):
             with suppress(Undecided, Undefined), exact.reading_big_o(partial(_multiple, factor)):
                 left = exact.value(relation.lhs, self.scope)
                 if not compare(left - right, relation.op):
@@ -140,7 +139,7 @@ class Confirmation:
 
     def _in_all_regions(self, holds: Callable[[], bool]) -> bool:
         def holds_in(region: Region) -> bool:
-            self.exact.region = region
+            self.exact.arithmetic.region = region
             try:
                 return holds()
             finally:
@@ -149,7 +148,7 @@ class Confirmation:
         try:
             return for_all(holds_in)
         finally:
-            self.exact.region = Region()
+            self.exact.arithmetic.region = Region()
 
     def _for_all_indices(self, indices: Sequence[n.Symbol], holds: Callable[[Scope], bool]) -> bool:
         """Check the first values of each index one by one, and all later ones at once, with a variable."""
@@ -239,7 +238,7 @@ class Confirmation:
     def _can_hold(self, relation: n.Relation, scope: Scope) -> bool:
         """Whether the relation holds, for some choice of its O(...) terms."""
         exact = self.exact
-        if not patterns.has_big_o(relation):
+        if not n.has_big_o(relation):
             return exact.decide(relation, scope)
         for factor in (0, _LARGE, -_LARGE, 1, -1):
             with suppress(Undecided, Undefined), exact.reading_big_o(partial(_multiple, factor)):
@@ -297,26 +296,27 @@ def _multiple(factor: int, bound: Real) -> Real:
 
 def _added_big_o(term: n.Term) -> Iterator[n.Term]:
     """Scalars g such that the term has a summand that can be any O(g)."""
-    if isinstance(term, n.BigO):
-        yield term.args[0]
-    elif isinstance(term, n.Add | n.Negate):
+    if term.operator is ops.BIG_O:
+        yield term.operand
+    elif term.operator in (ops.ADD, ops.NEGATE):
         for operand in term.operands:
             yield from _added_big_o(operand)
-    elif isinstance(term, n.Multiply):
-        for i, factor in enumerate(term.args):
-            others = term.args[:i] + term.args[i + 1 :]
+    elif term.operator is ops.MULTIPLY:
+        for i, factor in enumerate(term.factors):
+            others = term.factors[:i] + term.factors[i + 1 :]
             if all(other.sort.is_scalar for other in others):
-                yield from (n.Multiply(size, *others) for size in _added_big_o(factor))
+                yield from (n.Call(ops.MULTIPLY, size, *others) for size in _added_big_o(factor))
 
 
 def _partial_operations(term: n.Term) -> Iterator[n.Term | None]:
     """Terms that have values only if this one has. None stands for an operation with no such test."""
     for part in n.walk(term):
-        if isinstance(part, n.Divide):
-            yield n.Divide(1, part.args[1])
-        elif isinstance(part, n.Power) and not (isinstance(part.args[1], n.Number) and n.is_whole(part.args[1])):
-            yield n.Power(part.args[0], -1) if n.is_whole(part.args[1]) else part
-        elif isinstance(part, n.Sqrt | n.Log | n.Eigenvalues | n.Eigenvectors):
+        if part.operator is ops.DIVIDE:
+            yield n.Call(ops.DIVIDE, 1, part.divisor)
+        elif part.operator is ops.POWER and part.exponent.is_whole:
+            if not isinstance(part.exponent, n.Number):
+                yield part.operand**-1
+        elif isinstance(part, n.Call) and part.operator.is_partial:
             yield part
         elif isinstance(part, n.Infinity):
             yield None

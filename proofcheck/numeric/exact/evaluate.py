@@ -5,26 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
 from typing import Any, TypeAlias
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Context
-from proofcheck.numeric.exact import matrices, reals
+from proofcheck.numeric.exact import arithmetic, matrices, reals
 from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.padded import PaddedArithmetic
-from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, is_zero, sign
-from proofcheck.numeric.exact.series import EPSILON, Series, quotient
-from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
+from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, is_zero, sign
+from proofcheck.numeric.exact.series import EPSILON, quotient
+from proofcheck.numeric.exact.symbolic import Polynomial, Region
 from proofcheck.numeric.exact.witness import DividedDifferences, Family, Progression, Witness
 from proofcheck.numeric.instances.integers import COMPARE, indices_in, shift_of
 from proofcheck.numeric.instances.patterns import Rule, Rules
 
 Scope: TypeAlias = Mapping[n.Term, Matrix]
 _MAX_WORK = 2_000_000
-_FUNCTIONS = {n.Abs: reals.absolute, n.Sqrt: reals.sqrt, n.Exp: reals.exp, n.Log: reals.log}
 
 
 class Circular(Exception):
@@ -40,26 +37,26 @@ class Evaluator:
     def __init__(self, witness: Witness, context: Context, rules: Rules, settled: int, spread: int) -> None:
         self.witness, self.context, self.rules = witness, context, rules
         self.settled, self.spread = settled, spread
-        self.region = Region()
         self.padded = PaddedArithmetic(witness)
+        self.arithmetic = arithmetic.ExactArithmetic(witness, self.padded)
+        self.shape = self.arithmetic.shape
         self.guesses: dict[Rule, Progression] = {}  # closed forms of recursions, which the caller must verify
         self.read: dict[Name, set[tuple[Real, ...]]] = {}  # the members that the witness was asked for
-        self._big_o: Callable[[Real], Real] | None = None
         self._known: dict[tuple[Name, tuple[Real, ...]], Matrix | None] = {}
         self.work, self.most_work = 0, _MAX_WORK
+
+    @property
+    def region(self) -> Region:
+        return self.arithmetic.region
 
     @contextmanager
     def reading_big_o(self, reading: Callable[[Real], Real]) -> Iterator[None]:
         """Let each entry of O(g) be `reading(g)`."""
-        self._big_o = reading
+        self.arithmetic.big_o = None if self.context.small is None else reading
         try:
             yield
         finally:
-            self._big_o = None
-
-    def shape(self, sort: Sort) -> tuple[int, int]:
-        rows, columns = (1 if key == UNIT else self.witness.dimensions[key] for key in sort)
-        return rows, columns
+            self.arithmetic.big_o = None
 
     def scalar(self, term: n.Term, scope: Scope) -> Real:
         return self.value(term, scope)[0, 0]
@@ -71,8 +68,9 @@ class Evaluator:
             raise Undecided
         if isinstance(term, n.Leaf):
             return self.padded.checked(self._leaf(term, scope), term.sort)
-        if isinstance(term, n.Iterated):
-            return self._iterated(term, scope)
+        if isinstance(term, n.Bind):
+            result: Matrix = term.operator.value(self.arithmetic, self._over_range(term, scope)).entries
+            return result
         parts = [self.value(operand, scope) for operand in term.operands]
         self.work += sum(map(_bulk, (entry for part in parts for entry in part.flat)))
         if isinstance(term, n.Apply):
@@ -80,11 +78,13 @@ class Evaluator:
             found = self.member(term.head, indices)
             if isinstance(found, DividedDifferences) and self.padded.touches(term.sort):
                 raise Undecided
-            result: Matrix = found(*arguments) if arguments else found
+            result = found(*arguments) if arguments else found
             if result.shape != self.shape(term.sort):
                 raise Undecided
         else:
-            result = self._operation(term, parts)
+            assert isinstance(term, n.Call)
+            operands = (arithmetic.Value(p, t.sort, t.is_whole) for p, t in zip(parts, term.operands, strict=True))
+            result = term.operator.value(self.arithmetic, *operands).entries
         return self.padded.checked(result, term.sort)
 
     def _leaf(self, term: n.Leaf, scope: Scope) -> Matrix:
@@ -108,93 +108,16 @@ class Evaluator:
                 return matrix([[EPSILON]])
         raise Undecided
 
-    def _operation(self, term: n.Term, parts: list[Matrix]) -> Any:
-        first = parts[0]
-        match term:
-            case n.Add():
-                return each(reals.bounded, sum(parts[1:], first))
-            case n.Negate():
-                return -first
-            case n.Multiply():
-                sort = term.args[0].sort
-                for factor, part in zip(term.args[1:], parts[1:], strict=True):
-                    if sort.is_scalar or factor.sort.is_scalar:
-                        first = first * part
-                    else:
-                        first = self.padded.product(first, sort, part, factor.sort)
-                    sort = sort.times(factor.sort)
-                return each(reals.bounded, first)
-            case n.Divide():
-                return each(reals.bounded, first * reals.reciprocal(parts[1][0, 0]))
-            case n.Power():
-                if n.is_whole(term.args[1]):
-                    return self._whole_power(first, parts[1][0, 0])
-                return matrix([[_real_power(first[0, 0], parts[1][0, 0])]])
-            case n.Transpose():
-                return first.T
-            case n.Inner():
-                sort = term.args[0].sort
-                return each(reals.bounded, self.padded.product(first.T, sort.transposed, parts[1], sort))
-            case n.Hadamard():
-                return each(reals.bounded, first * parts[1])
-            case n.Norm():
-                is_scaled = term.kind == "any" and term.args[0].sort.is_vector
-                first = self.padded.for_norm(first, term.args[0].sort, self._kind(term.kind))
-                return matrix([[self.norm(first, term.kind) * (self.witness.scale if is_scaled else ONE)]])
-            case n.ScalarFunction():
-                return each(_FUNCTIONS[type(term)], first)
-            case n.Extremum():
-                side = 1 if isinstance(term, n.Max) else -1
-                return matrix([[matrices.largest(part[0, 0] * side for part in parts) * side]])
-            case n.MaxAbs():
-                return matrix([[matrices.largest(map(reals.absolute, first.flat))]])
-            case n.Eigenvalues() if not self.padded.touches(term.sort):
-                return _eigenvalues(first)
-            case n.BigO() if self._big_o and self.context.small is not None:
-                return filled(self.shape(term.sort), self._big_o(first[0, 0]))
-        raise Undecided
-
     def norm(self, value: Matrix, kind: str) -> Real:
-        return matrices.norm(value, self._kind(kind))
+        return matrices.norm(value, self.arithmetic.norm_chosen(kind))
 
-    def _kind(self, kind: str) -> str:
-        return self.witness.norm if kind == "any" else kind or "2"
-
-    def _whole_power(self, base: Matrix, exponent: Real) -> Matrix:
-        if not isinstance(exponent, Polynomial):
-            return matrices.power(base, int(exponent))
-        if matrices.is_diagonal(base):
-            return identity(len(base)) * matrix([[self.region.raised(entry, exponent) for entry in base.diagonal()]])
-        if self.region.proves(exponent - len(base)):
-            if vanishes(matrices.power(base, len(base))):
-                return filled(base.shape)
-            if vanishes(base @ base - base * base.trace()):
-                result: Matrix = base * self.region.raised(base.trace(), exponent - 1)
-                return result
-        raise Undecided
-
-    def _iterated(self, term: n.Iterated, scope: Scope) -> Matrix:
+    def _over_range(self, term: n.Bind, scope: Scope) -> arithmetic.Sequence:
         def body(index: Real) -> Matrix:
             return self.value(term.body, {**scope, term.variable: matrix([[index]])})
 
         lower = self.scalar(term.lower, scope)
-        count = None if isinstance(term.upper, n.Infinity) else self.scalar(term.upper, scope) - lower + 1
-        is_explicit = isinstance(count, Fraction)
-        if not is_explicit and (isinstance(lower, Polynomial) or isinstance(term, n.Product)):
-            raise Undecided
-        listed = int(count if is_explicit else max(self.settled + self.spread - lower, 0))  # type: ignore[arg-type]
-        total = filled(self.shape(term.sort), ZERO if isinstance(term, n.Sum) else ONE)
-        for j in range(listed):
-            total = each(reals.bounded, total + body(lower + j) if isinstance(term, n.Sum) else total * body(lower + j))
-        if is_explicit:
-            return total
-        left = None if count is None else count - listed
-        if left is not None and not self.region.proves(left):
-            raise Undecided
-        counter = len(self.region.variables)
-        with self.region.unsplit():
-            general = body(self.region.fresh(Variable("counter")) + lower + listed)
-        return total + each(partial(self.region.total, counter=counter, count=left), general)
+        count = None if term.upper.is_infinity else self.scalar(term.upper, scope) - lower + 1
+        return arithmetic.Sequence(body, term.sort, lower, count, self.settled + self.spread)
 
     def decide(self, relation: n.Relation, scope: Scope) -> bool:
         gap = self.value(relation.lhs, scope) - self.value(relation.rhs, scope)
@@ -259,7 +182,7 @@ class Evaluator:
     def progress(self, tail: Progression, index: Real) -> Any:
         steps = index - tail.start
         return tail.base + tail.direction * (
-            steps if vanishes(tail.ratio - 1) else self._whole_power(tail.ratio, steps)
+            steps if vanishes(tail.ratio - 1) else self.arithmetic.whole_power(tail.ratio, steps)
         )
 
     def _guess(self, rule: Rule) -> Progression:
@@ -306,34 +229,3 @@ def compare(gap: Matrix, op: str) -> bool:
     if op in ("<=", ">="):
         return reals.is_nonnegative(gap[0, 0] if op == ">=" else -gap[0, 0])
     return bool(COMPARE[op](sign(gap[0, 0]), 0))
-
-
-def _real_power(base: Real, exponent: Real) -> Real:
-    if (side := sign(base)) < 0 or (side == 0 and sign(exponent) < 0):
-        raise Undefined
-    if side == 0:
-        return ZERO if sign(exponent) else ONE
-    if isinstance(exponent, Fraction):
-        if isinstance(base, Series):
-            return base.raised(exponent, lambda factor: _real_power(factor, exponent))
-        if exponent.denominator in (1, 2, 4):
-            for _ in range(exponent.denominator // 2):
-                base = reals.root(base)
-            return reals.whole_power(base, exponent.numerator)
-    return reals.exp(reals.log(base) * exponent)
-
-
-def _eigenvalues(value: Matrix) -> Matrix:
-    if not compare(value - value.T, "="):
-        raise Undefined
-    if matrices.is_diagonal(value):
-        found = list(value.diagonal())
-        ascending = [
-            found.pop(next(i for i, a in enumerate(found) if all(sign(b - a) >= 0 for b in found))) for _ in value
-        ]
-    elif len(value) == 2:
-        spread = matrices.norm(matrix([[value[0, 0] - value[1, 1], 2 * value[0, 1]]]), "F")
-        ascending = [(value.trace() + spread * side) * reals.HALF for side in (-1, 1)]
-    else:
-        raise Undecided
-    return identity(len(value)) * matrix([ascending])

@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import Sort
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.matrices import Matrix, vanishes
 from proofcheck.numeric.exact.reals import Real, Undecided
 from proofcheck.numeric.exact.witness import Potential, Ridge, Witness
 from proofcheck.numeric.instances.padding import free_entries, has_padded_formula, repeated_key
+from proofcheck.operators.sorts import Sort
 
 
 class PaddedArithmetic:
@@ -47,6 +47,11 @@ class PaddedArithmetic:
         if key is None or kind == "inf" or (sort.is_matrix and kind != "F"):
             return value
         return _with_last_scaled(value, self.counts[key] if kind == "1" else reals.root(self.counts[key]))
+
+    def for_total(self, value: Matrix, sort: Sort) -> Matrix:
+        """An array whose entries add up to those of the full one."""
+        key = repeated_key(sort, self.counts)
+        return value if key is None else _with_last_scaled(value, self.counts[key])
 
     def map(self, found: Any, head: n.Head) -> Any:
         """The map as it acts on padded arguments."""

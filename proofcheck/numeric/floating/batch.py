@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from proofcheck.claims.nodes import Operator
+from proofcheck.claims.nodes import Sign
 from proofcheck.numeric.floating.arithmetic import Arithmetic, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 
@@ -74,7 +74,7 @@ class Constraint:
     is_probed: bool = False
 
     @staticmethod
-    def of(left: Node, op: Operator, right: Node, is_probed: bool = False) -> Constraint:
+    def of(left: Node, op: Sign, right: Node, is_probed: bool = False) -> Constraint:
         if op == ">=" or op == ">":
             return Constraint(right, "<" if op == ">" else "<=", left, is_probed)
         return Constraint(left, op, right, is_probed)

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import copy
 from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.numeric.floating.batch import Constraint
 from proofcheck.numeric.floating.graph import Array, Node, Part, Shape, Unknown
+from proofcheck.numeric.floating.operations import NodeArithmetic, Sequence, Value
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.formulas import FILTER_DEGREE
 from proofcheck.numeric.instances.integers import COMPARE, TooLarge, shift_of, whole
 from proofcheck.numeric.instances.padding import free_entries, repeated_key
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
+from proofcheck.operators.sorts import UNIT, Sort
 
 Scope: TypeAlias = Mapping[n.Term, Any]  # whole numbers, and nodes for quantified variables
 Member: TypeAlias = tuple[Name, tuple[int, ...]]
@@ -31,22 +32,6 @@ _MAX_NODES = 200_000
 _MAX_TERMS = 2000
 _SERIES_TERMS = 40
 _TABLE_ROWS = 48
-_SIMPLE = {
-    n.Add: "add",
-    n.Negate: "negate",
-    n.Divide: "divide",
-    n.Abs: "absolute",
-    n.Sqrt: "sqrt",
-    n.Exp: "exp",
-    n.Log: "log",
-    n.Max: "max",
-    n.Min: "min",
-    n.Hadamard: "times",
-    n.Transpose: "transpose",
-    n.MaxAbs: "maxabs",
-    n.Eigenvalues: "eigval",
-    n.Eigenvectors: "eigvec",
-}
 _REMAINDER = n.Symbol("O")
 
 
@@ -123,7 +108,7 @@ class GraphBuilder:
         key = repeated_key(sort, self.setting.padded)
         return 1 if key is None else self.setting.true_sizes[key] - self.setting.dimensions[key] + 1
 
-    def _counted(self, value: Node, sort: Sort, scope: Scope, *, under_root: bool = False) -> Node:
+    def counted(self, value: Node, sort: Sort, scope: Scope, *, under_root: bool = False) -> Node:
         """The value, with its last entry weighted for a sum over all coordinates, or for a sum of squares."""
         key = repeated_key(sort, self.setting.padded)
         if key is None:
@@ -173,56 +158,17 @@ class GraphBuilder:
                 if not term.arguments:
                     return self.member(member)
                 return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
-            case n.Iterated():
-                return self._iterated(term, scope)
-            case n.Power() if n.is_whole(term.args[1]):
-                base, exponent = self.node(term.args[0], scope), self.whole(term.args[1], scope)
-                if exponent.bit_length() > 64:
-                    raise TooLarge("a number in it is too large")
-                base = self.make("inverse", base) if exponent < 0 else base
-                return base if abs(exponent) == 1 else self.make("power", base, data=abs(exponent))
-        return self._operation(term, [self.node(operand, scope) for operand in term.operands], shape, scope)
+            case n.Bind():
+                value: Value = term.operator.value(NodeArithmetic(self, scope), self._written_out(term, scope))
+                return value.node
+        assert isinstance(term, n.Call)
+        operands = [Value(self.node(operand, scope), operand.sort, operand) for operand in term.operands]
+        result: Value = term.operator.value(NodeArithmetic(self, scope), *operands)
+        return result.node
 
-    def _operation(self, term: n.Term, parts: list[Node], shape: Shape, scope: Scope) -> Node:
-        match term:
-            case n.Multiply():
-                product, sort = parts[0], term.args[0].sort
-                for part, operand in zip(parts[1:], term.args[1:], strict=True):
-                    is_inner = sort.is_row and operand.sort.is_vector
-                    product = self._multiply(product, self._counted(part, operand.sort, scope) if is_inner else part)
-                    sort = sort.times(operand.sort)
-                return product
-            case n.Power():
-                return self.make("real_power", *parts)
-            case n.Inner():
-                return self.matmul(self.transpose(parts[0]), self._counted(parts[1], term.args[1].sort, scope))
-            case n.Norm():
-                value, sort = parts[0], term.args[0].sort
-                kind = self.setting.norm if term.kind == "any" else term.kind
-                if kind == "F" or (not sort.is_matrix and kind != "inf"):
-                    value = self._counted(value, sort, scope, under_root=kind != "1")
-                norm = self.norm(value, term.kind)
-                is_scaled = term.kind == "any" and term.args[0].sort.is_vector and self.setting.scale != 1
-                return self.make("times", self.fill(self.setting.scale), norm) if is_scaled else norm
-            case n.BigO():
-                self._remainders += 1
-                if self.big_o is None:
-                    factor: Node = self.unknown((_REMAINDER, ()), "remainder", shape, self._remainders)
-                else:
-                    factor = self.fill(self.big_o, shape)
-                return self.make("times", self.make("absolute", parts[0]), factor)
-        if type(term) not in _SIMPLE:
-            raise TooLarge(f"{term} has no numerical value")
-        return self.make(_SIMPLE[type(term)], *parts, shape=shape)
-
-    def _multiply(self, first: Node, second: Node) -> Node:
-        return (
-            self.make("times", first, second) if (1, 1) in (first.shape, second.shape) else self.matmul(first, second)
-        )
-
-    def _iterated(self, term: n.Iterated, scope: Scope) -> Node:
-        lower, is_infinite = self.whole(term.lower, scope), isinstance(term.upper, n.Infinity)
-        upper = lower + _SERIES_TERMS if is_infinite else self.whole(term.upper, scope)
+    def _written_out(self, term: n.Bind, scope: Scope) -> Sequence:
+        lower = self.whole(term.lower, scope)
+        upper = lower + _SERIES_TERMS if term.upper.is_infinity else self.whole(term.upper, scope)
         if upper - lower > _MAX_TERMS:
             raise TooLarge(f"a sum or product in it has more than {_MAX_TERMS} terms")
         parts, before = [], self._work
@@ -230,11 +176,15 @@ class GraphBuilder:
             parts.append(self.node(term.body, {**scope, term.variable: index}))
             if (self._work - before) // len(parts) * (upper - lower) > _MAX_NODES:
                 raise TooLarge("written out, it has too many operations")
-        if isinstance(term, n.Product):
-            return reduce(self._multiply, parts, self.fill(1))
-        total = self.make("add", *parts) if parts else self.fill(0, self.shape(term.sort))
-        self.is_truncated |= is_infinite
-        return self.make("limit", total, *parts[-3:]) if is_infinite else total
+        self.is_truncated |= term.upper.is_infinity
+        return Sequence(parts, term.sort, term.upper.is_infinity)
+
+    def remainder_factor(self, shape: Shape) -> Node:
+        """The multiple of |g| that the next O(g) is."""
+        self._remainders += 1
+        if self.big_o is None:
+            return self.unknown((_REMAINDER, ()), "remainder", shape, self._remainders)
+        return self.fill(self.big_o, shape)
 
     def member(self, member: Member) -> Node:
         name = member[0]
@@ -242,7 +192,7 @@ class GraphBuilder:
             return self._call(member, [])
         return self.unknown(member, "value", self.shape(name.sort), varies=patterns.may_vary(name, self.theory.context))
 
-    def _call(self, member: Member, arguments: Sequence[Node]) -> Node:
+    def _call(self, member: Member, arguments: list[Node]) -> Node:
         name, indices = member
         key = ("call", member, *arguments)
         if key not in self._nodes:
@@ -271,8 +221,8 @@ class GraphBuilder:
             case "potential":
                 self.points += arguments
                 point, (weights,) = self.minus(arguments[0], self.centres(partner)[0]), self.weights(partner)
-                tilt = self.matmul(self.transpose(self.offset(partner)), self._counted(point, head.domain[0], outer))
-                counted = self._counted(weights, Sort(head.domain[0].rows, head.domain[0].rows), outer)
+                tilt = self.matmul(self.transpose(self.offset(partner)), self.counted(point, head.domain[0], outer))
+                counted = self.counted(weights, Sort(head.domain[0].rows, head.domain[0].rows), outer)
                 curve = self.make("potential", point, counted, *self.bends(partner), shape=shape)
                 return self.make("add", self.unknown(member, "constant", shape), tilt, curve)
             case "ridge":

@@ -15,7 +15,6 @@ from proofcheck.numeric.floating.batch import BatchValues, Constraint
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.model import Instances, Model
-from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.settings import Setting
 
 _GROWTH = 1.7  # from one rung to the next; ε^(-1/2) doubles
@@ -38,7 +37,7 @@ class Goal:
     def __init__(self, builder: GraphBuilder, relation: n.Relation, scope: dict[n.Term, object], rungs: int) -> None:
         self.rungs = rungs
         left, rights = builder.node(relation.lhs, scope), []
-        for factor in (0, 1, -1) if patterns.has_big_o(relation.rhs) else (0,):
+        for factor in (0, 1, -1) if n.has_big_o(relation.rhs) else (0,):
             builder.big_o = Fraction(factor)
             rights.append(builder.node(relation.rhs, scope))
         builder.big_o = None

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from enum import IntEnum
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR
 from proofcheck.claims.statements import Forall
 from proofcheck.numeric.instances.patterns import Rules
+from proofcheck.operators.sorts import SCALAR
 
 
 class Dependence(IntEnum):
@@ -40,8 +41,8 @@ def holds_by_averaging(claim: Forall, rules: Rules, key: str) -> bool:
     if any(kinds) and (kinds[0] == kinds[1] or least == Dependence.NONE):
         return True
     # The absolute value of a mean is at most the mean of the absolute values, and norms are concave in that mean.
-    is_size = isinstance(small, n.Abs | n.Norm) and small.args[0].sort.is_scalar
-    if relation.op == "=" or not is_size or analysis.of(small.args[0]) == Dependence.OTHER:
+    is_size = small.is_size and small.operand.sort.is_scalar
+    if relation.op == "=" or not is_size or analysis.of(small.operand) == Dependence.OTHER:
         return False
     return bool(kinds[1]) or analysis.of(large) <= Dependence.SEPARABLE
 
@@ -53,40 +54,38 @@ class _Analysis:
     def of(self, term: n.Term) -> Dependence:
         if isinstance(term, n.Leaf):
             return Dependence.SEPARABLE if term in self.variables else Dependence.NONE
-        if isinstance(term, n.Power) and term.args[1] == n.Number("2") and self._kind_of_norm(term.args[0]) == "2":
+        if term.operator is ops.POWER and term.exponent == n.Number("2") and self._kind_of_norm(term.operand) == "2":
             return Dependence.SEPARABLE
         parts = [self.of(operand) for operand in term.operands]
         if (worst := max(parts, default=Dependence.NONE)) != Dependence.SEPARABLE:
             return worst
-        match term:
-            case n.Add() | n.Negate() | n.Transpose() | n.Inner():
-                return worst
-            case n.Sum() if not isinstance(term.upper, n.Infinity):
-                return worst
-            case n.Divide() if parts[1] == Dependence.NONE:
-                return worst
-            case n.Norm() if term.kind == "1" and term.args[0].sort.is_vector:
-                return worst
-            case n.Multiply():
-                return self._of_product(term, parts)
-            case n.Apply():
-                return self._of_value(term, parts[term.head.indices :])
+        if (
+            term.operator in (ops.ADD, ops.NEGATE, ops.TRANSPOSE, ops.INNER)
+            or (term.operator is ops.SUM and not term.upper.is_infinity)
+            or (term.operator is ops.DIVIDE and parts[1] == Dependence.NONE)
+            or (term.norm_kind == "1" and term.operand.sort.is_vector)
+        ):
+            return worst
+        if term.operator is ops.MULTIPLY:
+            return self._of_product(term, parts)
+        if isinstance(term, n.Apply):
+            return self._of_value(term, parts[term.head.indices :])
         return Dependence.OTHER
 
     def kind_of_scaled_norm(self, term: n.Term) -> str:
         """The kind, if the term is the norm of a separable vector times factors that do not depend on it. Else ""."""
-        factors = term.args if isinstance(term, n.Multiply) else (term,)
+        factors = term.factors
         moving = [factor for factor in factors if self.of(factor) != Dependence.NONE]
         return self._kind_of_norm(moving[0]) if len(moving) == 1 else ""
 
     def _kind_of_norm(self, term: n.Term) -> str:
-        if not isinstance(term, n.Norm) or term.args[0].sort.is_scalar or self.of(term.args[0]) != Dependence.SEPARABLE:
+        if term.norm_kind is None or term.operand.sort.is_scalar or self.of(term.operand) != Dependence.SEPARABLE:
             return ""
-        return "2" if term.kind in ("", "F") else term.kind
+        return "2" if term.norm_kind in ("", "F") else term.norm_kind
 
-    def _of_product(self, product: n.Multiply, parts: list[Dependence]) -> Dependence:
+    def _of_product(self, product: n.Term, parts: list[Dependence]) -> Dependence:
         sort, found = SCALAR, Dependence.NONE
-        for factor, part in zip(product.args, parts, strict=True):
+        for factor, part in zip(product.factors, parts, strict=True):
             result, worst = sort.times(factor.sort), max(found, part)
             if sort.is_scalar or factor.sort.is_scalar:
                 has_moving_scalar = (found and sort.is_scalar) or (part and factor.sort.is_scalar)

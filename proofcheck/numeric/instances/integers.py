@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 
 Wholes: TypeAlias = Mapping[n.Term, int]
@@ -33,11 +34,11 @@ def whole(term: n.Term, values: Wholes) -> int:
     if isinstance(term, n.Leaf):
         return values[term]
     parts = [whole(operand, values) for operand in term.operands]
-    if isinstance(term, n.Power):
+    if term.operator is ops.POWER:
         if abs(parts[0]) > 1 and parts[0].bit_length() * parts[1] > _MAX_BITS:
             raise TooLarge("a number in it is too large")
         return int(parts[0] ** parts[1])
-    return sum(parts) if isinstance(term, n.Add) else -parts[0] if isinstance(term, n.Negate) else math.prod(parts)
+    return sum(parts) if term.operator is ops.ADD else -parts[0] if term.operator is ops.NEGATE else math.prod(parts)
 
 
 def is_about_wholes(statement: object) -> bool:
@@ -67,8 +68,8 @@ def bounds_on(index: n.Symbol, relations: Sequence[n.Relation], side: str) -> It
 
 def shift_of(term: n.Term) -> tuple[n.Symbol, n.Term] | None:
     """The k and c of a term k + c, where k is an index and c has none."""
-    parts = term.args if isinstance(term, n.Add) else (term,)
+    parts = term.addends
     moving = [part for part in parts if indices_in(part)]
     if len(moving) != 1 or not isinstance(moving[0], n.Symbol):
         return None
-    return moving[0], n.Add(0, 0, *(part for part in parts if part is not moving[0]))
+    return moving[0], n.Call(ops.ADD, 0, 0, *(part for part in parts if part is not moving[0]))

@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR, UNIT, Sort
 from proofcheck.claims.statements import Property
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.theory import Split
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 LARGEST_UNPADDED = 64
 LARGEST_QUICK = 16  # for matrices, whose norms are slow in mpmath
@@ -122,20 +123,20 @@ def _of_terms(terms: Iterable[n.Term], split: Split, key: str) -> Outlook:
         if is_padded_matrix:
             found = found._replace(has_matrix=True)
         is_differences = isinstance(term, n.Apply) and kinds.get(term.head) == "divided differences"
-        if is_padded_matrix and (is_differences or isinstance(term, n.Eigenvalues | n.Eigenvectors | n.BigO)):
+        if is_padded_matrix and (is_differences or term.operator in (ops.EIGENVALUES, ops.EIGENVECTORS, ops.BIG_O)):
             found = found._replace(obstacle=f"the matrix {term}")
-        elif isinstance(term, n.BigO) and key in term.sort:
+        elif term.operator is ops.BIG_O and key in term.sort:
             found = found._replace(has_vector_remainder=True)
-        elif isinstance(term, n.Norm) and term.kind in ("1", "inf") and term.args[0].sort == Sort(key, UNIT):
+        elif term.norm_kind in ("1", "inf") and term.operand.sort == Sort(key, UNIT):
             found = found._replace(sees_coordinates=True)
-        elif isinstance(term, n.Multiply) and _has_outer_product(term, key):
+        elif term.operator is ops.MULTIPLY and _has_outer_product(term, key):
             found = found._replace(has_outer_product=True)
     return found
 
 
-def _has_outer_product(product: n.Multiply, key: str) -> bool:
+def _has_outer_product(product: n.Term, key: str) -> bool:
     sort = SCALAR
-    for factor in product.args:
+    for factor in product.factors:
         if sort.is_vector and factor.sort.is_row and key in (*sort, *factor.sort):
             return True
         sort = sort.times(factor.sort)

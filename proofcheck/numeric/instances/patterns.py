@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context
@@ -22,10 +23,6 @@ def terms_of(statement: Statement) -> Iterator[n.Term]:
     return (term for top in tops for term in n.walk(top))
 
 
-def has_big_o(node: n.Term | n.Relation) -> bool:
-    return any(isinstance(term, n.BigO) for term in n.walk(node))
-
-
 def may_vary(name: Name, context: Context) -> bool:
     """Whether an instance may give this name a value that depends on the small parameter."""
     is_map = isinstance(name, n.Head) and bool(name.domain)
@@ -39,7 +36,7 @@ class Lipschitz:
     value: n.Apply
     position: int
     constant: n.Term
-    kind: n.NormKind
+    kind: ops.NormKind
 
     def scale_power(self) -> int:
         """Under a norm that is c times a standard one, the power of c that the left side gains on the right."""
@@ -54,7 +51,7 @@ def as_lipschitz(claim: Forall) -> Lipschitz | None:
     if relation.op not in ("<=", ">="):
         return None
     small, large = relation.operands if relation.op == "<=" else relation.operands[::-1]
-    factors = list(large.args) if isinstance(large, n.Multiply) else [large]
+    factors = large.factors
     moving = [factor for factor in factors if any(name in claim.variables for name in n.names_in(factor))]
     if len(moving) != 1 or not (outer := _distance(small)) or not (inner := _distance(moving[0])):
         return None
@@ -75,19 +72,18 @@ def as_lipschitz(claim: Forall) -> Lipschitz | None:
     source, target = first.head.domain[changed[0]], first.sort
     if source.is_row or target.is_row or source.is_matrix != target.is_matrix:
         return None
-    constant = n.Multiply(1, 1, *(factor for factor in factors if factor is not moving[0]))
-    return None if has_big_o(constant) else Lipschitz(first, changed[0], constant, kinds.pop())
+    constant = n.Call(ops.MULTIPLY, 1, 1, *(factor for factor in factors if factor is not moving[0]))
+    return None if n.has_big_o(constant) else Lipschitz(first, changed[0], constant, kinds.pop())
 
 
-def _distance(term: n.Term) -> tuple[n.Term, n.Term, n.NormKind] | None:
+def _distance(term: n.Term) -> tuple[n.Term, n.Term, ops.NormKind] | None:
     """The a, b and kind of ‖a − b‖. The kind is "" for scalars, where it does not matter."""
-    if not isinstance(term, n.Norm | n.Abs):
+    if not term.is_size:
         return None
-    inside = term.args[0]
-    if not isinstance(inside, n.Add) or len(inside.args) != 2 or not isinstance(inside.args[1], n.Negate):
+    parts = term.operand.addends
+    if len(parts) != 2 or parts[1].operator is not ops.NEGATE:
         return None
-    kind: n.NormKind = (term.kind or "2") if isinstance(term, n.Norm) and not inside.sort.is_scalar else ""
-    return inside.args[0], inside.args[1].args[0], kind
+    return parts[0], parts[1].operand, "" if term.operand.sort.is_scalar else term.norm_kind or "2"
 
 
 @dataclass(frozen=True)
@@ -146,7 +142,7 @@ class Rules:
         if isinstance(statement, Property):
             return
         (claim,) = relations(statement)
-        if claim.relation.op != "=" or has_big_o(claim.relation):
+        if claim.relation.op != "=" or n.has_big_o(claim.relation):
             return
         indices = self._context.indices_among(names(statement))
         sides = claim.relation.operands
@@ -206,7 +202,7 @@ def _references(rule: Rule, term: n.Term, limits: dict[n.Symbol, float]) -> Iter
         base = limits.get(moving[0], -whole(own[1], {}) if moving[0] == own[0] else math.inf)
         return base + whole(moving[1], {})
 
-    if isinstance(term, n.Iterated):
+    if isinstance(term, n.Bind):
         yield from _references(rule, term.body, {**limits, term.variable: rise(term.upper)})
         return
     # A member at a fixed index is one value. Evaluating it shows whether it rests on itself.

@@ -13,6 +13,7 @@ from itertools import cycle
 import hypothesis
 from hypothesis import strategies as st
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.instances.integers import bounds_on, is_true
 from proofcheck.numeric.instances.padding import LARGEST_PADDED, LARGEST_QUICK, LARGEST_UNPADDED, Outlook, Padding
@@ -147,7 +148,7 @@ class Space:
     def _signed(self) -> set[n.Symbol]:
         """The numbers that may be negative, as far as their plain bounds say."""
         floors = {number: list(bounds_on(number, self.relations, "<")) for number in self.numbers}
-        return {number for number, lows in floors.items() if all(isinstance(low, n.Negate) for low in lows)}
+        return {number for number, lows in floors.items() if all(low.operator is ops.NEGATE for low in lows)}
 
     @cached_property
     def _landmarks(self) -> list[int]:

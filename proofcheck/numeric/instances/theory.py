@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import UNIT, Sort
 from proofcheck.claims.statements import Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.integers import indices_in, is_about_wholes
 from proofcheck.numeric.instances.patterns import Rules
+from proofcheck.operators.sorts import UNIT, Sort
 
 # A table is an arbitrary map, of which only finitely many values matter.
 MapKind: TypeAlias = Literal["table", "ridge", "potential", "filter", "divided differences"]
@@ -94,7 +95,7 @@ class Theory:
     def _find_quadratics(self, statement: Statement) -> None:
         """A function that is compared with a square, as a Lyapunov function is, gets a gradient that has no name."""
         terms = list(patterns.terms_of(statement)) if isinstance(statement, Forall) else []
-        products = (t for t in terms if isinstance(t, n.Power | n.Inner | n.Transpose))
+        products = (t for t in terms if t.operator in (ops.POWER, ops.INNER, ops.TRANSPOSE))
         if not any(not name.sort.is_scalar for term in products for name in n.names_in(term)):
             return
         claims = (claim for other in self.statements for claim in patterns.relations(other))

@@ -147,7 +147,9 @@ class SamplingProblem:
     @property
     def rests_on_eigenvectors(self) -> bool:
         """They are not unique, so no witness may choose them."""
-        return any(isinstance(part, n.Eigenvectors) for term in self._terms for part in n.walk(term))
+        return any(
+            isinstance(part, n.Call) and not part.operator.is_unique for term in self._terms for part in n.walk(term)
+        )
 
     @cached_property
     def space(self) -> Space:
@@ -160,7 +162,7 @@ class SamplingProblem:
             tuple(dict.fromkeys([*split.integers, *integers, *indices])),
             (*split.on_wholes, *filter(is_about_wholes, given)),
             frozenset([*integers, *indices, *self.theory.integers]),
-            split.context.any_norm or any(isinstance(p, n.Norm) and p.kind == "any" for t in terms for p in n.walk(t)),
+            split.context.any_norm or any(p.norm_kind == "any" for t in terms for p in n.walk(t)),
             self.pinned,
             cache(self._outlook),
         )

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import Sort
 from proofcheck.claims.statements import Name
 from proofcheck.numeric.evidence import Counterexample, Shown
 from proofcheck.numeric.exact import reals
@@ -23,6 +22,7 @@ from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.theory import keys_of
+from proofcheck.operators.sorts import Sort
 
 _NORMS = {"1": "the 1-norm", "2": "the Euclidean norm", "inf": "the ∞-norm"}
 _LONGEST_NUMBER = 90

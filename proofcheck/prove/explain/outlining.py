@@ -24,7 +24,7 @@ from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import hypotheses_of, statement_of
 from proofcheck.prove.steps import prove
 
-Line: TypeAlias = tuple[n.Operator, n.Term, str]  # a relation, the side after it, and the reason
+Line: TypeAlias = tuple[n.Sign, n.Term, str]  # a relation, the side after it, and the reason
 MAX_MOVES = 5
 MAX_TERMS = 8
 REGROUPING = "add and subtract"

@@ -7,24 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import cast
 
+from proofcheck import operators as ops
 from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import Sort
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Term
-
-_FUNCTIONS: dict[str, type[n.Term]] = {
-    "sqrt": n.Sqrt,
-    "exp": n.Exp,
-    "log": n.Log,
-    "power": n.Power,
-    "hadamard": n.Hadamard,
-    "maxabs": n.MaxAbs,
-    "eigval": n.Eigenvalues,
-    "eigvec": n.Eigenvectors,
-}
+from proofcheck.operators.sorts import Sort
 
 
 class ToClaims:
@@ -56,8 +46,8 @@ class ToClaims:
 
     def norm(self, kind: str, inside: n.Term) -> n.Term:
         if inside.sort.is_scalar:
-            return n.Abs(inside)
-        return n.Norm(inside, cast(n.NormKind, "" if kind == "2" and not self._context.any_norm else kind))
+            return n.Call(ops.ABS, inside)
+        return n.norm(inside, cast(ops.NormKind, "" if kind == "2" and not self._context.any_norm else kind))
 
     def _in_order(self, p: Poly) -> list[tuple[Term, Rational]]:
         terms = sorted(p.terms.items(), key=self._rank)
@@ -86,17 +76,18 @@ class ToClaims:
         if op == "transpose":
             return self._atom(args[0]).T
         if op == "dot":
-            return n.Inner(self._atom(args[0].transposed), multiplied([self._atom(letter) for letter in args[1:]]))
+            return n.Call(
+                ops.INNER, self._atom(args[0].transposed), multiplied([self._atom(letter) for letter in args[1:]])
+            )
         if op == "inverse":
-            return n.Divide(1, self.term(args[0])) if atom.shape == SCALAR else self.term(args[0]) ** -1
-        if op in _FUNCTIONS:
-            return _FUNCTIONS[op](*map(self.term, args))
+            return n.Call(ops.DIVIDE, 1, self.term(args[0])) if atom.shape == SCALAR else self.term(args[0]) ** -1
+        if isinstance(operator := ops.BY_KEY.get(op), ops.Operator):
+            return n.Call(operator, *map(self.term, args))
         raise Unsupported(f"there is no way to write this {op}")
 
 
 def multiplied(factors: Sequence[n.Term]) -> n.Term:
-    flat = [part for factor in factors for part in (factor.args if isinstance(factor, n.Multiply) else (factor,))]
-    return flat[0] if len(flat) == 1 else n.Multiply(*flat)
+    return n.multiplied([part for factor in factors for part in factor.factors])
 
 
 def added(parts: Sequence[tuple[Rational, Sequence[n.Term]]]) -> n.Term:
@@ -105,4 +96,4 @@ def added(parts: Sequence[tuple[Rational, Sequence[n.Term]]]) -> n.Term:
     for c, factors in parts:
         size = multiplied([n.as_term(abs(Fraction(c)))] * (abs(c) != 1 or not factors) + list(factors))
         terms.append(-size if c < 0 else size)
-    return terms[0] if len(terms) == 1 else n.Add(*terms)
+    return n.added(terms)

@@ -8,11 +8,12 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import dropwhile
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SHARED
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
+from proofcheck.operators.sorts import SHARED
 from proofcheck.read.glyphs.glyph import Glyphs
 from proofcheck.read.grammar.expressions import parse
 from proofcheck.read.grammar.names import Names, Unknown, pattern_of, script_letters, shown
@@ -217,11 +218,11 @@ def number_in(term: n.Term) -> Fraction | None:
     """The value of a number, a negative one, or a fraction."""
     if isinstance(term, n.Number):
         return term.value
-    values = [number_in(part) for part in term.operands] if isinstance(term, n.Negate | n.Divide) else [None]
+    values = [number_in(part) for part in term.operands] if term.operator in (ops.NEGATE, ops.DIVIDE) else [None]
     first, last = values[0], values[-1]
     if first is None or last is None:
         return None
-    return -first if isinstance(term, n.Negate) else first / last if last else None
+    return -first if term.operator is ops.NEGATE else first / last if last else None
 
 
 def _bare_sides(bound: n.Relation) -> set[n.Term | n.Head]:

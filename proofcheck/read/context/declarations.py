@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR, SHARED, UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.errors import Place
+from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Choices, Domain, bounds_of, domains_of
@@ -188,7 +189,7 @@ def make_families(index: n.Symbol, scope: ContextBuilder, at: Glyph) -> None:
 def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
     for bound in bounds:
         low, high = bound.operands if bound.op in ("<=", "<") else bound.operands[::-1]
-        below_zero = isinstance(high, n.Negate) or (bound.op in "<>" and high == n.Number("0"))
+        below_zero = high.operator is ops.NEGATE or (bound.op in "<>" and high == n.Number("0"))
         if bound.op != "!=" and (high == symbol or bound.op == "=" or (low == symbol and below_zero)):
             return True
     return False

@@ -8,9 +8,10 @@ import operator
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR
 from proofcheck.claims.statements import Definition, Name
+from proofcheck.operators.sorts import SCALAR
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.declarations import is_name, make_families, name_in, place_of
 from proofcheck.read.context.formulas import read_hypotheses
@@ -134,7 +135,7 @@ def _indices(term: n.Term) -> list[n.Symbol]:
 
 
 def _free_parts(term: n.Term) -> Iterator[n.Term]:
-    bound = {part.variable for part in n.walk(term) if isinstance(part, n.Iterated)}
+    bound = {part.variable for part in n.walk(term) if isinstance(part, n.Bind)}
     return (
         part for part in n.walk(term) if isinstance(part, n.Symbol | n.Apply) and not bound & n.names_in(part).keys()
     )
@@ -170,6 +171,8 @@ def _value(term: n.Term, at: Mapping[n.Symbol, int]) -> int | None:
     if isinstance(term, n.Number):
         return int(term.value) if n.is_whole(term) else None
     parts = [value for part in term.operands if (value := _value(part, at)) is not None]
-    if len(parts) < len(term.operands) or not isinstance(term, n.Add | n.Negate | n.Multiply):
+    if len(parts) < len(term.operands) or term.operator not in (ops.ADD, ops.NEGATE, ops.MULTIPLY):
         return None
-    return math.prod(parts) if isinstance(term, n.Multiply) else sum(parts) * (-1 if isinstance(term, n.Negate) else 1)
+    return (
+        math.prod(parts) if term.operator is ops.MULTIPLY else sum(parts) * (-1 if term.operator is ops.NEGATE else 1)
+    )

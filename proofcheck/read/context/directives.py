@@ -6,11 +6,12 @@ import difflib
 from collections.abc import Callable
 from functools import partial
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR, UNIT, Sort
 from proofcheck.claims.spelling import with_divided_differences
 from proofcheck.claims.statements import Forall, Property, PropertyName
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 from proofcheck.read.context import declarations as d
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.definitions import define
@@ -175,7 +176,7 @@ def _with_constant(keyword: str, glyphs: Glyphs, at: Glyph, example: str = "L") 
 def _lipschitz(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     items, rest = _with_constant("lipschitz", glyphs, at)
     constant, named = d.split_at_word(rest, "in")
-    kind: n.NormKind | None = "any" if scope.any_norm else ""
+    kind: ops.NormKind | None = "any" if scope.any_norm else ""
     if named is not None and (kind := NORMS.get(spell(named))) is None:
         raise Unreadable(r"this norm is unknown: after `in`, write 1, 2, \infty, F or op", (named or rest)[0].token)
     vector = Sort(scope.shared, UNIT)

@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from proofcheck.read.context.builder import ContextBuilder
 
 
-def operator_of(relation: Glyph) -> n.Operator:
+def operator_of(relation: Glyph) -> n.Sign:
     if relation.text not in v.RELATIONS:
         raise Unreadable(f"the relation {relation.token.text} has no exact meaning that can be checked", relation.token)
     scripts = filter(None, (relation.subscript, *relation.superscripts))
     if not all(map(_is_remark, scripts)):
         raise Unreadable(f"the relation {spell([relation])} is outside the notation", relation.token)
-    return cast(n.Operator, v.RELATIONS[relation.text])
+    return cast(n.Sign, v.RELATIONS[relation.text])
 
 
 def _is_remark(script: Glyphs) -> bool:

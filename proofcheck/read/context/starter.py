@@ -7,9 +7,9 @@ from collections import Counter
 from itertools import count
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SHARED, UNIT, Sort
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Document
+from proofcheck.operators.sorts import SHARED, UNIT, Sort
 from proofcheck.read.grammar.names import shown
 
 _ORDER = ("integer", "index", "scalar", "vector", "matrix", "map")
@@ -63,7 +63,7 @@ class _Families:
                 used = self._used.setdefault((part.args[0].name, slot), Counter())
                 used.update(name.name for name in n.names_in(index) if name.name not in self._fixed)
         # The T of x_T, or the n of a sum up to n, is one fixed number.
-        self._fixed |= {name.name for part in parts if isinstance(part, n.Iterated) for name in n.names_in(part.upper)}
+        self._fixed |= {name.name for part in parts if isinstance(part, n.Bind) for name in n.names_in(part.upper)}
 
     def spelled(self, name: Name) -> str:
         letters: list[str] = []

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
-from typing import TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR
+from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.brackets import pair_brackets
@@ -32,11 +31,11 @@ from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.source import Unreadable
 
-_Class: TypeAlias = Callable[..., n.Term]
-NORMS: dict[str, n.NormKind] = {"2": "2", "1": "1", r"\infty": "inf", "o p": "2", r"\mathrm{op}": "2", "F": "F"}
+NORMS: dict[str, ops.NormKind] = {"2": "2", "1": "1", r"\infty": "inf", "o p": "2", r"\mathrm{op}": "2", "F": "F"}
 NORMS |= {r"\mathrm{F}": "F", r"\mathsf{F}": "F"}
-_FUNCTIONS: dict[str, _Class] = {r"\exp": n.Exp, r"\log": n.Log, r"\ln": n.Log, r"\max": n.Max, r"\min": n.Min}
-_FUNCTIONS |= {rf"\mathrm{{{kind.label}}}": kind for kind in (n.MaxAbs, n.Eigenvalues, n.Eigenvectors)}
+# By the time it is parsed, \operatorname has become \mathrm.
+_FUNCTIONS = {name.replace("operatorname", "mathrm"): op for op in ops.OPERATORS for name in op.spellings}
+_BINDERS = {name: binder for binder in ops.BINDERS for name in binder.spellings}
 _IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathbb{I}", r"\mathrm{Id}"}
 _GROUPS = ("(", "[", r"\{")
 _ENDS_FACTORS = v.OPERATORS | {",", ";"}
@@ -59,8 +58,8 @@ def _parse(glyphs: Glyphs, notation: Notation, at: Glyph) -> Tree:
     return _Parser(glyphs, notation).expression(0, len(glyphs), at)
 
 
-def _node(kind: _Class, at: Glyph, *children: Tree) -> Tree:
-    return Tree("node", kind, children, at)
+def _node(operator: ops.Operator | ops.Binder, at: Glyph, *children: Tree) -> Tree:
+    return Tree("node", operator, children, at)
 
 
 def _leaf(term: n.Term | Unknown, at: Glyph) -> Tree:
@@ -92,7 +91,7 @@ class _Parser:
             signs.append(self.glyphs[self.at])
             terms.append(self.term())
         self.at, self.end = outer
-        return terms[0] if len(terms) == 1 else _node(n.Add, signs[1], *terms)
+        return terms[0] if len(terms) == 1 else _node(ops.ADD, signs[1], *terms)
 
     def unexpected(self) -> Unreadable:
         if self.at >= self.end:
@@ -124,7 +123,7 @@ class _Parser:
         if braced and self.glyphs[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):
             raise self.fail(BRACED_SUM, braced[0])
         for sign in reversed(signs):
-            tree = _node(n.Negate, sign, tree) if sign.text == "-" else tree
+            tree = _node(ops.NEGATE, sign, tree) if sign.text == "-" else tree
         return tree
 
     def product(self) -> Tree:
@@ -137,7 +136,7 @@ class _Parser:
                 if operator.has_scripts:
                     raise self.fail(f"{spell([operator])} is outside the notation", operator)
             if operator.text == "/":
-                quotient = _node(n.Divide, operator, _multiplied(factors, signs, start), self.signed_factor())
+                quotient = _node(ops.DIVIDE, operator, _multiplied(factors, signs, start), self.signed_factor())
                 factors, signs = [quotient], [""]
                 if quotient.children[1].glyph.text in v.DIGITS and self.peek() in (r"\|", r"\langle", r"\sum"):
                     self.notation.doubts.append(r"a/2 b was read as (a/2) b, and may be a/(2 b): write \frac")
@@ -146,7 +145,7 @@ class _Parser:
             elif operator.text == r"\odot":
                 if len(factors) > 1:
                     raise self.fail(r"add brackets to show what \odot joins", operator)
-                factors = [_node(n.Hadamard, operator, factors[0], self.factor())]
+                factors = [_node(ops.HADAMARD, operator, factors[0], self.factor())]
                 self.end_factors(r"add brackets to show what \odot joins")
             elif operator.text in v.TIMES:
                 signs.append(operator.text)
@@ -167,7 +166,7 @@ class _Parser:
         if self.peek() != "-":
             return self.factor()
         self.at += 1
-        return _node(n.Negate, self.glyphs[self.at - 1], self.factor())
+        return _node(ops.NEGATE, self.glyphs[self.at - 1], self.factor())
 
     def factor(self) -> Tree:
         if not self.peek():
@@ -187,14 +186,14 @@ class _Parser:
             parts = self.arguments()
             if len(parts) != 2:
                 raise self.fail("an inner product needs two vectors, with a comma between them", first)
-            return self.scripted(_node(n.Inner, first, *parts), first)
+            return self.scripted(_node(ops.INNER, first, *parts), first)
         if text in (r"\frac", r"\sqrt"):
             self.at += 1
             return self.scripted(self.fraction(first) if text == r"\frac" else self.root(first), first)
         if text == RADICAL:
             self.at += 1
-            return self.scripted(_node(n.Sqrt, first, self.one_argument(first)), first)
-        if text in (r"\sum", r"\prod") or (text == r"\Sigma" and "=" in texts(first.subscript)):
+            return self.scripted(_node(ops.SQRT, first, self.one_argument(first)), first)
+        if text in _BINDERS or (text == r"\Sigma" and "=" in texts(first.subscript)):
             return self.iterated()
         if match := self.notation.declared(self.glyphs, self.at, self.end):
             return self.named(match)
@@ -222,7 +221,7 @@ class _Parser:
             raise self.fail(f"this number is past the limit of {limits.DIGITS:,} digits", first)
         if digits.endswith("."):
             raise self.fail(r"this full stop may end a number or be a product: write \cdot, or leave it out", first)
-        return _leaf(n.Number("0" * digits.startswith(".") + digits), first)
+        return _leaf(n.Number(f"0{digits}" if digits.startswith(".") else digits), first)
 
     def fraction(self, glyph: Glyph) -> Tree:
         top, bottom = glyph.arguments
@@ -235,16 +234,16 @@ class _Parser:
             if self.notation.names.get("d") is None and self.notation.declared(bottom, 0, len(bottom)) is None:
                 raise self.fail("derivatives are outside the notation", glyph)
             self.notation.doubts.append(f"{spell([glyph])} was read as a quotient, and may be a derivative")
-        return _node(n.Divide, glyph, self.inner(top, glyph), self.inner(bottom, glyph))
+        return _node(ops.DIVIDE, glyph, self.inner(top, glyph), self.inner(bottom, glyph))
 
     def root(self, glyph: Glyph) -> Tree:
         inside = self.inner(glyph.arguments[0], glyph)
         degree = "".join(texts(glyph.arguments[1])) if len(glyph.arguments) > 1 else "2"
         if degree == "2":
-            return _node(n.Sqrt, glyph, inside)
+            return _node(ops.SQRT, glyph, inside)
         if degree not in ("4", "6", "8"):
             raise self.fail("an odd root is outside the notation: write a power such as x^{1/3}", glyph)
-        return _node(n.Power, glyph, inside, _leaf(n.Divide(1, int(degree)), glyph))
+        return _node(ops.POWER, glyph, inside, _leaf(n.Call(ops.DIVIDE, 1, int(degree)), glyph))
 
     def bars(self) -> Tree:
         start, first = self.at, self.glyphs[self.at]
@@ -258,8 +257,8 @@ class _Parser:
         inside = self.expression(start + pairs, close - pairs + 1, first)
         self.at = close + 1
         if first.text == "|" and pairs == 1:
-            return self.scripted(_node(n.Abs, first, inside), first)
-        kind: n.NormKind | None = "any" if self.notation.any_norm else ""
+            return self.scripted(_node(ops.ABS, first, inside), first)
+        kind: ops.NormKind | None = "any" if self.notation.any_norm else ""
         if last.subscript is not None and (kind := NORMS.get(spell(last.subscript))) is None:
             cause = f"the norm with the subscript {spell(last.subscript)} is unknown"
             raise self.fail(rf"{cause}: the notation has 1, 2, \infty, F and op", last.subscript[0])
@@ -290,18 +289,18 @@ class _Parser:
         for script in scripts:
             at = script[0]
             if len(script) == 2 and at.text == "-" and is_transpose(script[1:]):
-                base = self.raised(_node(n.Power, at, base, _leaf(n.Negate(1), at)), first, (script[1:],))
+                base = self.raised(_node(ops.POWER, at, base, _leaf(n.Call(ops.NEGATE, 1), at)), first, (script[1:],))
             elif is_transpose(script) and at.text == "T":
                 letter = self.notation.bound.get("T") or self.notation.names.get("T")
                 scalar = isinstance(letter, n.Term) and letter.sort.is_scalar
                 guessed = Unknown("T") if letter is None and self.notation.hints.counts_to_t else None
                 base = Tree("raised T", letter if scalar else guessed, (base,), at)
             elif is_transpose(script):
-                base = _node(n.Transpose, at, base)
+                base = _node(ops.TRANSPOSE, at, base)
             elif is_mark(script) and not (looks_whole(script) and all(map(self.notation.names.of_glyph, script))):
                 raise self.fail(f"the superscript {spell(script)} on an expression is outside the notation", at)
             else:
-                base = _node(n.Power, at, base, self.inner(script, at))
+                base = _node(ops.POWER, at, base, self.inner(script, at))
         return base
 
     def named(self, match: Match) -> Tree:
@@ -320,7 +319,7 @@ class _Parser:
             raise self.fail(f"the map {shown(name)} has no argument here", first)
         argument = self.factor()
         ambiguity = f"add brackets to show what the map {shown(name)} is applied to"
-        if argument.kind == "raised T" or argument.value in (n.Power, n.Transpose):
+        if argument.kind == "raised T" or argument.value in (ops.POWER, ops.TRANSPOSE):
             raise self.fail(ambiguity, first)
         self.end_factors(ambiguity)
         return Tree("name", name, (*indices, argument), first)
@@ -334,7 +333,7 @@ class _Parser:
             if not self.notation.has_small:
                 raise self.fail(r"O(...) needs a small parameter: declare one, as in `small \epsilon`")
             self.at += 1
-            return self.scripted(_node(n.BigO, first, self.one_argument(first)), first)
+            return self.scripted(_node(ops.BIG_O, first, self.one_argument(first), _leaf(n.Number("0"), first)), first)
         is_member = spell(first.subscript or ()) in self.notation.bound
         if text in _IDENTITIES and not is_member and not any(map(is_mark, first.superscripts)):
             size = self.notation.names.get(spell(first.subscript)) if first.subscript else None
@@ -356,7 +355,7 @@ class _Parser:
                 return None
             self.notation.doubts.append(r"e is undeclared, and was read as Euler's number: write \exp or \mathrm{e}")
         self.at += 1
-        return _node(n.Exp, e, self.inner(script, e))
+        return _node(ops.EXP, e, self.inner(script, e))
 
     def guessed(self, first: Glyph) -> Tree:
         if not first.letter and not first.is_word and first.text != r"\nabla":
@@ -365,7 +364,7 @@ class _Parser:
         after = self.at + len(match.pattern)
         applied = first.is_word or first.text == r"\nabla" or match.pattern[-1].text in self.notation.hints.maps
         bracket = self.glyphs[after] if after < self.end and self.glyphs[after].text in _GROUPS else None
-        applied = applied and bracket is not None and bracket.text in ("(", "[")[: 1 + first.is_word]
+        applied = applied and bracket is not None and bracket.text in (("(", "[") if first.is_word else ("(",))
         if bracket and not applied and not bracket.note and self.notation.hints.may_be_map(match.pattern[-1]):
             self.notation.multiplied.append(Unknown(match.name.name))
             applied = self.notation.as_maps
@@ -387,7 +386,7 @@ class _Parser:
         self.at += 1
         if name.subscript is not None and name.text != r"\log":
             raise self.fail(f"{name.text} over a set is outside the notation", name)
-        if kind in (n.Max, n.Min):
+        if kind.takes_list:
             if self.peek() not in _GROUPS or name.superscripts:
                 raise self.fail(f"{name.text} needs a list in brackets", name)
             parts = self.arguments()
@@ -397,13 +396,13 @@ class _Parser:
         bracketed = self.peek() in _GROUPS
         tree = _node(kind, name, self.one_argument(name) if bracketed else self.factor())
         if name.subscript is not None:
-            tree = _node(n.Divide, name, tree, _node(n.Log, name, self.inner(name.subscript, name)))
+            tree = _node(ops.DIVIDE, name, tree, _node(ops.LOG, name, self.inner(name.subscript, name)))
         if name.superscripts:
             if not set(texts(name.superscripts[0])) <= v.DIGITS:
                 raise self.fail(f"this superscript on {name.text} is outside the notation", name)
-            tree = _node(n.Power, name, tree, self.inner(name.superscripts[0], name))
+            tree = _node(ops.POWER, name, tree, self.inner(name.superscripts[0], name))
         ambiguity = f"add brackets to show what {name.text} is applied to"
-        if bracketed and not (kind is n.Log and self.glyphs[self.at - 1].superscripts):
+        if bracketed and not (kind is ops.LOG and self.glyphs[self.at - 1].superscripts):
             return self.scripted(tree, name)
         if bracketed or self.peek() == "/":
             raise self.fail(ambiguity, name)
@@ -425,10 +424,10 @@ class _Parser:
         is_enclosed = self.partner.get(first) == self.at - 1 and self.glyphs[first].note != "brace"
         if sign.text == r"\prod" and not is_enclosed and not _is_one_factor(body, symbols):
             raise self.fail(r"add brackets to show where this \prod ends", sign)
-        if self.glyphs[self.at - 1].text == ")" and body.value is n.Add and self.is_braced(self.at - 1):
+        if self.glyphs[self.at - 1].text == ")" and body.value is ops.ADD and self.is_braced(self.at - 1):
             raise self.fail(BRACED_SUM, sign)
         for symbol in reversed(symbols):
-            body = _node(n.Product if sign.text == r"\prod" else n.Sum, sign, body, _leaf(symbol, sign), lower, upper)
+            body = _node(_BINDERS.get(sign.text, ops.SUM), sign, body, _leaf(symbol, sign), lower, upper)
         return body
 
     def is_braced(self, close: int) -> bool:
@@ -449,7 +448,7 @@ class _Parser:
             raise self.fail(rf"{sign.text} needs its limits, as in {sign.text}_{{i=1}}^{{n}}", sign)
         upper = _leaf(n.Infinity(), sign) if texts(high) in ([r"\infty"], ["+", r"\infty"]) else self.inner(high, sign)
         if "<" in shape and not isinstance(upper.value, n.Infinity):
-            upper = _node(n.Add, sign, upper, _leaf(n.Negate(1), sign))
+            upper = _node(ops.ADD, sign, upper, _leaf(n.Call(ops.NEGATE, 1), sign))
         return [part[0] for part in parts], self.inner(low, sign), upper
 
 
@@ -459,7 +458,7 @@ def _multiplied(factors: list[Tree], signs: list[str], start: Glyph) -> Tree:
 
 def _is_one_factor(body: Tree, variables: list[n.Symbol]) -> bool:
     """Whether the last factor can only be inside the product."""
-    if body.kind != "product" and not (body.value is n.Divide and body.glyph.text == "/"):
+    if body.kind != "product" and not (body.value is ops.DIVIDE and body.glyph.text == "/"):
         return True
     last = body.children[-1]
-    return last.value is not n.Product and any(part.value in variables for part in last.walk())
+    return last.value is not ops.PRODUCT and any(part.value in variables for part in last.walk())

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial, reduce
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR, UNIT, Sort
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort, SortError
 from proofcheck.read import vocabulary as v
 from proofcheck.read.grammar.names import Unknown, pattern_of
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
@@ -113,7 +115,7 @@ class Guesser:
         return names
 
     def _is_matrix_power(self, tree: Tree, sorts: dict[Slot, Sort]) -> bool:
-        if tree.value is not n.Power:
+        if tree.value is not ops.POWER:
             return False
         self.chosen = {slot: frozenset({sort}) for slot, sort in sorts.items()}
         return SCALAR not in self._sorts(tree.children[0])
@@ -158,33 +160,23 @@ class Guesser:
                 sorts = frozenset(s for a in sorts for b in part if (s := _times(a, b, dotted=sign == r"\cdot")))
                 sorts |= crossed
             return sorts
-        if tree.kind == "raised T" or kind is n.Transpose:
+        if tree.kind == "raised T" or kind is ops.TRANSPOSE:
             plain = self.idiomatic and not isinstance(kind, n.Term | Unknown) and tree.children[0].kind == "name"
             return frozenset(sort.transposed for sort in parts[0] if not (plain and sort.is_scalar))
         if tree.kind == "norm":
             idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
             return _NOTHING if idle else _SCALARS
-        if self.lenient and kind is n.Abs:
-            return _SCALARS
-        if self.lenient and kind in (n.Exp, n.Log, n.Sqrt, n.Product):
-            return parts[0]
-        if self.lenient and kind is n.Power and parts[0] == _SCALARS:
-            return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
-        if kind in (n.Add, n.Negate, n.Hadamard):
-            return frozenset.intersection(*parts)
-        if kind in (n.Divide, n.Power):
-            square = frozenset(sort for sort in parts[0] if kind is n.Divide or sort.rows == sort.columns)
-            fractional = kind is n.Power and any(part.value is n.Divide for part in tree.children[1].walk())
-            return (
-                square & (_SCALARS if fractional and not self.lenient else square) if SCALAR in parts[1] else _NOTHING
-            )
-        if kind is n.Inner:
-            return _SCALARS if any(sort.is_vector for sort in parts[0] & parts[1]) else _NOTHING
-        if kind in (n.Sum, n.Eigenvalues, n.Eigenvectors):
-            return parts[0]
-        if kind is not n.MaxAbs and any(SCALAR not in part for part in parts):
-            return _NOTHING
-        return self.every if kind is n.BigO else _SCALARS
+        if self.lenient and (loose := _loose_sorts(kind, parts)):
+            return loose
+        if kind is ops.POWER and not self.lenient and any(part.value is ops.DIVIDE for part in tree.children[1].walk()):
+            parts[0] &= _SCALARS
+        if kind is ops.HADAMARD:
+            return parts[0] & parts[1]  # authors often mean vectors, which must not be taken for matrices
+        if isinstance(kind, ops.Binder):
+            return _result_sorts(kind, parts[0], *[_SCALARS] * (len(parts) - 1))
+        if kind.takes_list:
+            return reduce(partial(_result_sorts, kind), parts)
+        return _result_sorts(kind, *parts)
 
     def _of_name(self, name: n.Term | n.Head | Unknown, parts: list[Sorts]) -> Sorts:
         if isinstance(name, Unknown):
@@ -198,6 +190,36 @@ class Guesser:
             domain = [frozenset({sort}) for sort in getattr(name, "domain", ())]
             value = frozenset({name.sort})
         return value if all(a & b for a, b in zip(reversed(domain), reversed(parts), strict=False)) else _NOTHING
+
+
+class _Operand(NamedTuple):
+    """Stands for any term of a sort, in a sort rule of the table."""
+
+    sort: Sort
+    is_whole: bool = True
+    is_infinity: bool = False
+
+
+@lru_cache(maxsize=4096)
+def _result_sorts(operator: ops.Operator | ops.Binder, *parts: Sorts) -> Sorts:
+    are_alike = isinstance(operator, ops.Operator) and operator.same_sorts
+    found = set()
+    for sorts in product(*parts):
+        if not are_alike or len(set(sorts)) == 1:
+            with suppress(SortError):
+                found.add(operator.sort(*map(_Operand, sorts)))
+    return frozenset(found)
+
+
+def _loose_sorts(operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
+    """Outside our notation, functions of a scalar also take vectors and matrices, and exponents may be matrices."""
+    if operator is ops.ABS:
+        return _SCALARS
+    if operator is ops.POWER and parts[0] == _SCALARS:
+        return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
+    if operator is ops.PRODUCT or (len(parts) == 1 and _result_sorts(operator, _SCALARS)):
+        return parts[0]
+    return _NOTHING
 
 
 def _letter(name: Unknown) -> str:
@@ -242,7 +264,7 @@ def _whole_parts(tree: Tree) -> Iterable[Tree]:
         if part.kind == "name" and part.children:
             arity = part.value.arity if isinstance(part.value, Unknown) else len(part.value.domain)
             yield from part.children[: max(0, len(part.children) - arity)]
-        elif part.value in (n.Sum, n.Product):
+        elif isinstance(part.value, ops.Binder):
             yield from part.children[2:]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SHARED
+from proofcheck.operators.sorts import SHARED
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, is_transpose, spell, split, texts
 from proofcheck.read.grammar.names import (

@@ -7,16 +7,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SortError
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SortError
 from proofcheck.read import limits
 from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.grammar.names import Unknown
 from proofcheck.read.source import Unreadable
 
 Guesses: TypeAlias = Mapping[Unknown, n.Symbol | n.Head]
-# The value of a "name" is a Term, a Head or an Unknown, and that of a "node" is the class to build.
+# The value of a "name" is a Term, a Head or an Unknown, and that of a "node" is a record of the table.
 Kind: TypeAlias = Literal["name", "node", "norm", "product", "raised T"]
 
 
@@ -67,35 +68,35 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         return _raised_t(parts[0], letter if isinstance(letter, n.Term) and parts[0].sort.is_scalar else None)
     if tree.kind == "raised T":
         return _raised_t(parts[0], tree.value)
-    if tree.value is n.Abs and not parts[0].sort.is_scalar:
+    if tree.value is ops.ABS and not parts[0].sort.is_scalar:
         raise SortError(rf"single bars need a scalar, and {parts[0]} is a {parts[0].sort}: write \| \| for a norm")
-    if tree.value is n.Power and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:
+    if tree.value is ops.POWER and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:
         raise SortError(r"^H may be a conjugate transpose: write ^\top, or declare `integer H` if it is a power")
-    term: n.Term = tree.value(*parts)
-    if isinstance(term, n.Power):
+    term = n.Bind(tree.value, *parts) if isinstance(tree.value, ops.Binder) else n.Call(tree.value, *parts)
+    if term.operator is ops.POWER:
         _check_exponent(term)
     return term
 
 
-def _norm(inside: n.Term, kind: n.NormKind, bars: int) -> n.Term:
+def _norm(inside: n.Term, kind: ops.NormKind, bars: int) -> n.Term:
     if bars > 2 and not inside.sort.is_scalar:
         raise SortError("a norm with three bars is outside the notation")
-    return n.Norm(inside, kind)
+    return n.norm(inside, kind)
 
 
 def _raised_t(base: n.Term, letter: n.Term | None) -> n.Term:
     """A superscript T. `letter` is the scalar of that name, if there is one."""
     if base.sort.is_scalar and letter is not None:
-        return n.Power(base, letter)
+        return n.Call(ops.POWER, base, letter)
     if base.sort.is_square and letter is not None and n.is_whole(letter):
         raise SortError(
             rf"T is a whole number here, so {base}^T is a transpose or a power: write ^\top for a transpose"
         )
     if base.sort.is_scalar and all(part.sort.is_scalar for part in n.walk(base)):
         raise SortError(f"{base} is a scalar, so ^T seems to be a power: declare T, as in `integer T`")
-    if base.sort.is_scalar and not isinstance(base, n.Multiply):
+    if base.sort.is_scalar and base.operator is not ops.MULTIPLY:
         raise SortError(rf"{base} is a scalar: declare T if ^T is a power, or write ^\top")
-    return n.Transpose(base)
+    return n.Call(ops.TRANSPOSE, base)
 
 
 def _product(factors: list[n.Term], signs: tuple[str, ...]) -> n.Term:
@@ -108,12 +109,12 @@ def _product(factors: list[n.Term], signs: tuple[str, ...]) -> n.Term:
     done = groups[0][1]
     dotted = False
     for sign, group in groups[1:]:
-        left = _multiplied(done)
+        left = n.multiplied(done)
         if sign != "*" and not left.sort.is_vector and not dotted:
             done += group
             continue
-        right = _multiplied(group)
-        if dotted and sign == r"\cdot" and right.sort.is_vector and isinstance(done[-1], n.Inner):
+        right = n.multiplied(group)
+        if dotted and sign == r"\cdot" and right.sort.is_vector and done[-1].operator is ops.INNER:
             raise SortError("dots between three vectors are ambiguous: add brackets")
         if sign == "*" and not (left.sort.is_scalar or right.sort.is_scalar):
             raise SortError(
@@ -121,25 +122,21 @@ def _product(factors: list[n.Term], signs: tuple[str, ...]) -> n.Term:
             )
         if sign == r"\cdot" and left.sort.is_vector and right.sort.is_vector:
             start = next(i for i, factor in enumerate(done) if not factor.sort.is_scalar)
-            done, dotted = [*done[:start], n.Inner(_multiplied(done[start:]), right)], True
+            done, dotted = [*done[:start], n.Call(ops.INNER, n.multiplied(done[start:]), right)], True
         else:
             done = [*done, *group]
-    return _multiplied(done)
+    return n.multiplied(done)
 
 
-def _multiplied(factors: list[n.Term]) -> n.Term:
-    return factors[0] if len(factors) == 1 else n.Multiply(*factors)
-
-
-def _check_exponent(power: n.Power) -> None:
+def _check_exponent(power: n.Term) -> None:
     if _degree(power) > limits.EXPONENT:
         raise ProofcheckError(f"this exponent is past the limit of {limits.EXPONENT:,}")
 
 
 def _degree(term: n.Term) -> float:
     """The largest product of constant exponents that stand on top of each other."""
-    if isinstance(term, n.Power):
-        return _degree(term.args[0]) * max(1.0, _size(term.args[1]))
+    if term.operator is ops.POWER:
+        return _degree(term.operand) * max(1.0, _size(term.exponent))
     return max(map(_degree, term.operands), default=1.0)
 
 
@@ -149,12 +146,12 @@ def _size(term: n.Term) -> float:
         return float(term.value) if term.value < 10**300 else math.inf
     sizes = [_size(part) for part in term.operands]
     try:
-        if isinstance(term, n.Power):
+        if term.operator is ops.POWER:
             return float(max(sizes[0], 1 / (sizes[0] or 1)) ** sizes[1])
-        if isinstance(term, n.Exp):
+        if term.operator is ops.EXP:
             return math.exp(sizes[0])
     except OverflowError:
         return math.inf
-    if isinstance(term, n.Divide):
+    if term.operator is ops.DIVIDE:
         return sizes[0] / (sizes[1] or 1)
-    return math.prod(sizes) if isinstance(term, n.Multiply) else sum(sizes) if sizes else 1.0
+    return math.prod(sizes) if term.operator is ops.MULTIPLY else sum(sizes) if sizes else 1.0

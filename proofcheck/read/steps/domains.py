@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR, UNIT, Sort
 from proofcheck.claims.statements import Name, names_of
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 from proofcheck.read.context import cases as c
 from proofcheck.read.context.builder import ContextBuilder, mapped_relations, number_in, ordered
 from proofcheck.read.context.cases import Case, Choices, Domain

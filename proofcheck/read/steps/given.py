@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.sorts import SCALAR
 from proofcheck.claims.statements import Forall, Name
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SCALAR
 from proofcheck.read.context import cases as c
 from proofcheck.read.context.builder import ContextBuilder, floor_in, mapped_relations
 from proofcheck.read.context.cases import Case, Choices

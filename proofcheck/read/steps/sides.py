@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step, Unread
 from proofcheck.read import vocabulary as v

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.printing import latex
+from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step
 from proofcheck.read.context.builder import ContextBuilder

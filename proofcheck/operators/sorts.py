@@ -1,6 +1,7 @@
 """Sorts are shapes. A dimension is known by its key, and the key "1" is the dimension of scalars."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from proofcheck.errors import ProofcheckError
 
@@ -55,3 +56,39 @@ class Sort(NamedTuple):
 SCALAR = Sort(UNIT, UNIT)
 VECTOR = Sort(SHARED, UNIT)
 MATRIX = Sort(SHARED, SHARED)
+
+
+class Sorted(Protocol):
+    """What a sort rule may ask of an operand. It prints as LaTeX."""
+
+    @property
+    def sort(self) -> Sort: ...
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether its form makes it a whole number."""
+
+    @property
+    def is_infinity(self) -> bool: ...
+
+
+def scalar(what: str) -> Callable[[Sorted], Sort]:
+    """The rule of an operator that takes a scalar to a scalar."""
+
+    def rule(operand: Sorted) -> Sort:
+        if not operand.sort.is_scalar:
+            raise SortError(f"{what} must be a scalar, and {operand} is a {operand.sort}")
+        return SCALAR
+
+    return rule
+
+
+def square(name: str, result: Sort | None = None) -> Callable[[Sorted], Sort]:
+    """The rule of an operator on a square matrix. The result has the matrix's sort unless another is given."""
+
+    def rule(operand: Sorted) -> Sort:
+        if not operand.sort.is_square:
+            raise SortError(f"{name} needs a square matrix, and {operand} is a {operand.sort}")
+        return result or operand.sort
+
+    return rule

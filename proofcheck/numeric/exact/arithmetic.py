@@ -1,0 +1,198 @@
+"""The arithmetic of the operators' table, in exact numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Literal, NamedTuple
+
+from proofcheck.numeric.exact import matrices, reals
+from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
+from proofcheck.numeric.exact.padded import PaddedArithmetic
+from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, sign
+from proofcheck.numeric.exact.series import Series
+from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
+from proofcheck.numeric.exact.witness import Witness
+from proofcheck.operators import Arithmetic, NormKind
+from proofcheck.operators.records import ScalarFunction
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
+
+_FUNCTIONS = {"abs": reals.absolute, "sqrt": reals.sqrt, "exp": reals.exp, "log": reals.log}
+
+
+class Value(NamedTuple):
+    entries: Matrix
+    sort: Sort
+    is_whole: bool = False  # by the form of its term
+
+    @property
+    def number(self) -> Real:
+        return self.entries[0, 0]
+
+
+class Sequence(NamedTuple):
+    """A binder's body over its range. From the index `regular` on, the body has one closed form."""
+
+    at: Callable[[Real], Matrix]
+    sort: Sort
+    lower: Real
+    length: Real | None  # None if there is no end
+    regular: int
+
+
+def _scalar(number: Real) -> Value:
+    return Value(matrix([[number]]), SCALAR)
+
+
+def _bounded(entries: Matrix, sort: Sort) -> Value:
+    return Value(each(reals.bounded, entries), sort)
+
+
+class ExactArithmetic(Arithmetic[Value]):
+    """Values may hold variables of `region`. What it cannot work out is Undecided."""
+
+    def __init__(self, witness: Witness, padded: PaddedArithmetic) -> None:
+        self.witness, self.padded = witness, padded
+        self.region = Region()
+        self.big_o: Callable[[Real], Real] | None = None  # each entry of O(g), from g
+
+    def shape(self, sort: Sort) -> tuple[int, int]:
+        rows, columns = (1 if key == UNIT else self.witness.dimensions[key] for key in sort)
+        return rows, columns
+
+    def identity(self, sort: Sort) -> Value:
+        return Value(identity(self.shape(sort)[0]), sort)
+
+    def add(self, *terms: Value) -> Value:
+        return _bounded(sum((term.entries for term in terms[1:]), terms[0].entries), terms[0].sort)
+
+    def negate(self, value: Value) -> Value:
+        return Value(-value.entries, value.sort)
+
+    def multiply(self, left: Value, right: Value) -> Value:
+        sort = left.sort.times(right.sort)
+        if left.sort.is_scalar or right.sort.is_scalar:
+            return _bounded(left.entries * right.entries, sort)
+        return _bounded(self.padded.product(left.entries, left.sort, right.entries, right.sort), sort)
+
+    def divide(self, top: Value, bottom: Value) -> Value:
+        return _bounded(top.entries * reals.reciprocal(bottom.number), top.sort)
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        if exponent.is_whole:
+            return Value(self.whole_power(base.entries, exponent.number), base.sort)
+        return _scalar(_real_power(base.number, exponent.number))
+
+    def whole_power(self, base: Matrix, exponent: Real) -> Matrix:
+        if not isinstance(exponent, Polynomial):
+            return matrices.power(base, int(exponent))
+        if matrices.is_diagonal(base):
+            return identity(len(base)) * matrix([[self.region.raised(entry, exponent) for entry in base.diagonal()]])
+        if self.region.proves(exponent - len(base)):
+            if vanishes(matrices.power(base, len(base))):
+                return filled(base.shape)
+            if vanishes(base @ base - base * base.trace()):
+                result: Matrix = base * self.region.raised(base.trace(), exponent - 1)
+                return result
+        raise Undecided
+
+    def transpose(self, value: Value) -> Value:
+        return Value(value.entries.T, value.sort.transposed)
+
+    def function(self, name: ScalarFunction, value: Value) -> Value:
+        return _scalar(_FUNCTIONS[name](value.number))
+
+    def extremum(self, name: Literal["max", "min"], *values: Value) -> Value:
+        side = 1 if name == "max" else -1
+        return _scalar(matrices.largest(value.number * side for value in values) * side)
+
+    def norm(self, value: Value, kind: NormKind) -> Value:
+        chosen = self.norm_chosen(kind)
+        size = matrices.norm(self.padded.for_norm(value.entries, value.sort, chosen), chosen)
+        return _scalar(size * self.witness.scale if kind == "any" and value.sort.is_vector else size)
+
+    def norm_chosen(self, kind: str) -> str:
+        return self.witness.norm if kind == "any" else kind or "2"
+
+    def maxabs(self, value: Value) -> Value:
+        return _scalar(matrices.largest(map(reals.absolute, value.entries.flat)))
+
+    def eigenvalues(self, value: Value) -> Value:
+        if self.padded.touches(value.sort):
+            raise Undecided
+        return Value(_eigenvalues(value.entries), value.sort)
+
+    def eigenvectors(self, value: Value) -> Value:
+        raise Undecided
+
+    def entrywise(self, left: Value, right: Value) -> Value:
+        return _bounded(left.entries * right.entries, left.sort)
+
+    def total(self, value: Value) -> Value:
+        return _scalar(reals.bounded(self.padded.for_total(value.entries, value.sort).sum()))
+
+    def remainder(self, bound: Value, sort: Sort) -> Value:
+        if self.big_o is None:
+            raise Undecided
+        return Value(filled(self.shape(sort), self.big_o(bound.number)), sort)
+
+    def sum(self, terms: Sequence) -> Value:
+        if isinstance(terms.length, Fraction):
+            return self._listed_sum(terms, int(terms.length))
+        if isinstance(terms.lower, Polynomial):
+            raise Undecided
+        listed = int(max(terms.regular - terms.lower, 0))
+        start = self._listed_sum(terms, listed).entries
+        left = None if terms.length is None else terms.length - listed
+        if left is not None and not self.region.proves(left):
+            raise Undecided
+        counter = len(self.region.variables)
+        with self.region.unsplit():
+            general = terms.at(self.region.fresh(Variable("counter")) + terms.lower + listed)
+        return Value(start + each(partial(self.region.total, counter=counter, count=left), general), terms.sort)
+
+    def _listed_sum(self, terms: Sequence, count: int) -> Value:
+        total = filled(self.shape(terms.sort))
+        for j in range(count):
+            total = each(reals.bounded, total + terms.at(terms.lower + j))
+        return Value(total, terms.sort)
+
+    def product(self, factors: Sequence) -> Value:
+        if not isinstance(factors.length, Fraction):
+            raise Undecided
+        result = ONE
+        for j in range(int(factors.length)):
+            result = reals.bounded(result * factors.at(factors.lower + j)[0, 0])
+        return _scalar(result)
+
+
+def _real_power(base: Real, exponent: Real) -> Real:
+    if (side := sign(base)) < 0 or (side == 0 and sign(exponent) < 0):
+        raise Undefined
+    if side == 0:
+        return ZERO if sign(exponent) else ONE
+    if isinstance(exponent, Fraction):
+        if isinstance(base, Series):
+            return base.raised(exponent, lambda factor: _real_power(factor, exponent))
+        if exponent.denominator in (1, 2, 4):
+            for _ in range(exponent.denominator // 2):
+                base = reals.root(base)
+            return reals.whole_power(base, exponent.numerator)
+    return reals.exp(reals.log(base) * exponent)
+
+
+def _eigenvalues(value: Matrix) -> Matrix:
+    if any(map(sign, (value - value.T).flat)):
+        raise Undefined
+    if matrices.is_diagonal(value):
+        found = list(value.diagonal())
+        ascending = [
+            found.pop(next(i for i, a in enumerate(found) if all(sign(b - a) >= 0 for b in found))) for _ in value
+        ]
+    elif len(value) == 2:
+        spread = matrices.norm(matrix([[value[0, 0] - value[1, 1], 2 * value[0, 1]]]), "F")
+        ascending = [(value.trace() + spread * side) * reals.HALF for side in (-1, 1)]
+    else:
+        raise Undecided
+    return identity(len(value)) * matrix([ascending])

@@ -1,0 +1,83 @@
+"""What the table says about an operator or a binder, and the arithmetic in which their values are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+
+from proofcheck.operators.printing import Piece
+from proofcheck.operators.sorts import Sort
+
+# "" is an unmarked Euclidean norm, and "any" an unmarked arbitrary one.
+NormKind: TypeAlias = Literal["", "2", "F", "1", "inf", "any"]
+ScalarFunction: TypeAlias = Literal["abs", "sqrt", "exp", "log"]
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    name: str  # the kernel knows it by this name alone
+    sort: Callable[..., Sort]  # of the result, from the `Sorted` operands; raises SortError if they do not fit
+    latex: Callable[..., Piece]  # from the printed operands; the reader must read it back to the same term
+    value: Callable[..., Any]  # from an `Arithmetic`, and the operands' values in it
+    spellings: tuple[str, ...] = ()  # the function names that the reader takes for it, such as \exp
+    sympy: tuple[str, ...] = ()  # the stock SymPy classes that mean the same on the same operands
+    norm: NormKind | None = None  # which norm it is, if it is one
+    takes_list: bool = False  # of any length
+    same_sorts: str = ""  # if the operands share one sort, which 0 and I then take: the action, for an error message
+    keeps_whole: bool = False  # whole operands give a whole number
+    is_partial: bool = False  # it is undefined at some operands
+    is_unique: bool = True  # if not, several values fit its definition, and no counterexample may choose one
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.norm}" if self.norm else self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Binder:
+    """`sort` and `latex` take the body, the bound variable, and then the limits."""
+
+    name: str
+    sort: Callable[..., Sort]
+    latex: Callable[..., Piece]
+    value: Callable[..., Any]  # from an `Arithmetic`, and the body's values over the variable's range
+    spellings: tuple[str, ...] = ()
+    sympy: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+
+class Arithmetic(Protocol[V]):
+    """Floating point, exact numbers and generated code each implement these steps. A value knows its own sort."""
+
+    def identity(self, sort: Sort, /) -> V: ...
+    def add(self, *terms: V) -> V: ...
+    def negate(self, value: V, /) -> V: ...
+    def multiply(self, left: V, right: V, /) -> V: ...
+    def divide(self, top: V, bottom: V, /) -> V: ...
+    def power(self, base: V, exponent: V, /) -> V: ...
+    def transpose(self, value: V, /) -> V: ...
+    def function(self, name: ScalarFunction, value: V, /) -> V: ...
+    def extremum(self, name: Literal["max", "min"], /, *values: V) -> V: ...
+    def norm(self, value: V, kind: NormKind, /) -> V: ...
+    def maxabs(self, value: V, /) -> V: ...
+    def eigenvalues(self, value: V, /) -> V: ...
+    def eigenvectors(self, value: V, /) -> V: ...
+
+    def entrywise(self, left: V, right: V, /) -> V:
+        """The entrywise product."""
+
+    def total(self, value: V, /) -> V:
+        """The sum of all entries."""
+
+    def remainder(self, bound: V, sort: Sort, /) -> V:
+        """The value that this instance gives to O(bound)."""
+
+    def sum(self, values: Any, /) -> V:
+        """Of a binder's body over its range, in a form that is the arithmetic's own."""
+
+    def product(self, values: Any, /) -> V: ...

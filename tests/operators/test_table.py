@@ -1,0 +1,80 @@
+"""Each record of the table, through everything that works from it. A new record is covered with no edit here."""
+
+import itertools
+import pickle
+from contextlib import suppress
+
+import pytest
+import sympy
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.operators.printing import Binding, Piece
+from proofcheck.operators.sorts import MATRIX, SCALAR, VECTOR, SortError
+from proofcheck.testing import read_step
+
+CONTEXT = "scalar a, b\nvector x, y\nmatrix A, B\nsmall t"
+NAMES = {str(name): name for name in read_step(CONTEXT, "a = a").context.declared}
+
+
+def uses_of(operator):
+    """Well-sorted calls on declared names."""
+    pairs = itertools.product([NAMES[name] for name in "axA"], [NAMES[name] for name in "byB"])
+    lone = [] if operator.takes_list else [(NAMES[name],) for name in "axA"]
+    found = []
+    for operands in [(NAMES["t"], 0)] if operator is ops.BIG_O else [*lone, *pairs]:
+        with suppress(SortError, TypeError):  # a TypeError is a wrong number of operands
+            term = n.Call(operator, *operands)
+            str(term)
+            found.append(term)
+    return found
+
+
+@pytest.mark.parametrize("operator", ops.OPERATORS, ids=lambda operator: operator.key)
+def test_the_reader_reads_back_what_is_printed(operator):
+    context = CONTEXT + ("\nnorm any" if operator.norm == "any" else "")
+    uses = [term for term in uses_of(operator) if not (operator is ops.TRANSPOSE and term.sort.is_scalar)]
+    assert uses
+    for term in uses:
+        assert str(read_step(context, f"{term} = {term}").relation.lhs) == str(term)
+        assert read_step(context, f"{term} = {term}").relation.lhs.operator is operator
+
+
+@pytest.mark.parametrize("operator", [op for op in ops.OPERATORS if op.spellings], ids=lambda operator: operator.key)
+def test_each_spelling_is_read(operator):
+    arguments = ", ".join(map(str, uses_of(operator)[0].operands))
+    for spelling in operator.spellings:
+        assert read_step(CONTEXT, f"{spelling}({arguments}) = 0").relation.lhs.operator is operator
+
+
+@pytest.mark.parametrize("operator", ops.OPERATORS, ids=lambda operator: operator.key)
+def test_a_call_survives_pickling_and_rebuilding(operator):
+    for term in uses_of(operator):
+        assert pickle.loads(pickle.dumps(term)) == term == term.func(*term.args)
+        assert pickle.loads(pickle.dumps(term)).operator is operator
+
+
+def test_operators_tell_terms_apart():
+    assert len(ops.BY_KEY) == len(ops.OPERATORS) + len(ops.BINDERS)
+    terms = [term for operator in ops.OPERATORS for term in uses_of(operator)]
+    assert len(set(terms)) == len(terms)
+
+
+def test_the_table_names_real_sympy_classes():
+    assert all(isinstance(getattr(sympy, name), type) for record in ops.BY_KEY.values() for name in record.sympy)
+
+
+@pytest.mark.parametrize("sort", [SCALAR, VECTOR, MATRIX], ids=str)
+def test_a_binder_over_any_sort_hides_its_variable_and_captures_nothing(sort):
+    supremum = ops.Binder(
+        "sup",
+        sort=lambda body, _: body.sort,
+        latex=lambda body, variable: Piece(rf"\sup_{{{variable.text}}} {body.at(Binding.PRODUCT)}", Binding.BINDER),
+        value=None,
+    )
+    u, v = n.Symbol("u", sort), n.Symbol("v", sort)
+    term = n.Bind(supremum, n.norm(u - v, ""), u)
+    assert list(n.names_in(term)) == [v]
+    assert term.free_symbols == {v}
+    assert str(n.substitute(term, {v: u})) == r"\sup_{u'} \|u' - u\|"
+    assert n.names_in(n.substitute(term, {u: v})).keys() == {v}
