@@ -16,11 +16,13 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
+from proofcheck.kernel import make
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import invertible, within_big_o
 from proofcheck.kernel.formulas import FALSE, Formula, Relation, forall, free_names, having, replaced
-from proofcheck.kernel.library import converges
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, total
+from proofcheck.kernel.theories.asymptotics import within_big_o
+from proofcheck.kernel.theories.powers import invertible
+from proofcheck.kernel.theories.series import converges
 
 _norm = lru_cache(maxsize=1024)(t.norm)  # the lines of a chain share most of their norms
 
@@ -326,7 +328,7 @@ class Lowering:
                     Relation(parts[0], ">=" if is_root else ">"),
                     str(term.operand >= 0 if is_root else term.operand > 0),
                 )
-                return t.function(term.operator.name, parts[0])
+                return make(term.operator.name, parts[0])
             case n.Call(operator=ops.MAX | ops.MIN):
                 sign = 1 if term.operator is ops.MAX else -1
                 return reduce(lambda a, b: (a + b + t.absolute(a - b) * sign) * Fraction(1, 2), parts)
@@ -334,7 +336,7 @@ class Lowering:
                 self._entrywise.append((parts[0], parts[1]))
                 return t.hadamard(*parts)
             case n.Call():
-                return t.function(term.operator.name, *parts)
+                return make(term.operator.name, *parts)
         raise Unsupported(f"the kernel has no {type(term).__name__}")
 
     def _divisor(self, term: n.Term) -> tuple[Poly, Poly]:

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any
 from weakref import WeakSet
 
-from proofcheck.kernel.formulas import Forall, Property, Relation, bound_names
-from proofcheck.kernel.polynomials import BINDERS, SCALAR, UNIT, Atom, Name, Poly, Rejected, Shape, Term, require
-from proofcheck.kernel.terms import rebuild
+from proofcheck.kernel.binding import rebuild
+from proofcheck.kernel.formulas import Forall, Property, Relation, bound_by_forall, bound_by_property
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, Rejected, Shape, Term, require
+from proofcheck.kernel.theories import OPERATIONS
 
 _well_formed: WeakSet[Atom] = WeakSet()
-_HEADS: dict[str, type] = {"norm": str, "dimension": str} | dict.fromkeys(("apply", *BINDERS), Name)
 
 
 def require_well_formed(arguments: tuple[Any, ...]) -> None:
@@ -36,16 +36,17 @@ def _is_data(value: Any) -> bool:
     if kind is Relation:
         return type(value.poly) is Poly and _is_data(value.poly)
     if kind is Property:
-        return type(value.name) is str and _binds("#property", value.variables, value.terms, Poly)
+        is_sorted = type(value.name) is str and _holds_only(value.variables, Name) and _holds_only(value.terms, Poly)
+        return is_sorted and bound_by_property(value.variables) == value.variables
     if kind is Forall:
-        parts = (*value.premises, value.conclusion)
-        return type(value.premises) is tuple and _binds("#forall", value.variables, parts, Relation, Property)
+        has_parts = type(value.premises) is tuple and _holds_only(value.parts, Relation, Property, Forall)
+        is_sorted = has_parts and _holds_only(value.variables, Name)
+        return is_sorted and bound_by_forall(value.variables, value.parts) == value.variables
     return value is None or kind is str or _is_exact(value)
 
 
-def _binds(prefix: str, variables: tuple[Name, ...], parts: tuple[Any, ...], *kinds: type) -> bool:
-    is_sorted = _is_data((variables, parts)) and all(type(part) in kinds for part in parts)
-    return is_sorted and bound_names(prefix, variables)[0] == variables
+def _holds_only(values: tuple[Any, ...], *kinds: type) -> bool:
+    return type(values) is tuple and all(type(value) in kinds and _is_data(value) for value in values)
 
 
 def _is_exact(c: Any) -> bool:
@@ -68,15 +69,16 @@ def _is_term(term: Term, shape: Shape) -> bool:
 
 
 def _is_atom(atom: Atom) -> bool:
-    is_new = type(atom) is Atom and atom not in _well_formed
-    if is_new and _has_operands(atom) and rebuild(atom, lambda p: p) == Poly.of(atom):
+    if type(atom) is not Atom:
+        return False
+    if atom not in _well_formed and _has_sorted_arguments(atom) and rebuild(atom, lambda p: p) == Poly.of(atom):
         _well_formed.add(atom)
     return atom in _well_formed
 
 
-def _has_operands(atom: Atom) -> bool:
+def _has_sorted_arguments(atom: Atom) -> bool:
     """A name or a tuple in the place of a term would be hidden from `free` and from substitution."""
-    if atom.op in ("dot", "transpose"):
-        return all(map(_is_atom, atom.args))
-    heads = [_HEADS[atom.op]] if atom.op in _HEADS else []
-    return list(map(type, atom.args)) == heads + [Poly] * (len(atom.args) - len(heads)) and _is_data(atom.args)
+    label, parts = atom.operation.label, atom.args
+    if OPERATIONS.get(atom.op) is not atom.operation or (label and not _holds_only(parts[:1], label)):
+        return False
+    return all(_is_atom(part) or _holds_only((part,), Poly, Relation) for part in (parts[1:] if label else parts))

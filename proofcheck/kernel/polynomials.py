@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, cast
+from functools import cached_property, lru_cache, reduce
+from operator import mul
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, ParamSpec, TypeAlias, cast
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -19,6 +22,11 @@ Monomial: TypeAlias = tuple[tuple["Atom", int], ...]
 Word: TypeAlias = tuple["Atom", ...]
 Term: TypeAlias = tuple[Monomial, Word]
 ONE: Term = ((), ())
+
+Sign: TypeAlias = Literal["", ">=", ">"]  # how a scalar compares with 0, whatever its arguments
+Steadiness: TypeAlias = Literal["always", "with its parts", "with its names", "never"]  # see `algebra.is_steady`
+Linearity: TypeAlias = Literal["none", "homogeneous", "linear"]  # see `binding.bind`
+P = ParamSpec("P")
 
 
 class Rejected(Exception):
@@ -39,28 +47,63 @@ class Name(NamedTuple):
     domain: tuple[Shape, ...] = ()
 
 
-class Atom:
-    """An operation that the normal form does not look into. Equal atoms are one object."""
+@dataclass(frozen=True, eq=False)
+class Operation(Generic[P]):
+    """All that the core knows of an operation. To call it is to call `build`.
 
-    op: str
+    Every operation is total, so that its normal form needs no side condition. Outside its domain it gives 0.
+    """
+
+    name: str
+    build: Callable[P, Poly]  # checks the shapes and normalises; substitution calls it again on the changed arguments
+    label: type | None = None  # of the first argument, if that is no term: a norm's kind, or a name
+    defined: Callable[P, Iterable[Any]] | None = None  # the `Proviso`s under which a written term has a value
+    sign: Sign | Callable[[Atom], Sign] = ""
+    transposed: Callable[[Atom], Atom] | None = None  # moves a transpose inside
+    steady: Steadiness = "with its parts"
+    binds: bool = False  # its arguments are a variable, a body, the relations of a guard, and then its operands
+    linearity: Linearity = "none"  # of a binder, in its body
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Poly:
+        return self.build(*args, **kwargs)
+
+    def atom(self, *args: Any, shape: Shape = SCALAR) -> Poly:
+        """For `build` to return, once the arguments are in normal form."""
+        return Poly.of(Atom(self, args, shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return resolve_name, (f"{self.build.__module__}:{self.build.__name__}",)
+
+
+def operation(name: str, **fields: Any) -> Callable[[Callable[P, Poly]], Operation[P]]:
+    return lambda build: Operation(name, build, **fields)
+
+
+class Atom:
+    """An operation on its arguments, which the normal form does not look into. Equal atoms are one object."""
+
+    operation: Operation[...]
+    op: str  # the operation's name
     args: tuple[Any, ...]
     shape: Shape
     key: int  # orders atoms alike in every process; a clash could cost a proof, but never make one
     _known: ClassVar[WeakValueDictionary[tuple[Any, ...], Atom]] = WeakValueDictionary()
 
-    def __new__(cls, op: str, args: tuple[Any, ...], shape: Shape) -> Atom:
-        atom = cls._known.get((op, args, shape))
+    def __new__(cls, operation: Operation[...], args: tuple[Any, ...], shape: Shape) -> Atom:
+        atom = cls._known.get((operation, args, shape))
         if atom is None:
-            atom = cls._known[op, args, shape] = super().__new__(cls)
-            atom.op, atom.args, atom.shape, atom.key = op, args, shape, _key((op, args, shape))
+            atom = super().__new__(cls)
+            atom.operation, atom.op, atom.args, atom.shape = operation, operation.name, args, shape
+            atom.key = _key((operation.name, args, shape))
+            cls._known[operation, args, shape] = atom
         return atom
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Atom, (self.op, self.args, self.shape)
+        return Atom, (self.operation, self.args, self.shape)
 
     @property
     def is_binder(self) -> bool:
-        return self.op in BINDERS
+        return self.operation.binds
 
     @cached_property
     def operands(self) -> tuple[Poly, ...]:
@@ -69,7 +112,7 @@ class Atom:
 
     def with_operands(self, operands: Iterable[Poly]) -> Atom:
         """Not normalised, so it serves only to look an atom up."""
-        return Atom(self.op, (*self.args[: len(self.args) - len(self.operands)], *operands), self.shape)
+        return Atom(self.operation, (*self.args[: len(self.args) - len(self.operands)], *operands), self.shape)
 
     @property
     def operand(self) -> Poly:
@@ -111,6 +154,11 @@ class Atom:
         return cast(Poly, self.args[1])
 
     @property
+    def guard(self) -> tuple[Relation, ...]:
+        """Of a binder: its variable runs over the values at which these hold."""
+        return tuple(a for a in self.args if isinstance(a, Relation))
+
+    @property
     def count(self) -> Poly:
         """How many terms a finite sum or product has."""
         return self.operand
@@ -118,37 +166,35 @@ class Atom:
     @cached_property
     def inner(self) -> tuple[Atom, ...]:
         """The atoms directly inside this one."""
-        groups = (a.atoms() if isinstance(a, Poly) else (a,) if isinstance(a, Atom) else () for a in self.args)
-        return tuple(atom for group in groups for atom in group)
+        return tuple(atom for argument in self.args for atom in atoms_of(argument))
 
     @cached_property
     def free(self) -> frozenset[Name]:
-        if self.op in BINDERS:
-            variable, body, *count = self.args
-            return frozenset(body.free - {variable}).union(*(p.free for p in count))  # it is bound in the body only
         names = frozenset().union(*(atom.free for atom in self.inner))
-        return names | {self.args[0]} if self.op == "apply" else names
+        if self.is_binder:
+            return (names - {self.variable}).union(*(p.free for p in self.operands))  # it is not bound in an operand
+        return names | {self.name} if self.operation.label is Name else names
 
     @cached_property
     def height(self) -> int:
         """How deeply binders are nested."""
-        return max((atom.height for atom in self.inner), default=0) + (self.op in BINDERS)
+        below = max((atom.height for atom in self.inner), default=0)
+        return below + 1 if self.is_binder else below
+
+    @cached_property
+    def may_be_steady(self) -> bool:
+        return self.operation.steady != "never" and all(atom.may_be_steady for atom in self.inner)
+
+    @cached_property
+    def sign(self) -> Sign:
+        known = self.operation.sign
+        return known if isinstance(known, str) else known(self)
 
     @cached_property
     def transposed(self) -> Atom:
         """Transposes sink to the names, so that one equation Sᵀ = S reaches all of them."""
-        if self.op == "transpose":
-            return self.inner[0]
-        if self.op in ("inverse", "power"):
-            return Atom(self.op, (self.args[0].T, *self.args[1:]), self.shape)
-        if self.op == "sum":
-            return Atom(self.op, (self.args[0], self.args[1].T, self.args[2]), _flip(self.shape))
-        if self.op == "hadamard":
-            return Atom(self.op, tuple(sorted((a.T for a in self.args), key=hash)), _flip(self.shape))
-        return Atom("transpose", (self,), _flip(self.shape))
-
-
-BINDERS = ("sum", "product", "series")  # their arguments are a whole variable, a body and, if finite, a count
+        sink = self.operation.transposed
+        return sink(self) if sink else Atom(transpose, (self,), flipped(self.shape))
 
 
 class Poly:
@@ -208,7 +254,7 @@ class Poly:
     def T(self) -> Poly:
         if self.shape == SCALAR:
             return self
-        return Poly(_flip(self.shape), (((m, transposed(word)), c) for (m, word), c in self.terms.items()))
+        return Poly(flipped(self.shape), (((m, transposed(word)), c) for (m, word), c in self.terms.items()))
 
     def atoms(self) -> Iterator[Atom]:
         for monomial, word in self.terms:
@@ -223,6 +269,38 @@ class Poly:
     def constant(self) -> Rational | None:
         """The value, if this is a rational number."""
         return self.terms.get(ONE, 0) if self.shape == SCALAR and self.terms.keys() <= {ONE} else None
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`poly op 0`."""
+
+    poly: Poly
+    op: str
+
+    def __post_init__(self) -> None:
+        ordered = self.op in (">=", ">") and self.poly.shape == SCALAR
+        require(ordered or self.op in ("=", "!="), f"{self.op!r} does not relate terms of shape {self.poly.shape}")
+
+    @property
+    def negation(self) -> Relation:
+        op = {">=": ">", ">": ">=", "=": "!=", "!=": "="}[self.op]
+        return Relation(self.poly if op in ("=", "!=") else -self.poly, op)
+
+
+@operation("transpose", transposed=lambda atom: atom.letters[0])
+def transpose(p: Poly) -> Poly:
+    return p.T
+
+
+@operation("dot")
+def inner_product(*letters: Poly) -> Poly:
+    """Its atoms are made by `times`."""
+    return multiply(letters)
+
+
+def multiply(factors: Iterable[Poly]) -> Poly:
+    return reduce(mul, factors, Poly.of(1))
 
 
 def total(shape: Shape, parts: Iterable[Poly]) -> Poly:
@@ -249,7 +327,7 @@ def times(left: Term, right: Term) -> Term:
     columns = [i for i, letter in enumerate(right[1], len(left[1])) if letter.shape[1] == UNIT]
     if rows and columns:
         inside = word[rows[0] : columns[0] + 1]
-        dot = Atom("dot", min(inside, transposed(inside), key=lambda w: term_key(((), w))), SCALAR)
+        dot = Atom(inner_product, min(inside, transposed(inside), key=lambda w: term_key(((), w))), SCALAR)
         powers[dot] = powers.get(dot, 0) + 1
         word = word[: rows[0]] + word[columns[0] + 1 :]
     return tuple(sorted(powers.items(), key=lambda item: item[0].key)), word
@@ -264,11 +342,22 @@ def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
     return tuple((atom, power) for atom, power in powers.items() if power)
 
 
-def _flip(shape: Shape) -> Shape:
+def atoms_of(argument: object) -> Iterable[Atom]:
+    """Those that stand directly in one argument of an operation."""
+    if isinstance(argument, Relation):
+        return argument.poly.atoms()
+    if isinstance(argument, Poly):
+        return argument.atoms()
+    return (argument,) if isinstance(argument, Atom) else ()
+
+
+def flipped(shape: Shape) -> Shape:
     return shape[1], shape[0]
 
 
 def _key(value: object) -> int:
     if isinstance(value, Atom | Poly):
         return value.key
+    if isinstance(value, Relation):
+        return _key((value.poly, value.op))
     return hash(tuple(map(_key, value))) if isinstance(value, tuple) else crc32(str(value).encode())

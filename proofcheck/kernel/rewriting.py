@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Term, quotient, require
-from proofcheck.kernel.terms import identity, multiply, of_monomial, rebuild
+from proofcheck.kernel.algebra import identity, of_monomial
+from proofcheck.kernel.binding import rebuild
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Term, inner_product, multiply, quotient, require
 
 MAX_STEPS = 100_000
 
@@ -46,13 +47,13 @@ class Rewriter:
         return result
 
     def _atom(self, atom: Atom) -> Poly:
-        if atom.op != "dot":
+        if atom.operation is not inner_product:
             return rebuild(atom, self.reduce)
         # An equation may show in only one of the two ways to read an inner product.
-        row, column = Poly.of(atom.args[0]), multiply(map(Poly.of, atom.args[1:]))
-        last, rest = Poly.of(atom.args[-1]).T, multiply(map(Poly.of, atom.args[:-1])).T
+        row, column = Poly.of(atom.letters[0]), multiply(map(Poly.of, atom.letters[1:]))
+        last, rest = Poly.of(atom.letters[-1]).T, multiply(map(Poly.of, atom.letters[:-1])).T
         readings = [self.reduce(row) * self.reduce(column), self.reduce(last) * self.reduce(rest)]
-        return min(readings, key=lambda p: ([len(a.args) for a in p.atoms()] == [len(atom.args)], p.key))
+        return min(readings, key=lambda p: ([len(a.args) for a in p.atoms()] == [len(atom.letters)], p.key))
 
     def _term(self, shape: tuple[str, str], term: Term) -> Poly:
         monomial, word = term

@@ -11,19 +11,20 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from proofcheck.kernel import spectral as _spectral  # noqa: F401 (registers its laws)
-from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import AXIOMS
+from proofcheck.kernel import polynomials
+from proofcheck.kernel.algebra import apply, is_steady, is_whole
+from proofcheck.kernel.binding import Function
 from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, equal, forall, free_names, replaced
-from proofcheck.kernel.library import SERIES, TITLES
+from proofcheck.kernel.laws import Law, Numbers, Schema
 from proofcheck.kernel.polynomials import Name, Poly, Rational, Rejected, require, total
 from proofcheck.kernel.rewriting import Rewriter
+from proofcheck.kernel.theories import LAWS
 
 
 @dataclass(frozen=True, eq=False)
 class Certificate:
-    """One inference: the name of a rule or axiom, its arguments, and the certificates of its premises."""
+    """One inference: the name of a rule or a law, its arguments, and the certificates of its premises."""
 
     rule: str
     arguments: tuple[Any, ...] = ()
@@ -46,14 +47,15 @@ class Certificate:
         return iter(self.premises)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Theorem:
-    """Only `check` makes one."""
-
     hypotheses: tuple[Formula, ...]
     conclusion: Formula
-    library: frozenset[str]
-    is_asymptotic: bool = False  # its proof speaks of a small parameter or of big-O
+    library: frozenset[str]  # the titles of the classical theorems that its proof rests on
+    numbers: frozenset[Numbers]  # those that its proof speaks of
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise Rejected("only `check` makes a theorem")
 
 
 class Sequent(NamedTuple):
@@ -73,9 +75,9 @@ def _from(premises: Sequence[Sequent], formula: Formula) -> Sequent:
     return Sequent(formula, frozenset().union(*(premise.assumptions for premise in premises)))
 
 
-def _detach(premises: Sequence[Sequent], law: Sequence[Formula]) -> Sequent:
-    require([premise.formula for premise in premises] == list(law[:-1]), "the premises are not the ones needed")
-    return _from(premises, law[-1])
+def _detach(premises: Sequence[Sequent], law: Law) -> Sequent:
+    require([premise.formula for premise in premises] == list(law.needs), "the premises are not the ones needed")
+    return _from(premises, law.gives)
 
 
 def _relations(premises: Sequence[Sequent], *ops: str) -> list[Relation]:
@@ -100,7 +102,8 @@ def instantiate(premises: Sequence[Sequent], *values: Poly) -> Sequent:
     if not isinstance(general, Forall):
         raise Rejected("only a quantified formula has instances")
     chosen = assignment(general.variables, values)
-    return _detach(premises, [general, *(replaced(part, chosen) for part in (*general.premises, general.conclusion))])
+    *needs, gives = (replaced(part, chosen) for part in general.parts)
+    return _detach(premises, Law([general, *needs], gives))
 
 
 @rule
@@ -119,7 +122,7 @@ def cases(premises: Sequence[Sequent], question: Relation) -> Sequent:
 
 @rule
 def contradiction(premises: Sequence[Sequent], claim: Relation) -> Sequent:
-    return _without(_detach(premises, [FALSE, claim]), claim.negation)
+    return _without(_detach(premises, Law([FALSE], claim)), claim.negation)
 
 
 @rule
@@ -142,9 +145,8 @@ def combine(premises: Sequence[Sequent], claim: Relation, weights: tuple[Rationa
 @rule
 def multiply(premises: Sequence[Sequent]) -> Sequent:
     factors = _relations(premises, ">=", ">")
-    return _from(
-        premises, Relation(t.multiply(f.poly for f in factors), ">" if all(f.op == ">" for f in factors) else ">=")
-    )
+    op = ">" if all(factor.op == ">" for factor in factors) else ">="
+    return _from(premises, Relation(polynomials.multiply(factor.poly for factor in factors), op))
 
 
 @rule
@@ -171,28 +173,29 @@ def rewrite(premises: Sequence[Sequent], p: Poly, heads: tuple[Poly, ...]) -> Se
 def induction(premises: Sequence[Sequent], n: Name, start: Poly, claim: Formula) -> Sequent:
     """From the claim at `start`, and at n + 1 assuming it at n ≥ start, to the claim assuming n ≥ start."""
     require(n.kind == "whole" and n not in start.free, "induction needs a whole variable, and a start without it")
-    begun = Relation(t.apply(n) - start, ">=")
+    begun = Relation(apply(n) - start, ">=")
     base, step = premises[0], _without(premises[1], claim, begun)
     require(n not in free_names(tuple(step.assumptions)), "an assumption of the step mentions the variable")
-    instances = [replaced(claim, assignment([n], [value])) for value in (start, t.apply(n) + 1)]
-    return _from([_detach([base, step], [*instances, claim]), assume((), begun)], claim)
+    instances = [replaced(claim, assignment([n], [value])) for value in (start, apply(n) + 1)]
+    return _from([_detach([base, step], Law(instances, claim)), assume((), begun)], claim)
 
 
 @rule
-def lemma(premises: Sequence[Sequent], theorem: Theorem, bindings: tuple[tuple[Name, t.Function], ...]) -> Sequent:
+def lemma(premises: Sequence[Sequent], theorem: Theorem, bindings: tuple[tuple[Name, Function], ...]) -> Sequent:
     for name, (parameters, body) in bindings:
         distinct = len(set(parameters)) == len(parameters) and not any(p.domain for p in parameters)
         require(
             distinct and (name.domain, name.shape) == (tuple(p.shape for p in parameters), body.shape), "wrong shape"
         )
-        steady = all(t.is_steady(atom, parameters) for atom in body.atoms())
-        keeps_kind = {"varying": True, "steady": steady, "whole": t.is_whole(body), "small": _is_parameter(body)}
+        steady = all(is_steady(atom, parameters) for atom in body.atoms())
+        keeps_kind = {"varying": True, "steady": steady, "whole": is_whole(body), "small": _is_parameter(body)}
         require(keeps_kind[name.kind], f"{name.text} must stay {name.kind}")
-    return _detach(premises, [replaced(f, dict(bindings)) for f in (*theorem.hypotheses, theorem.conclusion)])
+    *needs, gives = (replaced(formula, dict(bindings)) for formula in (*theorem.hypotheses, theorem.conclusion))
+    return _detach(premises, Law(needs, gives))
 
 
 def _is_parameter(p: Poly) -> bool:
-    return any(name.kind == "small" and p == t.apply(name) for name in p.free)
+    return any(name.kind == "small" and p == apply(name) for name in p.free)
 
 
 def _require_closed(value: object) -> None:
@@ -203,7 +206,7 @@ def infer(name: str, arguments: tuple[Any, ...], premises: Sequence[Sequent]) ->
     """Carry out one inference."""
     _require_closed(arguments)
     try:
-        return RULES[name](premises, *arguments) if name in RULES else _detach(premises, AXIOMS[name](*arguments))
+        return RULES[name](premises, *arguments) if name in RULES else _detach(premises, LAWS[name](*arguments))
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise Rejected(f"{name}: malformed inference ({error!r})") from error
     except RecursionError:
@@ -217,7 +220,7 @@ def check(
 ) -> Theorem:
     """Accept the certificate as a proof of the claim, or raise `Rejected`. The theorem keeps the hypotheses used."""
     sequents: dict[Certificate, Sequent] = {}
-    proved = set(map(id, lemmas))
+    proved = {id(theorem) for theorem in lemmas if type(theorem) is Theorem}
     for step in certificate.inferences():
         data = step.arguments
         if step.rule == "lemma":
@@ -230,22 +233,34 @@ def check(
     require(formula == claim, "the certificate proves something else")
     needed = tuple(dict.fromkeys(h for h in hypotheses if h in assumptions))
     require(len(needed) == len(assumptions), "the certificate assumes what is not a hypothesis")
-    require(not mixes_series_and_small(certificate, hypotheses), "a series meets a small parameter")
-    return Theorem(needed, claim, _library(certificate), _is_asymptotic(certificate))
+    require(not mixes_series_and_small(certificate, hypotheses), "a limit meets a small parameter")
+    theorem = object.__new__(Theorem)
+    vars(theorem).update(
+        hypotheses=needed, conclusion=claim, library=_library(certificate), numbers=_numbers(certificate)
+    )
+    return theorem
 
 
 def mixes_series_and_small(certificate: Certificate, hypotheses: Collection[Formula]) -> bool:
-    return SERIES in _library(certificate) and (_is_asymptotic(certificate) or _has_small(tuple(hypotheses)))
+    """Whether the proof uses a law of the real numbers only, such as one on series, beside an infinitesimal."""
+    numbers = _numbers(certificate)
+    return "real" in numbers and ("infinitesimal" in numbers or _has_small(tuple(hypotheses)))
 
 
 def _library(certificate: Certificate) -> frozenset[str]:
-    titles = {TITLES[step.rule] for step in certificate.inferences() if step.rule in TITLES}
+    titles = {law.words for law in _laws(certificate) if law.is_classical}
     return frozenset(titles).union(*(theorem.library for theorem in _cited(certificate)))
 
 
-def _is_asymptotic(certificate: Certificate) -> bool:
-    itself = any(step.rule == "explicit_constant" or _has_small(step.arguments) for step in certificate.inferences())
-    return itself or any(theorem.is_asymptotic for theorem in _cited(certificate))
+def _numbers(certificate: Certificate) -> frozenset[Numbers]:
+    numbers = {law.numbers for law in _laws(certificate)}
+    if any(_has_small(step.arguments) for step in certificate.inferences()):
+        numbers.add("infinitesimal")
+    return frozenset(numbers).union(*(theorem.numbers for theorem in _cited(certificate)))
+
+
+def _laws(certificate: Certificate) -> list[Schema[...]]:
+    return [LAWS[step.rule] for step in certificate.inferences() if step.rule in LAWS]
 
 
 def _cited(certificate: Certificate) -> list[Theorem]:

@@ -13,6 +13,7 @@ from proofcheck.kernel import Certificate, Rejected, Theorem
 from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import Forall, Property, Relation, forall, having
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Term, require
+from proofcheck.kernel.theories import operation_named
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.premises import statement_of
 from proofcheck.prove.steps import accept
@@ -103,7 +104,7 @@ def _value(kind: str, parts: list[Any], earlier: Sequence[Proved]) -> Any:
         case "sum", [str(rows), str(columns), *terms]:
             return Poly((rows, columns), [_term(*term) for term in terms])
         case "atom", [str(op), str(rows), str(columns), *arguments]:
-            atom = Atom(op, tuple(arguments), (rows, columns))
+            atom = Atom(operation_named(op), tuple(arguments), (rows, columns))
             require_well_formed((Poly.of(atom),))  # at once, since later steps would share this very object
             return atom
         case "name", [

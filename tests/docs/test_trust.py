@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.axioms import AXIOMS
-from proofcheck.kernel.library import TITLES
 from proofcheck.kernel.rules import RULES
+from proofcheck.kernel.theories import LAWS
 
 ROOT = Path(__file__).parents[2]
 PAGE, PACKAGE = ROOT / "docs" / "trust.md", ROOT / "proofcheck"
@@ -40,8 +39,9 @@ def test_no_file_of_a_trusted_package_is_left_out():
 
 
 def test_every_rule_and_library_lemma_is_listed():
-    names = [*(f"`{rule}`" for rule in RULES), *TITLES.values()]
-    counts = [f"{len(RULES)} rules", f"{len(AXIOMS) - len(TITLES)} axioms", f"{len(TITLES)} library lemmas"]
+    titles = [law.words for law in LAWS.values() if law.is_classical]
+    names = [*(f"`{rule}`" for rule in RULES), *titles]
+    counts = [f"{len(RULES)} rules", f"{len(LAWS) - len(titles)} axioms", f"{len(titles)} library lemmas"]
     assert [words for words in names + counts if words not in TEXT] == []
 
 

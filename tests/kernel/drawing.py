@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from proofcheck.kernel import make
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Name, Poly
@@ -144,7 +145,7 @@ def built(tree):
             return t.power(built(base), built(exponent))
         case "inverse" | "hadamard" as op, *operands:
             return getattr(t, op)(*map(built, operands))
-    return t.function(tree[0], *map(built, tree[1:]))
+    return make(tree[0], *map(built, tree[1:]))
 
 
 def as_written(tree, world):

@@ -88,8 +88,8 @@ def ratio(d):
 
 def with_sign(d):
     factors = (a, a * a, t.absolute(a), t.norm("any", x), t.inverse(t.norm("1", A)), t.inverse(a), t.dimension("n"))
-    more = (t.function("exp", a), t.function("sqrt", b), t.function("log", c), t.function("maxabs", A), epsilon)
-    others = (t.inverse(t.absolute(a) - 1), t.inverse(t.function("exp", a)), t.function("big_o", a, b), -ONE, HALF)
+    more = (t.exp(a), t.sqrt(b), t.log(c), t.maxabs(A), epsilon)
+    others = (t.inverse(t.absolute(a) - 1), t.inverse(t.exp(a)), t.big_o(a, b), -ONE, HALF)
     return (t.multiply(d.choices(factors + more + others, k=d.randint(1, 2))),)
 
 
@@ -149,7 +149,7 @@ def dominated(d, kind):
 
 
 def bounded(d):
-    return d.one(d.term(), epsilon, a * epsilon + b, t.apply(F, a), t.function("big_o", s, a), t.inverse(epsilon))
+    return d.one(d.term(), epsilon, a * epsilon + b, t.apply(F, a), t.big_o(s, a), t.inverse(epsilon))
 
 
 def a_filter(d, name=None):
@@ -194,7 +194,7 @@ def law(draw, *choices):
     return draw, list(product(*choices))
 
 
-LAWS = {
+DRAWINGS = {
     "sign": law(with_sign),
     "square": law(lambda d: (d.term(d.one(SCALAR, VECTOR)),)),
     "antisymmetry": law(scalars(1)),

@@ -7,7 +7,8 @@ from contextlib import suppress
 from proofcheck.kernel import Certificate, Rejected, check
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Property, Relation, forall
-from proofcheck.kernel.polynomials import BINDERS, Atom, Name, Poly
+from proofcheck.kernel.polynomials import Atom, Name, Poly
+from proofcheck.kernel.theories import OPERATIONS
 from proofcheck.prove.facts.fact import replayed
 from proofcheck.prove.storing import MALFORMED, from_json, rows_of
 
@@ -41,14 +42,14 @@ class Forger(Drawing):
         in_body, in_count = self.one((depth, 0), (0, depth)) if depth < 2 else (depth, 0)
         body, count = self.scalar(in_body, (*over, variable)), self.count(in_count, over)
         if self.random() < 0.05:
-            return Poly.of(Atom("sum", (variable, body, count), SCALAR))
+            return Poly.of(Atom(OPERATIONS["sum"], (variable, body, count), SCALAR))
         return self.one(t.summation, t.summation, t.product)(variable, body, count)
 
     def scalar(self, depth, over=()):
         if self.random() < 0.05:
             odd = self.one(self.choice(BOUND), (self.variable(over),), self.variable(over))
             op, arguments = self.one(("apply", (F, odd)), ("dimension", (odd,)), ("big_o", (y, odd)))
-            return Poly.of(Atom(op, arguments, SCALAR))
+            return Poly.of(Atom(OPERATIONS[op], arguments, SCALAR))
         if not depth:
             return self.one(ONE, self.variable(over), t.apply(F, self.variable(over)))
         own, inner = t.apply(over[-1]) if over else self.variable(over), self.binder(depth - 1, over)
@@ -114,7 +115,7 @@ def loose(value, bound=frozenset()):
             return {value} - bound if value.text.startswith("#") else set()
         case Poly():
             return loose(list(value.atoms()), bound)
-        case Atom() if value.op in BINDERS:
+        case Atom() if value.is_binder:
             return loose(value.args[1], bound | {value.args[0]}) | loose(value.args[2:], bound)
         case Atom():
             return loose(value.args, bound)

@@ -6,10 +6,11 @@ import pytest
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import AXIOMS, within_big_o
 from proofcheck.kernel.formulas import at_most, equal, forall, having
 from proofcheck.kernel.polynomials import Name
-from proofcheck.kernel.spectral import diagonal
+from proofcheck.kernel.theories import LAWS
+from proofcheck.kernel.theories.asymptotics import within_big_o
+from proofcheck.kernel.theories.entrywise import diagonal
 
 from .drawing import (
     EPSILON,
@@ -43,7 +44,7 @@ from .drawing import (
     x,
     y,
 )
-from .instances import ASYMPTOTIC, LAWS, a_filter, a_map, spoiled
+from .instances import ASYMPTOTIC, DRAWINGS, a_filter, a_map, spoiled
 from .worlds import Undecided, World
 
 DRAWS = 60
@@ -53,13 +54,13 @@ UNSEEN = {"power_of_product": {0, 1}, "filter_class": {1, 2}, "daleckii_krein": 
 
 
 def test_every_law_has_a_property_test():
-    assert LAWS.keys() == AXIOMS.keys()
+    assert DRAWINGS.keys() == LAWS.keys()
 
 
 def trials(name, arguments, d, *, may_refuse):
     """Tests one use of a law. For each world it gives the truth of each premise, and of the conclusion."""
     try:
-        law = AXIOMS[name](*arguments)
+        law = LAWS[name](*arguments)
     except (Rejected, KeyError, ValueError):
         assert may_refuse
         return []
@@ -67,15 +68,15 @@ def trials(name, arguments, d, *, may_refuse):
     for _ in range(WORLDS):
         world = World(d.getrandbits(32), unbounded=name in ASYMPTOTIC)
         with suppress(Undecided):
-            *premises, conclusion = map(world.holds, law)
+            *premises, conclusion = map(world.holds, (*law.needs, law.gives))
             assert conclusion or not all(premises), f"{name} fails in world {world.seed}"
             found.append((premises, conclusion))
     return found
 
 
-@pytest.mark.parametrize("name", LAWS)
+@pytest.mark.parametrize("name", DRAWINGS)
 def test_law_holds(name):
-    (draw, variants), d = LAWS[name], Drawing(name)
+    (draw, variants), d = DRAWINGS[name], Drawing(name)
     drawn, results, is_wild = [], [], name in ("sign", "decomposition", "small_enough", "explicit_constant")
     for words in variants:
         drawn += (batch := [draw(d, *words) for _ in range(max(DRAWS // len(variants), 12))])
@@ -92,8 +93,8 @@ def test_law_holds(name):
 
 def test_the_unseen_premises_are_asked_for():
     h = a_filter(Drawing(0), "filter")
-    assert AXIOMS["power_of_product"](a, b, c)[:2] == (ge(a), ge(b))
-    assert AXIOMS["daleckii_krein"](h, Q, D, A, EPSILON)[3] == within_big_o(t.norm("2", D), ONE)
+    assert LAWS["power_of_product"](a, b, c).needs == (ge(a), ge(b))
+    assert LAWS["daleckii_krein"](h, Q, D, A, EPSILON).needs[3] == within_big_o(t.norm("2", D), ONE)
 
 
 def pieces(kind, *factors):
@@ -164,7 +165,7 @@ def test_laws_refuse_arguments_outside_their_scope():
         ("daleckii_krein", varying, Q, D, A, EPSILON),
     ]:
         with pytest.raises(Rejected):
-            AXIOMS[name](*arguments)
+            LAWS[name](*arguments)
             pytest.fail(f"{name} accepted its arguments")
 
 
@@ -213,15 +214,16 @@ def test_laws_ask_no_more_and_give_no_less_than_they_should():
             forall([I], [ge(i)], ge(a - norm("1", t.summation(J, v, i)))),
             ge(a - norm("1", t.series(J, v))),
         ),
-        (("exp_tangent", a), at_most(a + 1, t.function("exp", a))),
+        (("exp_tangent", a), at_most(a + 1, t.exp(a))),
         (("diagonal_factor", "left", D, A, B), diagonal(D), equal(t.hadamard(A, D * B), D * t.hadamard(A, B))),
     ]:
-        assert AXIOMS[name](*arguments) == tuple(law), name
+        needs, gives = LAWS[name](*arguments)
+        assert [*needs, gives] == law, name
 
 
 def test_a_filter_class_bounds_slopes_on_its_own_interval():
     slopes = t.apply(Name("slopes", "steady", MATRIX, (MATRIX, MATRIX)), A, B)
     h = having("integral lipschitz filter", [name_of(A), name_of(B)], [A, slopes, c, a - b, a + b])
     inside = [at_most(t.norm("2", z - t.identity(MATRIX) * a), b) for z in (A, B)]
-    bound = at_most(t.function("maxabs", A * slopes + slopes * B), c * 2)
-    assert AXIOMS["filter_class"](h, A, B) == (h, diagonal(A), diagonal(B), *inside, bound)
+    bound = at_most(t.maxabs(A * slopes + slopes * B), c * 2)
+    assert LAWS["filter_class"](h, A, B) == ([h, diagonal(A), diagonal(B), *inside], bound)

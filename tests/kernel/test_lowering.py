@@ -11,9 +11,9 @@ from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import within_big_o
 from proofcheck.kernel.formulas import forall, free_names
 from proofcheck.kernel.polynomials import Name, Poly
+from proofcheck.kernel.theories.asymptotics import within_big_o
 
 from .drawing import J, eq, ge, gt, j, ne
 from .worlds import World, number

@@ -1,22 +1,25 @@
 """`check` accepts a sound certificate for each rule, and refuses it once it is tampered with."""
 
 import os
+import pickle
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import FrozenInstanceError, replace
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from proofcheck.kernel import Certificate, Rejected, Theorem, check
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import AXIOMS, within_big_o
 from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import FALSE, Forall, Property, Relation, at_most, forall, having
-from proofcheck.kernel.library import SERIES, TITLES
 from proofcheck.kernel.polynomials import Atom, Name, Poly
 from proofcheck.kernel.rules import RULES, infer
+from proofcheck.kernel.theories import LAWS, OPERATIONS
+from proofcheck.kernel.theories.asymptotics import within_big_o
+from proofcheck.kernel.theories.series import TITLE as SERIES
 
 from .drawing import (
     EPSILON,
@@ -48,7 +51,7 @@ from .drawing import (
     x,
     y,
 )
-from .instances import LAWS
+from .instances import DRAWINGS
 
 U = Name("u")
 u = t.apply(U)
@@ -218,17 +221,17 @@ def test_a_tampered_rule_is_refused(rule):
 
 
 def test_a_tampered_law_is_refused():
-    for name, (draw, variants) in LAWS.items():
+    for name, (draw, variants) in DRAWINGS.items():
         d = Drawing(name)
         while True:
             arguments = draw(d, *variants[0])
             try:
-                *premises, conclusion = AXIOMS[name](*arguments)
+                premises, conclusion = LAWS[name](*arguments)
                 break
             except Rejected:
                 assert d.random() > 1e-3, f"{name} refuses everything"
         theorem = check(conclusion, premises, by(name, *arguments, given=premises))
-        assert theorem.library == ({TITLES[name]} if name in TITLES else set())
+        assert theorem.library == ({LAWS[name].words} if LAWS[name].is_classical else set())
         refuses(check, FALSE, premises, by(name, *arguments, given=premises))
         refuses(sequent, by(name, *arguments, given=premises[1:] if premises else [ge(a)]))
 
@@ -278,8 +281,18 @@ def test_even_a_sum_that_is_written_out_needs_a_whole_variable(variable):
 
 
 def test_a_lemma_must_have_been_checked():
-    forged = Theorem((), FALSE, frozenset())
-    refuses(check, FALSE, [], by("lemma", forged, ()), [proved(by("square", a))])
+    refuses(check, ge(b * b), [], by("lemma", proved(by("square", b)), ()), [proved(by("square", a))])
+
+
+def test_only_the_checker_makes_a_theorem():
+    theorem = proved(by("square", a))
+    refuses(Theorem, (), FALSE, frozenset(), frozenset())
+    refuses(lambda: replace(theorem, conclusion=FALSE))
+    with pytest.raises(FrozenInstanceError):
+        theorem.conclusion = FALSE
+    lookalike = SimpleNamespace(**vars(theorem) | {"conclusion": FALSE})
+    refuses(check, FALSE, [], by("lemma", lookalike, ()), [lookalike])
+    assert vars(pickle.loads(pickle.dumps(theorem))) == vars(theorem)
 
 
 def test_a_lemma_may_be_used_at_other_values_of_the_same_kind():
@@ -335,12 +348,16 @@ def atom(p):
     return next(p.atoms())
 
 
+def by_hand(name, arguments, shape):
+    return Poly.of(Atom(OPERATIONS[name], arguments, shape))
+
+
 def raw(shape, monomial=(), word=(), coefficient=1):
     return Poly(shape, [((monomial, word), coefficient)])
 
 
 def test_hand_built_terms_cannot_prove_a_falsehood():
-    negative = Poly.of(Atom("inverse", (-ONE * t.function("exp", a),), SCALAR))
+    negative = by_hand("inverse", (-ONE * t.exp(a),), SCALAR)
     refuses(proved, by("sign", negative))
     once = by("generalise", (), iter([ge(a)]), given=[ge(a)])
     refuses(check, forall([], [ge(a)], ge(a)), [], once)
@@ -361,19 +378,20 @@ def test_only_what_the_constructors_make_is_well_formed():
         raw(SCALAR, ((atom(A), 1),)), raw(SCALAR, ((a, 1),)), raw(SCALAR, word=(atom(a),)), raw(MATRIX, word=(A,)),
         raw(SCALAR, word=(atom(x.T), atom(y))), raw(MATRIX, word=(atom(x),)), raw(VECTOR, word=(atom(x), atom(y))),
         raw(("m", "n"), word=(atom(A),)), raw(("n", "m"), word=(atom(A),)), raw(SCALAR, word=(atom(A),)),
-        Poly.of(Atom("apply", (name_of(A),), SCALAR)), Poly.of(Atom("sin", (a,), SCALAR)),
-        Poly.of(Atom("norm", (), SCALAR)), Poly.of(Atom("transpose", (A * 2,), MATRIX)),
-        Poly.of(Atom("dot", (atom(x.T), atom(A)), SCALAR)),
-        Poly.of(Atom("exp", (raw(SCALAR, word=(atom(B),)),), SCALAR)),
-        Poly.of(Atom("sum", (K, f(k), l), SCALAR)), Poly.of(Atom("product", total.args[:2], SCALAR)),
-        Poly.of(Atom("apply", (F, name_of(a)), SCALAR)), Poly.of(Atom("maxabs", (name_of(A),), SCALAR)),
-        Poly.of(Atom("big_o", (a, name_of(b)), SCALAR)), Poly.of(Atom("dimension", (a,), SCALAR)),
-        Poly.of(Atom("dimension", ((bound,),), SCALAR)), Name("a", domain=[]), Property(a, (), ()),
+        by_hand("apply", (name_of(A),), SCALAR),
+        replace(t.exp, name="sin").atom(a), replace(t.log, sign=">").atom(a),
+        by_hand("norm", (), SCALAR), by_hand("transpose", (A * 2,), MATRIX),
+        by_hand("dot", (atom(x.T), atom(A)), SCALAR),
+        by_hand("exp", (raw(SCALAR, word=(atom(B),)),), SCALAR),
+        by_hand("sum", (K, f(k), l), SCALAR), by_hand("product", total.args[:2], SCALAR),
+        by_hand("apply", (F, name_of(a)), SCALAR), by_hand("maxabs", (name_of(A),), SCALAR),
+        by_hand("big_o", (a, name_of(b)), SCALAR), by_hand("dimension", (a,), SCALAR),
+        by_hand("dimension", ((bound,),), SCALAR), Name("a", domain=[]), Property(a, (), ()),
         Forall((), iter([ge(a)]), ge(b)),
         Relation(raw(VECTOR), "="), Relation(name_of(a), "="),
         Property("p", (U,), (u,)), Property("p", named.variables, (ge(a),)), Property("p", (), (raw(VECTOR),)),
         Forall((J,), (), ge(j)), Forall((bound._replace(kind="steady"),), (), ge(a)), Forall((bound,), (a,), ge(a)),
-        Forall((), (), general), Forall((), (eq(raw(VECTOR)),), ge(a)),
+        Forall((bound,), (), general), Forall((), (eq(raw(VECTOR)),), ge(a)),
     ]):  # fmt: skip
         with pytest.raises(Rejected):
             require_well_formed((a, forged))

@@ -7,8 +7,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from proofcheck.kernel import Rejected
+from proofcheck.kernel import Rejected, make
 from proofcheck.kernel import terms as t
+from proofcheck.kernel.binding import rebuild
 from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import Forall, assignment, at_most, equal, forall, free_names, having, replaced
 from proofcheck.kernel.polynomials import Name, Poly, quotient, total
@@ -157,7 +158,7 @@ def test_ring_laws():
 
 
 def test_equal_expressions_have_one_form():
-    exp, sqrt, log = (lambda p, op=op: t.function(op, p) for op in ("exp", "sqrt", "log"))
+    exp, sqrt, log = t.exp, t.sqrt, t.log
     lopsided = [t.summation(n, t.norm("2", v(t.apply(n)) * 2 - y), k) for n in (Name(z, "whole") for z in "ijpqrs")]
     for left, right in [
         *((each, lopsided[0]) for each in lopsided),
@@ -201,8 +202,8 @@ def test_equal_expressions_have_one_form():
         (t.series(J, v(j) * a * 2), t.series(I, v(i)) * a * 2),
         (t.series(J, ZERO), ZERO),
         (t.at(name_of(a), t.series(J, f(j + a)), b), t.series(J, f(j + b))),
-        (t.at(name_of(A), t.function("eigvec", A), B), t.function("eigvec", B)),
-        (t.rebuild(next(t.dimension("n").atoms()), lambda p: p), t.dimension("n")),
+        (t.at(name_of(A), t.eigvec(A), B), t.eigvec(B)),
+        (rebuild(next(t.dimension("n").atoms()), lambda p: p), t.dimension("n")),
     ]:
         assert left == right
 
@@ -219,7 +220,7 @@ def test_different_expressions_stay_apart():
         (t.norm("any", x.T), t.norm("any", x)),
         (t.norm("F", A), t.norm("2", A)),
         (t.dimension("n"), t.dimension("m")),
-        (t.function("eigvec", A), t.function("eigval", A)),
+        (t.eigvec(A), t.eigval(A)),
         (t.power(A, HALF), t.power(A, ONE)),
         (t.summation(J, ONE, k), k),
         (t.summation(J, ONE, HALF), ZERO),
@@ -265,9 +266,9 @@ def test_a_sum_is_never_opened_inside_itself():
 
 
 def test_what_is_whole_steady_or_bounded():
-    big_o, exp = t.function("big_o", s, epsilon), t.function("exp", a)
+    big_o, exp = t.big_o(s, epsilon), t.exp(a)
     fixed = [a, k, f(a), t.inverse(a), big_o, t.inverse(big_o), t.summation(J, f(j) * exp, k), t.series(J, f(j))]
-    fixed.append(t.summation(J, t.function("big_o", s, j) * f(j), k))
+    fixed.append(t.summation(J, t.big_o(s, j) * f(j), k))
     moving = [s, f(s), f(epsilon), t.inverse(epsilon), t.inverse(big_o + s), t.norm("2", x), t.summation(J, j, s)]
     assert all(t.is_bounded(p * epsilon + 1) and all(map(t.is_steady, p.atoms())) for p in fixed)
     assert not any(t.is_bounded(p + a) for p in (*moving, f(big_o), t.series(J, f(j) * t.inverse(big_o + j))))
@@ -278,11 +279,11 @@ def test_what_is_whole_steady_or_bounded():
 
 
 def test_known_signs():
-    size, exp = t.norm("2", x), t.function("exp", a)
+    size, exp = t.norm("2", x), t.exp(a)
     positive = [exp, epsilon, t.dimension("n")]
-    signed = [size, t.inverse(size), t.function("sqrt", a), t.function("maxabs", A), t.function("big_o", a, b)]
+    signed = [size, t.inverse(size), t.sqrt(a), t.maxabs(A), t.big_o(a, b)]
     unknown = [a, k, f(size), t.inverse(a), t.inverse(size - 1), t.inverse(exp - size), t.inverse(A * size), x.T * y]
-    for p in (*positive, *signed, *unknown, t.function("log", size), t.power(a, k)):
+    for p in (*positive, *signed, *unknown, t.log(size), t.power(a, k)):
         (atom,) = p.atoms()
         assert (t.is_positive(atom), t.is_non_negative(atom)) == (p in positive, p in positive + signed)
 
@@ -301,7 +302,7 @@ def test_terms_survive_pickling():
 
 
 def test_spectral_functions_have_their_shapes():
-    assert [t.function(op, A).shape for op in ("maxabs", "eigval", "eigvec")] == [SCALAR, MATRIX, MATRIX]
+    assert [make(op, A).shape for op in ("maxabs", "eigval", "eigvec")] == [SCALAR, MATRIX, MATRIX]
 
 
 def test_negation_is_exact():
@@ -334,7 +335,7 @@ def test_quantifiers_bind_their_variables():
 
 
 def test_ill_sorted_terms_and_formulas_are_refused():
-    for position, make in enumerate([
+    for position, build in enumerate([
         lambda: x + a,
         lambda: total(VECTOR, [x, x.T]),
         lambda: x * y,
@@ -351,14 +352,14 @@ def test_ill_sorted_terms_and_formulas_are_refused():
         lambda: t.inverse(R),
         lambda: t.power(x, ONE),
         lambda: t.power(a, x),
-        lambda: t.function("sin", a),
-        lambda: t.function("exp", a, b),
-        lambda: t.function("exp", A),
-        lambda: t.function("big_o", a),
-        lambda: t.function("big_o", a, x),
-        lambda: t.function("maxabs", a),
-        lambda: t.function("eigval", R),
-        lambda: t.function("eigvec", A, B),
+        lambda: make("sin", a),
+        lambda: make("exp", a, b),
+        lambda: t.exp(A),
+        lambda: make("big_o", a),
+        lambda: t.big_o(a, x),
+        lambda: t.maxabs(a),
+        lambda: t.eigval(R),
+        lambda: make("eigvec", A, B),
         lambda: t.hadamard(A, R),
         lambda: t.hadamard(x, y),
         lambda: t.summation(J, j, x),
@@ -376,14 +377,13 @@ def test_ill_sorted_terms_and_formulas_are_refused():
         lambda: forall([name_of(epsilon)], [], ge(epsilon)),
         lambda: forall([J, J], [], ge(j)),
         lambda: forall([V], [], ge(a)),
-        lambda: forall([I], [], forall([J], [], ge(i * j))),
         lambda: assignment([J], [HALF]),
         lambda: assignment([J], [k, l]),
         lambda: assignment([name_of(x)], [a]),
         lambda: assignment([V], [x]),
     ]):  # fmt: skip
         with pytest.raises(Rejected):
-            make()
+            build()
             pytest.fail(f"item {position} was accepted")
 
 

@@ -92,4 +92,4 @@ def _is_modest(p: Poly) -> bool:
             return False
     powers = [atom for atom in atoms if atom.op in ("exp", "power")]
     is_tower = any(inner in powers for atom in powers for inner in atoms_in(atom.operands))
-    return not is_tower and all(abs(c) <= MAX_BITS for atom in powers for c in atom.operands[-1].terms.values())
+    return not is_tower and all(-MAX_BITS <= c <= MAX_BITS for atom in powers for c in atom.operands[-1].terms.values())

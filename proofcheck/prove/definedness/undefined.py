@@ -12,9 +12,9 @@ from proofcheck.certify.lowering import Lowering, Unsupported, is_false
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import invertible
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import ONE, SCALAR, Name, Poly
+from proofcheck.kernel.theories.powers import invertible
 from proofcheck.prove import lemmas
 from proofcheck.prove.definedness.divergence import fails_sympys_tests, has_large_terms
 from proofcheck.prove.definedness.elementary import has_no_solution, is_between_wholes, is_false_of_numbers, whole_roots

@@ -8,31 +8,10 @@ from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Hypothesis
 from proofcheck.kernel import Certificate
 from proofcheck.kernel.formulas import Formula
-from proofcheck.kernel.library import TITLES
 from proofcheck.kernel.polynomials import SCALAR
+from proofcheck.kernel.theories import LAWS
 
-_WORDS = {
-    "induction": "induction",
-    "lemma": "an earlier step",
-    "cases": "cases",
-    "square": "a square is not negative",
-    "euclidean_square": "expanding a square",
-    "adjoint": "the norm of a transpose",
-    "isometry": "orthogonal invariance",
-    "rank_one": "the norm of an outer product",
-    "termwise": "term by term",
-    "sum_triangle": "triangle inequality",
-    "split_range": "splitting the range",
-    "reverse_sum": "reversing the sum",
-    "empty_range": "an empty range",
-    "add_exponents": "laws of powers",
-    "unique_inverse": "inverses",
-    "root": "square roots",
-    "small_enough": "the parameter is small",
-    "explicit_constant": "an explicit constant for O",
-    "filter_class": "the class of the filter",
-    "diagonal_factor": "diagonal factors",
-}
+_RULES = {"induction": "induction", "lemma": "an earlier step", "cases": "cases"}
 _PROPERTIES = {
     "lipschitz": "Lipschitz bound",
     "convex": "convexity",
@@ -73,5 +52,7 @@ def _words(step: Certificate, origins: Mapping[Formula, Hypothesis]) -> Iterator
         for kinds in (kinds for kinds in chains if len(kinds) > 1):
             inner_product = "Cauchy–Schwarz" if kinds[0] == "2" else "Hölder's inequality"
             yield inner_product if p.shape == SCALAR else "submultiplicativity"
-    elif step.rule in _WORDS or step.rule in TITLES:
-        yield _WORDS.get(step.rule) or TITLES[step.rule]
+    elif step.rule in _RULES:
+        yield _RULES[step.rule]
+    elif step.rule in LAWS and LAWS[step.rule].words:
+        yield LAWS[step.rule].words

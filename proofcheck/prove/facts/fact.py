@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from proofcheck.kernel import Certificate, Rejected
-from proofcheck.kernel.axioms import AXIOMS
 from proofcheck.kernel.formulas import FALSE, Formula, Relation
-from proofcheck.kernel.polynomials import BINDERS, Atom, Poly, Rational
+from proofcheck.kernel.polynomials import Atom, Poly, Rational
 from proofcheck.kernel.rules import Sequent, infer
 from proofcheck.kernel.terms import norm
+from proofcheck.kernel.theories import LAWS
 
 
 class Exhausted(Exception):
@@ -98,7 +98,7 @@ def prove_each(prover: Prover, formulas: Iterable[Formula]) -> list[Fact] | None
 
 def by_law(prover: Prover, name: str, *arguments: Any) -> Fact | None:
     """The conclusion of a law, if the prover can show its premises."""
-    premises = prove_each(prover, AXIOMS[name](*arguments)[:-1])
+    premises = prove_each(prover, LAWS[name](*arguments).needs)
     return None if premises is None else by(name, *arguments, given=premises)
 
 
@@ -144,7 +144,7 @@ def atoms_in(polys: Iterable[Poly], seen: dict[Atom, None] | None = None) -> dic
     found = {} if seen is None else seen
 
     def inside(atom: Atom) -> Iterator[Atom]:
-        return (a for count in atom.args[2:] for a in count.atoms()) if atom.op in BINDERS else iter(atom.inner)
+        return (a for count in atom.args[2:] for a in count.atoms()) if atom.is_binder else iter(atom.inner)
 
     def visit(atom: Atom) -> None:
         if atom not in found:

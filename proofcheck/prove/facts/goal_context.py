@@ -35,7 +35,7 @@ class Premise:
         if self.is_lemma:
             return self.is_aside
         formula = self.fact.formula
-        stated = formula.conclusion if isinstance(formula, Forall) else formula
+        stated = formula.innermost if isinstance(formula, Forall) else formula
         if isinstance(stated, Property) or UNIT not in stated.poly.shape:
             return True
         return isinstance(formula, Forall) and bool(self.target or any(v.kind != "whole" for v in formula.variables))

@@ -9,7 +9,7 @@ from typing import Any
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation
-from proofcheck.kernel.polynomials import BINDERS, SCALAR, UNIT, Atom, Poly
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly
 from proofcheck.prove import triggers
 from proofcheck.prove.facts.fact import (
     Bound,
@@ -103,9 +103,7 @@ class Knowledge(FactStore):
         return [atom for atom in self.atoms if atom.op == op and self.inside_reduced(atom) is atom]
 
     def inside_reduced(self, atom: Atom) -> Atom:
-        if atom.op in BINDERS:
-            return Atom(atom.op, (*atom.args[:2], *map(self.reduce, atom.args[2:])), atom.shape)
-        return Atom(atom.op, tuple(self.reduce(a) if isinstance(a, Poly) else a for a in atom.args), atom.shape)
+        return atom.with_operands(map(self.reduce, atom.operands))
 
     def meetings(self) -> Iterator[list[Atom]]:
         """The groups of atoms that stand side by side in one norm, or in one bound."""

@@ -41,7 +41,7 @@ def offset(p: Poly) -> tuple[Poly, Rational]:
 class _Rule:
     def __init__(self, premise: Premise, formula: Forall) -> None:
         self.premise, self.formula, self.variables = premise, formula, frozenset(formula.variables)
-        conclusion = formula.conclusion
+        conclusion = formula.innermost
         polys = [conclusion.poly] if isinstance(conclusion, Relation) else conclusion.terms
         self.patterns = [a for a in atoms_in(polys) if any(p.free & self.variables for p in _operands(a))]
         self.indices = list(

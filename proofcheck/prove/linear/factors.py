@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import Piece as Measured
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly, Shape, Word
+from proofcheck.kernel.theories.norms import Piece as Measured
 from proofcheck.prove.facts.fact import Bound, atoms_in
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import within_big_o
 from proofcheck.kernel.formulas import Relation, at_most
 from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, quotient, total
+from proofcheck.kernel.theories.asymptotics import within_big_o
 from proofcheck.prove.facts.fact import Bound, Fact, added, assume, by, combine, scaled
 
 if TYPE_CHECKING:
@@ -67,6 +67,6 @@ def _both_signs(knowledge: Knowledge, p: Poly, inside: Poly, g: Poly, limit: int
             by("absolute_value", question.poly, given=[combine(Relation(question.poly, ">="), (1, assume(question)))]),
             weight,
         )
-        constant = t.function("big_o", weight * question.poly, g)
+        constant = t.big_o(weight * question.poly, g)
         facts.append(by("explicit_constant", p, g, constant, given=[added(">=", (1, bound), (-1, value))]))
     return by("cases", Relation(inside, ">="), given=facts)

@@ -20,7 +20,7 @@ from proofcheck.kernel.formulas import (
     forall,
     replaced,
 )
-from proofcheck.kernel.polynomials import BINDERS, SCALAR, Name, Poly, quotient
+from proofcheck.kernel.polynomials import SCALAR, Name, Poly, quotient
 from proofcheck.prove.facts.fact import Fact, added, assume, atoms_in, by, combine, is_zero, no_norm, prove_each
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.knowledge import Knowledge
@@ -318,7 +318,7 @@ def _counters(p: Poly) -> list[Name]:
     places = (
         q
         for atom in atoms_in([p])
-        for q in (atom.args[2:] if atom.op in BINDERS else atom.args[1:] if atom.op in ("apply", "power") else ())
+        for q in (atom.args[2:] if atom.is_binder else atom.args[1:] if atom.op in ("apply", "power") else ())
     )
     found = [a.args[0] for q in places if t.is_whole(q) for a in q.atoms() if a.op == "apply"]
     return sorted(dict.fromkeys(found), key=lambda name: -found.count(name))

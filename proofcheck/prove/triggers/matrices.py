@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import invertible
 from proofcheck.kernel.polynomials import UNIT, Atom, Poly, Word
+from proofcheck.kernel.theories.powers import invertible
 from proofcheck.prove.facts.fact import added, by, by_law
 from proofcheck.prove.linear.factors import word_poly
 

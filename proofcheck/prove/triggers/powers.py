@@ -73,7 +73,7 @@ def study_root(knowledge: Knowledge, atom: Atom) -> None:
             undone = knowledge.law("power_of_power", half, Poly.of(2), HALF)
             if undone is not None:
                 same = (
-                    by("rewrite", t.function("sqrt", half * half), (half * half,), given=[square])
+                    by("rewrite", t.sqrt(half * half), (half * half,), given=[square])
                     if square.poly and single_atom(half)
                     else None
                 )
@@ -217,7 +217,7 @@ def _study_scalar_power(knowledge: Knowledge, base: Poly, exponent: Poly) -> Non
             knowledge.law("power_of_power", base, exponent, Poly.of(fraction.denominator)), 0.4, solve=False
         )
     if knowledge.of_kind("exp") and len(base.terms) > 1:
-        growth = t.function("exp", base - 1)
+        growth = t.exp(base - 1)
         knowledge.learn(by("exp_tangent", base - 1), generation=0)
         if (below := knowledge.law("monotone_base", ">=", base, growth, exponent)) is not None:
             knowledge.learn(added(">=", (1, below), (-1, by("power_of_exp", base - 1, exponent))))

@@ -119,8 +119,8 @@ def study_exp(knowledge: Knowledge, atom: Atom) -> None:
     if others:
         knowledge.learn(by("exp_of_sum", first, p - first), head=value)
     elif c < 0:
-        knowledge.learn(opposite, head=value * t.function("exp", -p))
-        knowledge.reciprocals.update({atom: (rising := next(t.function("exp", -p).atoms())), rising: atom})
+        knowledge.learn(opposite, head=value * t.exp(-p))
+        knowledge.reciprocals.update({atom: (rising := next(t.exp(-p).atoms())), rising: atom})
     elif inner is not None and inner.op == "log" and c == 1:
         knowledge.learn(knowledge.law("exp_of_log", inner.args[0]), head=value)
     elif c.numerator in range(2, LARGEST_MULTIPLE):
@@ -137,7 +137,7 @@ def study_log(knowledge: Knowledge, atom: Atom) -> None:
     if undone is None:
         return
     knowledge.learn(added(">=", (1, by("exp_tangent", value)), (-1, undone)), 0.8, generation=0)
-    knowledge.learn(undone, head=t.function("exp", value), generation=0)
+    knowledge.learn(undone, head=t.exp(value), generation=0)
     for other in (Poly.of(1), *(a.args[0] for a in knowledge.of_kind("log")[:MAX_COMPARED])):
         compare(knowledge, "monotone_log", p, other)
     coefficient, monomial, rest = t.content(p)

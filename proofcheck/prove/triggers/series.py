@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property
-from proofcheck.kernel.library import converges
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
+from proofcheck.kernel.theories.series import converges
 from proofcheck.prove.facts.fact import Fact, by_law, single_atom
 from proofcheck.prove.tactics.descent import Descent
 from proofcheck.prove.triggers.sums import body_at, in_range

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property
 from proofcheck.kernel.polynomials import UNIT, Atom, Poly
-from proofcheck.kernel.spectral import FILTERS, diagonal
+from proofcheck.kernel.theories.entrywise import diagonal
+from proofcheck.kernel.theories.spectral import FILTERS
 from proofcheck.prove.facts.fact import by_law, single_atom
 from proofcheck.prove.triggers.matrices import keeps_lengths, shared_letter
 
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 def study_spectrum(knowledge: Knowledge, atom: Atom) -> None:
     x = atom.args[0]
-    w = t.function("eigvec", x)
+    w = t.eigvec(x)
     for part in ("basis", "dual basis", "values", "product"):
-        head = w * t.function("eigval", x) * w.T if part == "product" else None
+        head = w * t.eigval(x) * w.T if part == "product" else None
         knowledge.learn(knowledge.law("spectral_theorem", part, x), head=head)
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.axioms import non_negative
-from proofcheck.kernel.formulas import Formula, Relation
+from proofcheck.kernel.formulas import Formula, Relation, non_negative
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, quotient, total
 from proofcheck.prove.facts.fact import Fact, added, by, combine, single_atom
 from proofcheck.prove.facts.matching import offset

@@ -1,0 +1,152 @@
+"""Binders, and substitution that captures no variable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from proofcheck.kernel.algebra import apply, content, identity, of_monomial
+from proofcheck.kernel.polynomials import (
+    SCALAR,
+    Atom,
+    Linearity,
+    Name,
+    Operation,
+    P,
+    Poly,
+    Relation,
+    Steadiness,
+    Term,
+    atoms_of,
+    inner_product,
+    multiply,
+    operation,
+    quotient,
+    require,
+    total,
+)
+
+Function: TypeAlias = tuple[tuple[Name, ...], Poly]  # parameters and a body
+
+
+def binder(
+    name: str, *, linearity: Linearity = "none", steady: Steadiness = "never", **fields: Any
+) -> Callable[[Callable[P, Poly]], Operation[P]]:
+    """Nothing is assumed of a binder unless it says so: sup(-f) is not -sup f."""
+    return operation(name, label=Name, binds=True, linearity=linearity, steady=steady, **fields)
+
+
+def bind(over: Operation[...], variable: Name, body: Poly, *rest: Relation | Poly) -> Poly:
+    """A binder's term, of the body's shape. `rest` is the guard, in which the variable is bound, and then the operands.
+
+    Out of a homogeneous binder comes a constant scalar factor of the whole body. A linear one also splits over the
+    body's terms, and lets out the constant matrices at either end of each.
+    """
+    require_bindable(variable)
+    if over.linearity == "linear":
+        parts = (_bind_term(over, variable, body, term, rest) * c for term, c in body.terms.items())
+        return total(body.shape, parts)
+    if over.linearity == "none":
+        return _closed(over, variable, body, rest)
+    if not body:
+        return body
+    coefficient, monomial, monic = content(body)
+    inside = tuple(item for item in monomial if variable in item[0].free)
+    outside = of_monomial(quotient(monomial, inside) or ()) * coefficient
+    return outside * _closed(over, variable, of_monomial(inside) * monic, rest)
+
+
+def _bind_term(over: Operation[...], variable: Name, body: Poly, term: Term, rest: tuple[Relation | Poly, ...]) -> Poly:
+    monomial, word = term
+    inside = tuple(item for item in monomial if variable in item[0].free)
+    outside = of_monomial(quotient(monomial, inside) or ())
+    dots = tuple((atom, n) for atom, n in inside if atom.operation is inner_product)
+    if body.shape == SCALAR and [n for _, n in dots] == [1]:
+        # A single inner product is opened up if its row or its column is constant.
+        ((dot, _),) = dots
+        if variable not in dot.letters[0].free & dot.letters[-1].free:
+            word, inside = dot.letters, quotient(inside, dots) or ()
+    letters = [Poly.of(letter) for letter in word] or [identity(body.shape)]
+    moving = [i for i, letter in enumerate(letters) if variable in letter.free]
+    start, stop = (moving[0], moving[-1] + 1) if moving else (0, 0)
+    middle = _closed(over, variable, of_monomial(inside) * multiply(letters[start:stop]), rest)
+    return multiply([outside, *letters[:start], middle, *letters[stop:]])
+
+
+def _closed(over: Operation[...], variable: Name, body: Poly, rest: tuple[Relation | Poly, ...]) -> Poly:
+    # Named by its height, a bound variable differs from all that are bound inside it, and equal binders look alike.
+    height = max((atom.height for part in (body, *rest) for atom in atoms_of(part)), default=0)
+    bound = variable._replace(text=f"#{height}")
+    guard = [part for part in rest if isinstance(part, Relation)]
+    in_scope = body.free.union(*(relation.poly.free for relation in guard))
+    require(bound not in in_scope - {variable}, "a bound name would be captured")
+    body, *guard = (_changed(part, lambda p: at(variable, p, apply(bound))) for part in (body, *guard))
+    # Which term leads, inside a norm or an inverse, depends on the variable's name, so a number may appear only now.
+    factor = 1 if over.linearity == "none" else content(body)[0]
+    operands = [part for part in rest if not isinstance(part, Relation)]
+    return over.atom(bound, body * Fraction(1, factor), *guard, *operands, shape=body.shape) * factor
+
+
+def require_bindable(variable: Name) -> None:
+    # What holds for every steady value need not hold for one that varies.
+    require(variable.kind in ("whole", "varying") and not variable.domain, "only whole or varying variables are bound")
+
+
+def rebuild(atom: Atom, change: Callable[[Poly], Poly]) -> Poly:
+    """The same operation, on changed arguments."""
+    if not atom.is_binder:
+        return atom.operation.build(*[_changed(argument, change) for argument in atom.args])
+    variable = _opened_variable(atom)
+
+    def change_inside(p: Poly) -> Poly:
+        return change(at(atom.variable, p, apply(variable)))
+
+    scope = (_changed(part, change_inside) for part in (atom.body, *atom.guard))
+    return atom.operation.build(variable, *scope, *map(change, atom.operands))
+
+
+def _opened_variable(atom: Atom) -> Name:
+    """Named after its binder, it can occur nowhere else."""
+    return atom.variable._replace(text=atom)
+
+
+def _changed(argument: Any, change: Callable[[Poly], Poly]) -> Any:
+    if isinstance(argument, (Poly, Atom)):
+        return change(Poly.of(argument))
+    return Relation(change(argument.poly), argument.op) if isinstance(argument, Relation) else argument
+
+
+def substitute(p: Poly, functions: Mapping[Name, Function]) -> Poly:
+    """Replace names, all at once."""
+    values: dict[Atom, Poly] = {}
+
+    def value(atom: Atom) -> Poly:
+        if atom not in values:
+            values[atom] = Poly.of(atom) if atom.free.isdisjoint(functions) else replace(atom)
+        return values[atom]
+
+    def replace(atom: Atom) -> Poly:
+        if atom.is_binder:
+            opened = _opened_variable(atom)
+            require(all(opened not in body.free for _, body in functions.values()), "a binder inside itself")
+        if atom.operation is not apply or atom.name not in functions:
+            return rebuild(atom, change)
+        parameters, body = functions[atom.name]
+        return substitute(body, {x: ((), change(a)) for x, a in zip(parameters, atom.operands, strict=True)})
+
+    def change(q: Poly) -> Poly:
+        if q.free.isdisjoint(functions):
+            return q
+        parts = []
+        for (monomial, word), c in q.terms.items():
+            factors = [value(atom) for atom, n in monomial for _ in range(n)]
+            parts.append(multiply(factors + ([value(letter) for letter in word] or [identity(q.shape)])) * c)
+        return total(q.shape, parts)
+
+    return change(p)
+
+
+def at(variable: Name, p: Poly, value: Poly) -> Poly:
+    require(value.shape == variable.shape and not variable.domain, f"wrong value for {variable.text}")
+    return substitute(p, {variable: ((), value)})
