@@ -135,7 +135,8 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
     places = [where for where, part, _ in parts_of(side) if part == old]
     number = places.index(path)
     which = "" if len(places) == 1 else f"the {_ORDINALS[number] if number < len(_ORDINALS) else f'{number + 1}th'} "
-    sign = "+ " if old.operator is ops.NEGATE != new.operator is ops.NEGATE and path and path[-1] else ""
+    changes_sign = (old.operator is ops.NEGATE) != (new.operator is ops.NEGATE)
+    sign = "+ " if changes_sign and path and path[-1] else ""
 
     def shown(term: n.Term) -> str:
         return latex(term) if term.operator is ops.NEGATE else sign + latex(term)
