@@ -15,14 +15,14 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instance import Drawn, Instance, Pinned, find_name
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import NORMS, Draw, Setting
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.numeric.refute.refuting import names_around
 from proofcheck.operators.sorts import UNIT, Sort
@@ -83,13 +83,13 @@ def instances(
         *(side for step in steps if is_proof and step.relation is not None for side in step.relation.operands),
     )
     goals = [(step.relation, step.conditions) for step in steps if not (is_proof and step.conditions)]
-    subjects = [
-        SamplingProblem(split(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
-        for relation, conditions in [*[(None, ())] * is_proof, *goals]
+    problems = [
+        SamplingProblem(partition(context), relation, conditions, mentions, bindings, sizes, is_whole_context=True)
+        for relation, conditions in ([(None, ()), *goals] if is_proof else goals)
     ]
-    if reason := subjects[0].why_not_padded():
+    if reason := problems[0].why_not_padded():
         raise ProofcheckError(f"no instance can be drawn, because {reason}: to write it out, give it in dimensions=")
-    return _instances(subjects, names, max_dimension)
+    return _instances(problems, names, max_dimension)
 
 
 def pinned(step: Step, witness: object) -> Instance:
@@ -99,54 +99,54 @@ def pinned(step: Step, witness: object) -> Instance:
 
 @st.composite
 def _instances(
-    draw: st.DrawFn, subjects: Sequence[SamplingProblem], names: Sequence[Name], max_dimension: int
+    draw: st.DrawFn, problems: Sequence[SamplingProblem], names: Sequence[Name], max_dimension: int
 ) -> Instance:
     """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
-    subject = draw(st.sampled_from(subjects))
-    wishes = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
-    wish = draw(st.builds(Draw, *wishes, st.integers(0, _SEEDS - 1)))
+    problem = draw(st.sampled_from(problems))
+    requests = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
+    request = draw(st.builds(Draw, *requests, st.integers(0, _SEEDS - 1)))
     # Equally many choices for all settings, or shrinking would prefer those that need fewer.
     rank = draw(st.integers(0, _LANES - 1))
     edits = [draw(st.integers(0, 8 * len(_EDITS))) for _ in range(_EDITED_NAMES)]
-    if (setting := subject.setting(wish)) is None:
+    if (setting := problem.setting(request)) is None:
         reject()
     with np.errstate(all="ignore"):
         try:
-            batch, lanes = _screened(subject, setting, wish.seed)
+            batch, lanes = _screened(problem, setting, request.seed)
         except TooLarge as limit:
             raise ProofcheckError(f"no instance can be drawn, because {limit}") from None
         if not lanes:
             reject()
         row = batch.state[lanes[rank % len(lanes)]]
         chosen = batch.trial.run(_edited(batch, row, edits)[None])
-        is_breaking = subject.relation is not None and batch.breaks.any()
+        is_breaking = problem.relation is not None and batch.breaks.any()
         if not (chosen.breaks if is_breaking else chosen.is_valid).all():
             draw(st.booleans())  # one more choice, so that shrinking prefers edits that can be kept
             chosen = batch.trial.run(row[None])
         if not chosen.is_valid.all():
             reject()
-        return Drawn(chosen, names, wish.seed)
+        return Drawn(chosen, names, request.seed)
 
 
 @lru_cache(maxsize=32)
-def _screened(subject: SamplingProblem, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
-    batch = subject.batch(setting, seed, 16 if subject.bindings else _LANES)
-    for term in subject.mentions:
+def _screened(problem: SamplingProblem, setting: Setting, seed: int) -> tuple[Batch, list[int]]:
+    batch = problem.batch(setting, seed, 16 if problem.bindings else _LANES)
+    for term in problem.mentions:
         batch.trial.builder.node(term, {})
     if not batch.is_valid.any():
-        batch = search.climb(batch, seed=seed, generations=8)
-    elif subject.relation is not None and not subject.bindings and not batch.breaks.any() and seed % 16 == 0:
-        climbed = search.climb(batch, seed=seed, generations=12)
+        batch = local_search.hill_climb(batch, seed=seed, generations=8)
+    elif problem.relation is not None and not problem.bindings and not batch.breaks.any() and seed % 16 == 0:
+        climbed = local_search.hill_climb(batch, seed=seed, generations=12)
         batch = climbed if climbed.breaks.any() else batch
-    is_breaking = subject.relation is not None and batch.breaks.any()
+    is_breaking = problem.relation is not None and batch.breaks.any()
     lanes = np.flatnonzero(batch.breaks if is_breaking else batch.is_valid)
-    return batch, lanes[np.argsort(search.complexity(batch)[lanes], kind="stable")].tolist()
+    return batch, lanes[np.argsort(local_search.complexity(batch)[lanes], kind="stable")].tolist()
 
 
 def _edited(batch: Batch, row: Array, edits: Sequence[int]) -> Array:
     """Mostly the row as it is. Shrinking makes one name after another plain."""
     row = row.copy()
-    for members, choice in zip(search.families(batch.trial), edits, strict=False):
+    for members, choice in zip(local_search.families(batch.trial), edits, strict=False):
         if choice < len(_EDITS):
             for member in members:
                 columns = batch.trial.columns[member]

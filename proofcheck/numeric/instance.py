@@ -20,17 +20,17 @@ from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating import probes, sampling
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, mp
-from proofcheck.numeric.floating.batch import BatchValues
 from proofcheck.numeric.floating.compile_graph import given
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.model import index_values, is_about_bound_names
-from proofcheck.numeric.floating.trial import ROUGH_NOISE, Batch, Goal
+from proofcheck.numeric.floating.trial import FLOAT_TOLERANCE, Batch, Goal
+from proofcheck.numeric.floating.values import BatchValues
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.padding import free_entries, written_out
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute import refuting
-from proofcheck.numeric.refute.showing import member_name
+from proofcheck.numeric.refute.display import member_name
 from proofcheck.operators.sorts import Sort
 
 _MAX_ENTRIES = 100_000  # of a padded value that is written out
@@ -69,11 +69,11 @@ class Instance:
         names: Sequence[Name],
         dimensions: Mapping[str, int],
         listed_sizes: Mapping[str, int],
-        wholes: Mapping[n.Term, int],
+        integers: Mapping[n.Term, int],
         norm: tuple[str, Any],
     ) -> None:
         self.dimensions, self._listed_sizes = dict(dimensions), listed_sizes
-        self._names, self._wholes, self._norm = names, wholes, norm
+        self._names, self._integers, self._norm = names, integers, norm
 
     def __getitem__(self, key: Name | str) -> Any:
         name = find_name(key, self._names)
@@ -82,7 +82,7 @@ class Instance:
     def value(self, term: n.Term) -> Any:
         """The value of a term in the declared symbols."""
         for name in n.names_in(term):
-            if getattr(name, "role", "") in ("index", "integer") and name not in self._wholes:
+            if getattr(name, "role", "") in ("index", "integer") and name not in self._integers:
                 raise ProofcheckError(f"{name} has no value in this instance: draw from a step that mentions it")
         value = self._public(self._evaluate(term, {}), term.sort)
         return int(value) if n.is_whole(term) else value
@@ -147,10 +147,10 @@ class Drawn(Instance):
     def __init__(self, batch: Batch, names: Sequence[Name], seed: int) -> None:
         trial = batch.trial
         setting = trial.setting
-        super().__init__(names, setting.true_sizes, setting.dimensions, setting.wholes, (setting.norm, setting.scale))
+        super().__init__(names, setting.true_sizes, setting.dimensions, setting.integers, (setting.norm, setting.scale))
         self._batch, self._seed, self._model = batch, seed, trial.model
-        self._grounder, self._known = trial.builder.fork(setting), batch.precisely(np.zeros(1, int))
-        self._world = BatchValues(PRECISE, self._source)
+        self._builder, self._known = trial.builder.fork(setting), batch.precisely(np.zeros(1, int))
+        self._env = BatchValues(PRECISE, self._source)
         with np.errstate(all="ignore"):
             self.tolerance = float(trial.noise(self._known, 1)[0])
 
@@ -168,37 +168,37 @@ class Drawn(Instance):
         scope = {slot: given(value[None]) for slot, value in arguments.items()}
         try:
             with np.errstate(all="ignore"):
-                value: Array = self._world[self._grounder.node(term, scope)][-1]
+                value: Array = self._env[self._builder.node(term, scope)][-1]
         except TooLarge as limit:
             raise ProofcheckError(f"{term} cannot be computed, because {limit}") from None
         return value
 
     def satisfies(self, relation: n.Relation) -> bool:
         with np.errstate(all="ignore"):
-            goal = Goal(self._grounder, relation, {}, self._model.rungs)
-            return not goal.judge(self._world, 1, self.tolerance).fails[0]
+            goal = Goal(self._builder, relation, {}, self._model.epsilons)
+            return not goal.judge(self._env, 1, self.tolerance).fails[0]
 
     def unmet_hypotheses(self) -> list[str]:
-        builder, theory, found = self._grounder, self._model.theory, list[str]()
-        world = BatchValues(FLOATS, lambda unknown: self._world[unknown].astype(float))
+        builder, theory, found = self._builder, self._model.theory, list[str]()
+        env = BatchValues(FLOATS, lambda unknown: self._env[unknown].astype(float))
         for statement in (s for s in theory.statements if is_about_bound_names(s, builder.bindings)):
             indices = theory.context.indices_among(patterns.names(statement))
             scopes = index_values(builder, indices, self._model.horizon)
             with np.errstate(all="ignore"):
                 claims = patterns.relations(statement)
-                breaches = (self._breach(world, claim, scope) for claim in claims for scope in scopes)
+                breaches = (self._breach(env, claim, scope) for claim in claims for scope in scopes)
                 found += filter(None, [next(filter(None, breaches), None)])
         return found
 
-    def _breach(self, world: BatchValues, claim: Forall, indices: Mapping[n.Term, int]) -> str | None:
+    def _breach(self, env: BatchValues, claim: Forall, indices: Mapping[n.Term, int]) -> str | None:
         rng, points = np.random.default_rng(self._seed), {}
         for position, variable in enumerate(claim.variables):
-            shape = self._grounder.shape(variable.sort)
+            shape = self._builder.shape(variable.sort)
             near = rng.normal(size=(probes.MANY, 1, *shape)) * 10 ** rng.uniform(-2, 1, (probes.MANY, 1, 1, 1))
             points[variable] = np.concatenate([near.round(3), probes.sample_points(shape, position, probes.MANY)])
         scope = {**indices, **{variable: given(values) for variable, values in points.items()}}
-        constraint = self._grounder.constraint(claim.relation, scope)
-        fails = constraint.margin(world, ROUGH_NOISE)[..., -1, 0, 0].ravel() < 0
+        constraint = self._builder.constraint(claim.relation, scope)
+        fails = constraint.margin(env, FLOAT_TOLERANCE)[..., -1, 0, 0].ravel() < 0
         if not fails.any():
             return None
         where = [f"{index} = {value}" for index, value in indices.items()]
@@ -209,14 +209,14 @@ class Drawn(Instance):
         yield from (f"dimension {key}".strip() + f" = {size}" for key, size in self.dimensions.items())
         if self.dimensions != self._listed_sizes:
             yield "the last listed coordinate stands for all later ones"
-        yield from (f"{name} = {value}" for name, value in self._wholes.items())
+        yield from (f"{name} = {value}" for name, value in self._integers.items())
         if self._model.theory.context.any_norm:
             yield f"norm = {self._norm[1]} × the {self._norm[0]}-norm"
         for (name, indices, part, _), unknown in self._batch.trial.builder.unknowns.items():
             if part not in ("remainder", "order"):
                 label = member_name(name, indices) + ("" if part in ("value", "small") else f" ({part})")
                 with suppress(LookupError), np.errstate(all="ignore"):
-                    value = self._batch.world[unknown][-1]
+                    value = self._batch.env[unknown][-1]
                     yield f"{label} = {_text(value, name.sort if part in ('value', 'small', 'entry') else None)}"
 
     def __repr__(self) -> str:
@@ -231,10 +231,10 @@ class Pinned(Instance):
     def __init__(self, step: Step, data: object) -> None:
         if (example := refuting.reconfirm(step, data)) is None:
             raise ProofcheckError("the pinned counterexample does not fit its step: remove it, or generate it again")
-        witness, parts = refuting.read_witness(step, data), split(step.context)
+        witness, parts = refuting.read_witness(step, data), partition(step.context)
         names = refuting.names_around(step)
         sizes = {**witness.dimensions, **witness.padded}
-        super().__init__(names, sizes, witness.dimensions, witness.wholes, (witness.norm, witness.scale))
+        super().__init__(names, sizes, witness.dimensions, witness.integers, (witness.norm, witness.scale))
         self._confirmation, self._symbols = Confirmation(witness, step, parts.rules, parts.statements), example.symbols
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:

@@ -10,7 +10,7 @@ from mpmath import mp
 from speed import ONE_LAYER
 
 from proofcheck.numeric.instances.settings import Draw
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.read import read_text
 
@@ -19,11 +19,11 @@ LANES, SECONDS, EXAMPLES = 2000, 2, 30
 
 def batched(n):
     (step,) = read_text(ONE_LAYER).steps
-    subject = SamplingProblem(split(step.context), step.relation, step.conditions)
-    setting = subject.setting(Draw(n, 1))
+    problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
+    setting = problem.setting(Draw(n, 1))
     start, count = time.process_time(), 0
     for seed in itertools.count():
-        count += int(subject.batch(setting, seed, LANES).counts.sum())
+        count += int(problem.batch(setting, seed, LANES).is_nontrivial.sum())
         if (spent := time.process_time() - start) > SECONDS:
             return count / spent
 

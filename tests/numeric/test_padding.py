@@ -11,7 +11,7 @@ from proofcheck import Proof, ProofcheckError, norm
 from proofcheck.numeric import examine, is_padded, reconfirm
 from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.padding import written_out
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.refuting import read_witness
 from proofcheck.read import read_text
 from proofcheck.strategies import instances, mp, pinned
@@ -84,7 +84,7 @@ def test_listed_entries_give_the_value_at_the_full_size(claim, in_numpy):
 
 def handmade(step, **values):
     labels = {name.name: f"{name.name}@{name.serial}" for name in step.context.declared if name.name in values}
-    (key,) = split(step.context).keys
+    (key,) = partition(step.context).keys
     written = {
         labels[name]: {"rest": {"matrix": [list(map(str, row)) for row in rows]}, "members": [], "tail": None}
         for name, rows in values.items()
@@ -146,7 +146,7 @@ def test_a_witness_of_another_size_is_rejected():
 )
 def test_which_quantified_hypotheses_carry_over(hypothesis, carries_over):
     maps = "map f: vector -> scalar ;; map g: vector -> scalar ;; map T: vector -> vector ;; "
-    parts = split(
+    parts = partition(
         step_of(SIZED + maps + rf"assume forall vector u: g(u) = \|u\|^4 ;; assume {hypothesis} ;; 0 = 0").context
     )
     assert holds_by_averaging(parts.statements[-1], parts.rules, "") == carries_over

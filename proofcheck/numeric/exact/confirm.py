@@ -25,7 +25,7 @@ from proofcheck.numeric.exact.series import Series, as_series, order
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable, for_all
 from proofcheck.numeric.instances import formulas, patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
-from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, is_index, whole
+from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, integer_value, is_index
 from proofcheck.numeric.instances.patterns import Lipschitz, Rule, Rules
 
 NOT_CONFIRMED = (Undecided, Undefined, Circular, TooLarge, RecursionError, OverflowError)
@@ -41,13 +41,13 @@ class Confirmation:
         self.step, self.context, self.statements = step, step.context, statements
         self._claimed = [] if step.relation is None else [step.relation]
         self.exact = Evaluator(witness, self.context, rules, *self._extent(witness))
-        self.scope = {name: matrix([[Fraction(value)]]) for name, value in witness.wholes.items() if is_index(name)}
+        self.scope = {name: matrix([[Fraction(value)]]) for name, value in witness.integers.items() if is_index(name)}
 
     def _extent(self, witness: w.Witness) -> tuple[int, int]:
-        """Where families should have settled, and how far indices stray. A wrong answer only makes proofs fail."""
+        """Where families become regular, and the largest shift of an index. A wrong answer only makes proofs fail."""
         claims = [*self.statements, *self.step.conditions, *self._claimed]
         claims += [bound for bounds in self.context.ranges.values() for bound in bounds]
-        marks, spread = [0, *witness.wholes.values()], 1
+        marks, spread = [0, *witness.integers.values()], 1
         for family in witness.values.values():
             marks += [index for key in family.members for index in key] + [family.tail.start if family.tail else 0]
         places = [side for bounds in self.context.ranges.values() for bound in bounds for side in bound.operands]
@@ -55,10 +55,10 @@ class Confirmation:
             places += term.indices if isinstance(term, n.Apply) else term.limits if isinstance(term, n.Bind) else ()
         for place in filter(n.is_whole, set(places)):
             values = {
-                name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.wholes.get(name, 0)
+                name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.integers.get(name, 0)
                 for name in n.names_in(place)
             }
-            value = whole(place, values | dict.fromkeys(indices_in(place), 0))
+            value = integer_value(place, values | dict.fromkeys(indices_in(place), 0))
             if indices_in(place):
                 spread = max(spread, abs(value))
             else:
@@ -84,13 +84,13 @@ class Confirmation:
 
     def _unroll_recursions(self) -> None:
         """Compute members in ascending order, which keeps the call stack short."""
-        if self.exact.settled > _MAX_MEMBERS:
+        if self.exact.regular_from > _MAX_MEMBERS:
             return
         rules = [rule for rule in self.exact.rules.by_statement.values() if not rule.parameters]
         for rule in (rule for rule in rules if not rule.slots):
             with suppress(Undecided, Undefined):
                 self.exact.member(rule.name, ())
-        for index, rule in product(range(self.exact.settled), (rule for rule in rules if len(rule.slots) == 1)):
+        for index, rule in product(range(self.exact.regular_from), (rule for rule in rules if len(rule.slots) == 1)):
             with suppress(Undecided, Undefined):
                 if self.exact.rule_for(rule.name, (Fraction(index),)):
                     self.exact.member(rule.name, (Fraction(index),))
@@ -119,7 +119,7 @@ class Confirmation:
         exact, done = self.exact, set[Rule]()
         while rule := next((rule for rule in exact.guesses if rule not in done), None):
             done.add(rule)
-            for index in map(Fraction, range(exact.settled, self._first_general + exact.spread + 1)):
+            for index in map(Fraction, range(exact.regular_from, self._first_general + exact.spread + 1)):
                 if not vanishes(exact.member(rule.name, (index,)) - exact.progress(exact.guesses[rule], index)):
                     return False
             if not self._in_all_regions(partial(self._continues, rule)):
@@ -135,7 +135,7 @@ class Confirmation:
 
     @property
     def _first_general(self) -> int:
-        return self.exact.settled + 2 * self.exact.spread + 1
+        return self.exact.regular_from + 2 * self.exact.spread + 1
 
     def _in_all_regions(self, holds: Callable[[], bool]) -> bool:
         def holds_in(region: Region) -> bool:
@@ -196,8 +196,9 @@ class Confirmation:
         if found and found[0] is rule:
             is_general = bool(rule.parameters) or any(isinstance(index, Polynomial) for index in indices)
             if isinstance(rule.statement, Definition):
-                with suppress(Undecided, Undefined):
-                    is_general or exact.member(rule.name, indices)  # raises Circular
+                if not is_general:
+                    with suppress(Undecided, Undefined):
+                        exact.member(rule.name, indices)  # raises Circular
                 return True
             if not is_general:
                 exact.member(rule.name, indices)
@@ -249,9 +250,9 @@ class Confirmation:
         # An added O(g) can absorb the whole difference, if that is as small as g.
         with exact.reading_big_o(partial(_multiple, 0)):
             gap = exact.value(relation.lhs, scope) - exact.value(relation.rhs, scope)
-            room = [exact.scalar(size, scope) for side in relation.operands for size in _added_big_o(side)]
+            allowance = [exact.scalar(size, scope) for side in relation.operands for size in _added_big_o(side)]
         least = min(map(order, gap.flat))
-        return any(as_series(size).terms and reals.sign(size) and order(size) <= least for size in room)
+        return any(as_series(size).terms and reals.sign(size) and order(size) <= least for size in allowance)
 
     def _map_at(self, value: n.Term, scope: Scope) -> Any:
         if not isinstance(value, n.Apply):

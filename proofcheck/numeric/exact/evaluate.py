@@ -29,14 +29,14 @@ class Circular(Exception):
 
 
 class Evaluator:
-    """Values may hold variables of `region`. Each family has one closed form from member `settled` on.
+    """Values may hold variables of `region`. Each family has one closed form from member `regular_from` on.
 
     No index in a statement is further than `spread` from the running index that it is written with.
     """
 
-    def __init__(self, witness: Witness, context: Context, rules: Rules, settled: int, spread: int) -> None:
+    def __init__(self, witness: Witness, context: Context, rules: Rules, regular_from: int, spread: int) -> None:
         self.witness, self.context, self.rules = witness, context, rules
-        self.settled, self.spread = settled, spread
+        self.regular_from, self.spread = regular_from, spread
         self.padded = PaddedArithmetic(witness)
         self.arithmetic = arithmetic.ExactArithmetic(witness, self.padded)
         self.shape = self.arithmetic.shape
@@ -72,7 +72,7 @@ class Evaluator:
             result: Matrix = term.operator.value(self.arithmetic, self._over_range(term, scope)).entries
             return result
         parts = [self.value(operand, scope) for operand in term.operands]
-        self.work += sum(map(_bulk, (entry for part in parts for entry in part.flat)))
+        self.work += sum(map(_cost, (entry for part in parts for entry in part.flat)))
         if isinstance(term, n.Apply):
             indices, arguments = tuple(part[0, 0] for part in parts[: term.head.indices]), parts[term.head.indices :]
             found = self.member(term.head, indices)
@@ -103,7 +103,7 @@ class Evaluator:
                 value: Matrix = self.member(term, ())
                 return value
             case n.Symbol(role="integer"):
-                return matrix([[Fraction(self.witness.wholes[term])]])
+                return matrix([[Fraction(self.witness.integers[term])]])
             case n.Symbol() if term == self.context.small:
                 return matrix([[EPSILON]])
         raise Undecided
@@ -117,7 +117,7 @@ class Evaluator:
 
         lower = self.scalar(term.lower, scope)
         count = None if term.upper.is_infinity else self.scalar(term.upper, scope) - lower + 1
-        return arithmetic.Sequence(body, term.sort, lower, count, self.settled + self.spread)
+        return arithmetic.Sequence(body, term.sort, lower, count, self.regular_from + self.spread)
 
     def decide(self, relation: n.Relation, scope: Scope) -> bool:
         gap = self.value(relation.lhs, scope) - self.value(relation.rhs, scope)
@@ -152,7 +152,7 @@ class Evaluator:
         if any(isinstance(index, Polynomial) for index in indices):
             if name not in self.rules.reached_from(rule.value):
                 return self.value(rule.value, scope)
-            if len(indices) > 1 or not self.region.proves(indices[0] - self.settled):
+            if len(indices) > 1 or not self.region.proves(indices[0] - self.regular_from):
                 raise Undecided
             return self.progress(self._guess(rule), indices[0])
         self._known[name, indices] = None
@@ -187,19 +187,19 @@ class Evaluator:
 
     def _guess(self, rule: Rule) -> Progression:
         if rule not in self.guesses:
-            start = self.settled
+            start = self.regular_from
             self.guesses[rule] = progression_through(
                 start, *(self.member(rule.name, (ZERO + start + j,)) for j in range(3))
             )
         return self.guesses[rule]
 
 
-def _bulk(number: Real) -> int:
+def _cost(number: Real) -> int:
     """Roughly the rational operations that arithmetic on this number takes."""
     if isinstance(number, Fraction):
         return 1 + number.denominator.bit_length() // 500
     terms = getattr(number, "terms", {})
-    return 3 + len(terms) * sum(map(_bulk, terms.values()))
+    return 3 + len(terms) * sum(map(_cost, terms.values()))
 
 
 def progression_through(start: int, first: Matrix, second: Matrix, third: Matrix) -> Progression:

@@ -1,4 +1,4 @@
-"""Exact arithmetic on padded values. Whatever would leave the forms of `numeric.padding` is Undecided."""
+"""Exact arithmetic on padded values. Whatever would leave the forms of `instances.padding` is Undecided."""
 
 from __future__ import annotations
 

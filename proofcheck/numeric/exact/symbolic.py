@@ -1,7 +1,7 @@
 """Claims about all values at once: evaluate with variables for numbers, and prove the sign of what comes out.
 
 An absolute value splits the space of the variables in two, so piecewise-linear maps leave a polynomial on each of a few
-polyhedra. Other functions become new variables, of which only some true facts are kept: a proof may fail, but not lie.
+polyhedra. Other functions become new variables, of which only some true facts are kept, so a proof may fail.
 """
 
 from __future__ import annotations

@@ -37,8 +37,8 @@ class Ridge:
         total = self.offset
         for weight, centre, argument in zip(self.weights, self.centres, arguments, strict=True):
             if not vanishes(weight):
-                bent = formulas.bend(argument - centre, self.slopes, self.knots, _absolute, HALF)
-                total = total + weight @ bent @ identity(bent.shape[1], total.shape[1])
+                activated = formulas.piecewise_linear(argument - centre, self.slopes, self.knots, _absolute, HALF)
+                total = total + weight @ activated @ identity(activated.shape[1], total.shape[1])
         return total
 
 
@@ -50,8 +50,8 @@ class Potential:
     def __call__(self, argument: Matrix) -> Matrix:
         ridge = self.gradient
         point = argument - ridge.centres[0]
-        curved = formulas.potential(point, ridge.weights[0], ridge.slopes, ridge.knots, _absolute, HALF)
-        value: Matrix = self.constant + ridge.offset.T @ point + curved
+        quadratic_part = formulas.potential(point, ridge.weights[0], ridge.slopes, ridge.knots, _absolute, HALF)
+        value: Matrix = self.constant + ridge.offset.T @ point + quadratic_part
         return value
 
 
@@ -116,7 +116,7 @@ class Family:
 @dataclass(frozen=True)
 class Witness:
     dimensions: Mapping[str, int]  # the sizes of the arrays, by key
-    wholes: Mapping[n.Term, int]  # integers, and the indices of the step
+    integers: Mapping[n.Term, int]  # integers, and the indices of the step
     values: Mapping[Name, Family]  # a name that is missing is 0
     norm: str = "2"  # under `norm any`, this norm times `scale`
     scale: Fraction = ONE
@@ -145,7 +145,7 @@ def _label(name: Name | n.Term) -> str:
 def to_data(witness: Witness) -> dict[str, Any]:
     return {
         "dimensions": dict(witness.dimensions),
-        "wholes": {_label(name): value for name, value in witness.wholes.items()},
+        "wholes": {_label(name): value for name, value in witness.integers.items()},
         "values": {
             _label(name): {
                 "rest": _write(family.rest),
@@ -172,9 +172,9 @@ def from_data(data: Any, names: Sequence[Name]) -> Witness:
         for label, family in data["values"].items()
     }
     dimensions = {key: _integer(size) for key, size in data["dimensions"].items()}
-    wholes: dict[n.Term, int] = {known[label]: _integer(value) for label, value in data["wholes"].items()}
+    integers: dict[n.Term, int] = {known[label]: _integer(value) for label, value in data["wholes"].items()}
     padded = {key: _integer(size) for key, size in data.get("padded", {}).items()}
-    return Witness(dimensions, wholes, values, data["norm"], _rational(data["scale"]), padded)
+    return Witness(dimensions, integers, values, data["norm"], _rational(data["scale"]), padded)
 
 
 def _write(value: Any) -> Any:

@@ -165,8 +165,8 @@ class Arithmetic:
     def eigvec(self, _: Node, value: Array) -> Any:
         return self._eigenvectors(value) + _unless_symmetric(value)
 
-    def bend(self, _: Node, point: Array, slopes: Array, knots: Array) -> Any:
-        return formulas.bend(point, slopes, knots, np.abs, 0.5)
+    def piecewise_linear(self, _: Node, point: Array, slopes: Array, knots: Array) -> Any:
+        return formulas.piecewise_linear(point, slopes, knots, np.abs, 0.5)
 
     def potential(self, _: Node, point: Array, weights: Array, slopes: Array, knots: Array) -> Any:
         return formulas.potential(point, weights, slopes, knots, np.abs, 0.5)

@@ -13,12 +13,12 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
-from proofcheck.numeric.floating.batch import Constraint
 from proofcheck.numeric.floating.graph import Array, Node, Part, Shape, Unknown
 from proofcheck.numeric.floating.operations import NodeArithmetic, Sequence, Value
+from proofcheck.numeric.floating.values import Constraint
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.formulas import FILTER_DEGREE
-from proofcheck.numeric.instances.integers import COMPARE, TooLarge, shift_of, whole
+from proofcheck.numeric.instances.integers import COMPARE, TooLarge, integer_value, shift_of
 from proofcheck.numeric.instances.padding import free_entries, repeated_key
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
@@ -59,14 +59,14 @@ class GraphBuilder:
         rows, columns = (1 if key == UNIT else self.setting.dimensions[key] for key in sort)
         return rows, columns
 
-    def make(self, op: str, *args: Node, shape: Shape | None = None, data: object = None) -> Node:
+    def make(self, op: str, *operands: Node, shape: Shape | None = None, data: object = None) -> Node:
         self._work += 1
         if self._work > _MAX_NODES:
             raise TooLarge("written out, it has too many operations")
-        shape = shape or max(arg.shape for arg in args)
-        key = (op, args, shape, data)
+        shape = shape or max(operand.shape for operand in operands)
+        key = (op, operands, shape, data)
         if (node := self._nodes.get(key)) is None:
-            node = self._nodes[key] = Node(op, args, shape, data)
+            node = self._nodes[key] = Node(op, operands, shape, data)
         return node
 
     def fill(self, value: Fraction | int, shape: Shape = (1, 1)) -> Node:
@@ -119,19 +119,21 @@ class GraphBuilder:
         counts = self.make("counts", shape=value.shape, data=self.count_of_last(sort))
         return self.make("times", self.make("sqrt", counts) if under_root else counts, value)
 
-    def whole(self, term: n.Term, scope: Scope) -> int:
+    def integer_value(self, term: n.Term, scope: Scope) -> int:
         values = {
             name: self.setting.true_sizes[name.key]
             if isinstance(name, n.Dimension)
-            else scope.get(name, self.setting.wholes.get(name))
+            else scope.get(name, self.setting.integers.get(name))
             for name in n.names_in(term)
         }
         if not all(isinstance(value, int) for value in values.values()):
             raise TooLarge("a hypothesis is quantified over whole numbers that are not indices")
-        return whole(term, values)
+        return integer_value(term, values)
 
     def is_true(self, relation: n.Relation, scope: Scope) -> bool:
-        return bool(COMPARE[relation.op](self.whole(relation.lhs, scope), self.whole(relation.rhs, scope)))
+        return bool(
+            COMPARE[relation.op](self.integer_value(relation.lhs, scope), self.integer_value(relation.rhs, scope))
+        )
 
     def constraint(self, relation: n.Relation, scope: Scope, *, is_probed: bool = False) -> Constraint:
         return Constraint.of(self.node(relation.lhs, scope), relation.op, self.node(relation.rhs, scope), is_probed)
@@ -152,9 +154,9 @@ class GraphBuilder:
             case n.Symbol(role="small"):
                 return self.unknown((term, ()), "small", shape)
             case n.Leaf():
-                return self.fill(self.whole(term, scope))
+                return self.fill(self.integer_value(term, scope))
             case n.Apply():
-                member = (term.head, tuple(self.whole(index, scope) for index in term.indices))
+                member = (term.head, tuple(self.integer_value(index, scope) for index in term.indices))
                 if not term.arguments:
                     return self.member(member)
                 return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
@@ -167,8 +169,8 @@ class GraphBuilder:
         return result.node
 
     def _written_out(self, term: n.Bind, scope: Scope) -> Sequence:
-        lower = self.whole(term.lower, scope)
-        upper = lower + _SERIES_TERMS if term.upper.is_infinity else self.whole(term.upper, scope)
+        lower = self.integer_value(term.lower, scope)
+        upper = lower + _SERIES_TERMS if term.upper.is_infinity else self.integer_value(term.upper, scope)
         if upper - lower > _MAX_TERMS:
             raise TooLarge(f"a sum or product in it has more than {_MAX_TERMS} terms")
         parts, before = [], self._work
@@ -209,8 +211,10 @@ class GraphBuilder:
         for rule in theory.rules.by_name.get(head, ()):
             shifts = [shift_of(slot) for slot in rule.slots]
             pairs = list(zip(shifts, rule.slots, member[1], strict=True))
-            if all(shift or self.whole(slot, {}) == index for shift, slot, index in pairs):
-                scope: dict[n.Term, Any] = {shift[0]: i - self.whole(shift[1], {}) for shift, _, i in pairs if shift}
+            if all(shift or self.integer_value(slot, {}) == index for shift, slot, index in pairs):
+                scope: dict[n.Term, Any] = {
+                    shift[0]: i - self.integer_value(shift[1], {}) for shift, _, i in pairs if shift
+                }
                 return self.node(rule.value, scope | dict(zip(rule.parameters, arguments, strict=True)))
         partner = (theory.partners.get(head, head), member[1])
         match theory.kinds.get(head, "table"):
@@ -221,10 +225,12 @@ class GraphBuilder:
             case "potential":
                 self.points += arguments
                 point, (weights,) = self.minus(arguments[0], self.centres(partner)[0]), self.weights(partner)
-                tilt = self.matmul(self.transpose(self.offset(partner)), self.counted(point, head.domain[0], outer))
+                linear_part = self.matmul(
+                    self.transpose(self.offset(partner)), self.counted(point, head.domain[0], outer)
+                )
                 counted = self.counted(weights, Sort(head.domain[0].rows, head.domain[0].rows), outer)
-                curve = self.make("potential", point, counted, *self.bends(partner), shape=shape)
-                return self.make("add", self.unknown(member, "constant", shape), tilt, curve)
+                quadratic_part = self.make("potential", point, counted, *self.slopes_and_knots(partner), shape=shape)
+                return self.make("add", self.unknown(member, "constant", shape), linear_part, quadratic_part)
             case "ridge":
                 self.points += arguments
                 return self._ridge(member, arguments)
@@ -247,7 +253,13 @@ class GraphBuilder:
         for weights, centre, argument in zip(self.weights(member), self.centres(member), arguments, strict=True):
             if argument is not centre:
                 image = self.matmul(
-                    weights, self.make("bend", self.minus(argument, centre), *self.bends(member), shape=argument.shape)
+                    weights,
+                    self.make(
+                        "piecewise_linear",
+                        self.minus(argument, centre),
+                        *self.slopes_and_knots(member),
+                        shape=argument.shape,
+                    ),
                 )
                 padding = self.make("eye", shape=(image.shape[1], offset.shape[1]))
                 parts.append(image if image.shape == offset.shape else self.matmul(image, padding))
@@ -267,7 +279,7 @@ class GraphBuilder:
             return [self.member((centre, ()))]
         return [self.fill(0, self.shape(sort)) for sort in member[0].domain]
 
-    def bends(self, member: Member) -> tuple[Node, Node]:
+    def slopes_and_knots(self, member: Member) -> tuple[Node, Node]:
         """The slopes and knots of φ. On matrices it is linear, since no other φ respects the spectral norm."""
         if any(sort.is_matrix for sort in member[0].domain):
             return self.fill(1, (3, 1)), self.fill(0, (2, 1))
@@ -277,7 +289,7 @@ class GraphBuilder:
         head, rows = member[0], self.shape(member[0].sort)[0]
         found = [self.unknown(member, "weights", (rows, self.shape(sort)[0]), i) for i, sort in enumerate(head.domain)]
         for weights in found:
-            weights.slopes = self.bends(member)[0]
+            weights.slopes = self.slopes_and_knots(member)[0]
             if head in self.theory.pointwise:
                 weights.forms.add("isotropic")
             elif head in self.theory.partners.values():

@@ -18,13 +18,19 @@ Part: TypeAlias = Literal[
 
 
 class Node:
-    """`op` names a method of `Arithmetic`. `top` is the highest rank of an unknown that the node depends on."""
+    """`op` names a method of `Arithmetic`. `rank` is the highest rank of an unknown that the node depends on."""
 
-    __slots__ = ("args", "data", "op", "shape", "top")
+    __slots__ = ("data", "op", "operands", "rank", "shape")
 
-    def __init__(self, op: str, args: tuple[Node, ...], shape: Shape, data: Any = None) -> None:
-        self.op, self.args, self.shape, self.data = op, args, shape, data
-        self.top = -1
+    def __init__(self, op: str, operands: tuple[Node, ...], shape: Shape, data: Any = None) -> None:
+        self.op, self.operands, self.shape, self.data = op, operands, shape, data
+        self.rank = -1
+
+    @property
+    def operand(self) -> Node:
+        """Of an operation that has one."""
+        (only,) = self.operands
+        return only
 
     @property
     def is_zero(self) -> bool:
@@ -51,11 +57,12 @@ class Unknown(Node):
         return self.op == "unknown"
 
     @property
-    def is_rigid(self) -> bool:
+    def is_immovable(self) -> bool:
+        """Whether its values are too restricted for it to be moved along a line to meet a hypothesis."""
         return bool(self.forms & {"orthogonal", "permutation"}) or self.part in ("slopes", "order", "small")
 
     def solve(self, value: Node) -> None:
-        self.op, self.args = "same", (value,)
+        self.op, self.operands = "same", (value,)
 
 
 def ordered(roots: Iterable[Node], is_done: Callable[[Node], bool] = lambda _: False) -> Iterator[Node]:
@@ -69,7 +76,7 @@ def ordered(roots: Iterable[Node], is_done: Callable[[Node], bool] = lambda _: F
         elif node not in seen and not is_done(node):
             seen.add(node)
             pending.append((node, True))
-            pending += [(arg, False) for arg in reversed(node.args)]
+            pending += [(operand, False) for operand in reversed(node.operands)]
 
 
 def unknowns_in(roots: Iterable[Node]) -> list[Unknown]:

@@ -1,7 +1,7 @@
-"""The hypotheses of a theory in one setting, as a recipe that turns raw samples into instances.
+"""The hypotheses of a theory in one setting, compiled to a procedure that turns raw samples into instances.
 
 Equations are solved for an unknown where they can be. The other unknowns are ranked, and each hypothesis is met by
-moving the highest unknown in it, so that nothing that is settled has to move again.
+moving the highest unknown in it, so that no unknown of lower rank has to move again.
 """
 
 from __future__ import annotations
@@ -16,21 +16,21 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.numeric.floating import probes, solving
 from proofcheck.numeric.floating.arithmetic import FLOATS
-from proofcheck.numeric.floating.batch import BatchValues, Constraint
 from proofcheck.numeric.floating.compile_graph import Bindings, GraphBuilder, Scope
 from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
-from proofcheck.numeric.floating.repair import Line, Repair, shaped
+from proofcheck.numeric.floating.repair import Line, Repair, projected
+from proofcheck.numeric.floating.values import BatchValues, Constraint
 from proofcheck.numeric.instances import patterns
-from proofcheck.numeric.instances.integers import TooLarge, bounds_on, is_about_wholes
+from proofcheck.numeric.instances.integers import TooLarge, bounds_on, is_about_integers
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
 
 # With a small parameter, each instance takes one lane for each of these values.
-LADDER = 4.0 ** -np.arange(3, 9)
-# Which kinds of unknown give way to which. No one order suits all hypotheses.
+EPSILONS = 4.0 ** -np.arange(3, 9)
+# Kinds of unknown, from the lowest rank to the highest. No one order suits all hypotheses.
 ORDERINGS = (
     "scalar slopes knots matrix weights taps centre offset constant vector entry",
-    "held slopes knots matrix weights taps centre offset constant vector entry scalar",
+    "quantified slopes knots matrix weights taps centre offset constant vector entry scalar",
     "scalar slopes knots centre vector matrix weights taps offset constant entry",
     "scalar slopes knots matrix weights taps centre offset constant vector entry reversed",
 )
@@ -41,11 +41,13 @@ def index_values(builder: GraphBuilder, indices: Sequence[n.Symbol], horizon: in
     """The values of the indices in their ranges, up to the horizon or the end of a short range."""
     scopes: list[dict[n.Term, int]] = [{}]
     for index in indices:
-        bounds = list(filter(is_about_wholes, builder.theory.context.ranges.get(index, ())))
+        bounds = list(filter(is_about_integers, builder.theory.context.ranges.get(index, ())))
         longer = []
         for scope in scopes:
-            low = max((builder.whole(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
-            high = min((builder.whole(bound, scope) for bound in bounds_on(index, bounds, ">")), default=horizon)
+            low = max((builder.integer_value(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
+            high = min(
+                (builder.integer_value(bound, scope) for bound in bounds_on(index, bounds, ">")), default=horizon
+            )
             for value in range(low, min(high if high < low + 200 else horizon, low + _MAX_INDEX_VALUES) + 1):
                 wider = {**scope, index: value}
                 if all(builder.is_true(bound, wider) for bound in bounds):
@@ -58,10 +60,10 @@ def index_values(builder: GraphBuilder, indices: Sequence[n.Symbol], horizon: in
 
 @dataclass
 class Instances:
-    """A batch. `shortfall` is 0 in the lanes that meet every hypothesis."""
+    """A batch. `violation` is 0 in the lanes that meet every hypothesis."""
 
-    world: BatchValues
-    shortfall: Array
+    env: BatchValues
+    violation: Array
 
 
 class Model:
@@ -76,17 +78,17 @@ class Model:
     ) -> None:
         self.theory, self.horizon = theory, horizon
         self.builder = GraphBuilder(theory, setting, bindings)
-        self.rungs = 1 if theory.context.small is None else len(LADDER)
+        self.epsilons = 1 if theory.context.small is None else len(EPSILONS)  # lanes for each instance
         self.constraints: list[Constraint] = []
         self.quantified: list[tuple[Forall, Scope]] = []  # those that are not met by construction
         self.ruled: set[Unknown] = set()  # those whose values a rule gives
-        self._scans: list[Constraint] = []
+        self._spectral_bounds: list[Constraint] = []
         self._equations: list[tuple[Statement, Constraint]] = []
         self._in_solutions: set[Node] = set()
         context = theory.context
         indexed = [(context.indices_among(patterns.names(statement)), statement) for statement in theory.statements]
         for indices, statement in sorted(indexed, key=lambda pair: bool(pair[0])):
-            if not self._is_left_to_user(statement):
+            if not is_about_bound_names(statement, bindings):
                 for scope in index_values(self.builder, indices, horizon):
                     self._impose(statement, scope)
         for condition in conditions:
@@ -95,9 +97,6 @@ class Model:
         self.unknowns = self._rank(ORDERINGS[ordering].split())
         self.repairs = {unknown: Repair(unknown) for unknown in self.unknowns}
         self._assign_repairs()
-
-    def _is_left_to_user(self, statement: Statement) -> bool:
-        return is_about_bound_names(statement, self.builder.bindings)
 
     def _impose(self, statement: Statement, scope: Scope) -> None:
         builder = self.builder
@@ -117,7 +116,7 @@ class Model:
             elif statement not in self.theory.rules.by_statement and not self._impose_lipschitz(claim, scope):
                 self.quantified.append((claim, scope))
                 self.constraints.append(probes.probed(builder, claim, scope, probes.MANY))
-                self._scans.append(probes.probed(builder, claim, scope, probes.FEW))
+                self._spectral_bounds.append(probes.probed(builder, claim, scope, probes.FEW))
         return None
 
     def _give_form(self, matrix: Node, form: str) -> bool:
@@ -130,18 +129,18 @@ class Model:
         if constraint.op != "=":
             return self.constraints.append(constraint)
         for one, other in (constraint.sides, constraint.sides[::-1]):
-            if one.op == "transpose" and one.args[0] is other:
+            if one.op == "transpose" and one.operand is other:
                 self._give_form(other, "symmetric")
             elif one.op == "matmul" and other.op == "eye":
-                for plain, turned in (one.args, one.args[::-1]):
-                    if turned.op == "transpose" and turned.args[0] is plain:
+                for plain, turned in (one.operands, one.operands[::-1]):
+                    if turned.op == "transpose" and turned.operand is plain:
                         self._give_form(plain, "orthogonal")
         return self._equations.append((statement, constraint))
 
     def _impose_filter_bound(self, statement: Property, scope: Scope) -> None:
         builder, value = self.builder, statement.terms[0]
         if len(statement.terms) > 2 and isinstance(value, n.Apply):
-            taps = builder.taps((value.head, tuple(builder.whole(index, scope) for index in value.indices)))
+            taps = builder.taps((value.head, tuple(builder.integer_value(index, scope) for index in value.indices)))
             constant, low, high = (builder.node(term, scope) for term in statement.terms[2:])
             bounds = builder.make("filter_bounds", taps, low, high, data=statement.name.startswith("integral"))
             self.constraints.append(Constraint(builder.make("maxabs", bounds, shape=(1, 1)), "<=", constant))
@@ -150,7 +149,7 @@ class Model:
         builder, found = self.builder, patterns.as_lipschitz(claim)
         if not found or self.theory.kinds.get(found.value.head) != "ridge":
             return False
-        member = (found.value.head, tuple(builder.whole(index, scope) for index in found.value.indices))
+        member = (found.value.head, tuple(builder.integer_value(index, scope) for index in found.value.indices))
         gain = builder.norm(builder.weights(member)[found.position], "2" if found.kind == "F" else found.kind)
         gain = builder.make("times", builder.fill(builder.setting.scale ** found.scale_power()), gain)
         self.constraints.append(Constraint(gain, "<=", builder.node(found.constant, scope)))
@@ -169,7 +168,7 @@ class Model:
                     continue
             self.constraints.append(equation)
             for unknown, value in solving.solutions(self.builder, equation):
-                keeps_form = not unknown.forms or (value.is_zero and not unknown.is_rigid)
+                keeps_form = not unknown.forms or (value.is_zero and not unknown.is_immovable)
                 if keeps_form and (unknown.order or not self._varies(value)) and self._solve(unknown, value):
                     break
 
@@ -184,7 +183,7 @@ class Model:
         return True
 
     def _varies(self, node: Node) -> bool:
-        return self.rungs > 1 and any(unknown.order or unknown.part == "small" for unknown in unknowns_in([node]))
+        return self.epsilons > 1 and any(unknown.order or unknown.part == "small" for unknown in unknowns_in([node]))
 
     def _rank(self, kinds: list[str]) -> list[Unknown]:
         centres = set(self.theory.centres.values())
@@ -193,10 +192,11 @@ class Model:
             number, unknown = numbered
             kind: str = unknown.part
             if unknown.is_scalar:
-                kind = "held" if "held" in kinds and unknown.name in self.theory.quantified else "scalar"
+                is_quantified = "quantified" in kinds and unknown.name in self.theory.quantified
+                kind = "quantified" if is_quantified else "scalar"
             elif unknown.part == "value":
                 kind = "centre" if unknown.name in centres else "matrix" if unknown.name.sort.is_matrix else "vector"
-            place = -1 if unknown.is_rigid else kinds.index(kind)
+            place = -1 if unknown.is_immovable else kinds.index(kind)
             return (
                 bool(unknown.order) and place >= 0,
                 place,
@@ -206,23 +206,23 @@ class Model:
 
         free = [unknown for unknown in self.builder.unknowns.values() if unknown.is_free]
         ranked = [unknown for _, unknown in sorted(enumerate(free), key=rank)]
-        for top, unknown in enumerate(ranked):
-            unknown.top = top
-        self._topped: set[Node] = set(ranked)
+        for position, unknown in enumerate(ranked):
+            unknown.rank = position
+        self._ranked: set[Node] = set(ranked)
         return ranked
 
-    def _find_tops(self, *roots: Node) -> None:
-        for node in ordered(roots, self._topped.__contains__):
-            node.top = max((arg.top for arg in node.args), default=-1)
-            self._topped.add(node)
+    def _compute_ranks(self, *roots: Node) -> None:
+        for node in ordered(roots, self._ranked.__contains__):
+            node.rank = max((operand.rank for operand in node.operands), default=-1)
+            self._ranked.add(node)
 
     def _assign_repairs(self) -> None:
         pending = list(self.constraints)
         for constraint in pending:
-            self._find_tops(*constraint.sides)
-            if constraint.top < 0 or constraint.left is constraint.right:
+            self._compute_ranks(*constraint.sides)
+            if constraint.rank < 0 or constraint.left is constraint.right:
                 continue
-            pivot = self.unknowns[constraint.top]
+            pivot = self.unknowns[constraint.rank]
             if hint := solving.without_norms(self.builder, constraint):
                 pending.append(hint)
             if not pivot.order and any(map(self._varies, constraint.sides)):
@@ -233,83 +233,85 @@ class Model:
                 continue
             centres = () if constraint.is_probed else (solving.centre(self.builder, size, pivot) for size in sizes)
             centre = next(filter(None, centres), None)
-            self._find_tops(*filter(None, [centre]))
+            self._compute_ranks(*filter(None, [centre]))
             self.repairs[pivot].lines.append(Line(constraint, centre))
         for repair in self.repairs.values():
             repair.lines.sort(key=lambda line: line.centre is not None)
-        for scan in self._scans:
-            self._assign_scan(scan)
+        for bound in self._spectral_bounds:
+            self._assign_spectral_bound(bound)
 
-    def _assign_scan(self, scan: Constraint) -> None:
-        self._find_tops(*scan.sides)
-        square = [u for u in unknowns_in(scan.sides) if u.shape[0] == u.shape[1] and not u.is_rigid]
+    def _assign_spectral_bound(self, bound: Constraint) -> None:
+        self._compute_ranks(*bound.sides)
+        square = [u for u in unknowns_in(bound.sides) if u.shape[0] == u.shape[1] and not u.is_immovable]
         operators = [u for u in square if u.part == "weights" or (u.part == "value" and u.name.sort.is_matrix)]
         if not operators:
             return
-        repair = self.repairs[max(operators, key=lambda unknown: unknown.top)]
-        repair.scans.append(scan)
-        is_steady: dict[Node, bool] = {}
-        for node in ordered(scan.sides):
-            is_scalar = node.shape == (1, 1) and node.op != "given" and node.top < repair.unknown.top
-            is_steady[node] = is_scalar and all(is_steady[arg] for arg in node.args)
+        repair = self.repairs[max(operators, key=lambda unknown: unknown.rank)]
+        repair.spectral_bounds.append(bound)
+        is_constant: dict[Node, bool] = {}
+        for node in ordered(bound.sides):
+            is_scalar = node.shape == (1, 1) and node.op != "given" and node.rank < repair.unknown.rank
+            is_constant[node] = is_scalar and all(is_constant[operand] for operand in node.operands)
             if isinstance(node, Unknown) and not node.is_scalar and node.is_free:
-                is_steady[node] = False
-            if not is_steady[node] or isinstance(node, Unknown):
-                near = [node] if is_steady[node] else [arg for arg in node.args if is_steady[arg]]
-                repair.landmarks += [m for m in near if m not in repair.landmarks and not m.is_zero]
-        del repair.landmarks[5:]
+                is_constant[node] = False
+            if not is_constant[node] or isinstance(node, Unknown):
+                near = [node] if is_constant[node] else [operand for operand in node.operands if is_constant[operand]]
+                repair.constants += [m for m in near if m not in repair.constants and not m.is_zero]
+        del repair.constants[5:]
 
-    def spread(self, unknown: Unknown, raw: Callable[[Unknown], Array], lanes: int) -> Array:
-        """An unknown's raw values, with a lane for each rung of the ladder."""
-        if self.rungs == 1:
+    def _raw_by_epsilon(self, unknown: Unknown, raw: Callable[[Unknown], Array], lanes: int) -> Array:
+        """An unknown's raw values, with a lane for each of EPSILONS."""
+        if self.epsilons == 1:
             return raw(unknown)
-        small = np.tile(LADDER, lanes)[:, None, None]
+        small = np.tile(EPSILONS, lanes)[:, None, None]
         if unknown.part == "small":
             return small
-        # With larger values, the rungs would not be small enough to show a limit.
-        value = np.repeat(np.clip(raw(unknown), -8, 8), self.rungs, axis=0)
-        if unknown.order and not unknown.is_rigid:
-            value = value * small ** np.repeat(shaped(unknown.order, raw(unknown.order)), self.rungs, axis=0)
+        # With larger values, EPSILONS would not be small enough to show a limit.
+        value = np.repeat(np.clip(raw(unknown), -8, 8), self.epsilons, axis=0)
+        if unknown.order and not unknown.is_immovable:
+            value = value * small ** np.repeat(projected(unknown.order, raw(unknown.order)), self.epsilons, axis=0)
         return value
 
     def unconstrained(self, unknown: Unknown, raw: Callable[[Unknown], Array], lanes: int) -> Array:
         """The values of an unknown that only a step mentions."""
-        return shaped(unknown, self.spread(unknown, raw, lanes))
+        return projected(unknown, self._raw_by_epsilon(unknown, raw, lanes))
 
-    def build(self, raw: Callable[[Unknown], Array], lanes: int, ease: Array | None = None) -> Instances:
-        world = BatchValues(FLOATS, _unsettled)
-        eases = np.zeros((1, 1, 1)) if ease is None else np.repeat(ease, self.rungs, axis=0)
+    def build(self, raw: Callable[[Unknown], Array], lanes: int, inset: Array | None = None) -> Instances:
+        env = BatchValues(FLOATS, _not_yet_sampled)
+        insets = np.zeros((1, 1, 1)) if inset is None else np.repeat(inset, self.epsilons, axis=0)
         for unknown in self.unknowns:
-            own_ease = eases * 0 if unknown.order else eases * (1 + 4.3 * unknown.top) % 1
-            world.values[unknown] = self.repairs[unknown].settle(world, self.spread(unknown, raw, lanes), own_ease)
-        return Instances(world, self.shortfall(self.constraints, world, lanes))
+            own_inset = insets * 0 if unknown.order else insets * (1 + 4.3 * unknown.rank) % 1
+            env.values[unknown] = self.repairs[unknown].satisfy(
+                env, self._raw_by_epsilon(unknown, raw, lanes), own_inset
+            )
+        return Instances(env, self.violation(self.constraints, env, lanes))
 
     def admits_zero(self) -> bool:
         """A quick way to see that the hypotheses can be met: with every unknown as near 0 as its form allows."""
-        world = BatchValues(
+        env = BatchValues(
             FLOATS, partial(self.unconstrained, raw=lambda unknown: np.zeros((1, *unknown.shape)), lanes=1)
         )
-        return not self.shortfall(self.constraints, world, 1).any()
+        return not self.violation(self.constraints, env, 1).any()
 
-    def shortfall(self, constraints: Sequence[Constraint], world: BatchValues, lanes: int) -> Array:
-        margins = (np.minimum(constraint.margin(world), 0) for constraint in constraints)
-        total: Array = -reduce(np.add, margins, np.zeros((lanes * self.rungs, 1, 1))).reshape(lanes, -1).sum(axis=1)
-        for constraint in constraints if self.rungs > 1 else ():
-            total = total + self._fails_further_down(constraint, world, lanes)
+    def violation(self, constraints: Sequence[Constraint], env: BatchValues, lanes: int) -> Array:
+        margins = (np.minimum(constraint.margin(env), 0) for constraint in constraints)
+        total: Array = -reduce(np.add, margins, np.zeros((lanes * self.epsilons, 1, 1))).reshape(lanes, -1).sum(axis=1)
+        for constraint in constraints if self.epsilons > 1 else ():
+            total = total + self._fails_at_smaller_epsilon(constraint, env, lanes)
         return total
 
-    def _fails_further_down(self, constraint: Constraint, world: BatchValues, lanes: int) -> Array:
-        """A bound such as √ε / 1000 ≤ ε holds on every rung, but its left side gains on its right."""
+    def _fails_at_smaller_epsilon(self, constraint: Constraint, env: BatchValues, lanes: int) -> Array:
+        """A bound such as √ε / 1000 ≤ ε holds at all of EPSILONS, but its left side shrinks more slowly."""
         if constraint.is_probed or constraint.op not in ("<=", "<"):
             return np.zeros(lanes)
         left, right, scale = (
-            np.broadcast_to(values.astype(float), (lanes * self.rungs, 1, 1)).reshape(lanes, -1)
-            for values in (world[constraint.left], world[constraint.right], constraint.scale(world))
+            np.broadcast_to(values.astype(float), (lanes * self.epsilons, 1, 1)).reshape(lanes, -1)
+            for values in (env[constraint.left], env[constraint.right], constraint.scale(env))
         )
         gains = left[:, -1] * right[:, -3] > 1.5 * left[:, -3] * right[:, -1]
         return np.where(gains & (left[:, -1] > FLOATS.noise * scale[:, -1]) & (left[:, -3] > 0), 1.0, 0.0)
 
-    def guards(self, builder: GraphBuilder, roots: Sequence[Node]) -> Iterator[Constraint]:
+    def instantiations(self, builder: GraphBuilder, roots: Sequence[Node]) -> Iterator[Constraint]:
         """The quantified hypotheses again, at the points where a step and the hypotheses apply their maps."""
         if self.quantified:
             vectors = [unknown for unknown in unknowns_in(roots) if unknown.part == "value" and not unknown.is_scalar]
@@ -327,5 +329,5 @@ def is_about_bound_names(statement: Statement, bindings: Bindings) -> bool:
     return bool(bound) and (bound == names or (is_quantified and any(getattr(name, "domain", ()) for name in bound)))
 
 
-def _unsettled(unknown: Unknown) -> Array:
+def _not_yet_sampled(unknown: Unknown) -> Array:
     raise LookupError(f"{unknown.key} is used before it has a value")

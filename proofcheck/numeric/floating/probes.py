@@ -10,9 +10,9 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall
-from proofcheck.numeric.floating.batch import Constraint
 from proofcheck.numeric.floating.compile_graph import GraphBuilder, Scope, given
 from proofcheck.numeric.floating.graph import Array, Node, Shape
+from proofcheck.numeric.floating.values import Constraint
 
 # Each row gives the first two variables as multiples of one direction.
 _ON_A_LINE = np.array(
@@ -50,7 +50,7 @@ def probed(builder: GraphBuilder, claim: Forall, scope: Scope, count: int) -> Co
         samples = given(points)
         centre = next((c for c in centres if c is not None and c.sort == variable.sort), None)
         values[variable] = samples if centre is None else builder.make("add", samples, builder.member((centre, ())))
-    return _quietly(builder, claim, values)
+    return _without_recording_points(builder, claim, values)
 
 
 def at_points(builder: GraphBuilder, claim: Forall, scope: Scope, points: Sequence[Node]) -> Constraint | None:
@@ -63,10 +63,10 @@ def at_points(builder: GraphBuilder, claim: Forall, scope: Scope, points: Sequen
     values = dict(scope)
     for variable, choice, picks in zip(claim.variables, choices, zip(*tuples, strict=True), strict=True):
         values[variable] = builder.make("stack", *choice, data=picks)
-    return _quietly(builder, claim, values)
+    return _without_recording_points(builder, claim, values)
 
 
-def _quietly(builder: GraphBuilder, claim: Forall, values: Scope) -> Constraint:
+def _without_recording_points(builder: GraphBuilder, claim: Forall, values: Scope) -> Constraint:
     known = len(builder.points)
     constraint = builder.constraint(claim.relation, values, is_probed=True)
     del builder.points[known:]

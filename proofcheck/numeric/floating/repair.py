@@ -8,9 +8,9 @@ from functools import reduce
 import numpy as np
 
 from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
-from proofcheck.numeric.floating.batch import BatchValues, Constraint
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.lapack import decomposed
+from proofcheck.numeric.floating.values import BatchValues, Constraint
 from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.numeric.instances.integers import TooLarge
 
@@ -20,7 +20,7 @@ _MAX_ENTRIES_TO_SOLVE = 100
 _INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
 
 
-def shaped(unknown: Unknown, value: Array) -> Array:
+def projected(unknown: Unknown, value: Array) -> Array:
     """A nearby value that has the unknown's forms."""
     forms, mask = unknown.forms, unknown.mask
     if unknown.part == "slopes":
@@ -31,7 +31,7 @@ def shaped(unknown: Unknown, value: Array) -> Array:
         return _with_forms(value, forms)
     if "uniform" in forms:
         return np.zeros_like(value)
-    if unknown.is_rigid and mask[-1, -1]:  # each block on its own, so that no rotation mixes them
+    if unknown.is_immovable and mask[-1, -1]:  # each block on its own, so that no rotation mixes them
         blocks = np.zeros_like(value)
         blocks[..., :-1, :-1] = _with_forms(value[..., :-1, :-1], forms)
         blocks[..., -1:, -1:] = _with_forms(value[..., -1:, -1:], forms)
@@ -84,51 +84,51 @@ class Line:
 @dataclass
 class Repair:
     unknown: Unknown
-    scans: list[Constraint] = field(default_factory=list)  # quantified hypotheses that bound its eigenvalues
-    landmarks: list[Node] = field(default_factory=list)  # scalars in those, at which the bounds may lie
+    spectral_bounds: list[Constraint] = field(default_factory=list)  # quantified hypotheses that bound its eigenvalues
+    constants: list[Node] = field(default_factory=list)  # scalars in those, at which the bounds may lie
     equations: list[Constraint] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
-    def settle(self, world: BatchValues, value: Array, ease: Array) -> Array:
-        """With an `ease` of 0, a value that breaks a bound lands on it; otherwise that far inside."""
+    def satisfy(self, env: BatchValues, value: Array, inset: Array) -> Array:
+        """With an `inset` of 0, a value that breaks a bound lands on it; otherwise that far inside."""
         unknown = self.unknown
-        value = shaped(unknown, value)
-        if unknown.is_rigid:
+        value = projected(unknown, value)
+        if unknown.is_immovable:
             return value
-        if self.scans:
-            value = shaped(unknown, self._fit_spectrum(world, value))
+        if self.spectral_bounds:
+            value = projected(unknown, self._fit_spectrum(env, value))
         if self.equations:
-            value = self._newton(world, world, value, self.equations)
-        trial = world.trying(unknown, value)
+            value = self._newton(env, env, value, self.equations)
+        trial = env.with_value(unknown, value)
         for sweep in range(2 if len(self.lines) > 1 else 1):
             for line in self.lines:
                 if (fails := line.constraint.margin(trial, 1e-300) < 0).any():
                     if line.constraint.is_probed:
                         fails = line.constraint.margin(trial) < 0
-                    value = np.where(fails, self._along(world, trial, line, ease / (1 + 3 * sweep)), value)
-                    trial = world.trying(unknown, value)
+                    value = np.where(fails, self._along(env, trial, line, inset / (1 + 3 * sweep)), value)
+                    trial = env.with_value(unknown, value)
         if not self.lines:
             return value
         fails = self._margin(trial) < 0
         if fails.mean() > (0.05 if unknown.shape[1] < 4 else 0.4):
-            value = np.where(fails, self._search(world, value), value)
+            value = np.where(fails, self._search(env, value), value)
         return value
 
-    def polish(self, world: BatchValues, rough: BatchValues) -> Array:
-        """The value that it has in the world of floats, made to meet its equations to the precision of `world`."""
-        unknown, floats = self.unknown, rough[self.unknown]
-        value = world.arithmetic.lift(floats)
+    def refine(self, env: BatchValues, float_env: BatchValues) -> Array:
+        """Its value in `float_env`, made to meet its equations to the precision of `env`."""
+        unknown, floats = self.unknown, float_env[self.unknown]
+        value = env.arithmetic.lift(floats)
         if "orthogonal" in unknown.forms:
             value = (value + transposed(value)) / 2 if "symmetric" in unknown.forms else value
             for _ in range(2):
                 value = (3 * value - value @ transposed(value) @ value) / 2
-        if unknown.is_rigid:
+        if unknown.is_immovable:
             return value
         if self.equations:
-            value = self._newton(world, rough, value, self.equations)
+            value = self._newton(env, float_env, value, self.equations)
         for line in self.lines:
             if line.constraint.op == "=" and not line.constraint.is_probed:
-                moved = self._along(world, world.trying(unknown, value), line, np.zeros(1))
+                moved = self._along(env, env.with_value(unknown, value), line, np.zeros(1))
                 value = np.where(size_of(moved - value) <= 1e-9 * size_of(floats), moved, value)
         return value
 
@@ -139,32 +139,32 @@ class Repair:
     def _margin(self, trial: BatchValues) -> Array:
         return reduce(np.minimum, [constraint.margin(trial) for constraint in self.constraints])
 
-    def _anchor(self, world: BatchValues, centre: Node | None) -> Array:
+    def _anchor(self, env: BatchValues, centre: Node | None) -> Array:
         if centre is None:
             return np.zeros((1, *self.unknown.shape))
-        value = world[centre]
-        return shaped(self.unknown, np.where(np.isfinite(size_of(value)), value, 0))
+        value = env[centre]
+        return projected(self.unknown, np.where(np.isfinite(size_of(value)), value, 0))
 
-    def _along(self, world: BatchValues, start: BatchValues, line: Line, ease: Array) -> Array:
-        """Secant steps in t, for the value anchor + t × way. One step is exact for a ball or a half-space."""
-        constraint, anchor, value = line.constraint, self._anchor(world, line.centre), start[self.unknown]
-        way = value - anchor
-        is_at_anchor = size_of(way) == 0
-        way = np.where(is_at_anchor, shaped(self.unknown, np.eye(*self.unknown.shape)), way)
+    def _along(self, env: BatchValues, start: BatchValues, line: Line, inset: Array) -> Array:
+        """Secant steps in t, for the value anchor + t × direction. One step is exact for a ball or a half-space."""
+        constraint, anchor, value = line.constraint, self._anchor(env, line.centre), start[self.unknown]
+        direction = value - anchor
+        is_at_anchor = size_of(direction) == 0
+        direction = np.where(is_at_anchor, projected(self.unknown, np.eye(*self.unknown.shape)), direction)
         if constraint.op == "!=":
-            moved: Array = value + way
+            moved: Array = value + direction
             return moved
 
         def gap_in(trial: BatchValues) -> Array:
             return constraint.worst(trial[constraint.right] - trial[constraint.left])
 
         def gap(step: Array) -> Array:
-            return gap_in(world.trying(self.unknown, anchor + step * way))
+            return gap_in(env.with_value(self.unknown, anchor + step * direction))
 
-        before, step = np.zeros_like(way[..., :1, :1]), np.ones_like(way[..., :1, :1])
+        before, step = np.zeros_like(direction[..., :1, :1]), np.ones_like(direction[..., :1, :1])
         at_anchor, at_value = gap(before), gap(step) if is_at_anchor.any() else gap_in(start)
         low, high, safe = at_anchor, at_value, np.where(at_anchor >= 0, 0.0, np.nan)
-        close = world.arithmetic.noise / 100 * (size_of(low) + size_of(high))
+        close = env.arithmetic.noise / 100 * (size_of(low) + size_of(high))
         for _ in range(12 if constraint.op == "=" else 5):
             is_moving = (size_of(high) > close) & (size_of(high - low) > 0)
             if not is_moving.any():
@@ -175,81 +175,81 @@ class Repair:
             safe = np.where(high >= -close, step, safe)
         if constraint.op != "=":
             step = np.where(high >= -close, step, safe)
-            ease = np.maximum(ease, 1 / 256) if constraint.is_strict else ease
-            rounding = _INSIDE * np.abs(step) + _INSIDE / 50 * size_of(anchor) / size_of(way)
-            inward = step - np.sign(step) * np.minimum(ease * np.abs(step) + rounding, np.abs(step))
-            onward = step + np.sign(at_value - at_anchor) * (ease * np.maximum(np.abs(step - 1), 0.5) + rounding)
+            inset = np.maximum(inset, 1 / 256) if constraint.is_strict else inset
+            rounding = _INSIDE * np.abs(step) + _INSIDE / 50 * size_of(anchor) / size_of(direction)
+            inward = step - np.sign(step) * np.minimum(inset * np.abs(step) + rounding, np.abs(step))
+            onward = step + np.sign(at_value - at_anchor) * (inset * np.maximum(np.abs(step - 1), 0.5) + rounding)
             step = np.where(at_anchor > 0, inward, onward)
-        moved = anchor + step * way
+        moved = anchor + step * direction
         return np.where(size_of(moved) < 1e9 * (1 + size_of(value)), moved, value)
 
-    def _search(self, world: BatchValues, value: Array) -> Array:
-        """Where bounds pull different ways, try points on the lines through each centre."""
+    def _search(self, env: BatchValues, value: Array) -> Array:
+        """Where moving onto one bound breaks another, try points on the lines through each centre."""
         centres = list(dict.fromkeys([*(line.centre for line in self.lines), None]))[-3:]
-        anchors = [self._anchor(world, centre) for centre in centres]
+        anchors = [self._anchor(env, centre) for centre in centres]
         tried = np.stack([anchor + step * (value - anchor) for step in _STEPS_TRIED for anchor in anchors])
         fits = np.broadcast_to(
-            self._margin(world.trying(self.unknown, tried[:, None])) >= 0, (len(tried), 1, len(value), 1, 1)
+            self._margin(env.with_value(self.unknown, tried[:, None])) >= 0, (len(tried), 1, len(value), 1, 1)
         )[:, 0]
         return np.where(fits.any(axis=0), np.take_along_axis(tried, fits.argmax(axis=0)[None], axis=0)[0], value)
 
-    def _residual(self, world: BatchValues, value: Array, equations: list[Constraint]) -> Array:
-        trial, front = world.trying(self.unknown, value), value.shape[:-2]
+    def _residual(self, env: BatchValues, value: Array, equations: list[Constraint]) -> Array:
+        trial, front = env.with_value(self.unknown, value), value.shape[:-2]
         gaps = [trial[equation.right] - trial[equation.left] for equation in equations]
         return np.concatenate(
             [np.broadcast_to(g, (*front, *g.shape[-2:])).reshape(*front, -1, 1) for g in gaps], axis=-2
         )
 
-    def _newton(self, world: BatchValues, rough: BatchValues, value: Array, equations: list[Constraint]) -> Array:
+    def _newton(self, env: BatchValues, float_env: BatchValues, value: Array, equations: list[Constraint]) -> Array:
         """The Gauss-Newton method, with derivatives from floats."""
         shape, first_size = self.unknown.shape, size_of(value)
         if shape[0] * shape[1] > _MAX_ENTRIES_TO_SOLVE:
             raise TooLarge(f"an equation in it has more than {_MAX_ENTRIES_TO_SOLVE} unknown entries")
-        basis = shaped(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
+        basis = projected(self.unknown, np.eye(shape[0] * shape[1]).reshape(-1, 1, *shape))
         gain, error = None, np.full(1, np.inf)
         for _ in range(10):
-            residual = self._residual(world, value, equations)
+            residual = self._residual(env, value, equations)
             previous, error = error, size_of(residual)
-            if not (error > world.arithmetic.noise / 1000 * first_size).any():
+            if not (error > env.arithmetic.noise / 1000 * first_size).any():
                 break
-            if gain is None or (world is rough and ((error > 1e-4 * previous) & (error > 1e-12)).mean() > 0.2):
+            if gain is None or (env is float_env and ((error > 1e-4 * previous) & (error > 1e-12)).mean() > 0.2):
                 floats = value.astype(float)
                 step = 1e-5 * np.maximum(size_of(floats), 1e-3)
-                ahead, behind = (self._residual(rough, floats + side * step * basis, equations) for side in (1, -1))
+                ahead, behind = (self._residual(float_env, floats + side * step * basis, equations) for side in (1, -1))
                 jacobian = finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0]
                 inverses = decomposed(lambda matrices: np.linalg.pinv(matrices, 1e-7), jacobian, jacobian.shape[:-3:-1])
                 gain = np.nan_to_num(inverses)
-            value = value - shaped(self.unknown, (gain @ residual).reshape(-1, *shape))
-        if world is rough:
+            value = value - projected(self.unknown, (gain @ residual).reshape(-1, *shape))
+        if env is float_env:
             value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)
         return value
 
-    def _fit_spectrum(self, world: BatchValues, value: Array) -> Array:
+    def _fit_spectrum(self, env: BatchValues, value: Array) -> Array:
         """Find the s for which s I meets the quantified hypotheses, and move the eigenvalues there."""
         unknown, lanes = self.unknown, len(value)
         eye = np.eye(*unknown.shape)
-        marks = [world[node][:, 0, 0] for node in self.landmarks]
-        marks += [*_SLOPES_TRIED, *(2 * mark for mark in marks), *(1 / mark for mark in marks)]
-        menu = np.nan_to_num(np.stack([np.broadcast_to(mark, lanes) for mark in marks]), posinf=0, neginf=0)
-        menu = np.sort(np.concatenate([menu, -menu]), axis=0)
-        trial = world.trying(unknown, menu[:, None, :, None, None] * eye)
-        margin = reduce(np.minimum, [scan.margin(trial) for scan in self.scans])
-        fits = np.broadcast_to(margin, (len(menu), 1, lanes, 1, 1))[:, 0, :, 0] >= 0
+        scalars = [env[node][:, 0, 0] for node in self.constants]
+        scalars += [*_SLOPES_TRIED, *(2 * scalar for scalar in scalars), *(1 / scalar for scalar in scalars)]
+        candidates = np.nan_to_num(np.stack([np.broadcast_to(scalar, lanes) for scalar in scalars]), posinf=0, neginf=0)
+        candidates = np.sort(np.concatenate([candidates, -candidates]), axis=0)
+        trial = env.with_value(unknown, candidates[:, None, :, None, None] * eye)
+        margin = reduce(np.minimum, [bound.margin(trial) for bound in self.spectral_bounds])
+        fits = np.broadcast_to(margin, (len(candidates), 1, lanes, 1, 1))[:, 0, :, 0] >= 0
 
         if unknown.slopes is not None:
-            is_bent = np.ptp(world[unknown.slopes], axis=-2, keepdims=True) > 0
-            value = np.where(is_bent, value * eye, value)
+            is_nonlinear = np.ptp(env[unknown.slopes], axis=-2, keepdims=True) > 0
+            value = np.where(is_nonlinear, value * eye, value)
         symmetric = finite((value + transposed(value)) / 2)[0]
         both = np.nan_to_num(decomposed(_spectrum_and_vectors, symmetric, (len(eye) + 1, len(eye))))
         spectrum, vectors = both[:, 0], both[:, 1:]
-        distance = menu[..., None] - spectrum
+        distance = candidates[..., None] - spectrum
         above = (distance < 0).sum(axis=0)
-        neighbours = np.clip(np.stack([above - 1, above]), 0, len(menu) - 1)
+        neighbours = np.clip(np.stack([above - 1, above]), 0, len(candidates) - 1)
         is_allowed = np.take_along_axis(fits, neighbours, axis=0).all(axis=0) | ~fits.any(axis=0)
         nearest = np.where(fits, np.abs(distance), np.inf).argmin(axis=0)
-        spectrum = np.where(is_allowed, spectrum, np.take_along_axis(menu[..., None], nearest[None], axis=0)[0])
+        spectrum = np.where(is_allowed, spectrum, np.take_along_axis(candidates[..., None], nearest[None], axis=0)[0])
         is_kept = np.reshape(is_allowed.all(axis=-1), (-1, 1, 1))
         fitted = np.where(is_kept, symmetric, vectors * spectrum[:, None] @ transposed(vectors))
-        # Samples cannot vouch for a rotation in many dimensions.
+        # In many dimensions, probes are too few to check a skew part, so it is dropped.
         result: Array = fitted + (value - symmetric) if len(eye) <= 3 else fitted
         return result

@@ -27,14 +27,14 @@ class Styles:
     """What all the unknowns of a lane have in common."""
 
     def __init__(self, seed: int, lanes: int) -> None:
-        plain, aligned, tied, tight, ease = _generator(seed, "").random((5, lanes, 1, 1))
+        plain, aligned, tied, tight, inset = _generator(seed, "").random((5, lanes, 1, 1))
         self.is_plain = plain < 0.4  # entries such as 0, 1 and 1/2
         self.is_aligned = aligned < 0.25  # no negative entry, and one structure
         self.is_tied = tied < 0.45  # a family's members are equal
         self.decays = tied < 0.08
-        self.end = np.where((tied > 0.92), tied * 1000 % 3, np.inf)  # later members are 0
+        self.end = np.where(tied > 0.92, tied * 1000 % 3, np.inf)  # later members are 0
         self.is_tight = tight < 0.3  # arrays start far out, so they land on their bounds
-        self.ease = np.where(self.is_plain | (tight < 0.6), 0.0, ease)
+        self.inset = np.where(self.is_plain | (tight < 0.6), 0.0, inset)
         self.structure = _generator(seed, "structure").integers(0, 12, (lanes, 1, 1))
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
 
-from proofcheck.numeric.floating.batch import Constraint
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Node, Unknown, ordered
+from proofcheck.numeric.floating.values import Constraint
 
 _DEEPEST = 8
 _SIZES = ("norm", "absolute", "maxabs")
@@ -15,26 +15,31 @@ _SIZES = ("norm", "absolute", "maxabs")
 
 def _undo(builder: GraphBuilder, node: Node, position: int, target: Node) -> Node | None:
     """The value of one argument that gives the node the target's value."""
-    others = [*node.args[:position], *node.args[position + 1 :]]
-    match node.op:
-        case "same":
+    others = [operand for i, operand in enumerate(node.operands) if i != position]
+    match node.op, others:
+        case "same", _:
             return target
-        case "lookup" if position == 0:
+        case "lookup", _ if position == 0:
             return target
-        case "negate":
+        case "negate", _:
             return builder.minus(builder.fill(0, target.shape), target)
-        case "transpose":
+        case "transpose", _:
             return builder.transpose(target)
-        case "add":
+        case "add", _:
             return reduce(builder.minus, others, target)
-        case "divide" if position == 0:
-            return builder.make("times", target, others[0])
-        case "times" if others[0].shape == (1, 1):
-            return builder.make("divide", target, others[0])
-        case "matmul" if others[0].shape[0] == others[0].shape[1]:
-            inverse = builder.make("inverse", others[0])
+        case "divide", [divisor] if position == 0:
+            return builder.make("times", target, divisor)
+        case "times", [factor] if factor.shape == (1, 1):
+            return builder.make("divide", target, factor)
+        case "matmul", [factor] if factor.shape[0] == factor.shape[1]:
+            inverse = builder.make("inverse", factor)
             return builder.matmul(inverse, target) if position else builder.matmul(target, inverse)
     return None
+
+
+def _has_variable_cofactor(node: Node, position: int) -> bool:
+    others = (operand for i, operand in enumerate(node.operands) if i != position)
+    return node.op in ("times", "matmul") and any(other.op != "fill" for other in others)
 
 
 def solutions(builder: GraphBuilder, equation: Constraint) -> Iterator[tuple[Unknown, Node]]:
@@ -54,10 +59,10 @@ def solutions(builder: GraphBuilder, equation: Constraint) -> Iterator[tuple[Unk
             if value := target():
                 yield unknown, value
         level = [
-            (arg, partial(undo, node, position, target))
+            (operand, partial(undo, node, position, target))
             for node, target in level
-            for position, arg in enumerate(node.args)
-            if node.op not in ("times", "matmul") or node.args[1 - position].op == "fill"
+            for position, operand in enumerate(node.operands)
+            if not _has_variable_cofactor(node, position)
         ][:64]
 
 
@@ -66,9 +71,9 @@ def sizes_around(constraint: Constraint, pivot: Unknown) -> list[Node]:
     found: list[Node] = []
 
     def is_end(node: Node) -> bool:
-        if node.top == pivot.top and node.op in _SIZES and node not in found:
+        if node.rank == pivot.rank and node.op in _SIZES and node not in found:
             found.append(node)
-        return node.top < pivot.top or node.op in _SIZES
+        return node.rank < pivot.rank or node.op in _SIZES
 
     list(ordered(constraint.sides, is_end))
     return found
@@ -76,40 +81,42 @@ def sizes_around(constraint: Constraint, pivot: Unknown) -> list[Node]:
 
 def centre(builder: GraphBuilder, size: Node, pivot: Unknown) -> Node | None:
     """The value of the pivot that makes this norm 0, if it can be read off and is not 0 itself."""
-    node, target = size.args[0], builder.fill(0, size.args[0].shape)
+    node, target = size.operand, builder.fill(0, size.operand.shape)
     while node is not pivot:
-        holding = [i for i, arg in enumerate(node.args) if arg.top == pivot.top]
+        holding = [(i, operand) for i, operand in enumerate(node.operands) if operand.rank == pivot.rank]
         if len(holding) != 1:
             return None
+        ((position, operand),) = holding
         if target.is_zero and node.op in ("times", "matmul", "divide", "power"):
-            undone: Node | None = builder.fill(0, node.args[holding[0]].shape)
+            undone: Node | None = builder.fill(0, operand.shape)
         else:
-            undone = _undo(builder, node, holding[0], target)
+            undone = _undo(builder, node, position, target)
         if undone is None:
             return None
-        node, target = node.args[holding[0]], undone
+        node, target = operand, undone
     return None if target.is_zero else target
 
 
 def without_norms(builder: GraphBuilder, constraint: Constraint) -> Constraint | None:
-    """What the inequality says of lower ranks: from ‖x‖ ≤ r follows 0 ≤ r. Signs of factors are taken on trust."""
-    top = constraint.top
+    """What the inequality says of lower ranks: from ‖x‖ ≤ r follows 0 ≤ r. Factors are assumed positive."""
+    rank = constraint.rank
 
     @cache
     def least(node: Node, is_small: bool) -> Node | None:
         """The node with the norms around the pivot set to 0, if that only helps."""
-        if node.top < top:
+        if node.rank < rank:
             return node
         if node.op in _SIZES or (node.op == "power" and node.data % 2 == 0):
             return builder.fill(0) if is_small else None
         if node.op not in ("add", "negate", "times", "divide", "same"):
             return None
-        parts = [least(arg, is_small != (node.op == "negate")) for arg in node.args]
+        parts = [least(operand, is_small != (node.op == "negate")) for operand in node.operands]
         return builder.make(node.op, *filter(None, parts), shape=node.shape) if all(parts) else None
 
-    if constraint.is_probed or constraint.op == "!=" or constraint.left.shape != (1, 1) or top < 0:
+    if constraint.is_probed or constraint.op == "!=" or constraint.left.shape != (1, 1) or rank < 0:
         return None
-    for small, large in [constraint.sides, constraint.sides[::-1]][: 1 + (constraint.op == "=")]:
+    directions = [constraint.sides, constraint.sides[::-1]] if constraint.op == "=" else [constraint.sides]
+    for small, large in directions:
         if (left := least(small, True)) and (right := least(large, False)):
             return Constraint(left, "<" if constraint.is_strict else "<=", right)
     return None

@@ -1,4 +1,4 @@
-"""One step in one setting: how much room it has in each lane of a batch."""
+"""One step in one setting: its slack in each lane of a batch."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, size_of
-from proofcheck.numeric.floating.batch import BatchValues, Constraint
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.model import Instances, Model
+from proofcheck.numeric.floating.values import BatchValues, Constraint
 from proofcheck.numeric.instances.settings import Setting
 
-_GROWTH = 1.7  # from one rung to the next; ε^(-1/2) doubles
+_GROWTH = 1.7  # from one ε to the next; ε^(-1/2) doubles
 _FEW_HYPOTHESES = 60
-ROUGH_NOISE = 1e-10
+FLOAT_TOLERANCE = 1e-10
 
 
 @dataclass
@@ -32,36 +32,38 @@ class Judgement:
 
 
 class Goal:
-    """A relation to judge. On a ladder it fails if its excess outgrows what the O(...) on its right allows."""
+    """A relation to judge. With a small ε, it fails if its excess outgrows the O(...) on its right as ε falls."""
 
-    def __init__(self, builder: GraphBuilder, relation: n.Relation, scope: dict[n.Term, object], rungs: int) -> None:
-        self.rungs = rungs
+    def __init__(self, builder: GraphBuilder, relation: n.Relation, scope: dict[n.Term, object], epsilons: int) -> None:
+        self.epsilons = epsilons
         left, rights = builder.node(relation.lhs, scope), []
         for factor in (0, 1, -1) if n.has_big_o(relation.rhs) else (0,):
             builder.big_o = Fraction(factor)
             rights.append(builder.node(relation.rhs, scope))
         builder.big_o = None
-        self.right, *self._stretched = rights
+        self.right, *self._with_remainders = rights
         self.constraint = Constraint.of(left, relation.op, self.right)
 
-    def judge(self, world: BatchValues, lanes: int, noise: float | Array) -> Judgement:
-        def by_rung(values: Array) -> Array:
-            return np.broadcast_to(values, (lanes * self.rungs, 1, 1)).reshape(lanes, self.rungs)
+    def judge(self, env: BatchValues, lanes: int, noise: float | Array) -> Judgement:
+        def by_epsilon(values: Array) -> Array:
+            return np.broadcast_to(values, (lanes * self.epsilons, 1, 1)).reshape(lanes, self.epsilons)
 
         constraint = self.constraint
-        gap, scale = by_rung(constraint.gap(world)), by_rung(constraint.scale(world))
-        size = by_rung(world.size(constraint.left) + world.size(constraint.right))
+        gap, scale = by_epsilon(constraint.gap(env)), by_epsilon(constraint.scale(env))
+        size = by_epsilon(env.size(constraint.left) + env.size(constraint.right))
         size = scale if any(side.is_zero for side in constraint.sides) else np.maximum(size, 1e-3 * scale)
         is_tie = np.abs(gap) <= noise * scale
         relative = np.clip(np.where(is_tie, 0, gap) / (size + 1e-300), -1, 1) + 0 * (gap + scale)
-        fails = np.where(is_tie, constraint.is_strict and not self._stretched, gap < 0)
+        fails = np.where(is_tie, constraint.is_strict and not self._with_remainders, gap < 0)
         slack = np.where(is_tie, 0, gap)
-        if self.rungs == 1:
+        if self.epsilons == 1:
             return Judgement(slack[:, 0], relative[:, 0], fails[:, 0] & np.isfinite(relative[:, 0]))
-        stretches = [by_rung(size_of(world[right] - world[self.right])) for right in self._stretched]
-        room = reduce(np.fmax, stretches, gap * 0)
-        grows = fails[:, 1:] & fails[:, :-1] & (gap[:, 1:] * room[:, :-1] <= _GROWTH * gap[:, :-1] * room[:, 1:])
-        # The evidence may sink into rounding errors on the last rungs.
+        remainders = [by_epsilon(size_of(env[right] - env[self.right])) for right in self._with_remainders]
+        allowance = reduce(np.fmax, remainders, gap * 0)
+        grows = (
+            fails[:, 1:] & fails[:, :-1] & (gap[:, 1:] * allowance[:, :-1] <= _GROWTH * gap[:, :-1] * allowance[:, 1:])
+        )
+        # At the smallest ε, the excess may be lost in rounding errors.
         is_lost = np.logical_and.accumulate(is_tie[:, ::-1], axis=1)[:, ::-1]
         ends = np.concatenate([is_lost[:, 3:], np.ones((lanes, 1), bool)], axis=1)
         is_defined = np.isfinite(relative).all(axis=1)
@@ -75,14 +77,14 @@ class Goal:
 @dataclass
 class Batch:
     trial: Trial
-    world: BatchValues
+    env: BatchValues
     raw: Callable[[Unknown], Array]
-    shortfall: Array  # 0 where every hypothesis holds
+    violation: Array  # 0 where every hypothesis holds
     judgement: Judgement
 
     @cached_property
     def is_valid(self) -> Array:
-        valid: Array = (self.shortfall == 0) & np.isfinite(self.judgement.relative)
+        valid: Array = (self.violation == 0) & np.isfinite(self.judgement.relative)
         return valid
 
     @property
@@ -91,43 +93,43 @@ class Batch:
         return found
 
     @cached_property
-    def counts(self) -> Array:
+    def is_nontrivial(self) -> Array:
         """The valid lanes in which some vector or matrix of the step is not 0."""
-        sizes = [self.last_rung(self.world.size(node))[:, 0, 0] > 0 for node in self.trial.data]
+        sizes = [self.at_least_epsilon(self.env.size(node))[:, 0, 0] > 0 for node in self.trial.data]
         counted: Array = self.is_valid & (reduce(np.logical_or, sizes) if sizes else True)
         return counted
 
-    def last_rung(self, values: Array) -> Array:
-        rungs = self.trial.model.rungs
-        return np.broadcast_to(values, (len(self.shortfall) * rungs, *values.shape[1:]))[rungs - 1 :: rungs]
+    def at_least_epsilon(self, values: Array) -> Array:
+        epsilons = self.trial.model.epsilons
+        return np.broadcast_to(values, (len(self.violation) * epsilons, *values.shape[1:]))[epsilons - 1 :: epsilons]
 
     @cached_property
     def state(self) -> Array:
         """A row for each lane, from which `Trial.run` builds the same instance."""
-        lanes = len(self.shortfall)
+        lanes = len(self.violation)
         columns = [
-            self.raw(unknown) if unknown.order or unknown.part == "order" else self.last_rung(self.world[unknown])
+            self.raw(unknown) if unknown.order or unknown.part == "order" else self.at_least_epsilon(self.env[unknown])
             for unknown in self.trial.columns
         ]
         return np.concatenate([np.zeros((lanes, 0)), *(column.reshape(lanes, -1) for column in columns)], axis=1)
 
     def precisely(self, lanes: Array) -> BatchValues:
         """These lanes in mpmath, with their equations met to its precision."""
-        rungs, repairs = self.trial.model.rungs, self.trial.model.repairs
-        rows = (lanes[:, None] * rungs + np.arange(rungs)).ravel()
-        rough = BatchValues(FLOATS, lambda unknown: self.world[unknown][rows])
+        epsilons, repairs = self.trial.model.epsilons, self.trial.model.repairs
+        rows = (lanes[:, None] * epsilons + np.arange(epsilons)).ravel()
+        float_env = BatchValues(FLOATS, lambda unknown: self.env[unknown][rows])
 
         def source(unknown: Unknown) -> Array:
-            return repairs[unknown].polish(world, rough) if unknown in repairs else PRECISE.lift(rough[unknown])
+            return repairs[unknown].refine(env, float_env) if unknown in repairs else PRECISE.lift(float_env[unknown])
 
-        world = BatchValues(PRECISE, source)
-        return world
+        env = BatchValues(PRECISE, source)
+        return env
 
     def recheck(self, lanes: Array) -> Judgement:
-        world, trial = self.precisely(lanes), self.trial
+        env, trial = self.precisely(lanes), self.trial
         if trial.goal is None:
             return Judgement(np.zeros(len(lanes)), np.zeros(len(lanes)), np.zeros(len(lanes), bool))
-        return trial.goal.judge(world, len(lanes), trial.noise(world, len(lanes))[:, None])
+        return trial.goal.judge(env, len(lanes), trial.noise(env, len(lanes))[:, None])
 
 
 class Trial:
@@ -136,13 +138,13 @@ class Trial:
     def __init__(self, model: Model, setting: Setting, relation: n.Relation | None) -> None:
         self.model, self.setting, self.relation = model, setting, relation
         self.builder = model.builder.fork(setting)
-        self.goal = None if relation is None else Goal(self.builder, relation, {}, model.rungs)
+        self.goal = None if relation is None else Goal(self.builder, relation, {}, model.epsilons)
         self._roots = list(self.goal.constraint.sides) if self.goal else []
-        self._guards = list(model.guards(self.builder, self._roots))
+        self._instantiations = list(model.instantiations(self.builder, self._roots))
 
     @cached_property
     def data(self) -> list[Unknown]:
-        found = ordered(self._roots, lambda node: False)
+        found = ordered(self._roots)
         return [u for u in found if isinstance(u, Unknown) and u.part == "value" and not u.is_scalar][:20]
 
     @cached_property
@@ -161,19 +163,17 @@ class Trial:
         nodes = ordered([*self._roots, *(side for constraint in constraints for side in constraint.sides)])
         probed = ordered(side for constraint in constraints if constraint.is_probed for side in constraint.sides)
         solved = sum(u.shape[0] * u.shape[1] for u, repair in self.model.repairs.items() if repair.equations)
-        operations = sum(max(len(node.args) - 1, 1) for node in nodes)
+        operations = sum(max(len(node.operands) - 1, 1) for node in nodes)
         return operations + 20 * solved + 12 * len(list(probed)) + 30 * len(constraints) + 20
 
     def screen(self, instances: Instances, raw: Callable[[Unknown], Array]) -> Batch:
-        model, lanes = self.model, len(instances.shortfall)
-        known = instances.world.values
-        world = BatchValues(
-            FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.world, known.__contains__
-        )
-        shortfall = instances.shortfall + model.shortfall(self._guards, world, lanes)
+        model, lanes = self.model, len(instances.violation)
+        known = instances.env.values
+        env = BatchValues(FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.env, known.__contains__)
+        violation = instances.violation + model.violation(self._instantiations, env, lanes)
         if self.goal is None:
-            return Batch(self, world, raw, shortfall, Judgement(np.zeros(lanes), np.zeros(lanes), np.ones(lanes, bool)))
-        return Batch(self, world, raw, shortfall, self.goal.judge(world, lanes, FLOATS.noise))
+            return Batch(self, env, raw, violation, Judgement(np.zeros(lanes), np.zeros(lanes), np.ones(lanes, bool)))
+        return Batch(self, env, raw, violation, self.goal.judge(env, lanes, FLOATS.noise))
 
     def run(self, state: Array) -> Batch:
         def raw(unknown: Unknown) -> Array:
@@ -182,17 +182,17 @@ class Trial:
         return self.screen(self.model.build(raw, len(state)), raw)
 
     @property
-    def is_rough(self) -> bool:
+    def has_float_accuracy(self) -> bool:
         """Whether its instances are only as good as floats, whatever the arithmetic."""
         model, builder = self.model, self.builder
-        return bool(model.quantified or builder.is_truncated or builder.bindings or model.rungs > 1)
+        return bool(model.quantified or builder.is_truncated or builder.bindings or model.epsilons > 1)
 
-    def noise(self, world: BatchValues, lanes: int) -> Array:
-        """For each lane of a precise world: how far the step may be off, given how well the hypotheses hold there."""
-        if self.is_rough:
-            return np.full(lanes, ROUGH_NOISE if self.model.rungs == 1 else FLOATS.noise)
+    def noise(self, env: BatchValues, lanes: int) -> Array:
+        """For each lane in mpmath: how far the step may be off, given how well the hypotheses hold there."""
+        if self.has_float_accuracy:
+            return np.full(lanes, FLOAT_TOLERANCE if self.model.epsilons == 1 else FLOATS.noise)
         constraints = self.model.constraints
         if len(constraints) > _FEW_HYPOTHESES:
             used = unknowns_in(self._roots)
             constraints = [c for u in used if u in self.model.repairs for c in self.model.repairs[u].constraints]
-        return np.where(self.model.shortfall(constraints, world, lanes) == 0, PRECISE.noise * 1e5, ROUGH_NOISE)
+        return np.where(self.model.violation(constraints, env, lanes) == 0, PRECISE.noise * 1e5, FLOAT_TOLERANCE)

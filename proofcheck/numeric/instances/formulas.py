@@ -29,7 +29,7 @@ def diagonal_of(value: Any) -> Any:
 
 
 def _kinks(point: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any]) -> list[tuple[Any, Any]]:
-    """For each side whose slope is not the middle one: the change of slope, and twice the way past the knot."""
+    """For each side whose slope is not the middle one: the change of slope, and twice the distance past the knot."""
     left, middle, right = entries(slopes)
     found = []
     for side, slope, knot in zip((-1, 1), (left, right), entries(knots), strict=True):
@@ -39,7 +39,7 @@ def _kinks(point: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any]) 
     return found
 
 
-def bend(point: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any], half: Any) -> Any:
+def piecewise_linear(point: Any, slopes: Any, knots: Any, absolute: Callable[[Any], Any], half: Any) -> Any:
     """φ(point)."""
     kinks = _kinks(point, slopes, knots, absolute)
     return sum((change * half * past for change, past in kinks), entries(slopes)[1] * point)

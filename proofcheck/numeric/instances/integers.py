@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 
-Wholes: TypeAlias = Mapping[n.Term, int]
+IntegerValues: TypeAlias = Mapping[n.Term, int]
 Ranges: TypeAlias = Mapping[n.Symbol, tuple[n.Relation, ...]]
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -27,26 +27,29 @@ class TooLarge(Exception):
     """Past a limit of the numerical side. The message says which."""
 
 
-def whole(term: n.Term, values: Wholes) -> int:
+def integer_value(term: n.Term, values: IntegerValues) -> int:
     """The value of a term that `is_whole`."""
     if isinstance(term, n.Number):
         return int(term.value)
     if isinstance(term, n.Leaf):
         return values[term]
-    parts = [whole(operand, values) for operand in term.operands]
+    parts = [integer_value(operand, values) for operand in term.operands]
     if term.operator is ops.POWER:
-        if abs(parts[0]) > 1 and parts[0].bit_length() * parts[1] > _MAX_BITS:
+        base, exponent = parts
+        if abs(base) > 1 and base.bit_length() * exponent > _MAX_BITS:
             raise TooLarge("a number in it is too large")
-        return int(parts[0] ** parts[1])
-    return sum(parts) if term.operator is ops.ADD else -parts[0] if term.operator is ops.NEGATE else math.prod(parts)
+        return int(base**exponent)
+    if term.operator is ops.NEGATE:
+        return -sum(parts)
+    return sum(parts) if term.operator is ops.ADD else math.prod(parts)
 
 
-def is_about_wholes(statement: object) -> bool:
+def is_about_integers(statement: object) -> bool:
     return isinstance(statement, n.Relation) and all(map(n.is_whole, statement.operands))
 
 
-def is_true(relation: n.Relation, values: Wholes) -> bool:
-    return bool(COMPARE[relation.op](whole(relation.lhs, values), whole(relation.rhs, values)))
+def is_true(relation: n.Relation, values: IntegerValues) -> bool:
+    return bool(COMPARE[relation.op](integer_value(relation.lhs, values), integer_value(relation.rhs, values)))
 
 
 def is_index(name: object) -> bool:

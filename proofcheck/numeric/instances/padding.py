@@ -19,7 +19,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Property
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
-from proofcheck.numeric.instances.theory import Split
+from proofcheck.numeric.instances.theory import Partition
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 LARGEST_UNPADDED = 64
@@ -65,7 +65,7 @@ def has_padded_formula(head: n.Head, key: str) -> bool:
     return len(sorts) == 1 or not any(sort.is_matrix and key in sort for sort in sorts)
 
 
-class Outlook(NamedTuple):
+class PaddingAnalysis(NamedTuple):
     """What some claims mean for padding one dimension."""
 
     obstacle: str = ""
@@ -79,36 +79,37 @@ class Outlook(NamedTuple):
         return (self.sees_coordinates or self.has_vector_remainder) and not self.has_outer_product
 
 
-def outlook(split: Split, terms: Sequence[n.Term], key: str) -> Outlook:
+def padding_analysis(partition: Partition, terms: Sequence[n.Term], key: str) -> PaddingAnalysis:
     """For a step with these terms, under all the hypotheses in force."""
-    own = _of_terms((part for term in terms for part in n.walk(term)), split, key)
-    found = Outlook(*(first or second for first, second in zip(own, _of_hypotheses(split, key), strict=True)))  # type: ignore[arg-type]
+    own = _of_terms((part for term in terms for part in n.walk(term)), partition, key)
+    assumed = _of_hypotheses(partition, key)
+    found = PaddingAnalysis._make(first or second for first, second in zip(own, assumed, strict=True))
     if found.has_outer_product and found.has_vector_remainder:
         return found._replace(obstacle="an outer product beside a vector O(...)")
     return found
 
 
 @lru_cache(maxsize=64)
-def _of_hypotheses(split: Split, key: str) -> Outlook:
-    properties = [statement for statement in split.statements if isinstance(statement, Property)]
-    terms = [term for s in split.statements if not isinstance(s, Property) for term in patterns.terms_of(s)]
-    terms += [part for bounds in split.context.ranges.values() for bound in bounds for part in n.walk(bound)]
+def _of_hypotheses(partition: Partition, key: str) -> PaddingAnalysis:
+    properties = [statement for statement in partition.statements if isinstance(statement, Property)]
+    terms = [term for s in partition.statements if not isinstance(s, Property) for term in patterns.terms_of(s)]
+    terms += [part for bounds in partition.context.ranges.values() for bound in bounds for part in n.walk(bound)]
     # A filter's own statement names its divided differences, but asks for no value of them.
     terms += [part for p in properties for term in p.terms[2 if "filter" in p.name else 0 :] for part in n.walk(term)]
-    found = _of_terms(terms, split, key)
+    found = _of_terms(terms, partition, key)
     is_entrywise = any(p.name == "pointwise" or p.norm in ("1", "inf") for p in properties if key in p.terms[0].sort)
     return found._replace(
-        obstacle=found.obstacle or next(_quantified_obstacles(split, key), ""),
+        obstacle=found.obstacle or next(_quantified_obstacles(partition, key), ""),
         sees_coordinates=found.sees_coordinates or is_entrywise,
     )
 
 
-def _quantified_obstacles(split: Split, key: str) -> Iterator[str]:
-    rules, kinds = split.rules, split.theory(frozenset(split.groups)).kinds
+def _quantified_obstacles(partition: Partition, key: str) -> Iterator[str]:
+    rules, kinds = partition.rules, partition.theory(frozenset(partition.groups)).kinds
     for head, kind in kinds.items():
         if kind in ("ridge", "potential") and isinstance(head, n.Head) and not has_padded_formula(head, key):
             yield f"the map {head}"
-    for statement in (statement for statement in split.statements if statement not in rules.by_statement):
+    for statement in (statement for statement in partition.statements if statement not in rules.by_statement):
         for claim in patterns.relations(statement):
             lipschitz = patterns.as_lipschitz(claim)
             is_met_by_weights = lipschitz is not None and kinds.get(lipschitz.value.head) == "ridge"
@@ -116,8 +117,8 @@ def _quantified_obstacles(split: Split, key: str) -> Iterator[str]:
                 yield f"the quantified hypothesis {claim.relation}"
 
 
-def _of_terms(terms: Iterable[n.Term], split: Split, key: str) -> Outlook:
-    kinds, found = split.theory(frozenset(split.groups)).kinds, Outlook()
+def _of_terms(terms: Iterable[n.Term], partition: Partition, key: str) -> PaddingAnalysis:
+    kinds, found = partition.theory(frozenset(partition.groups)).kinds, PaddingAnalysis()
     for term in terms:
         is_padded_matrix = key in term.sort and term.sort.is_matrix
         if is_padded_matrix:

@@ -11,7 +11,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context
-from proofcheck.numeric.instances.integers import bounds_on, indices_in, is_about_wholes, shift_of, whole
+from proofcheck.numeric.instances.integers import bounds_on, indices_in, integer_value, is_about_integers, shift_of
 
 names = lru_cache(maxsize=1 << 14)(names_of)
 relations = lru_cache(maxsize=1 << 14)(relations_of)
@@ -42,7 +42,7 @@ class Lipschitz:
         """Under a norm that is c times a standard one, the power of c that the left side gains on the right."""
         sorts = self.value.sort, self.value.head.domain[self.position]
         gained, lost = (self.kind == "any" and not sort.is_matrix and not sort.is_scalar for sort in sorts)
-        return gained - lost
+        return int(gained) - int(lost)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -162,12 +162,12 @@ class Rules:
         for index in rule.indices:
             bounds = context.ranges.get(index, ())
             floors = [floor for floor in bounds_on(index, bounds, "<") if not indices_in(floor)]
-            if not floors or not all(map(is_about_wholes, bounds)):
+            if not floors or not all(map(is_about_integers, bounds)):
                 return False
         if any(old.target == rule.target or (old.indices and rule.indices) for old in self.by_name.get(rule.name, ())):
             return False
-        is_steady = context.small is not None and not is_definition and not may_vary(rule.name, context)
-        if is_steady and any(context.varies(name) for name in n.names_in(rule.value)):
+        is_constant = context.small is not None and not is_definition and not may_vary(rule.name, context)
+        if is_constant and any(context.varies(name) for name in n.names_in(rule.value)):
             return False
         if not rule.parameters and (rule.indices or (rule.slots and is_definition)):
             return rule.target not in n.walk(rule.value)
@@ -199,8 +199,8 @@ def _references(rule: Rule, term: n.Term, limits: dict[n.Symbol, float]) -> Iter
         moving, own = shift_of(index), shift_of(rule.slots[0]) if len(rule.slots) == 1 else None
         if not moving or not own or n.names_in(moving[1]) or n.names_in(own[1]):
             return math.inf
-        base = limits.get(moving[0], -whole(own[1], {}) if moving[0] == own[0] else math.inf)
-        return base + whole(moving[1], {})
+        base = limits.get(moving[0], -integer_value(own[1], {}) if moving[0] == own[0] else math.inf)
+        return base + integer_value(moving[1], {})
 
     if isinstance(term, n.Bind):
         yield from _references(rule, term.body, {**limits, term.variable: rise(term.upper)})

@@ -16,7 +16,13 @@ from hypothesis import strategies as st
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.instances.integers import bounds_on, is_true
-from proofcheck.numeric.instances.padding import LARGEST_PADDED, LARGEST_QUICK, LARGEST_UNPADDED, Outlook, Padding
+from proofcheck.numeric.instances.padding import (
+    LARGEST_PADDED,
+    LARGEST_QUICK,
+    LARGEST_UNPADDED,
+    Padding,
+    PaddingAnalysis,
+)
 
 MAX_DIMENSIONS = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
@@ -55,13 +61,13 @@ class Setting:
         return dict(self.sizes)
 
     @cached_property
-    def wholes(self) -> dict[n.Term, int]:
+    def integers(self) -> dict[n.Term, int]:
         return dict(self.numbers)
 
     def only(self, keys: Iterable[str], names: Iterable[object]) -> Setting:
         sizes = tuple((key, self.dimensions[key]) for key in keys)
         numbers = tuple(
-            (name, self.wholes[name]) for name in names if isinstance(name, n.Symbol) and name in self.wholes
+            (name, self.integers[name]) for name in names if isinstance(name, n.Symbol) and name in self.integers
         )
         paddings = tuple((key, self.padded[key]) for key, _ in sizes if key in self.padded)
         return Setting(sizes, numbers, self.norm, self.scale, paddings)
@@ -118,29 +124,29 @@ class Space:
     relevant: frozenset[object]  # the numbers that the step depends on; others stay small
     any_norm: bool
     pinned: Mapping[str, int]
-    outlook: Callable[[str], Outlook]  # for padding a dimension
+    padding_analysis: Callable[[str], PaddingAnalysis]  # for padding a dimension
 
     def choose(self, draw: Draw) -> Setting | None:
         rng = random.Random(draw.seed)
-        wishes: dict[str | n.Symbol, int] = {}
+        requests: dict[str | n.Symbol, int] = {}
         main = self.keys[draw.seed % len(self.keys)] if self.keys else None
         for key in self.keys:
             most = max(draw.dimension - (draw.seed <= len(self.keys)), 1)
-            wishes[key] = rng.randint(1, most) if draw.seed and key != main else draw.dimension
+            requests[key] = rng.randint(1, most) if draw.seed and key != main else draw.dimension
         for number in self.numbers:
             is_varied = draw.seed and len(self.relevant) > 1 and rng.random() < 0.5
-            wishes[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
+            requests[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
             if number in self._signed and rng.random() < 0.5:
-                wishes[number] = -wishes[number]
-        for extra in (0, 1, 2, 4, 8, *self._landmarks):
-            if (values := self._assign(wishes, extra)) is not None:
-                large = [key for key in self.keys if self._is_padded(key, values[key], wishes[key])]
-                listed = {key: min(wishes[key] + 1, LARGEST_UNPADDED) for key in large}
+                requests[number] = -requests[number]
+        for extra in (0, 1, 2, 4, 8, *self._constants):
+            if (values := self._assign(requests, extra)) is not None:
+                large = [key for key in self.keys if self._is_padded(key, values[key], requests[key])]
+                listed = {key: min(requests[key] + 1, LARGEST_UNPADDED) for key in large}
                 return Setting(
                     tuple((key, listed.get(key, values[key])) for key in self.keys),
                     tuple((number, values[number]) for number in self.numbers),
                     *NORMS[draw.norm if self.any_norm else 0],
-                    tuple((key, Padding(values[key], self.outlook(key).repeats)) for key in large),
+                    tuple((key, Padding(values[key], self.padding_analysis(key).repeats)) for key in large),
                 )
         return None
 
@@ -151,8 +157,8 @@ class Space:
         return {number for number, lows in floors.items() if all(low.operator is ops.NEGATE for low in lows)}
 
     @cached_property
-    def _landmarks(self) -> list[int]:
-        return _landmarks_in(self.relations)
+    def _constants(self) -> list[int]:
+        return _constants_in(self.relations)
 
     @cached_property
     def _checks(self) -> dict[object, list[tuple[n.Relation, Sequence[n.Term]]]]:
@@ -173,18 +179,18 @@ class Space:
                 found.setdefault(_slot(name), []).append(relation)
         return found
 
-    def _assign(self, wishes: Mapping[str | n.Symbol, int], extra: int) -> dict[str | n.Symbol, int] | None:
+    def _assign(self, requests: Mapping[str | n.Symbol, int], extra: int) -> dict[str | n.Symbol, int] | None:
         values: dict[str | n.Symbol, int] = {}
 
         def fits(slot: object) -> bool:
             checks = self._checks.get(slot, ())
             return all(is_true(relation, {name: values[_slot(name)] for name in names}) for relation, names in checks)
 
-        for slot, wish in wishes.items():
-            near = [wish + extra + step * side for step in range(40) for side in (1, -1)]
-            near += [mark * side + step for mark in self._landmarks for side in (1, -1) for step in (0, 1, -1)]
+        for slot, request in requests.items():
+            near = [request + extra + step * side for step in range(40) for side in (1, -1)]
+            near += [mark * side + step for mark in self._constants for side in (1, -1) for step in (0, 1, -1)]
             if isinstance(slot, str):
-                near = self._sizes(slot, wish, extra, near)
+                near = self._sizes(slot, request, extra, near)
             for value in near:
                 values[slot] = value
                 if fits(slot) and not self._is_too_large(slot, value):
@@ -193,31 +199,31 @@ class Space:
                 return None
         return values if fits(None) else None
 
-    def _sizes(self, key: str, wish: int, extra: int, near: list[int]) -> list[int]:
+    def _sizes(self, key: str, request: int, extra: int, near: list[int]) -> list[int]:
         """The sizes to try for a dimension. Those that need padding come last."""
         if key in self.pinned:
             return [self.pinned[key]]
         own = self._relations_on.get(key, [])
         if extra > LARGEST_UNPADDED:  # a dimension may have to equal a later one, whose size is this number
-            near = [extra, *near] if own else [wish]
-        near += [mark + step for mark in _landmarks_in(own) for step in (0, 1)]
+            near = [extra, *near] if own else [request]
+        near += [mark + step for mark in _constants_in(own) for step in (0, 1)]
         return sorted((size for size in near if 1 <= size <= LARGEST_PADDED), key=lambda size: size > LARGEST_UNPADDED)
 
-    def _is_padded(self, key: str, size: int, wish: int) -> bool:
+    def _is_padded(self, key: str, size: int, request: int) -> bool:
         """Matrices of a middling size are written out only for a draw that asks for about that size."""
         if key in self.pinned:
             return False
         if size > LARGEST_UNPADDED:
             return True
-        is_forced = key in self._relations_on and size > max(LARGEST_QUICK, 2 * wish)
-        return is_forced and self.outlook(key).has_matrix and not self.outlook(key).obstacle
+        is_forced = key in self._relations_on and size > max(LARGEST_QUICK, 2 * request)
+        return is_forced and self.padding_analysis(key).has_matrix and not self.padding_analysis(key).obstacle
 
     def _is_too_large(self, slot: str | n.Symbol, value: int) -> bool:
         needs_padding = isinstance(slot, str) and slot not in self.pinned and value > LARGEST_UNPADDED
-        return needs_padding and bool(self.outlook(str(slot)).obstacle)
+        return needs_padding and bool(self.padding_analysis(str(slot)).obstacle)
 
 
-def _landmarks_in(relations: Iterable[n.Relation]) -> list[int]:
+def _constants_in(relations: Iterable[n.Relation]) -> list[int]:
     terms = (term for relation in relations for term in n.walk(relation))
     return sorted({int(term.value) for term in terms if isinstance(term, n.Number) and term.value > 8})[:4]
 

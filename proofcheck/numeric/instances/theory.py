@@ -12,7 +12,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances import patterns
-from proofcheck.numeric.instances.integers import indices_in, is_about_wholes
+from proofcheck.numeric.instances.integers import indices_in, is_about_integers
 from proofcheck.numeric.instances.patterns import Rules
 from proofcheck.operators.sorts import UNIT, Sort
 
@@ -35,7 +35,7 @@ def _keys_in(statement: Statement) -> dict[str, None]:
     return keys_of(patterns.terms_of(statement))
 
 
-def _wholes_in(statements: Sequence[Statement]) -> tuple[dict[str, None], tuple[n.Symbol, ...]]:
+def _dimensions_and_integers(statements: Sequence[Statement]) -> tuple[dict[str, None], tuple[n.Symbol, ...]]:
     """The dimensions and the integers."""
     names = {name: None for statement in statements for name in patterns.names(statement)}
     integers = tuple(name for name in names if isinstance(name, n.Symbol) and name.role == "integer")
@@ -51,7 +51,9 @@ class Theory:
         self.names = {name: None for statement in statements for name in patterns.names(statement)}
         indices = context.indices_among(self.names)
         self.is_indexed = bool(indices)
-        self.keys, self.integers = _wholes_in([*statements, *(b for i in indices for b in context.ranges.get(i, ()))])
+        self.keys, self.integers = _dimensions_and_integers(
+            [*statements, *(b for i in indices for b in context.ranges.get(i, ()))]
+        )
         self.kinds: dict[Name, MapKind] = {}
         self.partners: dict[Name, n.Head] = {}  # a function's gradient, and the filter of divided differences
         self.pointwise: set[Name] = set()
@@ -113,26 +115,26 @@ class Theory:
             if isinstance(term, n.Apply) and len(term.arguments) == 1 and term.head in self.kinds:
                 (point,) = term.arguments
                 if isinstance(point, n.Symbol) and is_real(point) and point in patterns.names(statement):
-                    is_steady = point not in self.rules.by_name and not patterns.may_vary(point, self.context)
-                    if is_steady and term.head not in self.pointwise:
+                    is_constant = point not in self.rules.by_name and not patterns.may_vary(point, self.context)
+                    if is_constant and term.head not in self.pointwise:
                         self.centres.setdefault(self.partners.get(term.head, term.head), point)
 
 
-class Split:
-    """A context as hypotheses on whole numbers alone, and groups of the others that can be met independently."""
+class Partition:
+    """A context as hypotheses on integers alone, and groups of the others that can be met independently."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
         self.statements = tuple(dict.fromkeys(hypothesis.statement for hypothesis in context.hypotheses))
-        self.on_wholes: list[n.Relation] = []
+        self.integer_relations: list[n.Relation] = []
         self.group_of: dict[Name, int] = {}
         groups: dict[int, list[int]] = {}
         members: dict[int, list[Name]] = {}
         for position, statement in enumerate(self.statements):
             claims = patterns.relations(statement)
             plain = claims[0].relation if claims and not claims[0].variables else None
-            if plain is not None and is_about_wholes(plain) and not indices_in(plain):
-                self.on_wholes.append(plain)
+            if plain is not None and is_about_integers(plain) and not indices_in(plain):
+                self.integer_relations.append(plain)
                 continue
             names = [name for name in self._names_with_ranges(patterns.names(statement)) if is_real(name)]
             joined = sorted(
@@ -146,7 +148,9 @@ class Split:
             members.setdefault(home, []).extend(name for name in names if self.group_of.get(name) != home)
             self.group_of |= dict.fromkeys(names, home)
         self.groups = groups
-        self.keys, self.integers = _wholes_in([*self.statements, *(b for bs in context.ranges.values() for b in bs)])
+        self.keys, self.integers = _dimensions_and_integers(
+            [*self.statements, *(b for bs in context.ranges.values() for b in bs)]
+        )
         self._theories: dict[frozenset[int], Theory] = {}
 
     def _names_with_ranges(self, given: Iterable[Name]) -> list[Name]:
@@ -164,7 +168,7 @@ class Split:
             indices = context.indices_among(name for statement in statements for name in patterns.names(statement))
             ranges = tuple(context.ranges.get(index, ()) for index in indices)
             self._theories[groups] = _theory(
-                _Bearing(statements, ranges, None if context.small is None else context, context)
+                _TheoryKey(statements, ranges, None if context.small is None else context, context)
             )
         return self._theories[groups]
 
@@ -174,7 +178,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class _Bearing:
+class _TheoryKey:
     """What a theory depends on. Contexts share theories, so one more hypothesis does not rebuild every instance."""
 
     statements: tuple[Statement, ...]
@@ -184,8 +188,8 @@ class _Bearing:
 
 
 @lru_cache(maxsize=4096)
-def _theory(bearing: _Bearing) -> Theory:
-    return Theory(bearing.statements, bearing.context)
+def _theory(key: _TheoryKey) -> Theory:
+    return Theory(key.statements, key.context)
 
 
-split = lru_cache(maxsize=16)(Split)
+partition = lru_cache(maxsize=16)(Partition)

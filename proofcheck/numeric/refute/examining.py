@@ -13,14 +13,14 @@ import numpy as np
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric.evidence import Counterexample, Evidence
-from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.arithmetic import DIGITS
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import MAX_DIMENSIONS, NORMS, Draw, Setting, drawn
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
-from proofcheck.numeric.refute.refuting import Refuter, plainest
+from proofcheck.numeric.refute.refuting import Refuter, simplest_lanes
 
 CONFIRMED = 20
 _PLOTTED = 200
@@ -44,14 +44,14 @@ def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool =
 
 def is_padded(step: Step) -> bool:
     """Whether the step's instances list only some coordinates of a dimension."""
-    setting = SamplingProblem(split(step.context), step.relation, step.conditions).space.choose(Draw(1, 1))
+    setting = SamplingProblem(partition(step.context), step.relation, step.conditions).space.choose(Draw(1, 1))
     return bool(setting and setting.paddings)
 
 
 class _Examination:
     def __init__(self, step: Step, seed: int, wanted: int) -> None:
         self.step, self.seed, self.wanted = step, seed, wanted
-        self.subject = SamplingProblem(split(step.context), step.relation, step.conditions)
+        self.problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
         self.batches: list[Batch] = []
         self.suspects: list[tuple[Batch, list[int]]] = []  # lanes that fail in mpmath too
         self._work_left, self._refuter = _HUNTING_WORK, Refuter(step)
@@ -65,11 +65,11 @@ class _Examination:
 
     @cached_property
     def after_hunt(self) -> Evidence:
-        if self.subject.rests_on_eigenvectors:
+        if self.problem.rests_on_eigenvectors:
             return self.at_first
         found, last_chance = self._hunt(), Refuter(self.step, share=0.3)
         for batch, lanes in self.suspects:
-            found = found or last_chance.refute(self.subject, batch, lanes)
+            found = found or last_chance.refute(self.problem, batch, lanes)
         return replace(self.at_first, counterexample=found, held=False, reason="") if found else self.at_first
 
     def _why_too_few(self, count: int) -> str:
@@ -77,12 +77,12 @@ class _Examination:
             return f"only {count} of the instances tried met the hypotheses with both sides defined"
         if any(batch.is_valid.any() for batch in self.batches):
             return "in every instance that met the hypotheses, all its vectors and matrices were 0"
-        if any((batch.shortfall == 0).any() for batch in self.batches):
+        if any((batch.violation == 0).any() for batch in self.batches):
             return "in every instance that met the hypotheses, a side was undefined or too large to compute"
-        return self.subject.why_not_padded() or "no instance that meets the hypotheses was found"
+        return self.problem.why_not_padded() or "no instance that meets the hypotheses was found"
 
     def _count(self) -> int:
-        return sum(int(batch.counts.sum()) for batch in self.batches)
+        return sum(int(batch.is_nontrivial.sum()) for batch in self.batches)
 
     def _screen(self) -> None:
         lanes, least = min(max(self.wanted // 5, 40), 2000), min(max(self.wanted // 5, 3), MAX_DIMENSIONS)
@@ -94,10 +94,10 @@ class _Examination:
             if draw.dimension in barren:
                 continue
             try:
-                if setting := self.subject.setting(draw):
-                    batch = self.subject.batch(setting, draw.seed, lanes * (1 + 2 * (number >= least)))
+                if setting := self.problem.setting(draw):
+                    batch = self.problem.batch(setting, draw.seed, lanes * (1 + 2 * (number >= least)))
                     self.batches.append(batch)
-                    if draw.dimension > 3 and not batch.counts.any():
+                    if draw.dimension > 3 and not batch.is_nontrivial.any():
                         barren.add(draw.dimension)
             except TooLarge as limit:
                 refusal = limit
@@ -105,20 +105,22 @@ class _Examination:
                     break
         if refusal and not self.batches:
             raise refusal
-        hopeful = sorted(self.batches, key=lambda batch: -int(batch.counts.sum()))
+        hopeful = sorted(self.batches, key=lambda batch: -int(batch.is_nontrivial.sum()))
         for number, batch in enumerate(hopeful[:4] * 2):
             if self._count() < self.wanted and batch.state.size and batch.trial.work < _HUNTING_WORK / 50:
                 start = (
-                    batch if batch.counts.any() or number >= 4 else search.climb(batch, seed=self.seed, generations=12)
+                    batch
+                    if batch.is_nontrivial.any() or number >= 4
+                    else local_search.hill_climb(batch, seed=self.seed, generations=12)
                 )
-                if start.counts.any():
-                    self.batches.append(search.breed(start, seed=self.seed + number, lanes=4 * lanes))
+                if start.is_nontrivial.any():
+                    self.batches.append(local_search.perturb(start, seed=self.seed + number, lanes=4 * lanes))
 
     def _confirm_tightest(self) -> Evidence:
         """Run the tightest lanes again in mpmath. Among ties the low dimensions come first, and the plain lanes."""
         ranked = []
         for number, batch in enumerate(self.batches):
-            lanes = np.flatnonzero(batch.counts | batch.breaks)
+            lanes = np.flatnonzero(batch.is_nontrivial | batch.breaks)
             tightness = np.where(batch.breaks, -2, batch.judgement.relative.round(9))[lanes]
             size = sum(batch.trial.setting.dimensions.values())
             ranked += [(t, size, number, lane) for t, lane in sorted(zip(tightness, lanes, strict=True))[:CONFIRMED]]
@@ -130,16 +132,19 @@ class _Examination:
             slacks += list(judgement.slack[np.isfinite(judgement.relative)])
             if judgement.fails.any():
                 self.suspects.append(
-                    (batch, plainest(batch, np.isin(np.arange(len(batch.counts)), lanes[judgement.fails]), 2))
+                    (
+                        batch,
+                        simplest_lanes(batch, np.isin(np.arange(len(batch.is_nontrivial)), lanes[judgement.fails]), 2),
+                    )
                 )
-        used = [batch for batch in self.batches if batch.counts.any()]
-        relative = np.concatenate([np.zeros(0), *(batch.judgement.relative[batch.counts] for batch in used)])
+        used = [batch for batch in self.batches if batch.is_nontrivial.any()]
+        relative = np.concatenate([np.zeros(0), *(batch.judgement.relative[batch.is_nontrivial] for batch in used)])
         return Evidence(
             instances=len(relative),
             confirmed=confirmed,
             digits=DIGITS,
             dimensions=tuple(
-                sorted({batch.trial.setting.true_sizes[key] for batch in used for key in self.subject.keys})
+                sorted({batch.trial.setting.true_sizes[key] for batch in used for key in self.problem.keys})
             ),
             smallest_slack=float(min(slacks)) + 0.0 if slacks else None,
             slacks=tuple(np.clip(relative[:: len(relative) // _PLOTTED + 1], 0, 1).round(4).tolist()),
@@ -147,7 +152,7 @@ class _Examination:
 
     def _settings(self) -> Iterator[tuple[Setting, int]]:
         """Settings from small to large, each with the generations that a climb there may take."""
-        space, seen = self.subject.space, set()
+        space, seen = self.problem.space, set()
         is_varied = len(space.keys) > 1 or len(space.relevant) > 1
         plan = [
             (1, {0: 0, 1: 15, 2: 0, 3: 20, 5: 0, 8: 25, 13: 0, 30: 10, 120: 0}),
@@ -167,7 +172,7 @@ class _Examination:
                     for variant in range(
                         max(4, len(space.keys) + 1) if is_varied and size < 8 and dimension < 5 and norm < 2 else 1
                     ):
-                        setting = self.subject.setting(Draw(dimension, size, norm, variant))
+                        setting = self.problem.setting(Draw(dimension, size, norm, variant))
                         budget = generations // (1 + 2 * (variant > 0 or norm > 0))
                         if setting and (setting, budget > 0) not in seen and (setting, True) not in seen:
                             seen.add((setting, budget > 0))
@@ -175,20 +180,22 @@ class _Examination:
 
     def _hunt(self) -> Counterexample | None:
         is_strict = self.step.relation is not None and self.step.relation.op in ("<", ">", "!=")
-        subjects = [self.subject, *([self.subject.at_equality()] if is_strict else [])]
+        problems = [self.problem, *([self.problem.at_equality()] if is_strict else [])]
         for number, (setting, generations) in enumerate(self._settings()):
             if min(self._work_left, self._refuter.work_left) < 0:
                 break
-            is_long = self.subject.theory.is_indexed and max(setting.wholes.values(), default=0) > _LONGEST_AT_EQUALITY
-            for subject in subjects[: 1 if is_long else 2]:
+            is_long = (
+                self.problem.theory.is_indexed and max(setting.integers.values(), default=0) > _LONGEST_AT_EQUALITY
+            )
+            for problem in problems[: 1 if is_long else 2]:
                 with suppress(TooLarge, RecursionError):
-                    if found := self._hunt_in(subject, setting, number, generations * (subject is self.subject)):
+                    if found := self._hunt_in(problem, setting, number, generations * (problem is self.problem)):
                         return (
-                            self._with_zeros(subject, setting) or self._in_fewer_dimensions(subject, setting) or found
+                            self._with_zeros(problem, setting) or self._in_fewer_dimensions(problem, setting) or found
                         )
         return None
 
-    def _with_zeros(self, subject: SamplingProblem, setting: Setting) -> Counterexample | None:
+    def _with_zeros(self, problem: SamplingProblem, setting: Setting) -> Counterexample | None:
         """Vectors that are padded with zeros are easier to read than those that repeat an entry."""
         if not any(padding.repeats for padding in setting.padded.values()):
             return None
@@ -196,44 +203,46 @@ class _Examination:
         for more in range(2):
             sizes = tuple((key, size + more if key in setting.padded else size) for key, size in setting.sizes)
             with suppress(TooLarge):
-                if found := self._hunt_in(subject, replace(setting, sizes=sizes, paddings=paddings), more, 0):
+                if found := self._hunt_in(problem, replace(setting, sizes=sizes, paddings=paddings), more, 0):
                     return found
         return None
 
-    def _in_fewer_dimensions(self, subject: SamplingProblem, setting: Setting) -> Counterexample | None:
+    def _in_fewer_dimensions(self, problem: SamplingProblem, setting: Setting) -> Counterexample | None:
         """The plan skips dimensions."""
         size = max(setting.dimensions.values(), default=1)
         for lower in range(max(size // 2, 6) + 1, size):
             smaller = replace(setting, sizes=tuple((key, min(value, lower)) for key, value in setting.sizes))
             with suppress(TooLarge):
-                if found := self._hunt_in(subject, smaller, lower, 0):
+                if found := self._hunt_in(problem, smaller, lower, 0):
                     return found
         return None
 
     def _hunt_in(
-        self, subject: SamplingProblem, setting: Setting, number: int, generations: int
+        self, problem: SamplingProblem, setting: Setting, number: int, generations: int
     ) -> Counterexample | None:
         seed, size = self.seed + number, max(setting.dimensions.values(), default=1)
-        batch = subject.batch(setting, seed, 256 if size <= MAX_DIMENSIONS else 48, ordering=(number % 3 == 2))
+        batch = problem.batch(setting, seed, 256 if size <= MAX_DIMENSIONS else 48, ordering=(number % 3 == 2))
         work = batch.trial.work * (1 + size // 3)
         self._work_left -= 3 * work
         if not batch.breaks.any() and generations:
             # Floats cannot see a failure by one part in 10²⁰, or a number of 400 digits.
             is_blind = (
-                (batch.shortfall == 0) & ~(np.abs(batch.judgement.relative) > 0) & (batch.counts | ~batch.is_valid)
+                (batch.violation == 0)
+                & ~(np.abs(batch.judgement.relative) > 0)
+                & (batch.is_nontrivial | ~batch.is_valid)
             )
-            if size <= 2 and (found := self._refuter.refute(subject, batch, plainest(batch, is_blind, 2))):
+            if size <= 2 and (found := self._refuter.refute(problem, batch, simplest_lanes(batch, is_blind, 2))):
                 return found
             generations = min(generations, max(self._work_left, 0) // (6 * work))
             self._work_left -= generations * work
-            batch = search.climb(batch, seed=seed, generations=generations)
+            batch = local_search.hill_climb(batch, seed=seed, generations=generations)
         if not batch.breaks.any():
             return None
-        lanes = plainest(batch, batch.breaks, 2)
+        lanes = simplest_lanes(batch, batch.breaks, 2)
         lanes = list(dict.fromkeys([*lanes, int(np.where(batch.breaks, batch.judgement.relative, 2).argmin())]))
         if size > MAX_DIMENSIONS:  # here round-off often looks like a failure, and exact work on it is slow
             lanes = list(compress(lanes, batch.recheck(np.array(lanes)).fails))
-        return self._refuter.refute(subject, batch, lanes)
+        return self._refuter.refute(problem, batch, lanes)
 
 
 # A thorough examination follows a quick one of the same step, and carries on from it.

@@ -10,21 +10,21 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
-from proofcheck.numeric.floating import sampling, search
+from proofcheck.numeric.floating import local_search, sampling
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.model import ORDERINGS, Instances, Model
 from proofcheck.numeric.floating.trial import Batch, Trial
 from proofcheck.numeric.instances import padding, patterns
-from proofcheck.numeric.instances.integers import is_about_wholes
+from proofcheck.numeric.instances.integers import is_about_integers
 from proofcheck.numeric.instances.settings import Draw, Setting, Space
-from proofcheck.numeric.instances.theory import Split, Theory, keys_of
+from proofcheck.numeric.instances.theory import Partition, Theory, keys_of
 
 _GOOD_YIELD = 0.4
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelKey:
     """All that a model depends on. Steps with equal recipes share their instances."""
 
     theory: Theory
@@ -35,29 +35,27 @@ class Recipe:
 
 
 @lru_cache(maxsize=128)
-def _model(recipe: Recipe, ordering: int) -> Model:
-    return Model(recipe.theory, recipe.setting, recipe.horizon, recipe.conditions, ordering, dict(recipe.bindings))
+def _model(key: ModelKey, ordering: int) -> Model:
+    return Model(key.theory, key.setting, key.horizon, key.conditions, ordering, dict(key.bindings))
 
 
 @lru_cache(maxsize=96)
-def _sampled(recipe: Recipe, seed: int, lanes: int, first: int) -> tuple[Model, Instances]:
+def _sampled(key: ModelKey, seed: int, lanes: int, first: int) -> tuple[Model, Instances]:
     """Instances from the first ordering that yields well, or else from the best."""
     tried = []
     for turn in range(len(ORDERINGS)):
-        model = _model(recipe, (first + turn) % len(ORDERINGS))
+        model = _model(key, (first + turn) % len(ORDERINGS))
         instances = model.build(
-            partial(sampling.sample, seed=seed, lanes=lanes), lanes, sampling.styles(seed, lanes).ease
+            partial(sampling.sample, seed=seed, lanes=lanes), lanes, sampling.styles(seed, lanes).inset
         )
         tried.append((model, instances))
-        if np.mean(instances.shortfall == 0) >= _GOOD_YIELD or len(model.unknowns) < 2:
+        if np.mean(instances.violation == 0) >= _GOOD_YIELD or len(model.unknowns) < 2:
             break
-    return max(tried, key=lambda pair: int(np.sum(pair[1].shortfall == 0)))
+    return max(tried, key=lambda pair: int(np.sum(pair[1].violation == 0)))
 
 
-def _batch(
-    recipe: Recipe, setting: Setting, relation: n.Relation | None, seed: int, lanes: int, ordering: int
-) -> Batch:
-    model, instances = _sampled(recipe, seed, lanes, ordering)
+def _batch(key: ModelKey, setting: Setting, relation: n.Relation | None, seed: int, lanes: int, ordering: int) -> Batch:
+    model, instances = _sampled(key, seed, lanes, ordering)
     return Trial(model, setting, relation).screen(instances, partial(sampling.sample, seed=seed, lanes=lanes))
 
 
@@ -82,27 +80,27 @@ def _own_setting(theory: Theory, setting: Setting) -> Setting:
 
 @lru_cache(maxsize=8192)
 def _has_instance(theory: Theory, setting: Setting) -> bool:
-    return _model(_bare_recipe(theory, setting), 0).admits_zero() or some_instance(theory, setting) is not None
+    return _model(_key_without_step(theory, setting), 0).admits_zero() or some_instance(theory, setting) is not None
 
 
-def _bare_recipe(theory: Theory, setting: Setting) -> Recipe:
+def _key_without_step(theory: Theory, setting: Setting) -> ModelKey:
     setting = _own_setting(theory, setting)
-    return Recipe(theory, setting, _highest_named_member(theory, setting) + 2 if theory.is_indexed else 0)
+    return ModelKey(theory, setting, _highest_named_member(theory, setting) + 2 if theory.is_indexed else 0)
 
 
 def some_instance(theory: Theory, setting: Setting) -> Batch | None:
     """A batch in which some lane meets the hypotheses."""
-    recipe = _bare_recipe(theory, setting)
-    setting = recipe.setting
-    batch = _batch(recipe, setting, None, 0, 24, 0)
+    key = _key_without_step(theory, setting)
+    setting = key.setting
+    batch = _batch(key, setting, None, 0, 24, 0)
     if not batch.is_valid.any():
-        batch = search.climb(_batch(recipe, setting, None, 1, 128, 0), seed=0, generations=10)
+        batch = local_search.hill_climb(_batch(key, setting, None, 1, 128, 0), seed=0, generations=10)
     return batch if batch.is_valid.any() else None
 
 
 @lru_cache(maxsize=256)
-def _groups_without_instance(split: Split, setting: Setting) -> frozenset[int]:
-    theories = ((group, split.theory(frozenset([group]))) for group in split.groups)
+def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
+    theories = ((group, partition.theory(frozenset([group]))) for group in partition.groups)
     return frozenset(group for group, theory in theories if not _has_instance(theory, _own_setting(theory, setting)))
 
 
@@ -110,7 +108,7 @@ def _groups_without_instance(split: Split, setting: Setting) -> frozenset[int]:
 class SamplingProblem:
     """`mentions` are further terms whose names must get values. Without a relation, all the hypotheses bear on it."""
 
-    split: Split
+    partition: Partition
     relation: n.Relation | None
     conditions: tuple[n.Relation, ...] = ()
     mentions: tuple[n.Term, ...] = ()
@@ -125,19 +123,19 @@ class SamplingProblem:
 
     @cached_property
     def _ranges(self) -> list[n.Relation]:
-        context = self.split.context
+        context = self.partition.context
         indices = context.indices_among(name for term in self._terms for name in n.names_in(term))
         return [bound for index in indices for bound in context.ranges.get(index, ())]
 
     @cached_property
     def groups(self) -> frozenset[int]:
         if self.is_whole_context:
-            return frozenset(self.split.groups)
-        return self.split.groups_for(name for term in self._terms for name in n.names_in(term))
+            return frozenset(self.partition.groups)
+        return self.partition.groups_for(name for term in self._terms for name in n.names_in(term))
 
     @cached_property
     def theory(self) -> Theory:
-        return self.split.theory(self.groups)
+        return self.partition.theory(self.groups)
 
     @cached_property
     def keys(self) -> dict[str, None]:
@@ -153,51 +151,51 @@ class SamplingProblem:
 
     @cached_property
     def space(self) -> Space:
-        split, given = self.split, [*self._ranges, *self.conditions]
+        partition, given = self.partition, [*self._ranges, *self.conditions]
         terms = [*self._terms, *(side for bound in self._ranges for side in bound.operands)]
         names = [name for term in terms for name in n.names_in(term) if isinstance(name, n.Symbol)]
-        integers, indices = [name for name in names if name.role == "integer"], split.context.indices_among(names)
+        integers, indices = [name for name in names if name.role == "integer"], partition.context.indices_among(names)
         return Space(
-            tuple(self.keys | split.keys | keys_of(part for term in terms for part in n.walk(term))),
-            tuple(dict.fromkeys([*split.integers, *integers, *indices])),
-            (*split.on_wholes, *filter(is_about_wholes, given)),
+            tuple(self.keys | partition.keys | keys_of(part for term in terms for part in n.walk(term))),
+            tuple(dict.fromkeys([*partition.integers, *integers, *indices])),
+            (*partition.integer_relations, *filter(is_about_integers, given)),
             frozenset([*integers, *indices, *self.theory.integers]),
-            split.context.any_norm or any(p.norm_kind == "any" for t in terms for p in n.walk(t)),
+            partition.context.any_norm or any(p.norm_kind == "any" for t in terms for p in n.walk(t)),
             self.pinned,
-            cache(self._outlook),
+            cache(self._padding_analysis),
         )
 
-    def _outlook(self, key: str) -> padding.Outlook:
+    def _padding_analysis(self, key: str) -> padding.PaddingAnalysis:
         if self.bindings:
-            return padding.Outlook("bound code")
-        return padding.outlook(self.split, self._terms, key)
+            return padding.PaddingAnalysis("bound code")
+        return padding.padding_analysis(self.partition, self._terms, key)
 
     def why_not_padded(self) -> str:
         """Empty unless a dimension needs padding and cannot have it."""
         if self.space.choose(Draw(1, 1)):
             return ""
-        setting = replace(self.space, outlook=lambda _: padding.Outlook()).choose(Draw(1, 1))
+        setting = replace(self.space, padding_analysis=lambda _: padding.PaddingAnalysis()).choose(Draw(1, 1))
         for key, (size, _) in setting.paddings if setting else ():
-            if obstacle := self.space.outlook(key).obstacle:
+            if obstacle := self.space.padding_analysis(key).obstacle:
                 return f"dimension {size} is above {padding.LARGEST_UNPADDED}, and {obstacle} rules out padding to it"
         return ""
 
     def setting(self, draw: Draw) -> Setting | None:
         """A setting near the draw in which the hypotheses that do not bear on the step can be met too."""
         setting = self.space.choose(draw)
-        if setting is None or len(self.groups) == len(self.split.groups):
+        if setting is None or len(self.groups) == len(self.partition.groups):
             return setting
-        common = setting.only(self.split.keys, self.split.integers)
-        return setting if _groups_without_instance(self.split, common) <= self.groups else None
+        common = setting.only(self.partition.keys, self.partition.integers)
+        return setting if _groups_without_instance(self.partition, common) <= self.groups else None
 
     def batch(self, setting: Setting, seed: int, lanes: int, ordering: int = 0) -> Batch:
         theory, own = self.theory, _own_setting(self.theory, setting)
-        conditions = tuple(given for given in (*self._ranges, *self.conditions) if not is_about_wholes(given))
+        conditions = tuple(given for given in (*self._ranges, *self.conditions) if not is_about_integers(given))
         horizon = 0
         if theory.is_indexed:
             horizon = max(_highest_member(theory, setting, self._terms), _highest_named_member(theory, own)) + 1
-        recipe = Recipe(theory, setting if conditions else own, horizon, conditions, tuple(self.bindings.items()))
-        return _batch(recipe, setting, self.relation, seed, lanes, ordering)
+        key = ModelKey(theory, setting if conditions else own, horizon, conditions, tuple(self.bindings.items()))
+        return _batch(key, setting, self.relation, seed, lanes, ordering)
 
     def at_equality(self) -> SamplingProblem:
         """The instances in which the sides are equal, which is all it takes to break a strict relation."""

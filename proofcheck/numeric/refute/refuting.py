@@ -18,17 +18,17 @@ from proofcheck.errors import Place
 from proofcheck.numeric.evidence import Counterexample
 from proofcheck.numeric.exact import witness as w
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation, is_well_formed
-from proofcheck.numeric.floating import search
+from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.settings import Setting
-from proofcheck.numeric.instances.theory import Theory, split
-from proofcheck.numeric.refute import showing
+from proofcheck.numeric.instances.theory import Theory, partition
+from proofcheck.numeric.refute import display
 from proofcheck.numeric.refute.problem import SamplingProblem, some_instance
 from proofcheck.numeric.refute.rounding import Rounding
 
 _MAX_CONTINUATIONS = 24
-_SHRINKING_WORK = 40_000
+_SIMPLIFYING_WORK = 40_000
 _EXACT_WORK = 200_000
 _WORK_OF_A_TRY = 500
 Values: TypeAlias = dict[Name, w.Family]
@@ -36,12 +36,12 @@ Values: TypeAlias = dict[Name, w.Family]
 
 def confirm(step: Step, witness: w.Witness) -> Counterexample | None:
     """The only place where a counterexample is made: against every hypothesis in force, from scratch."""
-    parts = split(step.context)
+    parts = partition(step.context)
     with suppress(*NOT_CONFIRMED):
         if is_well_formed(witness, step.context):
             confirmation = Confirmation(witness, step, parts.rules, parts.statements)
             if (sides := confirmation.sides()) and confirmation.is_instance():
-                return showing.counterexample(confirmation, *sides)
+                return display.counterexample(confirmation, *sides)
     return None
 
 
@@ -58,7 +58,11 @@ def read_witness(step: Step, data: object) -> w.Witness:
 
 def names_around(step: Step) -> list[Name]:
     """Those that are declared, and those that the step or a hypothesis uses."""
-    claims = [*split(step.context).statements, *step.conditions, *([] if step.relation is None else [step.relation])]
+    claims = [
+        *partition(step.context).statements,
+        *step.conditions,
+        *([] if step.relation is None else [step.relation]),
+    ]
     claims += [bound for bounds in step.context.ranges.values() for bound in bounds]
     return list(dict.fromkeys([*step.context.declared, *(name for claim in claims for name in patterns.names(claim))]))
 
@@ -70,19 +74,19 @@ class Refuter:
         self.step = step
         self.work_left = int(_EXACT_WORK * share)
 
-    def refute(self, subject: SamplingProblem, batch: Batch, lanes: list[int]) -> Counterexample | None:
-        """Try these lanes, each shrunk first if floats can see it fail."""
-        setting, rounds = batch.trial.setting, min(25, _SHRINKING_WORK // batch.trial.work + 2)
+    def refute(self, problem: SamplingProblem, batch: Batch, lanes: list[int]) -> Counterexample | None:
+        """Try these lanes, each simplified first if floats can see it fail."""
+        setting, rounds = batch.trial.setting, min(25, _SIMPLIFYING_WORK // batch.trial.work + 2)
         for lane in lanes:
-            for is_shrunk in (True, False) if batch.breaks[lane] else (False,):
+            for is_simplified in (True, False) if batch.breaks[lane] else (False,):
                 if self.work_left < 0:
                     return None
-                self.work_left -= batch.trial.work * (10 if is_shrunk else 1)
-                values = self.exact_values(search.shrink(batch, lane, rounds=rounds * is_shrunk))
+                self.work_left -= batch.trial.work * (10 if is_simplified else 1)
+                values = self.exact_values(local_search.simplify(batch, lane, rounds=rounds if is_simplified else 0))
                 if values is None:
                     continue
-                for group in sorted(subject.split.groups.keys() - subject.groups):
-                    theory = subject.split.theory(frozenset([group]))
+                for group in sorted(problem.partition.groups.keys() - problem.groups):
+                    theory = problem.partition.theory(frozenset([group]))
                     if (others := _plain_values(theory, setting.only(theory.keys, theory.integers))) is None:
                         return None
                     values |= others
@@ -113,19 +117,19 @@ class Refuter:
             values = {name: options[name][i] for name, i in zip(names, choice, strict=True)}
             confirmation = Confirmation(replace(first, values=values), self.step, theory.rules, theory.statements)
             confirmation.exact.most_work = _EXACT_WORK + 100 * len(theory.statements)
-            culprits = _culprits(confirmation)
+            failing = _failing_families(confirmation)
             self.work_left -= confirmation.exact.work + _WORK_OF_A_TRY
-            if culprits is None:
+            if failing is None:
                 return values
-            movable = [i for i, name in enumerate(names) if name in culprits and choice[i] + 1 < len(options[name])]
+            movable = [i for i, name in enumerate(names) if name in failing and choice[i] + 1 < len(options[name])]
             for moved in [movable, *([i] for i in movable)]:
-                if (after := tuple(c + (i in moved) for i, c in enumerate(choice))) not in seen:
+                if (after := tuple(c + 1 if i in moved else c for i, c in enumerate(choice))) not in seen:
                     seen.add(after)
                     pending.append(after)
         return None
 
 
-def _culprits(confirmation: Confirmation) -> set[Name] | None:
+def _failing_families(confirmation: Confirmation) -> set[Name] | None:
     """The families whose later members may be why this is no counterexample. None if it is one."""
     step, rules = confirmation.step, confirmation.exact.rules
     checks: list[tuple[Statement, Callable[[], object]]] = (
@@ -147,10 +151,10 @@ def _culprits(confirmation: Confirmation) -> set[Name] | None:
     return set(confirmation.exact.witness.values)
 
 
-def plainest(batch: Batch, among: np.ndarray, count: int) -> list[int]:
-    """Distinct lanes, the plainest first."""
+def simplest_lanes(batch: Batch, among: np.ndarray, count: int) -> list[int]:
+    """Distinct lanes, the simplest first."""
     lanes = np.flatnonzero(among)
-    _, firsts = np.unique(search.complexity(batch)[lanes], return_index=True)
+    _, firsts = np.unique(local_search.complexity(batch)[lanes], return_index=True)
     return [int(lane) for lane in lanes[firsts][:count]]
 
 
@@ -159,12 +163,12 @@ def _plain_values(theory: Theory, setting: Setting) -> Values | None:
     """Exact values that meet hypotheses which do not bear on the step."""
     refuter = Refuter(Step(Place(""), theory.context, "", "", ""))
     if (batch := some_instance(theory, setting)) is not None:
-        for lane in plainest(batch, batch.is_valid, 4):
-            if (values := refuter.exact_values(search.shrink(batch, lane, rounds=8))) is not None:
+        for lane in simplest_lanes(batch, batch.is_valid, 4):
+            if (values := refuter.exact_values(local_search.simplify(batch, lane, rounds=8))) is not None:
                 return values
     return None
 
 
 def _witness(setting: Setting, values: Mapping[Name, w.Family]) -> w.Witness:
     padded = {key: padding.size for key, padding in setting.paddings}
-    return w.Witness(setting.dimensions, setting.wholes, values, setting.norm, setting.scale, padded)
+    return w.Witness(setting.dimensions, setting.integers, values, setting.norm, setting.scale, padded)

@@ -19,7 +19,7 @@ from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Real
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating.compile_graph import Member
 from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
-from proofcheck.numeric.floating.model import LADDER
+from proofcheck.numeric.floating.model import EPSILONS
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instances.formulas import FILTER_DEGREE
 
@@ -41,7 +41,7 @@ def exact_number(value: float, digits: int) -> Real:
     if (fraction := _fraction_near(value, 1e-11 * abs(value), 10**4)) is not None:
         return fraction
     if abs(value) < 1e3 and (square := _fraction_near(value**2, 1e-11 * value**2, 10**3)):
-        return reals.root(square) * (1 if value > 0 else -1)
+        return reals.root(square) if value > 0 else -reals.root(square)
     if 1e-2 < abs(value) < 1e2 and (surd := _quadratic_near(value)) is not None:
         return surd
     return _fraction_near(value, 3e-13 * abs(value), 10**5) or Fraction(f"{value:.{digits}g}")
@@ -72,19 +72,19 @@ def exact_orthonormal(values: Array, denominator: int) -> Matrix:
 
 
 def exact_series(values: Array, terms: int) -> Real:
-    """The first terms of a series in ε, from its values on the ladder."""
+    """The first terms of a series in ε, from its values at EPSILONS."""
     found: dict[Fraction, Real] = {}
     noise = 1e-12 * abs(values[-1]) + 1e-300
     for _ in range(terms):
         if not np.isfinite(values).all() or abs(values[-1]) < 10 * noise or not values[-2]:
             break
-        power = Fraction(round(2 * math.log(abs(values[-2] / values[-1]), LADDER[-2] / LADDER[-1])), 2)
+        power = Fraction(round(2 * math.log(abs(values[-2] / values[-1]), EPSILONS[-2] / EPSILONS[-1])), 2)
         if found and power <= max(found):
             break
-        rough, fine = values[-2:] / LADDER[-2:] ** float(power)
-        error = abs(fine - rough) + noise / LADDER[-1] ** float(power)
+        float_env, fine = values[-2:] / EPSILONS[-2:] ** float(power)
+        error = abs(fine - float_env) + noise / EPSILONS[-1] ** float(power)
         factor = _fraction_near(float(fine), float(error), 100) or exact_number(float(fine), 6)
-        found[power], values = factor, values - reals.approximate(factor) * LADDER ** float(power)
+        found[power], values = factor, values - reals.approximate(factor) * EPSILONS ** float(power)
     return Series.of(found)
 
 
@@ -109,7 +109,7 @@ class Rounding:
                 self.members[name] = {indices: w.DividedDifferences(found.taps) for indices, found in filters.items()}
 
     def _array(self, node: Node) -> Matrix:
-        values = self.batch.world[node]
+        values = self.batch.env[node]
         if len(values) == 1 or not any(u.order or u.part == "small" for u in unknowns_in([node])):
             plain = matrix([[exact_number(float(v), 15 if self.is_fine else 5) for v in row] for row in values[-1]])
             return self._with_its_length(node, plain, values[-1]) if isinstance(node, Unknown) else plain
@@ -120,7 +120,7 @@ class Rounding:
         repair = self.batch.trial.model.repairs.get(unknown)
         sides = [s for c in (repair.constraints if repair else ()) if c.op == "=" for s in ordered(c.sides)]
         has_length = unknown.shape[1] == 1 and any(
-            s.op == "norm" and s.data == "2" and s.args == (unknown,) for s in sides
+            s.op == "norm" and s.data == "2" and s.operands == (unknown,) for s in sides
         )
         if not (has_length or "orthogonal" in unknown.forms) or not np.isfinite(floats).all() or not floats.any():
             return plain
@@ -159,7 +159,7 @@ class Rounding:
             return filled(node.shape) if is_new else self._array(node)
 
         weights, centres = (tuple(map(known, nodes)) for nodes in (builder.weights(member), builder.centres(member)))
-        slopes, knots = map(known, builder.bends(member))
+        slopes, knots = map(known, builder.slopes_and_knots(member))
         return w.Ridge(weights, centres, slopes, knots, known(builder.offset(member)))
 
     def options(self) -> dict[Name, list[w.Family]]:

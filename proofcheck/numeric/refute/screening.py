@@ -1,4 +1,4 @@
-"""A quick look in floating point, to sift many variants of a step before any is proved. It decides no verdict."""
+"""A quick test in floating point, to filter many variants of a step before any is proved. It decides no verdict."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from proofcheck.claims.steps import Step
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import Draw
-from proofcheck.numeric.instances.theory import split
+from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 
 _FIRST = (Draw(2, 2),)
@@ -19,17 +19,17 @@ _LANES = 96
 
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
     """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
-    subject = SamplingProblem(split(step.context), step.relation, step.conditions)
+    problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
     slacks = []
     with np.errstate(all="ignore"), suppress(TooLarge, RecursionError):
         for draw in _FIRST + _MORE:
-            if setting := subject.setting(draw):
-                batch = subject.batch(setting, seed, _LANES)
+            if setting := problem.setting(draw):
+                batch = problem.batch(setting, seed, _LANES)
                 relative, slack = np.abs(batch.judgement.relative), np.abs(batch.judgement.slack)
                 if (batch.breaks & (relative >= 1e-7) & (slack >= 1e-12)).any():
                     return None
-                if batch.counts.any():
-                    slacks.append(float(batch.judgement.relative[batch.counts].mean()))
+                if batch.is_nontrivial.any():
+                    slacks.append(float(batch.judgement.relative[batch.is_nontrivial].mean()))
             if slacks and not closely:
                 break
     return slacks[0] if slacks else None

@@ -1,4 +1,4 @@
-"""Climb towards the least slack, and shrink an instance to plain entries. Both work on rows of raw values."""
+"""Local search on rows of raw values: for the least slack, and for the simplest entries that still break a step."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ Move: TypeAlias = tuple[Array, Array]  # columns, and their new values
 _CHAINS, _OFFSPRING = 16, 10
 _PLAIN = np.array([0, 1, -1, 2, 0.5, -0.5, -2, 3, 0.25, 4])
 _DENOMINATORS = np.array([1, 2, 4, 3, 5, 8, 10, 6, 16, 20, 32, 50, 64, 100, 256, 1000, 10_000])
-_UGLY = 30.0
+_BITS_OF_A_FLOAT = 30.0
 _MAX_MOVES = 500
 
 
@@ -27,9 +27,10 @@ def families(trial: Trial) -> list[list[Unknown]]:
 
 
 def _loss(batch: Batch) -> Array:
-    """Lanes with only zero data would hold a chain at a tie for ever."""
-    loss: Array = np.where(batch.is_valid, batch.judgement.relative + ~batch.counts, 3 + batch.shortfall)
-    return np.where(batch.breaks, np.minimum(batch.judgement.relative, 0) - 1, loss)
+    """Lanes with only zero data are penalised, or a chain would stay at their tie for ever."""
+    relative = batch.judgement.relative
+    loss = np.where(batch.is_valid, np.where(batch.is_nontrivial, relative, relative + 1), 3 + batch.violation)
+    return np.where(batch.breaks, np.minimum(relative, 0) - 1, loss)
 
 
 class _Mutator:
@@ -37,13 +38,13 @@ class _Mutator:
         self.rng = rng
         width = max((columns.stop for columns in trial.columns.values()), default=0)
         # For each column: its unknown, its family, and the same entry of the family's first member.
-        self.unknown, self.family, self.twin = np.zeros((3, width), int)
+        self.unknown, self.family, self.leader = np.zeros((3, width), int)
         for number, members in enumerate(families(trial)):
             first = trial.columns[members[0]]
             for member in members:
                 columns = trial.columns[member]
                 self.unknown[columns], self.family[columns] = columns.start, number
-                self.twin[columns] = np.arange(first.start, first.stop)
+                self.leader[columns] = np.arange(first.start, first.stop)
 
     def __call__(self, state: Array, steps: Array) -> Array:
         rng, (lanes, width) = self.rng, state.shape
@@ -62,7 +63,7 @@ class _Mutator:
             True,
         )
         noise = rng.normal(size=state.shape)
-        noise = np.where(rng.random((lanes, 1)) < 0.5, noise[:, self.twin], noise)
+        noise = np.where(rng.random((lanes, 1)) < 0.5, noise[:, self.leader], noise)
         sizes = np.add.reduceat(np.abs(state), starts := np.unique(self.unknown), axis=1)
         sizes = (sizes / np.bincount(self.unknown)[starts])[:, np.searchsorted(starts, self.unknown)]
         moved = np.select(
@@ -70,8 +71,8 @@ class _Mutator:
             [
                 state + steps * noise * np.where(sizes > 0, sizes, 0.5),
                 state * np.exp(2 * steps * noise[:, self.unknown]),
-                _PLAIN[rng.integers(0, len(_PLAIN), state.shape)][:, self.twin],
-                state[:, self.twin],
+                _PLAIN[rng.integers(0, len(_PLAIN), state.shape)][:, self.leader],
+                state[:, self.leader],
                 -state,
                 np.sign(state) * sizes,
             ],
@@ -80,7 +81,7 @@ class _Mutator:
         return np.clip(np.where(touched, moved, state), -1e6, 1e6)
 
 
-def climb(batch: Batch, *, seed: int, generations: int) -> Batch:
+def hill_climb(batch: Batch, *, seed: int, generations: int) -> Batch:
     """Separate chains keep the best of their offspring. It stops once a lane clearly breaks the step."""
     trial, rng = batch.trial, np.random.default_rng(seed % 2**63)
     mutate, loss = _Mutator(trial, rng), _loss(batch)
@@ -105,7 +106,7 @@ def climb(batch: Batch, *, seed: int, generations: int) -> Batch:
     return trial.run(state)
 
 
-def breed(batch: Batch, *, seed: int, lanes: int) -> Batch:
+def perturb(batch: Batch, *, seed: int, lanes: int) -> Batch:
     """More instances near the valid ones, for hypotheses that fresh samples rarely meet."""
     rng = np.random.default_rng(seed % 2**63)
     parents = batch.state[rng.choice(np.flatnonzero(batch.is_valid), lanes)]
@@ -119,19 +120,19 @@ def complexity(batch: Batch) -> Array:
     for unknown, columns in batch.trial.columns.items():
         if unknown.part == "slopes":
             state[:, columns] -= np.concatenate([middle := state[:, columns][:, 1:2], middle * 0 + 1, middle], axis=1)
-    costs = np.where(np.abs(state) < 1e-11, 0, _UGLY + np.abs(np.log(np.abs(state) + 1e-11)) / 10)
+    costs = np.where(np.abs(state) < 1e-11, 0, _BITS_OF_A_FLOAT + np.abs(np.log(np.abs(state) + 1e-11)) / 10)
     for denominator in _DENOMINATORS[::-1]:
         top = np.round(state * denominator)
         is_plain = (top != 0) & (np.abs(state * denominator - top) < 1e-9)
         costs = np.where(
-            is_plain, 1 + np.log2(denominator) + 0.7 * np.log2(np.abs(top) + 1e-9) + 0.3 * (top < 0), costs
+            is_plain, 1 + np.log2(denominator) + 0.7 * np.log2(np.abs(top) + 1e-9) + np.where(top < 0, 0.3, 0), costs
         )
     total: Array = costs.sum(axis=1)
     return total
 
 
 def _moves(trial: Trial, row: Array) -> Iterator[Move]:
-    """The bolder ones come first."""
+    """Those that change the most entries come first."""
     everything = np.arange(len(row))
     yield everything, np.abs(row)
     for denominator in (1, 2, 4, 10, 100, 1000):
@@ -164,7 +165,7 @@ def _moves(trial: Trial, row: Array) -> Iterator[Move]:
             yield everything[column : column + 1], np.array([value])
 
 
-def shrink(batch: Batch, lane: int, *, rounds: int) -> Batch:
+def simplify(batch: Batch, lane: int, *, rounds: int) -> Batch:
     """A batch of one lane that still breaks the step, and is as plain as greedy moves can make it."""
     trial, rng = batch.trial, np.random.default_rng(0)
     row, cost = batch.state[lane], complexity(batch)[lane]

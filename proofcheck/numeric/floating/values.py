@@ -15,11 +15,11 @@ from proofcheck.numeric.floating.arithmetic import Arithmetic, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 
 _NODES_FOR_SCALE = 40
-_CLEARLY = 100  # a strict relation needs more room than rounding lends to the others
+_STRICT_MARGIN = 100  # a strict relation must hold by this many times the rounding error
 
 
 class BatchValues:
-    """`source` gives the values of unknowns. Those that `base` knows are taken from there, if `is_shared` agrees."""
+    """`source` gives the values of unknowns. A node for which `is_shared` holds takes its value from `base`."""
 
     def __init__(
         self,
@@ -40,12 +40,12 @@ class BatchValues:
                 pending.pop()
             elif self._base and self._is_shared and self._is_shared(node):
                 values[node] = self._base[node]
-            elif missing := [arg for arg in node.args if arg not in values]:
+            elif missing := [operand for operand in node.operands if operand not in values]:
                 pending += missing
             elif isinstance(node, Unknown) and node.is_free:
                 values[node] = self._source(node)
             else:
-                values[node] = getattr(self.arithmetic, node.op)(node, *[values[arg] for arg in node.args])
+                values[node] = getattr(self.arithmetic, node.op)(node, *[values[operand] for operand in node.operands])
         return values[root]
 
     def size(self, node: Node) -> Array:
@@ -55,13 +55,13 @@ class BatchValues:
             self._sizes[node] = self._base.size(node) if self._base and is_shared else size_of(self[node])
         return self._sizes[node]
 
-    def trying(self, pivot: Unknown, value: Array) -> BatchValues:
-        """This world with another value for the pivot. Unknowns of higher rank, which have none yet, are 0."""
+    def with_value(self, pivot: Unknown, value: Array) -> BatchValues:
+        """These values, with another one for the pivot. Unknowns of higher rank, which have none yet, are 0."""
 
         def source(unknown: Unknown) -> Array:
             return value if unknown is pivot else self.arithmetic.lift(np.zeros((1, *unknown.shape)))
 
-        return BatchValues(self.arithmetic, source, self, lambda node: node.top < pivot.top)
+        return BatchValues(self.arithmetic, source, self, lambda node: node.rank < pivot.rank)
 
 
 @dataclass(eq=False)
@@ -84,8 +84,8 @@ class Constraint:
         return self.left, self.right
 
     @property
-    def top(self) -> int:
-        return max(self.left.top, self.right.top)
+    def rank(self) -> int:
+        return max(self.left.rank, self.right.rank)
 
     @property
     def is_strict(self) -> bool:
@@ -99,34 +99,36 @@ class Constraint:
         while pending and len(seen) < _NODES_FOR_SCALE + len(pending):
             node = pending.popleft()
             if node.op == "add":
-                found |= {(arg.args[0] if arg.op == "negate" else arg,): None for arg in node.args}
-            elif node.op == "matmul" and node.args[0].shape[1] > 1:
-                found[node.args] = None
+                found |= {(term.operand if term.op == "negate" else term,): None for term in node.operands}
+            elif node.op == "matmul":
+                left, right = node.operands
+                if left.shape[1] > 1:
+                    found[left, right] = None
             elif node.op == "log":
                 found[(Node("eye", (), (1, 1)),)] = None
             if node.op != "lookup":
-                pending += [arg for arg in node.args if arg not in seen]
-                seen.update(node.args)
+                pending += [operand for operand in node.operands if operand not in seen]
+                seen.update(node.operands)
         return list(found)
 
-    def scale(self, world: BatchValues) -> Array:
-        products = (reduce(np.multiply, map(world.size, nodes)) for nodes in self._cancelling)
+    def scale(self, env: BatchValues) -> Array:
+        products = (reduce(np.multiply, map(env.size, nodes)) for nodes in self._cancelling)
         return reduce(np.maximum, products)
 
-    def gap(self, world: BatchValues) -> Array:
-        """How much room the relation has: negative where it fails, and NaN where it is undefined."""
-        difference = world[self.right] - world[self.left]
+    def gap(self, env: BatchValues) -> Array:
+        """The slack of the relation: negative where it fails, and NaN where it is undefined."""
+        difference = env[self.right] - env[self.left]
         if self.op in ("<=", "<"):
             gap: Array = difference.astype(float, copy=False)
             return gap
-        return size_of(difference) * (-1 if self.op == "=" else 1)
+        return -size_of(difference) if self.op == "=" else size_of(difference)
 
-    def margin(self, world: BatchValues, noise: float | None = None) -> Array:
+    def margin(self, env: BatchValues, noise: float | None = None) -> Array:
         """The gap relative to the scale, once rounding is allowed for. It is negative exactly where it fails."""
-        gap, noise = self.gap(world), noise or world.arithmetic.noise
+        gap, noise = self.gap(env), noise or env.arithmetic.noise
         if self.op == "<=" and (gap >= 0).all() and np.isfinite(gap).all():
             return self.worst(gap * 0)
-        relative = gap / (self.scale(world) + 1e-300) + (-_CLEARLY * noise if self.is_strict else noise)
+        relative = gap / (self.scale(env) + 1e-300) + (-_STRICT_MARGIN * noise if self.is_strict else noise)
         return self.worst(np.where(np.isfinite(relative), relative, -2.0))
 
     def worst(self, values: Array) -> Array:

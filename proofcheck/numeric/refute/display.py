@@ -17,7 +17,7 @@ from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact import witness as w
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.matrices import Matrix, identity, vanishes
-from proofcheck.numeric.exact.reals import ONE, Real, Surd
+from proofcheck.numeric.exact.reals import Real, Surd
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.instances import patterns
@@ -40,9 +40,9 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     reached = {name for term in terms for name in confirmation.exact.rules.reached_from(term)}
     others = [name for statement in confirmation.statements for name in patterns.names(statement)]
     symbols: dict[str, Shown] = {}
-    for name in dict.fromkeys([*own, *(name for name in others if name in reached), *others, *witness.wholes]):
-        if isinstance(name, n.Symbol) and name in witness.wholes:
-            symbols[name.name] = str(witness.wholes[name])
+    for name in dict.fromkeys([*own, *(name for name in others if name in reached), *others, *witness.integers]):
+        if isinstance(name, n.Symbol) and name in witness.integers:
+            symbols[name.name] = str(witness.integers[name])
         elif name in witness.values and (starts := _starts(confirmation, name)) is not None:
             symbols |= {
                 member_name(name, at): writer.shown(confirmation.exact.member(name, at), name.sort) for at in starts
@@ -58,7 +58,8 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     padded = [witness.padded[key] for key in used if key in witness.padded]
     notes = [_how_padded(confirmation, padded)] if padded else []
     if step.context.any_norm and used:
-        notes.append("the norm is " + f"{witness.scale} times " * (witness.scale != 1) + _NORMS[witness.norm])
+        factor = "" if witness.scale == 1 else f"{witness.scale} times "
+        notes.append(f"the norm is {factor}{_NORMS[witness.norm]}")
     if small is not None and any(map(w.varies, (left, right))):
         notes.append(f"it fails for all small enough {writer.small}")
     sort = Sort("", "") if relation is None else relation.lhs.sort
@@ -120,16 +121,20 @@ class Writer:
         return f"≈{mp.nstr(mp.mpf(reals.midpoint(value)), 12)}"
 
     def _small_power(self, power: Fraction) -> str:
-        exponent = f"^{power}" if power.denominator == 1 and power > 0 else f"^({power})"
-        return "" if power == 0 else self.small + exponent * (power != 1)
+        if power == 0:
+            return ""
+        if power == 1:
+            return self.small
+        return f"{self.small}^{power}" if power.denominator == 1 and power > 0 else f"{self.small}^({power})"
 
     def _scaled(self, factor: Real, text: str) -> str:
         if reals.is_zero(factor) or not text:
             return self.number(factor)
         if not isinstance(factor, Fraction):
             return f"({self.number(factor)}) {text}"
-        top = {1: "", -1: "-"}.get(factor.numerator, str(factor.numerator) + " " * (text[:3] in ("max", "min")))
-        return top + text + f"/{factor.denominator}" * (factor.denominator != 1)
+        space = " " if text.startswith(("max", "min")) else ""
+        top = {1: "", -1: "-"}.get(factor.numerator, f"{factor.numerator}{space}") + text
+        return top if factor.denominator == 1 else f"{top}/{factor.denominator}"
 
     def shown(self, value: Matrix, sort: Sort) -> Shown:
         rows = [[self.number(entry) for entry in row] for row in value]
@@ -175,7 +180,8 @@ class Writer:
                 names = ["u"] if len(value.weights) == 1 else list("uvwxyz"[: len(value.weights)])
                 pairs = zip(names, value.weights, value.centres, strict=False)
                 parts = [
-                    self._product(weight, self._bent(value, self._shifted(u, centre))) for u, weight, centre in pairs
+                    self._product(weight, self._piecewise_linear(value, self._shifted(u, centre)))
+                    for u, weight, centre in pairs
                 ]
                 return f"{', '.join(names)} ↦ {_sum([*parts, self._product(value.offset, '')])}"
             case w.Potential():
@@ -195,7 +201,7 @@ class Writer:
         for word, side, slope, knot in zip(("min", "max"), (1, -1), (left, right), ridge.knots.flat, strict=True):
             yield slope - middle, f"{word}({_sum([point, self.number(reals.absolute(knot) * side)])}, 0)"
 
-    def _bent(self, ridge: w.Ridge, point: str) -> str:
+    def _piecewise_linear(self, ridge: w.Ridge, point: str) -> str:
         left, middle, right = ridge.slopes.flat
         # A side whose knot is 0 leaves nothing to the middle slope.
         if (
@@ -204,23 +210,25 @@ class Writer:
             or (middle == left and reals.is_zero(ridge.knots[1, 0]))
         ):
             if left == -right != 0:
-                return _fenced(self._scaled(right, f"|{point}|"))
+                return _bracketed(self._scaled(right, f"|{point}|"))
             if left != right:
-                return _fenced(_sum([self._scaled(left, f"min({point}, 0)"), self._scaled(right, f"max({point}, 0)")]))
+                return _bracketed(
+                    _sum([self._scaled(left, f"min({point}, 0)"), self._scaled(right, f"max({point}, 0)")])
+                )
         parts = [self._scaled(change, text) for change, text in self._kinks(ridge, point)]
-        return _fenced(_sum([self._scaled(middle, _fenced(point)), *parts]))
+        return _bracketed(_sum([self._scaled(middle, _bracketed(point)), *parts]))
 
     def _potential(self, value: w.Potential) -> str:
         ridge = value.gradient
         point, weights = self._shifted("u", ridge.centres[0]), ridge.weights[0]
-        pieces = [(ridge.slopes[1, 0], _fenced(point)), *self._kinks(ridge, point)]
+        pieces = [(ridge.slopes[1, 0], _bracketed(point)), *self._kinks(ridge, point)]
         if len(weights) == 1:
             parts = [self._scaled(factor * weights[0, 0] * reals.HALF, f"{text}^2") for factor, text in pieces]
-            parts.append(self._scaled(ridge.offset[0, 0], _fenced(point)))
+            parts.append(self._scaled(ridge.offset[0, 0], _bracketed(point)))
         else:
             scaled = [weights, *[weights * identity(len(weights))] * 2]
             pairs = zip(pieces, scaled, strict=True)
-            parts = [f"⟨{z}, {self._product(a * f, z)}⟩/2" for (f, z), a in pairs if not vanishes(a * f * ONE)]
+            parts = [f"⟨{z}, {self._product(a * f, z)}⟩/2" for (f, z), a in pairs if not vanishes(a * f)]
             parts += [] if vanishes(ridge.offset) else [f"⟨{self.text(ridge.offset)}, {point}⟩"]
         return _sum([*parts, self.text(value.constant)])
 
@@ -230,6 +238,6 @@ def _sum(parts: Sequence[str]) -> str:
     return kept[0] + "".join(f" - {part[1:]}" if part.startswith("-") else f" + {part}" for part in kept[1:])
 
 
-def _fenced(text: str) -> str:
+def _bracketed(text: str) -> str:
     is_single = re.fullmatch(r"[a-z]|\|[^|]*\||m(ax|in)\([^()]*\)|\([^()]*\)", text)
     return text if is_single else f"({text})"
