@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
 from sympy import Basic
 
@@ -16,15 +16,12 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
-from proofcheck.kernel import make
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import FALSE, Formula, Relation, forall, free_names, having, replaced
-from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, total
+from proofcheck.kernel import theories
+from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
+from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, require, total
 from proofcheck.kernel.theories.asymptotics import within_big_o
-from proofcheck.kernel.theories.powers import invertible
-from proofcheck.kernel.theories.series import converges
-
-_norm = lru_cache(maxsize=1024)(t.norm)  # the lines of a chain share most of their norms
+from proofcheck.kernel.theories.sums import in_range
 
 
 class Unsupported(Exception):
@@ -41,6 +38,11 @@ class Lowered:
     groups: tuple[Poly, ...]  # the vectors and matrices that the author bracketed
     entrywise: tuple[tuple[Poly, Poly], ...]
     target: Poly | None  # of a definition
+
+
+class _Divisor(NamedTuple):
+    value: Poly
+    reciprocal: Poly
 
 
 class Lowering:
@@ -135,7 +137,7 @@ class Lowering:
 
     @contextmanager
     def _bound(self, symbols: Sequence[n.Symbol]) -> Iterator[None]:
-        saved = dict(self._values), len(self._variables), len(self._guards)
+        values, variable_count, guard_count = dict(self._values), len(self._variables), len(self._guards)
         for symbol in symbols:
             text = f"bound {len(self._variables)}"
             self._variables.append(Name(text, "whole" if n.is_whole(symbol) else "varying", _shape(symbol.sort)))
@@ -143,8 +145,8 @@ class Lowering:
         try:
             yield
         finally:
-            self._values = saved[0]
-            del self._variables[saved[1] :], self._guards[saved[2] :]
+            self._values = values
+            del self._variables[variable_count:], self._guards[guard_count:]
 
     def _property(self, statement: Property) -> Formula:
         start = len(self._variables)
@@ -199,7 +201,7 @@ class Lowering:
         return t.norm("any" if self.context.any_norm else "2", p)
 
     def _big_o(self, term: n.Term) -> Poly:
-        bound, shape = self.term(term.args[0]), _shape(term.sort)
+        bound, shape = self.term(term.operand), _shape(term.sort)
         if self._chosen is not None:
             if len(self._variables) > self._outer:
                 raise Unsupported("an O term inside a sum on the right side")
@@ -223,14 +225,14 @@ class Lowering:
         if text:
             self._provided[text] = None
 
-    def _needs_inverse(self, term: n.Term, p: Poly) -> None:
-        if p.shape != SCALAR:
-            return self._needs(invertible(p) if p else FALSE, rf"{term} \text{{ is invertible}}")
-        if not p:
-            return self._needs(FALSE, rf"{term} \ne 0")
-        _, monomial, rest = t.content(p)
-        for factor in (rest, *(Poly.of(atom) for atom, _ in monomial)):
-            self._needs(invertible(factor), rf"{term} \ne 0")
+    def _needs_provisos(self, name: str, arguments: Sequence[object], term: n.Term, operands: Sequence[n.Term]) -> None:
+        """What the kernel's operation asks of its arguments. The term and its operands serve to word that."""
+        for proviso in theories.provisos(name, *arguments):
+            text = f"{term if proviso.operand is None else operands[proviso.operand]} {proviso.says}"
+            for formula in proviso.formulas:
+                self._needs(formula, text)
+            if not proviso.formulas:
+                self._provided[text] = None
 
     def _needs_definitions(self, name: Declared, indices: Sequence[Poly]) -> None:
         """A defined symbol is defined only where its value is."""
@@ -263,35 +265,18 @@ class Lowering:
             if not any(map(is_false, self._guards)):
                 self.term(definition.value)
 
-    def _iterated(self, term: n.Bind) -> Poly:
-        lower = self.term(term.lower)
-        count = None if isinstance(term.upper, n.Infinity) else self.term(term.upper) - lower + 1
-        with self._bound([term.variable]):
-            j = self._variables[-1]
-            self._values[term.variable] = lower + t.apply(j)
-            self._guards.append(Relation(t.apply(j), ">="))
-            self._guards += [] if count is None else [Relation(count - t.apply(j) - 1, ">=")]
-            body = self.term(term.body)
-        if count is None:
-            self._needs(converges(j, body), rf"{term} \text{{ converges}}")
-            return t.series(j, body)
-        return (t.summation if term.operator is ops.SUM else t.product)(j, body, count)
-
     def term(self, term: n.Term) -> Poly:
-        if isinstance(term, n.Bind):
-            return self._iterated(term)
-        if term.operator is ops.BIG_O:
-            return self._big_o(term)
-        if term.operator is ops.DIVIDE:
-            return self.term(term.args[0]) * self._divisor(term.args[1])[1]
-        parts = [self.term(operand) for operand in term.operands]
-        if term.operator in (ops.INNER, ops.MULTIPLY, ops.TRANSPOSE) and len(self._variables) == self._outer:
-            self._groups.update({part: None for part in parts if part.shape != SCALAR})
-        return self._operation(term, parts)
-
-    def _operation(self, term: n.Term, parts: list[Poly]) -> Poly:
-        shape = _shape(term.sort)
         match term:
+            case n.Call(operator=ops.BIG_O):
+                return self._big_o(term)
+            case n.Call(operator=ops.DIVIDE):
+                return self.term(term.operand) * self._divisor(term.divisor).reciprocal
+            case n.Call():
+                operands = [self.term(operand) for operand in term.operands]
+                self._note_hints(term.operator, operands)
+                return self._made(term.operator.name, [*term.operator.labels, *operands], term)
+            case n.Bind():
+                return self._binder(term)
             case n.Number():
                 return Poly.of(term.value)
             case n.Symbol() if term in self._values:
@@ -300,66 +285,71 @@ class Lowering:
                 self._needs_definitions(term, ())
                 return t.apply(self.name(term))
             case n.Apply():
-                self._needs_definitions(term.head, parts[: term.head.indices])
-                return t.apply(self.name(term.head), *parts)
+                operands = [self.term(operand) for operand in term.operands]
+                self._needs_definitions(term.head, operands[: term.head.indices])
+                return t.apply(self.name(term.head), *operands)
             case n.Dimension():
                 return t.dimension(term.key)
             case n.Identity():
-                return t.identity(shape)
-            case n.Zero() | n.Call(operator=ops.ADD):
-                return total(shape, parts)
-            case n.Call(operator=ops.NEGATE):
-                return -parts[0]
-            case n.Call(operator=ops.MULTIPLY):
-                return t.multiply(parts)
-            case n.Call(operator=ops.POWER):
-                return self._power(term, *parts)
-            case n.Call(operator=ops.TRANSPOSE):
-                return parts[0].T
-            case n.Call() if term.norm_kind is not None:
-                return _norm(term.norm_kind or "2", parts[0])
-            case n.Call(operator=ops.INNER):
-                return parts[0].T * parts[1]
-            case n.Call(operator=ops.ABS):
-                return t.absolute(parts[0])
-            case n.Call(operator=ops.SQRT | ops.LOG):
-                is_root = term.operator is ops.SQRT
-                self._needs(
-                    Relation(parts[0], ">=" if is_root else ">"),
-                    str(term.operand >= 0 if is_root else term.operand > 0),
-                )
-                return make(term.operator.name, parts[0])
-            case n.Call(operator=ops.MAX | ops.MIN):
-                sign = 1 if term.operator is ops.MAX else -1
-                return reduce(lambda a, b: (a + b + t.absolute(a - b) * sign) * Fraction(1, 2), parts)
-            case n.Call(operator=ops.HADAMARD):
-                self._entrywise.append((parts[0], parts[1]))
-                return t.hadamard(*parts)
-            case n.Call():
-                return make(term.operator.name, *parts)
+                return t.identity(_shape(term.sort))
+            case n.Zero():
+                return Poly(_shape(term.sort))
         raise Unsupported(f"the kernel has no {type(term).__name__}")
 
-    def _divisor(self, term: n.Term) -> tuple[Poly, Poly]:
-        """A value and its reciprocal: factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
-        exponent = term.args[1] if term.operator is ops.POWER else None
-        if isinstance(exponent, n.Number) and n.is_whole(exponent) and exponent.value:
-            p, reciprocal = (t.power(base, self.term(exponent)) for base in self._divisor(term.args[0]))
-        elif term.operator is ops.MULTIPLY and all(factor.sort.is_scalar for factor in term.args):
-            p, reciprocal = map(t.multiply, zip(*map(self._divisor, term.args), strict=True))
-        else:
-            reciprocal = t.inverse(p := self.term(term))
-        self._needs_inverse(term, p)
-        return p, reciprocal
+    def _made(self, name: str, arguments: Sequence[Any], term: n.Term) -> Poly:
+        """Only the name crosses from the table to the kernel, which has its own shapes, meaning and provisos."""
+        made = theories.make(name, *arguments)
+        require(made.shape == term.sort, f"the table and the kernel disagree on the shape of {name}")
+        self._needs_provisos(name, arguments, term, term.operands)
+        return made
 
-    def _power(self, term: n.Term, base: Poly, exponent: Poly) -> Poly:
-        value = exponent.constant
-        if value is not None and value < 0:
-            self._needs_inverse(term.args[0], base)
-        if isinstance(value, Fraction):
-            self._needs(Relation(base, ">="), str(term.args[0] >= 0))
-        if value is None and not t.is_whole(exponent) and base.constant is None:
-            self._provided[rf"{term} \text{{ is a real number}}"] = None
-        return t.power(base, exponent)
+    def _binder(self, term: n.Bind) -> Poly:
+        if term.variable.is_whole and len(term.limits) == 2:
+            return self._over_range(term)
+        if term.variable.is_whole or term.limits:
+            # The body's provisos would be assumed at values that the variable does not take.
+            raise Unsupported(f"the range of {term.variable} is not known")
+        with self._bound([term.variable]):
+            arguments = self._variables[-1], self.term(term.body)
+        return self._made(term.operator.name, arguments, term)
+
+    def _over_range(self, term: n.Bind) -> Poly:
+        """The kernel counts from 0 and takes the number of terms. To it, a sum with no end is another operation."""
+        if term.upper.is_infinity and term.operator is not ops.SUM:
+            raise Unsupported(f"the kernel has no infinite {term.operator.name}")
+        lower = self.term(term.lower)
+        count = None if term.upper.is_infinity else self.term(term.upper) - lower + 1
+        with self._bound([term.variable]):
+            j = self._variables[-1]
+            self._values[term.variable] = lower + t.apply(j)
+            self._guards += in_range(j, count)
+            body = self.term(term.body)
+        if count is None:
+            return self._made("series", (j, body), term)
+        return self._made(term.operator.name, (j, body, count), term)
+
+    def _divisor(self, term: n.Term) -> _Divisor:
+        """Inverted factor by factor, so that 1/((1 - q)(1 + q)) shares its atoms with 1/(1 - q)."""
+        if term.operator is ops.POWER and _is_positive_integer(term.exponent):
+            value, reciprocal = (t.power(base, self.term(term.exponent)) for base in self._divisor(term.operand))
+        elif term.operator is ops.MULTIPLY and all(factor.sort.is_scalar for factor in term.operands):
+            value, reciprocal = map(t.multiply, zip(*map(self._divisor, term.operands), strict=True))
+        else:
+            value = self.term(term)
+            reciprocal = t.inverse(value)
+        self._needs_provisos("inverse", [value], term, [term])
+        return _Divisor(value, reciprocal)
+
+    def _note_hints(self, operator: ops.Operator, operands: Sequence[Poly]) -> None:
+        if operator in (ops.INNER, ops.MULTIPLY, ops.TRANSPOSE) and len(self._variables) == self._outer:
+            self._groups.update({operand: None for operand in operands if operand.shape != SCALAR})
+        if operator is ops.HADAMARD:
+            left, right = operands
+            self._entrywise.append((left, right))
+
+
+def _is_positive_integer(term: n.Term) -> bool:
+    return isinstance(term, n.Number) and term.is_whole and term.value > 0
 
 
 def is_false(formula: Formula) -> bool:

@@ -40,8 +40,8 @@ def binder(
 def bind(over: Operation[...], variable: Name, body: Poly, *rest: Relation | Poly) -> Poly:
     """A binder's term, of the body's shape. `rest` is the guard, in which the variable is bound, and then the operands.
 
-    Out of a homogeneous binder comes a constant scalar factor of the whole body. A linear one also splits over the
-    body's terms, and lets out the constant matrices at either end of each.
+    Out of a homogeneous binder comes a constant scalar factor of the whole body, of either sign. A linear one also
+    splits over the body's terms, and lets out the constant matrices at either end of each.
     """
     require_bindable(variable)
     if over.linearity == "linear":

@@ -34,6 +34,11 @@ class Operator:
     def key(self) -> str:
         return f"{self.name} {self.norm}" if self.norm else self.name
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What the kernel takes before the operands: a norm's kind."""
+        return () if self.norm is None else (self.norm or "2",)
+
 
 @dataclass(frozen=True, eq=False)
 class Binder:

@@ -10,6 +10,7 @@ from proofcheck.kernel import algebra, polynomials
 from proofcheck.kernel.laws import Proviso, Schema
 from proofcheck.kernel.polynomials import Operation, Poly, Rejected, require
 from proofcheck.kernel.theories import (
+    arithmetic,
     asymptotics,
     entrywise,
     exponentials,
@@ -22,6 +23,7 @@ from proofcheck.kernel.theories import (
 )
 
 THEORIES = (
+    arithmetic,
     order,
     powers,
     exponentials,

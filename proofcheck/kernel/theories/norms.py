@@ -1,5 +1,7 @@
-"""Norms and absolute values."""
+"""Norms and absolute values, and the larger and the smaller of two numbers."""
 
+from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -42,6 +44,16 @@ def _magnitude(atom: Atom) -> Poly:
 @operation("abs")
 def absolute(p: Poly) -> Poly:
     return norm("2", scalar(p))
+
+
+@operation("max")
+def maximum(first: Poly, *rest: Poly) -> Poly:
+    return reduce(lambda a, b: (a + b + absolute(a - b)) * Fraction(1, 2), rest, scalar(first))
+
+
+@operation("min")
+def minimum(first: Poly, *rest: Poly) -> Poly:
+    return reduce(lambda a, b: (a + b - absolute(a - b)) * Fraction(1, 2), rest, scalar(first))
 
 
 @axiom()

@@ -18,10 +18,15 @@ def require_index(j: Name) -> None:
     require(j.kind == "whole", "a sum or product runs over a whole variable")
 
 
+def in_range(j: Name, count: Poly | None) -> tuple[Relation, ...]:
+    """0 ≤ j < count, for a whole j. A series has no count."""
+    return non_negative(apply(j)) if count is None else non_negative(apply(j), count - apply(j) - 1)
+
+
 def each_term(j: Name, count: Poly | None, claim: Relation) -> Formula:
     """The claim holds for every whole j with 0 ≤ j < count."""
     require(j.kind == "whole" and (count is None or (is_whole(count) and j not in count.free)), "wrong limits")
-    return forall([j], non_negative(apply(j), *([] if count is None else [count - apply(j) - 1])), claim)
+    return forall([j], in_range(j, count), claim)
 
 
 def _written_out(j: Name, body: Poly, count: Poly) -> list[Poly] | None:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy
+from typing import Any
 
+from proofcheck import operators as ops
 from proofcheck.certify.lowering import Lowering, is_false
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name as Declared
@@ -42,10 +44,12 @@ class _Collector(Lowering):
             condition = FALSE
         self.provisos.setdefault(forall(self._variables, self._guards, condition), text)
 
-    def _power(self, term: n.Term, base: Poly, exponent: Poly) -> Poly:
-        if exponent.constant is None and (base.constant is None or base.constant <= 0):
-            self._needs(having(REAL_POWER, (), (base, exponent)), rf"{term} \text{{ exists}}")
-        return super()._power(term, base, exponent)
+    def _made(self, name: str, arguments: Sequence[Any], term: n.Term) -> Poly:
+        if term.operator is ops.POWER:
+            base, exponent = arguments
+            if exponent.constant is None and (base.constant is None or base.constant <= 0):
+                self._needs(having(REAL_POWER, (), (base, exponent)), rf"{term} \text{{ exists}}")
+        return super()._made(name, arguments, term)
 
     def _needs_definitions(self, name: Declared, indices: Sequence[Poly]) -> None:
         if name not in self.context.definitions:

@@ -13,7 +13,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Term
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Shape, Term
 from proofcheck.operators.sorts import Sort
 
 
@@ -30,18 +30,21 @@ class ToClaims:
                 if all(name in names for name in p.free):
                     self._spelled.setdefault(p, part)
                 if isinstance(part, n.Symbol | n.Apply) and not n.is_whole(part):
-                    self._ranks.setdefault(next(p.atoms()).args[0], len(self._ranks))
+                    self._ranks.setdefault(next(p.atoms()).name, len(self._ranks))
 
     def term(self, p: Poly) -> n.Term:
         if p in self._spelled:
             return self._spelled[p]
         if not p:
             return n.fit(n.as_term(0), Sort(*p.shape))
-        return added([self._product(p.shape, term, c) for term, c in self._in_order(p)])
+        terms = self._ranked(p)
+        opening = next((term for term in terms if p.terms[term] > 0), terms[0])
+        terms.remove(opening)
+        return added([self._product(p.shape, term, p.terms[term]) for term in (opening, *terms)])
 
     def oriented(self, p: Poly) -> tuple[int, n.Term]:
         """p as a sign and a term that does not open with a minus."""
-        is_flipped = p not in self._spelled and (-p in self._spelled or min(p.terms.items(), key=self._rank)[1] < 0)
+        is_flipped = p not in self._spelled and (-p in self._spelled or p.terms[self._ranked(p)[0]] < 0)
         return (-1, self.term(-p)) if is_flipped else (1, self.term(p))
 
     def norm(self, kind: str, inside: n.Term) -> n.Term:
@@ -49,41 +52,44 @@ class ToClaims:
             return n.Call(ops.ABS, inside)
         return n.norm(inside, cast(ops.NormKind, "" if kind == "2" and not self._context.any_norm else kind))
 
-    def _in_order(self, p: Poly) -> list[tuple[Term, Rational]]:
-        terms = sorted(p.terms.items(), key=self._rank)
-        opening = next((item for item in terms if item[1] > 0), terms[0])
-        return [opening, *(item for item in terms if item is not opening)]
+    def _ranked(self, p: Poly) -> list[Term]:
+        return sorted(p.terms, key=lambda term: self._rank(Poly(p.shape, [(term, 1)]).free))
 
-    def _rank(self, item: tuple[Term, Rational]) -> tuple[bool, list[int]]:
-        (monomial, word), _ = item
-        names = {name for atom in (*(atom for atom, _ in monomial), *word) for name in atom.free}
+    def _rank(self, names: frozenset[Name]) -> tuple[bool, list[int]]:
+        """Constants come last, and the rest in the order in which the author first wrote their names."""
         return not names, sorted(self._ranks.get(name, len(self._ranks)) for name in names if name.kind != "whole")
 
-    def _product(self, shape: tuple[str, str], term: Term, c: Rational) -> tuple[Rational, list[n.Term]]:
-        monomial = sorted(term[0], key=lambda item: (item[0].op != "apply", self._rank((((item,), ()), 1))))
-        scalars = [self._atom(atom) if power == 1 else self._atom(atom) ** power for atom, power in monomial]
-        letters = [self._atom(letter) for letter in term[1]]
-        return c, scalars + (letters or [n.Identity(shape[0])] * (shape != SCALAR))
+    def _product(self, shape: Shape, term: Term, c: Rational) -> tuple[Rational, list[n.Term]]:
+        monomial, word = term
+        powers = dict(monomial)
+        scalars = sorted(powers, key=lambda atom: (atom.op != "apply", self._rank(atom.free)))
+        factors = [self._atom(atom) if powers[atom] == 1 else self._atom(atom) ** powers[atom] for atom in scalars]
+        factors += map(self._atom, word)
+        if not word and shape != SCALAR:
+            factors.append(n.Identity(Sort(*shape).rows))
+        return c, factors
 
     def _atom(self, atom: Atom) -> n.Term:
-        op, args = atom.op, atom.args
+        """An operation goes back to the table's operator of that name, unless the normal form has its own shape."""
         if Poly.of(atom) in self._spelled:
             return self._spelled[Poly.of(atom)]
-        if op == "apply" and isinstance(declared := self._names.get(args[0]), n.Symbol | n.Head):
-            return declared if isinstance(declared, n.Symbol) else n.Apply(declared, *map(self.term, args[1:]))
-        if op == "norm":
-            return self.norm(args[0], self.oriented(args[1])[1])
-        if op == "transpose":
-            return self._atom(args[0]).T
-        if op == "dot":
-            return n.Call(
-                ops.INNER, self._atom(args[0].transposed), multiplied([self._atom(letter) for letter in args[1:]])
-            )
-        if op == "inverse":
-            return n.Call(ops.DIVIDE, 1, self.term(args[0])) if atom.shape == SCALAR else self.term(args[0]) ** -1
-        if isinstance(operator := ops.BY_KEY.get(op), ops.Operator):
-            return n.Call(operator, *map(self.term, args))
-        raise Unsupported(f"there is no way to write this {op}")
+        match atom.op:
+            case "apply" if isinstance(declared := self._names.get(atom.name), n.Symbol | n.Head):
+                return declared if isinstance(declared, n.Symbol) else n.Apply(declared, *map(self.term, atom.operands))
+            case "norm":
+                _, inside = self.oriented(atom.operand)
+                return self.norm(atom.kind, inside)
+            case "transpose":
+                return self._atom(atom.transposed).T
+            case "dot":
+                row, *rest = atom.letters
+                return n.Call(ops.INNER, self._atom(row.transposed), multiplied(list(map(self._atom, rest))))
+            case "inverse":
+                inverted = self.term(atom.operand)
+                return n.Call(ops.DIVIDE, 1, inverted) if atom.shape == SCALAR else inverted**-1
+        if isinstance(operator := ops.BY_KEY.get(atom.op), ops.Operator):
+            return n.Call(operator, *map(self.term, atom.operands))
+        raise Unsupported(f"there is no way to write this {atom.op}")
 
 
 def multiplied(factors: Sequence[n.Term]) -> n.Term:
@@ -94,6 +100,6 @@ def added(parts: Sequence[tuple[Rational, Sequence[n.Term]]]) -> n.Term:
     """The sum of products, each with its coefficient."""
     terms = []
     for c, factors in parts:
-        size = multiplied([n.as_term(abs(Fraction(c)))] * (abs(c) != 1 or not factors) + list(factors))
+        size = multiplied(factors if factors and abs(c) == 1 else [n.as_term(abs(Fraction(c))), *factors])
         terms.append(-size if c < 0 else size)
     return n.added(terms)
