@@ -21,7 +21,7 @@ from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instance import Drawn, Instance, Pinned, find_name
 from proofcheck.numeric.instances.integers import TooLarge
-from proofcheck.numeric.instances.settings import NORMS, Draw, Setting
+from proofcheck.numeric.instances.settings import NORMS, Setting
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.numeric.refute.refuting import names_around
@@ -103,16 +103,16 @@ def _instances(
 ) -> Instance:
     """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
     problem = draw(st.sampled_from(problems))
-    requests = (st.integers(1, max_dimension), st.integers(0, _LARGEST_SIZE), st.integers(0, len(NORMS) - 1))
-    request = draw(st.builds(Draw, *requests, st.integers(0, _SEEDS - 1)))
+    dimension, size = draw(st.integers(1, max_dimension)), draw(st.integers(0, _LARGEST_SIZE))
+    norm, seed = draw(st.integers(0, len(NORMS) - 1)), draw(st.integers(0, _SEEDS - 1))
     # Equally many choices for all settings, or shrinking would prefer those that need fewer.
     rank = draw(st.integers(0, _LANES - 1))
     edits = [draw(st.integers(0, 8 * len(_EDITS))) for _ in range(_EDITED_NAMES)]
-    if (setting := problem.setting(request)) is None:
+    if (setting := problem.setting(problem.space.variant(dimension, size, norm, seed))) is None:
         reject()
     with np.errstate(all="ignore"):
         try:
-            batch, lanes = _screened(problem, setting, request.seed)
+            batch, lanes = _screened(problem, setting, seed)
         except TooLarge as limit:
             raise ProofcheckError(f"no instance can be drawn, because {limit}") from None
         if not lanes:
@@ -125,7 +125,7 @@ def _instances(
             chosen = batch.trial.run(row[None])
         if not chosen.is_valid.all():
             reject()
-        return Drawn(chosen, names, request.seed)
+        return Drawn(chosen, names, seed)
 
 
 @lru_cache(maxsize=32)

@@ -20,7 +20,7 @@ LANES, SECONDS, EXAMPLES = 2000, 2, 30
 def batched(n):
     (step,) = read_text(ONE_LAYER).steps
     problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
-    setting = problem.setting(Draw(n, 1))
+    setting = problem.setting(Draw((n,), (1,)))
     start, count = time.process_time(), 0
     for seed in itertools.count():
         count += int(problem.batch(setting, seed, LANES).is_nontrivial.sum())

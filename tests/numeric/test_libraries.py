@@ -5,12 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import highspy
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from proofcheck.numeric import examine
 from proofcheck.numeric.floating.lapack import decomposed
-from proofcheck.numeric.instances import settings as draws
 from proofcheck.prove.linear.programs import Column, FloatProgram
 from proofcheck.testing import read_step
 
@@ -33,18 +30,6 @@ def our_program():
 def test_highs_serves_the_user_and_the_prover_in_either_order(programs):
     with ThreadPoolExecutor(1) as thread:  # in which HiGHS has not run yet
         assert thread.submit(lambda: [program() for program in programs * 2]).result() == [True] * 4
-
-
-def test_the_draws_are_the_same_inside_a_hypothesis_test():
-    inside = []
-
-    @settings(max_examples=1, deadline=None, database=None)
-    @given(st.booleans())
-    def users_test(_):
-        inside.append(draws._hypothesis_bits.__wrapped__(7))
-
-    users_test()
-    assert inside == [draws._hypothesis_bits.__wrapped__(7)]
 
 
 def test_one_failure_of_lapack_spoils_one_lane():

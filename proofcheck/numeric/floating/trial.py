@@ -74,7 +74,7 @@ class Goal:
         )
 
 
-@dataclass
+@dataclass(eq=False)
 class Batch:
     trial: Trial
     env: BatchValues
@@ -95,11 +95,15 @@ class Batch:
     @cached_property
     def is_nontrivial(self) -> Array:
         """The valid lanes in which some vector or matrix of the step is not 0."""
-        sizes = [self.at_least_epsilon(self.env.size(node))[:, 0, 0] > 0 for node in self.trial.data]
+        sizes = [self.at_smallest_epsilon(self.env.size(node))[:, 0, 0] > 0 for node in self.trial.data]
         counted: Array = self.is_valid & (reduce(np.logical_or, sizes) if sizes else True)
         return counted
 
-    def at_least_epsilon(self, values: Array) -> Array:
+    @property
+    def instances(self) -> int:
+        return int(self.is_nontrivial.sum())
+
+    def at_smallest_epsilon(self, values: Array) -> Array:
         epsilons = self.trial.model.epsilons
         return np.broadcast_to(values, (len(self.violation) * epsilons, *values.shape[1:]))[epsilons - 1 :: epsilons]
 
@@ -108,7 +112,9 @@ class Batch:
         """A row for each lane, from which `Trial.run` builds the same instance."""
         lanes = len(self.violation)
         columns = [
-            self.raw(unknown) if unknown.order or unknown.part == "order" else self.at_least_epsilon(self.env[unknown])
+            self.raw(unknown)
+            if unknown.order or unknown.part == "order"
+            else self.at_smallest_epsilon(self.env[unknown])
             for unknown in self.trial.columns
         ]
         return np.concatenate([np.zeros((lanes, 0)), *(column.reshape(lanes, -1) for column in columns)], axis=1)

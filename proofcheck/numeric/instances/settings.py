@@ -1,17 +1,13 @@
-"""The discrete part of an instance: dimensions, integers, indices and the norm. Hypothesis draws it."""
+"""The discrete part of an instance: dimensions, integers, indices and the norm."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import cycle
-
-import hypothesis
-from hypothesis import strategies as st
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -24,20 +20,34 @@ from proofcheck.numeric.instances.padding import (
     PaddingAnalysis,
 )
 
-MAX_DIMENSIONS = 8
+MAX_DIMENSION = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
 NORMS = (("2", Fraction(1)), ("inf", Fraction(1)), ("1", Fraction(1)), ("2", Fraction(2)), ("2", Fraction(1, 2)))
-_ROUNDS, _BITS = 3, 7
 
 
 @dataclass(frozen=True)
 class Draw:
-    """Wishes, which `choose` meets as nearly as the hypotheses allow."""
+    """Requested sizes. `Space.choose` finds nearby ones that satisfy the hypotheses."""
 
-    dimension: int
-    size: int  # of integers and indices
-    norm: int = 0
-    seed: int = 0  # 0 gives every dimension, and every integer, the same wish
+    dimensions: tuple[int, ...] = (1,)  # for those that the step depends on, in turn; a short tuple is repeated
+    integers: tuple[int, ...] = (0,)  # likewise, for integers and indices
+    norm: int = 0  # a position in NORMS
+    unrelated: int = 1  # for the dimensions that the step does not depend on
+    first: int = 0  # which of the step's dimensions takes the first size
+    may_repeat: bool = True  # if not, vectors in a padded dimension end in zeros
+
+    def predecessors(self) -> Iterator[Draw]:
+        """The draws in which one size, or the norm, is one step simpler."""
+        for i, size in enumerate(self.dimensions):
+            if size > 1:
+                yield replace(self, dimensions=(*self.dimensions[:i], size - 1, *self.dimensions[i + 1 :]))
+        for i, value in enumerate(self.integers):
+            for simpler in (value + 1, -value) if value < 0 else (value - 1,) if value else ():
+                yield replace(self, integers=(*self.integers[:i], simpler, *self.integers[i + 1 :]))
+        if self.norm:
+            yield replace(self, norm=self.norm - 1)
+        if self.unrelated > 1:
+            yield replace(self, unrelated=self.unrelated - 1)
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,10 @@ class Setting:
     def integers(self) -> dict[n.Term, int]:
         return dict(self.numbers)
 
+    @property
+    def largest_size(self) -> int:
+        return max(self.dimensions.values(), default=1)
+
     def only(self, keys: Iterable[str], names: Iterable[object]) -> Setting:
         sizes = tuple((key, self.dimensions[key]) for key in keys)
         numbers = tuple(
@@ -73,80 +87,67 @@ class Setting:
         return Setting(sizes, numbers, self.norm, self.scale, paddings)
 
 
-def drawn(seed: int) -> Iterator[Draw]:
-    """Draws without end, in rounds that each go through the dimensions."""
-    for number, bits in enumerate(cycle(_hypothesis_bits(seed))):
-        size, rest = bits % 4 + bits // 4 % 2, bits // 8
-        yield Draw(number % MAX_DIMENSIONS + 1, size, rest % len(NORMS), (seed * 1000 + number) * 17 + rest + 1)
-
-
-@lru_cache(maxsize=8)
-def _hypothesis_bits(seed: int) -> list[int]:
-    if not hypothesis.currently_in_test_context():
-        return _run_hypothesis(seed)
-    # Inside the user's own test. Hypothesis refuses to nest runs, and keeps its state for each thread.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(_run_hypothesis, seed).result()
-
-
-def _run_hypothesis(seed: int) -> list[int]:
-    """A number for each draw, from a seeded run. One example is one round, since examples cost time."""
-    found: list[int] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=_ROUNDS + 1,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    # Only booleans. To draw an integer, Hypothesis reads constants from whichever modules happen to be loaded, and
-    # caches them in the working directory.
-    @hypothesis.given(st.tuples(*[st.booleans()] * (_BITS * MAX_DIMENSIONS)))
-    def collect(bits: tuple[bool, ...]) -> None:
-        if any(bits):  # the first example is always the plainest
-            found.extend(sum(bits[at + i] << i for i in range(_BITS)) for at in range(0, len(bits), _BITS))
-
-    collect()
-    return found
-
-
 @dataclass(frozen=True, eq=False)
 class Space:
     """The settings that a step admits."""
 
-    keys: tuple[str, ...]
-    numbers: tuple[n.Symbol, ...]
+    keys: tuple[str, ...]  # of the dimensions
+    numbers: tuple[n.Symbol, ...]  # integers and indices
     relations: tuple[n.Relation, ...]
-    relevant: frozenset[object]  # the numbers that the step depends on; others stay small
+    used: frozenset[object]  # the keys and numbers in the step, and in the hypotheses that share its real values
     any_norm: bool
     pinned: Mapping[str, int]
-    padding_analysis: Callable[[str], PaddingAnalysis]  # for padding a dimension
+    padding_analysis: Callable[[str], PaddingAnalysis]  # by key
+
+    @cached_property
+    def related_keys(self) -> list[str]:
+        """Those that are used, and those that a relation such as k ≤ n ties to another name."""
+        checks = (check for checks in self._checks.values() for check in checks)
+        tied = {_slot(name) for _, names in checks if len(names) > 1 for name in names}
+        return [key for key in self.keys if key in self.used or key in tied]
+
+    @cached_property
+    def related_numbers(self) -> list[n.Symbol]:
+        return [number for number in self.numbers if number in self.used]
+
+    def in_full(self, draw: Draw) -> Draw:
+        """The same request, with one entry for each name, and the simplest value wherever it has no effect."""
+        count = len(self.related_keys)
+        dimensions = (draw.dimensions[(i - draw.first) % count % len(draw.dimensions)] for i in range(count))
+        integers = (
+            0 if number not in self.used else value if number in self._signed else abs(value)
+            for number, value in zip(self.numbers, cycle(draw.integers))
+        )
+        norm, unrelated = draw.norm if self.any_norm else 0, draw.unrelated if count < len(self.keys) else 1
+        return Draw(tuple(dimensions), tuple(integers), norm, unrelated, may_repeat=draw.may_repeat)
+
+    def variant(self, dimension: int, size: int, norm: int = 0, number: int = 0) -> Draw:
+        """Variant 0 has these sizes throughout. In the others one dimension has its size, and the rest may be less."""
+        rng, count = random.Random(number), len(self.related_keys)
+        most = max(dimension - 1, 1) if number <= count else dimension
+        dimensions = [rng.randint(1, most) if number and i != number % count else dimension for i in range(count)]
+        integers = []
+        for name in self.numbers:
+            is_varied = number and len(self.related_numbers) > 1 and rng.random() < 0.5
+            value = rng.randint(0, size) if is_varied and name in self.used else size
+            integers.append(-value if name in self._signed and rng.random() < 0.5 else value)
+        return self.in_full(Draw(tuple(dimensions), tuple(integers), norm, unrelated=dimension))
 
     def choose(self, draw: Draw) -> Setting | None:
-        rng = random.Random(draw.seed)
-        requests: dict[str | n.Symbol, int] = {}
-        main = self.keys[draw.seed % len(self.keys)] if self.keys else None
-        for key in self.keys:
-            most = max(draw.dimension - (draw.seed <= len(self.keys)), 1)
-            requests[key] = rng.randint(1, most) if draw.seed and key != main else draw.dimension
-        for number in self.numbers:
-            is_varied = draw.seed and len(self.relevant) > 1 and rng.random() < 0.5
-            requests[number] = (rng.randint(0, draw.size) if is_varied else draw.size) if number in self.relevant else 0
-            if number in self._signed and rng.random() < 0.5:
-                requests[number] = -requests[number]
+        draw = self.in_full(draw)
+        requests: dict[str | n.Symbol, int] = dict.fromkeys(self.keys, draw.unrelated)
+        requests.update(zip(self.related_keys, draw.dimensions, strict=True))
+        requests.update(zip(self.numbers, draw.integers, strict=True))
         for extra in (0, 1, 2, 4, 8, *self._constants):
             if (values := self._assign(requests, extra)) is not None:
                 large = [key for key in self.keys if self._is_padded(key, values[key], requests[key])]
                 listed = {key: min(requests[key] + 1, LARGEST_UNPADDED) for key in large}
+                repeating = [key for key in large if draw.may_repeat and self.padding_analysis(key).repeats]
                 return Setting(
                     tuple((key, listed.get(key, values[key])) for key in self.keys),
                     tuple((number, values[number]) for number in self.numbers),
-                    *NORMS[draw.norm if self.any_norm else 0],
-                    tuple((key, Padding(values[key], self.padding_analysis(key).repeats)) for key in large),
+                    *NORMS[draw.norm],
+                    tuple((key, Padding(values[key], key in repeating)) for key in large),
                 )
         return None
 

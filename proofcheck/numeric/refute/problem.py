@@ -21,6 +21,7 @@ from proofcheck.numeric.instances.settings import Draw, Setting, Space
 from proofcheck.numeric.instances.theory import Partition, Theory, keys_of
 
 _GOOD_YIELD = 0.4
+SMALL_DRAW = Draw(integers=(1,))
 
 
 @dataclass(frozen=True)
@@ -155,11 +156,12 @@ class SamplingProblem:
         terms = [*self._terms, *(side for bound in self._ranges for side in bound.operands)]
         names = [name for term in terms for name in n.names_in(term) if isinstance(name, n.Symbol)]
         integers, indices = [name for name in names if name.role == "integer"], partition.context.indices_among(names)
+        keys = self.keys | keys_of(part for term in terms for part in n.walk(term))
         return Space(
-            tuple(self.keys | partition.keys | keys_of(part for term in terms for part in n.walk(term))),
+            tuple(self.keys | partition.keys | keys),
             tuple(dict.fromkeys([*partition.integers, *integers, *indices])),
             (*partition.integer_relations, *filter(is_about_integers, given)),
-            frozenset([*integers, *indices, *self.theory.integers]),
+            frozenset([*keys, *integers, *indices, *self.theory.integers]),
             partition.context.any_norm or any(p.norm_kind == "any" for t in terms for p in n.walk(t)),
             self.pinned,
             cache(self._padding_analysis),
@@ -172,21 +174,29 @@ class SamplingProblem:
 
     def why_not_padded(self) -> str:
         """Empty unless a dimension needs padding and cannot have it."""
-        if self.space.choose(Draw(1, 1)):
+        if self.space.choose(SMALL_DRAW):
             return ""
-        setting = replace(self.space, padding_analysis=lambda _: padding.PaddingAnalysis()).choose(Draw(1, 1))
+        setting = replace(self.space, padding_analysis=lambda _: padding.PaddingAnalysis()).choose(SMALL_DRAW)
         for key, (size, _) in setting.paddings if setting else ():
             if obstacle := self.space.padding_analysis(key).obstacle:
                 return f"dimension {size} is above {padding.LARGEST_UNPADDED}, and {obstacle} rules out padding to it"
         return ""
 
-    def setting(self, draw: Draw) -> Setting | None:
-        """A setting near the draw in which the hypotheses that do not bear on the step can be met too."""
-        setting = self.space.choose(draw)
-        if setting is None or len(self.groups) == len(self.partition.groups):
-            return setting
+    def admits(self, setting: Setting) -> bool:
+        """Whether the hypotheses that do not bear on the step can be met too."""
+        if len(self.groups) == len(self.partition.groups):
+            return True
         common = setting.only(self.partition.keys, self.partition.integers)
-        return setting if _groups_without_instance(self.partition, common) <= self.groups else None
+        return _groups_without_instance(self.partition, common) <= self.groups
+
+    def setting(self, draw: Draw) -> Setting | None:
+        """One near the draw that it admits."""
+        setting = self.space.choose(draw)
+        return setting if setting and self.admits(setting) else None
+
+    def cheapest_setting(self, draw: Draw) -> Setting | None:
+        """The same, with size 1 for the dimensions that the step does not depend on, if their hypotheses allow."""
+        return self.setting(replace(draw, unrelated=1)) or self.setting(draw)
 
     def batch(self, setting: Setting, seed: int, lanes: int, ordering: int = 0) -> Batch:
         theory, own = self.theory, _own_setting(self.theory, setting)

@@ -8,12 +8,10 @@ import numpy as np
 
 from proofcheck.claims.steps import Step
 from proofcheck.numeric.instances.integers import TooLarge
-from proofcheck.numeric.instances.settings import Draw
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 
-_FIRST = (Draw(2, 2),)
-_MORE = (Draw(1, 1), Draw(1, 0), Draw(3, 3, norm=1), Draw(2, 4, norm=2, seed=5))
+_VARIANTS = ((2, 2), (1, 1), (1, 0), (3, 3, 1), (2, 4, 2, 5))  # arguments of `Space.variant`
 _LANES = 96
 
 
@@ -22,8 +20,8 @@ def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float 
     problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
     slacks = []
     with np.errstate(all="ignore"), suppress(TooLarge, RecursionError):
-        for draw in _FIRST + _MORE:
-            if setting := problem.setting(draw):
+        for variant in _VARIANTS:
+            if setting := problem.cheapest_setting(problem.space.variant(*variant)):
                 batch = problem.batch(setting, seed, _LANES)
                 relative, slack = np.abs(batch.judgement.relative), np.abs(batch.judgement.slack)
                 if (batch.breaks & (relative >= 1e-7) & (slack >= 1e-12)).any():
