@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from proofcheck.numeric import examine
-from proofcheck.numeric.floating.lapack import decomposed
+from proofcheck.numeric.floating import lapack
+from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.prove.linear.programs import Column, FloatProgram
 from proofcheck.testing import read_step
 
@@ -32,9 +33,45 @@ def test_highs_serves_the_user_and_the_prover_in_either_order(programs):
         assert thread.submit(lambda: [program() for program in programs * 2]).result() == [True] * 4
 
 
-def test_one_failure_of_lapack_spoils_one_lane():
-    inverses = decomposed(np.linalg.inv, np.stack([2 * np.eye(2), np.zeros((2, 2))]))
-    assert (inverses[0] == np.eye(2) / 2).all() and np.isnan(inverses[1]).all()
+ROUTINES = {
+    "inv": lapack.inverse,
+    "pinv": lambda matrices: lapack.pseudo_inverse(matrices, 1e-7),
+    "eigvalsh": lapack.eigenvalues,
+    "eigh": lambda matrices: np.concatenate(lapack.eigensystem(matrices), axis=-2),
+    "svd": lapack.nearest_orthogonal,
+}
+
+
+@pytest.mark.parametrize("entry", [np.nan, np.inf, -1e200, 13])
+@pytest.mark.parametrize("routine", ROUTINES)
+def test_a_matrix_that_lapack_cannot_take_spoils_only_its_own_lane(routine, entry, monkeypatch):
+    good, original = np.array([[2.0, 1], [1, 3]]), getattr(np.linalg, routine)
+
+    def failing_at_13(matrices, *arguments, **options):
+        assert (np.abs(matrices) < 1e150).all()
+        if (matrices == 13).any():
+            raise np.linalg.LinAlgError("did not converge")
+        return original(matrices, *arguments, **options)
+
+    monkeypatch.setattr(np.linalg, routine, failing_at_13)
+    first, second = ROUTINES[routine](np.stack([good, np.diag([1, entry])]))
+    assert first == pytest.approx(ROUTINES[routine](good))
+    assert np.isfinite(first).all() and np.isnan(second).all()
+
+
+def test_only_the_guarded_module_calls_lapack(root):
+    sources = (root / "proofcheck/numeric").rglob("*.py")
+    assert [path.name for path in sources if "linalg" in path.read_text("utf-8")] == ["lapack.py"]
+
+
+def test_a_step_survives_mpmath_not_converging(monkeypatch):
+    def failing(*_, **__):
+        raise RuntimeError("tridiag_eigen: no convergence to an eigenvalue")
+
+    monkeypatch.setattr(mp, "eigsy", failing)
+    step = read_step("matrix A\nsymmetric A", r"\|\operatorname{eigval}(A)\|_F \le \|A\|_F + 1")
+    evidence = examine(step, thorough=False)
+    assert (evidence.confirmed, evidence.counterexample) == (0, None)
 
 
 @pytest.mark.parametrize("routine", ["svd", "eigh", "eigvalsh", "inv"])

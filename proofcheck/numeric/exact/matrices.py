@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Interval, Real, Undecided, Undefined, is_zero, sign
 from proofcheck.numeric.exact.series import Series, as_series, order
+from proofcheck.numeric.floating import lapack
 
 Matrix: TypeAlias = NDArray[Any]
 
@@ -137,13 +138,10 @@ def _spectral_norm(value: Matrix) -> Real:
 
 def _top_eigenvalue(gram: Matrix) -> Real:
     """Floats guess it, and elimination checks the guess. That decides a boundary, which intervals cannot."""
-    floats = each(reals.approximate, gram).astype(float)
-    if not np.isfinite(floats).all():
+    rounded = lapack.eigenvalues(each(reals.approximate, gram))[0, -1]
+    if not math.isfinite(rounded):
         raise Undecided
-    try:
-        guess = Fraction(np.linalg.eigvalsh(floats)[-1])
-    except np.linalg.LinAlgError:
-        raise Undecided from None
+    guess = Fraction(rounded)
     simple, low, high = guess.limit_denominator(10**6), guess - guess / 2**44, guess + guess / 2**44
     if _compare_with_spectrum(simple, gram) == 0:
         return simple

@@ -12,8 +12,8 @@ import mpmath
 import numpy as np
 
 from proofcheck.errors import ProofcheckError
+from proofcheck.numeric.floating import lapack
 from proofcheck.numeric.floating.graph import Array, Node
-from proofcheck.numeric.floating.lapack import decomposed
 from proofcheck.numeric.instances import formulas
 from proofcheck.numeric.instances.formulas import transposed
 
@@ -33,15 +33,6 @@ def size_of(value: Array) -> Array:
     elif count > 1:  # NumPy is slow to reduce along a short last axis
         sizes = np.ascontiguousarray(sizes.reshape(-1, count).T).max(axis=0).reshape(*value.shape[:-2], 1, 1)
     return sizes
-
-
-def finite(value: Array) -> tuple[Array, Array]:
-    """Floats that LAPACK accepts, and a term that puts the NaNs back."""
-    floats = value.astype(float, copy=False)
-    if floats.size and -1e150 < floats.min() <= floats.max() < 1e150:
-        return floats, np.zeros((*floats.shape[:-2], 1, 1))
-    is_finite = size_of(floats) < 1e150
-    return np.where(is_finite, floats, 0.0), np.where(is_finite, 0.0, np.nan)
 
 
 class Arithmetic:
@@ -97,10 +88,8 @@ class Arithmetic:
     def inverse(self, node: Node, value: Array) -> Any:
         if node.shape == (1, 1):
             return self.divide(node, value * 0 + 1, value)
-        floats, eye = finite(value)[0], np.eye(*node.shape)
-        is_regular = (np.linalg.slogdet(floats)[0] != 0)[..., None, None]
-        result = decomposed(np.linalg.inv, np.where(is_regular, floats, eye))
-        return np.where(is_regular & (size_of(result) * size_of(floats) < _WORST_CONDITION), result, np.nan)
+        result = lapack.inverse(value)
+        return np.where(size_of(result) * size_of(value) < _WORST_CONDITION, result, np.nan)
 
     def power(self, node: Node, base: Array) -> Any:
         """To a whole exponent that is not negative."""
@@ -152,12 +141,11 @@ class Arithmetic:
 
     def _eigenvalues(self, value: Array) -> Any:
         """In ascending order, as a row."""
-        floats, nans = finite(value)
-        return decomposed(np.linalg.eigvalsh, floats, floats.shape[-1:])[..., None, :] + nans
+        return lapack.eigenvalues(value)
 
     def _eigenvectors(self, value: Array) -> Any:
-        floats, nans = finite(value)
-        return decomposed(lambda matrices: np.linalg.eigh(matrices)[1], floats) + nans
+        _, vectors = lapack.eigensystem(value)
+        return vectors
 
     def eigval(self, node: Node, value: Array) -> Any:
         return self._eigenvalues(value) * self.eye(node) + _unless_symmetric(value)

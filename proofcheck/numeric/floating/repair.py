@@ -7,9 +7,9 @@ from functools import reduce
 
 import numpy as np
 
-from proofcheck.numeric.floating.arithmetic import FLOATS, finite, size_of
+from proofcheck.numeric.floating import lapack
+from proofcheck.numeric.floating.arithmetic import FLOATS, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
-from proofcheck.numeric.floating.lapack import decomposed
 from proofcheck.numeric.floating.values import BatchValues, Constraint
 from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.numeric.instances.integers import TooLarge
@@ -54,23 +54,9 @@ def _with_forms(value: Array, forms: set[str]) -> Array:
     if "permutation" in forms:
         return eye[np.argsort(np.argsort(np.abs(value).argmax(axis=-1), kind="stable"), kind="stable")]
     if "orthogonal" in forms:
-        nearest = decomposed(_nearest_orthogonal, finite(value)[0])
+        nearest = lapack.nearest_orthogonal(value)
         value = np.where(np.isnan(nearest), eye, nearest)  # no later check would notice that it is not orthogonal
     return value
-
-
-def _nearest_orthogonal(floats: Array) -> Array:
-    is_singular = np.linalg.svd(floats, compute_uv=False)[..., -1:, None] < 1e-6
-    regular = np.where(is_singular, floats + np.eye(*floats.shape[-2:]) / np.pi, floats)
-    left, _, right = np.linalg.svd(regular, full_matrices=False)
-    nearest: Array = left @ right
-    return nearest
-
-
-def _spectrum_and_vectors(symmetric: Array) -> Array:
-    """The eigenvalues as a row, above the eigenvectors."""
-    spectrum, vectors = np.linalg.eigh(symmetric)
-    return np.concatenate([spectrum[..., None, :], vectors], axis=-2)
 
 
 @dataclass
@@ -216,9 +202,8 @@ class Repair:
                 floats = value.astype(float)
                 step = 1e-5 * np.maximum(size_of(floats), 1e-3)
                 ahead, behind = (self._residual(float_env, floats + side * step * basis, equations) for side in (1, -1))
-                jacobian = finite(np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1))[0]
-                inverses = decomposed(lambda matrices: np.linalg.pinv(matrices, 1e-7), jacobian, jacobian.shape[:-3:-1])
-                gain = np.nan_to_num(inverses)
+                jacobian = np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1)
+                gain = np.nan_to_num(lapack.pseudo_inverse(jacobian, 1e-7))
             value = value - projected(self.unknown, (gain @ residual).reshape(-1, *shape))
         if env is float_env:
             value = np.where(np.abs(value) > FLOATS.noise * first_size, value, 0.0)
@@ -239,9 +224,9 @@ class Repair:
         if unknown.slopes is not None:
             is_nonlinear = np.ptp(env[unknown.slopes], axis=-2, keepdims=True) > 0
             value = np.where(is_nonlinear, value * eye, value)
-        symmetric = finite((value + transposed(value)) / 2)[0]
-        both = np.nan_to_num(decomposed(_spectrum_and_vectors, symmetric, (len(eye) + 1, len(eye))))
-        spectrum, vectors = both[:, 0], both[:, 1:]
+        symmetric = (value + transposed(value)) / 2
+        row, vectors = map(np.nan_to_num, lapack.eigensystem(symmetric))
+        spectrum = row[:, 0]
         distance = candidates[..., None] - spectrum
         above = (distance < 0).sum(axis=0)
         neighbours = np.clip(np.stack([above - 1, above]), 0, len(candidates) - 1)

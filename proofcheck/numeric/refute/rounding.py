@@ -126,7 +126,7 @@ class Rounding:
             return plain
         if floats.shape[0] < floats.shape[1]:
             return self._with_its_length(unknown, plain.T, floats.T).T
-        size = float(np.linalg.norm(floats[:, 0]))
+        size = math.hypot(*floats[:, 0])
         length = exact_number(size, 15)
         if vanishes(plain.T @ plain - identity(plain.shape[1]) * length * length):
             return plain
