@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Property
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.theory import Partition
+from proofcheck.operators import Arithmetic, NormKind
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 LARGEST_UNPADDED = 64
@@ -118,27 +118,72 @@ def _quantified_obstacles(partition: Partition, key: str) -> Iterator[str]:
 
 
 def _of_terms(terms: Iterable[n.Term], partition: Partition, key: str) -> PaddingAnalysis:
-    kinds, found = partition.theory(frozenset(partition.groups)).kinds, PaddingAnalysis()
+    kinds, arithmetic = partition.theory(frozenset(partition.groups)).kinds, _SortArithmetic(key)
     for term in terms:
-        is_padded_matrix = key in term.sort and term.sort.is_matrix
-        if is_padded_matrix:
-            found = found._replace(has_matrix=True)
-        is_differences = isinstance(term, n.Apply) and kinds.get(term.head) == "divided differences"
-        if is_padded_matrix and (is_differences or term.operator in (ops.EIGENVALUES, ops.EIGENVECTORS, ops.BIG_O)):
-            found = found._replace(obstacle=f"the matrix {term}")
-        elif term.operator is ops.BIG_O and key in term.sort:
-            found = found._replace(has_vector_remainder=True)
-        elif term.norm_kind in ("1", "inf") and term.operand.sort == Sort(key, UNIT):
-            found = found._replace(sees_coordinates=True)
-        elif term.operator is ops.MULTIPLY and _has_outer_product(term, key):
-            found = found._replace(has_outer_product=True)
-    return found
+        arithmetic.term = term
+        if key in term.sort and term.sort.is_matrix:
+            arithmetic.note(has_matrix=True)
+        if isinstance(term, n.Apply) and kinds.get(term.head) == "divided differences":
+            arithmetic.unpaddable(term.sort)
+        elif isinstance(term, n.Call):
+            term.operator.value(arithmetic, *(_Value(operand.sort) for operand in term.operands))
+    return arithmetic.found
 
 
-def _has_outer_product(product: n.Term, key: str) -> bool:
-    sort = SCALAR
-    for factor in product.factors:
-        if sort.is_vector and factor.sort.is_row and key in (*sort, *factor.sort):
-            return True
-        sort = sort.times(factor.sort)
-    return False
+class _Value(NamedTuple):
+    sort: Sort
+
+
+class _SortArithmetic(Arithmetic[_Value]):
+    """Follows an operator's value on sorts alone, and notes the steps that matter for padding one dimension."""
+
+    def __init__(self, key: str) -> None:
+        self.key, self.found = key, PaddingAnalysis()
+        self.term: n.Term | None = None  # to name in an obstacle
+
+    def note(self, **findings: Any) -> None:
+        self.found = self.found._replace(**findings)
+
+    def unpaddable(self, sort: Sort) -> _Value:
+        """A result that may be other than 0 where the padding has zeros, or that sorts the last entry away."""
+        if self.key in sort and sort.is_matrix:
+            self.note(obstacle=f"the matrix {self.term}")
+        elif self.key in sort:
+            self.note(has_vector_remainder=True)
+        return _Value(sort)
+
+    def _like_first(self, *values: _Value) -> _Value:
+        return values[0]
+
+    def _scalar(self, *_: object) -> _Value:
+        return _Value(SCALAR)
+
+    add = negate = divide = power = entrywise = sum = product = _like_first
+    function = extremum = maxabs = _scalar
+
+    def identity(self, sort: Sort) -> _Value:
+        return _Value(sort)
+
+    def transpose(self, value: _Value) -> _Value:
+        return _Value(value.sort.transposed)
+
+    def multiply(self, left: _Value, right: _Value) -> _Value:
+        if left.sort.is_vector and right.sort.is_row and self.key in (*left.sort, *right.sort):
+            self.note(has_outer_product=True)
+        return _Value(left.sort.times(right.sort))
+
+    def norm(self, value: _Value, kind: NormKind) -> _Value:
+        return self.total(value) if kind in ("1", "inf") else _Value(SCALAR)
+
+    def total(self, value: _Value) -> _Value:
+        if value.sort == Sort(self.key, UNIT):
+            self.note(sees_coordinates=True)
+        return _Value(SCALAR)
+
+    def eigenvalues(self, value: _Value) -> _Value:
+        return self.unpaddable(value.sort)
+
+    eigenvectors = eigenvalues
+
+    def remainder(self, bound: _Value, sort: Sort) -> _Value:
+        return self.unpaddable(sort)
