@@ -1,18 +1,20 @@
-"""A fixed vocabulary, and random expressions over it that can be built by the kernel or evaluated as they stand."""
+"""A fixed vocabulary, and random expressions over it, drawn from all the operations that the kernel has."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache
+from itertools import product
 
-import numpy as np
-
-from proofcheck.kernel import make
+from proofcheck import operators as ops
+from proofcheck.kernel import Rejected, make
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Name, Poly
-
-from . import worlds
+from proofcheck.kernel.theories import OPERATIONS
 
 SCALAR, VECTOR, ROW, MATRIX, TALL = ("1", "1"), ("n", "1"), ("1", "n"), ("n", "n"), ("m", "n")
+SHAPES = tuple(product("1nm", repeat=2))
 KINDS = ("2", "F", "1", "inf", "any")
 NUMBERS = (-2, -1, Fraction(-1, 2), 0, Fraction(1, 2), 1, 1, 2, 3)
 
@@ -51,6 +53,49 @@ def ne(p):
     return Relation(p, "!=")
 
 
+class Written:
+    """An operation on its arguments, with no normal form on the way. A world evaluates it as it does an atom."""
+
+    def __init__(self, op, *args):
+        self.op, self.args = op, args
+        self.poly = make(op, *map(built, args))
+        self.shape = self.poly.shape
+
+    def __repr__(self):
+        return f"{self.op}{self.args}"
+
+
+def built(tree):
+    """The kernel's term for an expression."""
+    return tree.poly if isinstance(tree, Written) else tree
+
+
+@cache
+def signatures(op):
+    """Each way to call an operation that binds nothing: its labels, its operands' shapes, and the result's shape."""
+    found = []
+    choices = dict.fromkeys(record.labels for record in ops.OPERATORS if record.name == op) or [()]
+    for count in (1, 2, 3):
+        for labels, shapes in product(choices, product(SHAPES, repeat=count)):
+            operands = [t.apply(Name(f"operand {position}", shape=shape)) for position, shape in enumerate(shapes)]
+            with suppress(Rejected):
+                found.append((labels, shapes, make(op, *labels, *operands).shape))
+        if found and count == 2:
+            break
+    return found
+
+
+@cache
+def operations_giving(shape):
+    """Those of the table whose value is unique, and the inverse, each with the calls that give this shape."""
+    names = [record.name for record in ops.OPERATORS if record.name in OPERATIONS and record.is_unique]
+    calls = {
+        op: [(labels, shapes) for labels, shapes, result in signatures(op) if result == shape]
+        for op in (*names, "inverse")
+    }
+    return {op: found for op, found in calls.items() if found}
+
+
 class Drawing(random.Random):
     def one(self, *choices):
         return self.choice(choices)
@@ -62,7 +107,7 @@ class Drawing(random.Random):
         return built(self.tree(shape, self.randint(0, depth), over))
 
     def whole(self):
-        return built(self._whole(()))
+        return self._whole(())
 
     def relation(self, *ops):
         op = self.choice(ops or (">=", ">", "=", "!="))
@@ -70,116 +115,67 @@ class Drawing(random.Random):
         return Relation(self.term(shape), op)
 
     def _whole(self, over):
-        name = ("name", self.one(K, L, *over))
-        return self.one(name, name, ("+", name, ("number", self.one(-1, 1))), ("number", self.randint(-1, 3)))
+        name = t.apply(self.one(K, L, *over))
+        return self.one(name, name, name + self.one(-1, 1), Poly.of(self.randint(-1, 3)))
 
     def _leaf(self, shape, over):
         if over and self.random() < 0.6:
-            index = ("name", self.choice(over))
-            member = ("name", Name("member", "steady", shape, (SCALAR,)), index)
-            return self.one(member, member, index) if shape == SCALAR else member
+            index = t.apply(self.choice(over))
+            member = t.apply(Name("member", "steady", shape, (index.shape,)), index)
+            return self.one(member, member, index) if shape == index.shape else member
         if shape == SCALAR:
-            name = ("name", name_of(self.one(a, b, c, s, k)))
-            return self.one(name, name, ("number", self.choice(NUMBERS)))
+            name = self.one(a, b, c, s, k)
+            return self.one(name, name, Poly.of(self.choice(NUMBERS)))
         if shape[0] == shape[1] and self.random() < 0.15:
-            return "identity", shape
-        return "name", Name(self.choice("xy" if "1" in shape else "AB"), "varying", shape)
+            return t.identity(shape)
+        return t.apply(Name(self.choice("xy" if "1" in shape else "AB"), "varying", shape))
 
     def tree(self, shape, depth, over=()):
-        """`over` holds the whole variables that the expression should depend on."""
+        """`over` holds the variables that the expression should depend on."""
         if depth == 0:
             return self._leaf(shape, over)
 
         def part(shape=shape, over=over):
             return self.tree(shape, self.one(depth - 1, self.randrange(depth)), over)
 
-        ops = ["+", "+", "-", "scale", "scale", "*", "*", "T", "map", "sum"]
-        ops += ["inverse", "power"] * (shape[0] == shape[1]) + ["hadamard"] * ("1" not in shape)
-        ops += ["norm", "norm", "function", "product", "maxabs", "dimension"] * (shape == SCALAR)
-        op, inner, middle = self.choice(ops), self.shape(), self.choice("1nnm")
-        match op:
-            case "+" | "-" | "hadamard":
-                return op, part(), part()
+        wholes = [variable for variable in over if variable.kind == "whole"]
+        # The forms of the ring are the most common, since they are what brings like terms together.
+        forms = ["add", "add", "subtract", "scale", "scale", "multiply", "multiply", "map", "sum", "any", "any"]
+        if shape[0] == shape[1]:
+            forms += ["power", "any"]
+        if shape == SCALAR:
+            forms += ["product", "dimension", "norm", "any", "any", "any"]
+        form, inner, middle = self.choice(forms), self.shape(), self.choice("1nnm")
+        match form:
+            case "add":
+                return Written("add", part(), part())
+            case "subtract":
+                return Written("add", part(), Written("negate", part()))
             case "scale":
-                return "*", *self.sample([part(SCALAR), part()], 2)
-            case "*":
-                return op, part((shape[0], middle)), part((middle, shape[1]))
-            case "T":
-                return op, part(shape[::-1])
+                return Written("multiply", *self.sample([part(SCALAR), part()], 2))
+            case "multiply":
+                return Written("multiply", part((shape[0], middle)), part((middle, shape[1])))
             case "map":
-                return "name", Name("map", "steady", shape, (inner,)), part(inner)
+                return Written("apply", Name("map", "steady", shape, (inner,)), part(inner))
             case "sum" | "product":
                 variable = self.one(I, J)
-                return op, variable, part(shape, (*over, variable)), self._whole(over), shape
-            case "inverse":
-                return op, part()
+                return Written(form, variable, part(shape, (*over, variable)), self._whole(wholes))
             case "power":
-                return op, part(), self.one(self._whole(over), self._leaf(SCALAR, over)), shape
+                return Written("power", part(), self.one(self._whole(wholes), self._leaf(SCALAR, over)))
             case "norm":
-                return op, self.choice(KINDS), part(inner), inner
+                return Written("norm", self.choice(KINDS), part(inner))
             case "dimension":
-                return op, middle
-        return ("maxabs", part(MATRIX)) if op == "maxabs" else (self.one("sqrt", "exp", "log"), part())
+                return Written("dimension", middle)
+        op, calls = self.choice(list(operations_giving(shape).items()))
+        labels, shapes = self.choice(calls)
+        return Written(op, *labels, *map(part, shapes))
 
-
-def built(tree):
-    """The kernel's term for an expression."""
-    match tree:
-        case "number", value:
-            return Poly.of(value)
-        case "name", name, *arguments:
-            return t.apply(name, *map(built, arguments))
-        case "identity" | "dimension" as op, argument:
-            return getattr(t, op)(argument)
-        case "+" | "-" | "*" as op, left, right:
-            return {"+": Poly.__add__, "-": Poly.__sub__, "*": Poly.__mul__}[op](built(left), built(right))
-        case "T", operand:
-            return built(operand).T
-        case "norm", kind, operand, _:
-            return t.norm(kind, built(operand))
-        case "sum" | "product" as op, variable, body, count, _:
-            return (t.summation if op == "sum" else t.product)(variable, built(body), built(count))
-        case "series", variable, body, _:
-            return t.series(variable, built(body))
-        case "power", base, exponent, _:
-            return t.power(built(base), built(exponent))
-        case "inverse" | "hadamard" as op, *operands:
-            return getattr(t, op)(*map(built, operands))
-    return make(tree[0], *map(built, tree[1:]))
-
-
-def as_written(tree, world):
-    """The value of an expression, with no normal form on the way."""
-
-    def value(part):
-        return as_written(part, world)
-
-    match tree:
-        case "number", number:
-            return worlds.number(number)
-        case "name", name, *arguments:
-            return world.name(name, *map(value, arguments))
-        case "identity", shape:
-            return np.eye(world.sizes[shape[0]])
-        case "dimension", key:
-            return worlds.number(world.sizes[key])
-        case "+" | "-" as op, left, right:
-            return worlds.add([value(left), value(right) if op == "+" else -value(right)])
-        case "*", left, right:
-            return worlds.times(value(left), value(right))
-        case "hadamard", left, right:
-            return value(left) * value(right)
-        case "T", operand:
-            return value(operand).T
-        case "norm", kind, operand, shape:
-            return world.norm(kind, value(operand), shape)
-        case "sum" | "product" as op, variable, body, count, shape:
-            return world.iterated(op, variable, lambda inner: as_written(body, inner), value(count), shape)
-        case "series", variable, body, shape:
-            limit = world.iterated("series", variable, lambda inner: as_written(body, inner), None, shape)
-            return world.zero(shape) if limit is None else limit
-        case "power", base, exponent, shape:
-            return worlds.power(value(base), value(exponent), is_scalar=shape == SCALAR)
-        case "inverse", operand:
-            return worlds.inverse(value(operand))
-    return world.function(tree[0], *map(value, tree[1:]))
+    def scaled(self, shape, over=()):
+        """A product of scalars in front of a term: norms, inverses and sums take such factors out."""
+        leaves = self.tree(shape, 0, over), self.tree(shape, 0, over)
+        tree = self.one(leaves[0], Written("add", *leaves))
+        for _ in range(self.randint(1, 2)):
+            factor = self.tree(SCALAR, self.one(0, 0, 1), self.one((), over))
+            forms = factor, Written("inverse", factor), Written("multiply", factor, factor)
+            tree = Written("multiply", self.choice(forms), tree)
+        return tree

@@ -1,7 +1,15 @@
-"""For each axiom and library lemma: the words that select its variants, and how to draw its other arguments."""
+"""Arguments for each axiom and library lemma: the words that select its variants, and how to draw the others.
 
+They are drawn from the law's type annotations. `DRAWINGS` is for a law whose premises such arguments seldom meet.
+"""
+
+from contextlib import suppress
 from itertools import pairwise, product
+from typing import Literal, get_args, get_origin, get_type_hints
 
+import pytest
+
+from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property, having
 from proofcheck.kernel.polynomials import Name, Poly, total
@@ -46,11 +54,7 @@ ORDERS = (">=", ">")
 FOLDS = ("sum", "product")
 NAMED = KINDS[:-1]
 CLASSES = ("lipschitz filter", "integral lipschitz filter")
-ASYMPTOTIC = ("small_enough", "explicit_constant", "daleckii_krein")
-
-
-def scalars(count):
-    return lambda d, *words: (*words, *(d.term() for _ in range(count)))
+MAX_REFUSALS = 2000
 
 
 def anything(d, *words):
@@ -197,10 +201,7 @@ def law(draw, *choices):
 DRAWINGS = {
     "sign": law(with_sign),
     "square": law(lambda d: (d.term(d.one(SCALAR, VECTOR)),)),
-    "antisymmetry": law(scalars(1)),
     "whole_gap": law(lambda d: (d.whole(),)),
-    "absolute_value": law(scalars(1)),
-    "absolute_bound": law(scalars(1)),
     "definiteness": law(anything, KINDS),
     "homogeneity": law(lambda d, kind: (kind, d.term() + d.term(), d.term(d.shape())), KINDS),
     "decomposition": law(decomposed, KINDS),
@@ -210,10 +211,7 @@ DRAWINGS = {
     "isometry": law(lambda d, kind: (kind, d.one(Q, Q, U, A, d.term(TALL)), d.term(("n", d.choice("1nm")))), "2F"),
     "cancellation": law(lambda d: (square(d),)),
     "unique_inverse": law(inverses),
-    "reciprocal_sign": law(scalars(1), ORDERS),
-    "root": law(scalars(1)),
     "add_exponents": law(exponents, ("positive", "natural", "invertible")),
-    "power_sign": law(scalars(2), ORDERS),
     "empty_range": law(lambda d, op: (op, J, folded(d, op), d.whole()), FOLDS),
     "split_range": law(lambda d, op: (op, J, folded(d, op), *wholes(d)), FOLDS),
     "reverse_sum": law(lambda d: (J, folded(d, "sum"), d.whole())),
@@ -228,21 +226,11 @@ DRAWINGS = {
     "schur_test": law(anything),
     "equivalent_norms": (anything, [(lower, upper) for lower in NAMED for upper in NAMED if lower != upper]),
     "neumann": law(near_inverses, KINDS),
-    "monotone_base": law(scalars(3), ORDERS),
     "rising_powers": law(lambda d, op: (op, d.term() + 1, d.term(), d.term()), ORDERS),
     "falling_powers": law(lambda d: (d.one(q, a, a, ZERO), d.one(k, b, ONE), d.one(c, ONE * 2))),
-    "power_of_product": law(lambda d: d.one((d.term(), square(d), d.whole()), scalars(3)(d))),
+    "power_of_product": law(lambda d: d.one((d.term(), square(d), d.whole()), (d.term(), d.term(), d.term()))),
     "power_of_power": law(lambda d: (d.term(), d.one(d.whole(), d.term()), d.one(d.whole(), d.term(), HALF))),
     "norm_of_power": law(lambda d, kind: (kind, square(d), d.whole()), ("2", "1", "inf", "any")),
-    "exp_of_sum": law(scalars(2)),
-    "power_of_exp": law(scalars(2)),
-    "exp_of_log": law(scalars(1)),
-    "log_of_exp": law(scalars(1)),
-    "log_of_product": law(scalars(2)),
-    "log_of_power": law(scalars(2)),
-    "monotone_exp": law(scalars(2), ORDERS),
-    "monotone_log": law(scalars(2), ORDERS),
-    "exp_tangent": law(scalars(1)),
     "sum_cauchy_schwarz": law(lambda d: (J, body(d), body(d), d.whole())),
     "monotone_product": law(lambda d: (*compared(d, often_positive), d.whole())),
     "geometric_converges": law(lambda d, kind: (kind, J, ratio(d)), KINDS),
@@ -267,6 +255,49 @@ DRAWINGS = {
     "daleckii_krein": law(expansion),
     "hadamard_bound": law(lambda d, kind: (kind, d.term(MATRIX), d.one(diagonal(d), B, Q)), "2F"),
 }
+
+
+def drawing_of(schema):
+    """How to draw a law's arguments from the words of a variant, and the words of each variant."""
+    if schema.name in DRAWINGS:
+        return DRAWINGS[schema.name]
+    kinds = [kind for name, kind in get_type_hints(schema.state).items() if name != "return"]
+    choices = [get_args(kind) for kind in kinds if get_origin(kind) is Literal]
+
+    def draw(d, *words):
+        for _ in range(MAX_REFUSALS):
+            with suppress(Rejected):
+                arguments = _of_kinds(d, kinds, iter(words))
+                schema(*arguments)
+                return arguments
+        pytest.fail(f"{schema.name} refuses all arguments that were drawn for {words}: add it to DRAWINGS")
+
+    return law(draw, *choices)
+
+
+def _of_kinds(d, kinds, words):
+    shape = d.one(SCALAR, d.shape())  # the terms of a law often share one
+    arguments = []
+    for kind in kinds:
+        if get_origin(kind) is Literal:
+            arguments.append(next(words))
+        elif kind is Poly:
+            arguments.append(_any_term(d, d.one(shape, shape, SCALAR, d.shape()), is_bound=Name in kinds))
+        elif kind is Name:
+            arguments.append(d.one(J, J, I, EPSILON))
+        elif kind is Property:
+            arguments.append(d.one(a_filter, a_map)(d))
+        else:
+            pytest.fail(f"an argument of type {kind} cannot be drawn: add the law to DRAWINGS")
+    return tuple(arguments)
+
+
+def _any_term(d, shape, *, is_bound):
+    if shape == MATRIX and d.random() < 0.4:
+        return d.one(Q, P, D, S, A.T * A)
+    if shape == SCALAR and d.random() < 0.15:
+        return d.whole()
+    return d.term(shape, over=d.one((), (J,)) if is_bound else ())
 
 
 def spoiled(d, arguments):

@@ -13,7 +13,8 @@ from proofcheck.prove.facts.fact import replayed
 from proofcheck.prove.storing import MALFORMED, from_json, rows_of
 
 from .drawing import ONE, SCALAR, ZERO, Drawing, F, I, J, K, L, eq, ge, k, l
-from .worlds import Undecided, World, number
+from .floats import Undecided, number
+from .worlds import World
 
 Y = Name("y")
 y = t.apply(Y)

@@ -1,4 +1,4 @@
-"""Wherever the premises of an axiom or a library lemma hold numerically, so does its conclusion."""
+"""Wherever the premises of an axiom or a library lemma hold at the table's values, so does its conclusion."""
 
 from contextlib import suppress
 
@@ -7,10 +7,12 @@ import pytest
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import at_most, equal, forall, having
-from proofcheck.kernel.polynomials import Name
+from proofcheck.kernel.laws import Law, Order, axiom, ordered
+from proofcheck.kernel.polynomials import Name, Poly, require
 from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.asymptotics import within_big_o
 from proofcheck.kernel.theories.entrywise import diagonal
+from proofcheck.kernel.theories.norms import Kind
 
 from .drawing import (
     EPSILON,
@@ -44,8 +46,9 @@ from .drawing import (
     x,
     y,
 )
-from .instances import ASYMPTOTIC, DRAWINGS, a_filter, a_map, spoiled
-from .worlds import Undecided, World
+from .floats import Undecided
+from .instances import DRAWINGS, a_filter, a_map, drawing_of, spoiled
+from .worlds import World
 
 DRAWS = 60
 WORLDS = 3
@@ -53,42 +56,100 @@ WORLDS = 3
 UNSEEN = {"power_of_product": {0, 1}, "filter_class": {1, 2}, "daleckii_krein": {3}}
 
 
-def test_every_law_has_a_property_test():
-    assert DRAWINGS.keys() == LAWS.keys()
+# The drawings of these laws also give arguments that they refuse.
+LOOSELY_DRAWN = ("sign", "decomposition", "small_enough", "explicit_constant")
 
 
-def trials(name, arguments, d, *, may_refuse):
+def trials(schema, arguments, d, *, may_refuse):
     """Tests one use of a law. For each world it gives the truth of each premise, and of the conclusion."""
     try:
-        law = LAWS[name](*arguments)
+        law = schema(*arguments)
     except (Rejected, KeyError, ValueError):
         assert may_refuse
         return []
     found = []
     for _ in range(WORLDS):
-        world = World(d.getrandbits(32), unbounded=name in ASYMPTOTIC)
+        world = World(d.getrandbits(32), unbounded=schema.numbers == "infinitesimal")
         with suppress(Undecided):
             *premises, conclusion = map(world.holds, (*law.needs, law.gives))
-            assert conclusion or not all(premises), f"{name} fails in world {world.seed}"
+            assert conclusion or not all(premises), f"{schema.name} fails in world {world.seed}"
             found.append((premises, conclusion))
     return found
 
 
-@pytest.mark.parametrize("name", DRAWINGS)
-def test_law_holds(name):
-    (draw, variants), d = DRAWINGS[name], Drawing(name)
-    drawn, results, is_wild = [], [], name in ("sign", "decomposition", "small_enough", "explicit_constant")
+def examine(schema):
+    (draw, variants), d = drawing_of(schema), Drawing(schema.name)
+    drawn, results, may_refuse = [], [], schema.name in LOOSELY_DRAWN
     for words in variants:
-        drawn += (batch := [draw(d, *words) for _ in range(max(DRAWS // len(variants), 12))])
-        results += (
-            found := [result for arguments in batch for result in trials(name, arguments, d, may_refuse=is_wild)]
-        )
+        batch = [draw(d, *words) for _ in range(max(DRAWS // len(variants), 12))]
+        found = [result for arguments in batch for result in trials(schema, arguments, d, may_refuse=may_refuse)]
         assert sum(all(premises) for premises, _ in found) >= 3, f"{words} is hardly tested"
+        drawn += batch
+        results += found
     # The instances are sharp enough: without any one of its premises, the law would have failed on them.
     needed = {premises.index(False) for premises, holds in results if not holds and premises.count(False) == 1}
-    assert needed | UNSEEN.get(name, set()) == set(range(max(len(premises) for premises, _ in results)))
+    positions = set(range(max(len(premises) for premises, _ in results)))
+    assert needed | UNSEEN.get(schema.name, set()) == positions, "no instance needs one of the premises"
     for arguments in drawn:
-        trials(name, spoiled(d, arguments), d, may_refuse=True)
+        trials(schema, spoiled(d, arguments), d, may_refuse=True)
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_law_holds(name):
+    examine(LAWS[name])
+
+
+def test_no_drawing_has_outlived_its_law():
+    assert DRAWINGS.keys() <= LAWS.keys()
+
+
+def triangle(kind: Kind, p: Poly, q: Poly) -> Law:
+    return Law((), at_most(t.norm(kind, p + q), t.norm(kind, p) + t.norm(kind, q)))
+
+
+def false_of_matrices(p: Poly, q: Poly) -> Law:
+    return Law((), equal(t.norm("2", p * q), t.norm("2", q * p)))
+
+
+def false_when_strict(op: Order, p: Poly) -> Law:
+    return Law((), ordered(op, p * p))
+
+
+def vacuous(p: Poly) -> Law:
+    return Law([gt(-p * p)], ge(p))
+
+
+def overcautious(p: Poly) -> Law:
+    return Law([ge(p)], ge(p * p))
+
+
+def refusing(p: Poly) -> Law:
+    require(p.shape == ("k", "k"), "never drawn")
+    return Law((), eq(p - p))
+
+
+def oddly_typed(n: int) -> Law:
+    return Law((), ge(Poly.of(n * n)))
+
+
+def test_a_new_law_needs_no_drawing():
+    examine(axiom()(triangle))
+
+
+@pytest.mark.parametrize(
+    ("state", "complaint"),
+    [
+        (false_of_matrices, "fails in world"),
+        (false_when_strict, "fails in world"),
+        (vacuous, "hardly tested"),
+        (overcautious, "no instance needs"),
+        (refusing, "refuses all arguments"),
+        (oddly_typed, "cannot be drawn"),
+    ],
+)
+def test_a_new_law_that_is_false_or_goes_untested_is_reported(state, complaint):
+    with pytest.raises((AssertionError, pytest.fail.Exception), match=complaint):
+        examine(axiom()(state))
 
 
 def test_the_unseen_premises_are_asked_for():

@@ -16,7 +16,8 @@ from proofcheck.kernel.polynomials import Name, Poly
 from proofcheck.kernel.theories.asymptotics import within_big_o
 
 from .drawing import J, eq, ge, gt, j, ne
-from .worlds import World, number
+from .floats import number
+from .worlds import World
 
 SMALL = r"small \epsilon; "
 

@@ -47,7 +47,8 @@ from .drawing import (
     x,
     y,
 )
-from .worlds import Undecided, World
+from .floats import Undecided
+from .worlds import World
 
 UNIT_MATRIX = t.identity(MATRIX)
 

@@ -51,7 +51,7 @@ from .drawing import (
     x,
     y,
 )
-from .instances import DRAWINGS
+from .instances import drawing_of
 
 U = Name("u")
 u = t.apply(U)
@@ -221,7 +221,8 @@ def test_a_tampered_rule_is_refused(rule):
 
 
 def test_a_tampered_law_is_refused():
-    for name, (draw, variants) in DRAWINGS.items():
+    for name, schema in LAWS.items():
+        draw, variants = drawing_of(schema)
         d = Drawing(name)
         while True:
             arguments = draw(d, *variants[0])

@@ -1,10 +1,9 @@
-"""The normal form keeps an expression's value, and equal expressions meet in it."""
+"""Equal expressions meet in the normal form, different ones stay apart, and substitution captures nothing."""
 
 import pickle
 from contextlib import suppress
 from fractions import Fraction
 
-import numpy as np
 import pytest
 
 from proofcheck.kernel import Rejected, make
@@ -16,10 +15,8 @@ from proofcheck.kernel.polynomials import Name, Poly, quotient, total
 
 from .drawing import (
     HALF,
-    KINDS,
     MATRIX,
     ONE,
-    ROW,
     SCALAR,
     TALL,
     VECTOR,
@@ -34,7 +31,6 @@ from .drawing import (
     K,
     V,
     a,
-    as_written,
     b,
     built,
     c,
@@ -48,12 +44,12 @@ from .drawing import (
     l,
     name_of,
     ne,
-    q,
     s,
     x,
     y,
 )
-from .worlds import Undecided, World, number
+from .floats import Undecided, number
+from .worlds import World, same
 
 UNIT_MATRIX = t.identity(MATRIX)
 R = t.apply(Name("A", "varying", TALL))
@@ -65,67 +61,6 @@ def f(p):
 
 def v(p):
     return t.apply(V, p)
-
-
-def same(left, right):
-    return left.shape == right.shape and np.allclose(left, right, rtol=1e-8, atol=1e-9)
-
-
-def keeps_value(tree, d):
-    p = built(tree)
-    require_well_formed((p,))
-    compared = 0
-    for world in (World(d.getrandbits(32)) for _ in range(2)):
-        with suppress(Undecided):
-            assert same(world.value(p), as_written(tree, world)), f"{tree} in world {world.seed}"
-            compared += 1
-    return compared
-
-
-@pytest.mark.parametrize("depth", [1, 2, 3])
-def test_random_expressions_keep_their_value(depth):
-    d = Drawing(depth)
-    assert sum(keeps_value(d.tree(d.one(SCALAR, d.shape()), depth), d) for _ in range(100)) > 180
-
-
-def scaled(d, shape, over=()):
-    """A product of scalars in front of a term: norms, inverses and sums take such factors out."""
-    tree = d.one(d.tree(shape, 0, over), ("+", d.tree(shape, 0, over), d.tree(shape, 0, over)))
-    for _ in range(d.randint(1, 2)):
-        factor = d.tree(SCALAR, d.one(0, 0, 1), d.one((), over))
-        tree = "*", d.one(factor, ("inverse", factor), ("*", factor, factor)), tree
-    return tree
-
-
-def inner_product(d):
-    middle = ("*", d.tree(MATRIX, 0, (J,)), d.tree(VECTOR, 0, (J,)))
-    return "*", d.tree(ROW, 0, (J,)), d.one(middle, middle[2])
-
-
-OPERATIONS = {
-    "norm": lambda d, shape: ("norm", d.choice(KINDS), scaled(d, shape), shape),
-    "inverse": lambda d, _: d.one(("T", ("inverse", scaled(d, MATRIX))), ("inverse", scaled(d, SCALAR))),
-    "power": lambda d, _: ("T", ("power", scaled(d, shape := d.one(SCALAR, MATRIX)), d.tree(SCALAR, 0), shape)),
-    "hadamard": lambda d, _: ("T", ("hadamard", scaled(d, shape := d.one(MATRIX, MATRIX, TALL)), scaled(d, shape))),
-    "sum": lambda d, shape: ("T", ("sum", J, scaled(d, shape, (J,)), ("name", K), shape)),
-    "sum of products": lambda d, _: ("sum", J, ("*", inner_product(d), scaled(d, SCALAR, (J,))), ("name", K), SCALAR),
-    "sum of two": lambda d, _: ("sum", J, ("*", inner_product(d), inner_product(d)), ("name", K), SCALAR),
-    "product": lambda d, _: ("product", J, scaled(d, SCALAR, (J,)), d.one(("name", K), ("number", 2)), SCALAR),
-}
-
-
-@pytest.mark.parametrize("name", OPERATIONS)
-def test_factors_come_out_of_an_operation_rightly(name):
-    d = Drawing(name)
-    assert sum(keeps_value(OPERATIONS[name](d, d.shape()), d) for _ in range(30)) > 50
-
-
-def test_only_a_scalar_factor_comes_out_of_a_series():
-    d, powers = Drawing(0), ("power", ("name", name_of(q)), ("name", J), SCALAR)
-    bodies = [(("*", powers, scaled(d, shape, (J,))), shape) for shape in (SCALAR, VECTOR, MATRIX) * 2]
-    assert sum(keeps_value(("T", ("series", J, *body)), d) for body in bodies) > 6
-    assert t.series(J, f(j) + f(j + 1)) != t.series(J, f(j)) + t.series(J, f(j + 1))
-    assert t.series(J, A * v(j)) != A * t.series(J, v(j))
 
 
 def test_substitution_is_evaluation_at_the_new_values():
@@ -141,6 +76,11 @@ def test_substitution_is_evaluation_at_the_new_values():
             assert same(world.value(changed), expected)
             compared += 1
     assert compared > 85
+
+
+def test_only_a_scalar_factor_comes_out_of_a_series():
+    assert t.series(J, f(j) + f(j + 1)) != t.series(J, f(j)) + t.series(J, f(j + 1))
+    assert t.series(J, A * v(j)) != A * t.series(J, v(j))
 
 
 def test_ring_laws():
@@ -288,6 +228,17 @@ def test_known_signs():
         assert (t.is_positive(atom), t.is_non_negative(atom)) == (p in positive, p in positive + signed)
 
 
+def test_the_parts_of_an_atom_have_names():
+    (power,), (size,), (dot,), (summed,) = (
+        p.atoms() for p in (t.power(a, k), t.norm("1", x), x.T * x, t.summation(J, f(j), k))
+    )
+    assert (power.base, power.exponent, size.kind, size.operand) == (a, k, "1", x)
+    assert list(map(Poly.of, dot.letters)) == [x.T, x]
+    assert (summed.body, summed.count, summed.guard) == (f(t.apply(summed.variable)), k, ())
+    assert Poly.of(size.with_operands([y])) == t.norm("1", y)
+    assert Poly.of(summed.with_operands([l])) == t.summation(J, f(j), l)
+
+
 def test_quotients_of_monomials():
     ((top, _),), ((bottom, _),) = (a * a * b).terms, (a * b).terms
     assert t.of_monomial(quotient(top, bottom)) == a
@@ -353,6 +304,13 @@ def test_ill_sorted_terms_and_formulas_are_refused():
         lambda: t.power(x, ONE),
         lambda: t.power(a, x),
         lambda: make("sin", a),
+        lambda: make("add"),
+        lambda: make("add", a, x),
+        lambda: make("inner", A, B),
+        lambda: make("inner", x, a),
+        lambda: make("max", x),
+        lambda: make("min", x),
+        lambda: make("max", a, x),
         lambda: make("exp", a, b),
         lambda: t.exp(A),
         lambda: make("big_o", a),

@@ -1,69 +1,30 @@
-"""What kernel terms and formulas mean, in NumPy. It reads their fields, and calls none of the kernel's code."""
+"""What kernel terms and formulas mean. An operation means what the table of operators gives as its value.
+
+It reads the fields of terms, and calls none of the kernel's code.
+"""
 
 import math
 import random
 
 import numpy as np
 
-from proofcheck.kernel.formulas import Forall, Property
+from proofcheck import operators as ops
+from proofcheck.kernel.formulas import Forall, Property, Relation
+from proofcheck.kernel.polynomials import Poly
+from proofcheck.operators.sorts import Sort
+
+from .floats import Floats, Sequence, Undecided, Value, add, number, times
 
 EPSILON = 1e-5
 ORDINARY = 3000  # a constant of big-O above this counts as infinite
-NOISE = 1e-11
 TAIL = 24  # terms of a series
 WHOLES = (*range(-2, 9), TAIL)  # where a whole quantifier is tried; families repeat with period 7
 ENTRIES = (-2, -1, -1, -0.5, 0, 0, 0.5, 0.5, 1, 1, 2, 3)
 IDENTITIES = [np.eye(size) for size in range(4)]
-ORDERS = {"2": 2, "1": 1, "inf": np.inf, "F": "fro"}
 
 
-class Undecided(Exception):
-    """Floating point cannot tell."""
-
-
-def number(value):
-    return np.array(float(value), ndmin=2)
-
-
-def snapped(value, scale):
-    """Rounding must not decide whether a value is 0, or whole."""
-    if not scale < 1e12:
-        raise Undecided
-    if isinstance(value, float):
-        nearest = round(value) if scale < 1e8 else 0
-        return number(nearest if abs(value - nearest) <= NOISE * scale else value)
-    nearest = np.rint(value) if scale < 1e8 else 0
-    return np.where(abs(value - nearest) <= NOISE * scale, nearest, value)
-
-
-def add(parts):
-    if parts[0].size == 1:
-        numbers = [part.item() for part in parts]
-        return snapped(sum(numbers), max(map(abs, numbers)))
-    return snapped(sum(parts), max(abs(part).max() for part in parts))
-
-
-def times(left, right):
-    return left * right if 1 in (left.size, right.size) else snapped(left @ right, (abs(left) @ abs(right)).max())
-
-
-def inverse(value):
-    if value.size == 1:
-        return 1 / value if value.item() else value
-    return np.linalg.inv(value) if np.linalg.cond(value) < 1e10 else 0 * value
-
-
-def power(base, exponent, *, is_scalar):
-    e = exponent.item()
-    if abs(e) > 3 * TAIL:
-        raise Undecided
-    if e.is_integer() and e >= 0 and base.size == 1:
-        return base**e
-    if e.is_integer():
-        return np.linalg.matrix_power(base if e >= 0 else inverse(base), abs(int(e)))
-    if is_scalar and base.item() > 0:
-        return base**e
-    return base if np.array_equal(base, np.eye(len(base))) else 0 * base
+def same(left, right):
+    return left.shape == right.shape and np.allclose(left, right, rtol=1e-8, atol=1e-9)
 
 
 def divided_differences(h, s, t):
@@ -81,7 +42,7 @@ class World:
         chance = random.Random(seed)
         self.seed, self.unbounded = seed, unbounded
         self.sizes = {"1": 1, "n": chance.choice((1, 2, 2, 3)), "m": chance.choice((1, 2, 3))}
-        self.order = chance.choice((1, 2, np.inf))
+        self.arithmetic = Floats(self.sizes, order=chance.choice((1, 2, np.inf)))
         self.filter = [chance.choice((0, 0, 0.5, 1, -1)) for _ in range(4)]
         self._drawn, self._bound, self._atoms = {}, {}, {}
 
@@ -122,44 +83,13 @@ class World:
         value = chance.choice(structured) if entries.size > 1 and chance.random() < 0.3 else entries
         return value / EPSILON if self.unbounded and name.kind == "varying" and chance.random() < 0.5 else value
 
-    def norm(self, kind, value, shape):
-        if kind != "any":
-            return number(abs(value.item()) if value.size == 1 else np.linalg.norm(value, ORDERS[kind]))
-        left, right = (np.eye(1) if key == "1" else np.tri(self.sizes[key]) + np.eye(self.sizes[key]) for key in shape)
-        return number(np.linalg.norm(left @ value @ np.linalg.inv(right), self.order))
-
-    def function(self, op, x, *others):
-        if op == "big_o":
-            p, g = x.item(), abs(others[0].item())
-            least = math.ceil(p / g - 1e-12) if g and p > 0 else 0
-            return number(least if least <= ORDINARY else 0)
-        if op in ("eigval", "eigvec"):
-            values, vectors = np.linalg.eigh(np.round(x, 13) + 0.0)
-            return np.diag(snapped(values, abs(x).max())) if op == "eigval" else vectors
-        if op == "exp" and abs(x.item()) > 20:
-            raise Undecided
-        if op in ("sqrt", "log") and x.item() <= 0:
-            return number(0)
-        return number(abs(x).max()) if op == "maxabs" else {"sqrt": np.sqrt, "log": np.log, "exp": np.exp}[op](x)
-
-    def iterated(self, op, j, body, count, shape):
-        """`body` takes a world. A series that diverges is None."""
-        if op != "series" and count.item() > TAIL:
-            raise Undecided
-        parts = [body(self.where({j: number(i)})) for i in range(TAIL if op == "series" else math.ceil(count.item()))]
-        if op == "product":
-            return math.prod(parts, start=number(1))
-        sizes = [abs(part).max() for part in parts]
-        if op == "series" and max(sizes[-2:]) > 1e-12 * max(sizes):
-            if max(sizes[-7:]) < 0.99 * max(sizes[-14:-7]):
-                raise Undecided
-            return None
-        return add([self.zero(shape), *parts])
-
     def zero(self, shape):
-        return np.zeros((self.sizes[shape[0]], self.sizes[shape[1]]))
+        return self.arithmetic.zero(shape).entries
 
     def value(self, p):
+        """Of a normal form, of an atom, or of a `Written` expression."""
+        if not isinstance(p, Poly):
+            return self.atom(p)
         parts = []
         for (monomial, word), c in p.terms.items():
             part = self.atom(word[0]) if word else IDENTITIES[self.sizes[p.shape[0]]]
@@ -168,38 +98,61 @@ class World:
             parts.append(part * (float(c) * math.prod(self.atom(atom).item() ** n for atom, n in monomial)))
         return add(parts) if parts else self.zero(p.shape)
 
+    def sorted_value(self, p):
+        return Value(self.value(p), Sort(*p.shape))
+
     def atom(self, atom):
         if atom not in self._atoms:
-            self._atoms[atom] = self._operate(atom.op, atom.args, atom.shape)
-            assert self._atoms[atom].shape == (self.sizes[atom.shape[0]], self.sizes[atom.shape[1]])
+            entries, sort = self._operate(atom.op, atom.args)
+            assert (sort, entries.shape) == (atom.shape, tuple(self.sizes[key] for key in sort)), atom.op
+            self._atoms[atom] = entries
         return self._atoms[atom]
 
-    def _operate(self, op, args, shape):
-        match op:
-            case "apply":
-                return self.name(args[0], *map(self.value, args[1:]))
-            case "dimension":
-                return number(self.sizes[args[0]])
-            case "transpose":
-                return self.atom(args[0]).T
-            case "dot":
-                result = number(1)
-                for letter in args:
-                    result = times(result, self.atom(letter))
-                return result
-            case "norm":
-                return self.norm(args[0], self.value(args[1]), args[1].shape)
-            case "inverse":
-                return inverse(self.value(args[0]))
-            case "power":
-                return power(*map(self.value, args), is_scalar=shape == ("1", "1"))
-            case "hadamard":
-                return self.value(args[0]) * self.value(args[1])
-            case "sum" | "product" | "series":
-                count = None if op == "series" else self.value(args[2])
-                result = self.iterated(op, args[0], lambda world: world.value(args[1]), count, shape)
-                return self.zero(shape) if result is None else result
-        return self.function(op, *map(self.value, args))
+    def _operate(self, op, arguments):
+        """The cases are the operations that only the kernel has."""
+        arithmetic = self.arithmetic
+        match op, *arguments:
+            case "apply", name, *operands:
+                return Value(self.name(name, *map(self.value, operands)), name.shape)
+            case "dimension", key:
+                return Value(number(self.sizes[key]))
+            case "dot", *letters:
+                return ops.MULTIPLY.value(arithmetic, *map(self.sorted_value, letters))
+            case "inverse", operand:
+                return ops.POWER.value(arithmetic, self.sorted_value(operand), Value(number(-1)))
+            case "big_o", p, g:
+                size, bound = self.value(p).item(), abs(self.value(g).item())
+                least = math.ceil(size / bound - 1e-12) if bound and size > 0 else 0
+                return Value(number(least if least <= ORDINARY else 0))
+            case "series", j, body:
+                return self._series(j, body) or arithmetic.outside_domain(body.shape)
+        labels = [argument for argument in arguments if isinstance(argument, str)]
+        record = ops.BY_KEY[" ".join([op, *labels])]
+        if isinstance(record, ops.Binder):
+            return record.value(arithmetic, self._over_range(*arguments))
+        return record.value(arithmetic, *map(self.sorted_value, arguments[len(labels) :]))
+
+    def _over_range(self, variable, body, *rest):
+        """A variable that has no count runs over a few values of its sort, the same ones each time."""
+        guard = [part for part in rest if isinstance(part, Relation)]
+        counts = [self.value(part).item() for part in rest if not isinstance(part, Relation)]
+        worlds = self._counting(variable, *counts) if counts else self.variants([variable])
+        return Sequence([w.sorted_value(body) for w in worlds if all(map(w.holds, guard))], Sort(*body.shape))
+
+    def _counting(self, j, count):
+        if count > TAIL:
+            raise Undecided
+        return [self.where({j: number(i)}) for i in range(math.ceil(count))]
+
+    def _series(self, j, body):
+        """None if it diverges."""
+        terms = [world.sorted_value(body) for world in self._counting(j, TAIL)]
+        sizes = [abs(term.entries).max() for term in terms]
+        if max(sizes[-2:]) <= 1e-12 * max(sizes):
+            return ops.SUM.value(self.arithmetic, Sequence(terms, Sort(*body.shape)))
+        if max(sizes[-7:]) < 0.99 * max(sizes[-14:-7]):
+            raise Undecided
+        return None
 
     def variants(self, variables):
         """The worlds in which a quantified formula is tried."""
@@ -229,7 +182,7 @@ class World:
             return self.where(dict(zip(variables, values, strict=True))).value(term)
 
         if name == "converges":
-            return self.iterated("series", variables[0], lambda w: w.value(terms[0]), None, terms[0].shape) is not None
+            return self._series(*variables, *terms) is not None
         n = self.sizes["n"]
         x, y = np.arange(n * n).reshape(n, n) - 1.0, np.arange(n * n).reshape(n, n).T / 2
         if name == "pointwise":
