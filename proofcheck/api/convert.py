@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, NoReturn
 
 import sympy
@@ -96,13 +97,11 @@ class _Conversion:
     def other(self, e: Any) -> Term:
         if isinstance(e, sympy.Pow | sympy.MatPow):
             base = self.term(e.base)
-            return (
-                n.Call(ops.SQRT, base)
-                if e.exp == sympy.S.Half and base.sort.is_scalar
-                else n.Call(ops.POWER, base, self.term(e.exp))
-            )
+            is_root = e.exp == sympy.S.Half and base.sort.is_scalar
+            return n.Call(ops.SQRT, base) if is_root else n.Call(ops.POWER, base, self.term(e.exp))
         if isinstance(e, sympy.log):
-            return n.Call(ops.LOG, self.term(e.args[0])) if len(e.args) == 1 else self.term(e.doit())
+            has_base = len(e.args) > 1
+            return self.term(e.doit()) if has_base else n.Call(ops.LOG, *map(self.term, e.args))
         if e is sympy.E:
             return n.Call(ops.EXP, 1)
         if isinstance(e, sympy.Identity):
@@ -110,15 +109,13 @@ class _Conversion:
         if isinstance(e, sympy.ZeroMatrix):
             return n.fit(n.as_term(0), Sort(*map(self.key, e.shape)))
         if isinstance(e, sympy.HadamardProduct):
-            result = self.term(e.args[0])
-            for factor in e.args[1:]:
-                result = n.Call(ops.HADAMARD, result, self.term(factor))
-            return result
+            return reduce(lambda left, right: n.Call(ops.HADAMARD, left, right), map(self.term, e.args))
         if isinstance(e, sympy.DotProduct):
             return n.Call(ops.INNER, *(self.term(vector if vector.cols == 1 else vector.T) for vector in e.args))
-        is_only_entry = isinstance(e, MatrixElement | sympy.Trace) and e.args[0].shape == (1, 1)
-        if is_only_entry or isinstance(e, sympy.UnevaluatedExpr):
-            return self.term(e.args[0])
+        if isinstance(e, MatrixElement | sympy.Trace | sympy.UnevaluatedExpr):
+            operand, *_ = e.args
+            if isinstance(e, sympy.UnevaluatedExpr) or operand.shape == (1, 1):
+                return self.term(operand)
         if type(e) in _OPERATORS:
             return n.Call(_OPERATORS[type(e)], *map(self.term, e.args))
         if isinstance(e, sympy.Order):

@@ -12,7 +12,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
 
 Range: TypeAlias = tuple[n.Symbol, n.Term, n.Term]  # a variable and its limits
-_DEEPEST = 4
+_MAX_DEPTH = 4
 _STOCK: dict[object, Any] = {ops.ADD: sympy.Add, ops.MULTIPLY: sympy.Mul, ops.POWER: sympy.Pow}
 
 
@@ -32,7 +32,7 @@ def are_in_order(lower: n.Term, upper: n.Term, context: Context, enclosing: Sequ
         facts += [sign * (inner - end) for sign, end in zip((1, -1), ends, strict=True) if end is not None]
     count = polynomials.of(upper) - polynomials.of(lower) + 1
     facts += [symbol - 1 for name, symbol in polynomials.symbols.items() if isinstance(name, n.Dimension)]
-    return _follows(sympy.expand(count), [sympy.expand(fact) for fact in facts], _DEEPEST)
+    return _follows(sympy.expand(count), [sympy.expand(fact) for fact in facts], _MAX_DEPTH)
 
 
 def _follows(goal: Any, facts: Sequence[Any], depth: int) -> bool:

@@ -14,8 +14,8 @@ from proofcheck.check.workers import Task, Workers, available_cores
 from proofcheck.claims.steps import Document
 from proofcheck.numeric import Evidence
 
-_STEPS_A_TASK = 20
-_STEPS_WORTH_WORKERS = 20
+_STEPS_PER_TASK = 20
+_MIN_STEPS_FOR_WORKERS = 20
 _MAX_WORKERS_BY_DEFAULT = 8
 
 
@@ -55,7 +55,7 @@ def _jobs_for(checks: Sequence[_Check]) -> int:
     shareable = sum(len(check.document.steps) for check in checks)
     if len(checks) == 1:  # its cached steps are replayed in order, and need no run on instances
         shareable -= len(checks[0].cached or ())
-    return min(available_cores(), _MAX_WORKERS_BY_DEFAULT) if shareable >= _STEPS_WORTH_WORKERS else 1
+    return min(available_cores(), _MAX_WORKERS_BY_DEFAULT) if shareable >= _MIN_STEPS_FOR_WORKERS else 1
 
 
 class _Check:
@@ -85,8 +85,8 @@ class _Check:
         self._decided = decided
         waiting = [position for position, r in enumerate(decided.results) if r.support and not r.evidence]
         self._unfinished = set(waiting)
-        for first in range(0, len(waiting), _STEPS_A_TASK):
-            positions = waiting[first : first + _STEPS_A_TASK]
+        for first in range(0, len(waiting), _STEPS_PER_TASK):
+            positions = waiting[first : first + _STEPS_PER_TASK]
             work = partial(cross_check, [self.document.steps[position] for position in positions], self._settings)
             self._workers.add(Task(work, partial(self._on_evidence, positions)))
         self._on_evidence([], [])

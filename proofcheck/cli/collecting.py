@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _LONGEST_CLAIM = 70
 # Hypothesis' default of 100 examples then gives the 200 instances of `proofcheck check`.
-_INSTANCES_AN_EXAMPLE = 2
+_INSTANCES_PER_EXAMPLE = 2
 
 
 class StepCollection:
@@ -127,7 +127,7 @@ class ProofFile(pytest.File):
     @cached_property
     def result(self) -> DocumentResult:
         """A step may rest on any before it, so the first test that runs checks the whole file."""
-        instances = _INSTANCES_AN_EXAMPLE * hypothesis.settings().max_examples
+        instances = _INSTANCES_PER_EXAMPLE * hypothesis.settings().max_examples
         return check_document(self.document, seed=self.seed, instances=instances)
 
 

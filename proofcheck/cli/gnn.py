@@ -27,6 +27,7 @@ def command(
     if instance and context.get_parameter_source("instances") is not ParameterSource.DEFAULT:
         raise click.UsageError("--instances counts generated instances: leave it out with --instance")
 
+    from rich.console import Console
     from rich.progress import track
 
     from proofcheck.files import write_whole
@@ -35,7 +36,7 @@ def command(
     from proofcheck.gnn.instance import CASES
     from proofcheck.gnn.plot import draw, picture_format
     from proofcheck.gnn.survey import Survey, sample
-    from proofcheck.report.console import console, print_lines
+    from proofcheck.report.console import print_lines
 
     suffix = picture_format(plot) if plot else ""
     network, sources = read_instance(instance) if instance else (None, [])
@@ -45,14 +46,14 @@ def command(
         analysis = analyse(network)
         report, lines, drawn = analysis.as_json(), text.describe_analysis(analysis), [analysis]
     else:
-        errors, surveys = console(stderr=True), []
+        errors, surveys = Console(stderr=True), []
         for case, name in CASES.items():
             running = sample(case, instances, seed)
             shown = track(running, name, instances, console=errors, transient=True, disable=not errors.is_terminal)
             surveys.append(Survey(case, list(shown)))
         confirmed = not any(survey.failures for survey in surveys)
         report = {"schema": 1, "seed": seed, "cases": [s.as_json() for s in surveys], "confirmed": confirmed}
-        lines, drawn = text.describe_surveys(surveys), [survey.showpiece for survey in surveys]
+        lines, drawn = text.describe_surveys(surveys), [survey.tightest for survey in surveys]
 
     if style == "json":
         click.echo(json.dumps(report, indent=1))

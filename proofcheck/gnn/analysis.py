@@ -167,7 +167,7 @@ def _essential_hypotheses(setting: Setting, interval: Interval) -> list[Hypothes
     slope = abs(instance.negative_slope or Fraction(0))
     return [
         Hypothesis("S is symmetric" if instance.E is None else "S and E are symmetric", True, ""),
-        Hypothesis("σ is pointwise and 1-Lipschitz", slope <= 1, f"its slope reaches {slope}" * (slope > 1)),
+        Hypothesis("σ is pointwise and 1-Lipschitz", slope <= 1, f"its slope reaches {slope}" if slope > 1 else ""),
         Hypothesis("σ(0) = 0", instance.sigma.at_zero == 0, f"{instance.activation}(0) = {instance.sigma.at_zero:.6g}"),
         Hypothesis("C_interval holds the spectrum of S", bool(inside), f"the spectrum spans [{', '.join(ends)}]"),
     ]

@@ -57,7 +57,7 @@ def identity(model: Array) -> Array:
     return fractions(np.eye(len(model), dtype=int)) if is_exact(model) else np.eye(len(model))
 
 
-def whole_numbers(array: Array) -> tuple[Array, int]:
+def over_common_denominator(array: Array) -> tuple[Array, int]:
     """The numerators of an exact array over one denominator, and that denominator."""
     denominator = math.lcm(*(entry.denominator for entry in array.flat))
     return np.frompyfunc(lambda q: q.numerator * (denominator // q.denominator), 1, 1)(array), denominator
@@ -67,7 +67,7 @@ def product(left: Array, right: Array) -> Array:
     """`left @ right`. Exact arrays are multiplied as integers, which saves a gcd for each term."""
     if not is_exact(left):
         return np.asarray(left @ right)
-    (a, p), (b, q) = whole_numbers(left), whole_numbers(right)
+    (a, p), (b, q) = over_common_denominator(left), over_common_denominator(right)
     return np.asarray(np.frompyfunc(Fraction, 2, 1)(a @ b, np.array(p * q, dtype=object)))
 
 

@@ -64,10 +64,10 @@ def match_bases(S: Array, E: Array, of_s: Spectrum, of_e: Spectrum) -> Bases:
     partner = linear_sum_assignment(overlap, maximize=True)[1]
     V = V[:, partner]
     for space in of_e.spaces:
-        U[:, space] = _turned_towards(U[:, space], V[:, space])
+        U[:, space] = _rotated_towards(U[:, space], V[:, space])
     for space in of_s.spaces:
         columns = np.flatnonzero(np.isin(partner, space))
-        V[:, columns] = _turned_towards(V[:, columns], U[:, columns])
+        V[:, columns] = _rotated_towards(V[:, columns], U[:, columns])
 
     U = _best_signs(U, V)
     if len(U) <= EXHAUSTIVE_NODES:
@@ -86,11 +86,14 @@ def _distance(U: Array, V: Array) -> float:
     return min(2.0, float(np.sqrt(np.linalg.eigvalsh(difference.T @ difference)[-1])))
 
 
-def _turned_towards(basis: Array, target: Array) -> Array:
+def _rotated_towards(basis: Array, target: Array) -> Array:
     """The orthonormal basis of the same space that is nearest to the target (Procrustes)."""
-    left, _, right = np.linalg.svd(basis.T @ target)
-    turned: Array = basis @ (left @ right)
-    return turned
+    try:
+        left, _, right = np.linalg.svd(basis.T @ target)
+    except np.linalg.LinAlgError:  # LAPACK did not converge. Any basis gives a valid δ, if a larger one
+        return basis
+    rotated: Array = basis @ (left @ right)
+    return rotated
 
 
 def _best_signs(U: Array, V: Array) -> Array:
@@ -108,8 +111,11 @@ def _best_order_and_signs(U: Array, V: Array) -> Array:
     signs = np.array(list(itertools.product((1, -1), repeat=n)))
     cosines = (V.T @ U)[np.arange(n), orders]
     # No column of U - V is longer than ‖U - V‖, which rules out most candidates.
-    hopeful = (cosines[:, None] * signs).min(axis=2) >= 1 - _distance(U, V) ** 2 / 2 - _ROUNDING
-    order, sign = np.nonzero(hopeful)
+    is_feasible = (cosines[:, None] * signs).min(axis=2) >= 1 - _distance(U, V) ** 2 / 2 - _ROUNDING
+    order, sign = np.nonzero(is_feasible)
     candidates = U[:, orders[order]].transpose(1, 0, 2) * signs[sign][:, None]
-    best: Array = candidates[np.linalg.norm(candidates - V, 2, axis=(1, 2)).argmin()]
+    try:
+        best: Array = candidates[np.linalg.norm(candidates - V, 2, axis=(1, 2)).argmin()]
+    except np.linalg.LinAlgError:  # the 2-norm is an SVD too
+        return U
     return best

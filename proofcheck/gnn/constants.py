@@ -12,7 +12,7 @@ from math import comb
 
 import numpy as np
 
-from proofcheck.gnn.arithmetic import Array, Interval, Taps, fractions, product, whole_numbers
+from proofcheck.gnn.arithmetic import Array, Interval, Taps, fractions, over_common_denominator, product
 
 DEFINITIONS = {1: "max |t h'(t)|", 2: "max |h'(t)|", 3: "max |h(b)-h(a)| |a+b| / (2 |b-a|)"}
 _RELATIVE_ERROR = Fraction(1, 10**14)
@@ -64,7 +64,7 @@ def largest_value(coefficients: Array, interval: Interval) -> Fraction:
 @lru_cache(maxsize=16)
 def _bernstein_basis(degree: int, interval: Interval) -> Array:
     """Column k holds the Bernstein coefficients of t^k."""
-    (low, high), denominator = whole_numbers(fractions(interval))
+    (low, high), denominator = over_common_denominator(fractions(interval))
     basis = np.empty((degree + 1, degree + 1), dtype=object)
     for k in range(degree + 1):
         # t = low·(1 - s) + high·s, and multiplying by ((1 - s) + s)^(degree - k) raises t^k to the full degree.

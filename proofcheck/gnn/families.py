@@ -18,7 +18,7 @@ GRAPHS = ("path", "cycle", "block model", "random", "repeated eigenvalues")
 FAMILIES = ("plain", "tight", "misaligned")
 ACTIVATION_NAMES = ("relu", "leaky_relu", "tanh", "abs")
 _UNIT_INTERVAL = Fraction(-1), Fraction(1)
-_GRAIN = 10**5
+_DENOMINATOR = 10**5
 
 
 def shift_operator(random: Random, kind: str, n: int) -> Array:
@@ -27,7 +27,7 @@ def shift_operator(random: Random, kind: str, n: int) -> Array:
         return _scaled(_symmetric(random, n))
     if kind == "repeated eigenvalues":
         levels = [Fraction(1), Fraction(random.randint(-4, 3), 4)]
-        return _turned(random, np.diag([levels[0]] * min(n, 2) + random.choices(levels, (1, 3), k=max(n - 2, 0))))
+        return _reflected(random, np.diag([levels[0]] * min(n, 2) + random.choices(levels, (1, 3), k=max(n - 2, 0))))
     edges = np.eye(n, k=1, dtype=int)
     if kind == "cycle" or n == 1:
         edges[0, -1] = 1
@@ -63,7 +63,8 @@ def error_matrix(random: Random, S: Array) -> Array:
 def signal(random: Random, n: int) -> Array:
     """A vector whose norm is 1, or just below. A sparse one puts pre-activations exactly on a kink."""
     density = random.choice((0, 0.5, 1))
-    entries = [random.randint(-9, 9) * (random.random() < density) for _ in range(n)]
+    draws = [(random.randint(-9, 9), random.random()) for _ in range(n)]
+    entries = [entry if chance < density else 0 for entry, chance in draws]
     entries[random.randrange(n)] = random.choice((-5, 5))
     vector: Array = fractions(entries) / _above(math.hypot(*entries))
     return vector
@@ -144,14 +145,14 @@ def _reflection(random: Random, n: int) -> Array:
     return mirror
 
 
-def _turned(random: Random, matrix: Array) -> Array:
+def _reflected(random: Random, matrix: Array) -> Array:
     mirror = _reflection(random, len(matrix))
     return product(mirror, product(fractions(matrix), mirror))
 
 
 def _above(size: float) -> Fraction:
     """A short decimal that is at least the size. It is the size itself, if that is such a decimal but for rounding."""
-    return Fraction(math.ceil(size * _GRAIN * (1 - 1e-15)), _GRAIN) or Fraction(1)
+    return Fraction(math.ceil(size * _DENOMINATOR * (1 - 1e-15)), _DENOMINATOR) or Fraction(1)
 
 
 def _scaled(symmetric: Array) -> Array:
@@ -166,5 +167,5 @@ def _unit_gain(taps: Taps, interval: Interval) -> Taps:
 
 def _rounded(unit: Array) -> Array:
     """A rational vector just inside the unit ball."""
-    vector: Array = fractions([int(entry * (_GRAIN - 1e-6)) for entry in unit]) / _GRAIN
+    vector: Array = fractions([int(entry * (_DENOMINATOR - 1e-6)) for entry in unit]) / _DENOMINATOR
     return vector

@@ -101,7 +101,7 @@ class Instance:
     @property
     def tolerance(self) -> float:
         """The relative amount by which a hypothesis may be missed, and still be said to hold."""
-        return max(tolerance(self.S), INPUT_ROUNDING * self._rounded)
+        return max(tolerance(self.S), INPUT_ROUNDING if self._rounded else 0)
 
     @property
     def sigma(self) -> Activation:

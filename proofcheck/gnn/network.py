@@ -80,20 +80,20 @@ def perturbed_signals(instance: Instance, epsilon: Fraction) -> list[Array]:
 def remainder_order(instance: Instance, layers: Sequence[Layer], spectrum: Spectrum) -> float | None:
     """The power of ε at which ‖Φ̃ - Φ - εΦ′‖ falls, or None if it is zero."""
     floor = _noise_floor(instance, layers, spectrum)
-    ladder = []
-    for epsilon in _ladder(instance, layers):
+    remainders = []
+    for epsilon in _epsilons(instance, layers):
         remainder = norm(_output(instance, layers, epsilon) - layers[-1].x - layers[-1].dx * like(instance.x, epsilon))
         if remainder <= floor:
             break
-        ladder.append((real(epsilon), remainder))
-    if len(ladder) < 2:
+        remainders.append((real(epsilon), remainder))
+    if len(remainders) < 2:
         return None
-    (coarse, larger), (fine, smaller) = ladder[-2:]
+    (coarse, larger), (fine, smaller) = remainders[-2:]
     return float(mp.log(larger / smaller) / mp.log(coarse / fine))
 
 
-def _ladder(instance: Instance, layers: Sequence[Layer]) -> list[Fraction]:
-    """Falling values of ε. A shallow ladder would accept a derivative that is wrong in its sixth digit."""
+def _epsilons(instance: Instance, layers: Sequence[Layer]) -> list[Fraction]:
+    """Falling values of ε. Larger ones would accept a derivative that is wrong in its sixth digit."""
     if not instance.exact:
         return [Fraction(1, 10 * 4**step) for step in range(12)]
     # Start where no pre-activation has yet crossed a kink, or left the nearly linear part of a smooth activation.

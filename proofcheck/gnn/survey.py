@@ -40,7 +40,7 @@ class Survey:
         return [analysis for analysis in self.analyses if not analysis.confirmed]
 
     @property
-    def showpiece(self) -> Analysis:
+    def tightest(self) -> Analysis:
         """The deepest of the instances that come closest to the bound."""
         return max(self.analyses, key=lambda a: (round(a.ratio_to_bound or 0, 2), a.instance.layers, a.instance.n))
 

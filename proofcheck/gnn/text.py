@@ -1,56 +1,55 @@
 """Analyses and surveys, as a terminal shows them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from rich.text import Text
+from click import style
 
 from proofcheck.gnn.analysis import EPSILON, Analysis
 from proofcheck.gnn.arithmetic import DIGITS
 from proofcheck.gnn.constants import DEFINITIONS
 from proofcheck.gnn.instance import CASES, Instance
 from proofcheck.gnn.survey import MAX_LAYERS, MAX_NODES, Survey
-from proofcheck.report.console import harmless
+from proofcheck.report.console import counted, harmless
 
 _BOUNDS = {1: "L·C", 2: "L·C·(1+δ√n)", 3: "2L·C·(1+δ√n)"}
 _PERTURBED = {1: "(1+ε)S", 2: "S + εE", 3: "S + ε(ES + SE)"}
+_CONFIRMED = style("confirmed: ", "green", bold=True)
+_failure = partial(style, fg="red", bold=True)
 
 
-def describe_analysis(analysis: Analysis) -> Iterator[Text]:
-    instance = analysis.instance
+def describe_analysis(analysis: Analysis) -> Iterator[str]:
+    instance, case = analysis.instance, analysis.instance.case
     size = f"n = {instance.n}, L = {instance.layers}, {instance.activation}"
-    yield Text(f"case {instance.case}, {CASES[instance.case]}: S becomes {_PERTURBED[instance.case]}; {size}", "bold")
-    yield from (Text(harmless(line)) for line in _graph(instance))
-    yield Text()
+    yield style(f"case {case}, {CASES[case]}: S becomes {_PERTURBED[case]}; {size}", bold=True)
+    yield from map(harmless, _graph(instance))
+    yield ""
     for hypothesis in analysis.hypotheses:
-        mark = ("holds", "green") if hypothesis.holds else ("FAILS", "bold red")
-        yield Text.assemble("  ", mark, f"  {hypothesis.name:<36}{hypothesis.detail}".rstrip())
-    yield Text()
+        mark = style("holds", "green") if hypothesis.holds else _failure("FAILS")
+        yield f"  {mark}  {hypothesis.name:<36}{hypothesis.detail}".rstrip()
+    yield ""
     for label, value in _figures(analysis):
-        yield Text(f"  {label:<25}{value}")
-    yield Text()
+        yield f"  {label:<25}{value}"
+    yield ""
     for note in analysis.notes:
-        yield Text.assemble(("note: ", "dim"), harmless(note))
+        yield style("note: ", dim=True) + harmless(note)
     for violation in analysis.violations:
-        yield Text.assemble(("violated: ", "bold red"), violation)
+        yield _failure("violated: ") + violation
     if analysis.confirmed:
         count = f"all {len(analysis.chain)} inequalities of its proof hold at ε = {analysis.epsilon:g}"
-        yield Text.assemble(("confirmed: ", "bold green"), f"the bound applies, and {count}")
+        yield f"{_CONFIRMED}the bound applies, and {count}"
     elif failed := [hypothesis.name for hypothesis in analysis.hypotheses if not hypothesis.holds]:
-        yield Text.assemble(("the published bound does not apply: ", "bold red"), "it needs " + " and ".join(failed))
+        yield _failure("the published bound does not apply: ") + "it needs " + " and ".join(failed)
 
 
 def _graph(instance: Instance) -> Iterator[str]:
-    size = f"graph: {_counted(instance.n, 'node')}, {_counted(instance.edges, 'edge')}, undirected"
-    yield f"{size}, with {_counted(instance.loops, 'loop')} among them" if instance.loops else size
+    size = f"graph: {counted(instance.n, 'node')}, {counted(instance.edges, 'edge')}, undirected"
+    yield f"{size}, with {counted(instance.loops, 'loop')} among them" if instance.loops else size
     if "S" not in instance.columns:
         yield "columns of S: all, since it is given as a matrix"
     for name, columns in instance.columns.items():
         used = (f"{role} in {column}" if column else "no weights, so each is 1" for role, column in columns.items())
         yield f"columns of {name}: {', '.join(used)}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, str]]:
@@ -62,12 +61,9 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, str]]:
         yield "δ", f"{analysis.delta:.12g}"
     if analysis.bound_coefficient is None:
         yield "bound", "none"
-        if analysis.general_bound_coefficient is not None:
-            formula = "L·B^(L−1)·c_h·‖x‖" + "·‖E‖" * (case != 1)
-            yield (
-                "general bound",
-                f"{analysis.general_bound_coefficient:<15.12g} {formula}, with B = {analysis.gain:.6g}",
-            )
+        if (general := analysis.general_bound_coefficient) is not None:
+            formula = "L·B^(L−1)·c_h·‖x‖" if case == 1 else "L·B^(L−1)·c_h·‖x‖·‖E‖"
+            yield "general bound", f"{general:<15.12g} {formula}, with B = {analysis.gain:.6g}"
         return
     yield "bound", f"{analysis.bound_coefficient:<15.12g} {_BOUNDS[case]}"
     if case != 1:
@@ -80,22 +76,19 @@ def _order(order: float | None) -> str:
     return "none (zero remainder)" if order is None else f"{order:.2f}"
 
 
-def describe_surveys(surveys: Sequence[Survey]) -> Iterator[Text]:
+def describe_surveys(surveys: Sequence[Survey]) -> Iterator[str]:
     row = "{:<12}{:<14}{:>9}{:>22}{:>17}".format
-    yield Text(row("case", "bound", "instances", "largest actual/bound", "remainder order"), "bold")
+    yield style(row("case", "bound", "instances", "largest actual/bound", "remainder order"), bold=True)
     figures = [survey.as_json() for survey in surveys]
     for f in figures:
         order = "none" if f["remainder_order"] is None else _order(f["remainder_order"])
-        yield Text(
-            row(f"{f['case']} {f['name']}", _BOUNDS[f["case"]], f["instances"], f"{f['largest_ratio']:.6f}", order)
-        )
-    yield Text()
-    yield Text(f"Up to {MAX_NODES} nodes and {MAX_LAYERS} layers. The order is the least among non-zero remainders.")
+        yield row(f"{f['case']} {f['name']}", _BOUNDS[f["case"]], f["instances"], f"{f['largest_ratio']:.6f}", order)
+    yield ""
+    yield f"Up to {MAX_NODES} nodes and {MAX_LAYERS} layers. The order is the least among non-zero remainders."
     failures = [analysis for survey in surveys for analysis in survey.failures]
     for analysis in failures:
-        yield Text(repr(analysis.instance))
+        yield repr(analysis.instance)
         yield from describe_analysis(analysis)
     if not failures:
         count = sum(f["inequalities"] for f in figures)
-        summary = f"all {count:,} inequalities hold at ε = {float(EPSILON):g}, in {DIGITS}-digit arithmetic"
-        yield Text.assemble(("confirmed: ", "bold green"), summary)
+        yield f"{_CONFIRMED}all {count:,} inequalities hold at ε = {float(EPSILON):g}, in {DIGITS}-digit arithmetic"

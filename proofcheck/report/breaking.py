@@ -28,8 +28,8 @@ def width(latex: str) -> float:
     return _width(iter(_TOKEN.findall(latex)))
 
 
-def rows(latex: str, limit: float, *, times: str = r"\cdot ") -> list[str]:
-    """Rows of at most `limit` points where that can be done. A later row opens with a sign, or else with `times`."""
+def rows(latex: str, limit: float, *, indent: str = "", times: str = r"\cdot ") -> list[str]:
+    """Rows of at most `limit` points where possible. A later row opens with `indent`, then a sign or else `times`."""
     if width(latex) <= limit:
         return [latex]
     tokens = _TOKEN.findall(latex)
@@ -45,7 +45,7 @@ def rows(latex: str, limit: float, *, times: str = r"\cdot ") -> list[str]:
     for first, last in (*found, (start, len(tokens))):
         is_product = first and tokens[first] not in ("+", "-", r"\cdot", r"\odot", *_RELATIONS)
         pieces.append((times if is_product else "") + "".join(sized[first:last]).strip())
-    return pieces
+    return [pieces[0], *(indent + piece for piece in pieces[1:])]
 
 
 def _breaks(tokens: list[str]) -> Iterator[tuple[int, float]]:
@@ -59,10 +59,10 @@ def _breaks(tokens: list[str]) -> Iterator[tuple[int, float]]:
         closes = token in _CLOSING or (token in _BARS and [token] == fences[-1:] and after_operand)
         if not braces and after_operand and tokens[position - 1] == " ":
             if token in ("+", "-", *_RELATIONS):
-                yield position, len(fences) - (token in _RELATIONS)
+                yield position, len(fences) - 1 if token in _RELATIONS else len(fences)
             elif (after_fence or token in (r"\frac", r"\cdot", r"\left")) and not closes and token != r"\right":
                 yield position, len(fences) + _BETWEEN_FACTORS
-        braces += (token == "{") - (token == "}")
+        braces += {"{": 1, "}": -1}.get(token, 0)
         opens = token in (*_OPENING, *_BARS) and not closes
         fences = fences[:-1] if closes else [*fences, token] if opens else fences
         if token not in (r"\left", r"\right"):

@@ -4,11 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
 import click
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
+from click import style
 
 from proofcheck.errors import Place, ProofcheckError
 
@@ -17,19 +16,18 @@ _EXCERPT_WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def console(*, stderr: bool = False) -> Console:
-    stream = sys.stderr if stderr else sys.stdout
-    # Rich's own reading of NO_COLOR keeps bold, and FORCE_COLOR would colour a pipe.
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
-    return Console(stderr=stderr, color_system="auto" if coloured else None, soft_wrap=True, markup=False, emoji=False)
+def is_terminal(stream: TextIO) -> bool:
+    """Whether it is one that shows colours and redraws a line."""
+    return stream.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
-def print_lines(lines: Iterable[Text], *, stderr: bool = False) -> None:
-    out = console(stderr=stderr)
-    if out.color_system:
-        out.print(Text("\n").join(lines))
-    else:  # Rich takes longer over a long report than a cached check does
-        click.echo("\n".join(line.plain for line in lines), err=stderr)
+def print_lines(lines: Iterable[str], *, stderr: bool = False) -> None:
+    coloured = is_terminal(sys.stderr if stderr else sys.stdout) and not os.environ.get("NO_COLOR")
+    click.echo("\n".join(lines), err=stderr, color=coloured)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def harmless(text: str) -> str:
@@ -41,31 +39,40 @@ def harmless_lines(text: str) -> str:
     return "\n".join(map(harmless, text.split("\n")))
 
 
-def excerpt(place: Place, style: str) -> list[Text]:
+def excerpt(place: Place, colour: str) -> list[str]:
     """The source line with a caret under the place. A long line is cut to the part around it."""
+    from rich.cells import cell_len  # a report in JSON does without Rich
+
     line, start = harmless(place.source_line).rstrip(), place.column - 1
     if not line:
         return []
     cut = max(0, min(start - _EXCERPT_WIDTH // 2, len(line) - _EXCERPT_WIDTH))
-    opening = "… " * (cut > 0)
-    shown = opening + line[cut : cut + _EXCERPT_WIDTH] + " …" * (len(line) > cut + _EXCERPT_WIDTH)
-    marked = line[start : min(start + place.width, cut + _EXCERPT_WIDTH)]
+    end = cut + _EXCERPT_WIDTH
+    opening, closing = "… " if cut else "", " …" if len(line) > end else ""
+    marked = line[start : min(start + place.width, end)]
     caret = " " * cell_len(opening + line[cut:start]) + "^" * max(1, cell_len(marked))
     number = f"{place.line:>5}"
     return [
-        Text.assemble((f"{number} | ", "dim"), shown),
-        Text.assemble((f"{'':{len(number)}} | ", "dim"), (caret, style)),
+        style(f"{number} | ", dim=True) + opening + line[cut:end] + closing,
+        style(f"{'':{len(number)}} | ", dim=True) + style(caret, colour, bold=True),
     ]
 
 
+def heading(place: Place | str | None, label: str, text: str) -> str:
+    """Such as "notes.tex:3:1: note: text". The label is styled already."""
+    where = style(harmless(f"{place}: "), bold=True) if place else ""
+    return f"{where}{label}: {text}"
+
+
+def note(place: Place | str, text: str) -> str:
+    return heading(place, style("note", "blue", bold=True), harmless(text))
+
+
 def print_notes(file: str, notes: Iterable[str]) -> None:
-    for note in notes:
-        line = Text.assemble((harmless(f"{file}: "), "bold"), ("note", "bold blue"), harmless(f": {note}"))
-        print_lines([line], stderr=True)
+    for text in notes:
+        print_lines([note(file, text)], stderr=True)
 
 
 def print_error(error: ProofcheckError) -> None:
-    where = f"{error.place}: " if error.place else ""
-    message = harmless_lines(error.message)
-    heading = Text.assemble((harmless(where), "bold"), ("error: ", "bold red"), message)
-    print_lines([heading, *(excerpt(error.place, "bold red") if error.place else ())], stderr=True)
+    message = heading(error.place, style("error", "red", bold=True), harmless_lines(error.message))
+    print_lines([message, *(excerpt(error.place, "red") if error.place else ())], stderr=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from proofcheck.claims import nodes as n
@@ -55,8 +55,7 @@ class Setting:
         if isinstance(name, n.Head) and name.domain:
             return Declaration(name, "map", f"{spelled}: {', '.join(map(_word, name.domain))} -> {_word(name.sort)}")
         if not name.sort.is_scalar:
-            shaped = set(name.sort) - {SHARED, UNIT}
-            return Declaration(name, _word(name.sort), spelled + rf" \in {self.space(name.sort)}" * bool(shaped))
+            return Declaration(name, _word(name.sort), spelled + _shape(name.sort, self._sizes))
         kind = name.role if isinstance(name, n.Symbol) and name.role != "real" else "scalar"
         text, bounds = self._bounded(name, spelled)
         # Without this, a whole number with no lower bound would be read back as at least 0.
@@ -75,10 +74,6 @@ class Setting:
             chosen.append(next(candidates, n.Symbol("k")))
         return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, name.name)
 
-    def space(self, sort: Sort) -> str:
-        sizes = r" \times ".join(self._sizes.get(key, key or "n") for key in sort if key != UNIT)
-        return rf"\mathbb{{R}}^{{{sizes}}}"
-
     def _position(self, name: Name) -> int:
         return self.context.declared.index(name) if name in self.context.declared else len(self.context.declared)
 
@@ -94,6 +89,12 @@ class Setting:
         if len(stated) == 2:
             text = f"{latex(stated[0][1])} {SIGNS[_MIRRORED[stated[0][0]]]} {text}"
         return text, tuple(bound for _, _, bound in stated)
+
+
+def _shape(sort: Sort, dimensions: Mapping[str, str]) -> str:
+    """Nothing is needed for the shared dimension. `dimensions` has the name of each key."""
+    sizes = r" \times ".join(dimensions.get(key, key or "n") for key in sort if key != UNIT)
+    return rf" \in \mathbb{{R}}^{{{sizes}}}" if set(sort) - {SHARED, UNIT} else ""
 
 
 def _is_upper_bound(bound: n.Relation, name: Name) -> bool:
@@ -162,7 +163,7 @@ def step_directives(step: Step) -> Iterator[str]:
         yield f"lemma {step.name}"
     for application in step.applies:
         bindings = ", ".join(f"{latex(pattern)} = {latex(value)}" for pattern, value in application.bindings)
-        yield f"apply {application.lemma}" + f": {bindings}" * bool(bindings)
+        yield f"apply {application.lemma}: {bindings}" if bindings else f"apply {application.lemma}"
 
 
 def terms_of(statement: Statement) -> tuple[n.Term, ...]:
@@ -218,10 +219,8 @@ def _hypothesis(statement: Statement) -> str:
     if isinstance(statement, Forall):
         groups: dict[str, list[str]] = {}
         for variable in statement.variables:
-            sizes = r" \times ".join(key for key in variable.sort if key != UNIT)
-            shape = rf" \in \mathbb{{R}}^{{{sizes}}}" if set(variable.sort) - {SHARED, UNIT} else ""
             kind = _word(variable.sort) if variable.role == "real" else variable.role
-            groups.setdefault(kind, []).append(variable.name + shape)
+            groups.setdefault(kind, []).append(variable.name + _shape(variable.sort, {}))
         variables = "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
         return f"assume forall {variables}: {latex(statement.relation)}"
     name, terms = statement.name, statement.terms

@@ -14,6 +14,7 @@ from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.report import phrases
 from proofcheck.report.breaking import rows, width
+from proofcheck.report.console import counted
 from proofcheck.report.directives import Setting, directives, extends, introduced, step_directives
 from proofcheck.report.escaping import escaped, safe_math
 from proofcheck.report.phrases import Math, Phrase, listed
@@ -127,7 +128,8 @@ class _Writer:
         kind = kind if is_proved else "claim"
         label = f"{self._prefix}:{number}"
         name = next((outcome.step.name for outcome in outcomes if outcome.step.name), "")
-        yield rf"\begin{{{kind}}}" + f"[{escaped(re.sub('[-_]', ' ', name))}]" * bool(name) + rf"\label{{{label}}}"
+        title = f"[{escaped(re.sub('[-_]', ' ', name))}]" if name else ""
+        yield rf"\begin{{{kind}}}{title}\label{{{label}}}"
         conclusion = _conclusion(outcomes) if is_proved and len(run) > 1 else None
         if conclusion:
             yield from _in_words(conclusion, last.step)
@@ -146,7 +148,7 @@ class _Writer:
         if support is None or step.relation is None:
             return
         yield r"\begin{proof}"
-        said = (*_CITED, "definitions", *["induction"] * bool(support.induction))
+        said = (*_CITED, "definitions", "induction") if support.induction else (*_CITED, "definitions")
         rules = [rule for rule in support.rules if rule not in said]
         yield from _induction(self._outcomes[position], "By induction on ")
         if self._expand and len(support.lines) > 1 and not support.induction:
@@ -155,7 +157,7 @@ class _Writer:
             rules = []
         named = escaped(", ".join(dict.fromkeys([*rules, *support.library])))
         if cited := "".join(listed([citation] for citation in self._citations(position))):
-            yield _filled(f"This follows from {cited}{f' ({named})' * bool(named)}.")
+            yield _filled(f"This follows from {cited} ({named})." if named else f"This follows from {cited}.")
         elif named:
             yield _filled(f"This follows directly ({named}).")
         yield from self._remarks([position])
@@ -178,11 +180,12 @@ class _Writer:
                 lines += [(SIGNS[op], term, _tag(escaped(reason))) for op, term, reason in jumped]
                 continue
             sign = SIGNS[step.op] if outcome.support else rf"\overset{{?}}{{{SIGNS[step.op]}}}"
-            comments = "".join(f"{comment}\n" for comment in _comments(step_directives(step))) * (position != run[0])
-            lines.append((comments + sign, step.relation.rhs, _tag(self._reason(position)) if reasons else ""))
+            if position != run[0]:
+                sign = "\n".join([*_comments(step_directives(step)), sign])
+            lines.append((sign, step.relation.rhs, _tag(self._reason(position)) if reasons else ""))
         has_doubt = any(step.doubt and not self._outcomes[at].support for at, step in zip(run, steps, strict=True))
-        ending = r" \implies \dots" * steps[-1].is_premise + _condition(steps[0], has_doubt=has_doubt)
-        yield from _aligned(steps[0].relation.lhs, lines, ending)
+        arrow = r" \implies \dots" if steps[-1].is_premise else ""
+        yield from _aligned(steps[0].relation.lhs, lines, arrow + _condition(steps[0], has_doubt=has_doubt))
 
     def _reason(self, position: int) -> str:
         outcome = self._outcomes[position]
@@ -232,7 +235,7 @@ class _Writer:
 
     def _closing(self) -> str:
         proved, total = self._result.summary["proved"], len(self._outcomes)
-        text = f"Checked by proofcheck: {proved} of {phrases.counted(total, 'step')} proved."
+        text = f"Checked by proofcheck: {proved} of {counted(total, 'step')} proved."
         library = dict.fromkeys(
             name for outcome in self._outcomes if outcome.support for name in outcome.support.library
         )
@@ -276,7 +279,7 @@ def _in_words(conclusion: str, step: Step) -> Iterator[str]:
     """Set off like a display but inline, so that it does not count as one more step."""
     if step.conditions:
         yield _paragraph(["If ", *phrases.conditions_of(step), ", then"])
-    pieces = (rf"$\displaystyle {'{}' * bool(i)}{row}$" for i, row in enumerate(rows(safe_math(conclusion), _LINE)))
+    pieces = (rf"$\displaystyle {row}$" for row in rows(safe_math(conclusion), _LINE, indent="{}"))
     yield from (r"\leavevmode\begin{center}", " \\\\\n".join(pieces), r"\end{center}")
 
 
@@ -297,15 +300,18 @@ def _aligned(first: Term, lines: Sequence[tuple[str, Term, str]], ending: str) -
     widest = max(map(width, sides)) + width("=")
     hangs = width(start) + widest <= _LINE and (len(lines) == 1 or width(start) <= _HANGING_SIDE)
     indent = r"\qquad {}"
-    table = [] if hangs else [f"&{indent * bool(i)} {row}" for i, row in enumerate(rows(start, _LINE - 25))]
+    head, *rest = rows(start, _LINE - 25)
+    table = [] if hangs else [f"& {head}", *(f"&{indent} {row}" for row in rest)]
     for (sign, _, tag), side in zip(lines, sides, strict=True):
         comments, _, sign = sign.rpartition("\n")
         head, *rest = [side] if hangs else rows(side, _LINE - 30)
         opening = f"{start} &" if hangs and not table else "&" if hangs else r"&\;"
-        table += [f"{comments}\n  " * bool(comments) + f"{opening}{sign} {head}", *(f"&{indent} {row}" for row in rest)]
-        table[-1] += f"\n    {tag}" * bool(tag)
+        above = f"{comments}\n  " if comments else ""
+        table += [f"{above}{opening}{sign} {head}", *(f"&{indent} {row}" for row in rest)]
+        if tag:
+            table[-1] += f"\n    {tag}"
     if ending:
-        used = width(start) * hangs + width(sides[-1]) + width(ending) + 30
+        used = (width(start) if hangs else 0) + width(sides[-1]) + width(ending) + 30
         row, newline, tag = table[-1].partition("\n    \\tag")
         table[-1:] = [row + ending + newline + tag] if used <= _LINE else [table[-1], f"&{ending}"]
     body = " \\\\\n".join(f"  {row}" for row in table).replace(r"\| \|", r"\| \, \|")  # four bars in a row blur
@@ -316,7 +322,7 @@ def _tag(reason: str) -> str:
     """amsmath moves a tag down where it would not fit beside its line."""
     if len(re.sub(r"\\ref\{[^}]*\}", "00", reason)) > _REASON_LETTERS:
         reason = rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft {reason}}}"
-    return rf"\tag*{{\footnotesize {reason}}}" * bool(reason)
+    return rf"\tag*{{\footnotesize {reason}}}" if reason else ""
 
 
 def _comments(lines: Iterable[str]) -> Iterator[str]:
@@ -325,7 +331,7 @@ def _comments(lines: Iterable[str]) -> Iterator[str]:
 
 def _prose(phrase: Phrase) -> str:
     def inline(math: str) -> str:
-        return " ".join(f"${'{}' * bool(i)}{row}$" for i, row in enumerate(rows(safe_math(math), _LINE - 30)))
+        return " ".join(f"${row}$" for row in rows(safe_math(math), _LINE - 30, indent="{}"))
 
     return phrases.render(phrase, inline, escaped)
 

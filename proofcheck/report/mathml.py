@@ -16,9 +16,9 @@ _PIECE = 150.0  # points: a browser breaks lines only between formulas, and a ph
 @lru_cache(maxsize=4096)
 def mathml(latex: str) -> Markup:
     safe = safe_math(latex)
-    pieces = [safe] if r"\begin" in safe else rows(safe, _PIECE, times="")
+    pieces = [safe] if r"\begin" in safe else rows(safe, _PIECE, indent="{}", times="")
     try:
-        return Markup("<wbr>").join(_element("{}" * bool(i) + piece) for i, piece in enumerate(pieces))
+        return Markup("<wbr>").join(map(_element, pieces))
     except Exception:  # the library has no common base class for what it cannot convert
         return Markup("<code>{}</code>").format(latex)
 

@@ -13,6 +13,7 @@ from proofcheck.claims.statements import Definition, Forall, Name, Property, Sta
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample, Evidence, Shown
+from proofcheck.report.console import counted
 from proofcheck.report.plain import plain_value
 
 
@@ -39,10 +40,6 @@ def listed(phrases: Iterable[Phrase], separator: str = ", ", last: str = " and "
 def conditions_of(step: Step) -> list[str]:
     cases = [listed([Math(latex(condition))] for condition in case) for case in step.alternatives]
     return listed(cases, ", or ", ", or ")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def map_name(value: n.Term) -> str:
@@ -140,7 +137,7 @@ def trial(evidence: Evidence) -> str:
     return text if evidence.smallest_slack is None else f"{text}; smallest slack {evidence.smallest_slack:.3g}"
 
 
-def is_news(result: DocumentResult, conclusion: Conclusion) -> bool:
+def is_worth_showing(result: DocumentResult, conclusion: Conclusion) -> bool:
     """A chain of proved steps needs no word on its conclusion, unless that is false."""
     return conclusion.verdict == "refuted" or any(result.steps[step].verdict != "proved" for step in conclusion.steps)
 
@@ -155,7 +152,7 @@ def concluded(result: DocumentResult, conclusion: Conclusion) -> Phrase:
             faults.append(f"{noun} {''.join(listed([number] for number in numbers))} {verb} {state}, ")
     outcomes = {"proved": "stands", "refuted": "is false", "tested": "held on instances, without a proof"}
     outcome = outcomes.get(conclusion.verdict, "could not be decided")
-    return [f"{''.join(faults)}{'and ' * bool(faults)}the chain's conclusion {outcome}: ", Math(conclusion.claim)]
+    return [f"{''.join(faults)}{'and ' if faults else ''}the chain's conclusion {outcome}: ", Math(conclusion.claim)]
 
 
 def summary(counts: Mapping[str, int], files: int) -> str:

@@ -37,7 +37,8 @@ def as_suite(result: DocumentResult, *, seed: int = 0) -> str:
     writer = _Writer(seed)
     blocks = [block for number, outcome in enumerate(result.steps, 1) for block in writer.blocks(number, outcome)]
     blocks += [_comment(f"Note: {note}") for note in result.notes]
-    return "\n\n".join([_OPENING, _imports(writer.used), *[_SETTINGS] * ("given" in writer.used)]) + _joined(blocks)
+    head = f"{_OPENING}\n\n{_imports(writer.used)}"
+    return (f"{head}\n\n{_SETTINGS}" if "given" in writer.used else head) + _joined(blocks)
 
 
 class _Writer:
@@ -112,7 +113,7 @@ def _as_text(step: Step) -> tuple[str, str]:
     context = replace(step.context, declared=declared, ranges={**indices, **step.context.ranges})
     assert step.relation is not None
     conditions = r" \text{ and } ".join(map(latex, step.conditions))
-    claim = latex(step.relation) + rf" \quad \text{{if }} {conditions}" * bool(conditions)
+    claim = latex(step.relation) + (rf" \quad \text{{if }} {conditions}" if conditions else "")
     return "\n".join(directives(Setting(context, [step]), Context())), claim
 
 
@@ -126,17 +127,15 @@ def _why_not_run(outcome: StepResult) -> str:
 
 def _imports(used: set[str]) -> str:
     def taking(module: str, *names: str) -> str:
-        taken = [name for name in names if name in used]
-        return f"from {module} import {', '.join(taken)}\n" * bool(taken)
+        if taken := [name for name in names if name in used]:
+            return f"from {module} import {', '.join(taken)}\n"
+        return f"import {module}\n" if module in used else ""
 
+    others = taking("pytest") + taking("hypothesis", "HealthCheck", "example", "given", "settings")
     ours = taking("proofcheck.strategies", "instances", "mp", "pinned")
     ours += taking("proofcheck.testing", "hadamard", "holds", "read_step")
-    others = "import pytest\n" * ("pytest" in used) + taking(
-        "hypothesis", "HealthCheck", "example", "given", "settings"
-    )
     # Whether proofcheck sorts among the others depends on the project that the module lands in.
-    sections = ["import json\n" * ("json" in used), others, f"# isort: split\n{ours}" * bool(ours)]
-    return "\n".join(filter(None, sections)).rstrip()
+    return "\n".join(filter(None, [taking("json"), others, ours and f"# isort: split\n{ours}"])).rstrip()
 
 
 def _joined(blocks: Iterable[str]) -> str:
@@ -169,7 +168,7 @@ def _filled(words: Iterable[str], indent: str = "") -> list[str]:
         if rows and len(f"{rows[-1]} {word}") <= WIDTH - 8:
             rows[-1] += f" {word}"
         else:
-            rows.append(indent * bool(rows) + word)
+            rows.append(indent + word if rows else word)
     return rows
 
 
@@ -178,4 +177,4 @@ def _text_block(rows: Iterable[str], *, is_json: bool = False) -> str:
     lines = list(rows)
     is_raw = is_json or all(row.isascii() and row.isprintable() and '"' not in row for row in lines)
     body = "".join(f"{row if is_raw else suite_code.escaped(row)}\n" for row in lines)
-    return "r" * (is_raw and "\\" in body) + f'"""\n{body}"""'
+    return f'r"""\n{body}"""' if is_raw and "\\" in body else f'"""\n{body}"""'

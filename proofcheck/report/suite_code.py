@@ -17,7 +17,7 @@ from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 INDENT = " " * 4
 WIDTH = 88
-_ROOM = 60  # for one expression; longer ones are computed in parts, so that no formatter would break a line
+_MAX_EXPRESSION = 60  # for one expression; longer ones are computed in parts, so that no formatter would break a line
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 _TAKEN = {"instance", "mp", "lhs", "rhs", "holds", "hadamard", "l", "I", "O", *keyword.kwlist, *dir(builtins)}
 _MARKS = {"'": " prime ", "*": " star ", "+": " plus ", "-": " minus "}
@@ -101,7 +101,7 @@ class _Writer(Arithmetic[Code]):
     def fitted(self, build: Callable[..., Code], parts: Sequence[Code]) -> Code:
         """Build an expression, after storing its longest parts until it fits on a line."""
         parts = list(parts)
-        while len(build(*parts).text) > _ROOM - len(INDENT) * self.depth:
+        while len(build(*parts).text) > _MAX_EXPRESSION - len(INDENT) * self.depth:
             longest = max(range(len(parts)), key=lambda i: len(parts[i].text))
             if parts[longest].text.isidentifier() or len(parts[longest].text) < len("part_00"):
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.text import Text
+from click import style, unstyle
 
 from proofcheck.check import DocumentResult, StepResult, Support, summarise
 from proofcheck.claims import nodes as n
@@ -11,7 +11,7 @@ from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample
 from proofcheck.report import phrases
-from proofcheck.report.console import excerpt, harmless
+from proofcheck.report.console import excerpt, harmless, heading, note
 from proofcheck.report.phrases import Math, Phrase, listed
 from proofcheck.report.plain import plain, plain_value
 
@@ -19,25 +19,25 @@ _COLOURS = {"proved": "green", "refuted": "red", "tested": "cyan", "unknown": "y
 _INDENT = " " * 6
 
 
-def report(results: Sequence[DocumentResult], *, verbose: bool = False, quiet: bool = False) -> Iterator[Text]:
+def report(results: Sequence[DocumentResult], *, verbose: bool = False, quiet: bool = False) -> Iterator[str]:
     for result in results:
         yield from _document(result, verbose, quiet)
     counts = summarise(results)
     passed = all(result.passes() for result in results)
-    yield Text(phrases.summary(counts, len(results)), "bold" if passed else "bold red")
+    yield style(phrases.summary(counts, len(results)), None if passed else "red", bold=True)
     if any(result.steps for result in results):
-        yield Text(phrases.SCOPE, "dim")
+        yield style(phrases.SCOPE, dim=True)
     elif results:
-        yield Text("No displayed formula holds a relation, so nothing was checked.")
+        yield "No displayed formula holds a relation, so nothing was checked."
 
 
 def as_text(result: DocumentResult) -> str:
-    return "\n".join(line.plain for line in report([result]))
+    return unstyle("\n".join(report([result])))
 
 
 def describe(result: DocumentResult, position: int) -> str:
     """One step, with its counterexample and suggestions."""
-    return "\n".join(line.plain for line in _step(result, position, verbose=False))
+    return unstyle("\n".join(_step(result, position, verbose=False)))
 
 
 def headline(outcome: StepResult) -> str:
@@ -67,7 +67,7 @@ def details(result: DocumentResult, position: int) -> Iterator[str]:
             yield f"suggestion: {suggestion.text}"
         elif position in suggestion.steps:
             first = result.steps[min(suggestion.steps)].step.place
-            column = f", column {first.column}," * (first.line == here.line)
+            column = f", column {first.column}," if first.line == here.line else ""
             yield f"the suggestion at {phrases.where(first, here)}{column} repairs this step too"
 
 
@@ -76,40 +76,42 @@ def place_of(step: Step) -> Place:
     return step.unread.place if step.unread else step.place
 
 
-def _document(result: DocumentResult, verbose: bool, quiet: bool) -> Iterator[Text]:
+def _document(result: DocumentResult, verbose: bool, quiet: bool) -> Iterator[str]:
     conclusions = {conclusion.steps[-1]: conclusion for conclusion in result.diagnosis.conclusions}
     for position, outcome in enumerate(result.steps):
         if not (quiet and outcome.verdict == "proved" and not outcome.alarms):
-            yield from (*_step(result, position, verbose), Text())
+            yield from (*_step(result, position, verbose), "")
         conclusion = conclusions.get(position)
-        if conclusion and (verbose or phrases.is_news(result, conclusion)):
+        if conclusion and (verbose or phrases.is_worth_showing(result, conclusion)):
             start = result.steps[conclusion.steps[0]].step.place
-            yield from (_note(start, _words(phrases.concluded(result, conclusion))), Text())
+            yield from (note(start, _words(phrases.concluded(result, conclusion))), "")
     notes = [
-        _note(result.document.file, line)
+        note(result.document.file, line)
         for line in _labelled("undeclared, so their sorts are guesses:", phrases.guesses(result.document.steps))
     ]
     if notes:
-        notes.append(Text(harmless(f"{_INDENT}`proofcheck init {result.document.file}` prints a starter context")))
+        notes.append(harmless(f"{_INDENT}`proofcheck init {result.document.file}` prints a starter context"))
     for hypothesis in result.diagnosis.unused:
         text = f"no proof used the hypothesis {_words(phrases.stated(hypothesis.statement))}"
-        notes.append(_note(hypothesis.place or result.document.file, text))
-    notes += [_note(result.document.file, text) for text in result.notes]
-    yield from (*notes, Text()) if notes else ()
+        notes.append(note(hypothesis.place or result.document.file, text))
+    notes += [note(result.document.file, text) for text in result.notes]
+    yield from (*notes, "") if notes else ()
 
 
-def _step(result: DocumentResult, position: int, verbose: bool) -> Iterator[Text]:
+def _step(result: DocumentResult, position: int, verbose: bool) -> Iterator[str]:
     outcome = result.steps[position]
     step, place = outcome.step, place_of(outcome.step)
-    style = "bold reverse red" if outcome.internal_error else f"bold {_COLOURS.get(outcome.verdict, 'magenta')}"
-    yield Text.assemble((harmless(f"{place}: "), "bold"), (outcome.verdict, style), harmless(f": {headline(outcome)}"))
-    yield from excerpt(place, style)
+    colour = "red" if outcome.internal_error else _COLOURS.get(outcome.verdict, "magenta")
+    verdict = style(outcome.verdict, colour, bold=True, reverse=outcome.internal_error or None)
+    yield heading(place, verdict, harmless(headline(outcome)))
+    yield from excerpt(place, colour)
     lines = [*(_reading(step) if verbose else ()), *details(result, position)]
     if place != step.place:
         lines.insert(0, f"in the step at {step.place}")
     if verbose and outcome.support:
         lines += _argument(step, outcome.support)
-    yield from (Text(_INDENT + harmless(line), "dim" if outcome.support and not verbose else "") for line in lines)
+    lines = [_INDENT + harmless(line) for line in lines]
+    yield from (style(line, dim=True) for line in lines) if outcome.support and not verbose else lines
 
 
 def _reading(step: Step) -> Iterator[str]:
@@ -118,9 +120,8 @@ def _reading(step: Step) -> Iterator[str]:
         return
     yield f"left side:  {plain(latex(step.relation.lhs))}  (a {step.relation.lhs.sort})"
     yield f"right side: {plain(latex(step.relation.rhs))}  (a {step.relation.rhs.sort})"
-    names = n.names_in(step.relation)
-    sorts = [[Math(latex(name)), f" ({phrases.sort_of(name)}{', guessed' * (name in step.guessed)})"] for name in names]
-    yield from _labelled("where", sorts)
+    marks = {name: ", guessed" if name in step.guessed else "" for name in n.names_in(step.relation)}
+    yield from _labelled("where", ([Math(latex(name)), f" ({phrases.sort_of(name)}{marks[name]})"] for name in marks))
     yield from _labelled("assuming", [phrases.conditions_of(step)] if step.conditions else [])
 
 
@@ -152,10 +153,6 @@ def _labelled(label: str, items: Iterable[Phrase]) -> Iterator[str]:
         line.append(item)
     if line:
         yield f"{label} {_words(listed(line, '; ', '; '))}"
-
-
-def _note(place: Place | str, text: str) -> Text:
-    return Text.assemble((harmless(f"{place}: "), "bold"), ("note", "bold blue"), harmless(f": {text}"))
 
 
 def _words(phrase: Phrase) -> str:

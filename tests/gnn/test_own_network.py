@@ -268,3 +268,23 @@ def test_a_plot_that_cannot_be_drawn(run, monkeypatch):
     assert "end its name in .png" in run("--plot", "net.json").stderr
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert "pip install matplotlib" in run("--plot", "plot.png").stderr
+
+
+def test_the_bound_still_holds_when_the_svd_does_not_converge(monkeypatch):
+    """The eigenvalue 0 of this E is repeated, so its eigenvectors are rotated towards those of S."""
+    S = np.diag([1, 0.75, 0.5, 0.25])
+    instance = Instance(case=2, S=S, E=np.full((4, 4), 0.25), filter_taps_per_layer=[[0, 1]], activation="relu")
+    calls = []
+
+    def fail(matrix):
+        calls.append(matrix)
+        raise np.linalg.LinAlgError("SVD did not converge")
+
+    monkeypatch.setattr(np.linalg, "svd", fail)
+    analysis = analyse(instance)
+    assert calls
+    assert analysis.confirmed
+    diagonalised = analysis.U.T @ instance.E.astype(float) @ analysis.U
+    assert np.allclose(diagonalised, np.diag(diagonalised.diagonal()))
+    distance = np.sqrt(np.linalg.eigvalsh((analysis.U - analysis.V).T @ (analysis.U - analysis.V))[-1])
+    assert analysis.delta == pytest.approx((distance + 1) ** 2 - 1)

@@ -1,4 +1,4 @@
-"""What to change in a wrong line, whether each chain's conclusion stands, and which hypotheses were idle."""
+"""What to change in a wrong line, whether each chain's conclusion stands, and which hypotheses were unused."""
 
 from __future__ import annotations
 
@@ -50,8 +50,8 @@ def _suggestions(chain: dict[int, StepResult], checker: VariantChecker) -> tuple
     explained = {position for suggestion in found if len(suggestion.steps) > 1 for position in suggestion.steps}
     for position, result in chain.items():
         if result.verdict == "refuted" and position not in explained:
-            mended = any(position in suggestion.steps for suggestion in found)
-            found += missing_hypothesis(position, result.step, checker, thorough=not mended)
+            repaired = any(position in suggestion.steps for suggestion in found)
+            found += missing_hypothesis(position, result.step, checker, thorough=not repaired)
     return sorted(found, key=lambda suggestion: suggestion.steps[0]), repairs.proofs
 
 

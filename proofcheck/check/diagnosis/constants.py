@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from proofcheck import operators as ops
-from proofcheck.check.diagnosis.edits import POSSIBLE, Edit, Path, edit_at, parts_of
+from proofcheck.check.diagnosis.edits import Edit, Path, edit_at, parts_of
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 
@@ -29,15 +29,16 @@ def constant_edits(side: n.Term, holds: Callable[[n.Term], bool], *, is_larger: 
         for row in ([v for v in values if v > old], [v for v in reversed(values) if v < old]):
             yield from _first_that_hold(row, partial(_with_constant, side, path), holds)
     if not constants and side.sort.is_scalar:
-        factors = side.factors
         row = [v for v in _ROUND if v > 1] if is_larger else [v for v in reversed(_ROUND) if v < 1]
-        yield from _first_that_hold(
-            row, lambda value: edit_at(side, (), n.Call(ops.MULTIPLY, value, *factors), POSSIBLE), holds
-        )
+        yield from _first_that_hold(row, partial(_with_factor, side), holds)
 
 
 def _with_constant(side: n.Term, path: Path, value: Fraction) -> Edit:
-    return edit_at(side, path, n.as_term(value), POSSIBLE)
+    return edit_at(side, path, n.as_term(value))
+
+
+def _with_factor(side: n.Term, value: Fraction) -> Edit:
+    return edit_at(side, (), n.Call(ops.MULTIPLY, value, *side.factors))
 
 
 def _first_that_hold(
@@ -54,11 +55,9 @@ def _first_that_hold(
 def _constants(side: n.Term) -> Iterator[tuple[Path, Fraction]]:
     """Coefficients, and not exponents or indices."""
     for path, part, parent in parts_of(side):
-        if parent is not None and (
-            parent.operator is ops.POWER or isinstance(parent, n.Apply | n.Bind) or _value(parent)
-        ):
+        if isinstance(parent, n.Apply | n.Bind):
             continue
-        if value := _value(part):
+        if (parent is None or not (parent.operator is ops.POWER or _value(parent))) and (value := _value(part)):
             yield path, value
 
 

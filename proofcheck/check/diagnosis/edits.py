@@ -17,7 +17,7 @@ from proofcheck.claims.statements import Name, names_of
 from proofcheck.claims.steps import Context
 from proofcheck.errors import ProofcheckError
 
-Path: TypeAlias = tuple[int, ...]
+Path: TypeAlias = tuple[int, ...]  # from a term down to a part of it: the position among the operands at each level
 Change: TypeAlias = tuple[int, Callable[[], n.Term]]  # built late, since many are ill-sorted
 LIKELY, POSSIBLE, UNLIKELY = range(3)
 _MAX_NAMES = 16
@@ -28,11 +28,10 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 @dataclass(frozen=True)
 class Edit:
     term: n.Term  # the whole side, edited
-    rank: int
     wording: Callable[[], str]
 
 
-class Stock:
+class Candidates:
     """The names and pieces that an author may have meant: those of the chain, then those of the hypotheses on it."""
 
     def __init__(self, sides: Sequence[n.Term], context: Context) -> None:
@@ -64,18 +63,18 @@ def stem_of(name: Name) -> str:
     return bare.strip()
 
 
-def edits_of(side: n.Term, stock: Stock, rank: int) -> Iterator[Edit]:
+def edits_of(side: n.Term, candidates: Candidates, rank: int) -> Iterator[Edit]:
     for path, part, parent in list(parts_of(side))[:_MAX_PARTS]:
         counts = _is_count(parent, path)
-        for how_unlikely, make in _count_changes(part, stock) if counts else _changes(part, parent, stock):
+        for how_unlikely, make in _count_changes(part, candidates) if counts else _changes(part, parent, candidates):
             if how_unlikely == rank:
                 with suppress(ProofcheckError):
-                    yield edit_at(side, path, make(), rank)
+                    yield edit_at(side, path, make())
 
 
-def edit_at(side: n.Term, path: Path, new: n.Term, rank: int) -> Edit:
+def edit_at(side: n.Term, path: Path, new: n.Term) -> Edit:
     edited = _replaced(side, path, new)
-    return Edit(edited, rank, partial(_wording, side, edited, path))
+    return Edit(edited, partial(_wording, side, edited, path))
 
 
 def parts_of(
@@ -84,38 +83,39 @@ def parts_of(
     """Each part, with its parent. An index or a limit is one part."""
     yield path, term, parent
     if not _is_count(parent, path):
-        for i, argument in enumerate(term.args):
+        for i, operand in enumerate(term.operands):
             is_fixed = i == 1 and (isinstance(term, n.Bind) or term.operator is ops.BIG_O)  # a variable, or a sort
-            if isinstance(argument, n.Term) and not is_fixed:
-                yield from parts_of(argument, (*path, i), term)
+            if not is_fixed:
+                yield from parts_of(operand, (*path, i), term)
 
 
 def _is_count(parent: n.Term | None, path: Path) -> bool:
+    """Whether the path ends at an index, a limit or an integer exponent of the parent."""
     if isinstance(parent, n.Apply):
-        return path[-1] <= parent.head.indices
+        return path[-1] < parent.head.indices
     if isinstance(parent, n.Bind):
         return path[-1] > 1
     return parent is not None and parent.operator is ops.POWER and path[-1] == 1 and parent.exponent.is_whole
 
 
 def _part_at(term: n.Term, path: Path) -> n.Term:
-    return _part_at(term.args[path[0]], path[1:]) if path else term
+    return _part_at(term.operands[path[0]], path[1:]) if path else term
 
 
 def _replaced(term: n.Term, path: Path, new: n.Term) -> n.Term:
     if not path:
         return new
-    arguments = list(term.args)
-    child = arguments[path[0]] = _replaced(arguments[path[0]], path[1:], new)
+    position = path[0]
+    before, after = term.operands[:position], term.operands[position + 1 :]
+    child = _replaced(term.operands[position], path[1:], new)
     if term.operator is ops.POWER and path == (1,) and child == n.Number("1"):
-        base: n.Term = arguments[0]
-        return base
+        return term.operand
     if term.operator is ops.MULTIPLY and child == n.Number("1"):
-        return n.multiplied([factor for i, factor in enumerate(arguments) if i != path[0]])
-    if term.operator is ops.MULTIPLY and child.operator is ops.MULTIPLY and len(path) == 1:
-        arguments[path[0] : path[0] + 1] = child.args
-    rebuilt: n.Term = term.func(*arguments)
-    return rebuilt
+        return n.multiplied([*before, *after])
+    if term.operator is ops.MULTIPLY and len(path) == 1:
+        return n.multiplied([*before, *child.factors, *after])
+    build: Callable[..., n.Term] = term.head if isinstance(term, n.Apply) else term.func
+    return build(*before, child, *after)
 
 
 def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
@@ -124,8 +124,8 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
         parent = _part_at(side, path[:-1])
         lone_argument = isinstance(parent, n.Apply) and isinstance(_part_at(side, path), n.Leaf)
         try:
-            same_shape = len(_part_at(edited, path[:-1]).args) == len(parent.args)
-            same_shape &= _part_at(edited, path[:-1]).func == parent.func
+            counterpart = _part_at(edited, path[:-1])
+            same_shape = counterpart.func == parent.func and len(counterpart.operands) == len(parent.operands)
         except IndexError:
             same_shape = False
         if same_shape and not lone_argument and not _is_count(parent, path):
@@ -155,13 +155,13 @@ def _shifted(count: n.Term, by: int) -> n.Term:
     return n.added([*parts, n.as_term(constant)] if constant or not parts else parts)
 
 
-def _count_changes(count: n.Term, stock: Stock) -> Iterator[Change]:
+def _count_changes(count: n.Term, candidates: Candidates) -> Iterator[Change]:
     if isinstance(count, n.Infinity):
         return
     for by in (1, -1, 2, -2):
         yield LIKELY if abs(by) == 1 else POSSIBLE, partial(_shifted, count, by)
-    wholes = [name for name in (*stock.names, *stock.parts) if isinstance(name, n.Symbol) and n.is_whole(name)]
-    for other in dict.fromkeys(wholes):
+    symbols = (name for name in (*candidates.names, *candidates.parts) if isinstance(name, n.Symbol))
+    for other in dict.fromkeys(symbol for symbol in symbols if symbol.is_whole):
         for name in n.names_in(count):
             if isinstance(name, n.Symbol):
                 yield POSSIBLE, partial(n.substitute, count, {name: other})
@@ -177,10 +177,10 @@ def _opposite(term: n.Term) -> n.Term:
     return opposite
 
 
-def _changes(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Change]:
+def _changes(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Iterator[Change]:
     outer = None if parent is None else parent.operator
     is_under_norm = parent is not None and parent.norm_kind is not None
-    yield from _renamings(part, stock, any_sort=is_under_norm)
+    yield from _renamings(part, candidates, any_sort=is_under_norm)
     yield from _simplifications(part)
     if outer is ops.ADD or (parent is None and part.operator is not ops.ADD):
         leads = part.operator is not ops.NEGATE and (parent is None or part is parent.operand)
@@ -198,30 +198,30 @@ def _changes(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Chan
         yield POSSIBLE, partial(n.Call, ops.TRANSPOSE, part)
         yield POSSIBLE, partial(n.Call, ops.POWER, part, -1)
     if not part.sort.is_scalar and not is_under_norm:
-        yield POSSIBLE, partial(n.norm, part, stock.norm)
+        yield POSSIBLE, partial(n.norm, part, candidates.norm)
     if outer not in (ops.MULTIPLY, ops.POWER) and part.operator is not ops.NEGATE and not isinstance(part, n.Number):
-        yield from _insertions(part, parent, stock)
+        yield from _insertions(part, parent, candidates)
 
 
-def _renamings(part: n.Term, stock: Stock, *, any_sort: bool) -> Iterator[Change]:
+def _renamings(part: n.Term, candidates: Candidates, *, any_sort: bool) -> Iterator[Change]:
     if isinstance(part, n.Number):
         for value in (part.value + 1, part.value - 1, part.value * 2, part.value / 2):
             if value > 0 and value.denominator == 1:
                 yield POSSIBLE, partial(n.as_term, value)
     if part.norm_kind is not None:
         kinds: tuple[ops.NormKind, ...] = ("2", "F", "1", "inf")
-        used = {other.norm_kind for other in stock.parts if other.norm_kind is not None}
+        used = {other.norm_kind for other in candidates.parts if other.norm_kind is not None}
         for kind in dict.fromkeys([*sorted(used), *kinds]) if used - {"", "any"} else ():
             yield POSSIBLE if kind in used else UNLIKELY, partial(n.norm, part.operand, kind)
     if part.operator in (ops.MAX, ops.MIN):
-        yield LIKELY, partial(n.Call, ops.MIN if part.operator is ops.MAX else ops.MAX, *part.args)
+        yield LIKELY, partial(n.Call, ops.MIN if part.operator is ops.MAX else ops.MAX, *part.operands)
     if not isinstance(part, n.Symbol | n.Apply | n.Dimension):
         return
     name = part.head if isinstance(part, n.Apply) else part
-    for other in stock.names if isinstance(part, n.Apply) else ():
+    for other in candidates.names if isinstance(part, n.Apply) else ():
         if isinstance(other, n.Head) and other != name and other.sort == part.sort:
             yield LIKELY if stem_of(other) == stem_of(name) else POSSIBLE, partial(n.Apply, other, *part.operands)
-    for value in stock.values if not getattr(name, "domain", ()) else ():
+    for value in candidates.values if not getattr(name, "domain", ()) else ():
         if value != part and (value.sort == part.sort or (any_sort and not value.sort.is_scalar)):
             akin = stem_of(value.head if isinstance(value, n.Apply) else value) == stem_of(name)
             yield LIKELY if akin and isinstance(value, n.Symbol) else POSSIBLE, partial(n.as_term, value)
@@ -231,30 +231,28 @@ def _simplifications(part: n.Term) -> Iterator[Change]:
     if part.operator in (ops.POWER, ops.TRANSPOSE, ops.SQRT, ops.ABS, ops.DIVIDE):
         yield POSSIBLE, partial(n.as_term, part.operand)
     if part.operator is ops.DIVIDE:
-        yield UNLIKELY, partial(n.Call, ops.DIVIDE, *reversed(part.args))
+        yield UNLIKELY, partial(n.Call, ops.DIVIDE, *reversed(part.operands))
     if part.operator in (ops.MULTIPLY, ops.ADD):
         parts = part.operands
+        rank, combined = (UNLIKELY, n.added) if part.operator is ops.ADD else (POSSIBLE, n.multiplied)
         for i in range(len(parts)):
-            yield (
-                UNLIKELY if part.operator is ops.ADD else POSSIBLE,
-                partial(n.added if part.operator is ops.ADD else n.multiplied, parts[:i] + parts[i + 1 :]),
-            )
+            yield rank, partial(combined, parts[:i] + parts[i + 1 :])
             if part.operator is ops.MULTIPLY and i and parts[i].sort.is_matrix and parts[i - 1].sort.is_matrix:
                 yield POSSIBLE, partial(n.Call, ops.MULTIPLY, *parts[: i - 1], parts[i], parts[i - 1], *parts[i + 1 :])
 
 
-def _insertions(part: n.Term, parent: n.Term | None, stock: Stock) -> Iterator[Change]:
+def _insertions(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Iterator[Change]:
     factors = part.factors
-    numbered = isinstance(factors[0], n.Number)
+    start = 1 if isinstance(factors[0], n.Number) else 0  # a coefficient stays in front
     outermost = parent is None or (parent.operator is ops.ADD and part.sort.is_scalar)
-    for factor in stock.factors:
+    for factor in candidates.factors:
         if outermost or factor.norm_kind is None:
             rank = POSSIBLE if outermost else UNLIKELY
-            yield rank, partial(n.Call, ops.MULTIPLY, *factors[:numbered], factor, *factors[numbered:])
+            yield rank, partial(n.Call, ops.MULTIPLY, *factors[:start], factor, *factors[start:])
     if outermost:
         yield POSSIBLE, partial(n.Call, ops.MULTIPLY, n.Call(ops.DIVIDE, 1, 2), *factors)
-    for matrix in (value for value in stock.values if value.sort.is_matrix) if not part.sort.is_scalar else ():
-        for i in range(len(factors) + part.sort.is_matrix):
+    for matrix in (value for value in candidates.values if value.sort.is_matrix) if not part.sort.is_scalar else ():
+        for i in range(len(factors) + 1 if part.sort.is_matrix else len(factors)):
             yield UNLIKELY, partial(n.Call, ops.MULTIPLY, *factors[:i], matrix, *factors[i:])
-    for addend in stock.addends if parent is None else ():
+    for addend in candidates.addends if parent is None else ():
         yield UNLIKELY, partial(n.Call, ops.ADD, *part.addends, addend)

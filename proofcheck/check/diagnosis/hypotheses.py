@@ -12,7 +12,7 @@ from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.statements import Property, PropertyName, Statement
+from proofcheck.claims.statements import Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
 _MAX_CANDIDATES = 30
@@ -46,11 +46,8 @@ def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
     for index, bounds in list(context.ranges.items())[-3:]:
         if bounds == (n.Relation(index, ">=", 1),) and context.hypotheses:
             wider = replace(context, ranges={**context.ranges, index: (n.Relation(index, ">=", 0),)})
-            yield (
-                replace(step, context=wider),
-                f"let the hypotheses on {index} start at 0, with `index {index}`",
-                f"index {index}",
-            )
+            action = f"let the hypotheses on {index} start at 0, with `index {index}`"
+            yield replace(step, context=wider), action, f"index {index}"
     stated = {hypothesis.statement for hypothesis in context.hypotheses}
     for statement in dict.fromkeys(_statements(step)):
         if statement not in stated:
@@ -76,7 +73,7 @@ def _statements(step: Step) -> Iterator[Statement]:
         if isinstance(value, n.Apply) and len(value.arguments) == 1 and not value.sort.is_matrix:
             yield n.Relation(value.head(*value.indices, 0), "=", 0)
     yield from (n.Relation(vector, "!=", 0) for vector in vectors if strict)
-    yield from (_property("symmetric", matrix) for matrix in matrices if matrix.sort.is_square)
+    yield from (Property("symmetric", (matrix,)) for matrix in matrices if matrix.sort.is_square)
     yield from (n.Relation(n.norm(part, kind), "<=", 1) for part in (*matrices, *vectors))
     yield from (n.Relation(scalar, operator, 1) for operator in ("<=", ">=") for scalar in scalars)
     starts = dict.fromkeys(
@@ -88,11 +85,7 @@ def _statements(step: Step) -> Iterator[Statement]:
     yield from (n.Relation(a * b, "=", b * a) for a, b in combinations(squares, 2) if a.sort == b.sort)
     yield from (n.Relation(a * b, "<=", 1) for a, b in combinations(scalars[:3], 2))
     yield from (n.Relation(a, "<=", b) for a, b in permutations(scalars[:3], 2))
-    yield from (_property("orthogonal", matrix) for matrix in squares)
-
-
-def _property(name: PropertyName, matrix: n.Term) -> Property:
-    return Property(name, (matrix,))
+    yield from (Property("orthogonal", (matrix,)) for matrix in squares)
 
 
 def _parts(step: Step) -> tuple[list[n.Term], list[n.Term]]:

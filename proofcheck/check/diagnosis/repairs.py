@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.check.diagnosis.constants import constant_edits
-from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Edit, Stock, edits_of
+from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Candidates, Edit, edits_of
 from proofcheck.check.diagnosis.spellings import read_or_none, respellings
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
@@ -28,8 +28,8 @@ _OTHER_RELATIONS: dict[str, dict[n.Sign, int]] = {
     "<=": {">=": POSSIBLE},
     ">=": {"<=": POSSIBLE},
 }
-_PRICE_A_RANK = 0.25  # against a relative slack, which lies in [0, 1]
-_PROOFS_A_ROUND = 3
+_COST_PER_RANK = 0.25  # against a relative slack, which lies in [0, 1]
+_PROOFS_PER_ROUND = 3
 _FIRST_SLIPS = 2  # tried as the first of two
 
 
@@ -77,7 +77,7 @@ class Repairs:
         self.steps = [result.step for result in self.results]
         self.proofs: dict[int, Proved] = {}  # of the edited steps, by position
         self.wrong = {i for i, result in enumerate(self.results) if _is_wrong(result)}
-        self._half_fits: list[_Move] = []
+        self._partial_repairs: list[_Move] = []
         self._failed: set[n.Relation] = set()
 
     @cached_property
@@ -85,8 +85,8 @@ class Repairs:
         return _Draft(tuple(sides_of(self.steps)), tuple(step.op for step in self.steps))
 
     @cached_property
-    def _stock(self) -> Stock:
-        return Stock([side for side in self._original.sides if side is not None], self.steps[-1].context)
+    def _candidates(self) -> Candidates:
+        return Candidates([side for side in self._original.sides if side is not None], self.steps[-1].context)
 
     def suggestions(self) -> list[Suggestion]:
         if not self.wrong:
@@ -107,57 +107,57 @@ class Repairs:
     def _moves(self, draft: _Draft, i: int, settled: int) -> list[_Move]:
         """Of two wrong steps, the side that they share is the likeliest to hold a slip."""
         sides = [j for j in (i + 1, i) if j > settled]
-        self._half_fits = []
+        self._partial_repairs = []
         if i + 1 in self.wrong:
-            move = self._mend(draft, i, sides[:1], relation=False)
-            if moves := [move] if move else self._mend_two(i):
+            move = self._repair(draft, i, sides[:1], relation=False)
+            if moves := [move] if move else self._repair_two(i):
                 return moves
             del sides[0]
-        move = self._mend(draft, i, sides)
+        move = self._repair(draft, i, sides)
         return [move] if move else []
 
-    def _mend(self, draft: _Draft, i: int, sides: Sequence[int], *, relation: bool = True) -> _Move | None:
+    def _repair(self, draft: _Draft, i: int, sides: Sequence[int], *, relation: bool = True) -> _Move | None:
         """Authors write bounds that are nearly tight, so a move costs its slack as well as its unlikeliness."""
         waiting: list[tuple[float, _Move]] = []
-        for price, moves in (*self._rounds(draft, i, sides, relation), (math.inf, ())):
+        for cost, moves in (*self._rounds(draft, i, sides, relation), (math.inf, ())):
             waiting.sort(key=lambda fit: fit[0])
-            due = [move for cost, move in waiting if cost <= price]
+            due = [move for total, move in waiting if total <= cost]
             del waiting[: len(due)]
             likeliest = (move for move in due if self._fits_closely(move.draft, move.steps))
-            for move in islice(likeliest, _PROOFS_A_ROUND):
+            for move in islice(likeliest, _PROOFS_PER_ROUND):
                 if self._proves(move.draft, move.steps):
                     return move
-            waiting += [(price + slack, move) for move in moves if (slack := self._fit(move, i)) is not None]
+            waiting += [(cost + slack, move) for move in moves if (slack := self._fit(move, i)) is not None]
         return None
 
-    def _mend_two(self, i: int) -> list[_Move]:
-        """An edit may mend this step, and leave the next one to a second slip."""
-        firsts = (move for move in list(self._half_fits) if self._fits_closely(move.draft, [i]))
+    def _repair_two(self, i: int) -> list[_Move]:
+        """An edit may repair this step, and leave the next one to a second slip."""
+        firsts = (move for move in list(self._partial_repairs) if self._fits_closely(move.draft, [i]))
         for first in islice(firsts, _FIRST_SLIPS):
-            if self._proves(first.draft, [i]) and (second := self._mend(first.draft, i + 1, [i + 2])):
+            if self._proves(first.draft, [i]) and (second := self._repair(first.draft, i + 1, [i + 2])):
                 return [first, second]
         return []
 
     def _rounds(self, draft: _Draft, i: int, sides: Sequence[int], relation: bool) -> Iterator[_Round]:
-        """Groups of moves in order of price. A move is worked out only when it is asked for."""
+        """Groups of moves in order of cost. A move is worked out only when it is asked for."""
         unreadable = [j for j in (i, i + 1) if draft.sides[j] is None]
         if unreadable:
-            mendable = len(unreadable) == 1 and unreadable[0] in sides
-            moves = self._respelled(draft, unreadable[0]) if mendable else iter(())
-            yield from ((float(price), islice(moves, 2)) for price in range(60))
+            repairable = len(unreadable) == 1 and unreadable[0] in sides
+            moves = self._respelled(draft, unreadable[0]) if repairable else iter(())
+            yield from ((float(cost), islice(moves, 2)) for cost in range(60))
             return
         for rank in (LIKELY, POSSIBLE, UNLIKELY):
-            price = rank * _PRICE_A_RANK
-            yield price, self._with_relations(draft, i, rank) if relation else ()
-            yield price, self._with_constants(draft, i, sides) if rank == POSSIBLE else ()
-            yield price, self._edited(draft, sides, rank)
+            cost = rank * _COST_PER_RANK
+            yield cost, self._with_relations(draft, i, rank) if relation else ()
+            yield cost, self._with_constants(draft, i, sides) if rank == POSSIBLE else ()
+            yield cost, self._edited(draft, sides, rank)
         yield from ((2.0, self._respelled(draft, j)) for j in sides)
 
     def _with_relations(self, draft: _Draft, i: int, rank: int) -> Iterator[_Move]:
         for other, how_unlikely in _OTHER_RELATIONS.get(draft.operators[i], {}).items():
             operators = (*draft.operators[:i], other, *draft.operators[i + 1 :])
-            if _turns(operators) != _turns(draft.operators):
-                how_unlikely = UNLIKELY if _turns(operators) else LIKELY
+            if _changes_direction(operators) != _changes_direction(draft.operators):
+                how_unlikely = UNLIKELY if _changes_direction(operators) else LIKELY
             if how_unlikely == rank:
                 yield _Move(replace(draft, operators=operators), (i,))
 
@@ -170,8 +170,8 @@ class Repairs:
             side = draft.sides[j]
             assert side is not None
             seen = {side}
-            for edit in edits_of(side, self._stock, rank):
-                if edit.term not in seen and not _cancels(edit.term) and self.checker.glances.left > 100:
+            for edit in edits_of(side, self._candidates, rank):
+                if edit.term not in seen and not _cancels(edit.term) and self.checker.screenings.left > 100:
                     seen.add(edit.term)
                     yield self._with_side(draft, j, edit)
 
@@ -190,7 +190,7 @@ class Repairs:
 
         if side is not None and operator[0] in "<>" and self.steps[i].relation is not None:
             is_larger = (operator[0] == "<") == (j > i)
-            yield from (edit for edit in constant_edits(side, holds, is_larger=is_larger))
+            yield from constant_edits(side, holds, is_larger=is_larger)
 
     def _with_side(self, draft: _Draft, j: int, edit: Edit) -> _Move:
         steps = tuple(i for i in (j - 1, j) if 0 <= i < len(self.steps))
@@ -205,15 +205,13 @@ class Repairs:
         except ProofcheckError:
             return None
         step = self.steps[i]
-        known = {*self._stock.names, *step.context.declared[-200:], *step.guessed}
+        known = {*self._candidates.names, *step.context.declared[-200:], *step.guessed}
         # An edit may not free the variable of a sum, nor keep the undeclared symbol that is under suspicion.
         suspects = set(step.guessed) if self.results[i].verdict == "unknown" and i in self.wrong else set()
         names = n.names_in(relation).keys()
-        return (
-            replace(step, op=relation.op, relation=relation, unread=None)
-            if names <= known and not names & suspects
-            else None
-        )
+        if not names <= known or names & suspects:
+            return None
+        return replace(step, op=relation.op, relation=relation, unread=None)
 
     def _fit(self, move: _Move, i: int) -> float | None:
         """The mean slack of the steps that the move touches, if they all seem true."""
@@ -223,7 +221,7 @@ class Repairs:
             slack = None if step is None else self.checker.slack(step)
             if slack is None:
                 if touched == i + 1 and touched in self.wrong:
-                    self._half_fits.append(move)
+                    self._partial_repairs.append(move)
                 return None
             slacks.append(slack)
         repeats = any(move.draft.sides[j] == move.draft.sides[j + 1] for j in move.steps)
@@ -249,18 +247,18 @@ class Repairs:
         return True
 
     def _suggestion(self, move: _Move, with_another: bool) -> Suggestion:
-        mended = [i for i in move.steps if i in self.wrong]
-        first = self.steps[mended[0]]
+        repaired = [i for i in move.steps if i in self.wrong]
+        first = self.steps[repaired[0]]
         if move.edit is None:
-            replacement = SIGNS[move.draft.operators[mended[0]]]
+            replacement = SIGNS[move.draft.operators[repaired[0]]]
             action = f"write {replacement} for {SIGNS[first.op]}"
         else:
             replacement = latex(move.edit.term)
-            action = f"on the {'left' if move.side == mended[0] else 'right'} side, {move.edit.wording()}"
+            action = f"on the {'left' if move.side == repaired[0] else 'right'} side, {move.edit.wording()}"
         proved = "this step is" if len(move.steps) == 1 else "this step and the next are"
-        proved = "this step and the one before are" if move.steps[0] < mended[0] else proved
-        together = ", with the other edit suggested for this chain," * with_another
-        positions = tuple(self.positions[i] for i in mended)
+        proved = "this step and the one before are" if move.steps[0] < repaired[0] else proved
+        together = ", with the other edit suggested for this chain," if with_another else ""
+        positions = tuple(self.positions[i] for i in repaired)
         return Suggestion(f"{action}: then{together} {proved} proved", positions, first.place, replacement)
 
     def _constant_alone(self, draft: _Draft, i: int) -> list[Suggestion]:
@@ -274,7 +272,7 @@ class Repairs:
         return []
 
 
-def _turns(operators: Sequence[str]) -> bool:
+def _changes_direction(operators: Sequence[str]) -> bool:
     """Whether a chain goes both up and down."""
     return {"<", ">"} <= {operator[0] for operator in operators}
 

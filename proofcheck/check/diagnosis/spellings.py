@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from proofcheck.check.diagnosis.edits import UNLIKELY, Edit
+from proofcheck import operators as ops
+from proofcheck.check.diagnosis.edits import Edit
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
@@ -26,25 +27,8 @@ _PAIRS = {
 }
 _PARTNERS = _PAIRS | {closing: opening for opening, closing in _PAIRS.items()}
 _BARS = (r"\|", "|", "| |")
-_BUILT_IN = {
-    *_PARTNERS,
-    *"IOTFop",
-    *[
-        r"\frac",
-        r"\sqrt",
-        r"\sum",
-        r"\prod",
-        r"\max",
-        r"\min",
-        r"\exp",
-        r"\log",
-        r"\ln",
-        r"\cdot",
-        r"\top",
-        r"\infty",
-        r"\mathcal",
-    ],
-}
+_BUILT_IN = {*_PARTNERS, *"IOTFop", r"\frac", r"\sqrt", r"\cdot", r"\top", r"\infty", r"\mathcal"}
+_BUILT_IN |= {spelling for record in ops.BY_KEY.values() for spelling in record.spellings}
 _REACH = 14  # tokens that a bracket may move
 _LONGEST = 400
 
@@ -64,7 +48,7 @@ def respellings(text: str, context: Context, checker: VariantChecker, *, is_read
         if spelled not in seen and _is_balanced(edited) and checker.readings.spend():
             seen.add(spelled)
             if (term := read_or_none(spelled, context)) is not None:
-                yield Edit(term, UNLIKELY, partial(_wording, action, term))
+                yield Edit(term, partial(_wording, action, term))
 
 
 def read_or_none(text: str, context: Context) -> n.Term | None:
@@ -79,7 +63,7 @@ def _wording(action: str, term: n.Term) -> str:
 
 
 def _is_in_notation(tokens: list[str], context: Context) -> bool:
-    """No small edit mends an integral or an unknown macro."""
+    """No small edit repairs an integral or an unknown macro."""
     known = {token.strip() for name in context.declared for token in _TOKEN.findall(name.name)} | _BUILT_IN
     bare = [token.strip() for token in tokens]
     known |= {bare[i + 3] for i, token in enumerate(bare[:-3]) if token in (r"\sum", r"\prod")}
@@ -128,7 +112,7 @@ def _moves(tokens: list[str]) -> Iterator[tuple[tuple[int, ...], list[str], str]
             if (j and rest[j - 1].strip() in ("_", "^")) or (j < len(rest) and rest[j].strip() in ("_", "^", "{")):
                 continue
             action = f"move the {name} {mark} from {_near(tokens, i)} to {_near(rest, j)}"
-            yield (i,), [*rest[:j], " " + mark + " " * mark[-1].isalpha(), *rest[j:]], action
+            yield (i,), [*rest[:j], f" {mark} " if mark[-1].isalpha() else f" {mark}", *rest[j:]], action
 
 
 def _variants(tokens: list[str], context: Context) -> Iterator[tuple[tuple[int, ...], list[str], str]]:
@@ -157,15 +141,9 @@ def _variants(tokens: list[str], context: Context) -> Iterator[tuple[tuple[int, 
             yield (i,), [*before, f" {letter} ", *after], f"write {letter} for the {mark} {_near(tokens, i)}"
         if i and (bare[i - 1].isalpha() or bare[i - 1] in ")}") and mark not in ("_", "^", "{", "}"):
             yield (i,), [*before, r"^\top ", *tokens[i:]], f"put a transpose {_near(tokens, i)}"
-        for j in (
-            range(i + 1, min(len(tokens), i + _REACH) + 1)
-            if tokens[i : i + 1] and (i == 0 or tokens[i][0] == " ")
-            else ()
-        ):
+        if not mark or (i > 0 and tokens[i][0] != " "):
+            continue
+        for j in range(i + 1, min(len(tokens), i + _REACH) + 1):
             if j == len(tokens) or tokens[j][0] == " " or bare[j] in ")}":
-                piece = "".join(tokens[i:j]).strip()
-                yield (
-                    (i, j),
-                    [*before, r" \lVert ", *tokens[i:j], r" \rVert ", *tokens[j:]],
-                    f"put a norm around {piece}",
-                )
+                action = f"put a norm around {''.join(tokens[i:j]).strip()}"
+                yield (i, j), [*before, r" \lVert ", *tokens[i:j], r" \rVert ", *tokens[j:]], action

@@ -1,4 +1,4 @@
-"""Where variants of a step are tried: sifted in floating point, then proved, within a budget of work."""
+"""Where variants of a step are tried: screened in floating point, then proved, within a budget of work."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from proofcheck.prove import Proved
 
 
 @dataclass
-class Allowance:
+class Budget:
     for_chain: int
     for_document: int
     left: int = 0
@@ -33,29 +33,30 @@ class VariantChecker:
         self.found: list[Proved] = []
         self._positions = sorted(proofs)
         self._proofs = [proofs[position] for position in self._positions]
-        self.readings = Allowance(600, 6_000)
-        self.glances = Allowance(900, 9_000)
-        self.contexts = Allowance(60, 600)  # each new hypothesis needs instances of its own
+        self.readings = Budget(600, 6_000)
+        self.screenings = Budget(900, 9_000)
+        self.contexts = Budget(60, 600)  # each new hypothesis needs instances of its own
         # A search that finds its proof ends early, so only those that fail are counted.
-        self.quick_failures = Allowance(8, 120)
-        self.long_failures = Allowance(1, 8)
-        self.examinations = Allowance(1, 60)
+        self.quick_failures = Budget(8, 120)
+        self.long_failures = Budget(1, 8)
+        self.examinations = Budget(1, 60)
 
     def start_chain(self) -> None:
-        for allowance in vars(self).values():
-            if isinstance(allowance, Allowance):
-                allowance.renew()
+        for budget in vars(self).values():
+            if isinstance(budget, Budget):
+                budget.renew()
 
     def slack(self, step: Step, *, closely: bool = False) -> float | None:
         """None if the step seems false, or if the work is spent."""
-        if not self.glances.spend(5 if closely else 1):
+        if not self.screenings.spend(5 if closely else 1):
             return None
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
         """It may use the proofs before `position`."""
         earlier = [*self._proofs[: bisect_left(self._positions, position)], *lemmas]
-        for thorough, failures in ((False, self.quick_failures), (True, self.long_failures))[: 1 + long]:
+        for thorough in (False, True) if long else (False,):
+            failures = self.long_failures if thorough else self.quick_failures
             if failures.left:
                 if proved := prove.prove(step, earlier, thorough=thorough):
                     return proved

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from proofcheck.errors import ProofcheckError
-from proofcheck.read.files.markdown import scan_markdown, scan_notebook
 from proofcheck.read.files.project import SUFFIXES, TEX_SUFFIXES, OutsideError, Project, tidied
 from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.source import Source, load
@@ -29,10 +28,10 @@ def scan_by_suffix(scanner: Scanner, source: Source) -> None:
     suffix = Path(source.file).suffix.lower()
     if suffix in TEX_SUFFIXES or (suffix == ".txt" and _LOOKS_LIKE_TEX.search(source.text)):
         scanner.scan(source)
-    elif suffix == ".ipynb":
-        scan_notebook(scanner, source)
     elif suffix in SUFFIXES:
-        scan_markdown(scanner, source, indented_code=suffix != ".txt")
+        from proofcheck.read.files.markdown.documents import scan_markdown  # slow to load, and TeX does without it
+
+        scan_markdown(scanner, source, suffix)
     else:
         raise ProofcheckError(f"cannot tell the format of {source.file}: its name must end in {', '.join(SUFFIXES)}")
 

@@ -54,10 +54,11 @@ class ChainReader:
         for row in rows:
             self._read_row(row)
         self._leads.end_display()
-        if not any(isinstance(part.content, Chain) and part.content.links for part in self._leads.parts[known:]):
-            self._release([part.content for part in self._leads.parts[known:] if isinstance(part.content, Condition)])
+        contents = [part.content for part in self._leads.parts[known:]]
+        if not any(isinstance(content, Chain) and content.links for content in contents):
+            self._read_as_premises([content for content in contents if isinstance(content, Condition)])
         for chain in self._open.started:
-            self._tidy(chain)
+            self._finish_chain(chain)
         if not inline:
             self._interrupted = self._open.last
 
@@ -125,9 +126,8 @@ class ChainReader:
         if chain.wants_operand and not stopped:
             if chain.side and first.text == chain.side[-1].text:
                 repeated = chain.side.pop()
-                chain.side += [flaw("a minus sign before and after a break is ambiguous", repeated)] * (
-                    first.text == "-"
-                )
+                if first.text == "-":
+                    chain.side.append(flaw("a minus sign before and after a break is ambiguous", repeated))
             return chain
         states = bool(segment.relations) or ahead[0].opens_with_relation
         if first.text in v.OPERATORS and not stopped:
@@ -210,7 +210,7 @@ class ChainReader:
         chain.links.append(link)
         self._links.append(link)
 
-    def _release(self, conditions: list[Condition]) -> None:
+    def _read_as_premises(self, conditions: list[Condition]) -> None:
         """Conditions with no statement beside them are statements themselves, though none that is claimed."""
         for condition in conditions:
             altering = next(filter(w.may_alter, filter(w.is_worded, condition.glyphs)), None)
@@ -225,7 +225,7 @@ class ChainReader:
                 else:
                     chain.side.append(glyph)
 
-    def _tidy(self, chain: Chain) -> None:
+    def _finish_chain(self, chain: Chain) -> None:
         if not chain.links:
             # Its relations, if any, are all inside brackets. One unread step says so.
             inner = next((glyph for glyph in _shown_glyphs(chain.side) if glyph.is_relation), None)
@@ -236,9 +236,9 @@ class ChainReader:
             chain.doubt = chain.doubt or r"the arrow in it may be an implication: write \implies for one"
         for link in list(chain.links):
             if len(chain.links) > 1 and _is_inside_bars(link):
-                self._dissolve(link)
+                self._merge_into_side(link)
 
-    def _dissolve(self, link: Link) -> None:
+    def _merge_into_side(self, link: Link) -> None:
         chain = link.chain
         link.left += [link.relation, *link.right]
         for other in chain.links:

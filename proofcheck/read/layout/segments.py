@@ -84,7 +84,8 @@ def rows_of(display: Glyphs) -> list[list[Segment]]:
             row[-1].cell += glyph.text == CELL
         else:
             row[-1].glyphs += [part for part in group if part.text not in (*_LAYOUT, DOUBT)]
-            row[-1].relations += [glyph] * glyph.is_relation
+            if glyph.is_relation:
+                row[-1].relations.append(glyph)
         i = stop
     _open_segment(rows[-1])
     return rows
@@ -98,11 +99,8 @@ def is_range(glyphs: Glyphs) -> bool:
             sides.append([])
         else:
             sides[-1].append(glyph)
-    if (
-        len(sides) not in (2, 3)
-        or not all(sides)
-        or any(a.text in v.BARS or a.is_relation for side in sides for a in side)
-    ):
+    is_plain = not any(glyph.text in v.BARS or glyph.is_relation for side in sides for glyph in side)
+    if len(sides) not in (2, 3) or not all(sides) or not is_plain:
         return False
     is_symbol = [len(side) == 1 and bool(side[0].letter) and not _is_raised(side[0]) for side in sides]
     is_number = [not any(glyph.letter or glyph.arguments for glyph in side) for side in sides]
@@ -208,7 +206,7 @@ def _as_aside(group: Glyphs, row: list[Segment], after: Glyphs) -> list[Glyph] |
 
 def is_prose(glyphs: Glyphs) -> bool:
     """Whether these are words, even if typed as mathematics, as in (AM-GM) and (Lemma 2)."""
-    letters = "".join(" " * glyph.spaced + glyph.text for glyph in glyphs)
+    letters = "".join(f" {glyph.text}" if glyph.spaced else glyph.text for glyph in glyphs)
     is_typed = re.fullmatch(r"[ A-Za-z\d.,-]*", letters) and re.search(r"[A-Z][A-Za-z\d]|[a-z]{4}", letters)
     return bool(is_typed) or any(glyph.text == WORDS or glyph.is_word for glyph in glyphs)
 

@@ -13,7 +13,7 @@ from proofcheck.read.files.markdown import markup
 from proofcheck.read.files.markdown.settings import UNKNOWN, SettingsError
 from proofcheck.read.files.tex.macros import Macro
 from proofcheck.read.files.tex.scanner import Scanner
-from proofcheck.read.files.tex.tokens import Stream, tokenise
+from proofcheck.read.files.tex.tokens import BRACES, Stream, tokenise
 from proofcheck.read.source import Source
 
 _SCRIPT = re.compile(r"<!--|`+|<(pre|code|textarea|script)(\s[^<>]*)?>", re.IGNORECASE)
@@ -205,7 +205,7 @@ def _is_whole(body: str) -> bool:
     r"""Whether a body is balanced, and has no trace of a backslash that was not doubled, as in "\frac"."""
     depth = 0
     for mark in re.findall(r"\\.|[{}%\\]", body, re.DOTALL):
-        depth += (mark == "{") - (mark == "}")
+        depth += BRACES.get(mark, 0)
         if depth < 0 or mark in ("%", "\\"):
             return False
     return depth == 0 and not re.search(r"[\0-\x08\x0b-\x1f\ud800-\udfff]|\t[a-z]", body)

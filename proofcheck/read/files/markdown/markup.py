@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from proofcheck.read.files.tex.macros import DEFINERS
-from proofcheck.read.files.tex.scanner import DISPLAYS
+from proofcheck.read.files.tex.macros import DEFINERS, DISPLAYS
 
 _ENVIRONMENTS = "|".join(sorted(DISPLAYS | {"aligned", "alignedat", "array", "split", "gathered"}))
 _DEFINERS = "|".join(map(re.escape, sorted(DEFINERS, key=len, reverse=True)))

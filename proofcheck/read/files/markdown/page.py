@@ -16,7 +16,8 @@ from proofcheck.read.files.markdown.escapes import blanked, unescaped
 from proofcheck.read.files.markdown.includes import include, include_snippet
 from proofcheck.read.files.markdown.nesting import Nesting
 from proofcheck.read.files.markdown.sites import Site, read_front_matter
-from proofcheck.read.files.tex.scanner import SENTENCE, Scanner
+from proofcheck.read.files.tex.displays import SENTENCE
+from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.files.tex.tokens import Stream
 from proofcheck.read.source import Source
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from proofcheck.read import limits
 from proofcheck.read.files.tex import standard
 from proofcheck.read.files.tex.meanings import Branching, Macro, Meanings
-from proofcheck.read.files.tex.tokens import MARK, PARAGRAPH, UNKNOWN_PART, Stream
+from proofcheck.read.files.tex.tokens import BRACES, MARK, PARAGRAPH, UNKNOWN_PART, Stream
 from proofcheck.read.source import Token
 from proofcheck.read.vocabulary import DIGITS, commands
 
@@ -302,7 +302,7 @@ def _skip_comparison(stream: Stream) -> None:
     depth = 0
     while len(taken) < 50 and (text := stream.peek()) and not text.startswith((r"\if", r"\else", r"\fi", "%")):
         taken.append(next(stream))
-        depth += (text == "{") - (text == "}")
+        depth += BRACES.get(text, 0)
         if text in COMPARISONS and not depth:
             return
     stream.push(taken)

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from proofcheck.read.files.tex import standard
 from proofcheck.read.files.tex.expansion import Expander
-from proofcheck.read.files.tex.meanings import FOREIGN, Macro, Parameter, Style, blurred
+from proofcheck.read.files.tex.meanings import FOREIGN, Macro, Parameter, Style, unknown_meaning
 from proofcheck.read.files.tex.programming import SWITCH, TOGGLE
 from proofcheck.read.files.tex.tokens import PARAGRAPH, UNKNOWN_NAME, Stream, text_of, tokenise
-from proofcheck.read.files.tex.unfollowed import STRUCTURE, blur, blur_pattern
+from proofcheck.read.files.tex.unfollowed import STRUCTURE, forget, forget_matching
 from proofcheck.read.source import Token
 from proofcheck.read.vocabulary import commands
 
@@ -90,7 +90,7 @@ class Definition:
     def _store(self, name: str, macro: Macro) -> None:
         meanings = self.meanings
         if name.startswith(UNKNOWN_NAME):
-            blur_pattern(name.removeprefix(UNKNOWN_NAME), self.token, meanings, self._unfollowed)
+            forget_matching(name.removeprefix(UNKNOWN_NAME), self.token, meanings, self._unfollowed)
             return
         if name in STRUCTURE or name in DEFINERS or (self.definer.lower().startswith(r"\provide") and self._has(name)):
             return
@@ -103,14 +103,14 @@ class Definition:
         if macro is None:
             return "{" not in name and self.meanings.loaded.likely_defines(name)
         if macro.may_be_undefined:
-            blur(name, self.meanings, self._unfollowed)
+            forget(name, self.meanings, self._unfollowed)
         return macro.copied != r"\relax" and self.meanings.is_defined(name) is not False
 
     def _expanded(self, macro: Macro) -> Macro:
         if self.definer not in _EXPANDING:
             return macro
         body = self.expander.fully_expanded(macro.body)
-        return blurred([macro], self._unfollowed) if body is None else replace(macro, body=tuple(body))
+        return unknown_meaning([macro], self._unfollowed) if body is None else replace(macro, body=tuple(body))
 
     def _copy(self, name: str) -> None:
         if self.definer == r"\let":
@@ -119,7 +119,7 @@ class Definition:
         else:
             other = next(iter(self.stream.argument() or []), None)
         if other is not None and other.text.startswith(UNKNOWN_NAME):
-            self._store(name, blurred([], self._unfollowed))
+            self._store(name, unknown_meaning([], self._unfollowed))
         elif other is not None:
             known = None if other.final else self.meanings.table.get(other.text)
             self._store(name, known or Macro((replace(other, final=True),), style="copy"))
@@ -132,7 +132,7 @@ class Definition:
             self.expander.charge(self.token, len(body) // 10, fresh=True)
             self._store(name, replace(old, body=body))
         else:
-            blur(name, self.meanings, self._unfollowed, added.body)
+            forget(name, self.meanings, self._unfollowed, added.body)
 
     def _switch(self, name: str) -> None:
         definer = self.definer
@@ -223,7 +223,7 @@ def _document_command(stream: Stream) -> Macro:
     macro = Macro(tuple(stream.argument() or ()), signature=tuple(signature))
     if all(parameter.letter in "mtdrgb" for parameter in signature):
         return macro
-    return blurred([macro], "its kinds of arguments are not followed")
+    return unknown_meaning([macro], "its kinds of arguments are not followed")
 
 
 def _def(stream: Stream) -> Macro:

@@ -46,7 +46,10 @@ def ends_display(token: Token, stream: Stream, closer: str, depth: int) -> bool:
         return closer.startswith(r"\end")
     reopens = text == r"\[" or (kind in DISPLAYS and closer.startswith(r"\end"))
     ends = reopens or kind in ("proof", "document", "theorem", "lemma")
-    stream.push([token] * ends + ([token.respelled("{"), *name, token.respelled("}")] if name else []))
+    if name:
+        stream.push([token.respelled("{"), *name, token.respelled("}")])
+    if ends:
+        stream.push([token])
     return ends
 
 

@@ -15,7 +15,7 @@ from proofcheck.read.files.tex.conditionals import Conditionals, alternatives
 from proofcheck.read.files.tex.meanings import Macro, Meanings
 from proofcheck.read.files.tex.programming import BracedTests
 from proofcheck.read.files.tex.tokens import BROKEN, UNKNOWN_NAME, UNKNOWN_PART, Stream
-from proofcheck.read.files.tex.unfollowed import blur_targets, makes_a_display, reachable
+from proofcheck.read.files.tex.unfollowed import forget_targets, makes_a_display, reachable
 from proofcheck.read.source import Token
 from proofcheck.read.vocabulary import SIZES, commands
 
@@ -24,7 +24,7 @@ _FOLLOWED = commands("@ifstar @ifnextchar @ifundefined @ifpackageloaded @ifclass
 _EXPANDABLE = commands("expandafter csname noexpand unless else or fi processifversion")
 _EXPANDABLE |= commands("loop whiledo whileboolexpr unlessboolexpr")
 _UNKNOWN_VALUES = commands("the number value arabic roman alph string meaning detokenize romannumeral")
-_GUESSES = 30  # undecided tests in one use of a macro, after which a recursion is given up
+_MAX_GUESSES = 30  # undecided tests in one use of a macro, after which a recursion is given up
 
 
 class Note(Protocol):
@@ -140,7 +140,7 @@ class Expander:
         if any("@" in name and name not in self.meanings.table and name not in _FOLLOWED for name in macro.names):
             return False
         guesses = self.conditionals.guesses - self._guesses
-        return not (guesses > _GUESSES or (guesses and recurs and use.text in self._entered))
+        return not (guesses > _MAX_GUESSES or (guesses and recurs and use.text in self._entered))
 
     def call(self, use: Token, macro: Macro, stream: Stream) -> None:
         fresh = not stream.pending or (use.source.text.startswith(use.text, use.start) and self._is_new(use))
@@ -177,7 +177,7 @@ class Expander:
         unknown = f"the meaning of {use.text} is unknown: {cause}"
         bodies = reachable(macro, self.meanings)
         self.charge(use, sum(len(each.body) for each in bodies) // 100, fresh=False)
-        blur_targets(bodies, use, stream, self.meanings, f"{use.text} at {use.place} may change it")
+        forget_targets(bodies, use, stream, self.meanings, f"{use.text} at {use.place} may change it")
         if self.in_math:
             stream.push([use.respelled(BROKEN + unknown)])
             if (use.text, cause) not in self._noted:

@@ -13,7 +13,7 @@ from proofcheck.read.files.tex.defining import ASSIGNMENTS, DEFINERS, PREFIXES, 
 from proofcheck.read.files.tex.expansion import Expander, Note
 from proofcheck.read.files.tex.meanings import Macro, Meanings
 from proofcheck.read.files.tex.tokens import BROKEN, MARK, UNKNOWN_NAME, Stream, text_of, tokenise
-from proofcheck.read.files.tex.unfollowed import blur_definition, blur_targets, reachable
+from proofcheck.read.files.tex.unfollowed import forget_defined, forget_targets, reachable
 from proofcheck.read.source import Token
 
 __all__ = ["BROKEN", "DEFINERS", "DISPLAYS", "VERBATIM_COMMANDS", "Macro", "Macros"]
@@ -147,7 +147,7 @@ class Macros:
         elif name == r"\aftergroup" and stream.peek() in self.table:
             later = self.table[next(stream).text]
             cause = f"{name} at {token.place} is not followed"
-            blur_targets(reachable(later, self.meanings), token, Stream.of([]), self.meanings, cause)
+            forget_targets(reachable(later, self.meanings), token, Stream.of([]), self.meanings, cause)
         elif name in PREFIXES:
             self._prefixes.add(name)
         elif self.expander.expand(token, stream):
@@ -162,7 +162,7 @@ class Macros:
             word = [token.respelled(letter) for letter in "{" + name[1:].removeprefix("end") + "}"]
             stream.push([replace(token, text=side, final=True), *word])
         else:
-            return token.is_command and not in_math and blur_definition(token, stream, self.meanings)
+            return token.is_command and not in_math and forget_defined(token, stream, self.meanings)
         return True
 
     def _environment(self, token: Token, stream: Stream) -> bool:
@@ -247,7 +247,7 @@ class Macros:
         taken: list[Token] = []
         depth = 0
         while len(taken) < 50 and (text := stream.peek()) and (depth or text in ("*", "=", "[", "<")):
-            depth += (text in ("[", "<")) - (text in ("]", ">"))
+            depth += {"[": 1, "<": 1, "]": -1, ">": -1}.get(text, 0)
             taken.append(next(stream))
         if stream.peek() == "{":
             self._argument = stream.pending[-1], doubt

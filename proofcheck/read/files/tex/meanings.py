@@ -1,4 +1,4 @@
-"""What each command means at the present place: groups undo definitions, and undecided tests blur them."""
+"""What each command means at the present place: groups undo definitions, and undecided tests make them unknown."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ def _texts(tokens: Sequence[Token] | None) -> list[str] | None:
     return None if tokens is None else [token.text for token in tokens]
 
 
-def blurred(macros: Sequence[Macro | None], cause: str) -> Macro:
+def unknown_meaning(macros: Sequence[Macro | None], cause: str) -> Macro:
     """A meaning that may be any of these, or another."""
     known = [macro for macro in macros if macro is not None]
     style: Style = "opaque"
@@ -98,10 +98,10 @@ def _merged(name: str, macros: Sequence[Macro | None], cause: str) -> Macro | No
         return None
     lacking = len(known) < len(macros)
     if not all(map(known[0].reads_like, known)):
-        return blurred(known, cause)
+        return unknown_meaning(known, cause)
     # A document that uses a name has defined it, unless LaTeX has.
     if lacking and (known[0].style == "hidden" or ("{" not in name and standard.is_standard(name))):
-        return blurred(known, cause)
+        return unknown_meaning(known, cause)
     return replace(known[0], may_be_undefined=lacking or any(macro.may_be_undefined for macro in known))
 
 

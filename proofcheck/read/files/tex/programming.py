@@ -20,7 +20,7 @@ _SUFFIXED = re.compile(r"(\\If[A-Z]\w*?)(TF|T|F)")
 # Each takes arguments, though we do not know how many. The \If of an algorithm is no test.
 _OTHER = re.compile(r"\\(@?if(?!f$)[\w@]+|If(?!Then)[A-Z]\w+|whiledo|whileboolexpr|unlessboolexpr)")
 _OPERANDS = {r"\boolean": r"\ifbool", r"\isundefined": r"\ifundef", r"\isodd": r"\ifnumodd", r"\isempty": r"\ifblank"}
-_ALONE = {"latex", "article", "report", "book", "amsthm", "ifthen", "etoolbox"}  # these load no other package
+_SELF_CONTAINED = {"latex", "article", "report", "book", "amsthm", "ifthen", "etoolbox"}  # these load no other package
 _AND, _OR, _NOT = ((rf"\{word}", rf"\{word.upper()}") for word in ("and", "or", "not"))
 
 
@@ -128,7 +128,9 @@ class BracedTests:
 
     def _is_loaded(self, package: Tokens) -> bool | None:
         loaded, name = self.meanings.loaded, _word(package)
-        return True if name in loaded.names else False if loaded.is_complete and loaded.names <= _ALONE else None
+        if name in loaded.names:
+            return True
+        return False if loaded.is_complete and loaded.names <= _SELF_CONTAINED else None
 
     def _equal(self, first: Tokens, second: Tokens) -> bool | None:
         one, other = self._text(first), self._text(second)

@@ -12,23 +12,21 @@ from proofcheck.read import limits
 from proofcheck.read.events import Boundary, Directive, Display, Event, boundaries
 from proofcheck.read.files.project import OutsideError, Project
 from proofcheck.read.files.tex import preludes
-from proofcheck.read.files.tex.displays import SENTENCE, as_cases, doubled, ends_display, mark_undecided
+from proofcheck.read.files.tex.displays import as_cases, doubled, ends_display, mark_undecided
 from proofcheck.read.files.tex.macros import DISPLAYS, VERBATIM_COMMANDS, Macros
 from proofcheck.read.files.tex.packages import SETUP, Packages, items
 from proofcheck.read.files.tex.programming import branches_of
-from proofcheck.read.files.tex.tokens import DIRECTIVE, PARAGRAPH, Stream, text_of
+from proofcheck.read.files.tex.tokens import BRACES, DIRECTIVE, PARAGRAPH, Stream, text_of
 from proofcheck.read.files.tex.unfollowed import DISPLAY_OPENERS
 from proofcheck.read.source import Source, Token
 from proofcheck.read.vocabulary import commands, words
-
-__all__ = ["DISPLAYS", "SENTENCE", "Scanner"]
 
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 _SUBFILES = commands("subfile subfileinclude")
 _INCLUDES = commands("input include @input @@input includestandalone") | _IMPORTS | _SUBFILES
 _BUILT_IN = words("amsmath amsthm mathtools etoolbox ifthen")  # a copy beside the document is not read
-_MUTING = words("standalone docmute")  # under these, TeX passes over the preamble of an included file
+_SKIPPING_PREAMBLES = words("standalone docmute")  # under these, TeX passes over the preamble of an included file
 _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 # Files of TeX itself that papers load with \input.
 _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
@@ -106,11 +104,8 @@ class Scanner:
 
     def _input_path(self) -> list[str]:
         listed = self.macros.table.get(r"\input@path")
-        return (
-            re.findall(r"\{([^{}]*)\}", text_of(self.macros.expander.fully_expanded(listed.body) or []))
-            if listed
-            else []
-        )
+        folders = self.macros.expander.fully_expanded(listed.body) if listed else None
+        return re.findall(r"\{([^{}]*)\}", text_of(folders or []))
 
     def scan_definitions(self, source: Source) -> None:
         """Read a file for its macros alone."""
@@ -150,7 +145,7 @@ class Scanner:
             if text == DIRECTIVE:
                 self.events.append(self.directive(source=token.source, start=token.start, end=token.end))
             elif inline:
-                text_groups = max(0, text_groups + (text == "{") - (text == "}"))
+                text_groups = max(0, text_groups + BRACES.get(text, 0))
                 if text == PARAGRAPH or (text == inline and not text_groups) or text == r"\[":
                     inline, text_groups = "", 0
                     self.macros.meanings.close("$")
@@ -189,7 +184,7 @@ class Scanner:
             stream.push(branches_of(self._exists(self._file_name(stream), token.place), token, stream))
         elif text == r"\ExecuteMetaData":
             self._not_read(f"{text} is not followed", token.place)
-        elif text == r"\documentclass" and self._in_body and self.macros.meanings.loaded.names & _MUTING:
+        elif text == r"\documentclass" and self._in_body and self.macros.meanings.loaded.names & _SKIPPING_PREAMBLES:
             body = stream.text.find(r"\begin{document}", stream.position)
             stream.position = max(stream.position, body)
         elif text in _PACKAGES:
@@ -273,10 +268,9 @@ class Scanner:
             self.macros.meanings.close_to(groups)
 
     def _file_name(self, stream: Stream) -> str:
-        if stream.peek() == "{":
-            name = stream.argument() or []
-        else:  # as in plain TeX, where a space ends it
-            name = stream.argument() or []
+        is_braced = stream.peek() == "{"
+        name = stream.argument() or []
+        if not is_braced:  # as in plain TeX, where a space ends it
             for token in stream:
                 if token.spaced or not re.fullmatch(r'[\w./"-]', token.text):
                     stream.push([token])
@@ -330,7 +324,7 @@ class Scanner:
                 continue
             if closer and ends_display(token, stream, closer, depth):
                 break
-            depth += (text == "{") - (text == "}")
+            depth += BRACES.get(text, 0)
             if len(meanings.branchings) > guesses:
                 mark_undecided(token, display, macros.undecided)
             display.tokens.append(token)

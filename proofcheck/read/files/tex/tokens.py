@@ -16,6 +16,8 @@ UNKNOWN_NAME = "%name"  # a command that \csname put together: its letters follo
 UNKNOWN_PART = "\0"
 MARK = "%%"  # starts the text of a token that only the reader acts on, and that is no macro's argument
 
+BRACES = {"{": 1, "}": -1}  # how each changes the depth of groups
+
 _SHORT_SEARCH = 200  # tokens
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060-\u2063\ufeff"
 _TOKEN = re.compile(
@@ -149,7 +151,7 @@ class Stream:
             taken.append(token)
             if depth == 0 and token.text == closing[-1] and [t.text for t in taken[-len(closing) :]] == list(closing):
                 return taken[: -len(closing)]
-            depth += (token.text == "{") - (token.text == "}")
+            depth += BRACES.get(token.text, 0)
             paragraphs += token.text == PARAGRAPH
             if depth < 0 or (bounded and (paragraphs > 100 or len(taken) > bound)):
                 break
@@ -215,4 +217,4 @@ def tokenise(text: str) -> list[Token]:
 
 
 def text_of(tokens: Iterable[Token]) -> str:
-    return "".join(" " * token.spaced + token.text for token in tokens)
+    return "".join(f" {token.text}" if token.spaced else token.text for token in tokens)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.read.files.tex import standard
-from proofcheck.read.files.tex.meanings import FOREIGN, Macro, Meanings, blurred
+from proofcheck.read.files.tex.meanings import FOREIGN, Macro, Meanings, unknown_meaning
 from proofcheck.read.files.tex.programming import SWITCH, TOGGLE
 from proofcheck.read.files.tex.tokens import PARAGRAPH, UNKNOWN_NAME, UNKNOWN_PART, Stream, text_of
 from proofcheck.read.source import Token
@@ -29,7 +29,7 @@ _OTHER_DEFINERS = re.compile(
     re.VERBOSE,
 )
 _SETTERS = re.compile(r"\\(?:set)?(toggle|bool)(?:ean|true|false)?")
-_REACH = 300  # macros that are searched for what an unfollowed one may do
+_MAX_REACHABLE = 300  # macros that are searched for what an unfollowed one may do
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +40,7 @@ def is_definer(name: str) -> bool:
     )
 
 
-def blur(name: str, meanings: Meanings, cause: str, body: Sequence[Token] = ()) -> None:
+def forget(name: str, meanings: Meanings, cause: str, body: Sequence[Token] = ()) -> None:
     """Forget what a command means, in every group."""
     if name in STRUCTURE:
         return
@@ -48,13 +48,13 @@ def blur(name: str, meanings: Meanings, cause: str, body: Sequence[Token] = ()) 
     if old is not None and old.style in ("opaque", "switch") and not body and not meanings.groups:
         return
     if body or standard.is_standard(name) or old not in (None, FOREIGN):
-        meanings.assign(name, blurred([old, Macro(tuple(body))], cause), everywhere=True)
+        meanings.assign(name, unknown_meaning([old, Macro(tuple(body))], cause), everywhere=True)
     else:
         meanings.assign(name, FOREIGN, everywhere=True)
 
 
-def blur_pattern(pattern: str, at: Token, meanings: Meanings, cause: str, *, packaged: bool = False) -> None:
-    """Blur the macros that a name with unknown parts may be.
+def forget_matching(pattern: str, at: Token, meanings: Meanings, cause: str, *, packaged: bool = False) -> None:
+    """Forget the macros that a name with unknown parts may be.
 
     Where that could be any macro, or a package builds the name from an argument, the part is taken to be a word nearby.
     """
@@ -68,7 +68,7 @@ def blur_pattern(pattern: str, at: Token, meanings: Meanings, cause: str, *, pac
         names = ["\\" + pattern.replace(UNKNOWN_PART, word) for word in _words_near(at, 0 if packaged else 300)]
     for name in names:
         if name in meanings.table:
-            blur(name, meanings, cause)
+            forget(name, meanings, cause)
 
 
 @lru_cache(maxsize=1)
@@ -77,11 +77,11 @@ def _words_near(at: Token, before: int) -> list[str]:
     return re.findall(r"(?<![\\\w])[A-Za-z]+", at.source.text[max(0, at.start - before) : at.start] + " " + after)
 
 
-def blur_definition(definer: Token, stream: Stream, meanings: Meanings) -> bool:
+def forget_defined(definer: Token, stream: Stream, meanings: Meanings) -> bool:
     """Act on a command that we do not follow, if it looks like a definition. Say whether it did."""
     cause = f"{definer.text} at {definer.place} is not followed"
     if stream.peek() == "_" and not stream.pending[-1].spaced:
-        return _blur_expl3(stream, meanings, cause)
+        return _forget_expl3(stream, meanings, cause)
     if not is_definer(definer.text):
         return False
     stream.take("*")
@@ -94,7 +94,7 @@ def blur_definition(definer: Token, stream: Stream, meanings: Meanings) -> bool:
     elif "environ" in definer.text.lower():
         name = rf"\begin{{{name}}}"
     if name.startswith(UNKNOWN_NAME):
-        blur_pattern(name.removeprefix(UNKNOWN_NAME), definer, meanings, cause)
+        forget_matching(name.removeprefix(UNKNOWN_NAME), definer, meanings, cause)
     elif not re.fullmatch(r"\\([\w@]+|.|begin\{.*\})", name):
         meanings.loaded.unseen = True
         stream.push([definer.respelled("{"), *target, definer.respelled("}")])
@@ -103,11 +103,11 @@ def blur_definition(definer: Token, stream: Stream, meanings: Meanings) -> bool:
         meanings.assign(name, None)
     else:
         groups = stream.groups() if _WITH_BODY.fullmatch(definer.text) or "{" in name else []
-        blur(name, meanings, cause, [token for group in groups for token in group])
+        forget(name, meanings, cause, [token for group in groups for token in group])
     return True
 
 
-def _blur_expl3(stream: Stream, meanings: Meanings, cause: str) -> bool:
+def _forget_expl3(stream: Stream, meanings: Meanings, cause: str) -> bool:
     r"""A function such as \cs_set:Npn or \tl_gset:Nn, whose first word has been read."""
     taken: list[Token] = []
     while re.fullmatch("[A-Za-z_:]", stream.peek()) and not stream.pending[-1].spaced:
@@ -116,9 +116,9 @@ def _blur_expl3(stream: Stream, meanings: Meanings, cause: str) -> bool:
     if setter is None:
         stream.push(taken)
         return False
-    name = "\\" * (setter[1] == "c") + stream.word()
+    name = "\\" + stream.word() if setter[1] == "c" else stream.word()
     if stream.peek() != "_" and re.fullmatch(r"\\[A-Za-z]+", name):
-        blur(name, meanings, cause)
+        forget(name, meanings, cause)
     return True
 
 
@@ -128,7 +128,8 @@ def reachable(macro: Macro, meanings: Meanings) -> list[Macro]:
     for each in found:
         names = sorted(each.names - seen)
         seen.update(names)
-        found += [meanings.table[name] for name in names if name in meanings.table][: max(0, _REACH - len(found))]
+        called = [meanings.table[name] for name in names if name in meanings.table]
+        found += called[: _MAX_REACHABLE - len(found)]
     return found
 
 
@@ -163,27 +164,27 @@ def _targets(macro: Macro) -> list[_Target]:
     return list(found)
 
 
-def blur_targets(bodies: Sequence[Macro], use: Token, stream: Stream, meanings: Meanings, cause: str) -> None:
-    """Blur whatever these macros define. The arguments of `use` are next in the stream."""
+def forget_targets(bodies: Sequence[Macro], use: Token, stream: Stream, meanings: Meanings, cause: str) -> None:
+    """Forget whatever these macros define. The arguments of `use` are next in the stream."""
     targets = {target: macro.is_packaged for macro in reversed(bodies) for target in _targets(macro)}
     for (name, is_pattern), packaged in targets.items():
         if is_pattern:
-            blur_pattern(name, use, meanings, cause, packaged=packaged)
+            forget_matching(name, use, meanings, cause, packaged=packaged)
         elif name.startswith("#"):
-            _blur_arguments(stream, meanings, cause)
+            _forget_arguments(stream, meanings, cause)
         # A class changes standard commands for its own ends, as within a title, and not for formulas.
         elif name in meanings.table or (name.startswith("\\") and not packaged):
-            blur(name, meanings, cause)
+            forget(name, meanings, cause)
 
 
-def _blur_arguments(stream: Stream, meanings: Meanings, cause: str) -> None:
+def _forget_arguments(stream: Stream, meanings: Meanings, cause: str) -> None:
     """The name that is defined is an argument: a command that comes next, alone or in a list in braces."""
     taken: list[Token] = []
     while len(taken) < 100 and stream.peek() != PARAGRAPH and stream.peek()[:1] in ("{", "*", ",", "\\"):
         taken.append(next(stream))
         if taken[-1].is_command:
             if taken[-1].text in meanings.table:
-                blur(taken[-1].text, meanings, cause)
+                forget(taken[-1].text, meanings, cause)
             if stream.peek() != ",":
                 break
     stream.push(taken)
