@@ -1,6 +1,7 @@
 """Wherever the premises of an axiom or a library lemma hold at the table's values, so does its conclusion."""
 
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -52,6 +53,7 @@ from .worlds import World
 
 DRAWS = 60
 WORLDS = 3
+MAX_ROUNDS = 6
 # The positions of the premises whose absence no instance here would show.
 UNSEEN = {"power_of_product": {0, 1}, "filter_class": {1, 2}, "daleckii_krein": {3}}
 
@@ -79,19 +81,27 @@ def trials(schema, arguments, d, *, may_refuse):
 
 def examine(schema):
     (draw, variants), d = drawing_of(schema), Drawing(schema.name)
-    drawn, results, may_refuse = [], [], schema.name in LOOSELY_DRAWN
-    for words in variants:
-        batch = [draw(d, *words) for _ in range(max(DRAWS // len(variants), 12))]
-        found = [result for arguments in batch for result in trials(schema, arguments, d, may_refuse=may_refuse)]
-        assert sum(all(premises) for premises, _ in found) >= 3, f"{words} is hardly tested"
-        drawn += batch
-        results += found
-    # The instances are sharp enough: without any one of its premises, the law would have failed on them.
-    needed = {premises.index(False) for premises, holds in results if not holds and premises.count(False) == 1}
-    positions = set(range(max(len(premises) for premises, _ in results)))
-    assert needed | UNSEEN.get(schema.name, set()) == positions, "no instance needs one of the premises"
-    for arguments in drawn:
-        trials(schema, spoiled(d, arguments), d, may_refuse=True)
+    results = {words: [] for words in variants}
+    # A new operator changes what is drawn, so a round that shows too little is followed by another.
+    for _ in range(MAX_ROUNDS):
+        for words, _ in product(variants, range(max(DRAWS // len(variants), 12))):
+            arguments = draw(d, *words)
+            results[words] += trials(schema, arguments, d, may_refuse=schema.name in LOOSELY_DRAWN)
+            trials(schema, spoiled(d, arguments), d, may_refuse=True)
+        if not (gap := shortfall(schema, results)):
+            return
+    pytest.fail(gap)
+
+
+def shortfall(schema, results):
+    for words, found in results.items():
+        if sum(all(premises) for premises, _ in found) < 3:
+            return f"{words} is hardly tested"
+    # The instances are sharp enough if, without any one of its premises, the law would have failed on them.
+    outcomes = [outcome for found in results.values() for outcome in found]
+    needed = {premises.index(False) for premises, holds in outcomes if not holds and premises.count(False) == 1}
+    unseen = set(range(max(len(premises) for premises, _ in outcomes))) - needed - UNSEEN.get(schema.name, set())
+    return f"no instance needs the premises {unseen}" if unseen else ""
 
 
 @pytest.mark.parametrize("name", LAWS)
@@ -233,7 +243,7 @@ def test_laws_refuse_arguments_outside_their_scope():
 def test_laws_ask_no_more_and_give_no_less_than_they_should():
     """A property test passes a law that has become weaker."""
     f, v, norm, power = t.apply(F, j), t.apply(V, j), t.norm, t.power
-    total, product, within = t.summation(J, f, k), t.product(J, f, k), [ge(j), ge(k - j - 1)]
+    total, multiplied, within = t.summation(J, f, k), t.product(J, f, k), [ge(j), ge(k - j - 1)]
     split = equal(power(a, k + l), power(a, k) * power(a, l))
     for (name, *arguments), *law in [
         (("sign", a * a * norm("1", x)), ge(a * a * norm("1", x))),
@@ -255,7 +265,7 @@ def test_laws_ask_no_more_and_give_no_less_than_they_should():
         (("constant_terms", "sum", J, a, k), ge(k), equal(t.summation(J, a, k), a * k)),
         (("termwise", ">=", J, f, k), forall([J], within, ge(f)), ge(total)),
         (("termwise", ">", J, f, k), forall([J], within, gt(f)), ge(k - 1), gt(total)),
-        (("product_sign", ">", J, f, k), forall([J], within, gt(f)), gt(product)),
+        (("product_sign", ">", J, f, k), forall([J], within, gt(f)), gt(multiplied)),
         (("sum_triangle", "1", J, v, k), at_most(norm("1", t.summation(J, v, k)), t.summation(J, norm("1", v), k))),
         (("small_enough", EPSILON, a), gt(ONE - a * epsilon)),
         (("equivalent_norms", "2", "F", A), at_most(norm("2", A), norm("F", A))),
@@ -268,7 +278,7 @@ def test_laws_ask_no_more_and_give_no_less_than_they_should():
             ("monotone_product", J, f, a, k),
             forall([J], within, ge(f)),
             forall([J], within, ge(a - f)),
-            ge(t.product(J, a, k) - product),
+            ge(t.product(J, a, k) - multiplied),
         ),
         (
             ("bounded_partial_sums", "1", J, I, v, a),

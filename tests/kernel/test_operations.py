@@ -14,12 +14,14 @@ from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import FALSE
+from proofcheck.kernel.polynomials import Poly
 from proofcheck.kernel.theories import OPERATIONS, provisos
 from proofcheck.operators.sorts import Sort, SortError
 
 from .drawing import (
     HALF,
     MATRIX,
+    NUMBERS,
     ONE,
     ROW,
     SCALAR,
@@ -71,7 +73,12 @@ def operand(d, shape):
     return d.choice(forms)
 
 
-def use_of(op, d):
+def plain_operand(d, shape):
+    """Provisos often depend on a number, such as an exponent."""
+    return Poly.of(d.choice(NUMBERS)) if shape == SCALAR and d.random() < 0.5 else d.term(shape)
+
+
+def use_of(op, d, operand=operand):
     if op == "series":
         body = Written("multiply", Written("power", d.one(q, q, q, ONE), j), d.scaled(d.shape(), (J,)))
         return Written(op, J, body)
@@ -131,8 +138,8 @@ def test_a_known_sign_is_true(op):
 def test_provisos_hold_wherever_the_term_has_a_value(op):
     """A proof assumes them, so one that asks too much could prove a false step."""
     d, failed = Drawing(op), 0
-    for _ in range(12 if op == "series" else 3 * DRAWS):
-        use, world = use_of(op, d), World(d.getrandbits(32))
+    for _ in range(12 if op == "series" else 15 * DRAWS):
+        use, world = use_of(op, d, plain_operand), World(d.getrandbits(32))
         with suppress(Undecided, Rejected):  # the root of a matrix is refused
             formulas = [formula for proviso in provisos(op, *map(built, use.args)) for formula in proviso.formulas]
             world.value(use)
