@@ -13,12 +13,13 @@ from sympy.logic.boolalg import BooleanAtom
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from proofcheck import operators as ops
-from proofcheck.api.limits import Range, are_in_order
+from proofcheck.api.callsite import CallSite
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.nodes import Dimension, Head, Relation, Symbol, Term
 from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort
 
@@ -52,7 +53,7 @@ class _Conversion:
         self.proof, self.given = proof, dict(given)
         self.keys: dict[Any, str] = {sympy.S.One: UNIT}  # the dimension of each size
         self.owners: dict[str, Any] = {}  # the stock symbol of each name
-        self.enclosing: list[Range] = []  # the sums and products around the term at hand
+        self.enclosing: list[tuple[Symbol, Term, Term]] = []  # the variable and limits of each sum or product around
 
     def whole(self, expression: Any) -> Term | Relation:
         if isinstance(expression, sympy.Basic):
@@ -148,7 +149,7 @@ class _Conversion:
         *inner, (variable, lower, upper) = e.limits
         limits = self.term(lower), n.Infinity() if upper is sympy.oo else self.term(upper)
         is_finite = all(map(n.is_whole, limits))  # `Bind` itself refuses other limits that are not whole
-        if is_finite and not are_in_order(*limits, self.proof._context, self.enclosing):
+        if is_finite and not self.are_in_order(*limits):
             reason = "SymPy gives reversed limits a meaning of its own"
             _refuse(e, f"{reason}, so put the lower limit first, or assume that {limits[1]} >= {limits[0]} - 1")
         index, outer = Symbol(_spelled(variable), SCALAR, "index"), (self.given, self.enclosing)
@@ -157,6 +158,21 @@ class _Conversion:
         body = self.term(e.func(e.function, *inner) if inner else e.function)
         self.given, self.enclosing = outer
         return n.Bind(_BINDERS[type(e)], body, index, *limits)
+
+    def are_in_order(self, lower: Term, upper: Term) -> bool:
+        """Whether upper ≥ lower − 1 is proved. Below that SymPy takes minus the sum between them, and a claim 0."""
+        from proofcheck.prove import prove  # slow to load, and most expressions have no sum
+
+        renamed: dict[Symbol, Term] = {}  # a bound variable may hide an index of the proof, which has another range
+        ranges = []
+        for depth, (variable, *limits) in enumerate(self.enclosing, 1):
+            fresh = Symbol(variable.name, SCALAR, "integer", serial=depth)
+            ends = zip((">=", "<="), limits, strict=True)
+            ranges += [Relation(fresh, sign, n.substitute(limit, renamed)) for sign, limit in ends if limit.is_whole]
+            renamed[variable] = fresh
+        claim = n.substitute(upper, renamed) >= n.substitute(lower, renamed) - 1
+        step = Step(CallSite().place, self.proof._context, "", claim.op, "", claim, conditions=tuple(ranges))
+        return prove(step, thorough=False) is not None
 
     def known(self, stock: Any, name: str | None = None) -> Any:
         if stock in self.given:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from proofcheck.claims.nodes import Apply, Head, Relation, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.nodes import Apply, Head, Relation, Sign, Symbol, Term, has_big_o, names_in
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -138,6 +138,15 @@ class Step:
         """The step with no case left that could refute it."""
         cases = tuple(case.with_doubt(doubt) for case in self.cases)
         return replace(self, doubt=self.doubt or doubt, cases=cases, narrowest=())
+
+
+def overall_sign(chain: Iterable[Step]) -> Sign | None:
+    """How the ends of a chain are related. None if its relations add up to nothing, as in a ≤ b ≥ c."""
+    signs = [step.op for step in chain if step.op != "="]
+    if signs == ["!="]:
+        return "!="
+    candidates: tuple[Sign, ...] = ("=", "<=", "<", ">=", ">")
+    return next((sign for sign in candidates if set(signs) <= {sign, sign + "="}), None)
 
 
 @dataclass(frozen=True, eq=False)

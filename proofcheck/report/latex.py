@@ -11,7 +11,7 @@ from pathlib import Path
 from proofcheck.check import DocumentResult, StepResult
 from proofcheck.claims.nodes import SIGNS, Dimension, Term, latex
 from proofcheck.claims.statements import Definition
-from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.claims.steps import Context, Hypothesis, Step, overall_sign
 from proofcheck.report import phrases
 from proofcheck.report.breaking import rows, width
 from proofcheck.report.console import counted
@@ -254,8 +254,7 @@ def _continues(previous: Step, step: Step) -> bool:
 
 def _conclusion(outcomes: Sequence[StepResult]) -> str | None:
     """How the ends of a chain are related, if its relations point one way."""
-    ops = {outcome.step.op for outcome in outcomes} - {"="} or {"="}
-    op = next((op for op in ("=", "<=", "<", ">=", ">") if ops <= {op, op + "="} and op in ops), None)
+    op = overall_sign(outcome.step for outcome in outcomes)
     first, last = outcomes[0].step.relation, outcomes[-1].step.relation
     return None if op is None or first is None or last is None else f"{first.lhs} {SIGNS[op]} {last.rhs}"
 

@@ -11,19 +11,9 @@ from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Conclusion, StepResult, Verdict
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.steps import Step
+from proofcheck.claims.steps import Step, overall_sign
 from proofcheck.errors import ProofcheckError
 from proofcheck.prove import Proved
-
-_COMPOSED: dict[frozenset[str], n.Sign] = {
-    frozenset(): "=",
-    frozenset({"<="}): "<=",
-    frozenset({">="}): ">=",
-    frozenset({"<"}): "<",
-    frozenset({">"}): ">",
-    frozenset({"<", "<="}): "<",
-    frozenset({">", ">="}): ">",
-}
 
 
 def conclusion_of(
@@ -32,7 +22,7 @@ def conclusion_of(
     """None for one step, and for relations that add up to nothing, such as a ≤ b ≥ c."""
     results = list(chain.values())
     steps = [result.step for result in results]
-    operator = _composed(steps)
+    operator = overall_sign(steps)
     last = steps[-1]
     if len(steps) < 2 or operator is None or any(step.context is not last.context for step in steps):
         return None
@@ -80,11 +70,6 @@ def _is_defined_somewhere(whole: Step, links: Sequence[Proved]) -> bool:
 def _clause(word: str, formulas: Iterable[str]) -> str:
     listed = ", ".join(formulas)
     return rf" \text{{ {word} }} {listed}" if listed else ""
-
-
-def _composed(steps: Sequence[Step]) -> n.Sign | None:
-    operators = [step.op for step in steps if step.op != "="]
-    return "!=" if operators == ["!="] else _COMPOSED.get(frozenset(operators))
 
 
 def _verdict(step: Step, position: int, repaired: Sequence[Proved], checker: VariantChecker) -> Verdict:

@@ -13,7 +13,7 @@ from proofcheck.read.source import Source, load
 
 TEX_SUFFIXES = (".tex", ".ltx")
 SUFFIXES = (*TEX_SUFFIXES, ".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
-_PROJECT_MARKS = ("pyproject.toml", ".git", "_quarto.yml", ".latexmkrc", "latexmkrc")
+PROJECT_MARKS = ("pyproject.toml", ".git", "_quarto.yml", ".latexmkrc", "latexmkrc")
 _SITE_MARKS = ("_quarto.yml", "_quarto.yaml", "myst.yml", "_toc.yml", "conf.py")
 
 
@@ -26,7 +26,7 @@ class Project:
         if include_root is not None and not Path(include_root).is_dir():
             raise ProofcheckError(f"--include-root names {include_root}, which is not a folder")
         self.base = Path(file).parent  # TeX looks for every file from the main one's folder
-        self.folders = [_folder_with(_PROJECT_MARKS, self.base.resolve()) or self.base.resolve()]
+        self.folders = [_folder_with(PROJECT_MARKS, self.base.resolve()) or self.base.resolve()]
         self.folders += [Path(include_root).resolve()] if include_root is not None else []
         self.files: dict[str, None] = {}
         self.excerpted: set[str] = set()  # those of which only a part was asked for

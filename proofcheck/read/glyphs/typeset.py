@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
-from proofcheck.read.files.tex.macros import BROKEN
-from proofcheck.read.files.tex.tokens import text_of
+from proofcheck.read.files.tex.tokens import BROKEN, text_of
 from proofcheck.read.glyphs.combining import (
     accented,
     fraction_by_over,

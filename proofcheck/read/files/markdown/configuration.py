@@ -11,7 +11,7 @@ from pathlib import Path
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read.files.markdown import markup
 from proofcheck.read.files.markdown.settings import UNKNOWN, SettingsError
-from proofcheck.read.files.tex.macros import Macro
+from proofcheck.read.files.tex.meanings import Macro
 from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.files.tex.tokens import BRACES, Stream, tokenise
 from proofcheck.read.source import Source

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from proofcheck.read.files.tex.macros import DEFINERS, DISPLAYS
+from proofcheck.read.files.tex.defining import DEFINERS
+from proofcheck.read.files.tex.macros import DISPLAYS
 
 _ENVIRONMENTS = "|".join(sorted(DISPLAYS | {"aligned", "alignedat", "array", "split", "gathered"}))
 _DEFINERS = "|".join(map(re.escape, sorted(DEFINERS, key=len, reverse=True)))

@@ -10,13 +10,12 @@ from pathlib import Path
 from proofcheck.errors import Place
 from proofcheck.read.files.markdown.configuration import Configuration, take_definitions
 from proofcheck.read.files.markdown.settings import UNKNOWN, at, from_yaml, listed, pairs
-from proofcheck.read.files.project import Project
+from proofcheck.read.files.project import PROJECT_MARKS, Project
 from proofcheck.read.source import Source
 
 _QUARTO = ("_quarto.yml", "_quarto.yaml", "_output.yml")
 _MKDOCS = ("mkdocs.yml", "mkdocs.yaml")
 _FILES = (*_QUARTO, *_MKDOCS, "myst.yml", "_config.yml", "conf.py")
-_PROJECT_MARKS = ("pyproject.toml", ".git", ".latexmkrc", "latexmkrc")
 _HEADER_FILES = ("include-in-header", "include-before-body", "include-after-body", "in_header", "before_body")
 _MATHJAX = ("mathjax_config", "mathjax2_config", "mathjax3_config", "mathjax4_config")
 
@@ -82,7 +81,7 @@ def _root(project: Project) -> Path | None:
     for folder in (start, *start.parents):
         if any(_configures(folder, name) for name in _FILES):
             return folder
-        if any(os.path.exists(folder / mark) for mark in _PROJECT_MARKS):
+        if any(os.path.exists(folder / mark) for mark in PROJECT_MARKS):
             break
     return None
 

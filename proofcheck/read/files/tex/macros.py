@@ -9,14 +9,12 @@ from functools import cache
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex import preludes, standard
-from proofcheck.read.files.tex.defining import ASSIGNMENTS, DEFINERS, PREFIXES, Definition
+from proofcheck.read.files.tex.defining import ASSIGNMENTS, PREFIXES, Definition
 from proofcheck.read.files.tex.expansion import Expander, Note
 from proofcheck.read.files.tex.meanings import Macro, Meanings
 from proofcheck.read.files.tex.tokens import BROKEN, MARK, UNKNOWN_NAME, Stream, text_of, tokenise
 from proofcheck.read.files.tex.unfollowed import forget_defined, forget_targets, reachable
 from proofcheck.read.source import Token
-
-__all__ = ["BROKEN", "DEFINERS", "DISPLAYS", "VERBATIM_COMMANDS", "Macro", "Macros"]
 
 DISPLAYS = v.words(
     """equation align alignat xalignat xxalignat flalign gather multline eqnarray subeqnarray displaymath IEEEeqnarray
