@@ -103,7 +103,8 @@ def _keys(document: Document, salt: str) -> list[str]:
         hypotheses = [once(hypothesis.statement) for hypothesis in context.hypotheses]
         return _digest(salt, names, context.ranges, hypotheses, sorted(map(str, context.fixed)), context.any_norm)
 
-    return [_digest(context_key(s.context), s.relation, s.conditions, s.applies) for s in document.steps]
+    steps = (step.opaque or step for step in document.steps)
+    return [_digest(context_key(step.context), step.relation, step.conditions, step.applies) for step in steps]
 
 
 @cache

@@ -39,6 +39,7 @@ class StepResult:
     evidence: Evidence | None = None  # of a step that was run on instances
     clash: tuple[Hypothesis, ...] = ()  # of a vacuous step
     case: Step | None = None  # the case of the step that the verdict is about, if that is not its first
+    is_opaque: bool = False  # `step` is the opaque version of the document's step
     internal_error: bool = False  # its proof was withdrawn because of a counterexample, as `reason` says
     alarms: tuple[str, ...] = ()  # other faults of proofcheck's own. They may have cost it a better verdict
 

@@ -81,13 +81,14 @@ class _Check:
 
     def _on_decided(self, decided: Decided) -> None:
         # A worker's results hold copies of the steps.
-        decided.results = [replace(r, step=step) for r, step in zip(decided.results, self.document.steps, strict=True)]
+        pairs = zip(decided.results, self.document.steps, strict=True)
+        decided.results = [replace(r, step=step.opaque if r.is_opaque and step.opaque else step) for r, step in pairs]
         self._decided = decided
         waiting = [position for position, r in enumerate(decided.results) if r.support and not r.evidence]
         self._unfinished = set(waiting)
         for first in range(0, len(waiting), _STEPS_PER_TASK):
             positions = waiting[first : first + _STEPS_PER_TASK]
-            work = partial(cross_check, [self.document.steps[position] for position in positions], self._settings)
+            work = partial(cross_check, [decided.results[position].step for position in positions], self._settings)
             self._workers.add(Task(work, partial(self._on_evidence, positions)))
         self._on_evidence([], [])
 

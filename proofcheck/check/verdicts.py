@@ -109,14 +109,19 @@ class _Judge:
         self._faults = Faults()
 
     def verdict(self, position: int, step: Step) -> StepResult:
+        self._faults = Faults()
+        result = self._verdict(position, step)
+        reason = "; ".join(filter(None, [result.reason, *self._faults.limits]))
+        return replace(result, reason=reason).with_alarms(self._faults.alarms)
+
+    def _verdict(self, position: int, step: Step) -> StepResult:
+        if step.opaque and (result := self._decide(position, step.opaque)).verdict in ("proved", "vacuous"):
+            return replace(result, is_opaque=True)
         if step.unread:
             return StepResult(step, "unread", step.unread.cause)
         if step.ambiguity:
             return StepResult(step, "unknown", _laid_down(step) or step.ambiguity)
-        self._faults = Faults()
-        result = self._decide(position, step)
-        reason = "; ".join(filter(None, [result.reason, *self._faults.limits]))
-        return replace(result, reason=reason).with_alarms(self._faults.alarms)
+        return self._decide(position, step)
 
     def _decide(self, position: int, step: Step) -> StepResult:
         """A step is proved if each of its cases is, and refuted if one is."""

@@ -248,7 +248,7 @@ class Identity(Leaf):
         return cls._leaf(Sort(key, key), key)
 
     def _piece(self) -> Piece:
-        return Piece(f"I_{{{self.sort.rows}}}" if self.sort.rows else "I")
+        return Piece(f"I_{{{self.sort.rows}}}" if self.sort.rows and self.sort.is_named else "I")
 
 
 class Zero(Leaf):
@@ -293,7 +293,8 @@ class Head(Printed, sympy.Atom):  # type: ignore[misc]
     def _hashable_content(self) -> tuple[Any, ...]:
         return self.name, self.sort, self.domain, self.serial
 
-    __getnewargs__ = _hashable_content
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self._hashable_content()
 
     def _piece(self) -> Piece:
         return Piece(re.sub(r"#[1-9]", r"\\bullet", self.name))
@@ -304,6 +305,24 @@ class Head(Printed, sympy.Atom):  # type: ignore[misc]
     def __getitem__(self, indices: Operand | tuple[Operand, ...]) -> Any:
         chosen = indices if isinstance(indices, tuple) else (indices,)
         return SelectedMap(self, chosen) if self.domain else Apply(self, *chosen)
+
+
+class Opaque(Head):
+    """Something with no reading, as an unknown function of all that it mentions.
+
+    `name` is its spelling. Its arguments are the symbols in that spelling, so they are not printed again, and `serial`
+    stands for whatever else gives the spelling its meaning.
+    """
+
+    binding: Binding
+
+    def __new__(cls, name: str, sort: Sort, domain: tuple[Sort, ...], serial: int, binding: Binding) -> Self:
+        head = super().__new__(cls, name, sort, domain, serial)
+        head.binding = binding
+        return head
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return *self._hashable_content(), self.binding
 
 
 class SelectedMap:
@@ -351,6 +370,8 @@ class Apply(Term):
         return re.sub(r"#([1-9])", lambda slot: latex(self.indices[int(slot[1]) - 1]), self.head.name)
 
     def _piece(self) -> Piece:
+        if isinstance(self.head, Opaque):
+            return Piece(self.member, self.head.binding)
         return _name(self.member + (bracketed(a._piece() for a in self.arguments) if self.arguments else ""))
 
 

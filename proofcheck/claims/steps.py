@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from proofcheck.claims.nodes import Apply, Head, Relation, Sign, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.nodes import Apply, Head, Opaque, Relation, Sign, Symbol, Term, has_big_o, names_in
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -69,6 +70,8 @@ class Context:
         """Whether a symbol or family may vary with the small parameter."""
         if name in _seen:
             return False
+        if isinstance(name, Opaque):
+            return True
         if name in self.definitions:
             if any(has_big_o(definition.value) for definition in self.definitions[name]):
                 return True
@@ -124,6 +127,10 @@ class Step:
     cases: tuple[Step, ...] = ()
     # Where its conditions have several readings: the cases that all of them cover. Any of these can refute it.
     narrowest: tuple[Step, ...] = ()
+    # The step again, with an unknown value for each thing in it, or in a hypothesis that bears on it, that has no
+    # reading. That version can only be proved.
+    opaque: Step | None = None
+    opaque_terms: tuple[str, ...] = ()  # on that version: those things, in LaTeX
     chain: int = 0  # consecutive steps with one number form a chain, and share their sides
     name: str = ""  # set on a lemma
     applies: tuple[Application, ...] = ()
@@ -138,6 +145,11 @@ class Step:
         """The step with no case left that could refute it."""
         cases = tuple(case.with_doubt(doubt) for case in self.cases)
         return replace(self, doubt=self.doubt or doubt, cases=cases, narrowest=())
+
+    def in_every_version(self, **changes: Any) -> Step:
+        """The step with these fields changed, also in its cases and in its opaque version."""
+        cases = tuple(case.in_every_version(**changes) for case in self.cases)
+        return replace(self, cases=cases, opaque=self.opaque and self.opaque.in_every_version(**changes), **changes)
 
 
 def overall_sign(chain: Iterable[Step]) -> Sign | None:

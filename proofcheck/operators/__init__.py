@@ -7,7 +7,16 @@ which has a meaning of its own for each operator's name.
 from proofcheck.operators import algebra, binders, matrices, scalars
 from proofcheck.operators.algebra import ADD, DIVIDE, MULTIPLY, NEGATE, POWER
 from proofcheck.operators.binders import PRODUCT, SUM
-from proofcheck.operators.matrices import EIGENVALUES, EIGENVECTORS, HADAMARD, INNER, MAXABS, NORMS, TRANSPOSE
+from proofcheck.operators.matrices import (
+    EIGENVALUES,
+    EIGENVECTORS,
+    HADAMARD,
+    INNER,
+    MAXABS,
+    NORMS,
+    SOME_NORM,
+    TRANSPOSE,
+)
 from proofcheck.operators.records import Arithmetic, Binder, NormKind, Operator
 from proofcheck.operators.scalars import ABS, BIG_O, EXP, LOG, MAX, MIN, SQRT
 
@@ -37,6 +46,7 @@ __all__ = [
     "OPERATORS",
     "POWER",
     "PRODUCT",
+    "SOME_NORM",
     "SQRT",
     "SUM",
     "TRANSPOSE",

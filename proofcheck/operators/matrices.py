@@ -24,6 +24,13 @@ def _norm(kind: NormKind) -> Operator:
     )
 
 
+def _some_norm_sort(operand: Sorted, subscript: Sorted) -> Sort:
+    # Under such a norm a scalar is a function or a random variable, and its factors do not come out.
+    if operand.sort.is_scalar or not subscript.sort.is_scalar:
+        raise SortError(f"the norm with the subscript {subscript} is unknown, and needs a vector or a matrix")
+    return SCALAR
+
+
 def _inner_sort(left: Sorted, _: Sorted) -> Sort:
     if not left.sort.is_vector:
         raise SortError(f"an inner product needs vectors, and {left} is a {left.sort}")
@@ -37,6 +44,14 @@ def _hadamard_sort(left: Sorted, _: Sorted) -> Sort:
 
 
 NORMS = {kind: _norm(kind) for kind in _NORM_MARKS}
+# A norm with an unknown subscript, which is its second operand. The Frobenius norm is one example of it.
+SOME_NORM = Operator(
+    "some norm",
+    sort=_some_norm_sort,
+    latex=lambda a, subscript: Piece(barred(r"\|", a.text) + f"_{{{subscript.text}}}"),
+    value=lambda ar, a, _: ar.norm(a, "F"),
+    is_unique=False,
+)
 TRANSPOSE = Operator(
     "transpose",
     sort=lambda a: a.sort.transposed,
@@ -86,4 +101,4 @@ EIGENVECTORS = Operator(
     is_unique=False,
 )
 
-OPERATORS = (*NORMS.values(), TRANSPOSE, INNER, HADAMARD, MAXABS, EIGENVALUES, EIGENVECTORS)
+OPERATORS = (*NORMS.values(), SOME_NORM, TRANSPOSE, INNER, HADAMARD, MAXABS, EIGENVALUES, EIGENVECTORS)

@@ -7,6 +7,7 @@ from proofcheck.errors import ProofcheckError
 
 UNIT = "1"
 SHARED = ""  # the dimension of everything that is declared without a shape
+UNNAMED = "?"  # starts the key of a dimension that only an opaque term has
 
 
 class SortError(ProofcheckError):
@@ -38,6 +39,10 @@ class Sort(NamedTuple):
         return self.rows == self.columns != UNIT
 
     @property
+    def is_named(self) -> bool:
+        return not any(key.startswith(UNNAMED) for key in self)
+
+    @property
     def transposed(self) -> "Sort":
         return Sort(self.columns, self.rows)
 
@@ -49,7 +54,7 @@ class Sort(NamedTuple):
         if self.is_scalar:
             return "scalar"
         name = "vector" if self.is_vector else "row vector" if self.is_row else "matrix"
-        sizes = [key for key in self if key != UNIT]
+        sizes = [UNNAMED if key.startswith(UNNAMED) else key for key in self if key != UNIT]
         return f"{name} of size {' × '.join(key or 'dim' for key in sizes)}" if any(sizes) else name
 
 

@@ -63,9 +63,10 @@ def read_step(context: str, claim: str) -> Step:
     steps = read_text(rf"\[ {formula} \]", context=directives).steps
     if len(steps) != 1:
         raise ProofcheckError(f"the claim {claim.strip()} has {len(steps)} relations: give it exactly one")
-    if unread := steps[0].unread:
-        raise ProofcheckError(unread.cause, unread.place)
-    return steps[0]
+    step = steps[0].opaque or steps[0]
+    if step.unread:
+        raise ProofcheckError(step.unread.cause, step.unread.place)
+    return step
 
 
 def read_expression(text: str, context: Context) -> Term:

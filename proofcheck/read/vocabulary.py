@@ -88,10 +88,20 @@ WRAPPERS = commands(
 )
 LABELLED = commands("underbrace overbrace underbracket overbracket cancel bcancel xcancel")
 FUNCTIONS = frozenset(name for operator in ops.OPERATORS for name in operator.spellings if "{" not in name)
-OUTSIDE = END_MARKS | commands(
-    """int iint iiint oint lim limsup liminf sup inf arg det dim ker deg gcd Pr sin cos tan cot sec csc sinh cosh tanh
-    coth arcsin arccos arctan lg partial binom choose pm mp circ otimes oplus cup cap bigcup bigcap setminus emptyset
-    varnothing pmod bmod mod Re Im lfloor rfloor lceil rceil wedge vee star dagger top intercal neg % # exists forall"""
+# Notation with no reading. A term that one of these opens is opaque.
+UNREAD_FUNCTIONS = commands("det dim deg gcd sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan lg Re Im")
+INTEGRALS = commands("int iint iiint oint")
+BINDING_SIGNS = INTEGRALS | commands("sum prod max min lim limsup liminf sup inf arg partial bigoplus bigotimes")
+RANDOM = words(r"\mathbb{E} \mathbb{P} \mathbb{V} \mathrm{Var} \mathrm{Cov} \mathrm{Pr} \mathrm{var} \Pr")
+INFIXES = commands("circ otimes oplus wedge vee star bmod choose")
+OUTSIDE = END_MARKS.union(
+    UNREAD_FUNCTIONS,
+    BINDING_SIGNS,
+    INFIXES,
+    commands(
+        "Pr ker binom pm mp cup cap bigcup bigcap setminus emptyset varnothing pmod mod lfloor rfloor lceil rceil"
+    ),
+    commands("dagger top intercal neg % # exists forall"),
 )
 
 ALIASES = _spellings(

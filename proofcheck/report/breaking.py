@@ -30,7 +30,7 @@ def width(latex: str) -> float:
 
 def rows(latex: str, limit: float, *, indent: str = "", times: str = r"\cdot ") -> list[str]:
     """Rows of at most `limit` points where possible. A later row opens with `indent`, then a sign or else `times`."""
-    if width(latex) <= limit:
+    if width(latex) <= limit or r"\begin" in latex:
         return [latex]
     tokens = _TOKEN.findall(latex)
     breaks = dict(_breaks(tokens))

@@ -55,6 +55,7 @@ def _step(result: DocumentResult, position: int) -> dict[str, Any]:
         "counterexample": outcome.counterexample and _counterexample(outcome.counterexample),
         "numeric": outcome.evidence and _numeric(outcome.evidence),
         "guessed": {latex(name): phrases.sort_of(name) for name in step.guessed},
+        "opaque": list(step.opaque_terms),
         "fault": step.unread and _place(step.unread.place),
         "clash": [_hypothesis(hypothesis) for hypothesis in outcome.clash],
     }

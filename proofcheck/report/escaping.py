@@ -8,8 +8,12 @@ from proofcheck.report.plain import SIGNS
 
 _PRINTED = """le ge ne cdot odot frac sqrt sum prod exp log left right langle rangle lvert rvert lVert rVert bullet
 mapsto times in to"""
-_MATH_COMMANDS = NAME_COMMANDS.union(_PRINTED.split())
-_MATH_TOKEN = re.compile(r"\\(?:begin|end)\{pmatrix\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
+_IN_OPAQUE_TERMS = """lim limsup liminf sup inf arg int iint oint det dim Pr sin cos tan sinh cosh tanh arcsin
+arccos arctan binom lfloor rfloor lceil rceil dots otimes oplus circ wedge vee cup cap setminus
+subset subseteq notin sim pm bmod"""
+_MATH_COMMANDS = NAME_COMMANDS.union(_PRINTED.split(), _IN_OPAQUE_TERMS.split())
+_ENVIRONMENTS = ("pmatrix", "bmatrix", "vmatrix", "cases")
+_MATH_TOKEN = re.compile(r"\\(begin|end)\{([A-Za-z]+)\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
 _MATH_SIGNS = {sign: f"\\{name}" for name, sign in reversed(SIGNS.items()) if not sign.isascii()} | {
     **{"Σ": r"\Sigma", "Π": r"\Pi", "√": r"\surd", "≈": r"\approx", "×": r"\times", "→": r"\to", "−": "-"},
     **{"ᵀ": r"{}^\top", "′": "'", "…": r"\ldots", "±": r"\pm", "⁻": "{}^-", "∈": r"\in"},
@@ -33,14 +37,19 @@ def escaped(text: str) -> str:
 
 def safe_math(latex: str) -> str:
     """Printed mathematics with every command that our printer does not write turned into letters."""
-    in_matrix = r"\begin{pmatrix}" in latex
+    opened: list[str] = []
 
     def replace(match: re.Match[str]) -> str:
         token = match[0]
+        if match[1] == "begin":
+            opened.append(match[2])
+        if match[1]:
+            is_paired = match[1] == "begin" or (bool(opened) and opened.pop() == match[2])
+            return token if is_paired and match[2] in _ENVIRONMENTS else rf"\text{{{escaped(token)}}}"
         if token[1:].isalpha():
             near = {r"\mathscr": r"\mathcal", r"\overrightarrow": r"\vec"}.get(token, rf"{{\mathrm{{{token[1:]}}}}}")
             return token if token[1:] in _MATH_COMMANDS else near
-        if token in (r"\|", r"\,") or token.endswith("{pmatrix}") or (in_matrix and token in ("&", r"\\")):
+        if token in (r"\|", r"\,", r"\{", r"\}") or (token in ("&", r"\\") and opened and opened[-1] in _ENVIRONMENTS):
             return token
         if token == "^" and latex.startswith("^^", match.start()):  # TeX reads ^^5c as a backslash
             return "^{}"

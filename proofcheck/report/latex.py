@@ -214,6 +214,8 @@ class _Writer:
         obvious = {rf"{name} \ge 0" for name in outcomes[0].step.context.declared if isinstance(name, Dimension)}
         conditions = (text for outcome in outcomes if outcome.support for text in outcome.support.provided)
         provided = dict.fromkeys(Math(text) for text in conditions if text not in obvious)
+        if opaque := dict.fromkeys(Math(term) for outcome in outcomes for term in outcome.step.opaque_terms):
+            yield _paragraph(["This holds whatever the value of ", *listed([term] for term in opaque), "."])
         if provided:
             yield _paragraph(["The sides are defined where ", *listed([text] for text in provided), "."])
 

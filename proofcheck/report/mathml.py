@@ -15,8 +15,7 @@ _PIECE = 150.0  # points: a browser breaks lines only between formulas, and a ph
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str) -> Markup:
-    safe = safe_math(latex)
-    pieces = [safe] if r"\begin" in safe else rows(safe, _PIECE, indent="{}", times="")
+    pieces = rows(safe_math(latex), _PIECE, indent="{}", times="")
     try:
         return Markup("<wbr>").join(map(_element, pieces))
     except Exception:  # the library has no common base class for what it cannot convert

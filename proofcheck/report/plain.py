@@ -70,6 +70,16 @@ def _item(token: str, tokens: Iterator[str]) -> str:
         return _argument(tokens) + _ACCENTS[name]
     if name in ("operatorname", "mathrm", "text"):
         return _argument(tokens)
-    if name.startswith("math") or name in ("boldsymbol", "overline", "underline", "dot", "ddot", "vec", "check"):
+    if name.startswith("math") or name in (
+        "begin",
+        "end",
+        "boldsymbol",
+        "overline",
+        "underline",
+        "dot",
+        "ddot",
+        "vec",
+        "check",
+    ):
         return f"{token}{{{_argument(tokens)}}}"
     return SIGNS.get(name, token)

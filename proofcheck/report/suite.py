@@ -57,6 +57,10 @@ class _Writer:
         if step.relation is None or outcome.verdict == "vacuous":
             yield from self._without_instances(heading, name, "fail", f"{outcome.verdict}: {outcome.reason}")
             return
+        if outcome.is_opaque or step.opaque:
+            reason = f"{outcome.verdict}, and it or a hypothesis has a term with no reading, which no code can compute"
+            yield from self._without_instances(heading, name, "skip", reason)
+            return
         context, claim = _as_text(step)
         try:
             again = read_step(context, claim)

@@ -54,6 +54,7 @@ def details(result: DocumentResult, position: int) -> Iterator[str]:
         yield from _labelled("from", phrases.rests_on(result, support, here))
         yield from _labelled("with the library's", [[name] for name in support.library])
         yield from _labelled("provided", [[Math(condition)] for condition in support.provided])
+        yield from _labelled("whatever the value of", [[Math(term)] for term in outcome.step.opaque_terms])
     for hypothesis in outcome.clash:
         origin = f" ({phrases.where(hypothesis.place, here)})" if hypothesis.place else ""
         yield _words(phrases.stated(hypothesis.statement)) + origin
@@ -120,7 +121,8 @@ def _reading(step: Step) -> Iterator[str]:
         return
     yield f"left side:  {plain(latex(step.relation.lhs))}  (a {step.relation.lhs.sort})"
     yield f"right side: {plain(latex(step.relation.rhs))}  (a {step.relation.rhs.sort})"
-    marks = {name: ", guessed" if name in step.guessed else "" for name in n.names_in(step.relation)}
+    names = [name for name in n.names_in(step.relation) if not isinstance(name, n.Opaque)]
+    marks = {name: ", guessed" if name in step.guessed else "" for name in names}
     yield from _labelled("where", ([Math(latex(name)), f" ({phrases.sort_of(name)}{marks[name]})"] for name in marks))
     yield from _labelled("assuming", [phrases.conditions_of(step)] if step.conditions else [])
 

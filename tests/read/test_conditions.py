@@ -224,7 +224,7 @@ WORDS = [
     (AB, r"(\ref{eq:a}) + a^2 \ge 0", [U]),
     (AB, r"2 \eqref{eq:a} \ge 0", [U]),
     (AB, r"\text{all errors} + a^2 \ge 0", [U]),
-    (AB, r"\text{twice } a = a", [U]),
+    (AB, r"\text{twice } a = a", [X]),
     (AB, r"\text{minus } a^2 \ge 0", [U]),
     (AB, r"a = a \text{ squared}", [U]),
     (AB, r"a = a \quad \text{plus a constant}", [U]),

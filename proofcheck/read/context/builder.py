@@ -19,6 +19,7 @@ from proofcheck.read.grammar.expressions import parse
 from proofcheck.read.grammar.names import Names, Unknown, pattern_of, script_letters, shown
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import build
+from proofcheck.read.opaque.hypotheses import OpaqueHypotheses
 
 
 class ContextBuilder:
@@ -38,9 +39,11 @@ class ContextBuilder:
         self.ambiguous: dict[Name, str] = {}  # guessed names that may be of another sort, each with the reason
         self.unassumed: dict[frozenset[Name], str] = {}  # what a display lays down and no directive does
         self.doubts_on: dict[Name, str] = {}  # names of which a hypothesis may say more than was assumed
+        self.opaque = OpaqueHypotheses()
         self.doubt = ""
         self.notes: list[str] = []  # for the whole document, so copies share the list
         self._context: Context | None = context
+        self._extended: dict[tuple[Context, tuple[Hypothesis, ...]], Context] = {}
 
     def copy(self) -> ContextBuilder:
         other = copy.copy(self)
@@ -57,6 +60,7 @@ class ContextBuilder:
             "ambiguous",
             "unassumed",
             "doubts_on",
+            "opaque",
         ):
             setattr(other, name, getattr(self, name).copy())
         return other
@@ -67,6 +71,12 @@ class ContextBuilder:
             hypotheses = tuple(self.hypotheses)
             self._context = Context(tuple(self.declared), dict(self.ranges), hypotheses, self.fixed, self.any_norm)
         return self._context
+
+    def context_with(self, more: tuple[Hypothesis, ...]) -> Context:
+        context = self.context
+        if more and (context, more) not in self._extended:
+            self._extended[context, more] = replace(context, hypotheses=(*context.hypotheses, *more))
+        return self._extended.get((context, more), context)
 
     def changed(self) -> None:
         self._context = None
@@ -79,8 +89,10 @@ class ContextBuilder:
         return [dimension.key for dimension in self.dimensions]
 
     def hold(self, statement: Statement, place: Place, *, is_bound: bool = False) -> None:
-        self.hypotheses.append(Hypothesis(statement, place, is_bound))
-        self.changed()
+        hypothesis = Hypothesis(statement, place, is_bound)
+        if not self.opaque.take(hypothesis):
+            self.hypotheses.append(hypothesis)
+            self.changed()
 
     def declare(self, name: Name, *, afresh: bool = False) -> Name:
         """Put a name in force. Declared again in the same way, it stays the symbol that it was, unless `afresh`."""
@@ -101,6 +113,7 @@ class ContextBuilder:
             name = _with_serial(name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name == old.name))
         self.declared[name] = None
         self.names.add(name)
+        self.opaque.is_settled.pop(name, None)
         self.changed()
         if isinstance(name, n.Dimension):
             self.dimensions.append(name)

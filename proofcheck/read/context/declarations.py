@@ -105,7 +105,8 @@ def declare_items(word: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -
             is_letter = len(side) == 1 and side[0].letter and not side[0].has_scripts
             if keyword in ("integer", "index") and is_letter and not scope.names.of_glyph(side[0]):
                 declare_items("integer", side, scope, at)
-        bounds = [relation for relation, _ in read_hypotheses(chains, scope, at)] if chains else []
+        read = read_hypotheses(chains, scope, at, opaque=keyword not in ("integer", "index")) if chains else []
+        bounds = [relation for relation, _ in read]
         is_counted = isinstance(name, n.Symbol) and name.role in ("integer", "index") and is_new and not is_whole
         if is_counted and isinstance(name, n.Symbol) and not _has_floor(name, bounds):
             bounds.insert(0, n.Relation(name, ">=", 0))

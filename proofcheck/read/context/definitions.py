@@ -79,7 +79,7 @@ def _introduce(target: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
 
 def _defined_name(definition: Definition, at: Glyph) -> Name:
     target = definition.target
-    if isinstance(target, n.Apply) and not target.arguments:
+    if isinstance(target, n.Apply) and not target.arguments and not isinstance(target.head, n.Opaque):
         return target.head
     if not isinstance(target, n.Symbol) or target.role in ("index", "small"):
         raise Unreadable(f"{target} cannot be defined: use `assume` for this equation", at.token)

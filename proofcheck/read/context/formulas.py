@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations
-from proofcheck.read.grammar.expressions import parse
-from proofcheck.read.grammar.guessing import Comparison, Guesser
-from proofcheck.read.grammar.names import INDEX_LETTERS, pattern_of, shown
+from proofcheck.read.grammar.expressions import Parser, parse
+from proofcheck.read.grammar.guessing import Guesser
+from proofcheck.read.grammar.names import INDEX_LETTERS, OpaqueName, is_operator, pattern_of, shown
 from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Guesses, Tree, build, unknowns_in
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, opaque_in, unknowns_in
+from proofcheck.read.opaque.hypotheses import Source
+from proofcheck.read.opaque.parser import OpaqueParser
+from proofcheck.read.opaque.sorts import OpaqueSorts
 from proofcheck.read.source import Unreadable
 
 if TYPE_CHECKING:
@@ -55,14 +59,16 @@ def guess(comparisons: Sequence[Comparison], notation: Notation, scope: ContextB
     return Guesser(comparisons, notation, scope.keys).guess()
 
 
-def parse_chain(glyphs: Glyphs, notation: Notation, at: Glyph) -> list[tuple[Tree, Glyph, Tree]]:
+def parse_chain(
+    glyphs: Glyphs, notation: Notation, at: Glyph, parser: type[Parser] = Parser
+) -> list[tuple[Tree, Glyph, Tree]]:
     sides, relations = split_at_relations(glyphs)
     if not relations:
         cause = f"{spell(glyphs)} is no relation" if glyphs else "a relation is missing here"
         raise Unreadable(f"{cause}: write one for each item, as in `a > 0, b > 0`", (glyphs or [at])[0].token)
     for relation in relations:
         operator_of(relation)
-    trees = [parse(side, notation, relations[max(0, i - 1)]) for i, side in enumerate(sides)]
+    trees = [parse(side, notation, relations[max(0, i - 1)], parser) for i, side in enumerate(sides)]
     return list(zip(trees, relations, trees[1:], strict=False))
 
 
@@ -80,6 +86,8 @@ def settle(links: Sequence[tuple[Tree, Glyph, Tree]], notation: Notation, scope:
     arrays = {name for other in guesser.other_guesses(guesses) for name in other if not other[name].sort.is_scalar}
     declared = {}
     for unknown, name in guesses.items():
+        if isinstance(unknown, OpaqueName):
+            continue
         if scope.names.get(unknown.name) == unknown:
             scope.names.remove(unknown)
         elif scope.names.get(unknown.name) is not None:
@@ -98,17 +106,63 @@ def settle(links: Sequence[tuple[Tree, Glyph, Tree]], notation: Notation, scope:
 
 
 def read_hypotheses(
-    items: Sequence[Glyphs], scope: ContextBuilder, at: Glyph, variables: Sequence[n.Symbol] = ()
+    items: Sequence[Glyphs],
+    scope: ContextBuilder,
+    at: Glyph,
+    variables: Sequence[n.Symbol] = (),
+    *,
+    opaque: bool = True,
 ) -> list[tuple[n.Relation, Glyphs]]:
     """The relations in the items, each with the item that it came from."""
-    notation = scope.notation(items)
-    if variables:
-        notation.names = scope.names.copy()
-        for variable in variables:
-            notation.names.add(variable)
-    links = [(link, item) for item in items for link in parse_chain(item, notation, at)]
+
+    def parsed() -> tuple[list[tuple[tuple[Tree, Glyph, Tree], Glyphs]], Notation]:
+        notation = scope.notation(items)
+        if variables:
+            notation.names = scope.names.copy()
+            for variable in variables:
+                notation.names.add(variable)
+        return [(link, item) for item in items for link in _parse_item(item, notation, at, opaque=opaque)], notation
+
+    links, notation = parsed()
     guesses = settle([link for link, _ in links], notation, scope)
-    return [(related(build(a, guesses), relation, build(b, guesses)), item) for (a, relation, b), item in links]
+    if not any(opaque_in(a, b) for (a, _, b), _ in links):
+        return [(related(build(a, guesses), relation, build(b, guesses)), item) for (a, relation, b), item in links]
+    links, notation = parsed()  # an opaque term also depends on the names that were just declared
+    return [(_with_opaque_terms(*link, notation, scope), item) for link, item in links]
+
+
+def _parse_item(item: Glyphs, notation: Notation, at: Glyph, *, opaque: bool) -> list[tuple[Tree, Glyph, Tree]]:
+    """If opaque terms do not help, the error is that of the plain grammar."""
+    refusal = None
+    try:
+        links = parse_chain(item, notation, at)
+        if not any(map(is_operator, unknowns_in(*(tree for a, _, b in links for tree in (a, b))))):
+            return links
+    except Unreadable as error:
+        refusal = error
+    if opaque:
+        with suppress(Unreadable):
+            return parse_chain(item, notation, at, OpaqueParser)
+    if refusal:
+        raise refusal
+    return links
+
+
+def _with_opaque_terms(left: Tree, sign: Glyph, right: Tree, notation: Notation, scope: ContextBuilder) -> n.Relation:
+    """The relation under one reading. The scope keeps what it needs to build the others."""
+    comparison, names = (left, operator_of(sign), right), opaque_in(left, right)
+    sorts = OpaqueSorts([comparison], notation, {})
+    readings = sorts.readings(names)
+    guesses = readings[0] if readings else sorts.guess() or sorts.first_choices()
+    relation = related(build(left, guesses), sign, build(right, guesses))
+    heads = [guesses[name] for name in names]
+    is_settled = len(readings or ()) == 1 and all(head.sort.is_named for head in heads)
+    if names:
+        guessed = scope.guessed.keys() & n.names_in(relation).keys()
+        is_guessed = relation.op in ("=", "!=") and any(name.sort.is_scalar for name in guessed)
+        scope.opaque.sources[relation] = Source(comparison, is_settled, is_guessed)
+        scope.opaque.is_settled |= dict.fromkeys(heads, is_settled)
+    return relation
 
 
 def read_constant(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> n.Term:

@@ -34,7 +34,7 @@ class Glyph:
     padded: bool = False  # a spacing command precedes it
     note: str = ""
     is_reference: bool = False  # of words that stand for an \eqref or the like
-    label: Glyphs = ()  # what is written over or under a relation
+    label: Glyphs = ()  # what is written over or under a relation, an E or a P
     # If the scripts stand on a braced group, as in {a b}^2: the group's first glyph.
     group: Glyph | None = field(default=None, repr=False)
     subscript_end: Token | None = field(default=None, repr=False)
@@ -56,6 +56,11 @@ class Glyph:
     @property
     def is_word(self) -> bool:
         return self.text.startswith((r"\mathrm{", r"\text{")) and not self.letter
+
+    @property
+    def is_environment(self) -> bool:
+        """Whether it stands for a whole environment such as `cases`. `arguments` holds its name and its body."""
+        return self.text == FLAW and bool(self.arguments)
 
     def bare(self) -> Glyph:
         return Glyph(self.text, self.token, self.order)
@@ -128,15 +133,9 @@ def spell(glyphs: Glyphs) -> str:
 
 
 def _spell_glyph(glyph: Glyph) -> str:
-    if glyph.text in (FLAW, WORDS):
-        return rf"\text{{{glyph.note}}}" if glyph.text == WORDS else "?"
-    text = _SIDED_NAMES.get((glyph.text, glyph.side), glyph.text)
-    if not glyph.arguments and not glyph.has_scripts:
+    text = _spell_base(glyph)
+    if not glyph.has_scripts:
         return text
-    arguments = [spell(argument) for argument in glyph.arguments]
-    if glyph.text == r"\sqrt" and len(arguments) == 2:
-        text += f"[{arguments.pop()}]"
-    text += "".join(f"{{{argument}}}" for argument in arguments)
     raised = list(glyph.superscripts)
     while raised and texts(raised[0]) == [r"\prime"]:
         text += "'"
@@ -144,6 +143,19 @@ def _spell_glyph(glyph: Glyph) -> str:
     lowered = "" if glyph.subscript is None else "_" + _script(spell(glyph.subscript))
     above = "^" + _script(" ".join(map(spell, raised))) if raised else ""
     return text + (above + lowered if above.startswith("^{[") else lowered + above)
+
+
+def _spell_base(glyph: Glyph) -> str:
+    arguments = [spell(argument) for argument in glyph.arguments]
+    if glyph.is_environment:
+        name, body = arguments
+        return rf"\begin{{{name}}} {body} \end{{{name}}}"
+    if glyph.text == WORDS:
+        return arguments[0] if arguments else rf"\text{{{glyph.note}}}"
+    text = "?" if glyph.text == FLAW else _SIDED_NAMES.get((glyph.text, glyph.side), glyph.text)
+    if glyph.text == r"\sqrt" and len(arguments) == 2:
+        text += f"[{arguments.pop()}]"
+    return text + "".join(f"{{{argument}}}" for argument in arguments)
 
 
 def _script(text: str) -> str:

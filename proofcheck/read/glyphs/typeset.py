@@ -35,8 +35,9 @@ _BOLD_MATH = re.compile(r"\\boldmath|\\mathversion\{bold\}")
 _TEXT_MARKUP = re.compile(
     r"\\mathversion\{bold\}|[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?"
 )
+_OPTION_LENGTH = 60
 _TYPED_BARE = v.FUNCTIONS | v.commands("sin cos tan sinh cosh tanh")
-_BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | {"-", "/", ")", r"\sum", r"\prod", r"\frac"}
+_BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | v.UNREAD_FUNCTIONS | v.BINDING_SIGNS | {"-", "/", ")", r"\frac"}
 
 
 def glyphs_of(tokens: Sequence[Token], synonyms: Mapping[str, str] | None = None) -> list[Glyph]:
@@ -68,6 +69,20 @@ def _is_accent(label: Glyph) -> bool:
     """A lone sign over a letter makes another symbol of it, as a tilde does."""
     is_term = label.letter or label.is_word or label.arguments
     return not (is_term or label.text in (*v.DIGITS, *v.BRACKETS, *v.CLOSERS, WORDS, FLAW))
+
+
+def _unknown_macro(before: list[Glyph]) -> Glyph | None:
+    """The unknown macro that these glyphs end with, apart from its star and its optional argument."""
+    ending = texts(before[-_OPTION_LENGTH:])
+    if ending[-1:] == ["]"] and "[" in ending:
+        before = before[: -1 - ending[::-1].index("[")]
+    macro = next((glyph for glyph in reversed(before[-2:]) if glyph.text != "*"), None)
+    return macro if macro and v.is_unknown_command(macro.text) else None
+
+
+def _takes_limits(glyph: Glyph) -> bool:
+    is_operator = glyph.text in v.BINDING_SIGNS or glyph.text in v.RANDOM or glyph.text == r"\mathrm{E}"
+    return is_operator or glyph.is_word or v.is_unknown_command(glyph.text)
 
 
 class _Typesetter:
@@ -184,7 +199,9 @@ class _Typesetter:
     def _optional(self, end: int) -> tuple[int, int] | None:
         if self._peek(end) != "[":
             return None
-        close = next((i for i in range(self.at, min(end, self.at + 60)) if self.tokens[i].text == "]"), None)
+        close = next(
+            (i for i in range(self.at, min(end, self.at + _OPTION_LENGTH)) if self.tokens[i].text == "]"), None
+        )
         if close is None:
             return None
         span, self.at = (self.at + 1, close), close + 1
@@ -205,7 +222,7 @@ class _Typesetter:
         if not glyphs or glyphs[-1].text in (CELL, ROW, GAP):
             glyphs.append(flaw(f"nothing stands before this {mark.text}", mark))
         base = glyphs[-1]
-        if base.text == FLAW:
+        if base.text == FLAW and not base.is_environment:
             return
         if group is not None and group is not base:
             base.group = group
@@ -312,9 +329,9 @@ class _Typesetter:
         if texts(inside) == [","] and before and before[-1].text in v.DIGITS:
             return [flaw("a comma inside a number is ambiguous: write 1000 or 0.5", brace)]
         previous = before[-1] if before else None
-        if previous and v.is_unknown_command(previous.text):
+        if macro := _unknown_macro(before):
             # Whatever an unknown macro does with its argument, a relation in there is not the display's.
-            previous.arguments += (inside,)
+            macro.arguments += (inside,)
             return []
         follows = self._peek(end)
         multiplied = follows in v.LETTERS or follows in v.TIMES or follows in ("(", "/", r"\frac")
@@ -386,7 +403,7 @@ class _Typesetter:
             return []
         close = min(self.partner.get(start, end), end)
         block = flaw(f"the {name} environment is outside the notation", here)
-        block.arguments = (self.row(self.at, close, depth + 1),)
+        block.arguments = ([Glyph(name, here.token)], self.row(self.at, close, depth + 1))
         self.at = close
         return [block]
 
@@ -466,13 +483,15 @@ class _Typesetter:
                 for glyph in marked if text != r"\cancelto" else ():
                     glyph.label = label
                 return marked
-            if len(marked) == 1 and (marked[0].text in (r"\max", r"\min", r"\sum", r"\prod") or marked[0].is_word):
+            if marked and all(map(_takes_limits, marked)):
                 if text == r"\underset":
-                    marked[0].subscript = label
+                    marked[-1].subscript = label
                 else:
-                    marked[0].superscripts += (label,) if label else ()
+                    marked[-1].superscripts += (label,) if label else ()
             elif len(marked) == 1 and label and all(map(_is_accent, label)):
                 marked[0].text = f"{text}{{{spell(label)}}}{{{marked[0].text}}}"
+            elif len(marked) == 1 and marked[0].letter in ("E", "P"):
+                marked[0].label = label  # it may say what an expectation is over
             return marked
         if text in (r"\xrightarrow", r"\xleftarrow", r"\xlongequal"):
             self._optional(end)

@@ -37,25 +37,16 @@ NORMS |= {r"\mathrm{F}": "F", r"\mathsf{F}": "F"}
 _FUNCTIONS = {name.replace("operatorname", "mathrm"): op for op in ops.OPERATORS for name in op.spellings}
 _BINDERS = {name: binder for binder in ops.BINDERS for name in binder.spellings}
 _IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathbb{I}", r"\mathrm{Id}"}
-_GROUPS = ("(", "[", r"\{")
-_ENDS_FACTORS = v.OPERATORS | {",", ";"}
+GROUPS = ("(", "[", r"\{")
+ENDS_FACTORS = v.OPERATORS | {",", ";"}
 
 
-def parse(glyphs: Glyphs, notation: Notation, at: Glyph) -> Tree:
+def parse(glyphs: Glyphs, notation: Notation, at: Glyph, parser: type[Parser] | None = None) -> Tree:
     """`at` is the place to blame if there are no glyphs."""
     try:
-        return _parse(glyphs, notation, at)
+        return (parser or Parser)(glyphs, notation).expression(0, len(glyphs), at)
     except RecursionError:
         raise Unreadable(f"this is nested past the limit of {limits.NESTING} levels", at.token) from None
-
-
-def _parse(glyphs: Glyphs, notation: Notation, at: Glyph) -> Tree:
-    for glyph in glyphs:
-        if glyph.text == FLAW:
-            raise Unreadable(glyph.note, glyph.token)
-        if glyph.is_relation:
-            raise Unreadable(f"the relation {glyph.token.text} stands inside brackets", glyph.token)
-    return _Parser(glyphs, notation).expression(0, len(glyphs), at)
 
 
 def _node(operator: ops.Operator | ops.Binder, at: Glyph, *children: Tree) -> Tree:
@@ -66,11 +57,19 @@ def _leaf(term: n.Term | Unknown, at: Glyph) -> Tree:
     return Tree("name", term, (), at)
 
 
-class _Parser:
+class Parser:
     def __init__(self, glyphs: Glyphs, notation: Notation) -> None:
         self.glyphs, self.notation = glyphs, notation
-        self.partner = pair_brackets(glyphs) if glyphs else {}
+        self.partner = self.paired(glyphs)
         self.at = self.end = 0
+
+    def paired(self, glyphs: Glyphs) -> dict[int, int]:
+        for glyph in glyphs:
+            if glyph.text == FLAW:
+                raise Unreadable(glyph.note, glyph.token)
+            if glyph.is_relation:
+                raise Unreadable(f"the relation {glyph.token.text} stands inside brackets", glyph.token)
+        return pair_brackets(glyphs) if glyphs else {}
 
     def peek(self) -> str:
         return self.glyphs[self.at].text if self.at < self.end else ""
@@ -157,7 +156,7 @@ class _Parser:
         return _multiplied(factors, signs, start)
 
     def end_factors(self, ambiguity: str) -> None:
-        if self.peek() and self.peek() not in _ENDS_FACTORS:
+        if self.peek() and self.peek() not in ENDS_FACTORS:
             glyph = self.glyphs[self.at]
             self.factor()
             raise self.fail(ambiguity, glyph)
@@ -177,7 +176,7 @@ class _Parser:
             return self.scripted(self.number(), first)
         if text in v.BARS:
             return self.bars()
-        if text in _GROUPS:
+        if text in GROUPS:
             start, self.at = self.at, self.partner[self.at] + 1
             if first.note == "brace" and self.glyphs[self.at - 1].has_scripts:
                 raise self.fail(BRACED_SUM, first)
@@ -200,7 +199,7 @@ class _Parser:
         return self.built_in(first) or self.guessed(first)
 
     def inner(self, glyphs: Glyphs, owner: Glyph) -> Tree:
-        return _parse(glyphs, self.notation, owner)
+        return type(self)(glyphs, self.notation).expression(0, len(glyphs), owner)
 
     def number(self) -> Tree:
         first, digits = self.glyphs[self.at], ""
@@ -258,11 +257,14 @@ class _Parser:
         self.at = close + 1
         if first.text == "|" and pairs == 1:
             return self.scripted(_node(ops.ABS, first, inside), first)
+        return self.raised(self.norm(inside, first, last, pairs), first, last.superscripts)
+
+    def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
         kind: ops.NormKind | None = "any" if self.notation.any_norm else ""
         if last.subscript is not None and (kind := NORMS.get(spell(last.subscript))) is None:
             cause = f"the norm with the subscript {spell(last.subscript)} is unknown"
             raise self.fail(rf"{cause}: the notation has 1, 2, \infty, F and op", last.subscript[0])
-        return self.raised(Tree("norm", (kind, pairs), (inside,), first), first, last.superscripts)
+        return Tree("norm", (kind, pairs), (inside,), first)
 
     def arguments(self) -> list[Tree]:
         """What stands between the brackets that open here, split at commas."""
@@ -313,9 +315,9 @@ class _Parser:
             return self.raised(Tree("name", name, tuple(indices), first), first, left_over)
         if left_over:
             raise self.fail(f"a power of the map {shown(name)} is outside the notation", left_over[0][0])
-        if self.peek() in _GROUPS and self.glyphs[self.at].note != "brace":
+        if self.peek() in GROUPS and self.glyphs[self.at].note != "brace":
             return self.scripted(Tree("name", name, (*indices, *self.arguments()), first), first)
-        if not self.peek() or self.peek() in _ENDS_FACTORS:
+        if not self.peek() or self.peek() in ENDS_FACTORS:
             raise self.fail(f"the map {shown(name)} has no argument here", first)
         argument = self.factor()
         ambiguity = f"add brackets to show what the map {shown(name)} is applied to"
@@ -326,7 +328,7 @@ class _Parser:
 
     def built_in(self, first: Glyph) -> Tree | None:
         text = first.text
-        opens = self.at + 1 < self.end and self.glyphs[self.at + 1].text in _GROUPS
+        opens = self.at + 1 < self.end and self.glyphs[self.at + 1].text in GROUPS
         if text in _FUNCTIONS:
             return self.function(first)
         if text in ("O", r"\mathcal{O}", r"\mathrm{O}", r"\mathscr{O}") and opens and not first.has_scripts:
@@ -363,7 +365,7 @@ class _Parser:
         match = self.notation.undeclared(self.glyphs, self.at, self.end)
         after = self.at + len(match.pattern)
         applied = first.is_word or first.text == r"\nabla" or match.pattern[-1].text in self.notation.hints.maps
-        bracket = self.glyphs[after] if after < self.end and self.glyphs[after].text in _GROUPS else None
+        bracket = self.glyphs[after] if after < self.end and self.glyphs[after].text in GROUPS else None
         applied = applied and bracket is not None and bracket.text in (("(", "[") if first.is_word else ("(",))
         if bracket and not applied and not bracket.note and self.notation.hints.may_be_map(match.pattern[-1]):
             self.notation.multiplied.append(Unknown(match.name.name))
@@ -371,7 +373,7 @@ class _Parser:
         if applied:
             arity = len(split(self.glyphs[after + 1 : self.partner[after]], ",", ";"))
             match = replace(match, name=Unknown(match.name.name, arity))
-        elif first.is_word and after < self.end and self.glyphs[after].text not in _ENDS_FACTORS:
+        elif first.is_word and after < self.end and self.glyphs[after].text not in ENDS_FACTORS:
             match = replace(match, name=Unknown(match.name.name, 1))
         return self.named(match)
 
@@ -387,13 +389,13 @@ class _Parser:
         if name.subscript is not None and name.text != r"\log":
             raise self.fail(f"{name.text} over a set is outside the notation", name)
         if kind.takes_list:
-            if self.peek() not in _GROUPS or name.superscripts:
+            if self.peek() not in GROUPS or name.superscripts:
                 raise self.fail(f"{name.text} needs a list in brackets", name)
             parts = self.arguments()
             if len(parts) == 1:
                 raise self.fail(f"{name.text} of one argument is outside the notation: it needs a list", name)
             return self.scripted(_node(kind, name, *parts), name)
-        bracketed = self.peek() in _GROUPS
+        bracketed = self.peek() in GROUPS
         tree = _node(kind, name, self.one_argument(name) if bracketed else self.factor())
         if name.subscript is not None:
             tree = _node(ops.DIVIDE, name, tree, _node(ops.LOG, name, self.inner(name.subscript, name)))

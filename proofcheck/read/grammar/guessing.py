@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
 from itertools import product
@@ -12,15 +12,14 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort, SortError
 from proofcheck.read import vocabulary as v
-from proofcheck.read.grammar.names import Unknown, pattern_of
+from proofcheck.read.grammar.names import OpaqueName, OpaqueSpelling, Unknown, pattern_of
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
 from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Guesses, Tree, unknowns_in
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, trees_of, unknowns_in
 
 Sorts: TypeAlias = frozenset[Sort]
-Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or _VALUE
-Comparison: TypeAlias = tuple[Tree, str, Tree]
-_VALUE = -1
+Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or VALUE
+VALUE = -1
 _SCALARS = frozenset({SCALAR})
 _NOTHING: Sorts = frozenset()
 _ARRAY_STYLES = (r"\mathbf", r"\boldsymbol", r"\vec", r"\overrightarrow", r"\underline", r"\underset{\sim}")
@@ -30,14 +29,14 @@ _WORK = 40_000  # nodes visited in one search
 class Guesser:
     def __init__(self, comparisons: Sequence[Comparison], notation: Notation, keys: Iterable[str]) -> None:
         self.comparisons, self.notation = comparisons, notation
-        self.trees = list({id(tree): tree for left, _, right in comparisons for tree in (left, right)}.values())
+        self.trees = trees_of(comparisons)
         self.unknowns = unknowns_in(*self.trees)
         self.keys = list(dict.fromkeys([notation.shared, *keys]))[:5]
         self.every = frozenset(Sort(r, c) for r in (UNIT, *self.keys) for c in (UNIT, *self.keys))
         self.whole = {name for tree in self.trees for part in _whole_parts(tree) for name in unknowns_in(part)}
         self.whole = {name for name in self.whole if not name.arity and "#" not in name.name}
         self.has_capital = any(_letter(name).isupper() and not name.arity for name in self.unknowns.keys() - self.whole)
-        slots = [(name, i) for name in self.unknowns for i in range(_VALUE, name.arity)]
+        slots = [(name, i) for name in self.unknowns for i in range(VALUE, name.arity)]
         self.options = {slot: self._ranked(slot) for slot in sorted(slots, key=_urgency)}
         self.chosen: dict[Slot, Sorts] = {}
         self.idiomatic = False
@@ -62,12 +61,11 @@ class Guesser:
         for kind, first in product(orders, letters):
             if any(_is_a(kind, other[first].sort) for other in found) and first is not letters[0]:
                 continue
-            slots = [(name, _VALUE) for name in dict.fromkeys([first, *letters])]
+            slots = [(name, VALUE) for name in dict.fromkeys([first, *letters])]
             options = {slot: sorted(self.options[slot], key=partial(_preference, kind)) for slot in slots}
             for (name, position), sorts in self.options.items():
-                options.setdefault(
-                    (name, position), [guesses[name].sort] if position == _VALUE and not name.arity else sorts
-                )
+                is_kept = position == VALUE and not name.arity and not isinstance(name, OpaqueName)
+                options.setdefault((name, position), [guesses[name].sort] if is_kept else sorts)
             sorts_found = self._solve(options, idiomatic=False)
             # If the search gives up, the most general sorts stand in, and a step that they do not fit is not proved.
             other = self._names(sorts_found or {slot: sorts[0] for slot, sorts in options.items()})
@@ -80,8 +78,8 @@ class Guesser:
         """Whether the formulas leave the name no other sort."""
         if name.arity or name in self.whole:
             return False
-        others = [other for other in self.options[name, _VALUE] if other != sort]
-        return self._solve({**self.options, (name, _VALUE): others}, idiomatic=False) is None and self.work > 0
+        others = [other for other in self.options[name, VALUE] if other != sort]
+        return self._solve({**self.options, (name, VALUE): others}, idiomatic=False) is None and self.work > 0
 
     def _ranked(self, slot: Slot) -> list[Sort]:
         name, position = slot
@@ -89,8 +87,10 @@ class Guesser:
             return [SCALAR]
         vectors = [Sort(key, UNIT) for key in self.keys]
         matrices = [Sort(rows, columns) for rows in self.keys for columns in self.keys]
+        if isinstance(name, OpaqueSpelling) and not name.may_be_scalar:
+            return [*matrices, *vectors]
         letter, linear = _letter(name), self.notation.hints.linear or self.has_capital
-        if position != _VALUE:
+        if position != VALUE:
             return [*vectors, *matrices, SCALAR] if linear else [SCALAR, *vectors, *matrices]
         if r"\nabla" in name.name:
             return [*matrices, *vectors, SCALAR] if "^2" in name.name else [*vectors, SCALAR, *matrices]
@@ -107,8 +107,11 @@ class Guesser:
         whole = self.whole | set(unknowns_in(*exponents))
         names: dict[Unknown, n.Symbol | n.Head] = {}
         for name in self.unknowns:
-            sort = sorts[name, _VALUE]
-            if name.arity or "#" in name.name:
+            sort = sorts[name, VALUE]
+            if isinstance(name, OpaqueSpelling):
+                domain = tuple(symbol.sort for symbol in name.symbols)
+                names[name] = n.Opaque(name.name, sort, domain, name.serial, name.binding)
+            elif name.arity or "#" in name.name:
                 names[name] = n.Head(name.name, sort, tuple(sorts[name, i] for i in range(name.arity)))
             else:
                 names[name] = n.Symbol(name.name, sort, "integer" if name in whole and sort.is_scalar else "real")
@@ -121,12 +124,20 @@ class Guesser:
         return SCALAR not in self._sorts(tree.children[0])
 
     def _solve(self, options: dict[Slot, list[Sort]], *, idiomatic: bool) -> dict[Slot, Sort] | None:
+        self.idiomatic = idiomatic
+        return next(self._solutions(options, list(options)), None)
+
+    def _solutions(self, options: dict[Slot, list[Sort]], slots: list[Slot]) -> Iterator[dict[Slot, Sort]]:
+        """Each choice for these slots that fits, in the order of the options, for as long as `work` lasts."""
         self.chosen = {slot: frozenset(sorts) for slot, sorts in options.items()}
-        self.idiomatic, self.work = idiomatic, _WORK
-        slots = list(options)
+        self.work = _WORK
         tried = [0] * len(slots)
         level = 0 if self._fits() else -1
-        while 0 <= level < len(slots) and self.work > 0:
+        while level == len(slots) or (level >= 0 and self.work > 0):
+            if level == len(slots):
+                yield {slot: options[slot][tried[i] - 1] for i, slot in enumerate(slots)}
+                level -= 1
+                continue
             slot = slots[level]
             if tried[level] == len(options[slot]):
                 self.chosen[slot], tried[level] = frozenset(options[slot]), 0
@@ -135,7 +146,6 @@ class Guesser:
             self.chosen[slot] = frozenset({options[slot][tried[level]]})
             tried[level] += 1
             level += self._fits()
-        return {slot: options[slot][tried[i] - 1] for i, slot in enumerate(slots)} if level == len(slots) else None
 
     def _fits(self) -> bool:
         sorts = {id(tree): self._sorts(tree) for tree in self.trees}
@@ -166,7 +176,7 @@ class Guesser:
         if tree.kind == "norm":
             idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
             return _NOTHING if idle else _SCALARS
-        if self.lenient and (loose := _loose_sorts(kind, parts)):
+        if loose := self._loose_sorts(kind, parts):
             return loose
         if kind is ops.POWER and not self.lenient and any(part.value is ops.DIVIDE for part in tree.children[1].walk()):
             parts[0] &= _SCALARS
@@ -178,10 +188,22 @@ class Guesser:
             return reduce(partial(_result_sorts, kind), parts)
         return _result_sorts(kind, *parts)
 
+    def _loose_sorts(self, operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
+        """Outside our notation, functions of a scalar take vectors and matrices too, and exponents may be matrices."""
+        if not self.lenient:
+            return _NOTHING
+        if operator is ops.ABS:
+            return _SCALARS
+        if operator is ops.POWER and parts[0] == _SCALARS:
+            return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
+        if operator is ops.PRODUCT or (len(parts) == 1 and _result_sorts(operator, _SCALARS)):
+            return parts[0]
+        return _NOTHING
+
     def _of_name(self, name: n.Term | n.Head | Unknown, parts: list[Sorts]) -> Sorts:
         if isinstance(name, Unknown):
             domain = [self.chosen[name, i] for i in range(name.arity)]
-            value = self.chosen[name, _VALUE]
+            value = self.chosen[name, VALUE]
         elif isinstance(name, n.Identity):
             return frozenset(sort for sort in self.every if sort.is_square)
         elif isinstance(name, n.Number) and name.value == 0:
@@ -211,23 +233,12 @@ def _result_sorts(operator: ops.Operator | ops.Binder, *parts: Sorts) -> Sorts:
     return frozenset(found)
 
 
-def _loose_sorts(operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
-    """Outside our notation, functions of a scalar also take vectors and matrices, and exponents may be matrices."""
-    if operator is ops.ABS:
-        return _SCALARS
-    if operator is ops.POWER and parts[0] == _SCALARS:
-        return frozenset(sort for sort in parts[1] if sort.rows == sort.columns)
-    if operator is ops.PRODUCT or (len(parts) == 1 and _result_sorts(operator, _SCALARS)):
-        return parts[0]
-    return _NOTHING
-
-
 def _letter(name: Unknown) -> str:
-    return pattern_of(name.name)[-1].letter
+    return "" if isinstance(name, OpaqueName) else pattern_of(name.name)[-1].letter
 
 
 def _is_bold(name: Unknown) -> bool:
-    return any(font in name.name for font in _ARRAY_STYLES)
+    return not isinstance(name, OpaqueName) and any(font in name.name for font in _ARRAY_STYLES)
 
 
 def _may_be_array(name: Unknown) -> bool:
@@ -245,8 +256,8 @@ def _preference(kind: str, sort: Sort) -> tuple[bool, bool, bool]:
 def _urgency(slot: Slot) -> int:
     """The spelling says most about capitals, and then about the usual letters for vectors."""
     name, position = slot
-    if name.arity:
-        return 4 if position != _VALUE else 3
+    if name.arity or isinstance(name, OpaqueName):
+        return 4 if position != VALUE else 3
     letter = _letter(name)
     if _is_bold(name):
         return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from string import ascii_lowercase
@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
+from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_bracketed, is_transpose, spell, split, texts
@@ -37,6 +38,21 @@ class Unknown:
 
     name: str
     arity: int = 0
+
+
+@dataclass(frozen=True)
+class OpaqueName(Unknown):
+    """An operator with no reading, which takes `arity` arguments that have one. Nothing suggests its sort."""
+
+
+@dataclass(frozen=True)
+class OpaqueSpelling(OpaqueName):
+    """A whole term with no reading. The fields are those of the `Opaque` head that it becomes."""
+
+    serial: int = 0
+    binding: Binding = Binding.ATOM
+    may_be_scalar: bool = True
+    symbols: tuple[n.Term, ...] = field(default=(), compare=False)  # those that it mentions
 
 
 @dataclass(frozen=True)
@@ -242,6 +258,11 @@ def is_mark(script: Glyphs) -> bool:
 
 def is_map(name: Name | Unknown) -> bool:
     return bool(name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain)
+
+
+def is_operator(name: Name | Unknown) -> bool:
+    r"""Whether a map is named by a word, as \operatorname{clip} is. Undeclared, such a map is opaque."""
+    return is_map(name) and pattern_of(name.name)[0].is_word
 
 
 def shown(name: Name | Unknown, index: str = r"\bullet") -> str:

@@ -25,15 +25,6 @@ from proofcheck.read.grammar.names import (
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS, SortHints, sort_hints_of
 from proofcheck.read.source import Unreadable
 
-_RANDOM = {
-    r"\mathbb{E}",
-    r"\mathbb{P}",
-    r"\mathbb{V}",
-    r"\mathrm{Var}",
-    r"\mathrm{Cov}",
-    r"\mathrm{Pr}",
-    r"\mathrm{var}",
-}
 _TENSOR_INDICES = v.words(r"i j k l \ell \mu \nu \rho \sigma \lambda")
 _SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZQC"}
 
@@ -148,7 +139,7 @@ class Notation:
     def _refuse_foreign(self, glyphs: Glyphs, start: int, end: int) -> None:
         glyph = glyphs[start]
         following = glyphs[start + 1].text if start + 1 < end else ""
-        if glyph.text in _RANDOM or (glyph.letter in ("E", "P") and following == "["):
+        if glyph.text in v.RANDOM or (glyph.letter in ("E", "P") and following == "["):
             raise Unreadable("expectations and probabilities are outside the notation", glyph.token)
         if glyph.text in _SETS:
             raise Unreadable("sets are outside the notation", glyph.token)

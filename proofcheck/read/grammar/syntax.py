@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -13,7 +13,7 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SortError
 from proofcheck.read import limits
 from proofcheck.read.glyphs.glyph import Glyph
-from proofcheck.read.grammar.names import Unknown
+from proofcheck.read.grammar.names import OpaqueName, OpaqueSpelling, Unknown
 from proofcheck.read.source import Unreadable
 
 Guesses: TypeAlias = Mapping[Unknown, n.Symbol | n.Head]
@@ -36,6 +36,10 @@ class Tree:
             pending.extend(reversed(tree.children))
 
 
+# Two sides and their relation. A lone side is compared with itself, by "".
+Comparison: TypeAlias = tuple[Tree, str, Tree]
+
+
 def unknowns_in(*trees: Tree) -> dict[Unknown, Glyph]:
     found: dict[Unknown, Glyph] = {}
     for tree in trees:
@@ -43,6 +47,14 @@ def unknowns_in(*trees: Tree) -> dict[Unknown, Glyph]:
             if isinstance(part.value, Unknown):
                 found.setdefault(part.value, part.glyph)
     return found
+
+
+def trees_of(comparisons: Iterable[Comparison]) -> list[Tree]:
+    return list(dict.fromkeys(tree for left, _, right in comparisons for tree in (left, right)))
+
+
+def opaque_in(*trees: Tree) -> list[OpaqueName]:
+    return [name for name in unknowns_in(*trees) if isinstance(name, OpaqueName)]
 
 
 def build(tree: Tree, guesses: Guesses, depth: int = 0) -> n.Term:
@@ -58,7 +70,8 @@ def build(tree: Tree, guesses: Guesses, depth: int = 0) -> n.Term:
 def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
     if tree.kind == "name":
         name = guesses[tree.value] if isinstance(tree.value, Unknown) else tree.value
-        return n.Apply(name, *parts) if isinstance(name, n.Head) else name
+        symbols = tree.value.symbols if isinstance(tree.value, OpaqueSpelling) else ()
+        return n.Apply(name, *parts, *symbols) if isinstance(name, n.Head) else name
     if tree.kind == "product":
         return _product(parts, tree.value)
     if tree.kind == "norm":

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from proofcheck.claims.steps import Application, Step
@@ -99,9 +98,7 @@ class Assembly:
             if lays_down:
                 steps = laid_down(steps, run, self.scope)
             if self._for_step is not None:
-                applies = tuple(self._applies)
-                cases = tuple(replace(case, applies=applies) for case in steps[0].cases)
-                steps[0] = replace(steps[0], name=self._name, applies=applies, cases=cases)
+                steps[0] = steps[0].in_every_version(name=self._name, applies=tuple(self._applies))
                 if self._name:
                     self._lemmas[self._name] = self.scope.copy() if reported else None
                 self._name, self._applies, self._for_step = "", [], None

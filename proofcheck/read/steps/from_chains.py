@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Forall, Property, names_of
-from proofcheck.claims.steps import Step
+from proofcheck.claims.statements import Definition, Forall, Property, names_of
+from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Choices, bounds_of
@@ -16,7 +16,8 @@ from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, every_glyph,
 from proofcheck.read.layout.links import Chain, Condition, Link
 from proofcheck.read.steps.conditions import cases_of, shown_condition
 from proofcheck.read.steps.domains import within
-from proofcheck.read.steps.sides import readings_of
+from proofcheck.read.steps.opaque_sides import OpaqueReading, hypotheses_for
+from proofcheck.read.steps.sides import Reading
 
 # Equal in distribution, in probability, up to a constant, almost surely, and not identically equal.
 _WEAKER = v.words(r"d \mathrm{d} D \mathcal{D} \mathcal{L} p P \mathbb{P} c + \cdot a.s a.e \equiv")
@@ -25,7 +26,33 @@ _MAX_VERSIONS = 24  # of one step: its cases, times the readings of its undeclar
 
 
 def read_steps(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
-    return [step for i in range(0, len(links), _JOINT) for step in _steps(links[i : i + _JOINT], scope)]
+    return [step for i in range(0, len(links), _JOINT) for step in _with_opaque(links[i : i + _JOINT], scope)]
+
+
+def _with_opaque(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
+    """The steps, each with its opaque version if that says more."""
+    steps = _steps(links, scope, Reading)
+    bearing = [hypotheses_for(link, scope) for link in links]
+    if not any(bearing) and not any(step.unread or step.doubt for step in steps):
+        return steps
+    found = []
+    for step, opaque, hypotheses in zip(steps, _steps(links, scope, OpaqueReading), bearing, strict=True):
+        if hypotheses:
+            step = _beside(step, [each.hypothesis for each in hypotheses])
+        is_read = not opaque.ambiguity and all(each.relation is not None for each in (opaque, *opaque.cases))
+        if is_read and (opaque.opaque_terms or hypotheses):
+            step = replace(step, opaque=opaque.with_doubt("it has a term with no reading"))
+        found.append(step)
+    return found
+
+
+def _beside(step: Step, hypotheses: list[Hypothesis]) -> Step:
+    """A step whose context lacks these hypotheses."""
+    doubt = f"the hypothesis at {hypotheses[0].place} has a term with no reading"
+    # A name may vary with the small parameter through its definition, so to leave that out is to assume more.
+    if step.context.small is not None and any(isinstance(each.statement, Definition) for each in hypotheses):
+        step = replace(step, ambiguity=step.ambiguity or doubt)
+    return step.with_doubt(doubt)
 
 
 def _conditions_of(chain: Chain, scope: ContextBuilder) -> tuple[list[Condition], list[Condition]]:
@@ -52,18 +79,18 @@ def _conditions_of(chain: Chain, scope: ContextBuilder) -> tuple[list[Condition]
     return sure, possible
 
 
-def _steps(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
+def _steps(links: Sequence[Link], scope: ContextBuilder, reading: type[Reading]) -> list[Step]:
     chain = links[0].chain
     sure, possible = _conditions_of(chain, scope)
     choices = Choices(widest=True)
-    widest = _versions(links, sure, scope, choices)
+    widest = _versions(links, sure, scope, choices, reading)
     if possible:
         choices.is_wide(f"{shown_condition(possible[0].glyphs)} may be its condition: if so, say it with \\text{{if }}")
     doubt = chain.doubt or choices.doubt or scope.doubt or _unstated_property(chain, scope)
     narrowest: list[list[Step]] = [[] for _ in links]
     if choices.choice and not doubt:
         narrow = Choices(widest=False)
-        narrowest = _versions(links, [*sure, *possible], scope, narrow)
+        narrowest = _versions(links, [*sure, *possible], scope, narrow, reading)
         doubt = narrow.doubt or narrow.ambiguity
     steps = []
     for link, versions, narrow_versions in zip(links, widest, narrowest, strict=True):
@@ -79,7 +106,7 @@ def _steps(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
 
 
 def _versions(
-    links: Sequence[Link], conditions: list[Condition], scope: ContextBuilder, choices: Choices
+    links: Sequence[Link], conditions: list[Condition], scope: ContextBuilder, choices: Choices, reading: type[Reading]
 ) -> list[list[Step]]:
     """For each link, its distinct steps. The likeliest reading of the first case comes first."""
     statement = links[0].chain.glyphs if conditions else []
@@ -88,11 +115,11 @@ def _versions(
     is_restricted = not all(condition.is_premise for condition in conditions)
     for case in cases_of(conditions, statement, scope, choices):
         local = within(case, statement, scope, choices)
-        for steps in readings_of(links, bounds_of(case), local):
+        for steps in reading.each(links, bounds_of(case), local):
             for found, step in zip(versions, steps, strict=True):
                 doubt = step.doubt or _reach_doubt(step, may_define=may_define)
                 step = replace(step, doubt=doubt, is_restricted=is_restricted)
-                changes = () if local.context is scope.context else (local.context.declared, local.context.hypotheses)
+                changes = () if step.context is scope.context else (step.context.declared, step.context.hypotheses)
                 found.setdefault((step.relation, step.conditions, changes), step)
     return [list(found.values()) for found in versions]
 

@@ -116,6 +116,8 @@ def _assume_case(statement: c.Bound, case: Case, named: list[Glyphs], scope: Con
     item, at = statement.glyphs, statement.relation
     (relation, _), *read = read_hypotheses([item, *(bound.glyphs for bound in c.bounds_of(case))], scope, at)
     bounds = [bound for bound, _ in read]
+    if any(bound in scope.opaque.sources for bound in bounds):
+        raise _NotAssumed("its condition has a term with no reading")
     sets = [domain for domain in c.domains_of(case) if not domain.keeps_other_bounds]
     kinds: dict[n.Symbol, c.Kind] = {_symbol(name, scope): "" for name in named}
     kinds |= {name: "" for bound in bounds for name in n.names_in(bound) if name in scope.ranges}

@@ -15,19 +15,12 @@ from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Bound
 from proofcheck.read.context.formulas import guess, operator_of, parse_chain, related
 from proofcheck.read.glyphs.glyph import Glyph, spell
-from proofcheck.read.grammar.expressions import parse
-from proofcheck.read.grammar.guessing import Comparison, Guesser
-from proofcheck.read.grammar.syntax import Guesses, Tree, build, unknowns_in
+from proofcheck.read.grammar.expressions import Parser, parse
+from proofcheck.read.grammar.guessing import Guesser
+from proofcheck.read.grammar.names import OpaqueName, Unknown, is_operator, shown
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.source import Unreadable
-
-
-def readings_of(links: Sequence[Link], bounds: Sequence[Bound], scope: ContextBuilder) -> Iterator[list[Step]]:
-    """A step for each link under the likeliest sorts, and then under each other sort that a proof must cover."""
-    likeliest = _Reading(links, bounds, scope, as_maps=False)
-    yield from likeliest.steps()
-    if likeliest.notation.multiplied:
-        yield from _Reading(links, bounds, scope, as_maps=True).steps()
 
 
 class _Side(NamedTuple):
@@ -35,7 +28,9 @@ class _Side(NamedTuple):
     text: str
 
 
-class _Reading:
+class Reading:
+    parser = Parser
+
     def __init__(self, links: Sequence[Link], bounds: Sequence[Bound], scope: ContextBuilder, *, as_maps: bool) -> None:
         self.links, self.scope, self.chain = links, scope, links[0].chain
         sides = {id(side): side for link in links for side in (link.left, link.right)}
@@ -45,22 +40,31 @@ class _Reading:
         self.conditions: list[tuple[Tree, Glyph, Tree]] = []
         for bound in bounds:
             try:
-                self.conditions += parse_chain(bound.glyphs, self.notation, links[0].relation)
+                self.conditions += parse_chain(bound.glyphs, self.notation, links[0].relation, self.parser)
             except Unreadable:
                 self.doubt = self.doubt or f"its condition {spell(bound.glyphs)} could not be read"
         # A condition that was misread may be stronger than the author's, so it is not assumed either.
         self.doubt = self.doubt or next(iter(self.notation.doubts), "")
         if self.doubt:
             self.conditions = []
+        self.shared = [(left, v.RELATIONS[relation.text], right) for left, relation, right in self.conditions]
         self.trees: dict[int, Tree | Unreadable] = {}
         self.doubts: dict[int, str] = {}
         self.sides: dict[int, _Side] = {}
+
+    @classmethod
+    def each(cls, links: Sequence[Link], bounds: Sequence[Bound], scope: ContextBuilder) -> Iterator[list[Step]]:
+        """A step for each link under the likeliest sorts, and then under each other sort that a proof must cover."""
+        likeliest = cls(links, bounds, scope, as_maps=False)
+        yield from likeliest.steps()
+        if likeliest.notation.multiplied:
+            yield from cls(links, bounds, scope, as_maps=True).steps()
 
     def _tree(self, side: list[Glyph], link: Link) -> Tree:
         if id(side) not in self.trees:
             self.notation.doubts.clear()
             try:
-                self.trees[id(side)] = parse(side, self.notation, link.relation)
+                self.trees[id(side)] = parse(side, self.notation, link.relation, self.parser)
             except Unreadable as error:
                 self.trees[id(side)] = error
             self.doubts[id(side)] = next(iter(self.notation.doubts), "")
@@ -69,7 +73,7 @@ class _Reading:
             raise tree
         return tree
 
-    def _comparison(self, link: Link) -> list[Comparison]:
+    def comparison(self, link: Link) -> list[Comparison]:
         trees = []
         for side in (link.left, link.right):
             try:
@@ -81,25 +85,24 @@ class _Reading:
         return [(tree, "", tree) for tree in trees]
 
     def steps(self) -> Iterator[list[Step]]:
-        own = [self._comparison(link) for link in self.links]
-        shared = [(left, v.RELATIONS[relation.text], right) for left, relation, right in self.conditions]
-        comparisons = [*shared, *(comparison for part in own for comparison in part)]
+        own = [self.comparison(link) for link in self.links]
+        comparisons = [*self.shared, *(comparison for part in own for comparison in part)]
         if (joint := guess(comparisons, self.notation, self.scope)) is not None:
             others = Guesser(comparisons, self.notation, self.scope.keys).other_guesses(joint) if joint else []
             for guesses in (joint, *others):
                 self.sides = {}
-                yield [self._step(link, guesses) for link in self.links]
+                yield [self.step(link, guesses) for link in self.links]
             return
         apart = []
         for link, part in zip(self.links, own, strict=True):
-            guesser = Guesser([*shared, *part], self.notation, self.scope.keys)
+            guesser = Guesser([*self.shared, *part], self.notation, self.scope.keys)
             found = guesser.guess()
             if found is None and self.notation.as_maps and len(part) == 1:
                 return  # its other uses rule the maps out
             steps = []
             for guesses in [guesser.first_choices()] if found is None else [found, *guesser.other_guesses(found)]:
                 self.sides = {}
-                steps.append(self._step(link, guesses))
+                steps.append(self.step(link, guesses))
             apart.append(steps)
         for i in range(max(map(len, apart))):
             yield [steps[min(i, len(steps) - 1)] for steps in apart]
@@ -113,7 +116,7 @@ class _Reading:
                 self.sides[id(glyphs)] = _Side(error, spell(glyphs))
         return self.sides[id(glyphs)]
 
-    def _step(self, link: Link, guesses: Guesses) -> Step:
+    def step(self, link: Link, guesses: Guesses) -> Step:
         (left, lhs), (right, rhs) = self._side(link.left, link, guesses), self._side(link.right, link, guesses)
         doubt = self.doubt or self.doubts[id(link.left)] or self.doubts[id(link.right)]
         try:
@@ -144,6 +147,11 @@ class _Reading:
             relation = related(left, link.relation, right)
         except Unreadable as error:
             return replace(step, unread=Unread(error.message, error.place))
+        for name, glyph in unknowns_in(*trees[:2]).items():
+            if _is_unknown_operator(name):
+                return replace(step, unread=Unread(_how_to_declare(guesses[name]), glyph.token.place))
+        if any(map(_is_unknown_operator, unknowns_in(*trees[2:]))):
+            step, doubt = replace(step, conditions=()), doubt or "its condition has an unknown operator"
         return replace(step, relation=relation, doubt=doubt or self._size_doubt(relation))
 
     def _size_doubt(self, relation: n.Relation) -> str:
@@ -153,3 +161,13 @@ class _Reading:
             return ""
         is_used = any(scope.shared in name.sort for name in scope.declared)
         return "" if is_used else "nothing says what size I has: write it as in I_n"
+
+
+def _is_unknown_operator(name: Unknown) -> bool:
+    return is_operator(name) and not isinstance(name, OpaqueName)
+
+
+def _how_to_declare(operator: n.Symbol | n.Head) -> str:
+    assert isinstance(operator, n.Head)
+    name, sorts = shown(operator, "k"), f"{', '.join(map(str, operator.domain))} -> {operator.sort}"
+    return f"the operator {name} is unknown: declare it, as in `map {name}: {sorts}`, and say what is assumed of it"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
@@ -30,25 +29,26 @@ def laid_down(steps: Sequence[Step], links: Sequence[Link], scope: ContextBuilde
     """The steps as premises. The scope notes their names, since a later step may rest on them."""
     found = []
     for step, link in zip(steps, links, strict=True):
-        if step.relation is None:
+        relation = (step.opaque if step.unread and step.opaque else step).relation
+        if relation is None:
             found.append(step)
             continue
-        named = _named(step.relation)
-        is_defined = bool(named) and step.relation.op == "=" and not step.conditions
-        if is_defined and named[0] is step.relation.rhs:
-            directive = f"define {latex(step.relation.rhs)} = {latex(step.relation.lhs)}"
+        named = _named(relation)
+        is_defined = bool(named) and relation.op == "=" and not step.conditions
+        if is_defined and named[0] is relation.rhs:
+            directive = f"define {latex(relation.rhs)} = {latex(relation.lhs)}"
         else:
-            directive = f"{'define' if is_defined else 'assume'} {latex(step.relation)}"
-        subjects = [side.head if isinstance(side, n.Apply) else side for side in _named(step.relation, maps=True)]
-        names: frozenset[Name] = frozenset(subjects if subjects and is_definition(link) else n.names_in(step.relation))
+            directive = f"{'define' if is_defined else 'assume'} {latex(relation)}"
+        subjects = [side.head if isinstance(side, n.Apply) else side for side in _named(relation, maps=True)]
+        names: frozenset[Name] = frozenset(subjects if subjects and is_definition(link) else n.names_in(relation))
         if is_definition(link) or not any(map(is_definition, links)):
             scope.unassumed[names] = f"no directive states line {step.place.line}: add `{directive}`"
-        cases = tuple(replace(case, is_premise=True, lays_down=directive) for case in step.cases)
-        found.append(replace(step, is_premise=True, lays_down=directive, cases=cases, narrowest=()))
+        found.append(step.in_every_version(is_premise=True, lays_down=directive, narrowest=()))
     return found
 
 
 def _named(relation: n.Relation, *, maps: bool = False) -> list[n.Symbol | n.Apply]:
     """The side that is a name, if one is. The left one comes first."""
     sides = [side for side in relation.operands if isinstance(side, n.Symbol | n.Apply)]
+    sides = [side for side in sides if not isinstance(getattr(side, "head", None), n.Opaque)]
     return [side for side in sides if maps or not (isinstance(side, n.Apply) and side.arguments)][:1]

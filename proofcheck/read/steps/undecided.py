@@ -88,7 +88,7 @@ class Undecided:
     def mark(self, step: Step) -> Step:
         unread, doubt = self._marks.get(_key(step.place), ("", ""))
         if unread:
-            return replace(step, relation=None, conditions=(), unread=Unread(unread, step.place))
+            return replace(step, relation=None, conditions=(), opaque=None, unread=Unread(unread, step.place))
         return step.with_doubt(doubt) if doubt else step
 
 

@@ -1,0 +1,326 @@
+"""The grammar with opaque terms. It finds where each ends, and in doubt takes more.
+
+Taking more is always sound: a whole product, or all that a pair of brackets holds, is some value whatever it means.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofcheck import operators as ops
+from proofcheck.operators.printing import Binding
+from proofcheck.read import vocabulary as v
+from proofcheck.read.files.tex.standard import is_standard
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, every_glyph, is_transpose, spell, split, texts
+from proofcheck.read.grammar.expressions import ENDS_FACTORS, GROUPS, NORMS, Parser
+from proofcheck.read.grammar.names import Match, OpaqueName, Unknown, is_map, is_mark, is_operator
+from proofcheck.read.grammar.syntax import Tree
+from proofcheck.read.opaque.signs import is_binder, is_expectation, is_macro, letters_in, may_bind, surely_binds
+from proofcheck.read.opaque.terms import opaque_term
+from proofcheck.read.source import Unreadable
+
+_DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial", r"\dd")
+_INDICATORS = (r"\mathbf{1}", r"\mathbb{1}", r"\boldsymbol{1}", r"\mathbb{I}")
+_ENDS_PRODUCT = v.SIGNS | {",", ";"}
+
+
+class _WholeProduct(Exception):
+    """The term runs to the end of its product."""
+
+
+class _WholeExpression(Exception):
+    """The term may reach past its product."""
+
+
+class OpaqueParser(Parser):
+    _is_argument = False  # of a function with no brackets, as in \log \det A
+
+    def paired(self, glyphs: Glyphs) -> dict[int, int]:
+        """The bars and relations in an event, as in P(A | x > 0), play no part in pairing."""
+        self._events = dict(self._events_in(glyphs))
+        inside = {i for start, close in self._events.items() for i in range(start + 1, close)}
+        masked = list(glyphs)
+        for i, glyph in enumerate(glyphs):
+            if i in inside or glyph.is_environment:
+                masked[i] = Glyph("0", glyph.token)
+            elif glyph.text in v.BINDING_SIGNS | v.UNREAD_FUNCTIONS or is_expectation(glyph):
+                masked[i] = Glyph(r"\sum", glyph.token)  # it wants an operand, so a bar after it opens
+        return super().paired(masked)
+
+    def _events_in(self, glyphs: Glyphs) -> Iterator[tuple[int, int]]:
+        for start, name in enumerate(glyphs[:-1], 1):
+            if glyphs[start].text not in GROUPS or self.notation.declared(glyphs, start - 1, len(glyphs)):
+                continue
+            levels = [depth for depth, _ in depths(glyphs[start:])]
+            close = start + levels.index(0, 1) if 0 in levels[1:] else start
+            own = [glyph for depth, glyph in depths(glyphs[start + 1 : close]) if depth == 0]
+            is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *_INDICATORS)
+            if ((is_operator or name.letter in ("E", "P")) and any(glyph.is_relation for glyph in own)) or (
+                (is_operator or name.letter) and _has_dividing_bar(own)
+            ):
+                yield start, close
+
+    def expression(self, start: int, end: int, owner: Glyph) -> Tree:
+        outer = self.at, self.end
+        top = texts([self.glyphs[i] for i in self._top_level(start, end)])
+        if end - start == len(self.glyphs) and (connective := self._connective(start, end)):
+            raise self.fail(f"{connective.text} may join two statements: put brackets around a term", connective)
+        try:
+            if v.INFIXES.isdisjoint(top[1:]) or "," in top:
+                return super().expression(start, end, owner)
+        except _WholeExpression:
+            self.at, self.end = outer
+        if "," in top:
+            raise self.fail("a list is not an expression: write one relation for each item", owner)
+        return opaque_term(self.glyphs[start:end], self.notation, Binding.SUM)
+
+    def _connective(self, start: int, end: int) -> Glyph | None:
+        r"""A sign that may end one relation and start another, as in `a = 0 \vee b = 0`."""
+        for i in self._top_level(start, end):
+            glyph = self.glyphs[i]
+            is_bare = is_macro(glyph) and not (glyph.arguments or glyph.has_scripts or i + 1 in self.partner)
+            if glyph.text in (r"\wedge", r"\vee") or (is_bare and _is_between_operands(self.glyphs, i)):
+                return glyph
+        return None
+
+    def product(self) -> Tree:
+        start, end = self.at, self._end_of_product(self.at)
+        if any(self.glyphs[i].text == r"\dots" for i in self._top_level(start, end)):
+            return self._span(start, end, Binding.PRODUCT if end - start > 1 else Binding.ATOM)
+        outer, self._is_argument = self._is_argument, False
+        try:
+            return super().product()
+        finally:
+            self._is_argument = outer
+
+    def factor(self) -> Tree:
+        start, outer = self.at, self._is_argument
+        self._is_argument = True
+        try:
+            tree = (self._opaque_factor() if self.peek() else None) or super().factor()
+            while self.peek() == "!":
+                tree = self._closed(start, self.at + 1)
+            return tree
+        except _WholeProduct:
+            if outer:
+                raise
+            return self._rest_of_product(start)
+        finally:
+            self._is_argument = outer
+
+    def _opaque_factor(self) -> Tree | None:
+        """None if the grammar without opaque terms reads what starts here."""
+        start, first = self.at, self.glyphs[self.at]
+        text, close = first.text, self._group_at(start + 1)
+        if self.notation.declared(self.glyphs, start, self.end):
+            return self._closed(start, close) if close and first.letter and self._lists_dots(start + 1) else None
+        if first.is_environment or text == r"\binom" or (text == r"\sqrt" and _is_odd_root(first)):
+            return self._closed(start, start + 1)
+        if text in (r"\lfloor", r"\lceil"):
+            return self._closed(start, self.partner[start] + 1)
+        if text == r"\frac" and self._is_derivative(first):
+            if len(first.arguments[0]) == 1:
+                raise _WholeProduct
+            return self._applied(start, start + 1)
+        if text == "(" and v.INFIXES.intersection(texts(self.glyphs[start : self.partner[start]])):
+            return self._applied(start, self.partner[start] + 1) if self._group_at(self.partner[start] + 1) else None
+        if text in v.RANDOM or (first.letter in ("E", "P") and close and self.glyphs[start + 1].text == "["):
+            if not close or (is_expectation(first) and self.glyphs[start + 1].text == "("):
+                raise _WholeProduct
+            return self._closed(start, close)
+        if self._is_unread_binder(first):
+            raise _WholeProduct
+        if close and (start + 1 in self._events or self._lists_dots(start + 1)) and _may_be_applied(first):
+            return self._closed(start, close)
+        if text in v.UNREAD_FUNCTIONS:
+            if not close or letters_in([first]):
+                raise _WholeProduct
+            arity = len(split(self.glyphs[start + 2 : close - 1], ",", ";"))
+            return self.named(Match(OpaqueName(spell([first]), arity), [first], ()))
+        if text in _INDICATORS and any(glyph.is_relation for glyph in every_glyph([first])):
+            return self._closed(start, start + 1)
+        return self._macro(first) if is_macro(first) else None
+
+    def _macro(self, macro: Glyph) -> Tree:
+        """It may be an operator on what follows, unless it has its arguments."""
+        start, close = self.at, self._group_at(self.at + 1)
+        is_last = start + 1 == self.end or self.glyphs[start + 1].text in _ENDS_PRODUCT | {"/", r"\cdot", r"\times"}
+        if is_standard(macro.text) or not (close or macro.arguments or is_last):
+            raise _WholeProduct
+        if close and self.glyphs[start + 1].text != "(":
+            return self._closed(start, close)
+        return self._applied(start, start + 1)
+
+    def _is_unread_binder(self, sign: Glyph) -> bool:
+        following = self.glyphs[self.at + 1] if self.at + 1 < self.end else None
+        if sign.text == r"\nabla":
+            return following is None or not following.letter
+        if sign.text in (r"\sum", r"\prod"):
+            try:
+                self.limits(sign)
+            except Unreadable:
+                return True
+            return False
+        if sign.text in (r"\max", r"\min") and sign.subscript is None:
+            close = self._group_at(self.at + 1)
+            return not close or len(split(self.glyphs[self.at + 2 : close - 1], ",", ";")) == 1
+        return is_binder(sign)
+
+    def _is_derivative(self, fraction: Glyph) -> bool:
+        top, bottom = fraction.arguments
+        is_declared = bool(bottom) and self.notation.declared(bottom, 0, len(bottom)) is not None
+        return (
+            len(bottom) > 1
+            and bottom[0].text in _DIFFERENTIALS
+            and texts(top[:1]) == texts(bottom[:1])
+            and not is_declared
+        )
+
+    def named(self, match: Match) -> Tree:
+        start, name = self.at, match.name
+        after = start + len(match.pattern)
+        if isinstance(name, Unknown) and is_operator(name):
+            match = replace(match, name=OpaqueName(name.name, name.arity))
+        has_power = len(self.glyphs[after - 1].superscripts) > len(match.pattern[-1].superscripts)
+        try:
+            return super().named(match)
+        except Unreadable:
+            if not isinstance(match.name, OpaqueName) and not (is_map(name) and has_power):
+                raise
+        if close := self._group_at(after):
+            return self._closed(start, close)
+        raise _WholeProduct
+
+    def scripted(self, base: Tree, first: Glyph) -> Tree:
+        last = self.glyphs[self.at - 1]
+        if last.subscript is not None or not all(map(_is_power, last.superscripts)):
+            return self._applied(self.glyphs.index(first), self.at)
+        return super().scripted(base, first)
+
+    def raised(self, base: Tree, first: Glyph, scripts: tuple[Glyphs, ...]) -> Tree:
+        if any(len(script) == 1 and is_macro(script[0]) and not script[0].arguments for script in scripts):
+            return self._applied(self.glyphs.index(first), self.at)  # as in A^\T
+        return super().raised(base, first, scripts)
+
+    def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
+        if last.subscript is None or spell(last.subscript) in NORMS or pairs > 2:
+            return super().norm(inside, first, last, pairs)
+        if _is_below_one(last.subscript):
+            glyphs = [*self.glyphs[self.glyphs.index(first) : self.at - 1], replace(last, superscripts=())]
+            return opaque_term(glyphs, self.notation, Binding.ATOM)
+        return Tree("node", ops.SOME_NORM, (inside, opaque_term(last.subscript, self.notation, Binding.ATOM)), first)
+
+    def _applied(self, start: int, end: int) -> Tree:
+        """What may be a function takes the round brackets after it."""
+        while (close := self._group_at(end)) and self.glyphs[end].text == "(":
+            end = close
+        return self._closed(start, end)
+
+    def _closed(self, start: int, end: int) -> Tree:
+        """A term that ends here for certain, raised to the powers on its last glyph."""
+        self.at, first, last = end, self.glyphs[start], self.glyphs[end - 1]
+        is_bracket = last.text in v.CLOSERS or last.text in v.BARS
+        are_powers = all(_is_power(s) if is_bracket else _is_plain_power(s) for s in last.superscripts)
+        if not are_powers or any(map(is_macro, (script[0] for script in last.superscripts))):
+            return self._span(start, end, Binding.SCRIPTED)
+        glyphs = [*self.glyphs[start : end - 1], replace(last, superscripts=())]
+        return super().raised(opaque_term(glyphs, self.notation, Binding.ATOM), first, last.superscripts)
+
+    def _rest_of_product(self, start: int) -> Tree:
+        end = self._end_of_product(start)
+        glyphs, first = self.glyphs[start:end], self.glyphs[start]
+        if (glyphs[-1].text in v.BINDING_SIGNS | v.UNREAD_FUNCTIONS | v.RANDOM | v.TIMES) and not glyphs[
+            0
+        ].text == r"\partial":
+            raise self.fail(f"an expression is missing after this {glyphs[-1].token.text}", glyphs[-1])
+        before = [text for text in texts(self.glyphs[max(0, start - 2) : start]) if text != "-"]
+        is_unfinished = bool(v.INTEGRALS.intersection(texts(glyphs))) and self._has_differential_after(end)
+        if before[-1:] in (["/"], [r"\odot"]) or is_unfinished or self._binds_beyond(start, end):
+            raise _WholeExpression
+        self.at = end
+        return opaque_term(glyphs, self.notation, Binding.BINDER, surely_binds(first))
+
+    def _binds_beyond(self, start: int, end: int) -> bool:
+        """Whether a later term mentions a letter that is bound here, before any binder of its own takes that letter."""
+        signs = (self.glyphs[i] for i in self._top_level(start, end))
+        letters = {letter for sign in signs if is_binder(sign) or sign.text in v.RANDOM for letter in may_bind(sign)}
+        while letters and end < self.end:
+            start, end = end, self._end_of_product(end + 1)
+            free = set(letters)
+            for glyph in self.glyphs[start:end]:
+                free -= may_bind(glyph) if is_binder(glyph) or glyph.text in v.RANDOM else set()
+                if free & letters_in([glyph]):
+                    return True
+        return False
+
+    def _has_differential_after(self, end: int) -> bool:
+        r"""As in \int f + g \, dx, where the integral goes on past its first product."""
+        for glyph in every_glyph(self.glyphs[end : self.end]):
+            if glyph.text in v.INTEGRALS or glyph.text in _DIFFERENTIALS or is_macro(glyph):
+                return glyph.text not in v.INTEGRALS
+        return False
+
+    def _span(self, start: int, end: int, binding: Binding) -> Tree:
+        self.at = end
+        return opaque_term(self.glyphs[start:end], self.notation, binding)
+
+    def _top_level(self, start: int, end: int) -> Iterator[int]:
+        while start < end:
+            yield start
+            start = self.partner.get(start, start) + 1
+
+    def _end_of_product(self, start: int) -> int:
+        """A sign after an operator, as in `a \\cdot -b`, ends nothing."""
+        for i in self._top_level(start, self.end):
+            wants_operand = (
+                self.glyphs[i - 1].text in ENDS_FACTORS - _ENDS_PRODUCT | v.BINDING_SIGNS | v.UNREAD_FUNCTIONS
+            )
+            wants_operand |= self.glyphs[i - 1].text in v.FUNCTIONS | v.RANDOM
+            if self.glyphs[i].text in _ENDS_PRODUCT and i > start and not wants_operand:
+                return i
+        return self.end
+
+    def _group_at(self, start: int) -> int:
+        """Just past the brackets that open here, or 0 if none do."""
+        return self.partner[start] + 1 if start < self.end and self.glyphs[start].text in GROUPS else 0
+
+    def _lists_dots(self, start: int) -> bool:
+        return [r"\dots"] in map(texts, split(self.glyphs[start + 1 : self.partner[start]], ","))
+
+
+def _has_dividing_bar(glyphs: Glyphs) -> bool:
+    r"""Whether a bar with no partner stands between two operands, as in `x \mid y` and `p \| q`."""
+    for bar in v.BARS:
+        places = [i for i, glyph in enumerate(glyphs) if glyph.text == bar and not glyph.side]
+        if len(places) % 2 and any(_is_between_operands(glyphs, i) for i in places):
+            return True
+    return False
+
+
+def _is_between_operands(glyphs: Glyphs, i: int) -> bool:
+    neighbours = texts(glyphs[i - 1 : i + 2 : 2]) if i else []
+    return len(neighbours) == 2 and v.OPERATORS.isdisjoint(neighbours) and not glyphs[i].has_scripts
+
+
+def _may_be_applied(name: Glyph) -> bool:
+    return bool(name.letter) or name.is_word or is_macro(name) or name.text in (r"\max", r"\min", *_INDICATORS)
+
+
+def _is_odd_root(root: Glyph) -> bool:
+    return len(root.arguments) == 2 and spell(root.arguments[1]) not in ("2", "4", "6", "8")
+
+
+def _is_power(script: Glyphs) -> bool:
+    return not is_mark(script)
+
+
+def _is_plain_power(script: Glyphs) -> bool:
+    r"""On a name that we do not know, ^k and ^0 may be indices."""
+    return is_transpose(script) or bool(re.fullmatch(r"[2-9]|- 1", spell(script)))
+
+
+def _is_below_one(subscript: Glyphs) -> bool:
+    r"""Whether this may be a number for which \|x\|_p is no norm, such as 0, 1/2 or \ell_0."""
+    return bool(re.search(r"/|\\frac|(^|, |(\\ell|l|L)[_^]\{?)[0.]", spell(subscript)))

@@ -1,0 +1,145 @@
+"""A run of glyphs as one unknown value. The same spelling is the same function of the symbols that it mentions."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import zip_longest
+
+from proofcheck.claims import nodes as n
+from proofcheck.operators.printing import Binding
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, spell, texts
+from proofcheck.read.grammar.expressions import GROUPS, parse
+from proofcheck.read.grammar.names import OpaqueSpelling, Unknown, pattern_of
+from proofcheck.read.grammar.symbols import Notation
+from proofcheck.read.grammar.syntax import Tree
+from proofcheck.read.opaque.signs import is_binder, letters_in
+from proofcheck.read.source import Unreadable
+
+_ASYMPTOTIC = {"O", "o", r"\Theta", r"\Omega"}
+_BINARY = v.SIGNS | v.INFIXES - {r"\star"} | {"/", r"\times", r"\odot"}
+_MAX_INDICES = 9
+
+
+def opaque_term(glyphs: Glyphs, notation: Notation, binding: Binding, bound: Glyph | None = None) -> Tree:
+    """`bound` is a letter that the term itself binds, so that it does not depend on any symbol of that name."""
+    _check_well_formed(glyphs)
+    template = _Template(notation, _maybe_bound(glyphs))
+    spelled = template.of(glyphs)
+    names = _names_in(spelled, notation)
+    # An unfinished row of dots may go on in any way, so it is a new value each time.
+    place = ""
+    if _has_open_dots(glyphs):
+        place = f"{glyphs[0].token.place} {glyphs[0].order}"
+        names |= _names_in([glyph for formula in notation.formulas for glyph in formula], notation)
+        names |= dict.fromkeys(notation.bound.values())
+    symbols = tuple(name for name in names if isinstance(name, n.Term) and not (bound and name.name == spell([bound])))
+    labels = [spell(glyph.label) for glyph in every_glyph(glyphs) if glyph.label]
+    # A name that is declared again is another name. The variables of sums and quantifiers are only arguments.
+    serials = [(name.name, name.serial) for name in names if name not in symbols and hasattr(name, "serial")]
+    meaning = (
+        [symbol.sort for symbol in symbols],
+        [each for each in serials if each[1]],
+        labels,
+        notation.any_norm,
+        place,
+    )
+    serial = int.from_bytes(hashlib.sha256(repr(meaning).encode()).digest()[:12])
+    is_array = glyphs[0].is_environment and texts(glyphs[0].arguments[0])[0].strip("pbB") in ("matrix", "array")
+    name = OpaqueSpelling(spell(spelled), 0, serial, binding, not (is_array and len(glyphs) == 1), symbols)
+    return Tree("name", name, tuple(template.indices), glyphs[0])
+
+
+class _Template:
+    """Takes out the indices of families, so that a term at x_{k+1} is the same function as one at x_k."""
+
+    def __init__(self, notation: Notation, maybe_bound: set[str]) -> None:
+        self._notation, self._maybe_bound = notation, maybe_bound
+        self.indices: list[Tree] = []
+        self._slots: dict[Glyph, list[Glyph]] = {}
+
+    def of(self, row: Glyphs) -> list[Glyph]:
+        found: list[Glyph] = []
+        for position, glyph in enumerate(row):
+            if glyph not in self._slots and glyph.letter:
+                with suppress(Unreadable):
+                    self._take_indices(row, position)
+            found += self._slots[glyph] if glyph in self._slots else [self._inside(glyph)]
+        return found
+
+    def _inside(self, glyph: Glyph) -> Glyph:
+        lowered = glyph.subscript and self.of(glyph.subscript)
+        arguments, raised = (tuple(map(self.of, rows)) for rows in (glyph.arguments, glyph.superscripts))
+        return replace(glyph, arguments=arguments, subscript=lowered, superscripts=raised)
+
+    def _take_indices(self, row: Glyphs, start: int) -> None:
+        notation = self._notation
+        match = notation.declared(row, start, len(row)) or notation.undeclared(row, start, len(row))
+        own = set(every_glyph(row[start : start + len(match.pattern)]))
+        for index in match.indices:
+            is_free = self._maybe_bound.isdisjoint(letters_in(index))
+            if is_free and own.issuperset(index) and index[0] not in self._slots and len(self.indices) < _MAX_INDICES:
+                self.indices.append(parse(index, notation, row[start]))
+                self._slots |= {glyph: [] for glyph in index}
+                self._slots[index[0]] = [Glyph(f"#{len(self.indices)}", index[0].token)]
+
+
+def _maybe_bound(glyphs: Glyphs) -> set[str]:
+    """The letters that something in the term may bind. Renaming one of those could change its value."""
+    found: set[str] = set()
+    for glyph in every_glyph(glyphs):
+        is_operator = not glyph.letter or glyph.text in v.RANDOM or glyph.letter in ("E", "P")
+        named = letters_in(glyph.subscript if is_operator else ()) | letters_in(glyph.label)
+        if glyph.text in (r"\{", r"\dots") or glyph.text in v.INTEGRALS or (is_binder(glyph) and not named):
+            return letters_in(glyphs)
+        found |= named
+    return found
+
+
+def _names_in(glyphs: Glyphs, notation: Notation) -> dict[n.Symbol | n.Dimension | n.Head, None]:
+    """The names in force that the glyphs mention. A running variable counts wherever its letter stands."""
+    matches = (notation.declared(row, i, len(row)) for row in _rows(glyphs) for i in range(len(row)))
+    found = {match.name: None for match in matches if match and not isinstance(match.name, Unknown)}
+    letters = letters_in(glyphs)
+    running = [notation.names.get(letter) for letter in sorted(letters) if letter not in notation.bound]
+    running += [variable for variable in notation.bound.values() if pattern_of(variable.name)[0].letter in letters]
+    return found | {name: None for name in running if isinstance(name, n.Symbol) and name.role == "index"}
+
+
+def _rows(glyphs: Glyphs) -> Iterator[Glyphs]:
+    yield glyphs
+    for glyph in glyphs:
+        for row in (*glyph.arguments, glyph.subscript, *glyph.superscripts, glyph.label):
+            yield from _rows(row) if row else ()
+
+
+def _has_open_dots(glyphs: Glyphs) -> bool:
+    """Dots in a list that has a last item, as in x_1, ..., x_n, are the only ones with one meaning."""
+    for row in _rows(glyphs):
+        spelled = texts(row)
+        for i in (i for i, text in enumerate(spelled) if text == r"\dots"):
+            if spelled[i + 1 : i + 2] != [","] or not spelled[i + 2 :] or spelled[i + 2] in v.CLOSERS:
+                return True
+    return False
+
+
+def _check_well_formed(glyphs: Glyphs) -> None:
+    """A slip is never taken for unknown notation."""
+    for glyph in every_glyph(glyphs):
+        if glyph.text == FLAW and not glyph.is_environment:
+            raise Unreadable(glyph.note, glyph.token)
+    for row in _rows(glyphs):
+        for glyph, following in zip_longest(row, row[1:]):
+            after = following.text if following else ""
+            if glyph.letter in _ASYMPTOTIC and after in GROUPS:
+                raise Unreadable(f"{glyph.text}(...) is no one value", glyph.token)
+            is_mark = row is not glyphs and not following and not any(g.text in _BINARY for g in row[:-1])
+            is_mark = is_mark and glyph.text in (*v.SIGNS, *v.INFIXES) and len(row) <= 2
+            if glyph.text in _BINARY and not is_mark and (not after or after in v.CLOSERS | _BINARY - v.SIGNS):
+                raise Unreadable(f"an expression is missing after this {glyph.token.text}", glyph.token)
+        opened = sum((glyph.text in v.BRACKETS) - (glyph.text in v.CLOSERS) for _, glyph in depths(row))
+        if opened:
+            raise Unreadable("the brackets here do not pair up", row[0].token)

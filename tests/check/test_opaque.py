@@ -1,0 +1,204 @@
+"""Terms with no reading are unknown values: enough to prove a step, and never to refute one."""
+# ruff: noqa: E501
+
+import json
+import pickle
+
+import pytest
+
+from proofcheck.check import check_document
+from proofcheck.read import read_text
+from proofcheck.report.data import as_json
+from proofcheck.report.text import as_text
+
+CONTEXT = r"""
+index i, j, k
+integer n \ge 1
+scalar a, b, c, X, Y, w_i
+vector x, y, x_k
+matrix A, B
+map f: vector -> scalar
+"""
+
+
+def checked(text, directives=""):
+    document = read_text(text, context=CONTEXT + directives.replace("; ", "\n"))
+    result = check_document(document, instances=10, diagnose=False)
+    assert not any(step.alarms or step.internal_error for step in result.steps)
+    return result
+
+
+def verdict(claim, directives=""):
+    (only,) = checked(rf"\[ {claim} \]", directives).verdicts
+    return only
+
+
+def lines(text):
+    """Each is a claim, with its directives before a ⊢ if it has any."""
+    return [pytest.param(*line.rpartition(" ⊢ ")[::-2], id=line) for line in text.strip().splitlines()]
+
+
+PROVED = lines(r"""
+a \foo + (1 - a) \foo = \foo
+\foo{x}{y} + \foo{x}{y} = 2 \foo{x}{y}
+\foo(x) (1) + 0 \le \foo(x) (1) + a^2
+\mathbb{E}[X \mid Y]^2 + 1 \ge 2 \mathbb{E}[X \mid Y]
+\mathbb{E}[|X|] - \mathbb{E} |Y| \le \mathbb{E}[|X|] + |\mathbb{E} |Y||
+\Pr(X > a) \Pr(Y \le b) \le \frac{\Pr(X > a)^2 + \Pr(Y \le b)^2}{2}
+\mathrm{KL}(p \| q) + p(x \mid y) - 1 < p(x \mid y) + \mathrm{KL}(p \| q)
+2 \sin(a) \cos(a) \le \sin(a)^2 + \cos(a)^2
+\log \det A + 1 > \log \det A
+\int_0^1 f(t x) \, dt + \int_0^1 f(t x) \, dt = 2 \int_0^1 f(t x) \, dt
+\sup_u f(u) + \sup_u f(2 u) = \sup_u f(2 u) + \sup_u f(u)
+\max_i w_i + a \le \max_i w_i + |a|
+\underset{m \to \infty}{\lim} u_m = \lim_{m \to \infty} u_m
+\lfloor a \rfloor^2 + \binom{n}{2}^2 + (n!)^2 \ge 0
+|(A x)_i + (A y)_i| \le |(A x)_i| + |(A y)_i|
+\frac{\partial f}{\partial a} b = b \frac{\partial f}{\partial a}
+\begin{cases} a & \text{if } a > 0 \\ b & \text{else} \end{cases} + 1 > \begin{cases} a & \text{if } a > 0 \\ b & \text{else} \end{cases}
+\max(w_1, \dots, w_n) < \max(w_1, \dots, w_n) + 1
+(w_1 + \dots + w_n)^2 \ge 0
+\|(A \otimes B) + A\| \le \|A \otimes B\| + \|A\|
+\sum_{i=1}^n \mathbb{E}[w_i] = \sum_{j=1}^n \mathbb{E}[w_j]
+\sum_{i=1}^n (\mathbb{E}[w_{i+1}] - \mathbb{E}[w_i]) = \mathbb{E}[w_{n+1}] - \mathbb{E}[w_1]
+\sum_{i=1}^n \mathbb{E}[X] = n \mathbb{E}[X]
+\|\foo + \baz\| \le \|\foo\| + \|\baz\|
+\|\operatorname{expm}(A) \operatorname{expm}(B)\| \le \|\operatorname{expm}(A)\| \|\operatorname{expm}(B)\|
+\operatorname{clip}(a + b) = \operatorname{clip}(b + a)
+\|A + 2 B\|_* \le \|A\|_* + 2 \|B\|_*
+\|a x\|_{A} = |a| \|x\|_{A}
+(a \wedge b)^2 \ge 0
+\|x\|_0 + 1 > \|x\|_0
+\sin(a) \le b \implies 2 \sin(a) \le 2 b
+assume \mathbb{E}[X] \le a ⊢ 2 \mathbb{E}[X] \le 2 a
+assume a \le \mathbb{E}[X], \mathbb{E}[X] \le b ⊢ a \le b
+assume forall scalar u: |\sin(u)| \le 1 ⊢ \sin(a + b) \le 1
+assume \|\foo\| \le 1 ⊢ \|x + a \foo\| \le \|x\| + |a|
+assume \|\operatorname{expm}(A)\| \le 1 ⊢ \|\operatorname{expm}(A) x\| \le \|x\|
+assume \mathbb{E}\|x_{k+1}\|^2 \le \frac12 \mathbb{E}\|x_k\|^2 ⊢ \mathbb{E}\|x_k\|^2 \le 2^{-k} \mathbb{E}\|x_0\|^2
+assume \|x\|_H \le 1, \|y\|_H \le 1 ⊢ \|x - y\|_H \le 2
+define m = \max_i w_i ⊢ m + 1 > \max_i w_i
+scalar r \ge \sqrt[3]{2}^2 ⊢ r \ge 0
+map T: vector -> vector; lipschitz T: \lfloor a \rfloor ⊢ \|T(x) - T(y)\| \le \lfloor a \rfloor \|x - y\|
+assume \mathrm{relu}(x) = 0; lipschitz \mathrm{relu}: 1 ⊢ \|\mathrm{relu}(y)\| \le \|y - x\|
+""")
+
+# Each is false under some meaning of its notation, or is malformed.
+UNREAD = lines(r"""
+\foo \baz = \baz \foo
+\foo{x} = \foo{y}
+\foo(a + b) = \foo(a) + \foo(b)
+\foo[1]{a + b} = b + \foo[1]{a}
+\foo a b = a \foo b
+\dv{t} a b = a \dv{t} b
+a \boxplus b + c \boxplus b = (a + c) \boxplus b
+a \wedge b + c = c + a \wedge b
+(f \circ g)(a + b) = (f \circ g)(a) + (f \circ g)(b)
+a^\T b^\T = (a b)^\T
+\mathbb{E}[|X|] \le \max(\mathbb{E}[X], \mathbb{E}[-X])
+\mathbb{E}[a X] = a \mathbb{E}[X]
+\mathbb{E}(X - a)^2 = (\mathbb{E}(X - a))^2
+\underset{X \sim p}{\mathbb{E}}[X] = \underset{X \sim q}{\mathbb{E}}[X]
+\underset{X \sim p}{E}[X] = \underset{X \sim q}{E}[X]
+\underset{m \to 0}{\lim} u_m = \underset{m \to \infty}{\lim} u_m
+\sup_a a - a = -a + \sup_a a
+\sup_a {a + b} = b + \sup_a a
+\int_0^1 a + b \, db = b \, db + \int_0^1 a
+\frac{d}{da} a b = b \frac{d}{da} a
+a / \sin b c = \frac{a}{\sin b c}
+\sum_{i=1}^n \mathbb{E}[w_i] = n \mathbb{E}[w_i]
+\sum_{i=1}^n \lfloor i / 2 \rfloor = n \lfloor i / 2 \rfloor
+\sum_{i=1}^n \sin^i(a) = n \sin^i(a)
+\sum_{i=1}^n \max_{j \le i} w_j = n \max_{j \le i} w_j
+\sum_{i=1}^n \|x\|_{A_i} = n \|x\|_{A_i}
+\sum_{i=1}^n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases} = n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases}
+\begin{cases} a & \text{if $a > 0$} \\ 0 \end{cases} = \begin{cases} a & \text{if $a < 0$} \\ 0 \end{cases}
+\begin{pmatrix} a & b \\ c & 0 \end{pmatrix}^\top = \begin{pmatrix} a & b \\ c & 0 \end{pmatrix}
+\left| \begin{array}{cc} a & b \\ c & 0 \end{array} \right| \ge 0
+a + \dots = a + \dots
+\sin(a + \cdots) = \sin(a + \cdots)
+\sin(o(1)) = \sin(o(1))
+\infty - \infty = 0
+a \pm b = a \pm b
+\foo(a + ) = \foo(a + )
+\foo{(a} = \foo{(a}
+a + \lim_{m \to \infty} = a + \lim_{m \to \infty}
+\exp(\operatorname{logm}(A) + \operatorname{logm}(B)) = \exp(\operatorname{logm}(A)) \exp(\operatorname{logm}(B))
+\|\foo\|_F = \|\foo\|_2
+\|A B\|_* \le \|A\|_* \|B\|_*
+\|x\|_H = \|x\|
+\|2 x\|_0 = 2 \|x\|_0
+\|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}
+\|X Y\|_{L^2} = |X| \|Y\|_{L^2}
+dimension d ⊢ \|\foo\|_1 \le d \|\foo\|_\infty + 0 \|x\|
+norm any ⊢ \|x\|_H \le \|A\| \|x\|_H + \|x\|
+scalar T ⊢ (\foo + \baz)^T = \foo^T + \baz^T
+small \epsilon ⊢ \epsilon \sin(1 / \epsilon^2)^2 = O(\epsilon)
+small \epsilon ⊢ \epsilon \foo = O(\epsilon)
+assume \mathbb{E}[X] \le 1; scalar X \ge 0; vector X ⊢ \mathbb{E}[X] \le 1
+assume \mathbb{E}[f(x)] \le 1; map f: vector -> vector ⊢ \mathbb{E}[f(x)] \le 1
+assume \mathbb{E}[\|x\|] \le 1; norm any ⊢ \mathbb{E}[\|x\|] \le 1
+assume \sum_i w_i \le 1 ⊢ \sum_j w_j \le 1
+assume \foo = \baz ⊢ \foo \qux = \qux \baz
+assume \operatorname{F}(A) = \operatorname{Gr}(A) ⊢ \operatorname{Gr}(A) \operatorname{Gr}(B) = \operatorname{Gr}(B) \operatorname{Gr}(A)
+assume a + \dots \le 1 ⊢ a + \dots \le 1
+""")
+
+
+@pytest.mark.parametrize(("claim", "directives"), PROVED)
+def test_the_rest_of_a_step_is_proved(claim, directives):
+    assert checked(rf"\[ {claim} \]", directives).verdicts[-1] == "proved"
+
+
+@pytest.mark.parametrize(("claim", "directives"), UNREAD)
+def test_nothing_else_is_known_of_an_opaque_term(claim, directives):
+    assert verdict(claim, directives) == "unread"
+
+
+@pytest.mark.parametrize(
+    ("claim", "directives"),
+    lines(r"""
+assume \mathbb{E}[X^2] \le a ⊢ a \ge 0
+assume \mathbb{E}[X^2] \le a, a \le b ⊢ b \ge 0
+assume \sin(u) \ge 1; scalar u ⊢ u \ne 0
+assume \|\foo\|_1 \ge a \|\foo\|_\infty, \|\foo\| > 0 ⊢ a \le 1
+small \epsilon; define r = \lfloor 1 / \epsilon \rfloor ⊢ r \epsilon = O(\epsilon)
+a = 0 \quad \text{if } a = 0 \myor b = 0
+a \ge 0 \quad \text{if } \operatorname{Rad}(x) \le a
+"""),
+)
+def test_a_step_that_an_opaque_hypothesis_bears_on_is_not_refuted(claim, directives):
+    assert verdict(claim, directives) == "unknown"
+
+
+def test_a_step_that_shares_nothing_with_an_opaque_hypothesis_is_refuted():
+    assert verdict(r"b \ge 0", r"assume \mathbb{E}[X^2] \le a") == "refuted"
+
+
+def test_a_declared_operator_is_not_opaque():
+    assert verdict(r"\operatorname{clip}(a) \le a", r"map \operatorname{clip}: scalar -> scalar") == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "expected"),
+    [
+        (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_{k+1}] \le 2", "proved"),
+        (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_0] \le 2", "unread"),
+        (r"\lfloor a \rfloor \le a \quad \forall a \in \mathbb{R}", r"\lfloor a \rfloor \le 0", "unread"),
+        (r"\lfloor u \rfloor \le u \quad \forall u \in \mathbb{R}", r"\lfloor u \rfloor \le 0", "unread"),
+    ],
+)
+def test_a_given_display_holds_opaque_terms_as_functions_of_its_variables(given, claim, expected):
+    assert checked(f"% pc: given\n\\[ {given} \\]\n\\[ {claim} \\]").verdicts == [expected]
+
+
+def test_the_report_names_the_terms():
+    result = checked(r"\[ \|x\|_H + \mathbb{E}[X] \ge \mathbb{E}[X] \]")
+    assert json.loads(as_json([result]))["steps"][0]["opaque"] == [r"\|\cdot\|_{H}", r"\mathbb{E} [X]"]
+    assert "whatever the value of ‖·‖_H" in as_text(result)
+
+
+def test_a_step_with_opaque_terms_crosses_processes():
+    (step,) = read_text(r"\[ \lim_m u_m = (\lim_m u_m)^2 \]").steps
+    again = pickle.loads(pickle.dumps(step)).opaque
+    assert (again.relation, str(again.relation)) == (step.opaque.relation, str(step.opaque.relation))
