@@ -101,11 +101,8 @@ class Lowering:
         domain = (SCALAR,) * declared.indices + declared.domain if isinstance(declared, n.Head) else ()
         role = declared.role if isinstance(declared, n.Symbol) else "real"
         text = f"{declared.serial}:{declared.name}"
-        if (
-            role == "index"
-            and n.Symbol(declared.name, declared.sort, "integer", declared.serial) in self.context.declared
-        ):
-            text = f"running {text}"  # both are whole, so only the text can tell them apart
+        if role == "index" and n.Symbol(declared.name, role="integer", serial=declared.serial) in self.context.declared:
+            text = f"running {text}"  # an integer is spelled alike, and only the text can tell two whole names apart
         name = Name(text, "varying", _shape(declared.sort), tuple(map(_shape, domain)))
         has_small = self.context.small is not None
         varies = has_small and self.context.varies(declared)
@@ -177,25 +174,24 @@ class Lowering:
         rest = t.substitute(difference, zeros)
         sizes, linear = [], rest
         for name, bound in self._chosen:
-            (own,) = t.apply(name).terms
-            part = t.substitute(difference, {other: zero for other, zero in zeros.items() if other != name}) - rest
-            weights = (
-                ((tuple(x for x in monomial if x not in own[0]), ()), c) for (monomial, _), c in part.terms.items()
-            )
-            weight = Poly(SCALAR, weights)
+            others = {other: zero for other, zero in zeros.items() if other != name}
+            weight = _weight_of(name, t.substitute(difference, others) - rest)
             if name.shape != difference.shape or not zeros.keys().isdisjoint(weight.free | bound.free):
                 raise Unsupported("an O term on the right side must be added to the rest")
             linear += weight * t.apply(name)
             sizes.append(weight * bound)
-        size = sizes[0] if len(sizes) == 1 else total(SCALAR, map(t.absolute, sizes))
-        if size:
-            size *= Fraction(1, t.content(size)[0])
-        is_positive = len(size.terms) == 1 and all(map(t.is_positive, size.atoms()))
         if linear != difference or not zeros.keys().isdisjoint(free_names(tuple(self._conditions))):
             raise Unsupported("an O term on the right side must be added to the rest")
+        size = sizes[0] if len(sizes) == 1 else total(SCALAR, map(t.absolute, sizes))
+        if size:
+            coefficient, _, _ = t.content(size)
+            size *= Fraction(1, coefficient)
+        is_positive = len(size.terms) == 1 and all(map(t.is_positive, size.atoms()))
         if op == "!=" or (op in ("<", ">") and not is_positive and not assumed):
             raise Unsupported("this relation leaves no room for an O term")
-        return within_big_o(self._size(rest) if op == "=" else rest if op[0] == "<" else -rest, size)
+        if op == "=":
+            return within_big_o(self._size(rest), size)
+        return within_big_o(rest if op in ("<", "<=") else -rest, size)
 
     def _size(self, p: Poly) -> Poly:
         return t.norm("any" if self.context.any_norm else "2", p)
@@ -205,8 +201,9 @@ class Lowering:
         if self._chosen is not None:
             if len(self._variables) > self._outer:
                 raise Unsupported("an O term inside a sum on the right side")
-            self._chosen.append((Name(f"some O {len(self._chosen)}", "varying", shape), bound))
-            return t.apply(self._chosen[-1][0])
+            name = Name(f"some O {len(self._chosen)}", "varying", shape)
+            self._chosen.append((name, bound))
+            return t.apply(name)
         if not self._label:
             raise Unsupported("an O term outside a step or a hypothesis")
         self._unknowns += 1
@@ -348,6 +345,13 @@ class Lowering:
             self._entrywise.append((left, right))
 
 
+def _weight_of(name: Name, p: Poly) -> Poly:
+    """The scalar c with p = c · name. If there is none, the result is of no use, so the caller must check it."""
+    (own,) = t.apply(name).atoms()
+    terms = ((tuple(factor for factor in monomial if factor != (own, 1)), c) for (monomial, _), c in p.terms.items())
+    return total(SCALAR, (t.of_monomial(monomial) * c for monomial, c in terms))
+
+
 def _is_positive_integer(term: n.Term) -> bool:
     return isinstance(term, n.Number) and term.is_whole and term.value > 0
 
@@ -360,11 +364,12 @@ def is_false(formula: Formula) -> bool:
 
 
 def _compared(difference: Poly, op: n.Sign) -> Relation:
-    return Relation(-difference, op.replace("<", ">")) if op[0] == "<" else Relation(difference, op)
+    return Relation(-difference, op.replace("<", ">")) if op in ("<", "<=") else Relation(difference, op)
 
 
 def _shape(sort: Shape) -> Shape:
-    return sort[0], sort[1]
+    rows, columns = sort
+    return rows, columns
 
 
 def _structure(node: object) -> str:

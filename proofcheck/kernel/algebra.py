@@ -66,8 +66,8 @@ def linear(p: Poly, on_word: Callable[[Word], Poly], shape: Shape = SCALAR) -> P
 
 def content(p: Poly) -> tuple[Rational, Monomial, Poly]:
     """A coefficient, a monomial and a monic rest, whose product is the non-zero p."""
-    first = min(p.terms, key=term_key)
-    lowest = ((atom, min(dict(monomial).get(atom, 0) for monomial, _ in p.terms)) for atom, _ in first[0])
+    first, _ = min(p.terms, key=term_key)
+    lowest = ((atom, min(dict(monomial).get(atom, 0) for monomial, _ in p.terms)) for atom, _ in first)
     common = tuple((atom, power) for atom, power in lowest if power)
     rest = {(quotient(monomial, common) or (), word): c for (monomial, word), c in p.terms.items()}
     leading = rest[min(rest, key=term_key)]

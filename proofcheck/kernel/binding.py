@@ -11,6 +11,7 @@ from proofcheck.kernel.polynomials import (
     SCALAR,
     Atom,
     Linearity,
+    Monomial,
     Name,
     Operation,
     P,
@@ -52,15 +53,19 @@ def bind(over: Operation[...], variable: Name, body: Poly, *rest: Relation | Pol
     if not body:
         return body
     coefficient, monomial, monic = content(body)
-    inside = tuple(item for item in monomial if variable in item[0].free)
-    outside = of_monomial(quotient(monomial, inside) or ()) * coefficient
-    return outside * _closed(over, variable, of_monomial(inside) * monic, rest)
+    inside, outside = _split(monomial, variable)
+    return outside * coefficient * _closed(over, variable, of_monomial(inside) * monic, rest)
+
+
+def _split(monomial: Monomial, variable: Name) -> tuple[Monomial, Poly]:
+    """The factors that hold the variable, and the product of the others."""
+    inside = tuple((atom, n) for atom, n in monomial if variable in atom.free)
+    return inside, of_monomial(quotient(monomial, inside) or ())
 
 
 def _bind_term(over: Operation[...], variable: Name, body: Poly, term: Term, rest: tuple[Relation | Poly, ...]) -> Poly:
     monomial, word = term
-    inside = tuple(item for item in monomial if variable in item[0].free)
-    outside = of_monomial(quotient(monomial, inside) or ())
+    inside, outside = _split(monomial, variable)
     dots = tuple((atom, n) for atom, n in inside if atom.operation is inner_product)
     if body.shape == SCALAR and [n for _, n in dots] == [1]:
         # A single inner product is opened up if its row or its column is constant.

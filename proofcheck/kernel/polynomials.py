@@ -212,7 +212,8 @@ class Poly:
         if isinstance(value, Poly):
             return value
         if isinstance(value, Atom):
-            return Poly(value.shape, [((((value, 1),), ()) if value.shape == SCALAR else ((), (value,)), 1)])
+            term: Term = (((value, 1),), ()) if value.shape == SCALAR else ((), (value,))
+            return Poly(value.shape, [(term, 1)])
         require(isinstance(value, int | Fraction), "a coefficient must be exact")
         return Poly(SCALAR, [(ONE, value)])
 
@@ -226,7 +227,8 @@ class Poly:
         return self.key
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.shape == other.shape and self.terms == other.terms
+        # Not `Poly`: the table of atoms still compares terms while Python clears this module at exit.
+        return isinstance(other, type(self)) and self.shape == other.shape and self.terms == other.terms
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -314,17 +316,19 @@ def transposed(word: Word) -> Word:
 
 
 def term_key(term: Term) -> tuple[tuple[tuple[int, int], ...], tuple[int, ...]]:
-    return tuple((atom.key, power) for atom, power in term[0]), tuple(letter.key for letter in term[1])
+    monomial, word = term
+    return tuple((atom.key, power) for atom, power in monomial), tuple(letter.key for letter in word)
 
 
 @lru_cache(maxsize=1 << 17)
 def times(left: Term, right: Term) -> Term:
     """Where a row meets a column, the letters from one to the other close into a scalar."""
-    powers, word = dict(left[0]), left[1] + right[1]
-    for atom, power in right[0]:
+    (left_monomial, left_word), (right_monomial, right_word) = left, right
+    powers, word = dict(left_monomial), left_word + right_word
+    for atom, power in right_monomial:
         powers[atom] = powers.get(atom, 0) + power
-    rows = [i for i, letter in enumerate(left[1]) if letter.shape[0] == UNIT]
-    columns = [i for i, letter in enumerate(right[1], len(left[1])) if letter.shape[1] == UNIT]
+    rows = [i for i, letter in enumerate(left_word) if letter.shape[0] == UNIT]
+    columns = [i for i, letter in enumerate(right_word, len(left_word)) if letter.shape[1] == UNIT]
     if rows and columns:
         inside = word[rows[0] : columns[0] + 1]
         dot = Atom(inner_product, min(inside, transposed(inside), key=lambda w: term_key(((), w))), SCALAR)

@@ -3,28 +3,51 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
 from proofcheck.kernel.algebra import identity, of_monomial
 from proofcheck.kernel.binding import rebuild
-from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Term, inner_product, multiply, quotient, require
+from proofcheck.kernel.polynomials import (
+    ONE,
+    SCALAR,
+    Atom,
+    Poly,
+    Shape,
+    Term,
+    inner_product,
+    multiply,
+    quotient,
+    require,
+)
 
 MAX_STEPS = 100_000
+
+
+class _Rule(NamedTuple):
+    pattern: Term
+    value: Poly
+    bit: int  # of its equation, in `Rewriter.used`
+
+
+_Subject: TypeAlias = Atom | tuple[Shape, Term]
 
 
 class Rewriter:
     def __init__(self) -> None:
         self.used = 0  # bit i is set once equation i has been used
         self._count = 0
-        self._rules: dict[Atom, list[tuple[Term, Poly, int]]] = {}
-        self._reduced: dict[object, tuple[Poly, int] | None] = {}
+        self._rules: dict[Atom, list[_Rule]] = {}  # by the pattern's first letter, or else by its first scalar
+        self._reduced: dict[_Subject, tuple[Poly, int] | None] = {}  # None while it is being reduced
 
     def add(self, head: Poly, zero: Poly) -> None:
         """From now on, replace the single term `head` by what the equation zero = 0 makes it equal to."""
         require(len(head.terms) == 1 and head.terms.keys() <= zero.terms.keys() - {ONE}, "not a term of the equation")
         (term,) = head.terms
+        monomial, word = term
+        require(word or zero.shape == SCALAR, "a multiple of the identity cannot be rewritten")
         value = Poly(zero.shape, [(term, 1)]) - zero * Fraction(1, zero.terms[term])
-        require(term[1] or zero.shape == SCALAR, "a multiple of the identity cannot be rewritten")
-        self._rules.setdefault(term[1][0] if term[1] else term[0][0][0], []).append((term, value, 1 << self._count))
+        first, *_ = word or dict(monomial)
+        self._rules.setdefault(first, []).append(_Rule(term, value, 1 << self._count))
         self._count += 1
         self._reduced.clear()
 
@@ -32,17 +55,16 @@ class Rewriter:
         parts = ((self._remembered((p.shape, term)), c) for term, c in p.terms.items())
         return Poly(p.shape, ((term, c * d) for part, c in parts for term, d in part.terms.items()))
 
-    def _remembered(self, subject: Atom | tuple[tuple[str, str], Term]) -> Poly:
+    def _remembered(self, subject: _Subject) -> Poly:
         if subject not in self._reduced:
             require(len(self._reduced) < MAX_STEPS, "rewriting takes too long")
-            self._reduced[subject], outer, self.used = None, self.used, 0
+            used_before, self.used = self.used, 0
+            self._reduced[subject] = None
             result = self._atom(subject) if isinstance(subject, Atom) else self._term(*subject)
-            self._reduced[subject], self.used = (result, self.used), outer
+            self._reduced[subject] = result, self.used
+            self.used = used_before
         # A subject that is met again while it is being reduced stays as it is, which ends any cycle.
-        result, used = self._reduced[subject] or (
-            Poly.of(subject) if isinstance(subject, Atom) else Poly(subject[0], [(subject[1], 1)]),
-            0,
-        )
+        result, used = self._reduced[subject] or (_unchanged(subject), 0)
         self.used |= used
         return result
 
@@ -53,9 +75,13 @@ class Rewriter:
         row, column = Poly.of(atom.letters[0]), multiply(map(Poly.of, atom.letters[1:]))
         last, rest = Poly.of(atom.letters[-1]).T, multiply(map(Poly.of, atom.letters[:-1])).T
         readings = [self.reduce(row) * self.reduce(column), self.reduce(last) * self.reduce(rest)]
-        return min(readings, key=lambda p: ([len(a.args) for a in p.atoms()] == [len(atom.letters)], p.key))
 
-    def _term(self, shape: tuple[str, str], term: Term) -> Poly:
+        def is_as_long(p: Poly) -> bool:
+            return [len(each.args) for each in p.atoms()] == [len(atom.letters)]
+
+        return min(readings, key=lambda p: (is_as_long(p), p.key))
+
+    def _term(self, shape: Shape, term: Term) -> Poly:
         monomial, word = term
         factors = [self._remembered(atom) for atom, n in monomial for _ in range(n)]
         letters = [self._remembered(letter) for letter in word] or [identity(shape)]
@@ -69,3 +95,10 @@ class Rewriter:
                     self.used |= bit
                     return self.reduce(multiply([of_monomial(rest), *letters[:start], value, *letters[stop:]]))
         return inside
+
+
+def _unchanged(subject: _Subject) -> Poly:
+    if isinstance(subject, Atom):
+        return Poly.of(subject)
+    shape, term = subject
+    return Poly(shape, [(term, 1)])

@@ -34,9 +34,11 @@ class Certificate:
         """Each inference once, after its premises."""
         seen, pending = {self}, [(self, self._premises())]
         while pending:
-            premise = next((p for p in pending[-1][1] if p not in seen), None)
+            inference, remaining = pending[-1]
+            premise = next((p for p in remaining if p not in seen), None)
             if premise is None:
-                yield pending.pop()[0]
+                pending.pop()
+                yield inference
             else:
                 seen.add(premise)
                 pending.append((premise, premise._premises()))
@@ -135,9 +137,8 @@ def combine(premises: Sequence[Sequent], claim: Relation, weights: tuple[Rationa
         require(not bounds and not rest, "the equations do not add up to the claim")
     else:
         spare = rest.constant
-        require(
-            spare is not None and spare >= 0 and all(w > 0 for _, w in bounds), "the bounds do not add up to the claim"
-        )
+        adds_up = spare is not None and spare >= 0 and all(weight > 0 for _, weight in bounds)
+        require(adds_up, "the bounds do not add up to the claim")
         require(claim.op == ">=" or spare or any(op == ">" for op, _ in bounds), "no bound is strict")
     return _from(premises, claim)
 
@@ -174,7 +175,8 @@ def induction(premises: Sequence[Sequent], n: Name, start: Poly, claim: Formula)
     """From the claim at `start`, and at n + 1 assuming it at n ≥ start, to the claim assuming n ≥ start."""
     require(n.kind == "whole" and n not in start.free, "induction needs a whole variable, and a start without it")
     begun = Relation(apply(n) - start, ">=")
-    base, step = premises[0], _without(premises[1], claim, begun)
+    base, step = premises
+    step = _without(step, claim, begun)
     require(n not in free_names(tuple(step.assumptions)), "an assumption of the step mentions the variable")
     instances = [replaced(claim, assignment([n], [value])) for value in (start, apply(n) + 1)]
     return _from([_detach([base, step], Law(instances, claim)), assume((), begun)], claim)
@@ -184,9 +186,8 @@ def induction(premises: Sequence[Sequent], n: Name, start: Poly, claim: Formula)
 def lemma(premises: Sequence[Sequent], theorem: Theorem, bindings: tuple[tuple[Name, Function], ...]) -> Sequent:
     for name, (parameters, body) in bindings:
         distinct = len(set(parameters)) == len(parameters) and not any(p.domain for p in parameters)
-        require(
-            distinct and (name.domain, name.shape) == (tuple(p.shape for p in parameters), body.shape), "wrong shape"
-        )
+        fits = name.domain == tuple(p.shape for p in parameters) and name.shape == body.shape
+        require(distinct and fits, "wrong shape")
         steady = all(is_steady(atom, parameters) for atom in body.atoms())
         keeps_kind = {"varying": True, "steady": steady, "whole": is_whole(body), "small": _is_parameter(body)}
         require(keeps_kind[name.kind], f"{name.text} must stay {name.kind}")

@@ -1,4 +1,7 @@
-"""Certificates as JSON. What is read back may hold anything, and counts only once the kernel has accepted it."""
+"""Certificates as JSON. What is read back may hold anything, and counts only once the kernel has accepted it.
+
+So the format needs no version: a proof that another release wrote is either still a proof of its step, or is dropped.
+"""
 
 from __future__ import annotations
 
@@ -29,18 +32,20 @@ def rows_of(certificate: Certificate) -> list[Any]:
     """A table of rows, each a kind and the numbers of the earlier rows that it is made of. The proof is the last."""
     rows: list[Any] = []
     numbers: dict[tuple[type, object], int] = {}
+    kept: list[object] = []  # alive, or the id of a tuple could be used again
 
     def number(value: Any) -> int:
         key = type(value), id(value) if type(value) is tuple else value
         if key not in numbers:
             row = _row(value)
-            parts = [row[0], *map(number, row[1:])] if isinstance(row, list) else row
-            kept.append(value)  # or its id could be used again
+            if isinstance(row, list):
+                kind, *parts = row
+                row = [kind, *map(number, parts)]
+            kept.append(value)
             numbers[key] = len(rows)
-            rows.append(parts)
+            rows.append(row)
         return numbers[key]
 
-    kept: list[object] = []
     for inference in certificate.inferences():
         number(inference)
     return rows
@@ -86,7 +91,8 @@ def from_json(rows: Any, earlier: Sequence[Proved]) -> Certificate:
     values: list[Any] = []
     for row in rows:
         if type(row) is list:
-            values.append(_value(row[0], [values[i] for i in row[1:]], earlier))
+            kind, *numbers = row
+            values.append(_value(kind, [values[i] for i in numbers], earlier))
         else:
             require(row is None or type(row) in (str, int), "not a row")
             values.append(row)

@@ -33,8 +33,9 @@ def _identities(algebra: _Algebra, step: Certificate, relations: Sequence[Relati
         return
     *given, result = (algebra.of(relation.poly) for relation in relations)
     if step.rule == "combine":
-        weighted = (_number(weight) * premise for weight, premise in zip(step.arguments[1], given, strict=True))
-        yield result - sympy.Add(*weighted), relations[-1].op != "="
+        claim, weights = step.arguments
+        weighted = (_number(weight) * premise for weight, premise in zip(weights, given, strict=True))
+        yield result - sympy.Add(*weighted), claim.op != "="
     elif step.rule == "multiply":
         yield result - sympy.Mul(*given), False
     elif step.rule == "scale":

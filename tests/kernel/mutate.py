@@ -17,9 +17,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 # Each part meets only its own tests, which is quicker, and can only raise the number of survivors.
 PARTS = {
-    "laws": (["axioms", "library", "spectral"], ["test_laws.py"]),
-    "rules": (["rules", "rewriting", "forms"], ["test_tampering.py", "test_rules.py"]),
-    "terms": (["polynomials", "terms", "formulas"], ["test_terms.py"]),
+    "theories": (["laws", "theories/*"], ["test_laws.py", "test_operations.py", "test_terms.py"]),
+    "rules": (["rules", "rewriting", "forms"], ["test_tampering.py", "test_rules.py", "test_binders.py"]),
+    "terms": (
+        ["polynomials", "algebra", "binding", "formulas"],
+        ["test_terms.py", "test_operations.py", "test_binders.py"],
+    ),
 }
 SETTINGS = """
 [tool.mutmut]
@@ -56,17 +59,18 @@ class Exposing(ast.NodeTransformer):
 
 
 def prepare(folder, modules, tests):
-    for part in ("proofcheck/kernel", "tests/kernel"):
+    for part in ("proofcheck", "tests/kernel"):
         shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "proofcheck/__init__.py").touch()
-    files = [f"proofcheck/kernel/{module}.py" for module in modules]
+    paths = [path for module in modules for path in sorted(ROOT.glob(f"proofcheck/kernel/{module}.py"))]
+    files = [path.relative_to(ROOT).as_posix() for path in paths]
     for file in files:
         (folder / file).write_text(ast.unparse(Exposing().visit(ast.parse((ROOT / file).read_bytes()))), "utf-8")
     (folder / "pyproject.toml").write_text(SETTINGS.format(modules=files, tests=[f"tests/kernel/{x}" for x in tests]))
 
 
 def outcomes(folder):
-    for file in sorted(folder.glob("mutants/proofcheck/kernel/*.meta")):
+    for file in sorted(folder.glob("mutants/proofcheck/kernel/**/*.meta")):
         for name, code in json.loads(file.read_bytes())["exit_code_by_key"].items():
             yield name, OUTCOMES.get(code, f"exit status {code}")
 
@@ -77,9 +81,10 @@ def alive(folder):
 
 def changes(folder, names):
     functions = {}
-    for file in folder.glob("mutants/proofcheck/kernel/*.py"):
+    for file in folder.glob("mutants/proofcheck/kernel/**/*.py"):
         nodes = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.FunctionDef))
-        functions |= {f"proofcheck.kernel.{file.stem}.{node.name}": node for node in nodes}
+        module = ".".join(file.relative_to(folder / "mutants").with_suffix("").parts).removesuffix(".__init__")
+        functions |= {f"{module}.{node.name}": node for node in nodes}
     for name in names:
         old, new = (ast.unparse(functions[n].body).splitlines() for n in (name.rpartition("_")[0] + "_orig", name))
         yield "\n".join([name, *(line for line in difflib.ndiff(old, new) if line[0] in "+-"), ""])

@@ -15,7 +15,7 @@ from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.knowledge import Knowledge
 from proofcheck.prove.tactics import attempts
 
-_LEAST = Fraction(1, 1000)
+_LEAST = Fraction(1, 1000)  # the size above which terms count as staying away from 0
 
 
 def fails_sympys_tests(scope: GoalContext, convergence: Property) -> bool:
@@ -37,10 +37,10 @@ def _opened(scope: GoalContext, convergence: Property) -> tuple[GoalContext, Nam
     knowledge = Knowledge(inner, 0)
     knowledge.focus(written)
     terms = dict.fromkeys(filter(None, (knowledge.reduce(written), written)))
-    return inner, j, [_moving_part(knowledge, j, term) for term in terms]
+    return inner, j, [_without_constants(knowledge, j, term) for term in terms]
 
 
-def _moving_part(knowledge: Knowledge, j: Name, term: Poly) -> Poly:
+def _without_constants(knowledge: Knowledge, j: Name, term: Poly) -> Poly:
     """Without the constant factors that are known not to be 0."""
     _, monomial, rest = t.content(term)
     constant = tuple((atom, n) for atom, n in monomial if j not in atom.free and _is_nonzero(knowledge, Poly.of(atom)))
@@ -59,7 +59,8 @@ def _has_large_ratio(scope: GoalContext, j: Name, term: Poly) -> bool:
     if term.shape != SCALAR or len(term.terms) != 1 or not all(atom.op == "power" for atom in atoms):
         return False
     ratio = Poly.of(1)
-    for atom, n in next(iter(term.terms))[0]:
+    ((monomial, _),) = term.terms
+    for atom, n in monomial:
         base, exponent = atom.operands
         stride = (t.at(j, exponent, t.apply(j) + 1) - exponent).constant
         if j in base.free or not isinstance(stride, int):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from typing import NamedTuple
 
 from proofcheck.certify.lowering import Lowering, Unsupported, is_false
 from proofcheck.claims.steps import Step
@@ -74,7 +75,7 @@ def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough
         return found
     for question in questions[:MAX_SPLITS]:
         cases = scope.assuming(question), scope.assuming(question.negation)
-        yes, no = (_plainly_false(case, _in_force(case, provisos)[0]) for case in cases)
+        yes, no = (_plainly_false(case, _in_force(case, provisos).needed) for case in cases)
         if yes and no:
             return yes + no
     with suppress(Exhausted):
@@ -83,21 +84,24 @@ def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough
     return _denied(replace(scope, budget=Budget(THOROUGH_WORK)), needed)  # that search may have used up the work
 
 
-def _in_force(scope: GoalContext, provisos: Mapping[Formula, str]) -> tuple[dict[Formula, str], list[Relation]]:
-    """With those instances of the quantified ones that are surely in range, and the limits that stayed open."""
+class _InForce(NamedTuple):
+    needed: dict[Formula, str]  # the provisos, with those instances of the quantified ones that are surely in range
+    questions: list[Relation]  # the limits of a range that could not be decided
+
+
+def _in_force(scope: GoalContext, provisos: Mapping[Formula, str]) -> _InForce:
     needed = dict(provisos)
     questions: dict[Relation, None] = {}
     quantified = [proviso for proviso in provisos if isinstance(proviso, Forall)]
     knowledge = Knowledge(scope, 0) if quantified else None
     for proviso in quantified:
-        parts: tuple[Formula, ...] = (*proviso.premises, proviso.conclusion)
-        for *guards, conclusion in islice(_instances(proviso.variables, parts), MAX_INSTANCES):
+        for *guards, conclusion in islice(_instances(proviso.variables, proviso.parts), MAX_INSTANCES):
             doubtful = next((guard for guard in guards if not (knowledge and knowledge.quick(guard))), None)
             if doubtful is None:
                 needed.setdefault(conclusion, provisos[proviso])
             elif isinstance(doubtful, Relation) and doubtful.op == ">=":
                 questions[doubtful] = None
-    return needed, list(questions)
+    return _InForce(needed, list(questions))
 
 
 def _instances(variables: Sequence[Name], parts: tuple[Formula, ...]) -> Iterator[tuple[Formula, ...]]:

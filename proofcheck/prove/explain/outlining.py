@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.claims import nodes as n
@@ -41,40 +41,47 @@ def outline(proved: Proved) -> Outline:
     relation = proved.step.relation
     with suppress(Unsupported, Rejected, ProofcheckError):
         if relation is not None and relation.op != "!=":
-            route = _Route(proved, relation)
-            induction = route.induction()
-            return Outline(() if induction else route.lines(), induction)
+            outliner = _Outliner(proved, relation)
+            induction = outliner.induction()
+            return Outline(() if induction else outliner.lines(), induction)
     return Outline()
 
 
-class _Route:
+class _Move(NamedTuple):
+    """An inference that bounds an atom from above."""
+
+    step: Certificate
+    bound: Poly
+
+
+class _Outliner:
     def __init__(self, proved: Proved, relation: n.Relation) -> None:
         self._proved, self._relation, self._context = proved, relation, proved.step.context
         self._names = hypotheses_of(self._context).names | statement_of(proved.step).names
         assumed = [each.relation for h in proved.hypotheses for each in relations_of(h.statement) if not each.variables]
         cited = [lemma.step.relation for lemma in proved.lemmas if lemma.step.relation is not None]
         sides = [side for each in (relation, *assumed, *cited) for side in each.operands]
-        self._raising = ToClaims(self._context, self._names, sides)
+        self._claims = ToClaims(self._context, self._names, sides)
         self._rewriter = Rewriter()
         self._bounds: list[tuple[Certificate, Poly]] = []
         for step, premises, (formula, assumptions) in replayed(proved.certificate):
-            for head, premise in zip(step.arguments[1] if step.rule == "rewrite" else (), premises, strict=False):
-                if isinstance(premise.formula, Relation):
-                    self._rewriter.add(head, premise.formula.poly)
+            if step.rule == "rewrite":
+                _, heads = step.arguments
+                for head, (equation, _) in zip(heads, premises, strict=True):
+                    self._rewriter.add(head, cast(Relation, equation).poly)
             is_general = step.rule not in _ARITHMETIC and assumptions <= set(proved.theorem.hypotheses)
             if is_general and isinstance(formula, Relation) and formula.op in (">=", ">"):
                 self._bounds.append((step, formula.poly))
 
     def induction(self) -> tuple[n.Symbol, n.Relation, n.Relation] | None:
         for step in self._proved.certificate.inferences():
-            if step.rule == "induction" and isinstance(statement := step.arguments[2], Forall):
+            match step.rule, step.arguments:
                 # The prover's induction runs up to the author's variable, and its first premise says so.
-                counter, start, _ = step.arguments
-                gap = statement.premises[0]
-                end = single_atom(gap.poly + t.apply(counter)) if isinstance(gap, Relation) else None
-                variable = self._names.get(end.name) if end and end.op == "apply" else None
-                if isinstance(variable, n.Symbol):
-                    return variable, self._at(variable, self._raising.term(start)), self._at(variable, variable + 1)
+                case "induction", (counter, start, Forall(premises=(Relation() as gap, *_))):
+                    end = single_atom(gap.poly + t.apply(counter))
+                    variable = self._names.get(end.name) if end and end.op == "apply" else None
+                    if isinstance(variable, n.Symbol):
+                        return variable, self._at(variable, self._claims.term(start)), self._at(variable, variable + 1)
         return None
 
     def _at(self, variable: n.Symbol, value: n.Term) -> n.Relation:
@@ -105,58 +112,58 @@ class _Route:
 
     def _moves(self) -> Iterator[Line]:
         """Unfold the definitions, and then bound the parts of the left side from the outside in."""
-        reduce, raising = self._rewriter.reduce, self._raising
+        reduce, claims = self._rewriter.reduce, self._claims
         written, target = (Lowering(self._context).term(side) for side in self._relation.operands)
         side, target = reduce(written), reduce(target)
         if side != written and len(side.terms) <= len(written.terms):
-            yield "=", raising.term(side), ""
+            yield "=", claims.term(side), ""
         settled = set(target.atoms())
         for _ in range(MAX_MOVES if self._relation.op in ("<=", "<") else 0):
             rising = (atom for (monomial, _), c in side.terms.items() if c > 0 for atom, _ in monomial)
             moves = {atom: move for atom in rising if atom not in settled and (move := self._upper_bound(atom))}
             # One kind of reason a line.
-            moves = {atom: move for atom, move in moves.items() if move[0].rule == "decomposition"} or moves
+            moves = {atom: move for atom, move in moves.items() if move.step.rule == "decomposition"} or moves
             if not moves:
                 return
             settled |= moves.keys()
             step, _ = next(iter(moves.values()))
             is_alone = single_atom(side) is not None and step.rule == "decomposition"
-            side = _with(side, {atom: bound for atom, (_, bound) in moves.items()})
+            side = _with(side, {atom: move.bound for atom, move in moves.items()})
             if side == target or len(side.terms) > MAX_TERMS:
                 return
             if is_alone:
                 yield from self._regrouped(step)
             else:
-                yield "<=", raising.term(side), ""
+                yield "<=", claims.term(side), ""
 
-    def _upper_bound(self, atom: Atom) -> tuple[Certificate, Poly] | None:
+    def _upper_bound(self, atom: Atom) -> _Move | None:
         for step, p in self._bounds:
             reduced = self._rewriter.reduce(p)
             weight = reduced.terms.get((((atom, 1),), ()), 0)
             if weight < 0 and atom not in set((rest := reduced * Fraction(-1, weight) + Poly.of(atom)).atoms()):
-                return step, rest
+                return _Move(step, rest)
         return None
 
     def _regrouped(self, decomposition: Certificate) -> Iterator[Line]:
         """The argument of a norm as a sum of products, and then the sum of the products of norms."""
         kind, whole, pieces = decomposition.arguments
-        raising, parts, sizes = self._raising, [], []
-        direction = raising.oriented(whole)[0]
+        claims, parts, sizes = self._claims, [], []
+        direction, _ = claims.oriented(whole)
         for piece in pieces:
             weight, factors, norms = Fraction(direction), [], []
             for measure, factor in piece:
                 if factor.constant is not None:
                     weight *= factor.constant
                     continue
-                sign, term = raising.oriented(factor)
+                sign, term = claims.oriented(factor)
                 weight *= sign
                 factors.append(term)
                 size = self._rewriter.reduce(t.norm(measure, factor))
-                norms.append(raising.term(size) if factor.shape == SCALAR else raising.norm(measure, term))
+                norms.append(claims.term(size) if factor.shape == SCALAR else claims.norm(measure, term))
             parts.append((weight, factors))
             sizes.append((abs(weight), norms))
         if len(pieces) > 1 and sum(len(t.multiply(f for _, f in piece).terms) for piece in pieces) > len(whole.terms):
-            yield "=", raising.norm(kind, added(parts)), REGROUPING
+            yield "=", claims.norm(kind, added(parts)), REGROUPING
         yield "<=", added(sizes), ""
 
 

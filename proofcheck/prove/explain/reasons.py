@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.statements import Definition, Property, Statement
 from proofcheck.claims.steps import Hypothesis
 from proofcheck.kernel import Certificate
 from proofcheck.kernel.formulas import Formula
@@ -39,11 +39,17 @@ def reasons(certificate: Certificate, origins: Mapping[Formula, Hypothesis]) -> 
     return tuple(sorted(found, key=lambda word: ranks.get(word, 0))) or ("algebra",)
 
 
+def _citation(statement: Statement) -> str:
+    if isinstance(statement, Definition):
+        return "definitions"
+    return _PROPERTIES.get(statement.name, "hypotheses") if isinstance(statement, Property) else "hypotheses"
+
+
 def _words(step: Certificate, origins: Mapping[Formula, Hypothesis]) -> Iterator[str]:
-    if step.rule == "assume" and (hypothesis := origins.get(step.arguments[0])) and not hypothesis.is_bound:
-        statement = hypothesis.statement
-        named = _PROPERTIES.get(statement.name, "hypotheses") if isinstance(statement, Property) else "hypotheses"
-        yield "definitions" if isinstance(statement, Definition) else named
+    if step.rule == "assume":
+        (formula,) = step.arguments
+        if (hypothesis := origins.get(formula)) and not hypothesis.is_bound:
+            yield _citation(hypothesis.statement)
     elif step.rule == "decomposition":
         _, p, pieces = step.arguments
         if len(pieces) > 1:
