@@ -353,7 +353,8 @@ class Apply(Term):
 
     @property
     def head(self) -> Head:
-        head: Head = self.args[0]
+        head, *_ = self.args
+        assert isinstance(head, Head)
         return head
 
     @property

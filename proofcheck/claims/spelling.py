@@ -37,7 +37,7 @@ def spelled(name: object) -> str:
     text = re.sub(r" +(?![A-Za-z\\])", "", text).strip()
     depth = 0
     for token in _TOKEN.findall(text):
-        depth += (token == "{") - (token == "}")
+        depth += {"{": 1, "}": -1}.get(token, 0)
         plain = re.fullmatch(r"[A-Za-z0-9]+|[_^{}'*]", token) or (depth and token in "()[],+-")
         if depth < 0 or not (plain or (token[0] == "\\" and token[1:] in NAME_COMMANDS)):
             fix = "give each name as its own argument" if token == "," else "use letters, accents, fonts and scripts"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import vocabulary as v
+from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations
 from proofcheck.read.grammar.expressions import Parser, parse
 from proofcheck.read.grammar.guessing import Guesser
@@ -19,9 +20,6 @@ from proofcheck.read.opaque.hypotheses import Source
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.opaque.sorts import OpaqueSorts
 from proofcheck.read.source import Unreadable
-
-if TYPE_CHECKING:
-    from proofcheck.read.context.builder import ContextBuilder
 
 
 def operator_of(relation: Glyph) -> n.Sign:

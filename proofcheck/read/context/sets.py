@@ -179,7 +179,7 @@ class SetReader:
             glyph for glyph in every_glyph(space) if glyph.text.startswith(r"\mathbb{") or glyph.text in NUMBER_SETS
         ]
         if any(
-            glyph.text[-2:-1] in "CHFK" or (glyph.text in INTEGERS and len(space) + glyph.has_scripts > 1)
+            glyph.text[-2:-1] in "CHFK" or (glyph.text in INTEGERS and (len(space) > 1 or glyph.has_scripts))
             for glyph in sets
         ):
             choices.ambiguity = choices.ambiguity or f"the members of {spell(space)} may be no real numbers"

@@ -60,7 +60,7 @@ class _Families:
         parts = [part for step in document.steps if step.relation is not None for part in n.walk(step.relation)]
         for part in parts:
             for slot, index in enumerate(part.indices if isinstance(part, n.Apply) else ()):
-                used = self._used.setdefault((part.args[0].name, slot), Counter())
+                used = self._used.setdefault((part.head.name, slot), Counter())
                 used.update(name.name for name in n.names_in(index) if name.name not in self._fixed)
         # The T of x_T, or the n of a sum up to n, is one fixed number.
         self._fixed |= {name.name for part in parts if isinstance(part, n.Bind) for name in n.names_in(part.upper)}

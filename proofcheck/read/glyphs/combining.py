@@ -102,7 +102,7 @@ def in_font(font: str, glyphs: list[Glyph]) -> list[Glyph]:
         if word.isdigit():
             return plain
         if font == r"\mathrm" and not plain[-1].has_scripts and any(a.padded or a.spaced for a in plain[1:]):
-            spaced = "".join(" " * (glyph.padded or glyph.spaced) + glyph.text for glyph in plain)
+            spaced = "".join(f" {glyph.text}" if glyph.padded or glyph.spaced else glyph.text for glyph in plain)
             if len(spaced.split()) < len(word):
                 return [Glyph(WORDS, plain[0].token, plain[0].order, note=f" {spaced} ")]
         text = "\\" + word if "\\" + word in v.FUNCTIONS else rf"\mathrm{{{word}}}"

@@ -88,9 +88,11 @@ def depths(glyphs: Glyphs) -> Iterator[tuple[int, Glyph]]:
     """Each glyph with the number of brackets around it. A bracket is outside itself."""
     depth = 0
     for glyph in glyphs:
-        depth -= glyph.text in v.CLOSERS and depth > 0
+        if glyph.text in v.CLOSERS and depth > 0:
+            depth -= 1
         yield depth, glyph
-        depth += glyph.text in v.BRACKETS
+        if glyph.text in v.BRACKETS:
+            depth += 1
 
 
 def split(glyphs: Glyphs, *separators: str) -> list[list[Glyph]]:

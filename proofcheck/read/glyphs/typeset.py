@@ -29,8 +29,8 @@ subequations dmath dgroup subeqnarray lgathered rgathered"""),
     0,
 ) | dict.fromkeys(["alignat", "alignedat", "xalignat", "array", "IEEEeqnarray", "empheq", "xxalignat"], 1)
 _LENGTH = re.compile(r"\s*-?[\d.]*\s*(pt|em|ex|mm|cm|in|mu|px|\\[a-z]+)\s*")
-_DENIALS = {"=": r"\ne", r"\in": r"\notin", r"\exists": r"\nexists"} | dict.fromkeys(v.ARROWS, r"\iff")
-_DENIALS |= {r"\le": r"\nleq", r"\ge": r"\ngeq", "<": r"\nless", ">": r"\ngtr"}
+_NEGATIONS = {"=": r"\ne", r"\in": r"\notin", r"\exists": r"\nexists"} | dict.fromkeys(v.ARROWS, r"\iff")
+_NEGATIONS |= {r"\le": r"\nleq", r"\ge": r"\ngeq", "<": r"\nless", ">": r"\ngtr"}
 _BOLD_MATH = re.compile(r"\\boldmath|\\mathversion\{bold\}")
 _TEXT_MARKUP = re.compile(
     r"\\mathversion\{bold\}|[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?"
@@ -61,7 +61,8 @@ def _overlays(tokens: Sequence[Token]) -> set[int]:
     for i, token in enumerate(tokens):
         if token.text in v.OVERLAYS or token.text in (r"\color", r"\textcolor", r"\only", r"\alt", r"\invisible"):
             slides = re.match(r"<[\d,+.()-]+>", "".join(part.text for part in tokens[i + 1 : i + 20]))
-            found.update(range(i + (token.text not in v.OVERLAYS), i + 1 + (len(slides[0]) if slides else 0)))
+            first = i if token.text in v.OVERLAYS else i + 1
+            found.update(range(first, i + 1 + (len(slides[0]) if slides else 0)))
     return found
 
 
@@ -169,6 +170,10 @@ class _Typesetter:
     def _peek(self, end: int) -> str:
         return self.tokens[self.at].text if self.at < end else ""
 
+    def _skip_star(self, end: int) -> None:
+        if self._peek(end) == "*":
+            self.at += 1
+
     def _span(self, end: int) -> tuple[int, int] | None:
         """Consume an argument, and give the span of its tokens."""
         start, text = self.at, self._peek(end)
@@ -270,7 +275,7 @@ class _Typesetter:
             start, self.at = self.at, end
             return in_font(v.FONT_SWITCHES[text], self.row(start, end, depth + 1, in_script=in_script))
         elif text in v.FONTS:
-            self.at += self._peek(end) == "*"
+            self._skip_star(end)
             return in_font(text, self._argument(here, end, depth, in_script=in_script))
         elif text in v.ACCENTS:
             return [accented(here, self._argument(here, end, depth))]
@@ -282,7 +287,7 @@ class _Typesetter:
             degree = self._optional(end)
             here.arguments = (self._argument(here, end, depth), *([self.row(*degree, depth + 1)] if degree else []))
         elif text == r"\not":
-            self._deny(here, end)
+            self._negate(here, end)
         elif text[0] == "\\":
             return self._decoration(here, end, depth, in_script)
         return [here]
@@ -300,12 +305,12 @@ class _Typesetter:
         opens = len(before) == 1 or before[-2].text in v.OPERATORS or before[-2].is_relation or before[-1].side == "l"
         return (last == sign and sign not in v.BARS) or (opens and {last, sign} == v.BARS)
 
-    def _deny(self, stroke: Glyph, end: int) -> None:
-        denied = self._peek(end)
-        if denied == "=" and self.written[self.orders[self.at]] != "=":
+    def _negate(self, stroke: Glyph, end: int) -> None:
+        negated = self._peek(end)
+        if negated == "=" and self.written[self.orders[self.at]] != "=":
             stroke.label = [Glyph(r"\equiv", stroke.token)]  # "not identically equal" allows equality at some values
-        stroke.text = _DENIALS.get(denied, stroke.text)
-        if denied in _DENIALS or denied in v.RELATIONS or denied in v.OTHER_RELATIONS:
+        stroke.text = _NEGATIONS.get(negated, stroke.text)
+        if negated in _NEGATIONS or negated in v.RELATIONS or negated in v.OTHER_RELATIONS:
             self.at += 1
 
     def _bare_function(self, first: Glyph, before: list[Glyph], end: int) -> Glyph:
@@ -354,7 +359,7 @@ class _Typesetter:
         return [delimiter]
 
     def _skip_length(self, end: int) -> None:
-        self.at += self._peek(end) == "*"
+        self._skip_star(end)
         start = self.at
         span = self._optional(end)
         if span is None or not _LENGTH.fullmatch(text_of(self.tokens[slice(*span)])):
@@ -391,7 +396,7 @@ class _Typesetter:
         if here.text == r"\end":
             # The rows of two blocks side by side are not aligned with each other.
             beside = name in LAYOUTS and any(token.text == r"\begin" for token in self.tokens[self.at : self.at + 15])
-            return [Glyph(ROW, here.token, here.order)] * beside
+            return [Glyph(ROW, here.token, here.order)] if beside else []
         fenced = bool(before) and before[-1].text in (*v.BRACKETS, *v.BARS)
         if name in LAYOUTS and not (fenced and (name == "array" or before[-1].text == r"\{")):
             resume = self.at
@@ -417,7 +422,7 @@ class _Typesetter:
         if inner and self.tokens[inside[1]].text in v.LETTERS:  # as in \text{\textbf{x}} and \mbox{\bf x}
             letter = in_font(inner, self.row(inside[1], inside[1] + 1, depth + 1))
             return letter if font == r"\mathrm" else in_font(font, letter)
-        raw = text_of(self.tokens[start:stop]) + " " * (stop < len(self.tokens) and self.tokens[stop].spaced)
+        raw = text_of(self.tokens[start:stop]) + self._space_before(stop)
         if raw in v.LETTERS or raw in v.DIGITS or (in_script and raw.strip().isalnum()):
             return in_font(font, self.row(start, stop, depth + 1))
         cuts = [i for i in range(start, stop) if self.tokens[i].text in ("$", r"\(", r"\)")]
@@ -429,8 +434,7 @@ class _Typesetter:
                 pieces += in_font(r"\boldsymbol", formula) if is_bold else formula
             elif words := _TEXT_MARKUP.sub("", text_of(self.tokens[left + 1 : right])):
                 words = re.sub(r"\\[ ,;]|~|\\quad", " ", words)
-                is_spaced = right < len(self.tokens) and self.tokens[right].spaced
-                pieces.append(Glyph(WORDS, here.token, here.order, note=words + " " if is_spaced else words))
+                pieces.append(Glyph(WORDS, here.token, here.order, note=words + self._space_before(right)))
         if all(piece.text != WORDS or not piece.note.strip() for piece in pieces):
             return [piece for piece in pieces if piece.text != WORDS]
         if len(pieces) == 1:
@@ -438,22 +442,25 @@ class _Typesetter:
         words = " ".join(piece.note for piece in pieces if piece.text == WORDS)
         return [Glyph(WORDS, here.token, here.order, arguments=(pieces,), note=words)]
 
+    def _space_before(self, position: int) -> str:
+        return " " if position < len(self.tokens) and self.tokens[position].spaced else ""
+
     def _decoration(self, here: Glyph, end: int, depth: int, in_script: bool) -> list[Glyph]:
         text = here.text
         if text in (r"\intertext", r"\shortintertext"):
             doubts = self._margin_note(here, end, depth)
             return [*doubts, Glyph(ROW, here.token, here.order), *doubts]
         if text in (r"\tag", r"\footnote", r"\marginpar"):
-            self.at += self._peek(end) == "*"
+            self._skip_star(end)
             self._optional(end)
             return self._margin_note(here, end, depth)
         if text in v.REFERENCES:
-            self.at += self._peek(end) == "*"
+            self._skip_star(end)
             self._optional(end)
             key = "".join(self._word(end).split())
             return [Glyph(WORDS, here.token, here.order, note=f"({key})", is_reference=True)]
         if text in (r"\hspace", r"\hphantom", r"\mspace"):
-            self.at += self._peek(end) == "*"
+            self._skip_star(end)
             length = self._word(end)
             return [] if length.startswith("-") or depth else [Glyph(GAP, here.token, here.order)]
         if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
@@ -466,7 +473,7 @@ class _Typesetter:
         if text in (r"\scalebox", r"\raisebox", r"\rule"):
             return self._box(here, end)
         if text in v.DISCARDING | v.DISCARDING_TWO | v.SPANNING:
-            self.at += self._peek(end) == "*"
+            self._skip_star(end)
             self._optional(end)
             for _ in range(1 if text in v.DISCARDING else 2):
                 self._span(end)
@@ -501,7 +508,7 @@ class _Typesetter:
             self._optional(end)
             marked = self._marked(here, end, depth)
             if "cancel" in text and len(marked) == 1 and marked[0].is_relation:
-                return [replace(marked[0], text=_DENIALS.get(marked[0].text, r"\not"))]
+                return [replace(marked[0], text=_NEGATIONS.get(marked[0].text, r"\not"))]
             self._skip_labels(text, marked, end)
             if "cancel" not in text and self._peek(end) in ("^", "_"):
                 return [*marked, flaw(f"this script on {text} may be a label or a part of the term", here)]

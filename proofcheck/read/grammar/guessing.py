@@ -145,7 +145,8 @@ class Guesser:
                 continue
             self.chosen[slot] = frozenset({options[slot][tried[level]]})
             tried[level] += 1
-            level += self._fits()
+            if self._fits():
+                level += 1
 
     def _fits(self) -> bool:
         sorts = {id(tree): self._sorts(tree) for tree in self.trees}
@@ -259,15 +260,9 @@ def _urgency(slot: Slot) -> int:
     if name.arity or isinstance(name, OpaqueName):
         return 4 if position != VALUE else 3
     letter = _letter(name)
-    if _is_bold(name):
+    if _is_bold(name) or letter in v.GREEK - VECTOR_LETTERS - v.CAPITAL_GREEK:
         return 0
-    return (
-        0
-        if letter in v.GREEK - VECTOR_LETTERS - v.CAPITAL_GREEK
-        else 1
-        if letter in VECTOR_LETTERS or letter.isupper()
-        else 2
-    )
+    return 1 if letter in VECTOR_LETTERS or letter.isupper() else 2
 
 
 def _whole_parts(tree: Tree) -> Iterable[Tree]:

@@ -13,8 +13,8 @@ from proofcheck import operators as ops
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.standard import is_standard
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, every_glyph, is_transpose, spell, split, texts
-from proofcheck.read.grammar.expressions import ENDS_FACTORS, GROUPS, NORMS, Parser
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_transpose, spell, split, texts
+from proofcheck.read.grammar.expressions import GROUPS, NORMS, Parser
 from proofcheck.read.grammar.names import Match, OpaqueName, Unknown, is_map, is_mark, is_operator
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.signs import is_binder, is_expectation, is_macro, letters_in, may_bind, surely_binds
@@ -24,6 +24,8 @@ from proofcheck.read.source import Unreadable
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial", r"\dd")
 _INDICATORS = (r"\mathbf{1}", r"\mathbb{1}", r"\boldsymbol{1}", r"\mathbb{I}")
 _ENDS_PRODUCT = v.SIGNS | {",", ";"}
+_PREFIXES = v.BINDING_SIGNS | v.UNREAD_FUNCTIONS | v.FUNCTIONS | v.RANDOM
+_WANTS_OPERAND = _PREFIXES | v.OPERATORS - v.SIGNS
 
 
 class _WholeProduct(Exception):
@@ -45,22 +47,26 @@ class OpaqueParser(Parser):
         for i, glyph in enumerate(glyphs):
             if i in inside or glyph.is_environment:
                 masked[i] = Glyph("0", glyph.token)
-            elif glyph.text in v.BINDING_SIGNS | v.UNREAD_FUNCTIONS or is_expectation(glyph):
+            elif glyph.text in _PREFIXES:
                 masked[i] = Glyph(r"\sum", glyph.token)  # it wants an operand, so a bar after it opens
         return super().paired(masked)
 
     def _events_in(self, glyphs: Glyphs) -> Iterator[tuple[int, int]]:
-        for start, name in enumerate(glyphs[:-1], 1):
-            if glyphs[start].text not in GROUPS or self.notation.declared(glyphs, start - 1, len(glyphs)):
-                continue
-            levels = [depth for depth, _ in depths(glyphs[start:])]
-            close = start + levels.index(0, 1) if 0 in levels[1:] else start
-            own = [glyph for depth, glyph in depths(glyphs[start + 1 : close]) if depth == 0]
-            is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *_INDICATORS)
-            if ((is_operator or name.letter in ("E", "P")) and any(glyph.is_relation for glyph in own)) or (
-                (is_operator or name.letter) and _has_dividing_bar(own)
-            ):
-                yield start, close
+        opened: list[tuple[int, list[Glyph]]] = []  # each open bracket, and what stands directly in it
+        for i, glyph in enumerate(glyphs):
+            if glyph.text in v.CLOSERS and opened:
+                start, own = opened.pop()
+                is_applied = start > 0 and glyphs[start].text in GROUPS
+                if (
+                    is_applied
+                    and _is_event(glyphs[start - 1], own)
+                    and not self.notation.declared(glyphs, start - 1, i)
+                ):
+                    yield start, i
+            if opened:
+                opened[-1][1].append(glyph)
+            if glyph.text in v.BRACKETS:
+                opened.append((i, []))
 
     def expression(self, start: int, end: int, owner: Glyph) -> Tree:
         outer = self.at, self.end
@@ -158,11 +164,7 @@ class OpaqueParser(Parser):
         if sign.text == r"\nabla":
             return following is None or not following.letter
         if sign.text in (r"\sum", r"\prod"):
-            try:
-                self.limits(sign)
-            except Unreadable:
-                return True
-            return False
+            return False  # unless `limits` finds otherwise
         if sign.text in (r"\max", r"\min") and sign.subscript is None:
             close = self._group_at(self.at + 1)
             return not close or len(split(self.glyphs[self.at + 2 : close - 1], ",", ";")) == 1
@@ -170,13 +172,15 @@ class OpaqueParser(Parser):
 
     def _is_derivative(self, fraction: Glyph) -> bool:
         top, bottom = fraction.arguments
-        is_declared = bool(bottom) and self.notation.declared(bottom, 0, len(bottom)) is not None
-        return (
-            len(bottom) > 1
-            and bottom[0].text in _DIFFERENTIALS
-            and texts(top[:1]) == texts(bottom[:1])
-            and not is_declared
-        )
+        if len(bottom) < 2 or bottom[0].text not in _DIFFERENTIALS or texts(top[:1]) != texts(bottom[:1]):
+            return False
+        return self.notation.declared(bottom, 0, len(bottom)) is None
+
+    def limits(self, sign: Glyph) -> tuple[list[Glyph], Tree, Tree]:
+        try:
+            return super().limits(sign)
+        except Unreadable:
+            raise _WholeProduct from None
 
     def named(self, match: Match) -> Tree:
         start, name = self.at, match.name
@@ -231,9 +235,7 @@ class OpaqueParser(Parser):
     def _rest_of_product(self, start: int) -> Tree:
         end = self._end_of_product(start)
         glyphs, first = self.glyphs[start:end], self.glyphs[start]
-        if (glyphs[-1].text in v.BINDING_SIGNS | v.UNREAD_FUNCTIONS | v.RANDOM | v.TIMES) and not glyphs[
-            0
-        ].text == r"\partial":
+        if glyphs[-1].text in _WANTS_OPERAND:
             raise self.fail(f"an expression is missing after this {glyphs[-1].token.text}", glyphs[-1])
         before = [text for text in texts(self.glyphs[max(0, start - 2) : start]) if text != "-"]
         is_unfinished = bool(v.INTEGRALS.intersection(texts(glyphs))) and self._has_differential_after(end)
@@ -274,11 +276,7 @@ class OpaqueParser(Parser):
     def _end_of_product(self, start: int) -> int:
         """A sign after an operator, as in `a \\cdot -b`, ends nothing."""
         for i in self._top_level(start, self.end):
-            wants_operand = (
-                self.glyphs[i - 1].text in ENDS_FACTORS - _ENDS_PRODUCT | v.BINDING_SIGNS | v.UNREAD_FUNCTIONS
-            )
-            wants_operand |= self.glyphs[i - 1].text in v.FUNCTIONS | v.RANDOM
-            if self.glyphs[i].text in _ENDS_PRODUCT and i > start and not wants_operand:
+            if self.glyphs[i].text in _ENDS_PRODUCT and i > start and self.glyphs[i - 1].text not in _WANTS_OPERAND:
                 return i
         return self.end
 
@@ -288,6 +286,13 @@ class OpaqueParser(Parser):
 
     def _lists_dots(self, start: int) -> bool:
         return [r"\dots"] in map(texts, split(self.glyphs[start + 1 : self.partner[start]], ","))
+
+
+def _is_event(name: Glyph, inside: Glyphs) -> bool:
+    is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *_INDICATORS)
+    if any(glyph.is_relation for glyph in inside):
+        return is_operator or name.letter in ("E", "P")
+    return (is_operator or bool(name.letter)) and _has_dividing_bar(inside)
 
 
 def _has_dividing_bar(glyphs: Glyphs) -> bool:

@@ -6,12 +6,11 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import zip_longest
 
 from proofcheck.claims import nodes as n
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, spell, texts
+from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, every_glyph, spell, texts
 from proofcheck.read.grammar.expressions import GROUPS, parse
 from proofcheck.read.grammar.names import OpaqueSpelling, Unknown, pattern_of
 from proofcheck.read.grammar.symbols import Notation
@@ -132,14 +131,13 @@ def _check_well_formed(glyphs: Glyphs) -> None:
         if glyph.text == FLAW and not glyph.is_environment:
             raise Unreadable(glyph.note, glyph.token)
     for row in _rows(glyphs):
-        for glyph, following in zip_longest(row, row[1:]):
-            after = following.text if following else ""
+        spelled = texts(row)
+        if sum(text in v.BRACKETS for text in spelled) != sum(text in v.CLOSERS for text in spelled):
+            raise Unreadable("the brackets here do not pair up", row[0].token)
+        # A short script may end in a sign, as in x^+ and h \to 0+.
+        is_mark = row is not glyphs and (len(row) <= 2 or r"\to" in spelled)
+        for glyph, after in zip(row, [*spelled[1:], ""], strict=True):
             if glyph.letter in _ASYMPTOTIC and after in GROUPS:
                 raise Unreadable(f"{glyph.text}(...) is no one value", glyph.token)
-            is_mark = row is not glyphs and not following and not any(g.text in _BINARY for g in row[:-1])
-            is_mark = is_mark and glyph.text in (*v.SIGNS, *v.INFIXES) and len(row) <= 2
-            if glyph.text in _BINARY and not is_mark and (not after or after in v.CLOSERS | _BINARY - v.SIGNS):
+            if glyph.text in _BINARY and (after in v.CLOSERS | _BINARY - v.SIGNS if after else not is_mark):
                 raise Unreadable(f"an expression is missing after this {glyph.token.text}", glyph.token)
-        opened = sum((glyph.text in v.BRACKETS) - (glyph.text in v.CLOSERS) for _, glyph in depths(row))
-        if opened:
-            raise Unreadable("the brackets here do not pair up", row[0].token)

@@ -80,7 +80,8 @@ class Assembly:
     def _display(self, display: Display, links: list[Link]) -> None:
         marked, self._for_display = self._for_display, None
         if marked is not None:
-            self.skipped += marked.keyword == "skip" and display.reported
+            if marked.keyword == "skip" and display.reported:
+                self.skipped += 1
             if marked.keyword == "given":
                 assume_display(links, self.scope, marked.token)
             links = []
