@@ -9,6 +9,7 @@ from proofcheck.operators.sorts import SCALAR, Sort
 
 NOISE = 1e-11
 MAX_EXPONENT = 72
+IMAGES = "images under unknown norms"  # a dimension, whose norm here is the Euclidean one
 ORDERS = {"": 2, "2": 2, "1": 1, "inf": np.inf, "F": "fro"}
 
 
@@ -108,6 +109,8 @@ class Floats:
 
     def norm(self, value, kind):
         entries = value.entries
+        if kind == "any" and IMAGES in value.sort:
+            kind = "2"
         if kind != "any":
             return Value(abs(entries) if entries.size == 1 else number(np.linalg.norm(entries, ORDERS[kind])))
         left, right = map(self._skew, value.sort)

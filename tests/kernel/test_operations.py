@@ -49,7 +49,7 @@ from .worlds import World, same
 DRAWS = 40
 # Only the kernel has these, so worlds.py says what they mean. The first two take a name, and not only terms.
 NAMED = ("apply", "dimension")
-UNLISTED = (*NAMED, "dot", "inverse", "big_o", "series")
+UNLISTED = (*NAMED, "dot", "inverse", "big_o", "series", "image")
 
 
 def keeps_value(tree, d):

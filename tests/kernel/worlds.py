@@ -13,7 +13,7 @@ from proofcheck.kernel.formulas import Forall, Property, Relation
 from proofcheck.kernel.polynomials import Poly
 from proofcheck.operators.sorts import Sort
 
-from .floats import Floats, Sequence, Undecided, Value, add, number, times
+from .floats import IMAGES, Floats, Sequence, Undecided, Value, add, number, times
 
 EPSILON = 1e-5
 ORDINARY = 3000  # a constant of big-O above this counts as infinite
@@ -41,7 +41,7 @@ class World:
     def __init__(self, seed, *, unbounded=False):
         chance = random.Random(seed)
         self.seed, self.unbounded = seed, unbounded
-        self.sizes = {"1": 1, "n": chance.choice((1, 2, 2, 3)), "m": chance.choice((1, 2, 3))}
+        self.sizes = {"1": 1, "n": chance.choice((1, 2, 2, 3)), "m": chance.choice((1, 2, 3)), IMAGES: 9}
         self.arithmetic = Floats(self.sizes, order=chance.choice((1, 2, np.inf)))
         self.filter = [chance.choice((0, 0, 0.5, 1, -1)) for _ in range(4)]
         self._drawn, self._bound, self._atoms = {}, {}, {}
@@ -120,6 +120,10 @@ class World:
                 return ops.MULTIPLY.value(arithmetic, *map(self.sorted_value, letters))
             case "inverse", operand:
                 return ops.POWER.value(arithmetic, self.sorted_value(operand), Value(number(-1)))
+            case "image", p, label:  # it keeps the Frobenius norm, which is the table's example of an unknown norm
+                entries = self.value(p).ravel()
+                padded = np.pad(entries, (0, self.sizes[IMAGES] - entries.size))
+                return Value(np.roll(padded, int(self.value(label).item() > 0))[:, None], Sort(IMAGES, "1"))
             case "big_o", p, g:
                 size, bound = self.value(p).item(), abs(self.value(g).item())
                 least = math.ceil(size / bound - 1e-12) if bound and size > 0 else 0
