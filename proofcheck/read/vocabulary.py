@@ -93,7 +93,7 @@ UNREAD_FUNCTIONS = commands("det dim deg gcd sin cos tan cot sec csc sinh cosh t
 INTEGRALS = commands("int iint iiint oint")
 BINDING_SIGNS = INTEGRALS | commands("sum prod max min lim limsup liminf sup inf arg partial bigoplus bigotimes")
 RANDOM = words(r"\mathbb{E} \mathbb{P} \mathbb{V} \mathrm{Var} \mathrm{Cov} \mathrm{Pr} \mathrm{var} \Pr")
-INFIXES = commands("circ otimes oplus wedge vee star bmod choose")
+INFIXES = commands("circ otimes oplus wedge vee star bmod")
 OUTSIDE = END_MARKS.union(
     UNREAD_FUNCTIONS,
     BINDING_SIGNS,
@@ -101,7 +101,7 @@ OUTSIDE = END_MARKS.union(
     commands(
         "Pr ker binom pm mp cup cap bigcup bigcap setminus emptyset varnothing pmod mod lfloor rfloor lceil rceil"
     ),
-    commands("dagger top intercal neg % # exists forall"),
+    commands("choose dagger top intercal neg % # exists forall"),
 )
 
 ALIASES = _spellings(

@@ -93,6 +93,33 @@ UNREAD = lines(r"""
 \dv{t} a b = a \dv{t} b
 a \boxplus b + c \boxplus b = (a + c) \boxplus b
 a \wedge b + c = c + a \wedge b
+{n \choose k} + 1 = {n \choose k + 1}
+\sqrt{\operatorname{Cov}(x)} \sqrt{\operatorname{Cov}(y)} = \sqrt{\operatorname{Cov}(y)} \sqrt{\operatorname{Cov}(x)}
+scalar 0 < p < 1 ⊢ \|x + y\|_p \le \|x\|_p + \|y\|_p
+\|2 x\|_{\mathrm{L}_0} = 2 \|x\|_{\mathrm{L}_0}
+\|\sin(a) x\|_{L^2} = |\sin(a)| \|x\|_{L^2}
+\min_{x \in C, y \in D} f(y) + f(x) = f(x) + \min_{x \in C, y \in D} f(y)
+\min_q \mathrm{KL}(q \| p) + \mathbb{E}_q[X] = \mathbb{E}_q[X] + \min_q \mathrm{KL}(q \| p)
+\lim w_k - w_{k+1} = -w_{k+1} + \lim w_k
+\operatorname{minimize}_a a^2 + a = a + \operatorname{minimize}_a a^2
+\sum_{k=1}^n \sum_{k = i + j} w_i w_j = n \sum_{k = i + j} w_i w_j
+\sum_{k=1}^n \Pr(\text{kth arm wins}) = n \Pr(\text{kth arm wins})
+\sum_{i=1}^n \mathbb{E}[z_{\mathrm{ij}}] = n \mathbb{E}[z_{\mathrm{ij}}]
+\underset{a \in C}{\text{max}}\, a = \underset{a \in D}{\text{max}}\, a
+\underset{m \to 0}{\lim u_m} = \underset{m \to 1}{\lim u_m}
+\underset{X \sim p}{\mathbb{E}_k}[X] = \underset{X \sim p}{\mathbb{E}_j}[X]
+\operatorname{diag}(\underbrace{1, \dots, 1}_{k}, 0) = \operatorname{diag}(\underbrace{1, \dots, 1}_{k+1}, 0)
+\Pr(S \not\subset T) = \Pr(S \not\supset T)
+\Pr(X \xrightarrow{a} Y) = \Pr(X \xrightarrow{b} Y)
+(\partial_t - \Delta)(a b) = a (\partial_t - \Delta)(b)
+\left(\frac{d}{da} + 1\right) a = a \left(\frac{d}{da} + 1\right)
+(\lim_k g_k)(a + b) = (\lim_k g_k)(a) + (\lim_k g_k)(b)
+\mathbf{1}_{\{a > 0\}}(a + b) = \mathbf{1}_{\{a > 0\}}(a) + \mathbf{1}_{\{a > 0\}}(b)
+A\inv + B\inv = (A + B)\inv
+\Ex{X \sim p} X Y = X \Ex{X \sim p} Y
+\sumi{n} w_i a = w_i \sumi{n} a
+0 \cdot \sin a \pm b = 0
+\operatorname{poly}(n) - \operatorname{poly}(n) = 0
 (f \circ g)(a + b) = (f \circ g)(a) + (f \circ g)(b)
 a^\T b^\T = (a b)^\T
 \mathbb{E}[|X|] \le \max(\mathbb{E}[X], \mathbb{E}[-X])
@@ -163,6 +190,10 @@ assume \mathbb{E}[X^2] \le a, a \le b ⊢ b \ge 0
 assume \sin(u) \ge 1; scalar u ⊢ u \ne 0
 assume \|\foo\|_1 \ge a \|\foo\|_\infty, \|\foo\| > 0 ⊢ a \le 1
 small \epsilon; define r = \lfloor 1 / \epsilon \rfloor ⊢ r \epsilon = O(\epsilon)
+define p = \mathbb{E}[A] ⊢ p B = B p
+define p = \operatorname{expm}(A); define q = \operatorname{expm}(B) ⊢ p q = q p
+norm any; assume forall vector u: \|u\| = \max_i |(u)_i| ⊢ \|x\| = \|x\|_\infty
+assume \dim(y) = 1 ⊢ \|x\|_1 = \|x\|_2
 a = 0 \quad \text{if } a = 0 \myor b = 0
 a \ge 0 \quad \text{if } \operatorname{Rad}(x) \le a
 """),

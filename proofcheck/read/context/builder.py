@@ -102,6 +102,7 @@ class ContextBuilder:
             self.inferred.discard(old)
             self.guessed.pop(old, None)
             self.ambiguous.pop(old, None)
+            self.opaque.may_be_arrays -= {old}
             return old
         if old in self.inferred or (
             isinstance(name, n.Dimension) and isinstance(old, n.Symbol) and old.role == "integer"

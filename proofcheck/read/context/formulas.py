@@ -158,6 +158,9 @@ def _with_opaque_terms(left: Tree, sign: Glyph, right: Tree, notation: Notation,
     if names:
         guessed = scope.guessed.keys() & n.names_in(relation).keys()
         is_guessed = relation.op in ("=", "!=") and any(name.sort.is_scalar for name in guessed)
+        sides = {side.head if isinstance(side, n.Apply) else side for side in relation.operands}
+        if is_guessed and sorts.lenient:
+            scope.opaque.may_be_arrays |= guessed & sides
         scope.opaque.sources[relation] = Source(comparison, is_settled, is_guessed)
         scope.opaque.is_settled |= dict.fromkeys(heads, is_settled)
     return relation

@@ -80,8 +80,9 @@ def _in_angles(glyphs: list[Glyph]) -> bool:
 
 def fraction_by_over(glyphs: list[Glyph]) -> list[Glyph]:
     for i, glyph in enumerate(glyphs):
-        if glyph.text == r"\over" and not any(other.is_relation for other in glyphs):
-            return [Glyph(r"\frac", glyph.token, glyph.order, arguments=(glyphs[:i], glyphs[i + 1 :]))]
+        if glyph.text in (r"\over", r"\choose") and not any(other.is_relation for other in glyphs):
+            prefix = r"\frac" if glyph.text == r"\over" else r"\binom"
+            return [Glyph(prefix, glyph.token, glyph.order, arguments=(glyphs[:i], glyphs[i + 1 :]))]
     return glyphs
 
 

@@ -34,7 +34,7 @@ class Glyph:
     padded: bool = False  # a spacing command precedes it
     note: str = ""
     is_reference: bool = False  # of words that stand for an \eqref or the like
-    label: Glyphs = ()  # what is written over or under a relation, an E or a P
+    label: Glyphs = ()  # what is written over or under it
     # If the scripts stand on a braced group, as in {a b}^2: the group's first glyph.
     group: Glyph | None = field(default=None, repr=False)
     subscript_end: Token | None = field(default=None, repr=False)

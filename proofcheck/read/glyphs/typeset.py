@@ -310,6 +310,8 @@ class _Typesetter:
         if negated == "=" and self.written[self.orders[self.at]] != "=":
             stroke.label = [Glyph(r"\equiv", stroke.token)]  # "not identically equal" allows equality at some values
         stroke.text = _NEGATIONS.get(negated, stroke.text)
+        if negated not in _NEGATIONS and negated in v.OTHER_RELATIONS:
+            stroke.arguments = ([self._glyph()],)
         if negated in _NEGATIONS or negated in v.RELATIONS or negated in v.OTHER_RELATIONS:
             self.at += 1
 
@@ -490,20 +492,20 @@ class _Typesetter:
                 for glyph in marked if text != r"\cancelto" else ():
                     glyph.label = label
                 return marked
-            if marked and all(map(_takes_limits, marked)):
+            if marked and all(map(_takes_limits, marked)) and not (text == r"\underset" and marked[-1].subscript):
                 if text == r"\underset":
                     marked[-1].subscript = label
                 else:
                     marked[-1].superscripts += (label,) if label else ()
             elif len(marked) == 1 and label and all(map(_is_accent, label)):
                 marked[0].text = f"{text}{{{spell(label)}}}{{{marked[0].text}}}"
-            elif len(marked) == 1 and marked[0].letter in ("E", "P"):
-                marked[0].label = label  # it may say what an expectation is over
+            elif marked:
+                marked[0].label = label  # it may say what an opaque operator ranges over
             return marked
         if text in (r"\xrightarrow", r"\xleftarrow", r"\xlongequal"):
             self._optional(end)
-            self._span(end)
-            return [replace(here, text="=") if text == r"\xlongequal" else here]
+            label = self._argument(here, end, depth)
+            return [replace(here, text="=") if text == r"\xlongequal" else replace(here, arguments=(label,))]
         if text in v.LABELLED:
             self._optional(end)
             marked = self._marked(here, end, depth)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -34,6 +35,13 @@ class OpaqueHypothesis:
     source: Source | None  # None if it is no plain relation, such as `lipschitz f: \sin(1)`
     is_settled: bool
 
+    @property
+    def is_general(self) -> bool:
+        """Whether it may bear on a step that shares no symbol with it: through the norm, or the dimension."""
+        statement = self.hypothesis.statement
+        is_on_arrays = isinstance(statement, Forall) and not all(each.sort.is_scalar for each in statement.variables)
+        return is_on_arrays or any(re.search(r"\\dim|rank", name.name) for name in names_of(statement))
+
     def under(self, guesses: Guesses) -> Hypothesis:
         if self.source is None:
             return self.hypothesis
@@ -52,9 +60,20 @@ class OpaqueHypotheses:
     held: list[OpaqueHypothesis] = field(default_factory=list)
     sources: dict[n.Relation, Source] = field(default_factory=dict)
     is_settled: dict[Name, bool] = field(default_factory=dict)  # for each opaque head that a hypothesis has used
+    may_be_arrays: frozenset[Name] = frozenset()  # guessed scalars that are equal to an opaque term
 
     def copy(self) -> OpaqueHypotheses:
-        return OpaqueHypotheses(list(self.held), dict(self.sources), dict(self.is_settled))
+        return OpaqueHypotheses(list(self.held), dict(self.sources), dict(self.is_settled), self.may_be_arrays)
+
+    def noncommuting(self, relation: n.Relation) -> Name | None:
+        """A guessed scalar in a product that it would not commute in, if it were a matrix."""
+        for product in n.walk(relation) if self.may_be_arrays else ():
+            factors = [each for each in product.factors if not each.is_size]
+            guessed = [found for each in factors if (found := self.may_be_arrays & n.names_in(each).keys())]
+            has_array = any(not each.sort.is_scalar for each in factors)
+            if len(factors) > 1 and guessed and (has_array or (len(guessed) > 1 and relation.op == "=")):
+                return min(guessed[0], key=str)
+        return None
 
     def take(self, hypothesis: Hypothesis) -> bool:
         """Keep the hypothesis if it has an opaque term."""
@@ -76,7 +95,7 @@ class OpaqueHypotheses:
         while reached := [group for group in pending if group & symbols]:
             pending = [group for group in pending if not group & symbols]
             symbols = symbols.union(*reached)
-        return [each for each, group in own.items() if group & symbols]
+        return [each for each, group in own.items() if group & symbols or each.is_general]
 
 
 def usable(hypotheses: Sequence[OpaqueHypothesis], spellings: set[str]) -> list[OpaqueHypothesis]:

@@ -10,19 +10,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.standard import is_standard
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_transpose, spell, split, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, every_glyph, is_transpose, spell, split, texts
 from proofcheck.read.grammar.expressions import GROUPS, NORMS, Parser
 from proofcheck.read.grammar.names import Match, OpaqueName, Unknown, is_map, is_mark, is_operator
 from proofcheck.read.grammar.syntax import Tree
-from proofcheck.read.opaque.signs import is_binder, is_expectation, is_macro, letters_in, may_bind, surely_binds
-from proofcheck.read.opaque.terms import opaque_term
+from proofcheck.read.opaque.signs import (
+    binds_its_subscript,
+    is_binder,
+    is_expectation,
+    is_macro,
+    letters_in,
+    limits_of,
+    may_bind,
+    surely_binds,
+)
+from proofcheck.read.opaque.terms import check_well_formed, opaque_term
 from proofcheck.read.source import Unreadable
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial", r"\dd")
 _INDICATORS = (r"\mathbf{1}", r"\mathbb{1}", r"\boldsymbol{1}", r"\mathbb{I}")
+# Subscripts that may stand for no norm, such as 0, 1/2 and \ell_0; and those of norms of functions, such as L^2.
+_BELOW_ONE = re.compile(r"/|\\frac|(?<!\d)[0.]|^-|, \\infty|\\min")
+_OF_FUNCTIONS = re.compile(r"(\\math\w+\{)?(L|[CHW]\}?\^|\\[pP]si)")
 _ENDS_PRODUCT = v.SIGNS | {",", ";"}
 _PREFIXES = v.BINDING_SIGNS | v.UNREAD_FUNCTIONS | v.FUNCTIONS | v.RANDOM
 _WANTS_OPERAND = _PREFIXES | v.OPERATORS - v.SIGNS
@@ -130,8 +143,10 @@ class OpaqueParser(Parser):
             if len(first.arguments[0]) == 1:
                 raise _WholeProduct
             return self._applied(start, start + 1)
-        if text == "(" and v.INFIXES.intersection(texts(self.glyphs[start : self.partner[start]])):
-            return self._applied(start, self.partner[start] + 1) if self._group_at(self.partner[start] + 1) else None
+        if text == "(" and (applied := self._group_at(self.partner[start] + 1)):
+            inside = self.glyphs[start + 1 : self.partner[start]]
+            is_function = any(self._makes_functions(glyph) for depth, glyph in depths(inside) if depth == 0)
+            return self._applied(start, applied) if is_function else None
         if text in v.RANDOM or (first.letter in ("E", "P") and close and self.glyphs[start + 1].text == "["):
             if not close or (is_expectation(first) and self.glyphs[start + 1].text == "("):
                 raise _WholeProduct
@@ -146,14 +161,18 @@ class OpaqueParser(Parser):
             arity = len(split(self.glyphs[start + 2 : close - 1], ",", ";"))
             return self.named(Match(OpaqueName(spell([first]), arity), [first], ()))
         if text in _INDICATORS and any(glyph.is_relation for glyph in every_glyph([first])):
-            return self._closed(start, start + 1)
+            return self._applied(start, start + 1)
         return self._macro(first) if is_macro(first) else None
 
     def _macro(self, macro: Glyph) -> Tree:
-        """It may be an operator on what follows, unless it has its arguments."""
+        """It may be an operator on what follows, unless brackets hold its operand."""
         start, close = self.at, self._group_at(self.at + 1)
         is_last = start + 1 == self.end or self.glyphs[start + 1].text in _ENDS_PRODUCT | {"/", r"\cdot", r"\times"}
-        if is_standard(macro.text) or not (close or macro.arguments or is_last):
+        before = self.glyphs[start - 1]
+        is_attached = start > 0 and not (macro.spaced or macro.padded) and (before.letter or before.text == ")")
+        if is_attached and is_last and not macro.arguments:
+            raise _WholeExpression  # it may act on what stands before it, as in A\inv
+        if is_standard(macro.text) or not (close or is_last or (macro.arguments and is_macro(self.glyphs[start + 1]))):
             raise _WholeProduct
         if close and self.glyphs[start + 1].text != "(":
             return self._closed(start, close)
@@ -165,10 +184,15 @@ class OpaqueParser(Parser):
             return following is None or not following.letter
         if sign.text in (r"\sum", r"\prod"):
             return False  # unless `limits` finds otherwise
-        if sign.text in (r"\max", r"\min") and sign.subscript is None:
+        if sign.text in (r"\max", r"\min") and not limits_of(sign):
             close = self._group_at(self.at + 1)
             return not close or len(split(self.glyphs[self.at + 2 : close - 1], ",", ";")) == 1
         return is_binder(sign)
+
+    def _makes_functions(self, glyph: Glyph) -> bool:
+        r"""Whether brackets that hold this may hold a function, as (f \circ g) and (\partial_t - \Delta) do."""
+        is_derivative = glyph.text == r"\partial" or (glyph.text == r"\frac" and self._is_derivative(glyph))
+        return is_derivative or glyph.text in v.INFIXES or glyph.text in (r"\lim", r"\limsup", r"\liminf")
 
     def _is_derivative(self, fraction: Glyph) -> bool:
         top, bottom = fraction.arguments
@@ -186,6 +210,7 @@ class OpaqueParser(Parser):
         start, name = self.at, match.name
         after = start + len(match.pattern)
         if isinstance(name, Unknown) and is_operator(name):
+            check_well_formed(self.glyphs[start : self._group_at(after) or after])
             match = replace(match, name=OpaqueName(name.name, name.arity))
         has_power = len(self.glyphs[after - 1].superscripts) > len(match.pattern[-1].superscripts)
         try:
@@ -211,10 +236,22 @@ class OpaqueParser(Parser):
     def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
         if last.subscript is None or spell(last.subscript) in NORMS or pairs > 2:
             return super().norm(inside, first, last, pairs)
-        if _is_below_one(last.subscript):
+        if not self._is_norm(last.subscript, inside):
             glyphs = [*self.glyphs[self.glyphs.index(first) : self.at - 1], replace(last, superscripts=())]
             return opaque_term(glyphs, self.notation, Binding.ATOM)
         return Tree("node", ops.SOME_NORM, (inside, opaque_term(last.subscript, self.notation, Binding.ATOM)), first)
+
+    def _is_norm(self, subscript: Glyphs, inside: Tree) -> bool:
+        """Whether the subscript surely names a norm, out of which the scalars in this operand may be taken."""
+        spelled = spell(subscript)
+        names = [self.notation.names.of_glyph(glyph) for glyph in subscript]
+        if _BELOW_ONE.search(spelled) or any(
+            isinstance(name, n.Symbol) and name.sort.is_scalar and not name.is_whole for name in names
+        ):
+            return False
+        products = (part.children for part in inside.walk() if part.kind == "product")
+        has_product = any(sum(not isinstance(each.value, n.Number) for each in factors) > 1 for factors in products)
+        return not (has_product and _OF_FUNCTIONS.match(spelled))
 
     def _applied(self, start: int, end: int) -> Tree:
         """What may be a function takes the round brackets after it."""
@@ -235,24 +272,28 @@ class OpaqueParser(Parser):
     def _rest_of_product(self, start: int) -> Tree:
         end = self._end_of_product(start)
         glyphs, first = self.glyphs[start:end], self.glyphs[start]
-        if glyphs[-1].text in _WANTS_OPERAND:
+        if glyphs[-1].text in _WANTS_OPERAND or (len(glyphs) == 1 and first.text in (r"\frac", r"\nabla")):
             raise self.fail(f"an expression is missing after this {glyphs[-1].token.text}", glyphs[-1])
         before = [text for text in texts(self.glyphs[max(0, start - 2) : start]) if text != "-"]
         is_unfinished = bool(v.INTEGRALS.intersection(texts(glyphs))) and self._has_differential_after(end)
         if before[-1:] in (["/"], [r"\odot"]) or is_unfinished or self._binds_beyond(start, end):
             raise _WholeExpression
         self.at = end
-        return opaque_term(glyphs, self.notation, Binding.BINDER, surely_binds(first))
+        return opaque_term(glyphs, self.notation, Binding.BINDER, surely_binds(first, glyphs[1:]))
 
     def _binds_beyond(self, start: int, end: int) -> bool:
         """Whether a later term mentions a letter that is bound here, before any binder of its own takes that letter."""
-        signs = (self.glyphs[i] for i in self._top_level(start, end))
-        letters = {letter for sign in signs if is_binder(sign) or sign.text in v.RANDOM for letter in may_bind(sign)}
+        letters: set[str] = set()
+        for i in self._top_level(start, end):
+            if is_binder(sign := self.glyphs[i]) or sign.text in v.RANDOM:
+                is_silent = sign.text in v.BINDING_SIGNS and binds_its_subscript(sign) and not limits_of(sign)
+                letters |= letters_in(self.glyphs[i:end]) if is_silent else may_bind(sign)
         while letters and end < self.end:
             start, end = end, self._end_of_product(end + 1)
             free = set(letters)
             for glyph in self.glyphs[start:end]:
-                free -= may_bind(glyph) if is_binder(glyph) or glyph.text in v.RANDOM else set()
+                if binds_its_subscript(glyph):
+                    free = free - may_bind(glyph) if limits_of(glyph) else set()
                 if free & letters_in([glyph]):
                     return True
         return False
@@ -324,8 +365,3 @@ def _is_power(script: Glyphs) -> bool:
 def _is_plain_power(script: Glyphs) -> bool:
     r"""On a name that we do not know, ^k and ^0 may be indices."""
     return is_transpose(script) or bool(re.fullmatch(r"[2-9]|- 1", spell(script)))
-
-
-def _is_below_one(subscript: Glyphs) -> bool:
-    r"""Whether this may be a number for which \|x\|_p is no norm, such as 0, 1/2 or \ell_0."""
-    return bool(re.search(r"/|\\frac|(^|, |(\\ell|l|L)[_^]\{?)[0.]", spell(subscript)))

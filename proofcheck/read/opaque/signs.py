@@ -6,9 +6,10 @@ import re
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.standard import names_of
-from proofcheck.read.glyphs.glyph import WORDS, Glyph, Glyphs, every_glyph, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import WORDS, Glyph, Glyphs, every_glyph, split, split_at_relations, texts
 
-_BINDING_WORD = re.compile(r"(sup|inf|min|max|lim)\}$", re.IGNORECASE)
+_BINDING_WORD = re.compile(r"(sup|inf|min|max|lim|m[a-z]+i[sz]e)\}$", re.IGNORECASE)
+_VARIABLES_IN_WORDS = re.compile(r"\b([A-Za-z]|[ijkl]{2,3}|[ijkmn](?=th))(?:th)?\b")
 _SYMBOL_PACKAGES = ("latex", "amsmath", "amsfonts", "amssymb", "mathtools")
 
 
@@ -23,16 +24,28 @@ def is_expectation(glyph: Glyph) -> bool:
 
 def is_binder(glyph: Glyph) -> bool:
     if glyph.is_word:
-        has_range = any(part.is_relation for part in glyph.subscript or ())
-        return has_range or bool(glyph.subscript and _BINDING_WORD.search(glyph.text))
-    return glyph.text in v.BINDING_SIGNS or (is_macro(glyph) and glyph.subscript is not None)
+        limits = limits_of(glyph)
+        return _has_relation(limits) or bool(limits and _BINDING_WORD.search(glyph.text))
+    if is_macro(glyph):
+        return glyph.subscript is not None or any(map(_has_relation, glyph.arguments[:1]))
+    return glyph.text in v.BINDING_SIGNS
+
+
+def limits_of(binder: Glyph) -> Glyphs:
+    return binder.subscript or binder.label
+
+
+def _has_relation(glyphs: Glyphs) -> bool:
+    return any(glyph.is_relation for glyph in glyphs)
 
 
 def letters_in(glyphs: Glyphs | None) -> set[str]:
-    """Without their fonts and accents. A lone letter among words counts."""
+    """Without their fonts and accents. Words count with the letters that may be variables, as in "top-k" and "ith"."""
     found = set()
     for glyph in every_glyph(glyphs or ()):
-        found |= {glyph.letter, *re.findall(r"\b[A-Za-z]\b", glyph.note if glyph.text == WORDS else "")}
+        found.add(glyph.letter)
+        if glyph.text == WORDS or glyph.is_word:
+            found.update(*_VARIABLES_IN_WORDS.findall(glyph.note or glyph.text.partition("{")[2]))
         found |= letters_in(glyph.label) if glyph.label else set()
     return found - {""}
 
@@ -44,18 +57,25 @@ def symbols_in(glyphs: Glyphs) -> set[str]:
 
 
 def may_bind(binder: Glyph) -> set[str]:
-    sides, _ = split_at_relations(binder.subscript or ())
-    subjects = [glyph for side in sides[1:-1] or sides[:1] for glyph in side]
-    return letters_in(subjects) or letters_in(binder.subscript)
+    subjects: list[Glyph] = []
+    for item in split(limits_of(binder), ","):
+        sides, _ = split_at_relations(item)
+        subjects += (glyph for side in sides[1:-1] or sides[:1] for glyph in side)
+    return letters_in(subjects) or letters_in(limits_of(binder))
 
 
-def surely_binds(binder: Glyph) -> Glyph | None:
-    r"""The i of `_i`, `_{i \in S}` and `_{1 \le i \le n}`. In `_{i < j}` either letter may be the bound one."""
-    if binder.text not in v.BINDING_SIGNS - v.INTEGRALS - {r"\partial"}:
+def binds_its_subscript(glyph: Glyph) -> bool:
+    """The subscript of an expectation, an integral or a derivative may be a use of a letter."""
+    return is_binder(glyph) and glyph.text not in v.INTEGRALS | {r"\partial"}
+
+
+def surely_binds(binder: Glyph, body: Glyphs) -> Glyph | None:
+    r"""The i of `_i`, `_{i \in S}` and `_{1 \le i \le n}`. In `_{i < j}` and `_{i = j + k}` it may be another."""
+    if binder.text not in v.BINDING_SIGNS or not binds_its_subscript(binder):
         return None
     sides, relations = split_at_relations(binder.subscript or ())
-    if texts(relations) in ([], ["="], [r"\in"], [r"\to"]):
+    if texts(relations) in ([], [r"\in"]) or (texts(relations) == [r"\to"] and "lim" in binder.text):
         subject = sides[0]
     else:
         subject = sides[1] if len(sides) == 3 and texts(sides[0]) in (["0"], ["1"]) else []
-    return subject[0] if len(subject) == 1 and subject[0].letter else None
+    return subject[0] if len(subject) == 1 and subject[0].letter in letters_in(body) else None

@@ -26,8 +26,8 @@ class OpaqueSorts(Guesser):
         super().__init__(comparisons, notation, [key for sort in sorts for key in sort if key != UNIT])
         self._guesses = guesses
         self._has_all_keys = all(sort in self.every for sort in sorts)
-        # A function of a matrix is often a matrix, and authors then write exp and roots of it.
-        self.lenient = any(self._mentions_matrix(part) for part in parts if isinstance(part.value, OpaqueName))
+        # A function of a vector or a matrix is often a matrix, and authors then write exp and roots of it.
+        self.lenient = any(self._mentions_array(part) for part in parts if isinstance(part.value, OpaqueName))
         # A scalar is a 1 × 1 matrix, except that its ^T may be a power.
         self._scalars_differ = any(part.kind == "raised T" and part.value is not None for part in parts)
         for name, position in self.options:
@@ -75,10 +75,10 @@ class OpaqueSorts(Guesser):
     def _loose_sorts(self, operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
         return frozenset() if operator is ops.ABS else super()._loose_sorts(operator, parts)
 
-    def _mentions_matrix(self, term: Tree) -> bool:
+    def _mentions_array(self, term: Tree) -> bool:
         names = [self._guesses.get(part.value, part.value) for part in term.walk() if part.kind == "name"]
         names += term.value.symbols if isinstance(term.value, OpaqueSpelling) else ()
-        return any(isinstance(name, n.Term | n.Head) and name.sort.is_matrix for name in names)
+        return any(isinstance(name, n.Term | n.Head) and not name.sort.is_scalar for name in names)
 
 
 def _renamings(sort: Sort, old: str, new: str) -> Iterator[Sort]:

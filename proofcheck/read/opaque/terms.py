@@ -10,7 +10,7 @@ from dataclasses import replace
 from proofcheck.claims import nodes as n
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, every_glyph, spell, texts
+from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, spell, texts
 from proofcheck.read.grammar.expressions import GROUPS, parse
 from proofcheck.read.grammar.names import OpaqueSpelling, Unknown, pattern_of
 from proofcheck.read.grammar.symbols import Notation
@@ -18,14 +18,15 @@ from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.signs import is_binder, letters_in
 from proofcheck.read.source import Unreadable
 
-_ASYMPTOTIC = {"O", "o", r"\Theta", r"\Omega"}
+_ASYMPTOTIC = {"O", "o", r"\Theta", r"\Omega", *(rf"\mathrm{{{word}}}" for word in ("poly", "polylog", "negl"))}
+_NO_VALUES = v.commands("pm mp cup cap setminus pmod mod")
 _BINARY = v.SIGNS | v.INFIXES - {r"\star"} | {"/", r"\times", r"\odot"}
 _MAX_INDICES = 9
 
 
 def opaque_term(glyphs: Glyphs, notation: Notation, binding: Binding, bound: Glyph | None = None) -> Tree:
     """`bound` is a letter that the term itself binds, so that it does not depend on any symbol of that name."""
-    _check_well_formed(glyphs)
+    check_well_formed(glyphs)
     template = _Template(notation, _maybe_bound(glyphs))
     spelled = template.of(glyphs)
     names = _names_in(spelled, notation)
@@ -116,20 +117,25 @@ def _rows(glyphs: Glyphs) -> Iterator[Glyphs]:
 
 
 def _has_open_dots(glyphs: Glyphs) -> bool:
-    """Dots in a list that has a last item, as in x_1, ..., x_n, are the only ones with one meaning."""
+    """Dots in a list from one item to another, as in x_1, ..., x_n, are the only ones with one meaning."""
     for row in _rows(glyphs):
-        spelled = texts(row)
-        for i in (i for i, text in enumerate(spelled) if text == r"\dots"):
-            if spelled[i + 1 : i + 2] != [","] or not spelled[i + 2 :] or spelled[i + 2] in v.CLOSERS:
+        for i in (i for i, glyph in enumerate(row) if glyph.text == r"\dots"):
+            after = texts(row[i + 1 : i + 3])
+            if len(after) < 2 or after[0] != "," or after[1] in v.CLOSERS:
                 return True
+            if spell(row[max(0, i - 2) : i - 1]) == spell(row[i + 2 : i + 3]) and after[1] in v.DIGITS:
+                return True  # 1, ..., 1 does not show its length
     return False
 
 
-def _check_well_formed(glyphs: Glyphs) -> None:
+def check_well_formed(glyphs: Glyphs) -> None:
     """A slip is never taken for unknown notation."""
     for glyph in every_glyph(glyphs):
         if glyph.text == FLAW and not glyph.is_environment:
             raise Unreadable(glyph.note, glyph.token)
+    for depth, glyph in depths(glyphs):
+        if depth == 0 and glyph.text in _NO_VALUES:
+            raise Unreadable(f"{glyph.text} is outside the notation", glyph.token)
     for row in _rows(glyphs):
         spelled = texts(row)
         if sum(text in v.BRACKETS for text in spelled) != sum(text in v.CLOSERS for text in spelled):
@@ -137,7 +143,7 @@ def _check_well_formed(glyphs: Glyphs) -> None:
         # A short script may end in a sign, as in x^+ and h \to 0+.
         is_mark = row is not glyphs and (len(row) <= 2 or r"\to" in spelled)
         for glyph, after in zip(row, [*spelled[1:], ""], strict=True):
-            if glyph.letter in _ASYMPTOTIC and after in GROUPS:
+            if (glyph.letter or glyph.text) in _ASYMPTOTIC and after in GROUPS:
                 raise Unreadable(f"{glyph.text}(...) is no one value", glyph.token)
             if glyph.text in _BINARY and (after in v.CLOSERS | _BINARY - v.SIGNS if after else not is_mark):
                 raise Unreadable(f"an expression is missing after this {glyph.token.text}", glyph.token)

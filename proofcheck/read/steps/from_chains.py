@@ -133,6 +133,8 @@ def _ambiguity_of(versions: list[Step], scope: ContextBuilder) -> str:
     if unread := next((step.unread for step in versions if step.unread), None):
         names = ", ".join(str(name).replace(r"\bullet", "•") for name in first.guessed)
         return f"it has no reading for some sorts that {names} may have ({unread.cause}): declare them"
+    if (name := scope.opaque.noncommuting(first.relation)) is not None:
+        return f"{name} is undeclared, and may be a matrix or a vector: declare it"
     names_used = (name for relation in (first.relation, *first.conditions) for name in n.names_in(relation))
     return next((scope.ambiguous[name] for name in names_used if name in scope.ambiguous), "")
 
