@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -173,7 +174,7 @@ class _Judge:
         ):
             return False
         absurd = replace(step, relation=Relation(0, ">", 0), applies=())
-        return self._faults.attempt("prover", prove.prove, absurd, thorough=False) is not None
+        return self._run(prove.Search(absurd), prove.SHORT_SEARCH) is not None
 
     def _impossible_provisos(self, step: Step, evidence: Evidence | None) -> tuple[str, ...] | None:
         if evidence and evidence.counterexample:  # at which both sides have exact values
@@ -199,14 +200,19 @@ class _Judge:
             if proved or evidence.counterexample or self._clashes[step.context]:
                 return proved, evidence
         self._settle(step.context, has_instance=True)
-        if proved := proved or self._faults.attempt("prover", prove.prove, step, self._earlier, thorough=False):
+        search = prove.Search(step, self._earlier)
+        if proved := proved or self._run(search, prove.SHORT_SEARCH):
             return proved, evidence
         evidence = evidence or self._examine(step, thorough=False)
         if evidence.counterexample:
             return None, evidence
         # Most steps that get this far are true, and then the refuter's long climb would be wasted.
-        proved = self._faults.attempt("prover", prove.prove, step, self._earlier, thorough=True)
+        proved = self._run(search, math.inf)
         return proved, evidence if proved else self._examine(step, thorough=True)
+
+    def _run(self, search: prove.Search, work: float) -> Proved | None:
+        outcome = self._faults.attempt("prover", search.run, work)
+        return outcome if isinstance(outcome, Proved) else None
 
     def _examine(self, step: Step, *, thorough: bool) -> Evidence:
         evidence = _examine(step, self.settings, thorough=thorough)

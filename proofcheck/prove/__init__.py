@@ -3,14 +3,20 @@
 from proofcheck.prove.chaining import by_transitivity
 from proofcheck.prove.definedness.undefined import impossible_provisos, impossible_together
 from proofcheck.prove.explain.outlining import Outline, outline
-from proofcheck.prove.outcome import Proved
-from proofcheck.prove.steps import Alarm, find_clash, prove
+from proofcheck.prove.needs import Need
+from proofcheck.prove.outcome import Alarm, Proved
+from proofcheck.prove.search import SHORT_SEARCH, Paused, Search, Stuck, find_clash, prove
 from proofcheck.prove.storing import replay, to_json
 
 __all__ = [
+    "SHORT_SEARCH",
     "Alarm",
+    "Need",
     "Outline",
+    "Paused",
     "Proved",
+    "Search",
+    "Stuck",
     "by_transitivity",
     "find_clash",
     "impossible_provisos",

@@ -5,36 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from proofcheck.certify.acceptance import accept_chain
 from proofcheck.certify.lowering import Unsupported
+from proofcheck.certify.premises import statement_of
 from proofcheck.claims.steps import Step
-from proofcheck.kernel import Rejected, check
-from proofcheck.kernel.formulas import FALSE, Formula, Relation
+from proofcheck.kernel import Rejected
+from proofcheck.kernel.formulas import FALSE, Relation
 from proofcheck.prove.facts.fact import Fact, assume, by, combine
-from proofcheck.prove.outcome import Proved
-from proofcheck.prove.premises import hypotheses_of, statement_of
-from proofcheck.prove.steps import alarm_if_rejected
+from proofcheck.prove.outcome import Proved, alarm_if_rejected
 
 
 def by_transitivity(whole: Step, links: Sequence[Proved]) -> tuple[str, ...] | None:
     """None unless the kernel accepts it. Otherwise the provisos that it needs beyond those of its own two sides."""
     with suppress(Unsupported, Rejected):  # the links need not add up: an O term means something else in each
-        statement = statement_of(whole)
         facts = [by("lemma", link.theorem, (), given=[*map(assume, link.theorem.hypotheses)]) for link in links]
-        fact = _added_up(statement.claim, facts, is_rising=whole.op[0] == "<")
-        origins, own = hypotheses_of(whole.context).origins, {premise.fact.formula for premise in statement.local}
-        missing = {formula for formula in fact.sequent.assumptions if formula not in origins and formula not in own}
-        offered: list[Formula] = [*own, *(formula for formula in fact.sequent.assumptions if formula in origins)]
-        provided: list[str] = []
-        for link in links:
-            if not missing.isdisjoint(link.theorem.hypotheses):
-                lowered = statement_of(link.step).lowered
-                offered += lowered.conditions if lowered.provided else ()
-                provided += lowered.provided
-        # What is left may be the range of an index that only a middle side has, and that range may be empty.
-        if missing <= set(offered):
-            with alarm_if_rejected("the kernel rejected the certificate of a chain's conclusion"):
-                check(statement.claim, offered, fact.certificate, [link.theorem for link in links])
-            return tuple(dict.fromkeys(provided))
+        fact = _added_up(statement_of(whole).claim, facts, is_rising=whole.op[0] == "<")
+        with alarm_if_rejected("the kernel rejected the certificate of a chain's conclusion"):
+            return accept_chain(whole, fact.certificate, [(link.step, link.theorem) for link in links])
     return None
 
 

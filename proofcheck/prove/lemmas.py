@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from proofcheck.certify.lowering import Lowering, Unsupported
+from proofcheck.certify.premises import hypotheses_of, statement_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Application, Context
 from proofcheck.kernel import terms as t
@@ -16,7 +17,6 @@ from proofcheck.kernel.polynomials import SCALAR, Name, Poly
 from proofcheck.prove.facts.fact import Fact, added, assume, by
 from proofcheck.prove.facts.goal_context import Premise
 from proofcheck.prove.outcome import Proved
-from proofcheck.prove.premises import hypotheses_of, statement_of
 
 MAX_LEMMAS = 10
 LOOK_BACK = 60  # steps; named lemmas are found at any distance
@@ -112,7 +112,8 @@ def _instance(
 ) -> _Instance | None:
     """A hypothesis that the prover cannot show may stay as a condition."""
     theorem, statement = proved.theorem, statement_of(proved.step)
-    indices = {index: Name(f"index {index.text}", "whole") for index in statement.indices if index not in bindings}
+    unbound = (index for index in statement.circumstances.indices if index not in bindings)
+    indices = {index: Name(f"index {index.text}", "whole") for index in unbound}
     bindings = bindings | {index: ((), t.apply(variable)) for index, variable in indices.items()}
     facts, conditions = [], []
     for hypothesis in theorem.hypotheses:

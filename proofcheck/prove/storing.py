@@ -17,9 +17,7 @@ from proofcheck.kernel.forms import require_well_formed
 from proofcheck.kernel.formulas import Forall, Property, Relation, forall, having
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Term, require
 from proofcheck.kernel.theories import operation_named
-from proofcheck.prove.outcome import Proved
-from proofcheck.prove.premises import statement_of
-from proofcheck.prove.steps import accept
+from proofcheck.prove.outcome import Proved, accept
 
 MALFORMED = (Rejected, TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
@@ -82,7 +80,7 @@ def _row(value: Any) -> Any:
 def replay(step: Step, rows: Any, earlier: Sequence[Proved]) -> Proved | None:
     """The stored proof, if the kernel accepts it for this step."""
     try:
-        return accept(step, statement_of(step), from_json(rows, earlier), earlier)
+        return accept(step, from_json(rows, earlier), earlier)
     except (*MALFORMED, Unsupported):
         return None
 

@@ -6,7 +6,7 @@ import pytest
 from proofcheck import numeric, prove
 from proofcheck.check import check_document, diagnosis
 from proofcheck.kernel import Rejected, rules
-from proofcheck.prove import steps, sympy_recheck
+from proofcheck.prove import search, sympy_recheck
 from proofcheck.read import read_text
 
 TRUE = "% pc: scalar a, b\n% pc: assume a \\le b\n\\[ 2 a \\le 2 b \\]\n"
@@ -24,7 +24,7 @@ def failing(error):
     [
         (rules, "require_well_formed", Rejected("no"), "tested", "the kernel rejected the prover's certificate"),
         (sympy_recheck, "confirm", Rejected("no"), "tested", "SymPy vetoed"),
-        (steps, "statement_of", KeyError("x"), "tested", "internal error in the prover"),
+        (search, "statement_of", KeyError("x"), "tested", "internal error in the prover"),
         (numeric, "typical_slack", KeyError("x"), "proved", "internal error in the refuter"),
         (numeric, "examine", KeyError("x"), "proved", "internal error in the refuter"),
         (diagnosis, "conclusion_of", KeyError("x"), "proved", "internal error in the diagnosis"),

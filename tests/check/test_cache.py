@@ -35,7 +35,7 @@ def test_a_second_run_gives_the_same_report(steps_of):
 
 def test_a_step_that_only_moved_needs_no_search(steps_of, write, monkeypatch):
     steps_of("a.tex")
-    monkeypatch.setattr(prove, "prove", lambda *arguments, **options: None)
+    monkeypatch.setattr(prove.Search, "run", lambda *arguments: prove.Stuck())
     write("a.tex", f"    New prose.\n{TEXT}")
     assert verdicts(steps_of("a.tex")) == ["proved", "refuted"]
     assert verdicts(steps_of("--no-cache", "a.tex")) == ["tested", "refuted"]

@@ -21,20 +21,20 @@ def test_an_unproved_step_is_never_assumed():
 
 
 def test_a_true_step_without_a_proof_is_tested(monkeypatch):
-    monkeypatch.setattr(prove, "prove", lambda *arguments, **options: None)
+    monkeypatch.setattr(prove.Search, "run", lambda *arguments: prove.Stuck())
     assert verdicts("% pc: scalar a\n" r"\[ a^2 \ge 0 \]") == ["tested"]
 
 
 @pytest.mark.parametrize(("fault", "words"), [(KeyError("x"), "internal error"), (RecursionError(), "too large")])
 def test_a_fault_in_the_prover_costs_one_step(monkeypatch, alarms, fault, words):
-    real = prove.prove
+    real = prove.Search.run
 
-    def fragile(step, *arguments, **options):
-        if step.rhs == "3":
+    def fragile(search, *arguments):
+        if search.step.rhs == "3":
             raise fault
-        return real(step, *arguments, **options)
+        return real(search, *arguments)
 
-    monkeypatch.setattr(prove, "prove", fragile)
+    monkeypatch.setattr(prove.Search, "run", fragile)
     result = check_document(read_text(r"\[ 1 \le 2 \le 3 \le 4 \]"), diagnose=False)
     assert result.verdicts == ["proved", "tested", "proved"]
     assert words in result.steps[1].reason + "".join(result.steps[1].alarms)

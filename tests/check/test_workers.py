@@ -71,7 +71,7 @@ STUCK = """
         print("working", flush=True)
         time.sleep(600)
 
-    prove.prove = stuck
+    prove.Search.run = stuck
     if __name__ == "__main__":
         signal.signal(signal.SIGINT, signal.default_int_handler)
         main(["check", "--jobs", "2", "--no-cache", "a.tex"])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from proofcheck.certify import acceptance
 from proofcheck.check.run import check_document
 from proofcheck.kernel import Rejected
 from proofcheck.prove import chaining
@@ -11,6 +12,17 @@ from proofcheck.read import read_text
 from proofcheck.report.text import as_text
 
 CONTEXT = "scalar a, b\nvector x, y\ninteger N\nindex 1 \\le i \\le N"
+
+
+def check_conclusions_by(check, monkeypatch):
+    """Replace the kernel for conclusions, and keep it for the links."""
+
+    def accept_chain(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(acceptance, "check", check)
+            return acceptance.accept_chain(*arguments)
+
+    monkeypatch.setattr(chaining, "accept_chain", accept_chain)
 
 
 def read(display):
@@ -34,8 +46,8 @@ def conclusion(document):
     ],
 )
 def test_the_kernel_adds_up_the_links(display, claim, monkeypatch):
-    checked, check = [], chaining.check
-    monkeypatch.setattr(chaining, "check", lambda *arguments: checked.append(check(*arguments)))
+    checked, check = [], acceptance.check
+    check_conclusions_by(lambda *arguments: checked.append(check(*arguments)), monkeypatch)
     assert conclusion(read(display)) == ("proved", claim)
     assert len(checked) == 1
 
@@ -44,7 +56,7 @@ def test_without_the_kernel_proved_links_prove_nothing(monkeypatch, alarms):
     def refuse(*arguments):
         raise Rejected("no")
 
-    monkeypatch.setattr(chaining, "check", refuse)
+    check_conclusions_by(refuse, monkeypatch)
     result = check_document(read(r"a \le a + 1 \le a + 2"), instances=20)
     assert not result.diagnosis.conclusions
     assert result.steps[-1].alarms[0] in alarms()

@@ -2,6 +2,7 @@ import pytest
 
 from proofcheck import prove
 from proofcheck.api.sources import load
+from proofcheck.read import read_text
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +23,14 @@ def proofs_in():
 def proofs_of(write, proofs_in):
     """The same for directives, with `claim` for the steps."""
     return lambda *lines, **options: proofs_in(write("a.tex", "".join(f"% pc: {x}\n" for x in lines)), **options)
+
+
+@pytest.fixture
+def search_for():
+    """A new search for the one claim among these directives."""
+
+    def search_for(*lines):
+        (step,) = read_text("".join(f"% pc: {line}\n" for line in lines)).steps
+        return prove.Search(step)
+
+    return search_for

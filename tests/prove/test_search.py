@@ -4,7 +4,6 @@ import pytest
 
 from proofcheck import prove
 from proofcheck.api.sources import load
-from proofcheck.prove.facts.fact import Budget
 
 FIELDS = (Path(__file__).parent / "fields.tex").read_text("utf-8").split("\n\n")[1:]
 
@@ -86,12 +85,8 @@ def network(depth):
 
 
 @pytest.mark.parametrize("lines", [powers, network])
-def test_doubling_the_depth_costs_at_most_eight_times_the_work(lines, proofs_of, monkeypatch):
-    spent, spend = [], Budget.spend
-    monkeypatch.setattr(Budget, "spend", lambda budget, work=1: (spent.append(work), spend(budget, work)))
-    work = {}
-    for depth in (16, 32):
-        spent.clear()
-        assert all(proofs_of(*lines(depth)))
-        work[depth] = sum(spent)
-    assert work[32] <= 8 * work[16]
+def test_doubling_the_depth_costs_at_most_eight_times_the_work(lines, search_for):
+    shallow, deep = (search_for(*lines(depth)) for depth in (16, 32))
+    assert isinstance(shallow.run(), prove.Proved)
+    assert isinstance(deep.run(), prove.Proved)
+    assert deep.work <= 8 * shallow.work

@@ -55,10 +55,12 @@ class VariantChecker:
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
         """It may use the proofs before `position`."""
         earlier = [*self._proofs[: bisect_left(self._positions, position)], *lemmas]
+        search = prove.Search(step, earlier)
         for thorough in (False, True) if long else (False,):
             failures = self.long_failures if thorough else self.quick_failures
             if failures.left:
-                if proved := prove.prove(step, earlier, thorough=thorough):
-                    return proved
+                outcome = search.run() if thorough else search.run(prove.SHORT_SEARCH)
+                if isinstance(outcome, Proved):
+                    return outcome
                 failures.spend()
         return None

@@ -12,8 +12,10 @@ from proofcheck.kernel.formulas import Property, Relation
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, quotient
 from proofcheck.prove.definedness.elementary import expression, is_elementary
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.facts.knowledge import Knowledge
-from proofcheck.prove.tactics import attempts
+from proofcheck.prove.knowledge import Knowledge
+from proofcheck.prove.tactics.combinators import attempt, first
+from proofcheck.prove.tactics.induction import Induction
+from proofcheck.prove.tactics.schedule import SMALL_LP
 
 _LEAST = Fraction(1, 1000)  # the size above which terms count as staying away from 0
 
@@ -66,7 +68,7 @@ def _has_large_ratio(scope: GoalContext, j: Name, term: Poly) -> bool:
         if j in base.free or not isinstance(stride, int):
             return False
         ratio *= t.power(base, Poly.of(stride * n))
-    return attempts.first(attempts.SMALL_LP)(scope, Relation(t.absolute(ratio) - 1, ">=")) is not None
+    return attempt(SMALL_LP, scope, Relation(t.absolute(ratio) - 1, ">=")) is not None
 
 
 def _is_too_large(scope: GoalContext, j: Name, term: Poly) -> bool:
@@ -74,8 +76,8 @@ def _is_too_large(scope: GoalContext, j: Name, term: Poly) -> bool:
     claims = [Relation(t.norm(scope.kind, term) - _LEAST, ">=")]
     if term.shape == SCALAR:
         claims += [Relation(term * sign - t.inverse(t.apply(j) + 1) * _LEAST, ">=") for sign in (1, -1)]
-    tactic = attempts.first(attempts.SMALL_LP, attempts.Induction(attempts.SMALL_LP))
-    return any(tactic(scope, claim) for claim in claims)
+    tactic = first(SMALL_LP, Induction(SMALL_LP))
+    return any(attempt(tactic, scope, claim) for claim in claims)
 
 
 @lru_cache(maxsize=64)

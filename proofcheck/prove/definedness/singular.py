@@ -5,7 +5,7 @@ from __future__ import annotations
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Poly, Word, total
-from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.knowledge import Knowledge
 
 HIGHEST_POWER = 8
 MAX_TERMS = 8

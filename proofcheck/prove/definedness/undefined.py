@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.certify.lowering import Lowering, Unsupported, is_false
+from proofcheck.certify.premises import circumstances_of
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
@@ -21,12 +21,15 @@ from proofcheck.prove.definedness.divergence import fails_sympys_tests, has_larg
 from proofcheck.prove.definedness.elementary import has_no_solution, is_between_wholes, is_false_of_numbers, whole_roots
 from proofcheck.prove.definedness.provisos import REAL_POWER, provisos_of
 from proofcheck.prove.definedness.singular import is_singular
-from proofcheck.prove.facts.fact import Budget, Exhausted
+from proofcheck.prove.facts.budget import Budget, Exhausted
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.outcome import Proved
-from proofcheck.prove.premises import circumstances_of, hypotheses_of
-from proofcheck.prove.tactics import attempts
+from proofcheck.prove.selection import local_premises, premises_in
+from proofcheck.prove.tactics.combinators import Tactic, attempt, first
+from proofcheck.prove.tactics.induction import Induction
+from proofcheck.prove.tactics.schedule import CLASH, SMALL_LP
+from proofcheck.prove.tactics.termwise import Termwise
 
 QUICK_WORK = 1_000
 THOROUGH_WORK = 20_000
@@ -52,14 +55,14 @@ def impossible_together(whole: Step, links: Sequence[Step]) -> bool:
         provisos = {proviso: text for own in each for proviso, text in own.items()}
         is_new = all(own.keys() != provisos.keys() for own in each)
         if is_new or any(link.conditions != whole.conditions for link in links):
-            return bool(_clash(_scope(whole, provisos, (), QUICK_WORK), provisos, attempts.SMALL_LP))
+            return bool(_clash(_scope(whole, provisos, (), QUICK_WORK), provisos, SMALL_LP))
     return False
 
 
 def _scope(step: Step, provisos: Mapping[Formula, str], earlier: Sequence[Proved], work: int) -> GoalContext:
-    local, _, small = circumstances_of(step, Lowering(step.context))
-    formulas = tuple(premise.fact.formula for premise in local)
-    given = hypotheses_of(step.context).about(free_names((*provisos, *formulas)))
+    circumstances = circumstances_of(step, Lowering(step.context))
+    local, formulas, small = local_premises(circumstances), circumstances.formulas, circumstances.small
+    given = premises_in(step.context).about(free_names((*provisos, *formulas)))
     around = free_names((*provisos, *(premise.fact.formula for premise in given)))
     premises = (*given, *local, *lemmas.nearby(earlier, around, step.context))
     return GoalContext(premises, Budget(work), "any" if step.context.any_norm else "2", small, local=formulas)
@@ -71,7 +74,7 @@ def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough
     if found or not thorough:
         return found or _cancelled(scope, needed)
     found = [text for proviso, text in needed.items() if isinstance(proviso, Relation) and has_no_solution(proviso)]
-    if found := found or _clash(scope, needed, attempts.SMALL_LP):
+    if found := found or _clash(scope, needed, SMALL_LP):
         return found
     for question in questions[:MAX_SPLITS]:
         cases = scope.assuming(question), scope.assuming(question.negation)
@@ -79,9 +82,9 @@ def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough
         if yes and no:
             return yes + no
     with suppress(Exhausted):
-        if found := _clash(scope, needed, attempts.CLASH):
+        if found := _clash(scope, needed, CLASH):
             return found
-    return _denied(replace(scope, budget=Budget(THOROUGH_WORK)), needed)  # that search may have used up the work
+    return _denied(scope.afresh(THOROUGH_WORK), needed)  # that search may have used up the work
 
 
 class _InForce(NamedTuple):
@@ -162,7 +165,7 @@ def _cancelled(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
             isinstance(proviso, Relation)
             and proviso.op in (">", "!=")
             and _may_cancel(proviso.poly)
-            and attempts.first(attempts.SMALL_LP)(scope, proviso.negation)
+            and attempt(SMALL_LP, scope, proviso.negation)
         ):
             return [text]
     return []
@@ -172,14 +175,14 @@ def _may_cancel(p: Poly) -> bool:
     return len(p.terms.keys() - {ONE}) > 1 and any(atom.op != "apply" for atom in p.atoms())
 
 
-def _clash(scope: GoalContext, needed: Mapping[Formula, str], tactic: attempts.Tactic) -> list[str]:
+def _clash(scope: GoalContext, needed: Mapping[Formula, str], tactic: Tactic) -> list[str]:
     relations: dict[Formula, str] = {}
     for proviso, text in needed.items():
         if not isinstance(proviso, Property):
             relations[proviso] = text
         elif proviso.name == REAL_POWER:
             relations |= dict.fromkeys(_for_power(scope, *proviso.terms), text)
-    absurd = attempts.first(tactic)(scope.assuming(*relations), FALSE) if relations else None
+    absurd = attempt(tactic, scope.assuming(*relations), FALSE) if relations else None
     return [text for proviso, text in relations.items() if absurd and proviso in absurd.sequent.assumptions]
 
 
@@ -200,9 +203,9 @@ def _for_power(scope: GoalContext, base: Poly, exponent: Poly) -> Iterator[Relat
 
 def _denied(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
     """A proviso whose opposite follows by induction, term by term, or by comparison of series."""
-    tactic = attempts.first(attempts.Induction(attempts.SMALL_LP), attempts.Termwise(attempts.SMALL_LP))
+    tactic = first(Induction(SMALL_LP), Termwise(SMALL_LP))
     for proviso, text in needed.items():
-        if isinstance(proviso, Relation) and proviso.op != "=" and tactic(scope, proviso.negation):
+        if isinstance(proviso, Relation) and proviso.op != "=" and attempt(tactic, scope, proviso.negation):
             return [text]
         if isinstance(proviso, Property) and proviso.name != REAL_POWER and has_large_terms(scope, proviso):
             return [text]

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias, cast
 
 from proofcheck.certify.lowering import Lowering, Unsupported
+from proofcheck.certify.premises import hypotheses_of, statement_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import relations_of
 from proofcheck.errors import ProofcheckError
@@ -17,12 +18,11 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.rewriting import Rewriter
-from proofcheck.prove.explain.reasons import CITATIONS
-from proofcheck.prove.explain.to_claims import ToClaims, added
 from proofcheck.prove.facts.fact import replayed, single_atom
 from proofcheck.prove.outcome import Proved
-from proofcheck.prove.premises import hypotheses_of, statement_of
-from proofcheck.prove.steps import prove
+from proofcheck.prove.reasons import CITATIONS
+from proofcheck.prove.search import prove
+from proofcheck.prove.to_claims import ToClaims, added
 
 Line: TypeAlias = tuple[n.Sign, n.Term, str]  # a relation, the side after it, and the reason
 MAX_MOVES = 5

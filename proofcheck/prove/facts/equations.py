@@ -80,18 +80,19 @@ def _alone(p: Poly, term: Term) -> Atom | None:
     if atom is None or atom.op == "dimension" or t.is_small(atom):
         return None
     rest = Poly(p.shape, (item for item in p.terms.items() if item[0] != term))
-    if atom in atoms_in([rest]) or (atom.op == "apply" and len(atom.args) == 1 and atom.args[0] in rest.free):
+    if atom in atoms_in([rest]) or (atom.op == "apply" and not atom.operands and atom.name in rest.free):
         return None
     if t.is_whole(Poly.of(atom)) and not (t.is_whole(rest) and abs(p.terms[term]) == 1):
         return None
     # A constant must stay one, or it could no longer serve in an O term.
-    is_constant = atom.op == "apply" and atom.args[0].kind == "steady" and t.is_steady(atom)
+    is_constant = atom.op == "apply" and atom.name.kind == "steady" and t.is_steady(atom)
     return None if is_constant and not all(map(t.is_steady, rest.atoms())) else atom
 
 
 def _dispensability(atom: Atom) -> tuple[float, ...]:
-    is_variable = atom.op == "apply" and not t.is_whole(Poly.of(atom)) and all(map(t.is_whole, atom.args[1:]))
-    offset = sum(float(a.terms.get(ONE, 0)) for a in atom.args if isinstance(a, Poly) and t.is_whole(a))
+    """An equation is solved for the atom for which this is largest."""
+    is_variable = atom.op == "apply" and not t.is_whole(Poly.of(atom)) and all(map(t.is_whole, atom.operands))
+    offset = sum(float(a.terms.get(ONE, 0)) for a in atom.operands if t.is_whole(a))
     if atom.shape == SCALAR:
         return is_variable, atom.op not in ("norm", "inverse"), len(atoms_in([Poly.of(atom)])), offset, atom.key
     return not is_variable, len(atoms_in([Poly.of(atom)])), offset, atom.key

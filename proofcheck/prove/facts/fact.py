@@ -9,26 +9,10 @@ from typing import Any, TypeAlias
 
 from proofcheck.kernel import Certificate, Rejected
 from proofcheck.kernel.formulas import FALSE, Formula, Relation
-from proofcheck.kernel.polynomials import Atom, Poly, Rational
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Monomial, Poly, Rational
 from proofcheck.kernel.rules import Sequent, infer
 from proofcheck.kernel.terms import norm
 from proofcheck.kernel.theories import LAWS
-
-
-class Exhausted(Exception):
-    """The search has done all the work that it may."""
-
-
-class Budget:
-    """Counts work and not time, so that a verdict does not depend on the machine."""
-
-    def __init__(self, work: float) -> None:
-        self.work = work
-
-    def spend(self, work: float = 1) -> None:
-        self.work -= work
-        if self.work < 0:
-            raise Exhausted
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +50,8 @@ class Bound:
 
 
 Prover: TypeAlias = Callable[[Formula], Fact | None]
+# Bounds made on demand, for a monomial that needs a term of this sign: 1, -1, or 0 for either.
+Source: TypeAlias = Callable[[Monomial, int], Iterable[Bound]]
 
 
 def replayed(certificate: Certificate) -> Iterator[tuple[Certificate, list[Sequent], Sequent]]:
@@ -144,7 +130,7 @@ def atoms_in(polys: Iterable[Poly], seen: dict[Atom, None] | None = None) -> dic
     found = {} if seen is None else seen
 
     def inside(atom: Atom) -> Iterator[Atom]:
-        return (a for count in atom.args[2:] for a in count.atoms()) if atom.is_binder else iter(atom.inner)
+        return (a for operand in atom.operands for a in operand.atoms()) if atom.is_binder else iter(atom.inner)
 
     def visit(atom: Atom) -> None:
         if atom not in found:
@@ -159,5 +145,15 @@ def atoms_in(polys: Iterable[Poly], seen: dict[Atom, None] | None = None) -> dic
 
 
 def single_atom(p: Poly) -> Atom | None:
-    atom = next(p.atoms(), None)
+    atom = next(p.atoms(), None) if len(p.terms) == 1 else None
     return atom if atom is not None and p == Poly.of(atom) else None
+
+
+def is_absolute(atom: Atom) -> bool:
+    return atom.op == "norm" and atom.operand.shape == SCALAR
+
+
+def offset(p: Poly) -> tuple[Poly, Rational]:
+    """p without its constant term, and that term."""
+    constant = p.terms.get(ONE, 0)
+    return (p - constant if constant else p), constant

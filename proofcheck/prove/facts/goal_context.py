@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Poly
 from proofcheck.kernel.terms import apply
-from proofcheck.prove.facts.fact import Budget, Fact, assume
+from proofcheck.prove.facts.budget import Budget
+from proofcheck.prove.facts.fact import Fact, assume
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Premise:
 
     @property
     def is_groundwork(self) -> bool:
+        """Whether earlier steps have probably drawn from it all that a later one needs."""
         if self.is_lemma:
             return self.is_aside
         formula = self.fact.formula
@@ -54,6 +58,19 @@ class GoalContext:
     is_opaque: bool = False  # nothing is asked about the vectors and matrices inside a scalar
     looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
     is_inside: bool = False  # of a sum, whose terms are all that matters
+    memory: dict[Any, Any] = field(default_factory=dict)  # stores and attempts by `key`, shared like the budget
+
+    @cached_property
+    def key(self) -> int:
+        """The same for all scopes of one search from which the same things follow."""
+        premises = tuple((premise.fact.sequent, premise.cost, premise.is_lemma) for premise in self.premises)
+        content = premises, self.groups, self.depth, self.is_opaque, self.looks_ahead, self.is_inside
+        number: int = self.memory.setdefault(content, len(self.memory))
+        return number
+
+    def afresh(self, work: float) -> GoalContext:
+        """For another search, with a budget of its own."""
+        return replace(self, budget=Budget(work), memory={})
 
     def knowing(self, *facts: Fact) -> GoalContext:
         return replace(self, premises=(*self.premises, *map(Premise, facts)))

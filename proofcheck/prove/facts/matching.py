@@ -6,36 +6,36 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Relation, assignment, replaced
-from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Name, Poly, Rational
-from proofcheck.prove.facts.fact import atoms_in, by, prove_each
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational
+from proofcheck.prove.facts.fact import atoms_in, by, offset, prove_each
 from proofcheck.prove.facts.goal_context import Premise
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.facts.known import Known, Proposal
 
 Partial: TypeAlias = dict[Name, Poly]
 MAX_INSTANCES = 300  # of one hypothesis
-ALL_COMBINATIONS = (16, 36, 64)  # by reach; past this, only terms that meet are combined
+ALL_COMBINATIONS = (16, 36, 64)  # by reach; past this, only neighbours are combined
 MAX_GUESSES = 8
 FIRST_MEMBERS = 2
 
 
 def _symbol(atom: Atom) -> object:
-    return atom.args[0] if atom.op == "apply" else atom.op
+    return atom.name if atom.op == "apply" else atom.op
 
 
 def _operands(atom: Atom) -> Sequence[Poly]:
     """The arguments that can be matched."""
-    return atom.args[1:] if atom.op in ("apply", "power") else atom.args[2:] if atom.op in ("sum", "product") else ()
+    if atom.op == "power":
+        return [atom.exponent]
+    return atom.operands if atom.op in ("apply", "sum", "product") else ()
 
 
-def offset(p: Poly) -> tuple[Poly, Rational]:
-    constant = p.terms.get(ONE, 0)
-    return p - constant, constant
+def _fixed_part(atom: Atom) -> Poly:
+    """Of a power, a sum or a product: the argument that is not matched."""
+    return atom.base if atom.op == "power" else atom.body
 
 
 class _Rule:
@@ -55,12 +55,10 @@ class _Rule:
         self.done: set[tuple[Poly, ...]] = set()
 
     def match(self, pattern: Atom, atom: Atom) -> Partial | None:
-        if pattern.op != "apply" and any(
-            a != b
-            for a, b in zip(pattern.args[:-1], atom.args, strict=False)
-            if isinstance(a, Poly) and not a.free & self.variables
-        ):
-            return None
+        if pattern.op != "apply":
+            fixed = _fixed_part(pattern)
+            if not fixed.free & self.variables and fixed != _fixed_part(atom):
+                return None
         found: Partial = {}
         for wanted, value in zip(_operands(pattern), _operands(atom), strict=True):
             variables = wanted.free & self.variables
@@ -71,19 +69,15 @@ class _Rule:
                 if weight and not (rest := wanted - t.apply(variable) * weight).free & variables:
                     found[variable] = (value - rest) * Fraction(1, weight)
         is_valid = all(variable.kind != "whole" or t.is_whole(value) for variable, value in found.items())
-        return (
-            found
-            if found and is_valid and not any(str(n.text)[0] == "#" for p in found.values() for n in p.free)
-            else None
-        )
+        has_bound_name = any(str(name.text).startswith("#") for value in found.values() for name in value.free)
+        return found if found and is_valid and not has_bound_name else None
 
 
 class Matcher:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
+    def __init__(self, known: Known) -> None:
+        self.known = known
         self._rules: list[_Rule] = []
         self._windows: dict[Poly, tuple[Rational, Rational]] = {}
-        self._generation: dict[Atom, int] = {}
         self._by_symbol: dict[object, dict[Atom, None]] = defaultdict(dict)
 
     def add(self, premise: Premise, formula: Forall) -> None:
@@ -91,8 +85,6 @@ class Matcher:
 
     def notice(self, atom: Atom, generation: int | None) -> None:
         """An atom that no instance brought in widens the stretch of indices that recursions are followed over."""
-        inherited = (self._generation.get(inner, 0) for inner in atom.inner)
-        self._generation[atom] = max(generation or 0, *inherited, 0)
         if _operands(atom):
             self._by_symbol[_symbol(atom)][atom] = None
         for index in _operands(atom) if generation is None else ():
@@ -107,51 +99,49 @@ class Matcher:
             low, high = self._windows[base]
             self._windows[base] = low - 1, high + 1
 
-    def generation(self, atom: Atom) -> int:
-        """How many derived facts lie between the atom and the problem."""
-        return self._generation.get(atom, 0)
-
-    def run(self) -> None:
+    def proposals(self) -> Iterator[Proposal]:
+        """Until none is left, since each one that is learned may bring in new terms."""
         for indexed in (True, False):
             rules = [rule for rule in self._rules if rule.is_indexed == indexed]
-            while sum(self._instantiate(rule) for rule in rules):
-                pass
+            before = None
+            while (made := sum(len(rule.done) for rule in rules)) != before:
+                before = made
+                for rule in rules:
+                    yield from self._instances(rule)
 
-    def _instantiate(self, rule: _Rule) -> int:
-        knowledge, made = self.knowledge, 0
+    def _instances(self, rule: _Rule) -> Iterator[Proposal]:
+        known = self.known
         for values in self._candidates(rule):
             if values in rule.done or len(rule.done) >= MAX_INSTANCES:
                 continue
             chosen = assignment(rule.formula.variables, values)
             if not all(self._is_near(t.substitute(index, chosen)) for index in rule.indices):
                 continue
-            premises = prove_each(knowledge.quick, (replaced(p, chosen) for p in rule.formula.premises))
+            premises = prove_each(known.side_condition, (replaced(p, chosen) for p in rule.formula.premises))
             if premises is None:
                 continue
             rule.done.add(values)
-            depth = max((self._generation.get(a, 0) for value in values for a in value.atoms()), default=0)
+            depth = max((known.generation(a) for value in values for a in value.atoms()), default=0)
             # With no variables it is a conditional hypothesis, such as that of an induction, and part of the problem.
             generation = None if not values else 0 if rule.is_indexed else depth + 1
             premise = rule.premise
             instance = by("instantiate", *values, given=[premise.fact, *premises])
             head = premise.target.at(*values)[0] if premise.target else None
-            knowledge.learn(instance, premise.cost, head=head, generation=generation)
-            knowledge.groups.update(dict.fromkeys(premise.groups.at(*values) if premise.groups else ()))
-            made += 1
-        return made
+            yield Proposal(instance, premise.cost, head=head, generation=generation)
+            known.groups.update(dict.fromkeys(premise.groups.at(*values) if premise.groups else ()))
 
     def _is_near(self, index: Poly) -> bool:
-        (base, place), reach = offset(index), self.knowledge.reach
+        (base, place), reach = offset(index), self.known.reach
         if base not in self._windows:
             return (not t.is_whole(index) or reach > 0) if base else place <= FIRST_MEMBERS
         low, high = self._windows[base]
         return low - reach <= place <= high + reach
 
     def _candidates(self, rule: _Rule) -> list[tuple[Poly, ...]]:
-        knowledge, reach = self.knowledge, self.knowledge.reach
+        known, reach = self.known, self.known.reach
         for pattern in rule.patterns:
             for atom in list(self._by_symbol[_symbol(pattern)]):
-                if (pattern, atom) not in rule.matched and (rule.is_indexed or self._generation[atom] <= reach // 2):
+                if (pattern, atom) not in rule.matched and (rule.is_indexed or known.generation(atom) <= reach // 2):
                     rule.matched.add((pattern, atom))
                     is_known = all(
                         offset(p)[0] in self._windows or not p.free for p in _operands(atom) if t.is_whole(p)
@@ -162,18 +152,18 @@ class Matcher:
             return list(islice(self._joined(rule, [found for _, found in rule.matches], {}), MAX_INSTANCES))
         matches: dict[Atom, list[Partial]] = defaultdict(list)
         for atom, found in rule.matches:
-            reduced = {v: value if v.kind == "whole" else knowledge.reduce(value) for v, value in found.items()}
-            matches[knowledge.inside_reduced(atom)].append(reduced)
+            reduced = {v: value if v.kind == "whole" else known.reduce(value) for v, value in found.items()}
+            matches[known.inside_reduced(atom)].append(reduced)
         most = ALL_COMBINATIONS[reach]
         everything = list(
             islice(self._joined(rule, [found for each in matches.values() for found in each], {}), most + 1)
         )
         if len(everything) <= most:
             return everything
-        # A value that an equation gives, such as σ(0), meets every other.
-        solved = [atom for atom in matches if knowledge.reduce(Poly.of(atom)) != Poly.of(atom)][:3]
-        meetings = dict.fromkeys(tuple(a for a in group if a in matches) for group in knowledge.meetings())
-        groups = ([found for atom in (*meeting, *solved) for found in matches[atom]] for meeting in meetings if meeting)
+        # A value that an equation gives, such as σ(0), is a neighbour of every other.
+        solved = [atom for atom in matches if known.reduce(Poly.of(atom)) != Poly.of(atom)][:3]
+        near = dict.fromkeys(tuple(a for a in group if a in matches) for group in known.neighbours())
+        groups = ([found for atom in (*atoms, *solved) for found in matches[atom]] for atoms in near if atoms)
         return [values for group in groups for values in islice(self._joined(rule, group, {}), most)] or everything
 
     def _joined(self, rule: _Rule, matches: Iterable[Partial], chosen: Partial) -> Iterator[tuple[Poly, ...]]:
@@ -198,8 +188,9 @@ class Matcher:
         """For a variable that is no function's argument."""
         if variable.kind == "whole":
             return list(dict.fromkeys(base + place for base, ends in self._windows.items() for place in ends))
-        original = [atom for atom, generation in self._generation.items() if generation == 0]
-        found = [*self.knowledge.scope.groups, *(atom.args[1] for atom in original if atom.op == "norm")]
+        original = [atom for atom, generation in self.known.generations.items() if generation == 0]
+        found = [*self.known.scope.groups, *(atom.operand for atom in original if atom.op == "norm")]
         found += [Poly.of(atom) for atom in original if atom.op == "apply"]
-        found += [p for atom in original if variable.shape == SCALAR for p in atom.args if isinstance(p, Poly)]
-        return list(dict.fromkeys(self.knowledge.reduce(p) for p in found if p.shape == variable.shape))[:MAX_GUESSES]
+        if variable.shape == SCALAR:
+            found += [p for atom in original for p in atom.operands]
+        return list(dict.fromkeys(self.known.reduce(p) for p in found if p.shape == variable.shape))[:MAX_GUESSES]

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, Rational, quotient, times
+from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.equations import Equations, head_of
-from proofcheck.prove.facts.fact import Bound, Budget, Fact, by, combine, product, single_atom
+from proofcheck.prove.facts.fact import Bound, Fact, by, combine, product, single_atom
 
 MAX_RULES = 400
 TERMS_A_UNIT = 64  # of work
@@ -118,6 +120,18 @@ class FactStore:
                 return None
         return sign, strict
 
+    def direction(self, monomial: Monomial) -> int:
+        """1 if the product is known not to be negative, -1 if it is known not to be positive, and otherwise 0."""
+        sign = self.sign(monomial)
+        return sign[0] if sign else 0
+
+    def state_of(self, p: Poly) -> object:
+        """It changes when an equation rewrites p, a sign is learned, or an atom of p gets a bound."""
+        self.refresh()
+        reduced = self.reduce(p)
+        strict = sum(bound.op == ">" for _, bound in self._signs.values())
+        return reduced, len(self._signs), strict, [len(self.by_atom.get(atom, ())) for atom in reduced.atoms()]
+
     def sign_fact(self, monomial: Monomial) -> Fact:
         plain = tuple(item for item in monomial if item[0] not in self._signs)
         facts = [by("sign", t.of_monomial(plain))] if plain or not monomial else []
@@ -125,12 +139,7 @@ class FactStore:
             if atom in self._signs:
                 sign, bound = self._signs[atom]
                 (c,) = bound.poly.terms.values()
-                facts += [
-                    combine(
-                        Relation(Poly.of(atom) * sign, bound.op),
-                        (sign * t.inverse(Poly.of(c)).terms[(), ()], bound.fact),
-                    )
-                ] * n
+                facts += [combine(Relation(Poly.of(atom) * sign, bound.op), (Fraction(sign, c), bound.fact))] * n
         return product(facts)
 
     def divide(self, monomial: Monomial, divisor: Monomial) -> Monomial | None:

@@ -8,16 +8,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations_with_replacement, count
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, Rational, Term, total
 from proofcheck.prove.facts.fact import Bound, Fact, added, by, combine, scaled
+from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.factors import Factors, Piece
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
 
 Weights: TypeAlias = dict[tuple[Piece, Monomial], Rational]
 Parts: TypeAlias = list[tuple[Poly, Piece]]  # scalar multiples of pieces
@@ -47,9 +45,9 @@ class _Sum(NamedTuple):
 
 
 class Decomposer:
-    def __init__(self, knowledge: Knowledge, goal: Poly) -> None:
-        self.knowledge = knowledge
-        self.factors = Factors(knowledge, goal)
+    def __init__(self, known: Known, goal: Poly) -> None:
+        self.known = known
+        self.factors = Factors(known, goal)
         self.bounds = cache(self._bounds)
         self._multiple = cache(self._piece_times)
         self._scalar_piece = cache(self._piece_of_scalars)
@@ -65,7 +63,7 @@ class Decomposer:
         return sorted(found.values(), key=lambda bound: bound.cost)
 
     def bound(self, kind: str, p: Poly, parts: Parts) -> Bound:
-        size, reduce = self.factors.size, self.knowledge.reduce
+        size, reduce = self.factors.size, self.known.reduce
         sizes = [
             t.multiply([size("2", c), *(size(*factor) for factor in piece.factors)])
             for c, piece in parts
@@ -80,7 +78,7 @@ class Decomposer:
         )
 
     def fact(self, kind: str, p: Poly, parts: Parts) -> Fact:
-        equations = self.knowledge.equations
+        equations = self.known.equations
         pieces = tuple((("2", c), *piece.factors) for c, piece in parts if not piece.zero)
         zeros = [scaled(piece.zero[0].fact, c * piece.zero[1], piece.zero[2]) for c, piece in parts if piece.zero]
         difference = p - total(p.shape, (t.multiply(factor for _, factor in piece) for piece in pieces))
@@ -92,12 +90,12 @@ class Decomposer:
         """A scalar product lies between plus and minus the product of its factors' norms."""
 
         def fact(p: Poly, parts: Parts) -> Fact:
-            side = self.knowledge.equations.normalise(by("absolute_bound", p))
+            side = self.known.equations.normalise(by("absolute_bound", p))
             return added(">=", (1, side), (1, self.fact("2", p, parts)))
 
         size = t.multiply(self.factors.size(*factor) for factor in piece.factors)
         return [
-            Bound(self.knowledge.reduce(size - p), ">=", piece.cost * 0.6, partial(fact, p, [(Poly.of(sign), piece)]))
+            Bound(self.known.reduce(size - p), ">=", piece.cost * 0.6, partial(fact, p, [(Poly.of(sign), piece)]))
             for sign in (1, -1)
             for p in [piece.poly * sign]
         ]
@@ -120,7 +118,7 @@ class Decomposer:
 
     def _decompositions(self, kind: str, p: Poly) -> Iterator[Parts]:
         """Choose a piece for one term at a time. Each later piece is cleared of the earlier terms."""
-        reach, order = self.knowledge.reach, count()
+        reach, order = self.known.reach, count()
         queue: list[tuple[float, int, _Sum, tuple[tuple[Term, _Sum], ...]]] = [(0, next(order), _Sum(p.terms, {}), ())]
         seen, results = set(), 0
         is_long = any(len(word) > 2 * LONG_WORD for _, word in p.terms)
@@ -161,9 +159,10 @@ class Decomposer:
         for divisor in (monomial for monomial, word in piece.poly.terms if word == term[1]):
             after, used = rest, pivots
             for target in same_word:
-                multiplier = self.knowledge.divide(target[0], divisor)
+                multiplier = self.known.divide(target[0], divisor)
                 if multiplier is not None and target in after.terms:
-                    self.knowledge.budget.spend(len(pivots) > 2)
+                    if len(pivots) > 2:
+                        self.known.budget.spend()
                     multiple = self._multiple(piece, multiplier)
                     for earlier, pivot in used:
                         multiple = multiple.minus(pivot, earlier)
@@ -173,7 +172,7 @@ class Decomposer:
                 yield after, used
 
     def _piece_times(self, piece: Piece, multiplier: Monomial) -> _Sum:
-        return _Sum(self.knowledge.reduce(piece.poly * t.of_monomial(multiplier)).terms, {(piece, multiplier): 1})
+        return _Sum(self.known.reduce(piece.poly * t.of_monomial(multiplier)).terms, {(piece, multiplier): 1})
 
     def _parts(self, weights: Weights) -> Parts:
         coefficients: dict[Piece, list[tuple[Term, Rational]]] = defaultdict(list)
@@ -187,7 +186,7 @@ class Decomposer:
 
     def inner_products(self, monomial: Monomial) -> list[Piece]:
         kinds = [kind for kind in self.factors.kinds if kind != "F"]
-        words = [atom.args for atom, _ in monomial if atom.op == "dot"]
+        words = [atom.letters for atom, _ in monomial if atom.op == "dot"]
         return list(
             dict.fromkeys(
                 piece for word in words for kind in kinds for piece in self.factors.pieces(kind, word, SCALAR)
@@ -203,4 +202,4 @@ class Decomposer:
 
     def _piece_of_scalars(self, factors: tuple[Poly, ...]) -> Piece:
         cost = 0.4 + sum(self.factors.cost("2", factor) for factor in factors)
-        return Piece(self.knowledge.reduce(t.multiply(factors)), cost, tuple(("2", factor) for factor in factors))
+        return Piece(self.known.reduce(t.multiply(factors)), cost, tuple(("2", factor) for factor in factors))

@@ -7,15 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly, Shape, Word
 from proofcheck.kernel.theories.norms import Piece as Measured
 from proofcheck.prove.facts.fact import Bound, atoms_in
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.facts.known import Known
 
 MAX_CUTS = 10
 MAX_COMPOSITES = 80
@@ -36,38 +33,36 @@ def word_poly(word: Word, shape: Shape = SCALAR) -> Poly:
 
 
 class Factors:
-    def __init__(self, knowledge: Knowledge, goal: Poly) -> None:
-        self.knowledge = knowledge
-        norms = [atom for atom in knowledge.atoms if atom.op == "norm"]
-        self.kinds = list(
-            dict.fromkeys([knowledge.scope.kind, *(a.args[0] for a in norms if a.args[1].shape != SCALAR)])
-        )
-        found = (knowledge.reduce(p) for p in (*(atom.args[1] for atom in norms), *knowledge.groups))
-        self.known = dict.fromkeys(t.content(p)[2] for p in found if p)
+    def __init__(self, known: Known, goal: Poly) -> None:
+        self.known = known
+        norms = [atom for atom in known.atoms if atom.op == "norm"]
+        self.kinds = list(dict.fromkeys([known.scope.kind, *(a.kind for a in norms if a.operand.shape != SCALAR)]))
+        found = (known.reduce(p) for p in (*(atom.operand for atom in norms), *known.groups))
+        self.in_play = dict.fromkeys(t.content(p)[2] for p in found if p)
         self._capped = self._capped_atoms(goal)
         self._entries: dict[object, list[tuple[tuple[Poly, ...], Word]]] = defaultdict(list)
         self.cost = cache(self._cost)
         self.pieces = cache(self._pieces)
-        shaped = [p for p in self.known if p.shape != SCALAR]
-        self.scalars = [p for p in self.known if p.shape == SCALAR and len(p.terms) > 1]
+        shaped = [p for p in self.in_play if p.shape != SCALAR]
+        self.scalars = [p for p in self.in_play if p.shape == SCALAR and len(p.terms) > 1]
         # A transposed matrix is of use only to a word that holds its letters, so it costs nothing to offer.
-        singles = list(dict.fromkeys([*shaped, *(knowledge.reduce(p.T) for p in shaped)]))
+        singles = list(dict.fromkeys([*shaped, *(known.reduce(p.T) for p in shaped)]))
         for factors in [*((p,) for p in singles), *self._composites(singles)]:
-            p = knowledge.reduce(t.multiply(factors))
+            p = known.reduce(t.multiply(factors))
             for word in dict.fromkeys(word for _, word in p.terms):
                 self._entries[word[0] if word else p.shape].append((factors, word))
 
     def _capped_atoms(self, goal: Poly) -> set[Atom]:
         """Atoms that something bounds from above, or that stand where either bound may do."""
         capped: set[Atom] = set()
-        for p, op in [(-goal, ">"), *((bound.poly, bound.op) for bound in self.knowledge.bounds)]:
+        for p, op in [(-goal, ">"), *((bound.poly, bound.op) for bound in self.known.bounds)]:
             capped.update(a for (monomial, _), c in p.terms.items() if c < 0 or op == "=" for a, _ in monomial)
-        capped.update(atoms_in(a.args[0] for a in self.knowledge.atoms if a.op in ("inverse", "power", "sqrt")))
+        capped.update(atoms_in(a.base for a in self.known.atoms if a.op in ("inverse", "power", "sqrt")))
         return capped
 
     def _composites(self, singles: list[Poly]) -> list[tuple[Poly, ...]]:
         """Products that an equation shortens, such as A⁻¹ · Ax: no cut of the short form would show them."""
-        heads = [word for head, _ in self.knowledge.equations.rules for _, word in head.terms if len(word) > 1]
+        heads = [word for head, _ in self.known.equations.rules for _, word in head.terms if len(word) > 1]
         joints = {pair for word in heads for pair in pairwise(word)}
         if not joints:
             return []
@@ -76,22 +71,22 @@ class Factors:
 
         def shortens(left: Poly, right: Poly) -> bool:
             touch = any((u[-1], v[0]) in joints for _, u in left.terms for _, v in right.terms if u and v)
-            return touch and self.knowledge.reduce(left * right) != left * right
+            return touch and self.known.reduce(left * right) != left * right
 
         pairs = [(p, q) for p in pool for q in pool if p.shape[0] != UNIT and shortens(p, q)][:MAX_COMPOSITES]
-        middles = [(p, q) for p, q in pairs if q in self.known and sum(len(word) for _, word in q.terms) > 1]
+        middles = [(p, q) for p, q in pairs if q in self.in_play and sum(len(word) for _, word in q.terms) > 1]
         triples = [(p, q, r) for p, q in middles for r in pool if shortens(q, r)][:MAX_COMPOSITES]
         return [*pairs, *triples, *(tuple(map(Poly.of, word)) for word in heads if len(word) == 3)]
 
     def size(self, kind: str, p: Poly) -> Poly:
-        return self.knowledge.studied(t.norm(kind, p))
+        return self.known.studied(t.norm(kind, p))
 
     def _cost(self, kind: str, p: Poly) -> float:
-        was_known = all(atom in self.knowledge.atoms for atom in t.norm(kind, p).atoms())
+        was_known = all(atom in self.known.atoms for atom in t.norm(kind, p).atoms())
         atoms = list(self.size(kind, p).atoms())
         if all(atom in self._capped or atom.op != "norm" for atom in atoms):
             return 0.15 if len(p.terms) > 1 else 0.3
-        return 1.0 if was_known or t.content(p)[2] in self.known else 1.4
+        return 1.0 if was_known or t.content(p)[2] in self.in_play else 1.4
 
     def _pieces(self, kind: str, word: Word, shape: Shape) -> list[Piece]:
         """The cheapest products of factors that have the word among their terms."""
@@ -115,22 +110,22 @@ class Factors:
             if word
             else [(t.identity(shape),), *(f for f, _ in self._entries[shape])]
         )
-        self.knowledge.budget.spend(len(chosen))
+        self.known.budget.spend(len(chosen))
         pieces = [
             Piece(poly, 0.4 + sum(self.cost(*factor) for factor in measured), measured)
             for factors in dict.fromkeys(chosen)
-            if (poly := self.knowledge.reduce(t.multiply(factors)))
+            if (poly := self.known.reduce(t.multiply(factors)))
             for measured in _measurings(kind, factors)
         ]
         return [*self.zero_pieces(word), *sorted(pieces, key=lambda piece: piece.cost)[:MAX_CUTS]]
 
     def zero_pieces(self, word: Word) -> list[Piece]:
         pieces = []
-        for zero in self.knowledge.zeros:
+        for zero in self.known.zeros:
             for part in dict.fromkeys(part for _, part in zero.poly.terms if part):
                 for start in (i for i in range(len(word)) if word[i : i + len(part)] == part):
                     left, right = word_poly(word[:start]), word_poly(word[start + len(part) :])
-                    pieces.append(Piece(self.knowledge.reduce(left * zero.poly * right), 0.3, zero=(zero, left, right)))
+                    pieces.append(Piece(self.known.reduce(left * zero.poly * right), 0.3, zero=(zero, left, right)))
         return pieces
 
 

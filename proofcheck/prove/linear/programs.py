@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from proofcheck.kernel.polynomials import Rational
-from proofcheck.prove.facts.fact import Budget
+from proofcheck.prove.facts.budget import Budget
 
 MAX_PIVOTS = 600
 
@@ -123,8 +123,11 @@ class FloatProgram:
         for column in (*slacks, *columns):
             starts.append(len(indices))
             largest = max((max(value, -value) for value in column.entries.values()), default=1)
-            indices += [0] * column.strict + [self._rows[row] for row in column.entries]
-            values += [1.0] * column.strict + [float(value / largest) for value in column.entries.values()]
+            if column.strict:  # row 0 makes the strict weights add up to 1
+                indices.append(0)
+                values.append(1.0)
+            indices += [self._rows[row] for row in column.entries]
+            values += [float(value / largest) for value in column.entries.values()]
         costs = [1.0] * len(slacks) + [0.0] * len(columns)
         lower = [0.0] * len(slacks) + [-float("inf") if column.free else 0.0 for column in columns]
         self._solver.addCols(

@@ -7,25 +7,22 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Poly
 from proofcheck.prove.facts.fact import Bound, Fact, by, scaled, single_atom
+from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.decompose import Decomposer
 from proofcheck.prove.linear.factors import Piece
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
 
 LONGEST_SQUARED = 10
 AS_GOOD_AS_ZERO = 1000  # ε times anything steady is below the reciprocal of this, as of any other number
 
 
 class NormBounds:
-    def __init__(self, knowledge: Knowledge, goal: Poly) -> None:
-        self.knowledge = knowledge
-        self.decomposer = Decomposer(knowledge, goal)
+    def __init__(self, known: Known, goal: Poly) -> None:
+        self.known = known
+        self.decomposer = Decomposer(known, goal)
         self.above = cache(self._above)
         self._square = cache(self._expanded_square)
         self._powers = cache(self._powers_of_bounds)
@@ -46,36 +43,35 @@ class NormBounds:
 
     def unprompted(self) -> list[Bound]:
         """Bounds on norms that no monomial shows: ‖I‖, and those that an equation has replaced."""
-        knowledge = self.knowledge
-        heads = (single_atom(head) for head, _ in knowledge.equations.rules)
-        replaced = [
-            a.args for a in heads if a and a.op == "norm" and a.args[1].shape != SCALAR and knowledge.reduce(a.args[1])
-        ]
-        units = [(knowledge.scope.kind, t.identity(a.shape)) for a in knowledge.of_kind("inverse") if a.shape != SCALAR]
+        known = self.known
+        heads = (single_atom(head) for head, _ in known.equations.rules)
+        norms = (atom for atom in heads if atom and atom.op == "norm" and atom.operand.shape != SCALAR)
+        replaced = [(atom.kind, atom.operand) for atom in norms if known.reduce(atom.operand)]
+        units = [(known.scope.kind, t.identity(a.shape)) for a in known.of_kind("inverse") if a.shape != SCALAR]
         return [
             bound
             for kind, p in list(dict.fromkeys([*units, *replaced]))[:4]
-            for bound in self.decomposer.bounds(kind, knowledge.reduce(p))
+            for bound in self.decomposer.bounds(kind, known.reduce(p))
         ]
 
     def _powers_of_bounds(self, atom: Atom, n: int) -> list[Bound]:
         """From a ≤ b, aⁿ ≤ bⁿ in one move."""
-        knowledge, base = self.knowledge, Poly.of(atom)
+        known, base = self.known, Poly.of(atom)
         linear = [
             b.poly * Fraction(-1, c) + base
-            for b, m, c in knowledge.by_atom.get(atom, ())
+            for b, m, c in known.by_atom.get(atom, ())
             if m == ((atom, 1),) and b.cost < 2
         ]
         pairs = [pair for other in linear[:4] if len(other.terms) == 1 for pair in ((base, other), (other, base))]
-        laws = (knowledge.law("monotone_base", op, *pair, Poly.of(n)) for pair in pairs for op in (">=", ">"))
-        return [knowledge.bound(law) for law in laws if law]
+        laws = (known.law("monotone_base", op, *pair, Poly.of(n)) for pair in pairs for op in (">=", ">"))
+        return [known.bound(law) for law in laws if law]
 
     def _above(self, atom: Atom) -> list[Bound]:
-        knowledge, (kind, p) = self.knowledge, atom.args
+        known, kind, p = self.known, atom.kind, atom.operand
         bounds = list(self.decomposer.bounds(kind, p))
         # ‖ωA‖ follows from ‖I − ωA‖, which says nothing of ‖A‖ alone.
         words = [word for _, word in p.terms] if len(p.terms) == 1 and p.shape != SCALAR else []
-        scales = (m for q in self.decomposer.factors.known for m, word in q.terms if m and word in words)
+        scales = (m for q in self.decomposer.factors.in_play for m, word in q.terms if m and word in words)
         for scale in list(dict.fromkeys(scales))[:2]:
             bounds += self.decomposer.bounds(kind, t.of_monomial(scale) * p)
         kinds = [k for k in self.decomposer.factors.kinds if k != "any"] if kind != "any" and p.shape != SCALAR else []
@@ -84,26 +80,24 @@ class NormBounds:
             laws.append(by("schur_test", p))
         if kind == "2" and p.shape[1] != UNIT and any(len(word) == 1 for _, word in p.terms) and len(p.terms) == 1:
             laws += [
-                by("euclidean_square", q)
-                for q in (p, p.T)
-                if knowledge.reduce(q.T * q) in self.decomposer.factors.known
+                by("euclidean_square", q) for q in (p, p.T) if known.reduce(q.T * q) in self.decomposer.factors.in_play
             ]
         for law in laws:
-            knowledge.studied(law.poly)
-        return bounds + [knowledge.bound(law, 0.8) for law in laws]
+            known.studied(law.poly)
+        return bounds + [known.bound(law, 0.8) for law in laws]
 
     @staticmethod
     def _is_euclidean(atom: Atom) -> bool:
-        kind, p = atom.args
-        return bool(kind == "2" and p.shape[0] != UNIT == p.shape[1] and len(p.terms) <= LONGEST_SQUARED)
+        kind, p = atom.kind, atom.operand
+        return kind == "2" and p.shape[0] != UNIT == p.shape[1] and len(p.terms) <= LONGEST_SQUARED
 
     def _expanded_square(self, atom: Atom) -> Bound:
-        return self.knowledge.bound(by("euclidean_square", atom.args[1]), 0.3)
+        return self.known.bound(by("euclidean_square", atom.operand), 0.3)
 
     @cached_property
     def _squares_by_term(self) -> dict[Atom, list[Bound]]:
         squares = defaultdict(list)
-        columns = (t.norm("2", p) for p in self.decomposer.factors.known if p.shape[0] != UNIT == p.shape[1])
+        columns = (t.norm("2", p) for p in self.decomposer.factors.in_play if p.shape[0] != UNIT == p.shape[1])
         for atom in [atom for size in columns for atom in size.atoms() if self._is_euclidean(atom)][:40]:
             for inner in dict.fromkeys(self._square(atom).poly.atoms()):
                 squares[inner].append(self._square(atom))
@@ -113,14 +107,14 @@ class NormBounds:
         if piece.zero is None:
             return self.decomposer.two_sided(piece)
         zero, left, right = piece.zero
-        return [self.knowledge.bound(scaled(zero.fact, left, right), 0.5)]
+        return [self.known.bound(scaled(zero.fact, left, right), 0.5)]
 
 
 class SmallBounds:
     """For small enough ε, a steady multiple of it is below any constant."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
+    def __init__(self, known: Known) -> None:
+        self.known = known
         self._below = cache(self._bound)
 
     def __call__(self, monomial: Monomial, need: int) -> Iterator[Bound]:
@@ -132,8 +126,8 @@ class SmallBounds:
 
     def _bound(self, epsilon: Atom, factor: Monomial, sign: int) -> Bound:
         multiple = t.of_monomial(factor) * (sign * AS_GOOD_AS_ZERO)
-        poly = self.knowledge.reduce(-multiple * Poly.of(epsilon) + 1)
+        poly = self.known.reduce(-multiple * Poly.of(epsilon) + 1)
         return Bound(poly, ">", 0.8, partial(self._fact, epsilon, multiple))
 
     def _fact(self, epsilon: Atom, multiple: Poly) -> Fact:
-        return self.knowledge.equations.normalise(by("small_enough", epsilon.args[0], multiple))
+        return self.known.equations.normalise(by("small_enough", epsilon.name, multiple))

@@ -74,77 +74,75 @@ def _nearest(x: float, denominator: int) -> Rational:
     return fraction.numerator if fraction.denominator == 1 else fraction
 
 
-def forms_among(ground: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
+def forms_among(store: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
     """A row m·⟨u, u⟩ is the corner of a form with each w·⟨u, v⟩ for which (w²/m)·⟨v, v⟩ is a row too."""
     rows = all_rows[:MAX_ROWS]
     one = Poly.of(1)
     entries: dict[Poly, list[tuple[Poly, Monomial]]] = defaultdict(list)
-    pairs = _inner_products(ground, rows)
+    pairs = _inner_products(store, rows)
     for row in rows:
         for atom, _ in row:
             for u, v in pairs.get(atom, ()):
                 entries[u].append((v, quotient(row, ((atom, 1),)) or ()))
     entries[one] = [(one, row) for row in rows]
-    codes = {
-        m: sum(a.key * n for a, n in _exponents(ground, m).items()) for found in entries.values() for _, m in found
-    }
+    codes = {m: sum(a.key * n for a, n in _exponents(store, m).items()) for found in entries.values() for _, m in found}
     diagonal = {(u, codes[m]) for u, found in entries.items() for v, m in found if u == v}
     forms: dict[object, Form] = {}
     for u, found in entries.items():
-        for corner in (m for v, m in found if u == v and (ground.sign(m) or (0,))[0] > 0):
+        for corner in (m for v, m in found if u == v and store.direction(m) > 0):
             members = [
                 (v, w) for v, w in found if (v, 2 * codes[w] - codes[corner]) in diagonal and (v, w) != (u, corner)
             ]
-            form = _form(ground, u, corner, members[: LARGEST_FORM - 1]) if members and len(forms) < MAX_FORMS else None
+            form = _form(store, u, corner, members[: LARGEST_FORM - 1]) if members and len(forms) < MAX_FORMS else None
             if form is not None:
                 forms.setdefault((form.multiplier, frozenset(form.basis)), form)
     return list(forms.values())
 
 
-def _inner_products(ground: FactStore, rows: Sequence[Monomial]) -> dict[Atom, list[tuple[Poly, Poly]]]:
-    words = dict.fromkeys(atom.args for row in rows for atom, _ in row if atom.op == "dot")
+def _inner_products(store: FactStore, rows: Sequence[Monomial]) -> dict[Atom, list[tuple[Poly, Poly]]]:
+    words = dict.fromkeys(atom.letters for row in rows for atom, _ in row if atom.op == "dot")
     halves = (
         half
         for w in words
         for i in (len(w) // 2, (len(w) + 1) // 2)
         for half in (t.multiply(map(Poly.of, w[:i])).T, t.multiply(map(Poly.of, w[i:])))
     )
-    vectors = list(dict.fromkeys(map(ground.reduce, halves)))[:MAX_VECTORS]
+    vectors = list(dict.fromkeys(map(store.reduce, halves)))[:MAX_VECTORS]
     pairs = defaultdict(list)
     for u in vectors:
         for v in (v for v in vectors if v.shape == u.shape):
-            atoms = list(ground.reduce(u.T * v).atoms())
+            atoms = list(store.reduce(u.T * v).atoms())
             if len(atoms) == 1:
                 pairs[atoms[0]].append((u, v))
     return pairs
 
 
-def _exponents(ground: FactStore, monomial: Monomial) -> dict[Atom, int]:
-    flipped = {atom: atom.op == "inverse" and atom in ground.reciprocals for atom, _ in monomial}
-    return {ground.reciprocals[atom] if flipped[atom] else atom: -n if flipped[atom] else n for atom, n in monomial}
+def _exponents(store: FactStore, monomial: Monomial) -> dict[Atom, int]:
+    flipped = {atom: atom.op == "inverse" and atom in store.reciprocals for atom, _ in monomial}
+    return {store.reciprocals[atom] if flipped[atom] else atom: -n if flipped[atom] else n for atom, n in monomial}
 
 
-def _form(ground: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly, Monomial]]) -> Form | None:
-    base = _exponents(ground, corner)
+def _form(store: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly, Monomial]]) -> Form | None:
+    base = _exponents(store, corner)
     ratios = [
         (v, {a: e.get(a, 0) - base.get(a, 0) for a in base | e})
         for v, w in [(u, corner), *members]
-        for e in [_exponents(ground, w)]
+        for e in [_exponents(store, w)]
     ]
     lift = {atom: max(-ratio.get(atom, 0) for _, ratio in ratios) for _, each in ratios for atom in each}
 
     def monomial(exponents: Mapping[Atom, int]) -> Poly:
         return t.multiply(
-            t.power(Poly.of(a if n > 0 else ground.reciprocals[a]), Poly.of(abs(n))) for a, n in exponents.items() if n
+            t.power(Poly.of(a if n > 0 else store.reciprocals[a]), Poly.of(abs(n))) for a, n in exponents.items() if n
         )
 
     remaining = {atom: base.get(atom, 0) - 2 * n for atom, n in lift.items()}
-    if any(n < 0 and atom not in ground.reciprocals for atom, n in remaining.items()):
+    if any(n < 0 and atom not in store.reciprocals for atom, n in remaining.items()):
         return None
     multiplier = monomial(remaining)
     ((scale, _),) = multiplier.terms
-    if (ground.sign(scale) or (0,))[0] <= 0:
+    if store.direction(scale) <= 0:
         return None
     basis = tuple(monomial({atom: ratio.get(atom, 0) + n for atom, n in lift.items()}) * v for v, ratio in ratios)
-    ground.budget.spend(len(basis) ** 2 // 4)
-    return Form(scale, basis, tuple(tuple(ground.reduce(multiplier * (a.T * b)) for b in basis) for a in basis))
+    store.budget.spend(len(basis) ** 2 // 4)
+    return Form(scale, basis, tuple(tuple(store.reduce(multiplier * (a.T * b)) for b in basis) for a in basis))

@@ -1,41 +1,40 @@
-"""What the laws say about each kind of atom."""
+"""Which instances of the laws are worth a try. The triggers are those of the modules that `MODULES` lists."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from proofcheck.kernel.polynomials import SCALAR, Atom
-from proofcheck.prove.triggers import matrices, powers, scalars, series, spectral, sums
-from proofcheck.prove.triggers.series import show_property
+from proofcheck.kernel.formulas import Property
+from proofcheck.kernel.polynomials import Atom
+from proofcheck.prove.facts.fact import Fact
+from proofcheck.prove.facts.known import Known, Proposal
+from proofcheck.prove.triggers import exponentials, matrices, powers, scalars, series, signs, spectral, sums
+from proofcheck.prove.triggers.records import ANY_HEAD, BoundTrigger, PropertyTrigger, Trigger
 
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
+# An atom's triggers fire in this order. Signs come last, since they draw on what the others have proposed.
+MODULES = (
+    scalars,
+    exponentials,
+    powers,
+    matrices,
+    sums,
+    series,
+    spectral,
+    signs,
+)
 
-__all__ = ["show_property", "study"]
-
-_STUDIES = {
-    "dimension": scalars.study_dimension,
-    "exp": scalars.study_exp,
-    "log": scalars.study_log,
-    "sqrt": powers.study_root,
-    "power": powers.study_power,
-    "sum": sums.study_sum,
-    "product": sums.study_product,
-    "series": series.study_series,
-    "apply": spectral.study_value,
-    "hadamard": spectral.study_hadamard,
-    "eigval": spectral.study_spectrum,
-    "eigvec": spectral.study_spectrum,
-}
+_RECORDS = [record for module in MODULES for record in module.TRIGGERS]
+TRIGGERS = [record for record in _RECORDS if isinstance(record, Trigger)]
+BOUND_TRIGGERS = [record for record in _RECORDS if isinstance(record, BoundTrigger)]
+PROPERTY_TRIGGERS = [record for record in _RECORDS if isinstance(record, PropertyTrigger)]
 
 
-def study(knowledge: Knowledge, atom: Atom) -> None:
-    if atom.op == "norm":
-        (scalars.study_absolute if atom.args[1].shape == SCALAR else matrices.study_norm)(knowledge, atom)
-        sums.study_norm(knowledge, atom)
-    elif atom.op == "inverse":
-        (scalars.study_reciprocal if atom.shape == SCALAR else matrices.study_inverse)(knowledge, atom)
-    elif atom.op in _STUDIES:
-        _STUDIES[atom.op](knowledge, atom)
-    if atom.shape == SCALAR:
-        scalars.study_sign(knowledge, atom)
+def proposals(known: Known, atom: Atom) -> Iterator[Proposal]:
+    for trigger in TRIGGERS:
+        if trigger.head in (atom.op, ANY_HEAD):
+            yield from trigger.propose(known, atom)
+
+
+def show_property(known: Known, wanted: Property) -> Fact | None:
+    facts = (trigger.show(known, wanted) for trigger in PROPERTY_TRIGGERS if trigger.name == wanted.name)
+    return next(filter(None, facts), None)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.polynomials import UNIT, Atom, Poly, Word
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly, Word
 from proofcheck.kernel.theories.powers import invertible
-from proofcheck.prove.facts.fact import added, by, by_law
+from proofcheck.prove.facts.fact import Fact, added, by, by_law, is_absolute
+from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.linear.factors import word_poly
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.triggers.records import Proposals, Trigger
 
 
 def shared_letter(p: Poly, end: int) -> tuple[Poly, Poly] | None:
@@ -38,66 +35,72 @@ def scalar_factor(p: Poly) -> tuple[Poly, Poly] | None:
     return (common.pop(), rest) if len(common) == 1 else None
 
 
-def keeps_lengths(knowledge: Knowledge, q: Poly) -> bool:
-    return knowledge.reduce(q.T * q) == t.identity((q.shape[1], q.shape[1]))
+def keeps_lengths(known: Known, q: Poly) -> bool:
+    return known.reduce(q.T * q) == t.identity((q.shape[1], q.shape[1]))
 
 
-def study_norm(knowledge: Knowledge, atom: Atom) -> None:
-    (kind, p), size = atom.args, Poly.of(atom)
-    for fact in knowledge.nonzero:
+def norm(known: Known, atom: Atom) -> Proposals:
+    if is_absolute(atom):
+        return
+    kind, p, size = atom.kind, atom.operand, Poly.of(atom)
+    for fact in known.nonzero:
         if fact.poly.shape == p.shape:
-            knowledge.learn(by("definiteness", kind, fact.poly, given=[fact]))
-    if knowledge.reduce(size) != size:
-        if kind == "2" and p.shape[1] == UNIT and knowledge.reduce(size).constant is not None:
-            knowledge.learn(by("euclidean_square", p), 0.4, solve=len(p.terms) == 1, generation=0)
+            yield Proposal(by("definiteness", kind, fact.poly, given=[fact]))
+    if known.reduce(size) != size:
+        if kind == "2" and p.shape[1] == UNIT and known.reduce(size).constant is not None:
+            yield Proposal(by("euclidean_square", p), cost=0.4, solve=len(p.terms) == 1, generation=0)
         return
     if factors := scalar_factor(p):
-        knowledge.learn(by("homogeneity", kind, *factors), head=size, generation=0)
+        yield Proposal(by("homogeneity", kind, *factors), head=size, generation=0)
         return
-    if kind in ("2", "F") and _remove_isometry(knowledge, kind, p):
+    if kind in ("2", "F") and (shorter := _without_isometry(known, kind, p)):
+        yield Proposal(shorter, head=size, generation=0)
         return
     if p.shape[1] != UNIT and kind in t.DUAL:
-        flipped = knowledge.reduce(t.norm(t.DUAL[kind], p.T))
+        flipped = known.reduce(t.norm(t.DUAL[kind], p.T))
         if (
             any(_transposes(other) < _transposes(atom) for other in flipped.atoms() if other.op == "norm")
             or flipped.constant is not None
         ):
-            knowledge.learn(by("adjoint", kind, p), head=size, generation=0)
-        elif flipped != size and any(other in knowledge.atoms for other in flipped.atoms()):
-            knowledge.learn(by("adjoint", kind, p), generation=0)
+            yield Proposal(by("adjoint", kind, p), head=size, generation=0)
+        elif flipped != size and any(other in known.atoms for other in flipped.atoms()):
+            yield Proposal(by("adjoint", kind, p), generation=0)
     if len(p.terms) == 1 and UNIT not in p.shape:
         ((_, word),) = p.terms
         cut = next((i for i, letter in enumerate(word) if letter.shape[0] == UNIT), None)
         if cut is not None:
-            knowledge.learn(by("rank_one", kind, word_poly(word[:cut]), word_poly(word[cut:])), head=size, generation=0)
+            yield Proposal(by("rank_one", kind, word_poly(word[:cut]), word_poly(word[cut:])), head=size, generation=0)
 
 
 def _transposes(atom: Atom) -> int:
     return sum(inner.op == "transpose" for outer in atom.inner for inner in (outer, *outer.inner))
 
 
-def _remove_isometry(knowledge: Knowledge, kind: str, p: Poly) -> bool:
-    size = t.norm(kind, p)
-    if (parts := shared_letter(p, 0)) and keeps_lengths(knowledge, parts[0]):
-        return knowledge.learn(knowledge.law("isometry", kind, *parts), head=size, generation=0)
-    if (parts := shared_letter(p, -1)) and keeps_lengths(knowledge, parts[0].T):
+def _without_isometry(known: Known, kind: str, p: Poly) -> Fact | None:
+    if (parts := shared_letter(p, 0)) and keeps_lengths(known, parts[0]):
+        return known.law("isometry", kind, *parts)
+    if (parts := shared_letter(p, -1)) and keeps_lengths(known, parts[0].T):
         q, rest = parts
-        flipped = knowledge.law("isometry", kind, q.T, rest.T)
+        flipped = known.law("isometry", kind, q.T, rest.T)
         if flipped is not None:
-            fact = added("=", (1, by("adjoint", kind, p)), (1, flipped), (-1, by("adjoint", kind, rest)))
-            return knowledge.learn(fact, head=size, generation=0)
-    return False
+            return added("=", (1, by("adjoint", kind, p)), (1, flipped), (-1, by("adjoint", kind, rest)))
+    return None
 
 
-def study_inverse(knowledge: Knowledge, atom: Atom) -> None:
-    p, unit = atom.args[0], t.identity(atom.shape)
-    if keeps_lengths(knowledge, p.T):
-        knowledge.learn(knowledge.law("unique_inverse", p, p.T), head=Poly.of(atom))
+def inverse(known: Known, atom: Atom) -> Proposals:
+    if atom.shape == SCALAR:
         return
-    if knowledge.quick(invertible(p)) is None:
+    p, unit = atom.operand, t.identity(atom.shape)
+    if keeps_lengths(known, p.T):
+        yield Proposal(known.law("unique_inverse", p, p.T), head=Poly.of(atom))
+        return
+    if known.quick(invertible(p)) is None:
         for term in (term for term in p.terms if len(term[1]) < 2 and len(p.terms) > 1):
             near = t.inverse(Poly(p.shape, [(term, p.terms[term])]))
-            if not knowledge.reduce(near * Poly(p.shape, [(term, p.terms[term])]) - unit):
+            if not known.reduce(near * Poly(p.shape, [(term, p.terms[term])]) - unit):
                 for sides in dict.fromkeys([(near, unit), (unit, near)]):
-                    knowledge.learn(by_law(knowledge.derive, "neumann", knowledge.scope.kind, p, *sides))
-    knowledge.learn(knowledge.law("cancellation", p))
+                    yield Proposal(by_law(known.derive, "neumann", known.scope.kind, p, *sides))
+    yield Proposal(known.law("cancellation", p))
+
+
+TRIGGERS = (Trigger("norm", norm), Trigger("inverse", inverse))

@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
 from proofcheck.kernel.theories.series import converges
 from proofcheck.prove.facts.fact import Fact, by_law, single_atom
-from proofcheck.prove.tactics.descent import Descent
+from proofcheck.prove.facts.known import Known, Proposal
+from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
 from proofcheck.prove.triggers.sums import body_at, in_range
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
 
 
 def _ratio(body: Poly, j: Name) -> Poly | None:
     atom = single_atom(body)
-    is_geometric = atom is not None and atom.op == "power" and atom.args[1] == t.apply(j) and j not in atom.args[0].free
-    return atom.args[0] if atom and is_geometric else None
+    is_geometric = atom is not None and atom.op == "power" and atom.exponent == t.apply(j) and j not in atom.base.free
+    return atom.base if atom and is_geometric else None
 
 
-def show_property(knowledge: Knowledge, wanted: Property) -> Fact | None:
-    if wanted.name != "converges":
-        return None
-    j = knowledge.scope.fresh()
+def geometric_convergence(known: Known, wanted: Property) -> Fact | None:
+    j = known.scope.fresh()
     ratio = _ratio(wanted.at(t.apply(j))[0], j)
-    return (ratio and by_law(knowledge.derive, "geometric_converges", knowledge.scope.kind, j, ratio)) or None
+    return (ratio and by_law(known.derive, "geometric_converges", known.scope.kind, j, ratio)) or None
 
 
 def _as_multiple(p: Poly, j: Name) -> tuple[Poly, Poly, Poly] | None:
@@ -47,50 +41,48 @@ def _as_multiple(p: Poly, j: Name) -> tuple[Poly, Poly, Poly] | None:
     return (t.of_monomial(monomial) * c * left, core, right) if j not in right.free else None
 
 
-def study_series(knowledge: Knowledge, atom: Atom) -> None:
-    j, value = knowledge.scope.fresh(), Poly.of(atom)
-    if knowledge.scope.is_inside or knowledge.scope.small or knowledge.reduce(value) != value:
+def series(known: Known, atom: Atom) -> Proposals:
+    j, value = known.scope.fresh(), Poly.of(atom)
+    if known.scope.is_inside or known.scope.small or known.reduce(value) != value:
         return
-    body, inner = body_at(atom, j), knowledge.under(in_range(j, None))
+    body, inner = body_at(atom, j), known.under(in_range(j, None))
     inner.focus(body)
     parts = _as_multiple(inner.reduce(body), j)
-    if (
-        parts
-        and parts[1] != body
-        and knowledge.learn(knowledge.law("series_of_multiples", j, body, *parts), head=value)
-    ):
+    if parts and parts[1] != body and (multiple := known.law("series_of_multiples", j, body, *parts)):
+        yield Proposal(multiple, head=value)
         return
     if ratio := _ratio(body, j):
-        knowledge.learn(
-            knowledge.law("geometric_series", j, ratio), 0.5, solve=ratio.shape != SCALAR or len(ratio.terms) == 1
+        yield Proposal(
+            known.law("geometric_series", j, ratio), 0.5, solve=ratio.shape != SCALAR or len(ratio.terms) == 1
         )
         if ratio.shape != SCALAR:
-            knowledge.learn(
-                knowledge.law("unique_inverse", t.identity(ratio.shape) - ratio, value),
+            yield Proposal(
+                known.law("unique_inverse", t.identity(ratio.shape) - ratio, value),
                 head=t.inverse(t.identity(ratio.shape) - ratio),
             )
-    if knowledge.matcher.generation(atom):
+    if known.generation(atom):
         return
-    others = [body_at(a, j) for a in knowledge.of_kind("series") if a.shape == SCALAR and a is not atom]
-    for kind in dict.fromkeys(a.args[0] for a in knowledge.of_kind("norm") if atom in a.inner):
+    others = [body_at(a, j) for a in known.of_kind("series") if a.shape == SCALAR and a is not atom]
+    for kind in dict.fromkeys(a.kind for a in known.of_kind("norm") if atom in a.inner):
         size = t.norm(kind, body)
         inner.focus(size)
-        for bound in _summable(
-            knowledge, j, [size, *others, *(size + f.poly for f in Descent(inner, Poly.of(0)).stages(size))]
-        ):
-            knowledge.learn(by_law(knowledge.derive, "series_triangle", kind, j, body, bound), generation=1)
+        bounds = [size, *others, *(size + fact.poly for fact in inner.upper_bounds(size))]
+        yield from _compared(known, j, bounds, "series_triangle", kind, j, body)
     if atom.shape == SCALAR:
-        for bound in _summable(
-            knowledge, j, [*others, *(body + f.poly for f in Descent(inner, Poly.of(0)).stages(body))]
-        ):
-            knowledge.learn(by_law(knowledge.derive, "series_comparison", j, body, bound), generation=1)
-        for count in [Poly.of(0), Poly.of(1), *(a.args[2] for a in knowledge.of_kind("sum"))]:
-            knowledge.learn(knowledge.law("partial_sum", j, body, count), generation=1)
+        bounds = [*others, *(body + fact.poly for fact in inner.upper_bounds(body))]
+        yield from _compared(known, j, bounds, "series_comparison", j, body)
+        for count in [Poly.of(0), Poly.of(1), *(a.count for a in known.of_kind("sum"))]:
+            yield Proposal(known.law("partial_sum", j, body, count), generation=1)
 
 
-def _summable(knowledge: Knowledge, j: Name, bodies: list[Poly]) -> list[Poly]:
-    for body in bodies:
-        parts = _as_multiple(body, j)
-        if parts and parts[1] != body:
-            knowledge.learn(knowledge.law("multiples_converge", j, body, *parts))
-    return [body for body in dict.fromkeys(bodies) if knowledge.quick(converges(j, body))]
+def _compared(known: Known, j: Name, bounds: list[Poly], law: str, *arguments: object) -> Proposals:
+    """The law, with each bound on the terms whose own series converges as its last argument."""
+    for bound in bounds:
+        parts = _as_multiple(bound, j)
+        if parts and parts[1] != bound:
+            yield Proposal(known.law("multiples_converge", j, bound, *parts))
+    for bound in [bound for bound in dict.fromkeys(bounds) if known.quick(converges(j, bound))]:
+        yield Proposal(by_law(known.derive, law, *arguments, bound), generation=1)
+
+
+TRIGGERS = (Trigger("series", series), PropertyTrigger("converges", geometric_convergence))

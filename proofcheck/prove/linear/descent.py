@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from itertools import islice
 
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly
 from proofcheck.prove.facts.fact import Bound, Fact, added, combine, product
+from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.sources import NormBounds
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
 
 MAX_TERMS = 300
 
@@ -20,10 +18,10 @@ MAX_TERMS = 300
 class Descent:
     """Bounds each atom by one hypothesis or decomposition, and so on down to the atoms of `target`."""
 
-    def __init__(self, knowledge: Knowledge, target: Poly) -> None:
-        knowledge.refresh()
-        self.knowledge = knowledge
-        self._norms = NormBounds(knowledge, target)
+    def __init__(self, known: Known, target: Poly) -> None:
+        known.refresh()
+        self.known = known
+        self._norms = NormBounds(known, target)
         self._ends = set(target.atoms())
         self._bounds: dict[Atom, Fact | None] = {}
 
@@ -31,8 +29,8 @@ class Descent:
         """Ever looser bounds `something - p ≥ 0`, each one level further down."""
         facts: list[Fact] = []
         for _ in range(4):
-            bound = self.knowledge.studied(p + facts[-1].poly if facts else p)
-            self.knowledge.focus(bound)
+            bound = self.known.studied(p + facts[-1].poly if facts else p)
+            self.known.focus(bound)
             self._bounds = {
                 a: next((self._solved(a, option) for option in self._options(a)), None) for a in bound.atoms()
             }
@@ -40,7 +38,7 @@ class Descent:
             if step is None or not step.poly:
                 break
             before = facts[-1] if facts else combine(Relation(Poly(SCALAR), ">="))
-            facts.append(added(">=", (1, before), (1, step), (-1, self.knowledge.equations.reduction(p + before.poly))))
+            facts.append(added(">=", (1, before), (1, step), (-1, self.known.equations.reduction(p + before.poly))))
         return facts
 
     def above(self, p: Poly) -> Fact | None:
@@ -67,8 +65,7 @@ class Descent:
         def is_upper_bound(bound: Bound) -> bool:
             others = [(m, c) for (m, _), c in bound.poly.terms.items() if m != ((atom, 1),)]
             is_plain = all(
-                c > 0 and (self.knowledge.sign(m) or (0,))[0] > 0 and all(a is not atom for a, _ in m)
-                for m, c in others
+                c > 0 and self.known.direction(m) > 0 and all(a is not atom for a, _ in m) for m, c in others
             )
             return (
                 is_plain
@@ -77,11 +74,11 @@ class Descent:
                 and bound.poly.terms[((atom, 1),), ()] < 0
             )
 
-        self.knowledge.refresh()
-        direct = [bound for bound, _, _ in self.knowledge.by_atom.get(atom, ()) if is_upper_bound(bound)]
+        self.known.refresh()
+        direct = [bound for bound, _, _ in self.known.by_atom.get(atom, ()) if is_upper_bound(bound)]
         yield from sorted(direct, key=lambda bound: bound.cost)
         if atom.op == "norm":
-            yield from [bound for bound in self._norms.decomposer.bounds(*atom.args) if is_upper_bound(bound)][:3]
+            yield from islice(filter(is_upper_bound, self._norms.decomposer.bounds(atom.kind, atom.operand)), 3)
 
     @staticmethod
     def _solved(atom: Atom, bound: Bound) -> Fact:
@@ -91,7 +88,7 @@ class Descent:
         """Each positive term, with its atoms replaced by their bounds."""
         steps = [(Fraction(1), combine(Relation(Poly(SCALAR), ">=")))]
         for (monomial, _), c in p.terms.items():
-            if c > 0 and all(self.knowledge.sign(((atom, 1),)) in ((1, True), (1, False)) for atom, _ in monomial):
+            if c > 0 and all(self.known.direction(((atom, 1),)) > 0 for atom, _ in monomial):
                 steps += [(Fraction(c), step) for step in self._replacements(monomial)]
         fact = added(">=", *steps)
         return fact if len(fact.poly.terms) <= MAX_TERMS else None
@@ -106,7 +103,7 @@ class Descent:
                 continue
             for _ in range(n):
                 waiting[atom] -= 1
-                self.knowledge.budget.spend()
-                rest = self.knowledge.sign_fact(tuple(item for item in waiting.items() if item[1]))
+                self.known.budget.spend()
+                rest = self.known.sign_fact(tuple(item for item in waiting.items() if item[1]))
                 yield product([step, rest, *done])
-                done = [product([*done, added(">=", (1, step), (1, self.knowledge.sign_fact(((atom, 1),))))])]
+                done = [product([*done, added(">=", (1, step), (1, self.known.sign_fact(((atom, 1),))))])]

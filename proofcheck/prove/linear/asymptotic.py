@@ -4,45 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation, at_most
 from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, quotient, total
 from proofcheck.kernel.theories.asymptotics import within_big_o
-from proofcheck.prove.facts.fact import Bound, Fact, added, assume, by, combine, scaled
-
-if TYPE_CHECKING:
-    from proofcheck.prove.facts.knowledge import Knowledge
+from proofcheck.prove.facts.budget import Task
+from proofcheck.prove.facts.fact import Bound, Fact, added, assume, by, combine, is_absolute, scaled
+from proofcheck.prove.facts.known import Known
+from proofcheck.prove.linear.refuting import search_for
 
 
 def big_o_of(claim: Relation) -> tuple[Poly, Poly] | None:
     """p and g, if the claim is p ≤ O(g)."""
-    return next((a.args for a in claim.poly.atoms() if a.op == "big_o" and within_big_o(*a.args) == claim), None)
+    for p, g in (atom.operands for atom in claim.poly.atoms() if atom.op == "big_o"):
+        if within_big_o(p, g) == claim:
+            return p, g
+    return None
 
 
-def find_constant(knowledge: Knowledge, p: Poly, g: Poly, limit: int) -> Fact | None:
+def find_constant(known: Known, p: Poly, g: Poly, limit: int) -> Task[Fact | None]:
     """Bound p as usual, except that every bounded multiple of g is free. Those that it takes make up the constant."""
-    sizes = [a.args[1] for a in p.atoms() if a.op == "norm" and a.args[1].shape == SCALAR]
+    sizes = [atom.operand for atom in p.atoms() if is_absolute(atom)]
     if len(p.terms) == len(sizes) == 1 and len(sizes[0].terms) > 1:
-        return _both_signs(knowledge, p, sizes[0], g, limit)
-    size, reduced = knowledge.studied(t.absolute(g)), knowledge.reduce(p)
+        return (yield from _both_signs(known, p, sizes[0], g, limit))
+    size, reduced = known.studied(t.absolute(g)), known.reduce(p)
     # These two only shape the linear program. The kernel would reject a proof that rested on either.
     start = Bound(reduced, ">", 0, partial(assume, Relation(reduced, ">")))
     allowance = Bound(size, "=", 0, partial(assume, Relation(size, "=")))
 
     def free(monomial: Monomial, need: int) -> Iterator[Bound]:
-        rests = (knowledge.divide(monomial, divisor) for divisor, _ in size.terms)
+        rests = (known.divide(monomial, divisor) for divisor, _ in size.terms)
         if any(rest is not None and t.is_bounded(t.of_monomial(rest)) for rest in rests):
             yield allowance
 
-    search = knowledge.search(-reduced, deep=True)
+    search = search_for(known, -reduced, deep=True)
     search.sources = [free, *search.sources]
     search.only_strict = start
     search.start([start])
     if size.constant:
         search.start([allowance])
-    weights = search.solve(limit)
+    weights = yield from search.solve(limit)
     if weights is None:
         return None
     scale = next(weight for column, weight in weights if column.bounds == (start,))
@@ -50,17 +52,17 @@ def find_constant(knowledge: Knowledge, p: Poly, g: Poly, limit: int) -> Fact | 
     constant = total(SCALAR, multiples)
     facts = [(weight / scale, search.fact(c)) for c, weight in weights if c.bounds not in ((start,), (allowance,))]
     claim = at_most(p, constant * t.absolute(g))
-    bound = knowledge.equations.restore(claim, combine(Relation(knowledge.reduce(claim.poly), ">="), *facts))
+    bound = known.equations.restore(claim, combine(Relation(known.reduce(claim.poly), ">="), *facts))
     return by("explicit_constant", p, g, constant, given=[bound])
 
 
-def _both_signs(knowledge: Knowledge, p: Poly, inside: Poly, g: Poly, limit: int) -> Fact | None:
+def _both_signs(known: Known, p: Poly, inside: Poly, g: Poly, limit: int) -> Task[Fact | None]:
     """p is a multiple of |inside|, so it is enough to bound that multiple of `inside` and of its negative."""
     coefficient, monomial, _ = t.content(p)
     weight = t.of_monomial(quotient(monomial, next(iter(t.absolute(inside).terms))[0]) or ()) * coefficient
     facts = []
     for question in (Relation(inside, ">="), Relation(-inside, ">")):
-        bound = find_constant(knowledge, weight * question.poly, g, limit)
+        bound = yield from find_constant(known, weight * question.poly, g, limit)
         if bound is None:
             return None
         value = scaled(

@@ -12,18 +12,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import count, islice
-from typing import TypeAlias
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE
 from proofcheck.kernel.polynomials import Monomial, Poly, Rational, quotient
-from proofcheck.prove.facts.fact import Bound, Fact, by, combine, product, scaled
+from proofcheck.prove.facts.budget import Task
+from proofcheck.prove.facts.fact import Bound, Fact, Source, by, combine, product, scaled
 from proofcheck.prove.facts.store import FactStore, keys_of
 from proofcheck.prove.linear.programs import Column, FloatProgram, is_badly_scaled, solve_exactly, usable
 from proofcheck.prove.linear.squares import Form, forms_among
 
-# Bounds made on demand, for a monomial that needs a term of this sign.
-Source: TypeAlias = Callable[[Monomial, int], Iterable[Bound]]
 CHECKPOINTS = (12, 40, 120, 350, 1000, 2500)
 STAGE_COSTS = (0, 1.5, 5)  # of products of one, two and three bounds
 MAX_GROWTH = 8  # in degree
@@ -39,10 +37,10 @@ class Product(Column):
     cofactor: Monomial
 
 
-class Search:
-    def __init__(self, ground: FactStore, sources: Sequence[Source] = ()) -> None:
-        ground.refresh()
-        self.ground, self.sources = ground, sources
+class ProductSearch:
+    def __init__(self, store: FactStore, sources: Sequence[Source] = ()) -> None:
+        store.refresh()
+        self.store, self.sources = store, sources
         self.squares = False
         self.goal = Poly.of(0)
         self.only_strict: Bound | None = None  # if set, a solution must use this bound
@@ -53,36 +51,47 @@ class Search:
         self._queue: list[tuple[float, int, Callable[[float], None]]] = []
         self._order = count()
         self._highest = 0  # degree among the products that the search starts from
-        self._index = ground.by_atom
+        self._index = store.by_atom
 
     def start(self, bounds: Sequence[Bound], cofactor: Monomial = (), cost: float = 0) -> None:
         """Have this product in the program, once everything cheaper is."""
         self._later(cost, lambda cost: self._add(tuple(bounds), cofactor, 1, cost))
 
-    def refute(self, limit: int) -> Fact | None:
-        weights = self.solve(limit)
+    def refute(self, limit: int) -> Task[Fact | None]:
+        weights = yield from self.solve(limit)
         return None if weights is None else combine(FALSE, *((w, self.fact(column)) for column, w in weights))
 
-    def solve(self, limit: int) -> list[tuple[Product, Fraction]] | None:
+    def solve(self, limit: int) -> Task[list[tuple[Product, Fraction]] | None]:
         for size in [*(size for size in CHECKPOINTS if size < limit), limit]:
             while self._queue and len(self._columns) < size:
                 cost, _, task = heapq.heappop(self._queue)
                 task(cost)
+                yield
             is_last = not self._queue or size == limit
-            weights = self._weights(with_squares=self.squares and (is_last or size > 100))
+            weights = yield from self._weights(with_squares=self.squares and (is_last or size > 100))
             if weights is not None:
                 return [(column, weight) for column, weight in weights.items() if isinstance(column, Product)]
             if is_last:
                 break
         return None
 
+    def may_cancel(self, p: Poly) -> bool:
+        """False if some term of p has nothing to cancel it, so that p ≥ 0 is part of no contradiction."""
+        for (monomial, _), c in p.terms.items():
+            need = -1 if c > 0 else 1
+            if self.store.direction(monomial) != need and not any(
+                rest or sign == need or bound.op == "=" for bound, rest, sign in self._matches(monomial, need)
+            ):
+                return False
+        return True
+
     def fact(self, column: Product) -> Fact:
         if column.free:
             equation = next(bound for bound in column.bounds if bound.op == "=")
             others = t.multiply(bound.poly for bound in column.bounds if bound is not equation)
-            return self.ground.equations.normalise(scaled(equation.fact, others * t.of_monomial(column.cofactor)))
-        sign = [self.ground.sign_fact(column.cofactor)] if column.cofactor or not column.bounds else []
-        return self.ground.equations.normalise(product([*(bound.fact for bound in column.bounds), *sign]))
+            return self.store.equations.normalise(scaled(equation.fact, others * t.of_monomial(column.cofactor)))
+        sign = [self.store.sign_fact(column.cofactor)] if column.cofactor or not column.bounds else []
+        return self.store.equations.normalise(product([*(bound.fact for bound in column.bounds), *sign]))
 
     def _later(self, cost: float, task: Callable[[float], None]) -> None:
         heapq.heappush(self._queue, (cost, next(self._order), task))
@@ -90,11 +99,11 @@ class Search:
     def _column(self, bounds: tuple[Bound, ...], cofactor: Monomial) -> Product | None:
         key = (tuple(sorted(map(id, bounds))), cofactor)
         free = any(bound.op == "=" for bound in bounds)
-        sign = (1, False) if free else self.ground.sign(cofactor)
+        sign = (1, False) if free else self.store.sign(cofactor)
         if key in self._columns or sign is None:
             return self._columns.get(key)
-        poly = self.ground.reduce(t.multiply([*(bound.poly for bound in bounds), t.of_monomial(cofactor) * sign[0]]))
-        self.ground.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
+        poly = self.store.reduce(t.multiply([*(bound.poly for bound in bounds), t.of_monomial(cofactor) * sign[0]]))
+        self.store.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
         strict = sign[1] and all(bound.op == ">" for bound in bounds)
         if self.only_strict:
             strict = bounds == (self.only_strict,)
@@ -118,7 +127,7 @@ class Search:
             if (monomial, need) not in self._costs and own <= self._highest + MAX_GROWTH:
                 growth = max(0, own - degree)
                 self._costs[monomial, need] = price = cost + 0.15 * min(len(fresh), 8) + 0.25 * growth
-                if (self.ground.sign(monomial) or (0,))[0] == need:
+                if self.store.direction(monomial) == need:
                     self._column((), monomial)
                 self._later(price, partial(self._cancel, monomial, need, 0))
 
@@ -128,14 +137,11 @@ class Search:
         for bound, rest, sign in self._matches(monomial, need if stage == 0 else 0):
             for others, cofactor, other_sign in self._covers(rest, stage, bound):
                 free = bound.op == "="
-                known = (1, False) if free else self.ground.sign(cofactor)
+                known = (1, False) if free else self.store.sign(cofactor)
                 if known is not None and (free or sign * other_sign * known[0] == need):
-                    price = (
-                        cost
-                        + bound.cost
-                        + sum(other.cost for other in others) / 2
-                        + 0.5 * (cofactor != () and quotient(monomial, cofactor) is None)
-                    )
+                    price = cost + bound.cost + sum(other.cost for other in others) / 2
+                    if cofactor and quotient(monomial, cofactor) is None:  # it holds a reciprocal
+                        price += 0.5
                     self._later(
                         price, partial(self._add_at, (bound, *others), cofactor, need * sign if free else 1, degree)
                     )
@@ -155,7 +161,7 @@ class Search:
         elif monomial and first.op != "=":
             for bound, rest, sign in self._known(monomial):
                 if bound.op != "=":
-                    self.ground.budget.spend(number - 1)
+                    self.store.budget.spend(number - 1)
                     yield from (
                         ((bound, *others), m, sign * s) for others, m, s in self._covers(rest, number - 1, first)
                     )
@@ -168,7 +174,7 @@ class Search:
         self, monomial: Monomial, terms: Iterable[tuple[Bound, Monomial, Rational]]
     ) -> Iterator[tuple[Bound, Monomial, int]]:
         for bound, divisor, c in terms:
-            rest = self.ground.divide(monomial, divisor)
+            rest = self.store.divide(monomial, divisor)
             if rest is not None:
                 yield bound, rest, 1 if c > 0 else -1
 
@@ -184,9 +190,9 @@ class Search:
             )
             yield from self._dividing(monomial, terms)
 
-    def _weights(self, *, with_squares: bool) -> dict[Column, Fraction] | None:
-        budget = self.ground.budget
-        forms = forms_among(self.ground, list(self._rows)) if with_squares else []
+    def _weights(self, *, with_squares: bool) -> Task[dict[Column, Fraction] | None]:
+        budget = self.store.budget
+        forms = forms_among(self.store, list(self._rows)) if with_squares else []
         for form in forms:
             self._squares(form, form.first_roots(self.goal))
         open_rows = {monomial for form in forms for row in form.gram for entry in row for monomial, _ in entry.terms}
@@ -208,6 +214,7 @@ class Search:
                 break
             program.add(cuts)
             columns += cuts
+            yield
         columns = usable(columns)
         is_doubtful = left_over < 1e-7 or is_badly_scaled(columns)
         return solve_exactly(columns, budget) if is_doubtful and len(columns) <= LARGEST_EXACT_PROGRAM else None

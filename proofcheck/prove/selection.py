@@ -1,0 +1,73 @@
+"""Hypotheses as premises for the search, and the choice of those that bear on a goal."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+from proofcheck.certify.lowering import Lowered
+from proofcheck.certify.premises import Circumstances, hypotheses_of
+from proofcheck.claims.steps import Context
+from proofcheck.kernel import Rejected
+from proofcheck.kernel.formulas import Formula, free_names, having
+from proofcheck.kernel.polynomials import Name
+from proofcheck.prove.facts.fact import assume
+from proofcheck.prove.facts.goal_context import Premise
+
+MAX_PREMISES = 160
+MAX_NEIGHBOURS = 40  # a name in more hypotheses than this does not make them all relevant
+
+
+def premises_of(lowered: Lowered) -> list[Premise]:
+    groups = having("groups", lowered.variables, lowered.groups)
+    target = having("target", lowered.variables, [lowered.target]) if lowered.target else None
+    premises = [Premise(assume(formula), groups, target) for formula in lowered.formulas]
+    return premises + [Premise(assume(condition)) for condition in lowered.conditions]
+
+
+def local_premises(circumstances: Circumstances) -> list[Premise]:
+    stated = [premise for condition in circumstances.conditions for premise in premises_of(condition)]
+    return stated + [Premise(assume(bound)) for bound in circumstances.ranges]
+
+
+class Premises:
+    """Those of a context, indexed by their names."""
+
+    def __init__(self, context: Context) -> None:
+        distinct: dict[Formula, Premise] = {}
+        for lowered in hypotheses_of(context).lowered:
+            with suppress(Rejected):
+                for premise in premises_of(lowered):
+                    distinct.setdefault(premise.fact.formula, premise)
+        self.all = list(distinct.values())
+        self._by_name: dict[Name, list[tuple[int, Premise, frozenset[Name]]]] = defaultdict(list)
+        self._on_sizes: dict[int, Premise] = {}  # such as n = 784: no name leads to them
+        for position, premise in enumerate(self.all):
+            names = free_names(premise.fact.formula)
+            for name in names:
+                self._by_name[name].append((position, premise, names))
+            if not names:
+                self._on_sizes[position] = premise
+
+    def about(self, wanted: Iterable[Name]) -> list[Premise]:
+        """The hypotheses that a chain of shared names connects with these, in their own order."""
+        reached = set(wanted)
+        chosen = dict(self._on_sizes)
+        frontier = set(reached)
+        while frontier and len(chosen) < MAX_PREMISES:
+            found: dict[int, tuple[Premise, frozenset[Name]]] = {}
+            for entries in (self._by_name.get(name, []) for name in frontier):
+                is_hub = len(entries) > MAX_NEIGHBOURS
+                found |= {
+                    i: (p, names) for i, p, names in entries if i not in chosen and (not is_hub or names <= reached)
+                }
+            nearest = sorted(found, key=lambda i: (len(found[i][1] - reached), i))[: MAX_PREMISES - len(chosen)]
+            chosen |= {i: found[i][0] for i in nearest}
+            frontier = {name for i in nearest for name in found[i][1]} - reached
+            reached |= frontier
+        return [chosen[i] for i in sorted(chosen)]
+
+
+premises_in = lru_cache(maxsize=32)(Premises)

@@ -1,0 +1,63 @@
+"""What a tactic is, and ways to put tactics together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from proofcheck.kernel import Rejected
+from proofcheck.kernel.formulas import Formula, Property, Relation
+from proofcheck.kernel.polynomials import Poly
+from proofcheck.prove.facts.budget import Task, finish
+from proofcheck.prove.facts.fact import Fact, by
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.knowledge import knowledge_of
+
+Proving: TypeAlias = Task[Fact | None]
+Tactic: TypeAlias = Callable[[GoalContext, Relation], Proving]
+
+
+def first(*tactics: Tactic) -> Tactic:
+    def in_turn(scope: GoalContext, claim: Relation) -> Proving:
+        for tactic in tactics:
+            # The search is not trusted: when the kernel refuses one of its moves, that attempt has failed.
+            try:
+                fact = yield from tactic(scope, claim)
+            except (Rejected, RecursionError):
+                continue
+            if fact is not None:
+                return fact
+        return None
+
+    return in_turn
+
+
+def within(narrowed: Callable[[GoalContext], GoalContext | None], tactic: Tactic) -> Tactic:
+    """The tactic, from some of the premises only."""
+
+    def in_part(scope: GoalContext, claim: Relation) -> Proving:
+        part = narrowed(scope)
+        return None if part is None else (yield from tactic(part, claim))
+
+    return in_part
+
+
+def attempt(tactic: Tactic, scope: GoalContext, claim: Relation) -> Fact | None:
+    """Run a tactic without a pause."""
+    return finish(first(tactic)(scope, claim))
+
+
+def show(tactic: Tactic, scope: GoalContext, formula: Formula) -> Proving:
+    """Any formula, with this tactic for its relations."""
+    known = next((premise.fact for premise in scope.premises if premise.fact.formula == formula), None)
+    if known is not None:
+        return known
+    if isinstance(formula, Relation):
+        return (yield from tactic(scope, formula))
+    if isinstance(formula, Property):
+        knowledge = knowledge_of(scope)
+        yield from knowledge.saturate(*formula.at(*(Poly(variable.shape) for variable in formula.variables)))
+        return knowledge.quick(formula)
+    variables, conditions, conclusion = scope.opening(formula)
+    fact = yield from show(tactic, scope.deeper().assuming(*conditions), conclusion)
+    return fact and by("generalise", variables, conditions, given=[fact])

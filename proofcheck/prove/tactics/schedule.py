@@ -1,0 +1,40 @@
+"""The order in which tactics are tried: the cheap ones first, and the large linear programs last."""
+
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.tactics.cases import Cases
+from proofcheck.prove.tactics.combinators import first, within
+from proofcheck.prove.tactics.direct import AtFirstMembers, Direct, descend
+from proofcheck.prove.tactics.functions import Exponentiate, SameArguments
+from proofcheck.prove.tactics.induction import Induction
+from proofcheck.prove.tactics.termwise import Termwise
+
+SMALL_LP = Direct(reach=0, columns=120)
+MEDIUM_LP = Direct(reach=1, columns=450)
+LARGE_LP = Direct(reach=2, columns=2500)
+
+_PLAIN = first(SMALL_LP, MEDIUM_LP)
+_SUMMED = first(_PLAIN, Termwise(_PLAIN))
+_FROM_STEPS = first(within(GoalContext.bare, first(SMALL_LP, Cases(SMALL_LP, 1))), within(GoalContext.lean, SMALL_LP))
+
+BRIEF = first(SMALL_LP)
+FROM_HYPOTHESES = first(within(GoalContext.unaided, SMALL_LP), SMALL_LP)
+FROM_LEMMA = first(within(GoalContext.bare, SMALL_LP), SMALL_LP)
+WITH_STEPS = first(Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
+THOROUGH = first(
+    Exponentiate(SMALL_LP),
+    within(GoalContext.lean, Induction(SMALL_LP)),
+    Induction(first(SMALL_LP, Cases(SMALL_LP, 2))),
+    SameArguments(Induction(SMALL_LP), _PLAIN),
+    Cases(SMALL_LP, 2),
+    MEDIUM_LP,
+    within(GoalContext.lean, first(MEDIUM_LP, Induction(MEDIUM_LP))),
+    descend,
+    Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
+    Induction(_SUMMED),
+    Cases(SMALL_LP),
+    Exponentiate(first(MEDIUM_LP, Cases(SMALL_LP, 2))),
+    LARGE_LP,
+    Induction(Direct(reach=1, columns=1500)),
+)
+FOR_LEMMA = first(_FROM_STEPS, SMALL_LP, THOROUGH)  # its hypotheses, where it is applied
+CLASH = first(_PLAIN, AtFirstMembers(MEDIUM_LP.columns), Cases(SMALL_LP, 3))

@@ -1,0 +1,64 @@
+"""Working backwards: the triggers that fire when a linear program asks for a bound on a monomial."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from proofcheck.kernel.polynomials import Atom, Monomial, Poly, quotient
+from proofcheck.prove.facts.fact import Bound, Source
+from proofcheck.prove.facts.known import Known
+from proofcheck.prove.triggers.records import BoundTrigger, Side
+
+
+class Demand:
+    def __init__(self, known: Known, triggers: Sequence[BoundTrigger]) -> None:
+        self._known, self._triggers = known, triggers
+        self._heads = {trigger.head for trigger in triggers}
+        self._forms: dict[Atom, Poly] = {}
+        self._forms_at = (0, 0)
+
+    def source(self, among: Poly | None) -> Source:
+        """With `among`, only the atoms that it is made of take part."""
+
+        @cache
+        def chosen() -> dict[Atom, Poly]:
+            if among is None:
+                return self._reduced_forms()
+            own = set(among.atoms())
+            if self._heads.isdisjoint(atom.op for atom in own):
+                return {}
+            return {atom: form for atom, form in self._reduced_forms().items() if own.issuperset(form.atoms())}
+
+        @cache
+        def bounds(atom: Atom, side: Side) -> list[Bound]:
+            others = [other for other in chosen() if other is not atom]
+            triggers = (trigger for trigger in self._triggers if trigger.head == atom.op)
+            proposals = (each for trigger in triggers for each in trigger.propose(self._known, atom, side, others))
+            return [self._known.bound(proposal.fact, proposal.cost) for proposal in proposals if proposal.fact]
+
+        def asked(monomial: Monomial, need: int) -> Iterator[Bound]:
+            for atom, form in chosen().items():
+                for side in self._sides(form, monomial, need):
+                    yield from bounds(atom, side)
+
+        return asked
+
+    def _reduced_forms(self) -> dict[Atom, Poly]:
+        """A program sees an atom only as the equations have rewritten it: exp(a + b) as exp(a) exp(b)."""
+        known = self._known
+        now = len(known.atoms), len(known.equations.rules)
+        if now != self._forms_at:
+            atoms = [atom for atom in known.atoms if atom.op in self._heads and known.inside_reduced(atom) is atom]
+            self._forms, self._forms_at = {atom: known.reduce(Poly.of(atom)) for atom in atoms}, now
+        return self._forms
+
+    def _sides(self, form: Poly, monomial: Monomial, need: int) -> list[Side]:
+        """Those on which a bound on `form` gives a term of the sign that the monomial needs."""
+        for (divisor, _), c in form.terms.items():
+            if divisor and (rest := quotient(monomial, divisor)) is not None:
+                sign = need * c * self._known.direction(rest)
+                if sign == 0:
+                    return ["upper", "lower"]
+                return ["lower"] if sign > 0 else ["upper"]
+        return []
