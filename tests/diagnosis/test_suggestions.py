@@ -1,5 +1,7 @@
 import pytest
 
+from proofcheck import prove
+from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.run import check_document
 from proofcheck.read import read_text
 
@@ -99,3 +101,19 @@ def test_a_chain_that_turns_has_no_conclusion():
 def test_idle_hypotheses_are_listed():
     result = checked(r"\|A x\| \le \|x\|", VECTORS + "\nassume \\|A\\| \\le 1, \\|y\\| \\le 1")
     assert [str(hypothesis.statement) for hypothesis in result.diagnosis.unused] == [r"\|y\| \le 1"]
+
+
+def test_variants_that_only_look_true_cost_little_search(monkeypatch):
+    """The step fails only where A x = 0, so many of its false variants pass the screening."""
+    searches = []
+
+    class Recorded(prove.Search):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            searches.append(self)
+
+    document = read_text(r"\[ \|A x\| > 0 \]", context=VECTORS)
+    results = check_document(document, instances=20, diagnose=False).steps
+    monkeypatch.setattr(prove, "Search", Recorded)
+    assert diagnose(document, results, {}, seed=0).suggestions
+    assert 0 < sum(search.work for search in searches) < 2 * prove.SHORT_SEARCH

@@ -51,7 +51,7 @@ def _suggestions(chain: dict[int, StepResult], checker: VariantChecker) -> tuple
     for position, result in chain.items():
         if result.verdict == "refuted" and position not in explained:
             repaired = any(position in suggestion.steps for suggestion in found)
-            found += missing_hypothesis(position, result.step, checker, thorough=not repaired)
+            found += missing_hypothesis(position, result, checker, thorough=not repaired)
     return sorted(found, key=lambda suggestion: suggestion.steps[0]), repairs.proofs
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, permutations
 
+from proofcheck import numeric, prove
 from proofcheck import operators as ops
-from proofcheck import prove
 from proofcheck.check.diagnosis.variants import VariantChecker
-from proofcheck.check.results import Suggestion
+from proofcheck.check.results import StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Property, Statement
@@ -20,12 +20,14 @@ _LIKELIEST = 10
 _MAX_PROOFS = 3
 
 
-def missing_hypothesis(position: int, step: Step, checker: VariantChecker, *, thorough: bool) -> list[Suggestion]:
+def missing_hypothesis(position: int, result: StepResult, checker: VariantChecker, thorough: bool) -> list[Suggestion]:
     """The weakest one under which the step is proved, and the hypotheses still have instances."""
-    tried = 0
+    step, example, tried = result.step, result.counterexample, 0
     for variant, action, directive in islice(_variants(step), _MAX_CANDIDATES if thorough else _LIKELIEST):
         if tried == _MAX_PROOFS or not checker.contexts.spend():
             break
+        if example and numeric.reconfirm(variant, example.witness):
+            continue  # the counterexample meets this hypothesis too
         if checker.slack(variant, closely=True) is None:
             continue
         tried += 1

@@ -10,6 +10,9 @@ from proofcheck import numeric, prove
 from proofcheck.claims.steps import Step
 from proofcheck.prove import Proved
 
+_FIRST_WORK = 1_000  # units of search, which prove most true variants
+_INSTANCES = 40  # the least number that reaches every dimension
+
 
 @dataclass
 class Budget:
@@ -53,14 +56,25 @@ class VariantChecker:
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
-        """It may use the proofs before `position`."""
-        earlier = [*self._proofs[: bisect_left(self._positions, position)], *lemmas]
-        search = prove.Search(step, earlier)
-        for thorough in (False, True) if long else (False,):
-            failures = self.long_failures if thorough else self.quick_failures
-            if failures.left:
-                outcome = search.run() if thorough else search.run(prove.SHORT_SEARCH)
-                if isinstance(outcome, Proved):
-                    return outcome
-                failures.spend()
+        """It may use the proofs before `position`.
+
+        Most variants that are not proved at once are false, and the refuter shows that sooner than a search gives up.
+        """
+        if not self.quick_failures.left:
+            return None
+        search = prove.Search(step, [*self._proofs[: bisect_left(self._positions, position)], *lemmas])
+        outcome = search.run(_FIRST_WORK)
+        if isinstance(outcome, prove.Paused) and not self._is_refuted(step, thorough=False):
+            outcome = search.run(prove.SHORT_SEARCH - search.work)
+            if isinstance(outcome, prove.Paused) and long and self.long_failures.left:
+                if not self._is_refuted(step, thorough=True):
+                    outcome = search.run()
+                if not isinstance(outcome, Proved):
+                    self.long_failures.spend()
+        if isinstance(outcome, Proved):
+            return outcome
+        self.quick_failures.spend()
         return None
+
+    def _is_refuted(self, step: Step, *, thorough: bool) -> bool:
+        return bool(numeric.examine(step, seed=self.seed, instances=_INSTANCES, thorough=thorough).counterexample)
