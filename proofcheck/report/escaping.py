@@ -13,7 +13,8 @@ arccos arctan binom lfloor rfloor lceil rceil dots otimes oplus circ wedge vee c
 subset subseteq notin sim pm bmod"""
 _MATH_COMMANDS = NAME_COMMANDS.union(_PRINTED.split(), _IN_OPAQUE_TERMS.split())
 _ENVIRONMENTS = ("pmatrix", "bmatrix", "vmatrix", "cases")
-_MATH_TOKEN = re.compile(r"\\(begin|end)\{([A-Za-z]+)\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
+_ODD_TEXT = r"\\text\{(?=[^{}]*(?:\\[A-Za-z]|[^ -~]))[^{}]*\}"  # words with a command or a letter that is not ASCII
+_MATH_TOKEN = re.compile(_ODD_TEXT + r"|\\(begin|end)\{([A-Za-z]+)\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
 _MATH_SIGNS = {sign: f"\\{name}" for name, sign in reversed(SIGNS.items()) if not sign.isascii()} | {
     **{"Σ": r"\Sigma", "Π": r"\Pi", "√": r"\surd", "≈": r"\approx", "×": r"\times", "→": r"\to", "−": "-"},
     **{"ᵀ": r"{}^\top", "′": "'", "…": r"\ldots", "±": r"\pm", "⁻": "{}^-", "∈": r"\in"},
@@ -41,6 +42,8 @@ def safe_math(latex: str) -> str:
 
     def replace(match: re.Match[str]) -> str:
         token = match[0]
+        if token.startswith(r"\text{"):
+            return rf"\text{{{escaped(token[6:-1])}}}"
         if match[1] == "begin":
             opened.append(match[2])
         if match[1]:

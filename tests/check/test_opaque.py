@@ -7,8 +7,9 @@ import pickle
 import pytest
 
 from proofcheck.check import check_document
-from proofcheck.read import read_text
+from proofcheck.read import read_text, starter_context
 from proofcheck.report.data import as_json
+from proofcheck.report.escaping import safe_math
 from proofcheck.report.text import as_text
 
 CONTEXT = r"""
@@ -68,6 +69,11 @@ a \foo + (1 - a) \foo = \foo
 \|A + 2 B\|_* \le \|A\|_* + 2 \|B\|_*
 \|a x\|_{A} = |a| \|x\|_{A}
 (a \wedge b)^2 \ge 0
+\sin(a) \cos(b) \det(A) B = B \det(A) \cos(b) \sin(a)
+(\mathbb{E}[X] + \Pr(Y > 0))^2 = \mathbb{E}[X]^2 + 2 \mathbb{E}[X] \Pr(Y > 0) + \Pr(Y > 0)^2
+\mathrm{KL}(p || q) + 1 > \mathrm{KL}(p || q)
+\int_a^b t \, dt + a = a + \int_a^b t \, dt
+define z = \sup_{k \ge 0} w_k ⊢ z + 1 > \sup_{k \ge 0} w_k
 \|x\|_0 + 1 > \|x\|_0
 \sin(a) \le b \implies 2 \sin(a) \le 2 b
 assume \mathbb{E}[X] \le a ⊢ 2 \mathbb{E}[X] \le 2 a
@@ -93,6 +99,16 @@ UNREAD = lines(r"""
 \dv{t} a b = a \dv{t} b
 a \boxplus b + c \boxplus b = (a + c) \boxplus b
 a \wedge b + c = c + a \wedge b
+\sin(A) \sin(B) = \sin(B) \sin(A)
+\mathbb{E}[A] \mathbb{E}[B] = \mathbb{E}[B] \mathbb{E}[A]
+\langle A \otimes B, A \otimes B \rangle = \|A \otimes B\|_2^2
+\mathbb{E}[] = \mathbb{E}[]
+\Pr(X \le) = \Pr(X \le)
+\|x\|_\begin{a} = 1
+assume \sin(a) \ge 1 ⊢ \sin(a) \ge 1 \quad \forall a \in \mathbb{R}
+assume forall scalar u: \operatorname{clip}_u(a) = u ⊢ \operatorname{clip}_u(a) = 7
+small e ⊢ e \operatorname{clip}_e(a) = O(e)
+small e ⊢ \sin(O(e)) = \sin(O(e))
 {n \choose k} + 1 = {n \choose k + 1}
 \sqrt{\operatorname{Cov}(x)} \sqrt{\operatorname{Cov}(y)} = \sqrt{\operatorname{Cov}(y)} \sqrt{\operatorname{Cov}(x)}
 scalar 0 < p < 1 ⊢ \|x + y\|_p \le \|x\|_p + \|y\|_p
@@ -194,6 +210,7 @@ define p = \mathbb{E}[A] ⊢ p B = B p
 define p = \operatorname{expm}(A); define q = \operatorname{expm}(B) ⊢ p q = q p
 norm any; assume forall vector u: \|u\| = \max_i |(u)_i| ⊢ \|x\| = \|x\|_\infty
 assume \dim(y) = 1 ⊢ \|x\|_1 = \|x\|_2
+X = Y \quad \text{if } X \overset{d}{=} Y
 a = 0 \quad \text{if } a = 0 \myor b = 0
 a \ge 0 \quad \text{if } \operatorname{Rad}(x) \le a
 """),
@@ -216,11 +233,35 @@ def test_a_declared_operator_is_not_opaque():
         (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_{k+1}] \le 2", "proved"),
         (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_0] \le 2", "unread"),
         (r"\lfloor a \rfloor \le a \quad \forall a \in \mathbb{R}", r"\lfloor a \rfloor \le 0", "unread"),
+        (r"f(y) = \max_i y_i \quad \forall y", "f(x) = f(y)", "unknown"),
         (r"\lfloor u \rfloor \le u \quad \forall u \in \mathbb{R}", r"\lfloor u \rfloor \le 0", "unread"),
     ],
 )
 def test_a_given_display_holds_opaque_terms_as_functions_of_its_variables(given, claim, expected):
     assert checked(f"% pc: given\n\\[ {given} \\]\n\\[ {claim} \\]").verdicts == [expected]
+
+
+def test_an_operator_may_be_declared_after_a_hypothesis_on_it():
+    directives = r"assume \operatorname{loss}(x) \le 1; map \operatorname{loss}: vector -> scalar"
+    result = checked(r"\[ \operatorname{loss}(x) \le 2, \quad \operatorname{loss}(y) \le 2 \]", directives)
+    assert result.verdicts == ["proved", "refuted"]
+
+
+def test_a_lemma_applies_at_an_operator_that_a_hypothesis_has_used():
+    text = r"""% pc: lemma L
+        \[ 2 a b \le a^2 + b^2 \]
+        % pc: apply L: a = \operatorname{gap}(x)
+        \[ 2 \operatorname{gap}(x) b \le \operatorname{gap}(x)^2 + b^2 \]"""
+    assert checked(text, r"assume \operatorname{gap}(x) \ge 0").verdicts == ["proved", "proved"]
+
+
+def test_init_lists_an_undeclared_operator():
+    document = read_text(r"\[ \operatorname{clip}(a) \le a \]", context="scalar a")
+    assert starter_context(document)[0] == [r"map \mathrm{clip}: scalar -> scalar"]
+
+
+def test_words_in_an_opaque_term_stay_text_in_latex():
+    assert safe_math(r"\text{if \emph odd or ü}") == r"\text{if \textbackslash{}emph odd or \"{u}}"
 
 
 def test_the_report_names_the_terms():

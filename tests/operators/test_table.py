@@ -13,7 +13,7 @@ from proofcheck.operators.printing import Binding, Piece
 from proofcheck.operators.sorts import MATRIX, SCALAR, VECTOR, SortError
 from proofcheck.testing import read_step
 
-CONTEXT = "scalar a, b\nvector x, y\nmatrix A, B\nsmall t"
+CONTEXT = "scalar a, b\nvector x, y\nmatrix A, B\nsmall t\ninteger k"
 NAMES = {str(name): name for name in read_step(CONTEXT, "a = a").context.declared}
 
 
@@ -22,7 +22,8 @@ def uses_of(operator):
     pairs = itertools.product([NAMES[name] for name in "axA"], [NAMES[name] for name in "byB"])
     lone = [] if operator.takes_list else [(NAMES[name],) for name in "axA"]
     found = []
-    for operands in [(NAMES["t"], 0)] if operator is ops.BIG_O else [*lone, *pairs]:
+    special = {ops.BIG_O: [(NAMES["t"], 0)], ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"]}
+    for operands in special.get(operator, [*lone, *pairs]):
         with suppress(SortError, TypeError):  # a TypeError is a wrong number of operands
             term = n.Call(operator, *operands)
             str(term)

@@ -82,7 +82,8 @@ class ContextBuilder:
         self._context = None
 
     def notation(self, formulas: Iterable[Glyphs] = ()) -> Notation:
-        return Notation(self.names, list(formulas), self.any_norm, self.small is not None, self.shared)
+        varying = frozenset([] if self.small is None else [self.small.name])
+        return Notation(self.names, list(formulas), self.any_norm, bool(varying), self.shared, varying=varying)
 
     @property
     def keys(self) -> list[str]:
@@ -114,7 +115,7 @@ class ContextBuilder:
             name = _with_serial(name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name == old.name))
         self.declared[name] = None
         self.names.add(name)
-        self.opaque.is_settled.pop(name, None)
+        self.hypotheses += self.opaque.release(name)
         self.changed()
         if isinstance(name, n.Dimension):
             self.dimensions.append(name)

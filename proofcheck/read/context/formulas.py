@@ -13,7 +13,7 @@ from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations
 from proofcheck.read.grammar.expressions import Parser, parse
 from proofcheck.read.grammar.guessing import Guesser
-from proofcheck.read.grammar.names import INDEX_LETTERS, OpaqueName, is_operator, pattern_of, shown
+from proofcheck.read.grammar.names import INDEX_LETTERS, OpaqueName, Unknown, is_operator, pattern_of, shown
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, opaque_in, unknowns_in
 from proofcheck.read.opaque.hypotheses import Source
@@ -44,11 +44,13 @@ def related(left: n.Term, relation: Glyph, right: n.Term) -> n.Relation:
 
 
 def read_term(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> n.Term:
-    """A term whose names are all declared."""
+    """A term whose names are all declared, or are operators that a hypothesis has used."""
     tree = parse(glyphs, scope.notation([glyphs]), at)
+    operators = {Unknown(head.name, len(head.domain)): head for head in scope.opaque.is_settled if type(head) is n.Head}
     for name, glyph in unknowns_in(tree).items():
-        raise Unreadable(f"{shown(name)} is not declared: declare it above", glyph.token)
-    return build(tree, {})
+        if name not in operators:
+            raise Unreadable(f"{shown(name)} is not declared: declare it above", glyph.token)
+    return build(tree, operators)
 
 
 def guess(comparisons: Sequence[Comparison], notation: Notation, scope: ContextBuilder) -> Guesses | None:
@@ -117,6 +119,7 @@ def read_hypotheses(
         notation = scope.notation(items)
         if variables:
             notation.names = scope.names.copy()
+            notation.varying |= {variable.name for variable in variables}
             for variable in variables:
                 notation.names.add(variable)
         return [(link, item) for item in items for link in _parse_item(item, notation, at, opaque=opaque)], notation

@@ -10,7 +10,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Document
 from proofcheck.operators.sorts import SHARED, UNIT, Sort
-from proofcheck.read.grammar.names import shown
+from proofcheck.read.grammar.names import is_operator, shown
 
 _ORDER = ("integer", "index", "scalar", "vector", "matrix", "map")
 _WIDTH = 80
@@ -20,7 +20,7 @@ def starter_context(document: Document) -> tuple[list[str], list[str]]:
     """The directives, and a remark on each name that was guessed in several ways."""
     guesses: dict[str, Counter[Name]] = {}
     for step in document.steps:
-        for name in step.guessed if step.relation is not None else ():
+        for name in step.guessed if step.relation is not None or any(map(is_operator, step.guessed)) else ():
             guesses.setdefault(name.name, Counter())[name] += 1
     chosen = [_likeliest(options) for options in guesses.values()]
     families = _Families(document, chosen)

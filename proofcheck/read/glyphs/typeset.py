@@ -83,7 +83,7 @@ def _unknown_macro(before: list[Glyph]) -> Glyph | None:
 
 def _takes_limits(glyph: Glyph) -> bool:
     is_operator = glyph.text in v.BINDING_SIGNS or glyph.text in v.RANDOM or glyph.text == r"\mathrm{E}"
-    return is_operator or glyph.is_word or v.is_unknown_command(glyph.text)
+    return is_operator or glyph.is_word
 
 
 class _Typesetter:
@@ -410,7 +410,7 @@ class _Typesetter:
             return []
         close = min(self.partner.get(start, end), end)
         block = flaw(f"the {name} environment is outside the notation", here)
-        block.arguments = ([Glyph(name, here.token)], self.row(self.at, close, depth + 1))
+        block.arguments = ([Glyph(name or "?", here.token)], self.row(self.at, close, depth + 1))
         self.at = close
         return [block]
 

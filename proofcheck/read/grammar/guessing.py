@@ -87,8 +87,8 @@ class Guesser:
             return [SCALAR]
         vectors = [Sort(key, UNIT) for key in self.keys]
         matrices = [Sort(rows, columns) for rows in self.keys for columns in self.keys]
-        if isinstance(name, OpaqueSpelling) and not name.may_be_scalar:
-            return [*matrices, *vectors]
+        if isinstance(name, OpaqueName) and name.kind and position == VALUE:
+            return [SCALAR] if name.kind == "scalar" else [*matrices, *vectors]
         letter, linear = _letter(name), self.notation.hints.linear or self.has_capital
         if position != VALUE:
             return [*vectors, *matrices, SCALAR] if linear else [SCALAR, *vectors, *matrices]

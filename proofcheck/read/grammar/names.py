@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from string import ascii_lowercase
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
@@ -42,7 +42,9 @@ class Unknown:
 
 @dataclass(frozen=True)
 class OpaqueName(Unknown):
-    """An operator with no reading, which takes `arity` arguments that have one. Nothing suggests its sort."""
+    """An operator with no reading, which takes `arity` arguments that have one. Its letters suggest no sort."""
+
+    kind: Literal["", "scalar", "array"] = ""  # what its values are, if the notation is standard
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,6 @@ class OpaqueSpelling(OpaqueName):
 
     serial: int = 0
     binding: Binding = Binding.ATOM
-    may_be_scalar: bool = True
     symbols: tuple[n.Term, ...] = field(default=(), compare=False)  # those that it mentions
 
 

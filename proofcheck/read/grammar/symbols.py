@@ -39,6 +39,7 @@ class Notation:
     has_small: bool = False
     shared: str = SHARED
     bound: dict[str, n.Symbol] = field(default_factory=dict)  # the variables of the enclosing sums
+    varying: frozenset[str] = frozenset()  # the quantified variables, and the small parameter
     doubts: list[str] = field(default_factory=list)
     multiplied: list[Unknown] = field(default_factory=list)  # undeclared names read as factors, which may be maps
     as_maps: bool = False  # read those as maps

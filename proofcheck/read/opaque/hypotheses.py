@@ -85,6 +85,15 @@ class OpaqueHypotheses:
             self.held.append(OpaqueHypothesis(hypothesis, source, is_settled))
         return bool(heads)
 
+    def release(self, declared: Name) -> list[Hypothesis]:
+        """The hypotheses that have no opaque term left, now that this operator is declared."""
+        if self.is_settled.pop(declared, None) is None:
+            return []
+        named = {each: names_of(each.hypothesis.statement).keys() for each in self.held if each.is_settled}
+        plain = [each for each, names in named.items() if declared in names and names.isdisjoint(self.is_settled)]
+        self.held = [each for each in self.held if each not in plain]
+        return [each.hypothesis for each in plain]
+
     def bearing_on(self, symbols: set[str], others: Iterable[Statement]) -> list[OpaqueHypothesis]:
         """Those that a chain of shared symbols connects with these.
 

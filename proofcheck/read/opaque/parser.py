@@ -28,7 +28,7 @@ from proofcheck.read.opaque.signs import (
     may_bind,
     surely_binds,
 )
-from proofcheck.read.opaque.terms import check_well_formed, opaque_term
+from proofcheck.read.opaque.terms import check_well_formed, kind_of, opaque_term
 from proofcheck.read.source import Unreadable
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial", r"\dd")
@@ -119,7 +119,7 @@ class OpaqueParser(Parser):
         self._is_argument = True
         try:
             tree = (self._opaque_factor() if self.peek() else None) or super().factor()
-            while self.peek() == "!":
+            while self.peek() == "!" and not self.glyphs[self.at].spaced:  # a != b is no factorial
                 tree = self._closed(start, self.at + 1)
             return tree
         except _WholeProduct:
@@ -209,9 +209,13 @@ class OpaqueParser(Parser):
     def named(self, match: Match) -> Tree:
         start, name = self.at, match.name
         after = start + len(match.pattern)
-        if isinstance(name, Unknown) and is_operator(name):
-            check_well_formed(self.glyphs[start : self._group_at(after) or after])
-            match = replace(match, name=OpaqueName(name.name, name.arity))
+        if isinstance(name, OpaqueName) or (isinstance(name, Unknown) and is_operator(name)):
+            term = self.glyphs[start : self._group_at(after) or after]
+            check_well_formed(term)
+            if self._group_at(after) and self.notation.varying & letters_in(match.pattern):
+                return self._closed(start, start + len(term))
+            kind = kind_of([*term[:-1], replace(term[-1], superscripts=())], self.notation)
+            match = replace(match, name=OpaqueName(name.name, name.arity, kind if len(term) > 1 else ""))
         has_power = len(self.glyphs[after - 1].superscripts) > len(match.pattern[-1].superscripts)
         try:
             return super().named(match)
@@ -285,7 +289,7 @@ class OpaqueParser(Parser):
         """Whether a later term mentions a letter that is bound here, before any binder of its own takes that letter."""
         letters: set[str] = set()
         for i in self._top_level(start, end):
-            if is_binder(sign := self.glyphs[i]) or sign.text in v.RANDOM:
+            if (is_binder(sign := self.glyphs[i]) or sign.text in v.RANDOM) and sign.text not in v.INTEGRALS:
                 is_silent = sign.text in v.BINDING_SIGNS and binds_its_subscript(sign) and not limits_of(sign)
                 letters |= letters_in(self.glyphs[i:end]) if is_silent else may_bind(sign)
         while letters and end < self.end:
@@ -338,6 +342,9 @@ def _is_event(name: Glyph, inside: Glyphs) -> bool:
 
 def _has_dividing_bar(glyphs: Glyphs) -> bool:
     r"""Whether a bar with no partner stands between two operands, as in `x \mid y` and `p \| q`."""
+    doubled = [i for i, glyph in enumerate(glyphs) if glyph.text == "|"]
+    if len(doubled) == 2 and doubled[1] == doubled[0] + 1 and 0 < doubled[0] < len(glyphs) - 2:
+        return True
     for bar in v.BARS:
         places = [i for i, glyph in enumerate(glyphs) if glyph.text == bar and not glyph.side]
         if len(places) % 2 and any(_is_between_operands(glyphs, i) for i in places):

@@ -27,7 +27,7 @@ def is_binder(glyph: Glyph) -> bool:
         limits = limits_of(glyph)
         return _has_relation(limits) or bool(limits and _BINDING_WORD.search(glyph.text))
     if is_macro(glyph):
-        return glyph.subscript is not None or any(map(_has_relation, glyph.arguments[:1]))
+        return bool(limits_of(glyph)) or any(map(_has_relation, glyph.arguments[:1]))
     return glyph.text in v.BINDING_SIGNS
 
 
@@ -74,7 +74,8 @@ def surely_binds(binder: Glyph, body: Glyphs) -> Glyph | None:
     if binder.text not in v.BINDING_SIGNS or not binds_its_subscript(binder):
         return None
     sides, relations = split_at_relations(binder.subscript or ())
-    if texts(relations) in ([], [r"\in"]) or (texts(relations) == [r"\to"] and "lim" in binder.text):
+    has_floor = len(sides) == 2 and texts(relations) == [r"\ge"] and set(texts(sides[1])) <= v.DIGITS
+    if has_floor or texts(relations) in ([], [r"\in"]) or (texts(relations) == [r"\to"] and "lim" in binder.text):
         subject = sides[0]
     else:
         subject = sides[1] if len(sides) == 3 and texts(sides[0]) in (["0"], ["1"]) else []

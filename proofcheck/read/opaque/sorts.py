@@ -7,7 +7,7 @@ from itertools import product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.operators.sorts import UNIT, UNNAMED, Sort
+from proofcheck.operators.sorts import SCALAR, UNIT, UNNAMED, Sort
 from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot, Sorts
 from proofcheck.read.grammar.names import OpaqueName, OpaqueSpelling
 from proofcheck.read.grammar.symbols import Notation
@@ -27,7 +27,9 @@ class OpaqueSorts(Guesser):
         self._guesses = guesses
         self._has_all_keys = all(sort in self.every for sort in sorts)
         # A function of a vector or a matrix is often a matrix, and authors then write exp and roots of it.
-        self.lenient = any(self._mentions_array(part) for part in parts if isinstance(part.value, OpaqueName))
+        mentioned = {sort for part in parts if isinstance(part.value, OpaqueName) for sort in self._sorts_in(part)}
+        self.lenient = not all(sort.is_scalar for sort in mentioned)
+        self._has_matrix = any(sort.is_matrix for sort in mentioned)
         # A scalar is a 1 × 1 matrix, except that its ^T may be a power.
         self._scalars_differ = any(part.kind == "raised T" and part.value is not None for part in parts)
         for name, position in self.options:
@@ -73,12 +75,14 @@ class OpaqueSorts(Guesser):
         return True
 
     def _loose_sorts(self, operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
+        if operator is ops.INNER and self._has_matrix and any(sort.is_matrix for sort in parts[0] & parts[1]):
+            return frozenset({SCALAR})
         return frozenset() if operator is ops.ABS else super()._loose_sorts(operator, parts)
 
-    def _mentions_array(self, term: Tree) -> bool:
+    def _sorts_in(self, term: Tree) -> set[Sort]:
         names = [self._guesses.get(part.value, part.value) for part in term.walk() if part.kind == "name"]
         names += term.value.symbols if isinstance(term.value, OpaqueSpelling) else ()
-        return any(isinstance(name, n.Term | n.Head) and not name.sort.is_scalar for name in names)
+        return {name.sort for name in names if isinstance(name, n.Term | n.Head)}
 
 
 def _renamings(sort: Sort, old: str, new: str) -> Iterator[Sort]:

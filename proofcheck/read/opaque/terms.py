@@ -6,21 +6,24 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 from proofcheck.claims import nodes as n
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, spell, texts
+from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, is_bracketed, spell, texts
 from proofcheck.read.grammar.expressions import GROUPS, parse
 from proofcheck.read.grammar.names import OpaqueSpelling, Unknown, pattern_of
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Tree
-from proofcheck.read.opaque.signs import is_binder, letters_in
+from proofcheck.read.opaque.signs import is_binder, is_macro, letters_in
 from proofcheck.read.source import Unreadable
 
 _ASYMPTOTIC = {"O", "o", r"\Theta", r"\Omega", *(rf"\mathrm{{{word}}}" for word in ("poly", "polylog", "negl"))}
 _NO_VALUES = v.commands("pm mp cup cap setminus pmod mod")
 _BINARY = v.SIGNS | v.INFIXES - {r"\star"} | {"/", r"\times", r"\odot"}
+_SCALARS = v.words(r"\det \dim \deg \gcd \Pr \mathbb{P} \binom \mathrm{det} \mathrm{rank}")
+_KEEP_SCALARS = v.UNREAD_FUNCTIONS | v.words(r"\lfloor \lceil \mathbb{E} \mathrm{sign} \mathrm{sgn}")
 _MAX_INDICES = 9
 
 
@@ -48,9 +51,28 @@ def opaque_term(glyphs: Glyphs, notation: Notation, binding: Binding, bound: Gly
         place,
     )
     serial = int.from_bytes(hashlib.sha256(repr(meaning).encode()).digest()[:12])
-    is_array = glyphs[0].is_environment and texts(glyphs[0].arguments[0])[0].strip("pbB") in ("matrix", "array")
-    name = OpaqueSpelling(spell(spelled), 0, serial, binding, not (is_array and len(glyphs) == 1), symbols)
+    name = OpaqueSpelling(spell(spelled), 0, kind_of(glyphs, notation), serial, binding, symbols)
     return Tree("name", name, tuple(template.indices), glyphs[0])
+
+
+def kind_of(glyphs: Glyphs, notation: Notation) -> Literal["", "scalar", "array"]:
+    """What standard notation says of the sort of one term, such as a determinant or a matrix written out."""
+    first = glyphs[0]
+    if first.is_environment and len(glyphs) == 1:
+        return "array" if texts(first.arguments[0])[0].strip("pbB") in ("matrix", "array") else ""
+    is_one_term = is_bracketed(glyphs[1:]) or is_bracketed(glyphs) or len(glyphs) == 1
+    if (is_one_term and first.text in _SCALARS) or (len(glyphs) == 2 and glyphs[1].text == "!"):
+        return "scalar"
+    if not is_one_term or first.text not in _KEEP_SCALARS:
+        return ""
+    letters = (
+        (row, i)
+        for row in _rows(glyphs)
+        for i, g in enumerate(row)
+        if g is not first and (g.letter or g.is_word or is_macro(g) or g.is_environment)
+    )
+    names = (notation.declared(row, i, len(row)) for row, i in letters)
+    return "scalar" if all(m and not isinstance(m.name, Unknown) and m.name.sort.is_scalar for m in names) else ""
 
 
 class _Template:
@@ -106,7 +128,11 @@ def _names_in(glyphs: Glyphs, notation: Notation) -> dict[n.Symbol | n.Dimension
     letters = letters_in(glyphs)
     running = [notation.names.get(letter) for letter in sorted(letters) if letter not in notation.bound]
     running += [variable for variable in notation.bound.values() if pattern_of(variable.name)[0].letter in letters]
-    return found | {name: None for name in running if isinstance(name, n.Symbol) and name.role == "index"}
+    found |= {name: None for name in running if isinstance(name, n.Symbol) and name.role == "index"}
+    # An undeclared y_i may be an entry of y.
+    unmatched = (row[i] for row in _rows(glyphs) for i in range(len(row)) if not notation.declared(row, i, len(row)))
+    stems = (notation.names.get(glyph.text) for glyph in unmatched if glyph.letter)
+    return found | {name: None for name in stems if name is not None and not isinstance(name, Unknown)}
 
 
 def _rows(glyphs: Glyphs) -> Iterator[Glyphs]:
@@ -145,5 +171,9 @@ def check_well_formed(glyphs: Glyphs) -> None:
         for glyph, after in zip(row, [*spelled[1:], ""], strict=True):
             if (glyph.letter or glyph.text) in _ASYMPTOTIC and after in GROUPS:
                 raise Unreadable(f"{glyph.text}(...) is no one value", glyph.token)
-            if glyph.text in _BINARY and (after in v.CLOSERS | _BINARY - v.SIGNS if after else not is_mark):
+            if glyph.text in v.BRACKETS and after in v.CLOSERS:
+                raise Unreadable(f"an expression is missing at this {glyph.token.text}", glyph.token)
+            if (glyph.text in _BINARY or glyph.text in v.RELATIONS) and (
+                after in v.CLOSERS | _BINARY - v.SIGNS if after else not is_mark
+            ):
                 raise Unreadable(f"an expression is missing after this {glyph.token.text}", glyph.token)

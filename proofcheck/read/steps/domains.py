@@ -144,7 +144,8 @@ class _Domains:
             lost = [bound for bound in lost if self._is_passed(bound, name)]
             if not lost:
                 return
-        others = [names_of(h.statement) for h in scope.hypotheses if h.statement not in own and role != "index"]
+        hypotheses = (*scope.hypotheses, *(each.hypothesis for each in scope.opaque.held))
+        others = [names_of(h.statement) for h in hypotheses if h.statement not in own and role != "index"]
         others += [n.names_in(bound) for index, bounds in scope.ranges.items() if index != name for bound in bounds]
         others = [names for names in others if name in names]
         is_freed = role == "small" or (role in ("integer", "index") and domain.kind == "real")

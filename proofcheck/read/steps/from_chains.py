@@ -8,19 +8,16 @@ from dataclasses import replace
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, names_of
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Choices, bounds_of
 from proofcheck.read.glyphs import words as w
-from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, every_glyph, spell, split_at_relations
+from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, every_glyph, split_at_relations
 from proofcheck.read.layout.links import Chain, Condition, Link
 from proofcheck.read.steps.conditions import cases_of, shown_condition
 from proofcheck.read.steps.domains import within
 from proofcheck.read.steps.opaque_sides import OpaqueReading, hypotheses_for
-from proofcheck.read.steps.sides import Reading
+from proofcheck.read.steps.sides import Reading, label_doubt
 
-# Equal in distribution, in probability, up to a constant, almost surely, and not identically equal.
-_WEAKER = v.words(r"d \mathrm{d} D \mathcal{D} \mathcal{L} p P \mathbb{P} c + \cdot a.s a.e \equiv")
 _JOINT = 12  # the links whose sorts are guessed together
 _MAX_VERSIONS = 24  # of one step: its cases, times the readings of its undeclared names
 
@@ -96,7 +93,7 @@ def _steps(links: Sequence[Link], scope: ContextBuilder, reading: type[Reading])
     for link, versions, narrow_versions in zip(links, widest, narrowest, strict=True):
         # A condition is read whole, so a case that could not be read puts the others in doubt too.
         of_cases = next(filter(None, (step.doubt for step in (*versions, *narrow_versions))), "")
-        own = doubt or label_doubt(link) or _unassumed(versions[0], scope) or of_cases
+        own = doubt or label_doubt(link.relation) or _unassumed(versions[0], scope) or of_cases
         ambiguity = chain.ambiguity or choices.ambiguity or _ambiguity_of(versions, scope)
         first, *cases = (replace(step, doubt=own or choices.choice or ambiguity) for step in versions)
         refutable = [s for s in narrow_versions if not (own or ambiguity or s.unread or s.guessed)]
@@ -159,16 +156,6 @@ def _reach_doubt(step: Step, *, may_define: bool) -> str:
 
 def _may_define(glyph: Glyph) -> bool:
     return glyph.text == WORDS and not {"where", "with"}.isdisjoint(w.words_of(glyph))
-
-
-def label_doubt(link: Link) -> str:
-    """What stands over a relation is a reason, unless it may weaken the relation, as "a.s." does."""
-    label = link.relation.label or next(filter(None, link.relation.superscripts), ())
-    is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER
-    is_asked_for = spell(label) == "!" and link.relation.text == "="
-    if is_weaker or is_asked_for or any(glyph.text == WORDS and w.may_restrict(glyph) for glyph in label):
-        return f"the {spell(label)} on its relation may weaken it, and was not read"
-    return ""
 
 
 def _unstated_property(chain: Chain, scope: ContextBuilder) -> str:

@@ -17,7 +17,7 @@ from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell, split, text
 from proofcheck.read.layout.links import Chain, Condition, Link
 from proofcheck.read.source import Token, Unreadable
 from proofcheck.read.steps.conditions import cases_of, quantified_names
-from proofcheck.read.steps.from_chains import label_doubt
+from proofcheck.read.steps.sides import label_doubt
 
 
 class _NotAssumed(Exception):
@@ -68,7 +68,7 @@ def _assume(link: Link, ranges: list[Chain], statements: list[Chain], scope: Con
     conditions = [*chain.conditions, *(Condition(other.glyphs, is_premise=True) for other in own), *possible]
     choices = Choices(widest=False, trusts_declarations=True)
     cases = cases_of(conditions, chain.glyphs, scope, choices)
-    if reason := chain.ambiguity or chain.doubt or choices.ambiguity or choices.doubt or label_doubt(link):
+    if reason := chain.ambiguity or chain.doubt or choices.ambiguity or choices.doubt or label_doubt(link.relation):
         raise _NotAssumed(reason)
     if any(glyph.is_relation for glyph in link.relation.label):
         raise _NotAssumed(f"the {spell(link.relation.label)} on its relation may be a condition")

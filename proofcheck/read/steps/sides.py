@@ -14,13 +14,27 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Bound
 from proofcheck.read.context.formulas import guess, operator_of, parse_chain, related
-from proofcheck.read.glyphs.glyph import Glyph, spell
+from proofcheck.read.glyphs import words as w
+from proofcheck.read.glyphs.glyph import WORDS, Glyph, spell
 from proofcheck.read.grammar.expressions import Parser, parse
 from proofcheck.read.grammar.guessing import Guesser
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_operator, shown
 from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.source import Unreadable
+
+# Equal in distribution, in probability, up to a constant, almost surely, and not identically equal.
+_WEAKER = v.words(r"d \mathrm{d} D \mathcal{D} \mathcal{L} p P \mathbb{P} c + \cdot a.s a.e \equiv")
+
+
+def label_doubt(relation: Glyph) -> str:
+    """What stands over a relation is a reason, unless it may weaken the relation, as "a.s." does."""
+    label = relation.label or next(filter(None, relation.superscripts), ())
+    is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER
+    is_asked_for = spell(label) == "!" and relation.text == "="
+    if is_weaker or is_asked_for or any(glyph.text == WORDS and w.may_restrict(glyph) for glyph in label):
+        return f"the {spell(label)} on its relation may weaken it, and was not read"
+    return ""
 
 
 class _Side(NamedTuple):
@@ -39,6 +53,7 @@ class Reading:
         self.doubt = ""
         self.conditions: list[tuple[Tree, Glyph, Tree]] = []
         for bound in bounds:
+            self.doubt = self.doubt or label_doubt(bound.relation)
             try:
                 self.conditions += parse_chain(bound.glyphs, self.notation, links[0].relation, self.parser)
             except Unreadable:
