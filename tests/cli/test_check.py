@@ -157,6 +157,14 @@ def test_help_imports_nothing_heavy(command):
     assert not imported & {"sympy", "numpy", "mpmath", "hypothesis"}
 
 
+def test_a_tex_document_imports_no_library_of_another_format_or_command(write):
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "check", "--format", "json", write("a.tex", RIGHT)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert json.loads(done.stdout)["summary"]["proved"]
+    assert not imported & {"markdown_it", "tree_sitter", "yaml", "jinja2", "rich", "scipy", "pytest", "matplotlib"}
+
+
 def test_watch_checks_again_on_save_and_ends_with_ctrl_c(write):
     file = write("a.tex", RIGHT)
     lines = queue.Queue()

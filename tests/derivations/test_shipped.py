@@ -1,14 +1,24 @@
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from proofcheck import prove
 from proofcheck.api.sources import load
 from proofcheck.check.results import DocumentResult
 from proofcheck.check.verdicts import Settings, Watch, decide
 from proofcheck.report.latex import as_latex
 
-SHIPPED = {path: load(str(path)) for path in sorted((Path(__file__).parents[2] / "derivations").glob("*.py"))}
+DERIVATIONS = Path(__file__).parents[2] / "derivations"
+SHIPPED = {path: load(str(path)) for path in sorted(DERIVATIONS.glob("*.py"))}
+STABILITY = DERIVATIONS / "gnn_stability.py"
+WRONG = {
+    "dilation": ("change <= L * C * eps + O", "change <= (L - 1) * C * eps + O"),
+    "additive": ("change <= L * C * published * eps", "change <= L * C * eps"),
+    "relative": ("change <= 2 * L * C * published * eps", "change <= L * C * published * eps"),
+}
+CLASSICAL = {"spectral calculus", "Löwner's identity", "the Hadamard bound", "the spectral theorem"}
 
 
 def opens(part, whole):
@@ -23,15 +33,47 @@ each_derivation = pytest.mark.parametrize("derivation", SHIPPED, ids=lambda path
 each_outermost = pytest.mark.parametrize("derivation", OUTERMOST, ids=lambda path: path.stem)
 
 
-@each_outermost
-def test_it_is_proved_and_its_latex_is_current(derivation):
-    outcomes = decide(SHIPPED[derivation], Settings(diagnose=False), None, Watch()).results
+def proved_with_current_latex(derivation):
+    """What was decided about a file, with the certificates."""
+    decided = decide(SHIPPED[derivation], Settings(diagnose=False), {}, Watch())
+    outcomes = decided.results
     assert [str(outcome.step.place) for outcome in outcomes if outcome.verdict != "proved"] == []
     for path in (path for path in SHIPPED if opens(path, derivation)):
         document, written = SHIPPED[path], path.with_suffix(".tex")
         steps = tuple(replace(outcome, step=step) for outcome, step in zip(outcomes, document.steps, strict=False))
         is_current = as_latex(DocumentResult(document, steps)) == written.read_text("utf-8")
         assert is_current, f"run: proofcheck latex {path} -o {written}"
+    return decided
+
+
+@pytest.mark.parametrize("derivation", [path for path in OUTERMOST if path != STABILITY], ids=lambda path: path.stem)
+def test_it_is_proved_and_its_latex_is_current(derivation):
+    proved_with_current_latex(derivation)
+
+
+def test_the_stability_bounds_are_proved_and_wrong_constants_are_not(tmp_path):
+    """It is one test, so that the longest derivation is proved once however the tests are shared among workers."""
+    certificates = proved_with_current_latex(STABILITY).certificates
+    proofs = []
+    for position, step in enumerate(SHIPPED[STABILITY].steps):
+        proofs.append(prove.replay(step, certificates[position], proofs))
+    assert all(proofs)
+    named = {proved.step.name: proved for proved in proofs}
+    assert set(named["additive"].library) >= CLASSICAL
+    assert "the Daleckii–Krein expansion" in named["relative"].library
+    assert "the Daleckii–Krein expansion" not in named["additive-exact"].library
+    users = [proved.step.name for proved in proofs if named["relabelled-first-order"] in proved.lemmas]
+    assert users == ["dilation", "additive-sharp", "relative-sharp"]
+
+    path = shutil.copytree(STABILITY.parent, tmp_path / "derivations") / STABILITY.name
+    source = path.read_text("utf-8")
+    for right, wrong in WRONG.values():
+        assert source.count(right) == 1
+        source = source.replace(right, wrong)
+    path.write_text(source, "utf-8")
+    for position, step in enumerate(load(str(path)).steps):
+        if step.name in WRONG:
+            assert prove.prove(step, proofs[:position], thorough=False) is None
 
 
 @pytest.mark.slow

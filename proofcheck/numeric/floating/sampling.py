@@ -84,7 +84,7 @@ def _structured(value: Array, structure: Array, rng: np.random.Generator) -> Arr
     options: list[Callable[[Array], Array]] = [
         lambda v: v[:, :1, :1] * np.ones((rows, columns)),
         lambda v: v[:, :1, :1] * eye,
-        lambda v: v * (rng.random(v.shape) < 1.5 / max(rows, columns)),
+        lambda v: np.where(rng.random(v.shape) < 1.5 / max(rows, columns), v, 0),
         lambda v: v[:, :1, :1] * np.roll(eye, 1, axis=0),
     ]
     if min(rows, columns) > 1:
