@@ -26,18 +26,29 @@ class Column:
 
 def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> list[Column]:
     """Without the columns that have an entry which nothing can cancel. Entries in the open rows may yet be."""
-    rows: dict[Hashable, list[Column]] = defaultdict(list)
+    # For each row, the columns that are left which can raise it, and those which can lower it.
+    rows: dict[Hashable, tuple[set[Column], set[Column]]] = defaultdict(lambda: (set(), set()))
     for column in columns:
-        for row in column.entries:
-            rows[row].append(column)
+        for row, value in column.entries.items():
+            raising, lowering = rows[row]
+            if column.free or value.numerator > 0:
+                raising.add(column)
+            if column.free or value.numerator < 0:
+                lowering.add(column)
     dropped: set[Column] = set()
-    pending = [row for row in rows if row not in open_rows]
+    pending = list(rows)
     while pending:
         row = pending.pop()
-        left = rows[row] = [column for column in rows[row] if column not in dropped]
-        if len(left) == 1 or (left and not any(c.free for c in left) and len({c.entries[row] > 0 for c in left}) == 1):
-            dropped.update(left)
-            pending += [other for column in left for other in column.entries if other not in open_rows]
+        raising, lowering = rows[row]
+        cancels = raising and lowering and (len(raising) > 1 or raising != lowering)
+        if cancels or row in open_rows:
+            continue
+        for column in raising | lowering:
+            dropped.add(column)
+            pending += column.entries
+            for other in column.entries:
+                for side in rows[other]:
+                    side.discard(column)
     return [column for column in columns if column not in dropped]
 
 
