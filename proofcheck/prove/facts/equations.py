@@ -14,14 +14,21 @@ from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, scal
 class Equations:
     def __init__(self) -> None:
         self._rewriter = Rewriter()
+        self._irreducible: set[Term] = set()  # of scalars
         self.rules: list[tuple[Poly, Fact]] = []
 
     def add(self, head: Poly, equation: Fact) -> None:
         self._rewriter.add(head, equation.poly)
+        self._irreducible.clear()
         self.rules.append((head, equation))
 
     def reduce(self, p: Poly) -> Poly:
-        return self._rewriter.reduce(p) if self.rules else p
+        if not self.rules or (p.shape == SCALAR and self._irreducible.issuperset(p.terms)):
+            return p
+        reduced = self._rewriter.reduce(p)
+        if p.shape == SCALAR and reduced == p:
+            self._irreducible.update(p.terms)
+        return reduced
 
     def reduction(self, p: Poly) -> Fact:
         """p - reduce(p) = 0, from only the equations that it takes."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 from proofcheck.kernel import Certificate, Rejected
@@ -63,8 +63,13 @@ def replayed(certificate: Certificate) -> Iterator[tuple[Certificate, list[Seque
         yield step, premises, sequents[step]
 
 
+# The stores of one search make much the same instances, and substitution is dear.
+_infer_once = lru_cache(maxsize=8192)(infer)
+
+
 def by(rule: str, *arguments: Any, given: Sequence[Fact] = ()) -> Fact:
-    sequent = infer(rule, arguments, [fact.sequent for fact in given])
+    carry_out = _infer_once if rule in LAWS or rule in ("instantiate", "generalise") else infer
+    sequent = carry_out(rule, arguments, tuple(fact.sequent for fact in given))
     return Fact(sequent, Certificate(rule, arguments, tuple(fact.certificate for fact in given)))
 
 

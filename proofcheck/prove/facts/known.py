@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from proofcheck.kernel.formulas import Formula, Property, Relation
@@ -25,6 +26,12 @@ class Proposal:
     solve: bool = True  # whether an equation may replace a term at all
     generation: int | None = None  # of the atoms that it brings in; with None they count as the problem's own
     reciprocals: tuple[Atom, Atom] | None = None  # two atoms whose product it shows to be 1
+
+
+@lru_cache(maxsize=4096)
+def _side_conditions(law: str, arguments: tuple[Any, ...]) -> Sequence[Formula]:
+    """Each store of a search asks for much the same instances."""
+    return LAWS[law](*arguments).needs
 
 
 class Known(FactStore, ABC):
@@ -75,7 +82,7 @@ class Known(FactStore, ABC):
 
     def law(self, name: str, *arguments: Any) -> Fact | None:
         """The instance of a law at these arguments, if its side conditions can be shown."""
-        premises = prove_each(self.side_condition, LAWS[name](*arguments).needs)
+        premises = prove_each(self.side_condition, _side_conditions(name, arguments))
         return None if premises is None else by(name, *arguments, given=premises)
 
     def side_condition(self, formula: Formula) -> Fact | None:

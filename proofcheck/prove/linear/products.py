@@ -15,7 +15,7 @@ from itertools import count, islice
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE
-from proofcheck.kernel.polynomials import Monomial, Poly, Rational, quotient
+from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, Rational, quotient
 from proofcheck.prove.facts.budget import Task
 from proofcheck.prove.facts.fact import Bound, Fact, Source, by, combine, product, scaled
 from proofcheck.prove.facts.store import FactStore, keys_of
@@ -28,6 +28,7 @@ MAX_GROWTH = 8  # in degree
 SMALL_PROGRAM = 24
 LARGEST_EXACT_PROGRAM = 260
 CUTTING_ROUNDS = 14
+PATIENCE = 4  # rounds of cuts, within which what is left over must halve
 CUT_FORMS = 10  # in one round
 
 
@@ -102,7 +103,10 @@ class ProductSearch:
         sign = (1, False) if free else self.store.sign(cofactor)
         if key in self._columns or sign is None:
             return self._columns.get(key)
-        poly = self.store.reduce(t.multiply([*(bound.poly for bound in bounds), t.of_monomial(cofactor) * sign[0]]))
+        poly = Poly(SCALAR, [((cofactor, ()), sign[0])])
+        for bound in bounds:
+            poly = bound.poly * poly
+        poly = self.store.reduce(poly)
         self.store.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
         strict = sign[1] and all(bound.op == ">" for bound in bounds)
         if self.only_strict:
@@ -203,11 +207,15 @@ class ProductSearch:
             return solve_exactly(columns, budget)
         program = FloatProgram()
         program.add(columns)
+        history: list[float] = []
         for _ in range(CUTTING_ROUNDS):
             budget.spend(len(columns) // 20)
             left_over, support, values = program.solve()
             if left_over < 1e-8 and (weights := solve_exactly(support, budget)):
                 return weights
+            history.append(left_over)
+            if len(history) > PATIENCE and left_over > history[-1 - PATIENCE] / 2:
+                break
             violated = (self._squares(form, form.violated_roots(values)) for form in forms)
             cuts = [cut for found in islice(filter(None, violated), CUT_FORMS) for cut in found]
             if not cuts:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Relation, assignment, replaced
 from proofcheck.kernel.polynomials import SCALAR, Poly
-from proofcheck.prove.facts.fact import assume, by, combine, is_zero, no_norm, prove_each
+from proofcheck.prove.facts.fact import Fact, assume, by, combine, is_zero, no_norm, prove_each
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Proposal
 from proofcheck.prove.knowledge import Knowledge, knowledge_of
@@ -32,8 +32,10 @@ class Direct:
         """Other tactics come to the same goals again and again, so each answer is remembered."""
         key = self, scope.key, claim
         if key not in scope.memory:
+            scope.memory[key] = None  # it has failed, too, if the kernel refuses one of its moves
             scope.memory[key] = yield from self._prove(scope, claim)
-        return scope.memory[key]  # type: ignore[no-any-return]
+        fact: Fact | None = scope.memory[key]
+        return fact
 
     def _prove(self, scope: GoalContext, claim: Relation) -> Proving:
         if claim.op == "=":

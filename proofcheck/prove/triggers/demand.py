@@ -10,6 +10,8 @@ from proofcheck.prove.facts.fact import Bound, Source
 from proofcheck.prove.facts.known import Known
 from proofcheck.prove.triggers.records import BoundTrigger, Side
 
+MAX_DEPTH = 2  # of triggers that fire for the side conditions of others, which need not be any simpler
+
 
 class Demand:
     def __init__(self, known: Known, triggers: Sequence[BoundTrigger]) -> None:
@@ -17,12 +19,15 @@ class Demand:
         self._heads = {trigger.head for trigger in triggers}
         self._forms: dict[Atom, Poly] = {}
         self._forms_at = (0, 0)
+        self._depth = 0
 
     def source(self, among: Poly | None) -> Source:
         """With `among`, only the atoms that it is made of take part."""
 
         @cache
         def chosen() -> dict[Atom, Poly]:
+            if self._depth == MAX_DEPTH:
+                return {}
             if among is None:
                 return self._reduced_forms()
             own = set(among.atoms())
@@ -35,7 +40,11 @@ class Demand:
             others = [other for other in chosen() if other is not atom]
             triggers = (trigger for trigger in self._triggers if trigger.head == atom.op)
             proposals = (each for trigger in triggers for each in trigger.propose(self._known, atom, side, others))
-            return [self._known.bound(proposal.fact, proposal.cost) for proposal in proposals if proposal.fact]
+            self._depth += 1
+            try:
+                return [self._known.bound(proposal.fact, proposal.cost) for proposal in proposals if proposal.fact]
+            finally:
+                self._depth -= 1
 
         def asked(monomial: Monomial, need: int) -> Iterator[Bound]:
             for atom, form in chosen().items():

@@ -150,16 +150,23 @@ def _has_multiple(p: Poly, monomial: Monomial, j: Name) -> bool:
     return any(rest is not None and not any(j in atom.free for atom, _ in rest) for rest in rests)
 
 
+@lru_cache(maxsize=1024)
+def _neighbours(atom: Atom, j: Name) -> tuple[Poly, ...]:
+    """The term before the j-th, the one after it, and the j-th from the end."""
+    index = t.apply(j)
+    return tuple(t.at(j, body_at(atom, j), other) for other in (index - 1, index + 1, atom.count - index - 1))
+
+
 def _relate(known: Known, atom: Atom, j: Name) -> Proposals:
     """Sums that differ by a shift or a reversal, and geometric sums, which a shift multiplies."""
     body, count, value = body_at(atom, j), atom.count, Poly.of(atom)
-    earlier = t.at(j, body, t.apply(j) - 1)
+    earlier, later, reversed_ = _neighbours(atom, j)
     for other in (a for a in known.of_kind("sum") if a is not atom and a.count == count):
         if body_at(other, j) == earlier:
             yield Proposal(_shift(known, j, earlier, count), head=value)
-        elif body_at(other, j) == t.at(j, body, t.apply(j) + 1):
+        elif body_at(other, j) == later:
             yield Proposal(_shift(known, j, body, count), head=Poly.of(other))
-        elif body_at(other, j) == t.at(j, body, count - t.apply(j) - 1):
+        elif body_at(other, j) == reversed_:
             yield Proposal(by("reverse_sum", j, body, count))
     atoms = [a for a in body.atoms() if a is not single_atom(t.apply(j))]
     if all(a.op == "power" and j not in a.base.free for a in atoms) and known.generation(atom) < 2:
