@@ -29,6 +29,35 @@ def test_the_short_search_proves(lines, proofs_of):
     assert all(proofs_of(*lines, thorough=False))
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\exp(\exp(\exp(a))) \le \exp(\exp(\exp(b)))",
+        r"\log(1 + \exp(a)) \le \log(1 + \exp(b))",
+        r"\sqrt{1 + \sqrt{a}} \le \sqrt{1 + \sqrt{b}}",
+        r"\exp(a + c) \le \exp(b + c)",
+        r"-\exp(b) \le -\exp(a)",
+        r"|\log b - \log a| = \log b - \log a",
+        r"\sum_{k=0}^n a^k \le \sum_{k=0}^n b^k",
+        r"\max(c, d) \le \log(\exp(c) + \exp(d))",
+        r"\log(1 + \exp(c)) \le \max(c, 0) + \log 2",
+        r"\log(\exp(b) + \exp(c) + \exp(d)) \le \max(b, c, d) + \log 3",
+        r"\exp(\max(c, d)) = \max(\exp(c), \exp(d))",
+    ],
+)
+def test_rising_functions_are_compared_on_demand(claim, proofs_of):
+    assert all(proofs_of(r"scalar a > 0, b, c, d", r"assume a \le b", "integer n", f"claim {claim}"))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [r"\log(\exp(a) + \exp(b)) \le \max(a, b)", r"\log(\exp(a) + \exp(b)) < \max(a, b) + \log 2"],
+    ids=["no constant", "strict"],
+)
+def test_a_false_bound_on_a_logarithm_is_not_proved(claim, proofs_of):
+    assert proofs_of("scalar a, b", f"claim {claim}", thorough=False) == [None]
+
+
 def test_a_step_under_a_definition_that_divides_serves_as_a_lemma(proofs_of):
     step, rate = proofs_of(
         "index k",

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from proofcheck.kernel.polynomials import Atom, Monomial, Poly, quotient
 from proofcheck.prove.facts.fact import Bound, Source
 from proofcheck.prove.facts.known import Known
 from proofcheck.prove.triggers.records import BoundTrigger, Side
 
-MAX_DEPTH = 2  # of triggers that fire for the side conditions of others, which need not be any simpler
+# Triggers fire for the side conditions of others. Past this depth they do so only for ever shallower atoms, so it ends.
+MAX_DEPTH = 2
 
 
 class Demand:
@@ -19,32 +20,22 @@ class Demand:
         self._heads = {trigger.head for trigger in triggers}
         self._forms: dict[Atom, Poly] = {}
         self._forms_at = (0, 0)
-        self._depth = 0
+        self._open: list[Atom] = []  # those whose triggers are firing
 
     def source(self, among: Poly | None) -> Source:
         """With `among`, only the atoms that it is made of take part."""
-
-        @cache
-        def chosen() -> dict[Atom, Poly]:
-            if self._depth == MAX_DEPTH:
-                return {}
-            if among is None:
-                return self._reduced_forms()
-            own = set(among.atoms())
-            if self._heads.isdisjoint(atom.op for atom in own):
-                return {}
-            return {atom: form for atom, form in self._reduced_forms().items() if own.issuperset(form.atoms())}
+        chosen = cache(partial(self._chosen, among))
 
         @cache
         def bounds(atom: Atom, side: Side) -> list[Bound]:
             others = [other for other in chosen() if other is not atom]
             triggers = (trigger for trigger in self._triggers if trigger.head == atom.op)
             proposals = (each for trigger in triggers for each in trigger.propose(self._known, atom, side, others))
-            self._depth += 1
+            self._open.append(atom)
             try:
                 return [self._known.bound(proposal.fact, proposal.cost) for proposal in proposals if proposal.fact]
             finally:
-                self._depth -= 1
+                self._open.pop()
 
         def asked(monomial: Monomial, need: int) -> Iterator[Bound]:
             for atom, form in chosen().items():
@@ -52,6 +43,17 @@ class Demand:
                     yield from bounds(atom, side)
 
         return asked
+
+    def _chosen(self, among: Poly | None) -> dict[Atom, Poly]:
+        if among is not None and self._heads.isdisjoint(atom.op for atom in among.atoms()):
+            return {}
+        forms = self._reduced_forms()
+        if among is not None:
+            own = set(among.atoms())
+            forms = {atom: form for atom, form in forms.items() if own.issuperset(form.atoms())}
+        if len(self._open) >= MAX_DEPTH:
+            forms = {atom: form for atom, form in forms.items() if _depth(atom) < _depth(self._open[-1])}
+        return forms
 
     def _reduced_forms(self) -> dict[Atom, Poly]:
         """A program sees an atom only as the equations have rewritten it: exp(a + b) as exp(a) exp(b)."""
@@ -71,3 +73,7 @@ class Demand:
                     return ["upper", "lower"]
                 return ["lower"] if sign > 0 else ["upper"]
         return []
+
+
+def _depth(atom: Atom) -> int:
+    return 1 + max(map(_depth, atom.inner), default=0)
