@@ -1,5 +1,6 @@
 """Hypothesis draws the sizes of instances, and shrinks a draw that fails."""
 
+import json
 import subprocess
 import sys
 
@@ -68,13 +69,14 @@ def test_a_counterexample_is_shrunk_to_sizes_that_the_hunt_skips(context, claim,
 
 
 def test_a_run_leaves_no_file_and_prints_the_same_whatever_is_loaded(write, tmp_path):
-    name = write("step.tex", "% proofcheck: index k\n% proofcheck: vector x\n" + r"\[ k \|x\|_1 \le 6 \|x\|_2 \]")
+    write("step.pc", "index k\nvector x")
+    write("step.tex", r"\[ k \|x\|_1 \le 6 \|x\|_2 \]")
     write("other.py", "SIZES = 2, 3, 5, 7")
+    arguments = ["check", "--no-cache", "--format", "json", "--seed", "5", "--context", "step.pc", "step.tex"]
     outputs = []
     for preamble in ("", "import other; "):
-        program = preamble + "from proofcheck.cli import main; main()"
-        command = [sys.executable, "-B", "-c", program, "check", "--no-cache", "--format", "json", "--seed", "5", name]
-        outputs.append(subprocess.run(command, capture_output=True, text=True).stdout)
-    assert '"refuted"' in outputs[0]
+        command = [sys.executable, "-B", "-c", preamble + "from proofcheck.cli import main; main()", *arguments]
+        outputs.append(json.loads(subprocess.run(command, capture_output=True).stdout)["steps"])
+    assert [step["verdict"] for step in outputs[0]] == ["refuted"]
     assert outputs[0] == outputs[1]
-    assert {path.name for path in tmp_path.iterdir()} == {"step.tex", "other.py"}
+    assert {path.name for path in tmp_path.iterdir()} == {"step.pc", "step.tex", "other.py"}
