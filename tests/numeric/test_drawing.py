@@ -1,6 +1,5 @@
 """Hypothesis draws the sizes of instances, and shrinks a draw that fails."""
 
-import json
 import subprocess
 import sys
 
@@ -68,15 +67,19 @@ def test_a_counterexample_is_shrunk_to_sizes_that_the_hunt_skips(context, claim,
     assert symbols.items() <= example.symbols.items()
 
 
-def test_a_run_leaves_no_file_and_prints_the_same_whatever_is_loaded(write, tmp_path):
-    write("step.pc", "index k\nvector x")
-    write("step.tex", r"\[ k \|x\|_1 \le 6 \|x\|_2 \]")
+PROGRAM = r"""
+from proofcheck.numeric import examine
+from proofcheck.testing import read_step
+
+print(examine(read_step("index k\nvector x", r"k \|x\|_1 \le 6 \|x\|_2"), seed=5))
+"""
+
+
+def test_a_run_leaves_no_file_and_gives_the_same_whatever_is_loaded(write, tmp_path):
     write("other.py", "SIZES = 2, 3, 5, 7")
-    arguments = ["check", "--no-cache", "--format", "json", "--seed", "5", "--context", "step.pc", "step.tex"]
-    outputs = []
-    for preamble in ("", "import other; "):
-        command = [sys.executable, "-B", "-c", preamble + "from proofcheck.cli import main; main()", *arguments]
-        outputs.append(json.loads(subprocess.run(command, capture_output=True).stdout)["steps"])
-    assert [step["verdict"] for step in outputs[0]] == ["refuted"]
-    assert outputs[0] == outputs[1]
-    assert {path.name for path in tmp_path.iterdir()} == {"step.pc", "step.tex", "other.py"}
+    alone, with_other = (
+        subprocess.check_output([sys.executable, "-B", "-c", preamble + PROGRAM]) for preamble in ("", "import other")
+    )
+    assert b"Counterexample(" in alone
+    assert alone == with_other
+    assert [path.name for path in tmp_path.iterdir()] == ["other.py"]
