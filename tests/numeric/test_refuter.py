@@ -13,6 +13,9 @@ import pytest
 
 from proofcheck.api.sources import load
 from proofcheck.numeric import examine, reconfirm, typical_slack
+from proofcheck.numeric.instances.settings import Draw
+from proofcheck.numeric.instances.theory import partition
+from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.numeric.refute.refuting import Refuter
 from proofcheck.read import read_text
 
@@ -126,10 +129,29 @@ def test_a_forged_witness_is_not_believed():
     assert all(reconfirm(step, junk) is None for junk in (None, [], {}, "witness"))
 
 
-def test_a_glance_tells_true_from_false(root):
+def test_screening_tells_true_from_false(root):
     step = load(str(root / "derivations/layer_inheritance.py")).steps[-1]
     assert 0 <= typical_slack(step, closely=True) <= 1
     assert typical_slack(replace(step, relation=step.relation.lhs <= step.relation.rhs / 2), closely=True) is None
+
+
+def test_a_ball_of_radius_zero_holds_exactly_its_centre():
+    step = step_of(r"vector x, y ;; scalar r ;; assume r = 0, \|x - y\| \le r ;; x = y")
+    problem = SamplingProblem(partition(step.context), step.relation)
+    with np.errstate(all="ignore"):
+        batch = problem.batch(problem.setting(Draw((5,))), 0, 200)
+    left, right = (batch.env[side] for side in batch.trial.goal.constraint.sides)
+    assert batch.is_valid.all()
+    assert (left == right).all()
+
+
+def test_a_step_with_no_size_to_draw_does_not_load_hypothesis():
+    program = (
+        "import sys; from proofcheck.numeric import examine; from proofcheck.read import read_step;"
+        "assert examine(read_step('scalar a\\nvector x\\nassume x = 0', 'a^2 > -1')).held;"
+        "assert 'hypothesis' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 HUGE = """

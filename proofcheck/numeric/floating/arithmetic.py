@@ -21,18 +21,22 @@ DIGITS = 60
 mp = mpmath.MPContext()  # of our own, so that no precision leaks to or from the caller
 mp.dps = DIGITS
 _WORST_CONDITION = 1e7
-_ENTRIES = (-2, -1)
 
 
 def size_of(value: Array) -> Array:
     """The largest absolute entry, as a float."""
-    sizes: Array = np.abs(value.astype(float, copy=False))
+    return _over_entries(np.maximum, np.abs(value.astype(float, copy=False)))
+
+
+def _over_entries(operation: np.ufunc, value: Array) -> Array:
+    """Reduce each matrix to a scalar."""
     count = value.shape[-2] * value.shape[-1]
-    if count > 16:
-        sizes = sizes.max(axis=_ENTRIES, keepdims=True)
-    elif count > 1:  # NumPy is slow to reduce along a short last axis
-        sizes = np.ascontiguousarray(sizes.reshape(-1, count).T).max(axis=0).reshape(*value.shape[:-2], 1, 1)
-    return sizes
+    if count == 1:
+        return value
+    rows = value.reshape(-1, count)
+    # NumPy is slow to reduce along a short last axis.
+    reduced: Array = operation.reduce(rows, axis=1) if count > 16 else operation.reduce(rows.T.copy(), axis=0)
+    return reduced.reshape(*value.shape[:-2], 1, 1)
 
 
 class Arithmetic:
@@ -44,7 +48,7 @@ class Arithmetic:
     _log: Callable[..., Any] = np.log
 
     def number(self, value: Fraction) -> Any:
-        return float(value) if abs(value) < 1e300 else np.nan
+        return float(value) if abs(int(value)) < 1e300 else np.nan
 
     def lift(self, value: Array) -> Array:
         return value
@@ -124,7 +128,7 @@ class Arithmetic:
         return reduce(np.minimum, values)
 
     def maxabs(self, _: Node, value: Array) -> Any:
-        return np.abs(value).max(axis=_ENTRIES, keepdims=True)
+        return _over_entries(np.maximum, np.abs(value))
 
     def norm(self, node: Node, value: Array) -> Any:
         if value.shape[-2:] == (1, 1):
@@ -132,12 +136,18 @@ class Arithmetic:
         if node.data in ("1", "inf"):
             return self.maxabs(node, np.abs(value).sum(axis=-2 if node.data == "1" else -1, keepdims=True))
         if node.data == "F" or 1 in value.shape[-2:] or not value.any():
-            return self._sqrt((value * value).sum(axis=_ENTRIES, keepdims=True))
+            return self._sqrt(_over_entries(np.add, value * value))
+        if value.shape[-2:] == (2, 2):
+            a, b, c, d = value[..., :1, :1], value[..., :1, 1:], value[..., 1:, :1], value[..., 1:, 1:]
+            return (self._hypot(a + d, b - c) + self._hypot(a - d, b + c)) / 2
         gram = transposed(value) @ value if value.shape[-2] >= value.shape[-1] else value @ transposed(value)
         if gram.shape[-1] > 2:
             return self._sqrt(np.abs(self._eigenvalues(gram)[..., -1:]))
         a, b, d = gram[..., :1, :1], gram[..., :1, 1:], gram[..., 1:, 1:]
-        return self._sqrt((a + d + self._sqrt((a - d) * (a - d) + 4 * b * b)) / 2)
+        return self._sqrt((a + d + self._hypot(a - d, 2 * b)) / 2)
+
+    def _hypot(self, first: Array, second: Array) -> Any:
+        return self._sqrt(first * first + second * second)
 
     def _eigenvalues(self, value: Array) -> Any:
         """In ascending order, as a row."""

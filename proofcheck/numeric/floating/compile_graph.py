@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
@@ -38,26 +37,27 @@ _REMAINDER = n.Symbol("O")
 class GraphBuilder:
     def __init__(self, theory: Theory, setting: Setting, bindings: Bindings) -> None:
         self.theory, self.setting, self.bindings = theory, setting, bindings
-        self.unknowns: MutableMapping[tuple[Name, tuple[int, ...], Part, int], Unknown] = {}
-        self.tables: MutableMapping[Member, tuple[tuple[Node, ...], ...]] = {}  # arguments, then the value
+        self.unknowns: dict[tuple[Name, tuple[int, ...], Part, int], Unknown] = {}
+        self.tables: dict[Member, tuple[tuple[Node, ...], ...]] = {}  # arguments, then the value
         self.points: list[Node] = []  # at which maps with quantified hypotheses are applied
         self.is_truncated = False  # whether an infinite sum was cut off
         self.big_o: Fraction | None = None  # O(g) is this multiple of |g|; or an unknown one
         self._remainders = 0
-        self._nodes: MutableMapping[object, Node] = {}
+        self._nodes: dict[object, Node] = {}
+        self._inherited: dict[object, Node] = {}  # the nodes of the builder that this one is a fork of
         self._work = 0
 
     def fork(self, setting: Setting) -> GraphBuilder:
         """A builder that shares this one's nodes and leaves it unchanged, so steps do not affect each other."""
         fork = copy.copy(self)
         fork.setting, fork.points, fork._work = setting, [], 0
-        fork.unknowns, fork.tables = ChainMap({}, self.unknowns), ChainMap({}, self.tables)
-        fork._nodes = ChainMap({}, self._nodes)
+        fork.unknowns, fork.tables = dict(self.unknowns), dict(self.tables)
+        fork._nodes, fork._inherited = {}, self._inherited | self._nodes if self._inherited else self._nodes
         return fork
 
     def shape(self, sort: Sort) -> Shape:
-        rows, columns = (1 if key == UNIT else self.setting.dimensions[key] for key in sort)
-        return rows, columns
+        sizes, (rows, columns) = self.setting.dimensions, sort
+        return 1 if rows == UNIT else sizes[rows], 1 if columns == UNIT else sizes[columns]
 
     def make(self, op: str, *operands: Node, shape: Shape | None = None, data: object = None) -> Node:
         self._work += 1
@@ -65,12 +65,13 @@ class GraphBuilder:
             raise TooLarge("written out, it has too many operations")
         shape = shape or max(operand.shape for operand in operands)
         key = (op, operands, shape, data)
-        if (node := self._nodes.get(key)) is None:
+        if (node := self._nodes.get(key) or self._inherited.get(key)) is None:
             node = self._nodes[key] = Node(op, operands, shape, data)
         return node
 
     def fill(self, value: Fraction | int, shape: Shape = (1, 1)) -> Node:
-        return self.make("fill", shape=shape, data=Fraction(value))
+        number = value.numerator if value.denominator == 1 else value  # an int is much faster to hash
+        return self.make("fill", shape=shape, data=number)
 
     def minus(self, first: Node, second: Node) -> Node:
         if second.is_zero:
@@ -139,6 +140,10 @@ class GraphBuilder:
         return Constraint.of(self.node(relation.lhs, scope), relation.op, self.node(relation.rhs, scope), is_probed)
 
     def node(self, term: n.Term, scope: Scope) -> Node:
+        if isinstance(term, n.Call):
+            operands = [Value(self.node(operand, scope), operand.sort, operand) for operand in term.operands]
+            result: Value = term.operator.value(NodeArithmetic(self, scope), *operands)
+            return result.node
         shape = self.shape(term.sort)
         match term:
             case n.Number():
@@ -160,13 +165,9 @@ class GraphBuilder:
                 if not term.arguments:
                     return self.member(member)
                 return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
-            case n.Bind():
-                value: Value = term.operator.value(NodeArithmetic(self, scope), self._written_out(term, scope))
-                return value.node
-        assert isinstance(term, n.Call)
-        operands = [Value(self.node(operand, scope), operand.sort, operand) for operand in term.operands]
-        result: Value = term.operator.value(NodeArithmetic(self, scope), *operands)
-        return result.node
+        assert isinstance(term, n.Bind)
+        total: Value = term.operator.value(NodeArithmetic(self, scope), self._written_out(term, scope))
+        return total.node
 
     def _written_out(self, term: n.Bind, scope: Scope) -> Sequence:
         lower = self.integer_value(term.lower, scope)
@@ -197,6 +198,8 @@ class GraphBuilder:
     def _call(self, member: Member, arguments: list[Node]) -> Node:
         name, indices = member
         key = ("call", member, *arguments)
+        if key in self._inherited:
+            return self._inherited[key]
         if key not in self._nodes:
             self._nodes[key] = Node(
                 "call", tuple(arguments), self.shape(name.sort), partial(self.bindings[name], *indices)

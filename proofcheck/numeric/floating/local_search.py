@@ -120,14 +120,15 @@ def complexity(batch: Batch) -> Array:
     for unknown, columns in batch.trial.columns.items():
         if unknown.part == "slopes":
             state[:, columns] -= np.concatenate([middle := state[:, columns][:, 1:2], middle * 0 + 1, middle], axis=1)
-    costs = np.where(np.abs(state) < 1e-11, 0, _BITS_OF_A_FLOAT + np.abs(np.log(np.abs(state) + 1e-11)) / 10)
-    for denominator in _DENOMINATORS[::-1]:
-        top = np.round(state * denominator)
-        is_plain = (top != 0) & (np.abs(state * denominator - top) < 1e-9)
-        costs = np.where(
-            is_plain, 1 + np.log2(denominator) + 0.7 * np.log2(np.abs(top) + 1e-9) + np.where(top < 0, 0.3, 0), costs
-        )
-    total: Array = costs.sum(axis=1)
+    entries, positions = np.unique(state, return_inverse=True)  # most entries occur in many lanes
+    costs = np.where(np.abs(entries) < 1e-11, 0, _BITS_OF_A_FLOAT + np.abs(np.log(np.abs(entries) + 1e-11)) / 10)
+    multiples = entries[:, None] * _DENOMINATORS
+    numerators = np.round(multiples)
+    is_fraction = (numerators != 0) & (np.abs(multiples - numerators) < 1e-9)
+    first = is_fraction.argmax(axis=1)
+    numerator, denominator = numerators[np.arange(len(entries)), first], _DENOMINATORS[first]
+    bits = 1 + np.log2(denominator) + 0.7 * np.log2(np.abs(numerator) + 1e-9) + np.where(numerator < 0, 0.3, 0)
+    total: Array = np.where(is_fraction.any(axis=1), bits, costs)[positions.reshape(state.shape)].sum(axis=1)
     return total
 
 

@@ -19,7 +19,7 @@ from proofcheck.numeric.floating.arithmetic import FLOATS
 from proofcheck.numeric.floating.compile_graph import Bindings, GraphBuilder, Scope
 from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.repair import Line, Repair, projected
-from proofcheck.numeric.floating.values import BatchValues, Constraint
+from proofcheck.numeric.floating.values import BatchValues, Constraint, in_every_lane
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.integers import TooLarge, bounds_on, is_about_integers
 from proofcheck.numeric.instances.settings import Setting
@@ -76,7 +76,7 @@ class Model:
         ordering: int,
         bindings: Bindings,
     ) -> None:
-        self.theory, self.horizon = theory, horizon
+        self.theory, self.horizon, self.ordering = theory, horizon, ordering
         self.builder = GraphBuilder(theory, setting, bindings)
         self.epsilons = 1 if theory.context.small is None else len(EPSILONS)  # lanes for each instance
         self.constraints: list[Constraint] = []
@@ -234,7 +234,8 @@ class Model:
             centres = () if constraint.is_probed else (solving.centre(self.builder, size, pivot) for size in sizes)
             centre = next(filter(None, centres), None)
             self._compute_ranks(*filter(None, [centre]))
-            self.repairs[pivot].lines.append(Line(constraint, centre))
+            is_ball = bool(sizes) and constraint.right.rank < pivot.rank and not constraint.is_probed
+            self.repairs[pivot].lines.append(Line(constraint, centre, is_ball))
         for repair in self.repairs.values():
             repair.lines.sort(key=lambda line: line.centre is not None)
         for bound in self._spectral_bounds:
@@ -305,7 +306,7 @@ class Model:
         if constraint.is_probed or constraint.op not in ("<=", "<"):
             return np.zeros(lanes)
         left, right, scale = (
-            np.broadcast_to(values.astype(float), (lanes * self.epsilons, 1, 1)).reshape(lanes, -1)
+            in_every_lane(values.astype(float), lanes * self.epsilons).reshape(lanes, -1)
             for values in (env[constraint.left], env[constraint.right], constraint.scale(env))
         )
         gains = left[:, -1] * right[:, -3] > 1.5 * left[:, -3] * right[:, -1]

@@ -10,7 +10,7 @@ import numpy as np
 from proofcheck.numeric.floating import lapack
 from proofcheck.numeric.floating.arithmetic import FLOATS, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
-from proofcheck.numeric.floating.values import BatchValues, Constraint
+from proofcheck.numeric.floating.values import BatchValues, Constraint, SomeLanes
 from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.numeric.instances.integers import TooLarge
 
@@ -65,6 +65,7 @@ class Line:
 
     constraint: Constraint
     centre: Node | None
+    is_ball: bool  # whether it bounds norms of the unknown from above
 
 
 @dataclass
@@ -88,16 +89,20 @@ class Repair:
         trial = env.with_value(unknown, value)
         for sweep in range(2 if len(self.lines) > 1 else 1):
             for line in self.lines:
-                if (fails := line.constraint.margin(trial, 1e-300) < 0).any():
+                if (fails := line.constraint.fails_exactly(trial)).any():
                     if line.constraint.is_probed:
                         fails = line.constraint.margin(trial) < 0
+                        if not fails.any():
+                            continue
                     value = np.where(fails, self._along(env, trial, line, inset / (1 + 3 * sweep)), value)
                     trial = env.with_value(unknown, value)
         if not self.lines:
             return value
         fails = self._margin(trial) < 0
         if fails.mean() > (0.05 if unknown.shape[1] < 4 else 0.4):
-            value = np.where(fails, self._search(env, value), value)
+            lanes = np.flatnonzero(fails)
+            value = value.copy()
+            value[lanes] = self._search(SomeLanes(env, lanes), value[lanes])
         return value
 
     def refine(self, env: BatchValues, float_env: BatchValues) -> Array:
@@ -148,7 +153,8 @@ class Repair:
             return gap_in(env.with_value(self.unknown, anchor + step * direction))
 
         before, step = np.zeros_like(direction[..., :1, :1]), np.ones_like(direction[..., :1, :1])
-        at_anchor, at_value = gap(before), gap(step) if is_at_anchor.any() else gap_in(start)
+        at_anchor = gap_in(env.with_value(self.unknown, anchor))
+        at_value = gap(step) if is_at_anchor.any() else gap_in(start)
         low, high, safe = at_anchor, at_value, np.where(at_anchor >= 0, 0.0, np.nan)
         close = env.arithmetic.noise / 100 * (size_of(low) + size_of(high))
         for _ in range(12 if constraint.op == "=" else 5):
@@ -166,6 +172,8 @@ class Repair:
             inward = step - np.sign(step) * np.minimum(inset * np.abs(step) + rounding, np.abs(step))
             onward = step + np.sign(at_value - at_anchor) * (inset * np.maximum(np.abs(step - 1), 0.5) + rounding)
             step = np.where(at_anchor > 0, inward, onward)
+            if line.is_ball:  # of radius 0, it holds the centre alone
+                step = np.where(at_anchor == 0, 0, step)
         moved = anchor + step * direction
         return np.where(size_of(moved) < 1e9 * (1 + size_of(value)), moved, value)
 

@@ -14,12 +14,13 @@ from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, size_of
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
 from proofcheck.numeric.floating.model import Instances, Model
-from proofcheck.numeric.floating.values import BatchValues, Constraint
+from proofcheck.numeric.floating.values import BatchValues, Constraint, SomeLanes, in_every_lane
 from proofcheck.numeric.instances.settings import Setting
 
 _GROWTH = 1.7  # from one ε to the next; ε^(-1/2) doubles
 _FEW_HYPOTHESES = 60
 FLOAT_TOLERANCE = 1e-10
+_TOLERANCE = PRECISE.noise * 1e5
 
 
 @dataclass
@@ -46,16 +47,16 @@ class Goal:
 
     def judge(self, env: BatchValues, lanes: int, noise: float | Array) -> Judgement:
         def by_epsilon(values: Array) -> Array:
-            return np.broadcast_to(values, (lanes * self.epsilons, 1, 1)).reshape(lanes, self.epsilons)
+            return in_every_lane(values, lanes * self.epsilons).reshape(lanes, self.epsilons)
 
         constraint = self.constraint
         gap, scale = by_epsilon(constraint.gap(env)), by_epsilon(constraint.scale(env))
         size = by_epsilon(env.size(constraint.left) + env.size(constraint.right))
         size = scale if any(side.is_zero for side in constraint.sides) else np.maximum(size, 1e-3 * scale)
         is_tie = np.abs(gap) <= noise * scale
-        relative = np.clip(np.where(is_tie, 0, gap) / (size + 1e-300), -1, 1) + 0 * (gap + scale)
-        fails = np.where(is_tie, constraint.is_strict and not self._with_remainders, gap < 0)
         slack = np.where(is_tie, 0, gap)
+        relative = (slack / (size + 1e-300)).clip(-1, 1) + 0 * (gap + scale)  # NaN where either is not finite
+        fails = np.where(is_tie, constraint.is_strict and not self._with_remainders, gap < 0)
         if self.epsilons == 1:
             return Judgement(slack[:, 0], relative[:, 0], fails[:, 0] & np.isfinite(relative[:, 0]))
         remainders = [by_epsilon(size_of(env[right] - env[self.right])) for right in self._with_remainders]
@@ -105,7 +106,7 @@ class Batch:
 
     def at_smallest_epsilon(self, values: Array) -> Array:
         epsilons = self.trial.model.epsilons
-        return np.broadcast_to(values, (len(self.violation) * epsilons, *values.shape[1:]))[epsilons - 1 :: epsilons]
+        return in_every_lane(values, len(self.violation) * epsilons)[epsilons - 1 :: epsilons]
 
     @cached_property
     def state(self) -> Array:
@@ -123,7 +124,7 @@ class Batch:
         """These lanes in mpmath, with their equations met to its precision."""
         epsilons, repairs = self.trial.model.epsilons, self.trial.model.repairs
         rows = (lanes[:, None] * epsilons + np.arange(epsilons)).ravel()
-        float_env = BatchValues(FLOATS, lambda unknown: self.env[unknown][rows])
+        float_env = SomeLanes(self.env, rows)
 
         def source(unknown: Unknown) -> Array:
             return repairs[unknown].refine(env, float_env) if unknown in repairs else PRECISE.lift(float_env[unknown])
@@ -135,6 +136,11 @@ class Batch:
         env, trial = self.precisely(lanes), self.trial
         if trial.goal is None:
             return Judgement(np.zeros(len(lanes)), np.zeros(len(lanes)), np.zeros(len(lanes), bool))
+        if not trial.has_float_accuracy:
+            # Checking the hypotheses in mpmath is slow, and only tells which of two tolerances applies.
+            strict, lenient = (trial.goal.judge(env, len(lanes), noise) for noise in (_TOLERANCE, FLOAT_TOLERANCE))
+            if np.array_equal(strict.slack, lenient.slack):
+                return strict
         return trial.goal.judge(env, len(lanes), trial.noise(env, len(lanes))[:, None])
 
 
@@ -176,7 +182,9 @@ class Trial:
         model, lanes = self.model, len(instances.violation)
         known = instances.env.values
         env = BatchValues(FLOATS, partial(model.unconstrained, raw=raw, lanes=lanes), instances.env, known.__contains__)
-        violation = instances.violation + model.violation(self._instantiations, env, lanes)
+        violation = instances.violation
+        if self._instantiations:
+            violation = violation + model.violation(self._instantiations, env, lanes)
         if self.goal is None:
             return Batch(self, env, raw, violation, Judgement(np.zeros(lanes), np.zeros(lanes), np.ones(lanes, bool)))
         return Batch(self, env, raw, violation, self.goal.judge(env, lanes, FLOATS.noise))
@@ -201,4 +209,4 @@ class Trial:
         if len(constraints) > _FEW_HYPOTHESES:
             used = unknowns_in(self._roots)
             constraints = [c for u in used if u in self.model.repairs for c in self.model.repairs[u].constraints]
-        return np.where(self.model.violation(constraints, env, lanes) == 0, PRECISE.noise * 1e5, FLOAT_TOLERANCE)
+        return np.where(self.model.violation(constraints, env, lanes) == 0, _TOLERANCE, FLOAT_TOLERANCE)

@@ -18,6 +18,11 @@ _NODES_FOR_SCALE = 40
 _STRICT_MARGIN = 100  # a strict relation must hold by this many times the rounding error
 
 
+def in_every_lane(values: Array, lanes: int) -> Array:
+    """A value that is the same in all instances has only one lane."""
+    return values if len(values) == lanes else values.repeat(lanes, axis=0)
+
+
 class BatchValues:
     """`source` gives the values of unknowns. A node for which `is_shared` holds takes its value from `base`."""
 
@@ -26,33 +31,37 @@ class BatchValues:
         arithmetic: Arithmetic,
         source: Callable[[Unknown], Array],
         base: BatchValues | None = None,
-        is_shared: Callable[[Node], bool] | None = None,
+        is_shared: Callable[[Node], bool] = lambda _: False,
     ) -> None:
         self.arithmetic, self._source, self._base, self._is_shared = arithmetic, source, base, is_shared
         self.values: dict[Node, Array] = {}
         self._sizes: dict[Node, Array] = {}
 
     def __getitem__(self, root: Node) -> Array:
-        values, pending = self.values, [root]
+        values = self.values
+        if root in values:
+            return values[root]
+        pending = [root]  # in place of recursion, since a written-out recurrence is deep
         while pending:
-            node = pending[-1]
+            node = pending.pop()
             if node in values:
-                pending.pop()
-            elif self._base and self._is_shared and self._is_shared(node):
+                continue
+            if self._base and self._is_shared(node):
                 values[node] = self._base[node]
-            elif missing := [operand for operand in node.operands if operand not in values]:
-                pending += missing
+                continue
+            missing = [operand for operand in node.operands if operand not in values]
+            if missing:
+                pending += node, *missing
             elif isinstance(node, Unknown) and node.is_free:
                 values[node] = self._source(node)
             else:
-                values[node] = getattr(self.arithmetic, node.op)(node, *[values[operand] for operand in node.operands])
+                values[node] = getattr(self.arithmetic, node.op)(node, *map(values.__getitem__, node.operands))
         return values[root]
 
     def size(self, node: Node) -> Array:
         """The largest absolute entry of its value."""
         if node not in self._sizes:
-            is_shared = self._base and self._is_shared and self._is_shared(node)
-            self._sizes[node] = self._base.size(node) if self._base and is_shared else size_of(self[node])
+            self._sizes[node] = self._base.size(node) if self._base and self._is_shared(node) else size_of(self[node])
         return self._sizes[node]
 
     def with_value(self, pivot: Unknown, value: Array) -> BatchValues:
@@ -62,6 +71,18 @@ class BatchValues:
             return value if unknown is pivot else self.arithmetic.lift(np.zeros((1, *unknown.shape)))
 
         return BatchValues(self.arithmetic, source, self, lambda node: node.rank < pivot.rank)
+
+
+class SomeLanes(BatchValues):
+    """A part of a batch."""
+
+    def __init__(self, whole: BatchValues, lanes: Array) -> None:
+        super().__init__(whole.arithmetic, whole.__getitem__)
+        self._whole, self._lanes = whole, lanes
+
+    def __getitem__(self, node: Node) -> Array:
+        value = self._whole[node]
+        return value if value.shape[-3] == 1 else value[..., self._lanes, :, :]
 
 
 @dataclass(eq=False)
@@ -123,10 +144,15 @@ class Constraint:
             return gap
         return -size_of(difference) if self.op == "=" else size_of(difference)
 
+    def fails_exactly(self, env: BatchValues) -> Array:
+        """With no allowance for rounding, which saves working out the scale."""
+        gap = self.worst(self.gap(env))
+        return ~(gap > 0) if self.is_strict else ~(gap >= 0)
+
     def margin(self, env: BatchValues, noise: float | None = None) -> Array:
         """The gap relative to the scale, once rounding is allowed for. It is negative exactly where it fails."""
         gap, noise = self.gap(env), noise or env.arithmetic.noise
-        if self.op == "<=" and (gap >= 0).all() and np.isfinite(gap).all():
+        if self.op in ("<=", "=") and 0 <= gap.min() <= gap.max() < np.inf:
             return self.worst(gap * 0)
         relative = gap / (self.scale(env) + 1e-300) + (-_STRICT_MARGIN * noise if self.is_strict else noise)
         return self.worst(np.where(np.isfinite(relative), relative, -2.0))

@@ -7,7 +7,7 @@ so the listed entries give the values at the full size, once sums over coordinat
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -79,7 +79,8 @@ class PaddingAnalysis(NamedTuple):
         return (self.sees_coordinates or self.has_vector_remainder) and not self.has_outer_product
 
 
-def padding_analysis(partition: Partition, terms: Sequence[n.Term], key: str) -> PaddingAnalysis:
+@lru_cache(maxsize=64)
+def padding_analysis(partition: Partition, terms: tuple[n.Term, ...], key: str) -> PaddingAnalysis:
     """For a step with these terms, under all the hypotheses in force."""
     own = _of_terms((part for term in terms for part in n.walk(term)), partition, key)
     assumed = _of_hypotheses(partition, key)

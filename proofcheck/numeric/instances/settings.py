@@ -188,11 +188,7 @@ class Space:
             return all(is_true(relation, {name: values[_slot(name)] for name in names}) for relation, names in checks)
 
         for slot, request in requests.items():
-            near = [request + extra + step * side for step in range(40) for side in (1, -1)]
-            near += [mark * side + step for mark in self._constants for side in (1, -1) for step in (0, 1, -1)]
-            if isinstance(slot, str):
-                near = self._sizes(slot, request, extra, near)
-            for value in near:
+            for value in self._candidates(slot, request, extra):
                 values[slot] = value
                 if fits(slot) and not self._is_too_large(slot, value):
                     break
@@ -200,14 +196,23 @@ class Space:
                 return None
         return values if fits(None) else None
 
+    def _candidates(self, slot: str | n.Symbol, request: int, extra: int) -> Iterator[int]:
+        """The values to try: those near the request, then those near the constants in the relations."""
+        if slot in self.pinned:
+            yield self.pinned[slot]
+            return
+        if request + extra <= LARGEST_UNPADDED:
+            yield request + extra  # which nearly always fits
+        near = [request + extra + step * side for step in range(40) for side in (1, -1)]
+        near += [constant * side + step for constant in self._constants for side in (1, -1) for step in (0, 1, -1)]
+        yield from self._sizes(slot, request, extra, near) if isinstance(slot, str) else near
+
     def _sizes(self, key: str, request: int, extra: int, near: list[int]) -> list[int]:
         """The sizes to try for a dimension. Those that need padding come last."""
-        if key in self.pinned:
-            return [self.pinned[key]]
         own = self._relations_on.get(key, [])
         if extra > LARGEST_UNPADDED:  # a dimension may have to equal a later one, whose size is this number
             near = [extra, *near] if own else [request]
-        near += [mark + step for mark in _constants_in(own) for step in (0, 1)]
+        near += [constant + step for constant in _constants_in(own) for step in (0, 1)]
         return sorted((size for size in near if 1 <= size <= LARGEST_PADDED), key=lambda size: size > LARGEST_UNPADDED)
 
     def _is_padded(self, key: str, size: int, request: int) -> bool:

@@ -18,7 +18,7 @@ from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import MAX_DIMENSION, Draw
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute import hunting
-from proofcheck.numeric.refute.problem import SMALL_DRAW, SamplingProblem
+from proofcheck.numeric.refute.problem import ALL_ORDERINGS, SMALL_DRAW, SamplingProblem, orderings_after
 from proofcheck.numeric.refute.refuting import simplest_lanes
 
 CONFIRMED = 20
@@ -95,7 +95,7 @@ class _Examination:
     def _sample(self) -> None:
         """A batch for each draw of the first round, and larger ones for later draws until there are enough."""
         first_round = min(max(self.wanted // 5, 3), MAX_DIMENSION)
-        refusal = None
+        refusal, orderings = None, ALL_ORDERINGS
         without_instances: set[int] = set()  # high dimensions
         for number, draw in zip(range(3 * first_round + self.wanted // 1000), cycle(self._draws())):
             if number >= first_round and self._has_enough:
@@ -106,8 +106,8 @@ class _Examination:
             try:
                 if setting := self.problem.cheapest_setting(draw):
                     lanes = self._lanes if number < first_round else 3 * self._lanes
-                    batch = self.problem.batch(setting, 1000 * self.seed + number, lanes)
-                    self.batches[batch] = draw
+                    batch = self.problem.batch(setting, 1000 * self.seed + number, lanes, orderings)
+                    self.batches[batch], orderings = draw, orderings_after(batch)
                     if dimension > 3 and not batch.instances:
                         without_instances.add(dimension)
             except TooLarge as limit:

@@ -17,7 +17,7 @@ from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import MAX_DIMENSION, NORMS, Draw, Setting
-from proofcheck.numeric.refute.problem import SamplingProblem
+from proofcheck.numeric.refute.problem import SamplingProblem, orderings_from
 from proofcheck.numeric.refute.refuting import Refuter, simplest_lanes
 
 WORK = 250_000  # in `Trial.work`
@@ -106,7 +106,7 @@ class Hunt:
 
     def _sample(self, problem: SamplingProblem, setting: Setting, number: int) -> Batch:
         lanes = 256 if setting.largest_size <= MAX_DIMENSION else 48
-        batch = problem.batch(setting, self.seed + number, lanes, ordering=1 if number % 3 == 2 else 0)
+        batch = problem.batch(setting, self.seed + number, lanes, orderings_from(1 if number % 3 == 2 else 0))
         self._work_left -= 3 * _work_of(batch)
         return batch
 

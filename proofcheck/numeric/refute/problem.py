@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,13 +21,15 @@ from proofcheck.numeric.instances.integers import is_about_integers
 from proofcheck.numeric.instances.settings import Draw, Setting, Space
 from proofcheck.numeric.instances.theory import Partition, Theory, keys_of
 
+Orderings: TypeAlias = tuple[int, ...]  # positions in ORDERINGS, to be tried in turn
+ALL_ORDERINGS: Orderings = tuple(range(len(ORDERINGS)))
 _GOOD_YIELD = 0.4
 SMALL_DRAW = Draw(integers=(1,))
 
 
 @dataclass(frozen=True)
 class ModelKey:
-    """All that a model depends on. Steps with equal recipes share their instances."""
+    """All that a model depends on. Steps with equal keys share their instances."""
 
     theory: Theory
     setting: Setting
@@ -41,11 +44,11 @@ def _model(key: ModelKey, ordering: int) -> Model:
 
 
 @lru_cache(maxsize=96)
-def _sampled(key: ModelKey, seed: int, lanes: int, first: int) -> tuple[Model, Instances]:
+def _sampled(key: ModelKey, seed: int, lanes: int, orderings: Orderings) -> tuple[Model, Instances]:
     """Instances from the first ordering that yields well, or else from the best."""
     tried = []
-    for turn in range(len(ORDERINGS)):
-        model = _model(key, (first + turn) % len(ORDERINGS))
+    for ordering in orderings:
+        model = _model(key, ordering)
         instances = model.build(
             partial(sampling.sample, seed=seed, lanes=lanes), lanes, sampling.styles(seed, lanes).inset
         )
@@ -55,15 +58,34 @@ def _sampled(key: ModelKey, seed: int, lanes: int, first: int) -> tuple[Model, I
     return max(tried, key=lambda pair: int(np.sum(pair[1].violation == 0)))
 
 
-def _batch(key: ModelKey, setting: Setting, relation: n.Relation | None, seed: int, lanes: int, ordering: int) -> Batch:
-    model, instances = _sampled(key, seed, lanes, ordering)
+def _batch(
+    key: ModelKey,
+    setting: Setting,
+    relation: n.Relation | None,
+    seed: int,
+    lanes: int,
+    orderings: Orderings = ALL_ORDERINGS,
+) -> Batch:
+    model, instances = _sampled(key, seed, lanes, orderings)
     return Trial(model, setting, relation).screen(instances, partial(sampling.sample, seed=seed, lanes=lanes))
 
 
-def _highest_member(theory: Theory, setting: Setting, terms: tuple[n.Term, ...]) -> int:
+def orderings_from(first: int) -> Orderings:
+    return ALL_ORDERINGS[first:] + ALL_ORDERINGS[:first]
+
+
+def orderings_after(batch: Batch) -> Orderings:
+    """For the next batch. If even the best ordering yielded poorly, the others are not worth trying again."""
+    model = batch.trial.model
+    is_typical = batch.trial.setting.largest_size > 1 or not model.theory.keys
+    is_poor = 0 < np.mean(batch.violation == 0) < _GOOD_YIELD
+    return (model.ordering,) if is_typical and is_poor else orderings_from(model.ordering)
+
+
+@lru_cache(maxsize=1024)
+def _highest_member(theory: Theory, setting: Setting, term: n.Term) -> int:
     builder = GraphBuilder(theory, setting, {})
-    for term in terms:
-        builder.node(term, {})
+    builder.node(term, {})
     return max((index for _, indices, *_ in builder.unknowns for index in indices), default=0)
 
 
@@ -72,7 +94,8 @@ def _highest_named_member(theory: Theory, setting: Setting) -> int:
     """The last member that a hypothesis without a running index speaks of."""
     plain = (s for s in theory.statements if not theory.context.indices_among(patterns.names(s)))
     claims = (claim for statement in plain for claim in patterns.relations(statement) if not claim.variables)
-    return _highest_member(theory, setting, tuple(side for claim in claims for side in claim.relation.operands))
+    sides = (side for claim in claims for side in claim.relation.operands)
+    return max((_highest_member(theory, setting, side) for side in sides), default=0)
 
 
 def _own_setting(theory: Theory, setting: Setting) -> Setting:
@@ -93,9 +116,9 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
     """A batch in which some lane meets the hypotheses."""
     key = _key_without_step(theory, setting)
     setting = key.setting
-    batch = _batch(key, setting, None, 0, 24, 0)
+    batch = _batch(key, setting, None, 0, 24)
     if not batch.is_valid.any():
-        batch = local_search.hill_climb(_batch(key, setting, None, 1, 128, 0), seed=0, generations=10)
+        batch = local_search.hill_climb(_batch(key, setting, None, 1, 128), seed=0, generations=10)
     return batch if batch.is_valid.any() else None
 
 
@@ -103,6 +126,19 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
 def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
     theories = ((group, partition.theory(frozenset([group]))) for group in partition.groups)
     return frozenset(group for group, theory in theories if not _has_instance(theory, _own_setting(theory, setting)))
+
+
+class _Contents(NamedTuple):
+    names: dict[Name, None]
+    keys: dict[str, None]
+    has_any_norm: bool
+
+
+@lru_cache(maxsize=1024)
+def _contents(term: n.Term) -> _Contents:
+    """Cached, since the variants of a step share sides."""
+    parts = list(n.walk(term))
+    return _Contents(n.names_in(term), keys_of(parts), any(part.norm_kind == "any" for part in parts))
 
 
 @dataclass(eq=False)
@@ -123,16 +159,20 @@ class SamplingProblem:
         return (*(side for relation in relations for side in relation.operands), *self.mentions)
 
     @cached_property
+    def _names(self) -> list[Name]:
+        return [name for term in self._terms for name in _contents(term).names]
+
+    @cached_property
     def _ranges(self) -> list[n.Relation]:
         context = self.partition.context
-        indices = context.indices_among(name for term in self._terms for name in n.names_in(term))
+        indices = context.indices_among(self._names)
         return [bound for index in indices for bound in context.ranges.get(index, ())]
 
     @cached_property
     def groups(self) -> frozenset[int]:
         if self.is_whole_context:
             return frozenset(self.partition.groups)
-        return self.partition.groups_for(name for term in self._terms for name in n.names_in(term))
+        return self.partition.groups_for(self._names)
 
     @cached_property
     def theory(self) -> Theory:
@@ -141,7 +181,7 @@ class SamplingProblem:
     @cached_property
     def keys(self) -> dict[str, None]:
         """Of the dimensions that bear on it."""
-        return keys_of(part for term in self._terms for part in n.walk(term)) | self.theory.keys
+        return {key: None for term in self._terms for key in _contents(term).keys} | self.theory.keys
 
     @property
     def rests_on_eigenvectors(self) -> bool:
@@ -153,18 +193,18 @@ class SamplingProblem:
     @cached_property
     def space(self) -> Space:
         partition, given = self.partition, [*self._ranges, *self.conditions]
-        terms = [*self._terms, *(side for bound in self._ranges for side in bound.operands)]
-        names = [name for term in terms for name in n.names_in(term) if isinstance(name, n.Symbol)]
+        contents = list(map(_contents, [*self._terms, *(side for bound in self._ranges for side in bound.operands)]))
+        names = [name for found in contents for name in found.names if isinstance(name, n.Symbol)]
         integers, indices = [name for name in names if name.role == "integer"], partition.context.indices_among(names)
-        keys = self.keys | keys_of(part for term in terms for part in n.walk(term))
+        keys = self.keys | {key: None for found in contents for key in found.keys}
         return Space(
             tuple(self.keys | partition.keys | keys),
             tuple(dict.fromkeys([*partition.integers, *integers, *indices])),
             (*partition.integer_relations, *filter(is_about_integers, given)),
             frozenset([*keys, *integers, *indices, *self.theory.integers]),
-            partition.context.any_norm or any(p.norm_kind == "any" for t in terms for p in n.walk(t)),
+            partition.context.any_norm or any(found.has_any_norm for found in contents),
             self.pinned,
-            cache(self._padding_analysis),
+            self._padding_analysis,
         )
 
     def _padding_analysis(self, key: str) -> padding.PaddingAnalysis:
@@ -198,14 +238,15 @@ class SamplingProblem:
         """The same, with size 1 for the dimensions that the step does not depend on, if their hypotheses allow."""
         return self.setting(replace(draw, unrelated=1)) or self.setting(draw)
 
-    def batch(self, setting: Setting, seed: int, lanes: int, ordering: int = 0) -> Batch:
+    def batch(self, setting: Setting, seed: int, lanes: int, orderings: Orderings = ALL_ORDERINGS) -> Batch:
         theory, own = self.theory, _own_setting(self.theory, setting)
         conditions = tuple(given for given in (*self._ranges, *self.conditions) if not is_about_integers(given))
         horizon = 0
         if theory.is_indexed:
-            horizon = max(_highest_member(theory, setting, self._terms), _highest_named_member(theory, own)) + 1
+            members = [_highest_member(theory, setting, term) for term in self._terms]
+            horizon = max([*members, _highest_named_member(theory, own)]) + 1
         key = ModelKey(theory, setting if conditions else own, horizon, conditions, tuple(self.bindings.items()))
-        return _batch(key, setting, self.relation, seed, lanes, ordering)
+        return _batch(key, setting, self.relation, seed, lanes, orderings)
 
     def at_equality(self) -> SamplingProblem:
         """The instances in which the sides are equal, which is all it takes to break a strict relation."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from proofcheck.claims.steps import Step
+from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.theory import partition
-from proofcheck.numeric.refute.problem import SamplingProblem
+from proofcheck.numeric.refute.problem import ALL_ORDERINGS, SamplingProblem, orderings_after
 
 _VARIANTS = ((2, 2), (1, 1), (1, 0), (3, 3, 1), (2, 4, 2, 5))  # arguments of `Space.variant`
 _LANES = 96
@@ -20,14 +22,22 @@ def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float 
     problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
     slacks = []
     with np.errstate(all="ignore"), suppress(TooLarge, RecursionError):
-        for variant in _VARIANTS:
-            if setting := problem.cheapest_setting(problem.space.variant(*variant)):
-                batch = problem.batch(setting, seed, _LANES)
-                relative, slack = np.abs(batch.judgement.relative), np.abs(batch.judgement.slack)
-                if (batch.breaks & (relative >= 1e-7) & (slack >= 1e-12)).any():
-                    return None
-                if batch.is_nontrivial.any():
-                    slacks.append(float(batch.judgement.relative[batch.is_nontrivial].mean()))
+        for batch in _batches(problem, seed):
+            relative, slack = batch.judgement.relative, batch.judgement.slack
+            if (batch.breaks & (np.abs(relative) >= 1e-7) & (np.abs(slack) >= 1e-12)).any():
+                return None
+            if batch.instances:
+                slacks.append(float(relative[batch.is_nontrivial].mean()))
             if slacks and not closely:
                 break
     return slacks[0] if slacks else None
+
+
+def _batches(problem: SamplingProblem, seed: int) -> Iterator[Batch]:
+    orderings, seen = ALL_ORDERINGS, set()
+    for variant in _VARIANTS:
+        setting = problem.cheapest_setting(problem.space.variant(*variant))
+        if setting and setting not in seen:
+            seen.add(setting)
+            yield (batch := problem.batch(setting, seed, _LANES, orderings))
+            orderings = orderings_after(batch)
