@@ -143,7 +143,7 @@ class Knowledge(Known):
     def _study(self, atom: Atom, *, again: bool) -> None:
         """Fire its triggers. They fire a second time if more is known by then."""
         times, facts = self._studied.get(atom, (0, -1))
-        if self.scope.is_opaque and any(part.shape != SCALAR for part in (atom, *atom.inner)):
+        if self.scope.ignores_matrices and any(part.shape != SCALAR for part in (atom, *atom.inner)):
             return
         if (not times or (again and times < 2 and facts != len(self.given))) and self.inside_reduced(atom) is atom:
             self._studied[atom] = times + 1, len(self.given)

@@ -45,7 +45,7 @@ def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) 
         known = hypotheses_of(proved.step.context).origins
         if is_open or all(formula in in_force for formula in proved.theorem.hypotheses if formula in known):
             premise = _as_premise(proved, {}, lambda f: assume(f) if f in in_force else None, conditional=True)
-            premises += [replace(premise, is_aside=not is_open)] if premise else []
+            premises += [replace(premise, is_out_of_scope=not is_open)] if premise else []
     return premises
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -41,14 +41,19 @@ def alarm_if_rejected(what: str) -> Iterator[None]:
 
 def accept(step: Step, certificate: Certificate, earlier: Sequence[Proved]) -> Proved:
     """Have the kernel check a certificate. Raises `Rejected` if it objects."""
-    cited = {c.arguments[0] for c in certificate.inferences() if c.rule == "lemma"}
+    cited = _subjects(certificate.inferences(), "lemma")
     used = tuple(proved for proved in earlier if proved.theorem in cited) if cited else ()
     theorem = accept_step(step, certificate, [proved.theorem for proved in used])
     # What a lemma takes from the same context is listed with that lemma.
     origins = hypotheses_of(step.context).origins
     theirs = {id(hypothesis) for proved in used for hypothesis in proved.step.context.hypotheses}
-    own = {c.arguments[0] for c in own_inferences(certificate) if c.rule == "assume"}
+    own = _subjects(own_inferences(certificate), "assume")
     needed = {id(origins[f]) for f in theorem.hypotheses if f in origins and (f in own or id(origins[f]) not in theirs)}
     hypotheses = tuple(h for h in step.context.hypotheses if id(h) in needed) if needed else ()
     library, provided = tuple(sorted(theorem.library)), statement_of(step).lowered.provided
     return Proved(step, theorem, certificate, reasons(certificate, origins), hypotheses, used, library, provided)
+
+
+def _subjects(inferences: Iterable[Certificate], rule: str) -> set[object]:
+    """The first argument of each use of a rule: the theorem of a `lemma`, or the formula of an `assume`."""
+    return {next(iter(step.arguments), None) for step in inferences if step.rule == rule}

@@ -17,7 +17,7 @@ from proofcheck.kernel.rules import mixes_series_and_small
 from proofcheck.prove import lemmas, sympy_recheck
 from proofcheck.prove.facts.budget import Budget, Exhausted, Task, finish
 from proofcheck.prove.facts.fact import Fact, assume
-from proofcheck.prove.facts.goal_context import GoalContext, Premise
+from proofcheck.prove.facts.goal_context import GoalContext, Premise, has_sums
 from proofcheck.prove.needs import Need, needs_of
 from proofcheck.prove.outcome import Proved, accept, alarm_if_rejected
 from proofcheck.prove.selection import local_premises, premises_in
@@ -116,9 +116,10 @@ class Search:
         scope = _with_hypotheses(step, own, steps)
         yield schedule.WITH_STEPS, scope
         given = tuple(premise for premise in scope.premises if not premise.is_lemma)
-        has_sums = any(atom.height for atom in claim.poly.atoms())
-        ends = replace(scope, premises=(*given, *lemmas.chain_ends(earlier, step.context)), looks_ahead=has_sums)
-        yield schedule.BRIEF, ends.lean() or ends
+        premises = (*given, *lemmas.chain_ends(earlier, step.context))
+        may_telescope = any(map(has_sums, (claim, *(premise.fact.formula for premise in premises))))
+        ends = replace(scope, premises=premises, looks_ahead=may_telescope)
+        yield schedule.BRIEF, ends.without_superseded() or ends
         yield schedule.THOROUGH, scope
 
 

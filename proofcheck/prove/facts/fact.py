@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from proofcheck.kernel import Certificate, Rejected
 from proofcheck.kernel.formulas import FALSE, Formula, Relation
@@ -63,7 +63,7 @@ def replayed(certificate: Certificate) -> Iterator[tuple[Certificate, list[Seque
         yield step, premises, sequents[step]
 
 
-# The stores of one search make much the same instances, and substitution is dear.
+# The stores of one search make much the same instances, and substitution is expensive.
 _infer_once = lru_cache(maxsize=8192)(infer)
 
 
@@ -158,7 +158,12 @@ def is_absolute(atom: Atom) -> bool:
     return atom.op == "norm" and atom.operand.shape == SCALAR
 
 
-def offset(p: Poly) -> tuple[Poly, Rational]:
-    """p without its constant term, and that term."""
+class Offset(NamedTuple):
+    base: Poly
+    constant: Rational
+
+
+def offset(p: Poly) -> Offset:
+    """p without its constant term, and that term: k + 1 is k and 1."""
     constant = p.terms.get(ONE, 0)
-    return (p - constant if constant else p), constant
+    return Offset(p - constant if constant else p, constant)

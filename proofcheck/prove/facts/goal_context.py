@@ -13,6 +13,12 @@ from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.fact import Fact, assume
 
 
+def has_sums(formula: Formula) -> bool:
+    """Or products, or any other binder."""
+    stated = formula.innermost if isinstance(formula, Forall) else formula
+    return isinstance(stated, Relation) and any(atom.height for atom in stated.poly.atoms())
+
+
 @dataclass(frozen=True)
 class Premise:
     fact: Fact
@@ -21,7 +27,7 @@ class Premise:
     target: Property | None = None
     cost: float = 1
     is_lemma: bool = False
-    is_aside: bool = False  # a lemma from a scope that has ended
+    is_out_of_scope: bool = False  # a lemma from a scope that has ended
 
     @property
     def is_about_scalars(self) -> bool:
@@ -29,15 +35,14 @@ class Premise:
 
     @property
     def is_about_sums(self) -> bool:
-        formula = self.fact.formula
-        stated = formula.conclusion if isinstance(formula, Forall) and self.is_lemma else None
-        return isinstance(stated, Relation) and any(atom.height for atom in stated.poly.atoms())
+        """Whether it is an earlier step about sums, for all values of an index."""
+        return self.is_lemma and isinstance(self.fact.formula, Forall) and has_sums(self.fact.formula)
 
     @property
-    def is_groundwork(self) -> bool:
+    def is_superseded(self) -> bool:
         """Whether earlier steps have probably drawn from it all that a later one needs."""
         if self.is_lemma:
-            return self.is_aside
+            return self.is_out_of_scope
         formula = self.fact.formula
         stated = formula.innermost if isinstance(formula, Forall) else formula
         if isinstance(stated, Property) or UNIT not in stated.poly.shape:
@@ -55,16 +60,16 @@ class GoalContext:
     entrywise: tuple[tuple[Poly, Poly], ...] = ()
     local: tuple[Formula, ...] = ()  # the step's own conditions, which an induction may have to carry along
     depth: int = 0  # how many variables the search has introduced
-    is_opaque: bool = False  # nothing is asked about the vectors and matrices inside a scalar
+    ignores_matrices: bool = False  # nothing is asked about the vectors and matrices inside a scalar
     looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
-    is_inside: bool = False  # of a sum, whose terms are all that matters
+    is_in_sum: bool = False  # the goal is about one term of a sum
     memory: dict[Any, Any] = field(default_factory=dict)  # stores and attempts by `key`, shared like the budget
 
     @cached_property
     def key(self) -> int:
         """The same for all scopes of one search from which the same things follow."""
         premises = tuple((premise.fact.sequent, premise.cost, premise.is_lemma) for premise in self.premises)
-        content = premises, self.groups, self.depth, self.is_opaque, self.looks_ahead, self.is_inside
+        content = premises, self.groups, self.depth, self.ignores_matrices, self.looks_ahead, self.is_in_sum
         number: int = self.memory.setdefault(content, len(self.memory))
         return number
 
@@ -78,18 +83,20 @@ class GoalContext:
     def assuming(self, *formulas: Formula) -> GoalContext:
         return self.knowing(*map(assume, formulas))
 
-    def lean(self) -> GoalContext | None:
+    def without_superseded(self) -> GoalContext | None:
         """Without recursions, matrix equations and hypotheses on maps, if earlier steps may have done with them."""
-        kept = tuple(premise for premise in self.premises if not premise.is_groundwork)
+        kept = tuple(premise for premise in self.premises if not premise.is_superseded)
         is_leaner = len(kept) < len(self.premises) and any(premise.is_lemma for premise in kept)
         return replace(self, premises=kept) if is_leaner else None
 
-    def bare(self) -> GoalContext | None:
+    def steps_and_scalars(self) -> GoalContext | None:
         """The earlier steps and what is known of scalars, for a goal that only puts them together."""
-        kept = tuple(p for p in self.premises if not p.is_groundwork and (p.is_lemma or p.is_about_scalars))
-        return replace(self, premises=kept, is_opaque=True) if any(premise.is_lemma for premise in kept) else None
+        kept = tuple(p for p in self.premises if not p.is_superseded and (p.is_lemma or p.is_about_scalars))
+        return (
+            replace(self, premises=kept, ignores_matrices=True) if any(premise.is_lemma for premise in kept) else None
+        )
 
-    def unaided(self) -> GoalContext | None:
+    def scalars_only(self) -> GoalContext | None:
         """What is known of scalars alone, if there are other equations: they can rewrite a general truth away."""
         kept = tuple(premise for premise in self.premises if premise.is_about_scalars)
         formulas = (premise.fact.formula for premise in self.premises if not premise.is_about_scalars)
@@ -101,7 +108,7 @@ class GoalContext:
     def inside(self) -> GoalContext:
         """For the terms of a sum. An earlier step about sums would bring in ever more sums, up to each index."""
         kept = tuple(premise for premise in self.premises if not premise.is_about_sums)
-        return replace(self.deeper(), premises=kept, is_inside=True)
+        return replace(self.deeper(), premises=kept, is_in_sum=True)
 
     def fresh(self, like: Name | None = None, number: int = 0) -> Name:
         """A variable that nothing in this scope mentions: a whole one, unless it stands in for another."""

@@ -144,7 +144,7 @@ class Matcher:
                 if (pattern, atom) not in rule.matched and (rule.is_indexed or known.generation(atom) <= reach // 2):
                     rule.matched.add((pattern, atom))
                     is_known = all(
-                        offset(p)[0] in self._windows or not p.free for p in _operands(atom) if t.is_whole(p)
+                        offset(p).base in self._windows or not p.free for p in _operands(atom) if t.is_whole(p)
                     )
                     if is_known and (found := rule.match(pattern, atom)):
                         rule.matches.append((atom, found))

@@ -153,5 +153,6 @@ class FactStore:
             if n > have.get(atom, 0):
                 if atom not in self.reciprocals:
                     return None
-                rest = times((rest, ()), (((self.reciprocals[atom], n - have.get(atom, 0)),), ()))[0]
+                missing = ((self.reciprocals[atom], n - have.get(atom, 0)),)
+                rest, _ = times((rest, ()), (missing, ()))
         return rest

@@ -59,7 +59,8 @@ def find_constant(known: Known, p: Poly, g: Poly, limit: int) -> Task[Fact | Non
 def _both_signs(known: Known, p: Poly, inside: Poly, g: Poly, limit: int) -> Task[Fact | None]:
     """p is a multiple of |inside|, so it is enough to bound that multiple of `inside` and of its negative."""
     coefficient, monomial, _ = t.content(p)
-    weight = t.of_monomial(quotient(monomial, next(iter(t.absolute(inside).terms))[0]) or ()) * coefficient
+    ((size, _),) = t.absolute(inside).terms
+    weight = t.of_monomial(quotient(monomial, size) or ()) * coefficient
     facts = []
     for question in (Relation(inside, ">="), Relation(-inside, ">")):
         bound = yield from find_constant(known, weight * question.poly, g, limit)

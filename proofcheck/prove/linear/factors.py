@@ -32,13 +32,18 @@ def word_poly(word: Word, shape: Shape = SCALAR) -> Poly:
     return t.multiply(map(Poly.of, word)) if word else t.identity(shape)
 
 
+def _monic(p: Poly) -> Poly:
+    _, _, rest = t.content(p)
+    return rest
+
+
 class Factors:
     def __init__(self, known: Known, goal: Poly) -> None:
         self.known = known
         norms = [atom for atom in known.atoms if atom.op == "norm"]
         self.kinds = list(dict.fromkeys([known.scope.kind, *(a.kind for a in norms if a.operand.shape != SCALAR)]))
         found = (known.reduce(p) for p in (*(atom.operand for atom in norms), *known.groups))
-        self.in_play = dict.fromkeys(t.content(p)[2] for p in found if p)
+        self.in_play = dict.fromkeys(_monic(p) for p in found if p)
         self._capped = self._capped_atoms(goal)
         self._entries: dict[object, list[tuple[tuple[Poly, ...], Word]]] = defaultdict(list)
         self.cost = cache(self._cost)
@@ -82,11 +87,11 @@ class Factors:
         return self.known.studied(t.norm(kind, p))
 
     def _cost(self, kind: str, p: Poly) -> float:
-        was_known = all(atom in self.known.atoms for atom in t.norm(kind, p).atoms())
+        was_in_play = all(atom in self.known.atoms for atom in t.norm(kind, p).atoms())
         atoms = list(self.size(kind, p).atoms())
         if all(atom in self._capped or atom.op != "norm" for atom in atoms):
             return 0.15 if len(p.terms) > 1 else 0.3
-        return 1.0 if was_known or t.content(p)[2] in self.in_play else 1.4
+        return 1.0 if was_in_play or _monic(p) in self.in_play else 1.4
 
     def _pieces(self, kind: str, word: Word, shape: Shape) -> list[Piece]:
         """The cheapest products of factors that have the word among their terms."""

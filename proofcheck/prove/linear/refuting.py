@@ -19,13 +19,13 @@ LONGEST_MULTIPLIED = 6  # terms of a denial
 
 def search_for(known: Known, goal: Poly, *, deep: bool) -> ProductSearch:
     """Only a deep search takes norms apart, tries squares, or compares the goal's atoms with others."""
-    sources: list[Source] = [NormBounds(known, goal)] if deep and not known.scope.is_opaque else []
+    sources: list[Source] = [NormBounds(known, goal)] if deep and not known.scope.ignores_matrices else []
     if known.scope.small is not None:
         sources.append(SmallBounds(known))
     search = ProductSearch(known, [*sources, known.bounds_on_demand(None if deep else goal)])
     search.squares = deep and (known.reach > 1 or _looks_quadratic(known, goal))
     search.goal = goal
-    if deep and known.scope.is_opaque:
+    if deep and known.scope.ignores_matrices:
         # Putting earlier steps together may take a long chain of them, so none has to wait until it is asked for.
         for bound in known.bounds:
             search.start([bound])
@@ -77,7 +77,7 @@ def _start_from_multiples(search: ProductSearch, denial: Bound, denominators: Se
 
 
 def _looks_quadratic(known: Known, goal: Poly) -> bool:
-    """Squares are dear, so a short search tries them only where the problem shows a square or its like."""
+    """Squares are expensive, so a short search tries them only where the problem shows a square or its like."""
     formulas = (premise.fact.formula for premise in known.scope.premises if not premise.is_lemma)
     stated = (formula.conclusion if isinstance(formula, Forall) else formula for formula in formulas)
     polys = [goal, *(formula.poly for formula in stated if isinstance(formula, Relation))]

@@ -52,7 +52,7 @@ class Cases:
         yield from (atom.operand for atom in own if atom.op == "inverse" and atom.shape == SCALAR)
         if self.splits > MAX_SPLITS - 2:
             operands = (operand for atom in own if atom.op == "apply" for operand in atom.operands)
-            indices = [index for index in operands if t.is_whole(index) and index.free and not offset(index)[1]]
+            indices = [index for index in operands if t.is_whole(index) and index.free and not offset(index).constant]
             yield from (index - 1 for index in indices[:1])
             if len(own) < FEW_ATOMS:
                 yield from (Poly.of(atom) for atom in own if atom.shape == SCALAR and atom.op in ("apply", "dot"))

@@ -77,7 +77,7 @@ def _start(knowledge: Knowledge, variable: Name) -> Poly | None:
     lower = [value - g.poly for g in knowledge.given if g.op == ">=" and variable in g.poly.free]
     if all(p.constant is None for p in lower):
         for p in lower:
-            if t.is_whole(p) and variable not in p.free and all(c > 0 for c in offset(p)[0].terms.values()):
+            if t.is_whole(p) and variable not in p.free and all(c > 0 for c in offset(p).base.terms.values()):
                 return p
     constants = sorted({*(p.constant for p in lower if isinstance(p.constant, int)), 0, 1, 2}, reverse=True)
     return next((Poly.of(c) for c in constants if knowledge.quick(Relation(value - c, ">="))), None)

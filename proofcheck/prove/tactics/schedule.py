@@ -14,20 +14,23 @@ LARGE_LP = Direct(reach=2, columns=2500)
 
 _PLAIN = first(SMALL_LP, MEDIUM_LP)
 _SUMMED = first(_PLAIN, Termwise(_PLAIN))
-_FROM_STEPS = first(within(GoalContext.bare, first(SMALL_LP, Cases(SMALL_LP, 1))), within(GoalContext.lean, SMALL_LP))
+_FROM_STEPS = first(
+    within(GoalContext.steps_and_scalars, first(SMALL_LP, Cases(SMALL_LP, 1))),
+    within(GoalContext.without_superseded, SMALL_LP),
+)
 
 BRIEF = first(SMALL_LP)
-FROM_HYPOTHESES = first(within(GoalContext.unaided, SMALL_LP), SMALL_LP)
-FROM_LEMMA = first(within(GoalContext.bare, SMALL_LP), SMALL_LP)
+FROM_HYPOTHESES = first(within(GoalContext.scalars_only, SMALL_LP), SMALL_LP)
+FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
 THOROUGH = first(
     Exponentiate(SMALL_LP),
-    within(GoalContext.lean, Induction(SMALL_LP)),
+    within(GoalContext.without_superseded, Induction(SMALL_LP)),
     Induction(first(SMALL_LP, Cases(SMALL_LP, 2))),
     SameArguments(Induction(SMALL_LP), _PLAIN),
     Cases(SMALL_LP, 2),
     MEDIUM_LP,
-    within(GoalContext.lean, first(MEDIUM_LP, Induction(MEDIUM_LP))),
+    within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
     descend,
     Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
     Induction(_SUMMED),

@@ -77,7 +77,7 @@ def _simpler_powers(known: Known, base: Poly, exponent: Poly) -> Proposals:
         fixed = [(b, e) for b, e in _powers(known)[: 2 * MAX_COMPARED] if isinstance(e.constant, int)]
         unlike = [(b, e) for b, e in fixed if b != base and e != exponent]
         exponents += [e for b, e in unlike if known.law("monotone_base", ">=", b, base, e)]
-    if exponent.constant is not None or not t.is_whole(exponent) or offset(exponent)[1] >= 0:
+    if exponent.constant is not None or not t.is_whole(exponent) or offset(exponent).constant >= 0:
         exponents.append(Poly.of(1))
     for other in (*exponents, Poly.of(0)):
         yield from _ordered_powers(known, base, exponent, other)

@@ -43,7 +43,7 @@ def _as_multiple(p: Poly, j: Name) -> tuple[Poly, Poly, Poly] | None:
 
 def series(known: Known, atom: Atom) -> Proposals:
     j, value = known.scope.fresh(), Poly.of(atom)
-    if known.scope.is_inside or known.scope.small or known.reduce(value) != value:
+    if known.scope.is_in_sum or known.scope.small or known.reduce(value) != value:
         return
     body, inner = body_at(atom, j), known.under(in_range(j, None))
     inner.focus(body)

@@ -60,7 +60,7 @@ def _is_own(known: Known, atom: Atom) -> bool:
     """Inside a sum, only the sums that depend on its variable are worth a look."""
     scope = known.scope
     is_nested = any(str(name.text).startswith(f"new {scope.depth - 1}.") for name in atom.free)
-    return scope.depth <= DEEPEST and (is_nested or not scope.is_inside) and len(known.of_kind(atom.op)) <= MAX_SUMS
+    return scope.depth <= DEEPEST and (is_nested or not scope.is_in_sum) and len(known.of_kind(atom.op)) <= MAX_SUMS
 
 
 def _is_open(known: Known, atom: Atom) -> bool:
