@@ -33,7 +33,7 @@ _LARGEST_SIZE = 6  # of integers and indices
 _SEEDS = 64
 _LANES = 96
 _EDITED_NAMES = 10
-# What an unknown may shrink to, the plainest first.
+# What an unknown may shrink to, the simplest first.
 _EDITS: Sequence[Callable[[Array], Array]] = (
     np.zeros_like,
     lambda value: np.eye(*value.shape),

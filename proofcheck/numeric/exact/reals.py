@@ -228,7 +228,9 @@ def is_zero(number: Real) -> bool:
 
 
 def sign(number: Real) -> int:
-    return number.sign() if isinstance(number, Extended) else (number > 0) - (number < 0)
+    if isinstance(number, Extended):
+        return number.sign()
+    return 1 if number > 0 else -1 if number < 0 else 0
 
 
 def is_nonnegative(number: Real) -> bool:

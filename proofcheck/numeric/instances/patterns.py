@@ -42,7 +42,7 @@ class Lipschitz:
         """Under a norm that is c times a standard one, the power of c that the left side gains on the right."""
         sorts = self.value.sort, self.value.head.domain[self.position]
         gained, lost = (self.kind == "any" and not sort.is_matrix and not sort.is_scalar for sort in sorts)
-        return int(gained) - int(lost)
+        return 0 if gained == lost else 1 if gained else -1
 
 
 @lru_cache(maxsize=1 << 12)

@@ -163,7 +163,7 @@ class Rounding:
         return w.Ridge(weights, centres, slopes, knots, known(builder.offset(member)))
 
     def options(self) -> dict[Name, list[w.Family]]:
-        """For each name, ways to give it a value at all indices. The plainest come first."""
+        """For each name, ways to give it a value at all indices. The simplest come first."""
         found = {name: list(self._continuations(name, members)) for name, members in self.members.items() if members}
         for name in self.theory.kinds.keys() - found.keys():
             found[name] = [w.Family(self._zero(name))]
