@@ -17,7 +17,6 @@ from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SHARED = HERE.parents[2] / "shared"
 HEAVY = ("sympy", "numpy", "mpmath", "hypothesis")
 CHECK = (sys.executable, "-m", "proofcheck", "check", "--format", "json")
 ONE_LAYER = r"""
@@ -89,7 +88,7 @@ def all_proved(result, steps):
 
 
 def note(folder):
-    check = (*CHECK, "--no-cache", "--context", SHARED / "gnn/note.pc", SHARED / "gnn/note.md")
+    check = (*CHECK, "--no-cache", "--context", *options.note)
     ours, imports = fastest_of_five(check, (sys.executable, "-c", f"import {', '.join(HEAVY)}"))
     yield f"the note against the four imports (target ≤ 3): {ratio(ours, imports)}"
 
@@ -127,7 +126,7 @@ def scale(folder):
 
 
 def workers(folder):
-    one, two = (run(*CHECK, "--no-cache", "--jobs", jobs, SHARED / "cases") for jobs in (1, 2))
+    one, two = (run(*CHECK, "--no-cache", "--jobs", jobs, options.cases) for jobs in (1, 2))
     same = "the same" if one.verdicts == two.verdicts else "OTHER"
     yield f"one worker against two (target ≥ 1.7): {ratio(one, two)}, {same} {len(one.verdicts)} verdicts"
 
@@ -150,6 +149,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(rows))
     parser.add_argument("--cpu", action="store_true", help="compare CPU time, for a busy machine")
+    parser.add_argument("--note", nargs=2, metavar=("CONTEXT", "DOCUMENT"), help="a short document, for the row note")
+    parser.add_argument("--cases", metavar="FOLDER", help="many documents, for the row workers")
     options = parser.parse_args()
     compileall.compile_dir(HERE.parents[1] / "proofcheck", quiet=1)  # as an install does for the libraries
     with tempfile.TemporaryDirectory() as scratch:
@@ -157,8 +158,8 @@ if __name__ == "__main__":
             if name == "workers" and options.cpu:
                 print("workers: not measured, since it needs the wall clock")
                 continue
-            if name in ("note", "workers") and not SHARED.is_dir():
-                print(f"{name}: not measured, since it needs ../shared")
+            if (option := {"note": "note", "workers": "cases"}.get(name)) and not getattr(options, option):
+                print(f"{name}: not measured, since it needs --{option}")
                 continue
             for line in rows[name](Path(scratch)):
                 print(line, flush=True)
