@@ -79,7 +79,7 @@ def _verdict(step: Step, position: int, repaired: Sequence[Proved], checker: Var
     plausible = numeric.typical_slack(step, seed=checker.seed) is not None
     if prove.impossible_provisos(step, thorough=False):
         return "unknown"
-    if plausible and (proved := checker.proof(step, position, repaired, long=False)):
+    if plausible and (proved := checker.proof(step, position, repaired, work=prove.SHORT_SEARCH)):
         checker.found.append(proved)
         return "proved"
     if step.is_premise or not checker.examinations.spend():

@@ -18,6 +18,7 @@ from proofcheck.claims.steps import Hypothesis, Step
 _MAX_CANDIDATES = 30
 _LIKELIEST = 10
 _MAX_PROOFS = 3
+_MAX_WORK = 24_000  # of the search under the likeliest one: a guess is not worth a whole search
 
 
 def missing_hypothesis(position: int, result: StepResult, checker: VariantChecker, thorough: bool) -> list[Suggestion]:
@@ -31,7 +32,8 @@ def missing_hypothesis(position: int, result: StepResult, checker: VariantChecke
         if checker.slack(variant, closely=True) is None:
             continue
         tried += 1
-        if checker.proof(variant, position, long=thorough and tried == 1) and not prove.find_clash(variant.context):
+        work = _MAX_WORK if thorough and tried == 1 else prove.SHORT_SEARCH
+        if checker.proof(variant, position, work=work) and not prove.find_clash(variant.context):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
     return []
 

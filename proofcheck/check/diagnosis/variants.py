@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from proofcheck import numeric, prove
 from proofcheck.claims.steps import Step
@@ -55,8 +56,8 @@ class VariantChecker:
             return None
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
-    def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, long: bool = True) -> Proved | None:
-        """It may use the proofs before `position`.
+    def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = inf) -> Proved | None:
+        """From at most this much search, which may use the proofs before `position`.
 
         Most variants that are not proved at once are false, and the refuter shows that sooner than a search gives up.
         """
@@ -66,9 +67,9 @@ class VariantChecker:
         outcome = search.run(_FIRST_WORK)
         if isinstance(outcome, prove.Paused) and not self._is_refuted(step, thorough=False):
             outcome = search.run(prove.SHORT_SEARCH - search.work)
-            if isinstance(outcome, prove.Paused) and long and self.long_failures.left:
+            if isinstance(outcome, prove.Paused) and search.work < work and self.long_failures.left:
                 if not self._is_refuted(step, thorough=True):
-                    outcome = search.run()
+                    outcome = search.run(work - search.work)
                 if not isinstance(outcome, Proved):
                     self.long_failures.spend()
         if isinstance(outcome, Proved):
