@@ -14,14 +14,16 @@ from proofcheck.claims.steps import Step
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Poly, quotient
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient
 from proofcheck.prove.facts.budget import Exhausted
+from proofcheck.prove.facts.fact import atoms_in
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.to_claims import ToClaims
 
 Kind: TypeAlias = Literal["bound", "side condition"]
 MAX_NEEDS = 8
+MAX_TERMS = 8
 MAX_WORK = 2_000
 
 
@@ -46,8 +48,13 @@ def needs_of(step: Step, scope: GoalContext) -> tuple[Need, ...]:
     with suppress(Rejected, Exhausted, RecursionError):
         knowledge = Knowledge(scope.afresh(MAX_WORK), 0)
         for relation, kind in _candidates(knowledge, statement.claim):
-            is_new = relation not in needs and relation != statement.claim and relation.poly.constant is None
-            if is_new and not knowledge.quick(relation) and not knowledge.quick(relation.negation):
+            is_new = relation not in needs and relation != statement.claim
+            if (
+                is_new
+                and _is_plain(relation)
+                and not knowledge.quick(relation)
+                and not knowledge.quick(relation.negation)
+            ):
                 with suppress(Unsupported):  # it may speak of a variable that the search introduced
                     needs[relation] = Need(_written(to_claims, relation), kind)
     return tuple(needs.values())[:MAX_NEEDS]
@@ -58,12 +65,29 @@ def _candidates(knowledge: Knowledge, claim: Relation) -> Iterator[tuple[Relatio
     unmet = list(knowledge.unmet)
     if claim.op in (">=", ">"):
         p = knowledge.reduce(claim.poly)
-        _, smaller = _sides(p)
-        slacks = [fact.poly for fact in knowledge.upper_bounds(smaller)]
-        for rest in filter(None, [*(p - slack for slack in reversed(slacks)), p]):
+        for rest in filter(None, reversed(list(_remainders(knowledge, p)))):
             yield Relation(_without_common_factors(knowledge, rest, claim.op), claim.op), "bound"
     for relation in unmet:
         yield relation, "side condition"
+
+
+def _remainders(knowledge: Knowledge, p: Poly) -> Iterator[Poly]:
+    """p, and what is left of it as its smaller side is bounded ever more loosely, until the bounds go in a circle."""
+    yield p
+    _, smaller = _sides(p)
+    before, gone = set(smaller.atoms()), set[Atom]()
+    for slack in knowledge.upper_bounds(smaller):
+        atoms = set((smaller + slack.poly).atoms())
+        if not gone.isdisjoint(atoms):
+            return
+        before, gone = atoms, gone | (before - atoms)
+        yield p - slack.poly
+
+
+def _is_plain(relation: Relation) -> bool:
+    """Whether a reader could take it for a condition."""
+    p = relation.poly
+    return p.constant is None and len(p.terms) <= MAX_TERMS and all(atom.op != "big_o" for atom in atoms_in([p]))
 
 
 def _without_common_factors(knowledge: Knowledge, p: Poly, op: str) -> Poly:

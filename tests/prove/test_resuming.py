@@ -104,6 +104,11 @@ def test_a_need_is_a_condition_under_which_the_step_is_proved(lines, condition, 
     assert isinstance(Search(conditional).run(), Proved)
 
 
+def test_needs_do_not_go_in_a_circle(search_for):
+    needs = search_for("vector x, y", "scalar r", r"claim \|x - y\| \le r").run().needs
+    assert [str(need.condition) for need in needs] == [r"r \ge \|x\| + \|y\|"]
+
+
 def test_what_the_hypotheses_rule_out_is_no_need(search_for):
     needs = search_for(*NO_CONTRACTION[:2], r"assume \|A\| \ge 2", NO_CONTRACTION[2]).run().needs
     assert r"\|A\| \le 1" not in [str(need.condition) for need in needs]
