@@ -100,5 +100,13 @@ EIGENVECTORS = Operator(
     is_partial=True,
     is_unique=False,
 )
+TRACE = Operator(
+    "trace",
+    sort=square("a trace", SCALAR),
+    latex=function(r"\operatorname{tr}"),
+    value=lambda ar, a: ar.total(ar.entrywise(ar.identity(a.sort), a)),
+    spellings=(r"\operatorname{tr}", r"\operatorname{Tr}", r"\operatorname{trace}"),
+    sympy=("Trace",),
+)
 
-OPERATORS = (*NORMS.values(), SOME_NORM, TRANSPOSE, INNER, HADAMARD, MAXABS, EIGENVALUES, EIGENVECTORS)
+OPERATORS = (*NORMS.values(), SOME_NORM, TRANSPOSE, INNER, HADAMARD, MAXABS, EIGENVALUES, EIGENVECTORS, TRACE)

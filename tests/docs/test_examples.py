@@ -40,6 +40,12 @@ def test_python_blocks_run_in_order(page, folder):
     assert done.returncode == 0, done.stderr
 
 
+@pages_with("py")
+def test_excerpts_stand_in_their_source_files(page):
+    for (word,), content in blocks(page, "py"):
+        assert content in (ROOT / word.removeprefix("source=")).read_text("utf-8")
+
+
 @pages_with("console")
 def test_console_blocks_print_what_they_show(page, folder, cli, monkeypatch):
     """Three dots stand for any text, or alone for any lines. What follows the last line shown is not compared."""

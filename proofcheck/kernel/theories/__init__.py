@@ -21,6 +21,7 @@ from proofcheck.kernel.theories import (
     series,
     spectral,
     sums,
+    traces,
 )
 
 THEORIES = (
@@ -35,6 +36,7 @@ THEORIES = (
     asymptotics,
     entrywise,
     spectral,
+    traces,
 )
 
 Record = TypeVar("Record", Operation[...], Schema[...])

@@ -8,7 +8,7 @@ from proofcheck.kernel.formulas import Property
 from proofcheck.kernel.polynomials import Atom
 from proofcheck.prove.facts.fact import Fact
 from proofcheck.prove.facts.known import Known, Proposal
-from proofcheck.prove.triggers import exponentials, matrices, powers, scalars, series, signs, spectral, sums
+from proofcheck.prove.triggers import exponentials, matrices, powers, scalars, series, signs, spectral, sums, traces
 from proofcheck.prove.triggers.records import ANY_HEAD, BoundTrigger, PropertyTrigger, Trigger
 
 # An atom's triggers fire in this order. Signs come last, since they draw on what the others have proposed.
@@ -20,6 +20,7 @@ MODULES = (
     sums,
     series,
     spectral,
+    traces,
     signs,
 )
 
