@@ -24,7 +24,7 @@ matrix A, B
 assume a \le c, b \le d, c + d \le 10, 0 < q, q < 1, L \ge 1
 assume \|x\| \le 1, \|y\| \le L, \|x - z\| \le q, \|A\| \le L, \|A - B\| \le q, A x = y
 """
-# True steps that the first release did not prove: the context, the step, and the target for the ratio.
+# True steps that take a long search: the context, the step, and the target for the ratio.
 STEPS = {
     "log-sum-exp": ("scalar a, b", LOG_SUM_EXP, 1 / 3),
     "log-sum-exp under 12 hypotheses": (TWELVE_HYPOTHESES, LOG_SUM_EXP, 1 / 3),

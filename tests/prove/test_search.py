@@ -32,6 +32,18 @@ def test_the_short_search_proves(lines, proofs_of):
 @pytest.mark.parametrize(
     "claim",
     [
+        r"(a + b + c)^4 \le 27 (a^4 + b^4 + c^4)",
+        r"(a + b + 1)^4 \le 27 (a^4 + b^4 + 1)",
+        r"a^3 b + b^3 c + c^3 a \le a^4 + b^4 + c^4",
+    ],
+)
+def test_cuts_go_on_while_they_gain_a_little(claim, proofs_of):
+    assert all(proofs_of("scalar a, b, c", f"claim {claim}"))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
         r"\exp(\exp(\exp(a))) \le \exp(\exp(\exp(b)))",
         r"\log(1 + \exp(a)) \le \log(1 + \exp(b))",
         r"\sqrt{1 + \sqrt{a}} \le \sqrt{1 + \sqrt{b}}",

@@ -28,7 +28,7 @@ MAX_GROWTH = 8  # in degree
 SMALL_PROGRAM = 24
 LARGEST_EXACT_PROGRAM = 260
 CUTTING_ROUNDS = 14
-PATIENCE = 4  # rounds of cuts, within which what is left over must halve
+PATIENCE = 4  # rounds of cuts, within which what is left over must fall by a tenth
 CUT_FORMS = 10  # in one round
 
 
@@ -214,7 +214,7 @@ class ProductSearch:
             if left_over < 1e-8 and (weights := solve_exactly(support, budget)):
                 return weights
             history.append(left_over)
-            if len(history) > PATIENCE and left_over > history[-1 - PATIENCE] / 2:
+            if len(history) > PATIENCE and left_over > 0.9 * history[-1 - PATIENCE]:
                 break
             violated = (self._squares(form, form.violated_roots(values)) for form in forms)
             cuts = [cut for found in islice(filter(None, violated), CUT_FORMS) for cut in found]
