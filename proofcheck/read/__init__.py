@@ -1,8 +1,29 @@
 """Documents, macros, directives and expressions, read as steps that keep their places."""
 
 from proofcheck.read.context.starter import starter_context
-from proofcheck.read.documents import read_document, read_expression, read_step, read_text
+from proofcheck.read.documents import read_document, read_expression, read_paper, read_step, read_text
 from proofcheck.read.files.parts import documents_in
 from proofcheck.read.files.project import SUFFIXES
+from proofcheck.read.layout.links import Link
+from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.paper import Paper, Passage
+from proofcheck.read.prose.relevance import bearing_on
+from proofcheck.read.prose.together import Reading, read_together
 
-__all__ = ["SUFFIXES", "documents_in", "read_document", "read_expression", "read_step", "read_text", "starter_context"]
+__all__ = [
+    "SUFFIXES",
+    "Assertion",
+    "Link",
+    "Paper",
+    "Passage",
+    "Reading",
+    "bearing_on",
+    "documents_in",
+    "read_document",
+    "read_expression",
+    "read_paper",
+    "read_step",
+    "read_text",
+    "read_together",
+    "starter_context",
+]

@@ -12,13 +12,14 @@ from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_term
-from proofcheck.read.events import Directive
+from proofcheck.read.events import Directive, Prose
 from proofcheck.read.files.parts import root_of, scan_by_suffix
 from proofcheck.read.files.project import TEX_SUFFIXES, Project
 from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.glyphs.typeset import glyphs_of
+from proofcheck.read.prose.paper import Paper, PaperReader
 from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.steps.assembly import Assembly
 from proofcheck.read.steps.undecided import Undecided
@@ -29,9 +30,25 @@ _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\
 def read_document(
     path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
 ) -> Document:
+    return _document(_scanned(path, context_file, macros, include_root, prose=None), path)
+
+
+def read_paper(
+    path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
+) -> Paper:
+    """The document with its prose, for `review`."""
+    scanner = _scanned(path, context_file, macros, include_root, prose=[])
+    _expand_directives(scanner)
+    return Paper(path, PaperReader(scanner.events, scanner.prose or []).passages, tuple(scanner.notes))
+
+
+def _scanned(
+    path: str, context_file: str | None, macros: Sequence[str], include_root: str | None, *, prose: list[Prose] | None
+) -> Scanner:
     project = Project(path, include_root)
     source = project.load(path)
     scanner = Scanner(project)
+    scanner.prose = prose
     for file in macros:
         scanner.enter(project.load(file), scanner.scan_definitions)
     if context_file is not None:
@@ -42,11 +59,11 @@ def read_document(
         scanner.only = Path(path).resolve()
         scanner.enter(root, scanner.scan)
         if scanner.reached:
-            return _document(scanner, path)
+            return scanner
         # The root does not include this file, and lends only its macros.
-        scanner.events, scanner.only = before, None
+        scanner.events, scanner.only, scanner.prose = before, None, None if prose is None else []
     scanner.enter(source, partial(scan_by_suffix, scanner))
-    return _document(scanner, path)
+    return scanner
 
 
 def read_text(text: str, *, file: str = "<text>.tex", context: str = "") -> Document:
@@ -85,11 +102,15 @@ def _scan_context(scanner: Scanner, source: Source) -> None:
         scanner.events.append(scanner.directive(source, *line.span(1)))
 
 
-def _document(scanner: Scanner, file: str) -> Document:
+def _expand_directives(scanner: Scanner) -> None:
     scanner.settle_directives()
     for event in scanner.events:
         if isinstance(event, Directive):
             event.tokens = scanner.macros.expanded_where_unknown(event.tokens)
+
+
+def _document(scanner: Scanner, file: str) -> Document:
+    _expand_directives(scanner)
     undecided = Undecided(scanner.events, scanner.note)
     assembly = Assembly(undecided.events)
     sources = tuple(scanner.project.files) if scanner.project else ()

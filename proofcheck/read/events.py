@@ -31,6 +31,19 @@ class Display:
     partly_undecided: str = ""  # the same for a term in it, which is marked as broken
 
 
+ProseKind: TypeAlias = Literal["words", "formula", "begin", "end", "heading"]
+
+
+@dataclass(eq=False)
+class Prose:
+    """A piece of the text between displays. Only `review` asks for these."""
+
+    kind: ProseKind
+    text: str  # as typed, or the name of an environment
+    position: int  # how many events stand before it
+    tokens: list[Token] = field(default_factory=list)  # of a formula, with macros expanded
+
+
 # A "definition" is an assumption too, and a "gap" is a part that was not read.
 Boundary: TypeAlias = Literal["begin proof", "end proof", "begin definition", "end definition", "gap"]
 Event: TypeAlias = Directive | Display | Boundary

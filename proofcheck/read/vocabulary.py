@@ -66,7 +66,7 @@ IGNORED = commands(
     """! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed allowbreak
     nobreak negthinspace negmedspace negthickspace relax protect xspace strut mathstrut hline centering small
     footnotesize scriptsize tiny normalsize large Large LARGE huge Huge par displaybreak allowdisplaybreaks
-    unboldmath noindent medskip smallskip bigskip pause begingroup endgroup
+    unboldmath noindent medskip smallskip bigskip pause begingroup endgroup bgroup egroup aftergroup
     IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEQEDhere nonscript normalfont global long"""
 )
 END_MARKS = commands("square blacksquare Box checkmark qedsymbol")

@@ -41,7 +41,7 @@ class Guesser:
         self.chosen: dict[Slot, Sorts] = {}
         self.idiomatic = False
         self.lenient = False  # exp, roots, bars and × take matrices and vectors too, as they do outside our notation
-        self.work = 0
+        self.work, self.budget = 0, _WORK
 
     def guess(self) -> dict[Unknown, n.Symbol | n.Head] | None:
         """First try sorts that put no scalar under a norm or a transpose, since authors rarely do."""
@@ -130,7 +130,7 @@ class Guesser:
     def _solutions(self, options: dict[Slot, list[Sort]], slots: list[Slot]) -> Iterator[dict[Slot, Sort]]:
         """Each choice for these slots that fits, in the order of the options, for as long as `work` lasts."""
         self.chosen = {slot: frozenset(sorts) for slot, sorts in options.items()}
-        self.work = _WORK
+        self.work = self.budget
         tried = [0] * len(slots)
         level = 0 if self._fits() else -1
         while level == len(slots) or (level >= 0 and self.work > 0):

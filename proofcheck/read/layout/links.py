@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph
+from proofcheck.read.glyphs.glyph import Glyph, spell
 
 
 @dataclass(eq=False)
@@ -59,6 +59,14 @@ class Link:
     right: list[Glyph]
     chain: Chain
     display: int
+
+    @property
+    def opens_chain(self) -> bool:
+        return self.chain.links[:1] == [self]
+
+    @property
+    def spelled(self) -> tuple[str, str, str]:
+        return spell(self.left), v.RELATIONS.get(self.relation.text, self.relation.text), spell(self.right)
 
 
 @dataclass(eq=False)

@@ -45,7 +45,7 @@ class _WholeProduct(Exception):
     """The term runs to the end of its product."""
 
 
-class _WholeExpression(Exception):
+class WholeExpression(Exception):
     """The term may reach past its product."""
 
 
@@ -89,7 +89,7 @@ class OpaqueParser(Parser):
         try:
             if v.INFIXES.isdisjoint(top[1:]) or "," in top:
                 return super().expression(start, end, owner)
-        except _WholeExpression:
+        except WholeExpression:
             self.at, self.end = outer
         if "," in top:
             raise self.fail("a list is not an expression: write one relation for each item", owner)
@@ -137,6 +137,8 @@ class OpaqueParser(Parser):
             return self._closed(start, close) if close and first.letter and self._lists_dots(start + 1) else None
         if first.is_environment or text == r"\binom" or (text == r"\sqrt" and _is_odd_root(first)):
             return self._closed(start, start + 1)
+        if text in v.ACCENTS and first.arguments:
+            return self._applied(start, start + 1)
         if text in (r"\lfloor", r"\lceil"):
             return self._closed(start, self.partner[start] + 1)
         if text == r"\frac" and self._is_derivative(first):
@@ -171,7 +173,7 @@ class OpaqueParser(Parser):
         before = self.glyphs[start - 1]
         is_attached = start > 0 and not (macro.spaced or macro.padded) and (before.letter or before.text == ")")
         if is_attached and is_last and not macro.arguments:
-            raise _WholeExpression  # it may act on what stands before it, as in A\inv
+            raise WholeExpression  # it may act on what stands before it, as in A\inv
         if is_standard(macro.text) or not (close or is_last or (macro.arguments and is_macro(self.glyphs[start + 1]))):
             raise _WholeProduct
         if close and self.glyphs[start + 1].text != "(":
@@ -196,7 +198,12 @@ class OpaqueParser(Parser):
 
     def _is_derivative(self, fraction: Glyph) -> bool:
         top, bottom = fraction.arguments
-        if len(bottom) < 2 or bottom[0].text not in _DIFFERENTIALS or texts(top[:1]) != texts(bottom[:1]):
+        if (
+            len(bottom) < 2
+            or bottom[1].text in v.SIGNS
+            or bottom[0].text not in _DIFFERENTIALS
+            or texts(top[:1]) != texts(bottom[:1])
+        ):
             return False
         return self.notation.declared(bottom, 0, len(bottom)) is None
 
@@ -281,7 +288,7 @@ class OpaqueParser(Parser):
         before = [text for text in texts(self.glyphs[max(0, start - 2) : start]) if text != "-"]
         is_unfinished = bool(v.INTEGRALS.intersection(texts(glyphs))) and self._has_differential_after(end)
         if before[-1:] in (["/"], [r"\odot"]) or is_unfinished or self._binds_beyond(start, end):
-            raise _WholeExpression
+            raise WholeExpression
         self.at = end
         return opaque_term(glyphs, self.notation, Binding.BINDER, surely_binds(first, glyphs[1:]))
 

@@ -23,6 +23,31 @@ from proofcheck.read.steps.stipulations import is_definition, laid_down
 _LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
 
 
+def synonyms_of(events: Sequence[Event]) -> dict[str, str]:
+    displays = [event for event in events if isinstance(event, Display)]
+    directives = [event for event in events if isinstance(event, Directive)]
+    directives += [directive for display in displays for _, directive in display.directives]
+    return document_synonyms(
+        (token for directive in directives for token in directive.tokens),
+        (token for display in displays for token in display.tokens),
+    )
+
+
+def links_of(events: Sequence[Event], synonyms: dict[str, str]) -> dict[int, list[Link]]:
+    """Those of each event. Every chain is laid out first, since a later display may still lengthen a side."""
+    reader = ChainReader()
+    for number, event in enumerate(events):
+        if isinstance(event, Display):
+            glyphs = glyphs_of(event.tokens, synonyms)
+            reader.read(glyphs, number, stacked=event.stacked, adjacent=event.adjacent, inline=event.inline)
+        elif isinstance(event, Directive) and event.keyword == "claim":
+            reader.read_apart(glyphs_of(event.tokens, synonyms), number)
+        elif isinstance(event, str) or event.keyword == "reset":
+            reader.end_chain()
+    ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
+    return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
+
+
 class Assembly:
     def __init__(self, events: Sequence[Event]) -> None:
         self.steps: list[Step] = []
@@ -36,14 +61,8 @@ class Assembly:
         self._applies: list[Application] = []
         self._for_step: Directive | None = None
         self._for_display: Directive | None = None
-        displays = [event for event in events if isinstance(event, Display)]
-        directives = [event for event in events if isinstance(event, Directive)]
-        directives += [directive for display in displays for _, directive in display.directives]
-        self._synonyms = document_synonyms(
-            (token for directive in directives for token in directive.tokens),
-            (token for display in displays for token in display.tokens),
-        )
-        links = self._links(events)
+        self._synonyms = synonyms_of(events)
+        links = links_of(events, self._synonyms)
         for number, event in enumerate(events):
             if isinstance(event, Display):
                 self._display(event, links.get(number, []))
@@ -62,20 +81,6 @@ class Assembly:
         for waiting, what in ((self._for_display, "display"), (self._for_step, "step")):
             if waiting is not None and waiting.reported:
                 raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
-
-    def _links(self, events: Sequence[Event]) -> dict[int, list[Link]]:
-        """Every chain is laid out first, since a later display may still lengthen a side."""
-        reader = ChainReader()
-        for number, event in enumerate(events):
-            if isinstance(event, Display):
-                glyphs = glyphs_of(event.tokens, self._synonyms)
-                reader.read(glyphs, number, stacked=event.stacked, adjacent=event.adjacent, inline=event.inline)
-            elif isinstance(event, Directive) and event.keyword == "claim":
-                reader.read_apart(glyphs_of(event.tokens, self._synonyms), number)
-            elif isinstance(event, str) or event.keyword == "reset":
-                reader.end_chain()
-        ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
-        return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
 
     def _display(self, display: Display, links: list[Link]) -> None:
         marked, self._for_display = self._for_display, None

@@ -21,6 +21,7 @@ class Nesting:
         self._open.append((container, place))
         self._markers[container.marker] += 1
         self.hidden += container.hidden
+        self.scanner.keep("begin", container.environment)
         self.scanner.events += boundaries(container.environment, begins=True)
 
     def close(self, marker: str) -> None:
@@ -39,6 +40,7 @@ class Nesting:
         container, place = self._open.pop()
         self._markers[container.marker] -= 1
         self.hidden -= container.hidden
+        self.scanner.keep("end", container.environment)
         self.scanner.events += boundaries(container.environment, begins=False)
         if left_open and container.hidden:
             cause = "this hidden block is never closed, so the displays after it were not checked"

@@ -26,6 +26,7 @@ _FRONT_MATTER = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_HEADING = re.compile(r"\n#{1,6} [^\n]*")
 _PERCENT_DIRECTIVE = re.compile(r"%+\s*pc\s*:", re.IGNORECASE)
 _SNIPPET_EDGE = re.compile(r"^[ \t>]*-+8<-+[ \t]*$", re.MULTILINE)
 
@@ -79,6 +80,11 @@ class Page:
 
     def _pass_prose(self, start: int, end: int) -> None:
         self.scanner.prose_since_display |= bool(self.text[start:end].strip("> \t\n"))
+        if not self.nesting.hidden:
+            for number, words in enumerate(_HEADING.split(self.text[start:end])):
+                if number:
+                    self.scanner.keep("heading", "")
+                self.scanner.keep("words", words)
 
     def _note(self, start: int, text: str, *, incomplete: bool = False) -> None:
         self.scanner.note(f"{self.source.place(start, start)}: {text}", incomplete=incomplete)
@@ -151,6 +157,7 @@ class Page:
             return self._delimited(end, "{%" if "%" in found[0] else "{{<")
         elif kind == "boundary":
             edge, _, name = found[kind].rstrip("}").partition("{")
+            self.scanner.keep("begin" if edge == "begin" else "end", name)
             self.scanner.events += boundaries(name, begins=edge == "begin")
         elif kind == "element":
             self._element(found)
@@ -169,9 +176,17 @@ class Page:
             return self._snippets(found)
         elif kind == "inline":
             take_definitions(self.scanner, self.source, found[0], start)
+            self._keep_formula(found[0], start)
         elif kind == "definition":
             return max(end, take_definition(self.scanner, self.source, text[start : start + 5_000], start))
         return end
+
+    def _keep_formula(self, text: str, start: int) -> None:
+        if self.scanner.prose is not None and not self.nesting.hidden and not markup.DEFINITION.search(text):
+            width = 1 if text[0] == "$" else 2
+            body = text[width:-width]
+            tokens = self.scanner.macros.expanded(list(Stream(self.source, unescaped(body), start + width)))
+            self.scanner.keep("formula", body, tokens)
 
     def _element(self, found: re.Match[str]) -> None:
         slash, name, attributes = re.split(r"(\w+)", found[0][1:-1], maxsplit=1)

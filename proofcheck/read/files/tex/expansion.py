@@ -24,6 +24,7 @@ _FOLLOWED = commands("@ifstar @ifnextchar @ifundefined @ifpackageloaded @ifclass
 _EXPANDABLE = commands("expandafter csname noexpand unless else or fi processifversion")
 _EXPANDABLE |= commands("loop whiledo whileboolexpr unlessboolexpr")
 _UNKNOWN_VALUES = commands("the number value arabic roman alph string meaning detokenize romannumeral")
+_MARGIN_NOTES = (r"\marginpar", r"\marginnote")
 _MAX_GUESSES = 30  # undecided tests in one use of a macro, after which a recursion is given up
 
 
@@ -145,6 +146,12 @@ class Expander:
     def call(self, use: Token, macro: Macro, stream: Stream) -> None:
         fresh = not stream.pending or (use.source.text.startswith(use.text, use.start) and self._is_new(use))
         self.charge(use, 1, fresh=fresh)
+        is_margin_note = any(name.startswith(_MARGIN_NOTES) for name in macro.names) and r"\ifoddpage" in macro.names
+        if self.in_math and is_margin_note:
+            # Which margin it goes to is no matter here, and could not be told.
+            note = (arguments_of(macro, stream, use) or [[]])[-1]
+            stream.push([replace(use, text=r"\marginpar", final=True), use.respelled("{"), *note, use.respelled("}")])
+            return
         if not self.follows(use, macro):
             self._give_up(use, macro, stream, macro.cause or "it is defined by TeX programming")
             return

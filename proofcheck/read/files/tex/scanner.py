@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
-from proofcheck.read.events import Boundary, Directive, Display, Event, boundaries
+from proofcheck.read.events import Boundary, Directive, Display, Event, Prose, ProseKind, boundaries
 from proofcheck.read.files.project import OutsideError, Project
 from proofcheck.read.files.tex import preludes
 from proofcheck.read.files.tex.displays import as_cases, doubled, ends_display, mark_undecided
@@ -19,7 +19,7 @@ from proofcheck.read.files.tex.programming import branches_of
 from proofcheck.read.files.tex.tokens import BRACES, DIRECTIVE, PARAGRAPH, Stream, text_of
 from proofcheck.read.files.tex.unfollowed import DISPLAY_OPENERS
 from proofcheck.read.source import Source, Token
-from proofcheck.read.vocabulary import commands, words
+from proofcheck.read.vocabulary import REFERENCES, commands, words
 
 _VERBATIM = words("verbatim Verbatim lstlisting minted comment alltt filecontents tikzpicture pycode")
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
@@ -32,6 +32,8 @@ _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
 _CLASSES = commands("documentclass LoadClass LoadClassWithOptions")
 _PACKAGES = commands("usepackage RequirePackage RequirePackageWithOptions") | _CLASSES
+_HEADINGS = commands("part chapter section subsection subsubsection")
+_PARAGRAPHS = commands("par item paragraph frametitle")
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
@@ -44,6 +46,7 @@ class Scanner:
         self.project = project
         self.macros = Macros(self.note)
         self.events: list[Event] = []
+        self.prose: list[Prose] | None = None  # a list, if the text between displays is wanted
         self.notes: list[str] = []
         self._noted: set[str] = set()
         self.incomplete = False  # a part of the document was not read
@@ -83,6 +86,10 @@ class Scanner:
             self.incomplete = True
             self.events.append("gap")
 
+    def keep(self, kind: ProseKind, text: str, tokens: Sequence[Token] = ()) -> None:
+        if self.prose is not None and (text or kind != "words"):
+            self.prose.append(Prose(kind, text, len(self.events), list(tokens)))
+
     def include(self, name: str, suffix: str, place: Place, scan: Callable[[Source], None], *, needed: bool) -> None:
         """Read another file. One that is outside the project gets a note, as does a `needed` one that is missing."""
         try:
@@ -110,10 +117,10 @@ class Scanner:
     def scan_definitions(self, source: Source) -> None:
         """Read a file for its macros alone."""
         events, early, in_body = len(self.events), self._early, self._in_body
-        self._early = []
+        prose, self.prose, self._early = self.prose, None, []
         self.scan(source, definitions_only=True)
         del self.events[events:]
-        self._early, self._in_body = early, in_body
+        self.prose, self._early, self._in_body = prose, early, in_body
 
     def scan(self, source: Source, *, definitions_only: bool = False) -> None:
         macros, meanings = self.macros, self.macros.meanings
@@ -135,8 +142,12 @@ class Scanner:
         level = self.macros.conditionals.level
         inline = ""
         text_groups = 0
+        formula: list[Token] = []  # from its opening dollar
         while not self.reached:
-            self.prose_since_display |= stream.skip_prose()
+            if self.prose is None or not inline:
+                words = stream.skip_prose()
+                self.prose_since_display |= bool(words.strip())
+                self.keep("words", words)
             if (token := next(stream, None)) is None:
                 return
             text = token.text
@@ -150,14 +161,20 @@ class Scanner:
                     inline, text_groups = "", 0
                     self.macros.meanings.close("$")
                     stream.push([token] if text == r"\[" else [])
+                    self.keep("formula", _as_typed(formula, token), formula[1:])
+                else:
+                    formula.append(token)
             elif text == r"\(" or (text == "$" and not doubled(stream)):
                 if not definitions_only:
-                    inline = "$" if text == "$" else r"\)"
+                    inline, formula = "$" if text == "$" else r"\)", [token]
+                    self.prose_since_display |= self.prose is not None
                     self.macros.open_group("$")
             elif text in ("$", r"\["):
                 if not definitions_only:
                     self.display(stream, "$" if text == "$" else r"\]")
-            elif token.is_command and self._command(token, stream, definitions_only):
+            elif not token.is_command:
+                self.keep("words", "" if text in BRACES else text_of([token]))
+            elif self._command(token, stream, definitions_only):
                 if not self.macros.conditionals.end_file(level, token, keep_definitions=definitions_only):
                     continue
                 if text != r"\endinput":
@@ -167,10 +184,13 @@ class Scanner:
     def _command(self, token: Token, stream: Stream, definitions_only: bool) -> bool:
         """Act on a command in prose, and say whether it ends the file."""
         text = token.text
+        if self.prose is not None:
+            self._keep_command(text, stream)
         if text == r"\begin":
             self._begin(token, stream, definitions_only)
         elif text == r"\end":
             name = stream.word().rstrip("*")
+            self.keep("end", self._title_of(name))
             self.events += self._boundaries(name, begins=False)
             return name == "document"
         elif text in VERBATIM_COMMANDS:
@@ -199,9 +219,21 @@ class Scanner:
             self.title = text_of(title).strip() if not any(part.is_command for part in title) else ""
         return text == r"\endinput"
 
+    def _keep_command(self, name: str, stream: Stream) -> None:
+        """Titles and labels are no part of a sentence."""
+        if name in _HEADINGS | REFERENCES | {r"\label"}:
+            stream.take("*")
+            stream.optional()
+            stream.argument()
+        if name in _HEADINGS:
+            self.keep("heading", "")
+        else:
+            self.keep("words", "\n\n" if name in _PARAGRAPHS else "(ref)" if name in REFERENCES else " ")
+
     def _begin(self, token: Token, stream: Stream, definitions_only: bool) -> None:
         name = stream.word()
         kind = name.rstrip("*")
+        self.keep("begin", self._title_of(kind))
         if kind in DISPLAYS:
             self.display(stream, rf"\end{{{name}}}", environment=kind)
         elif kind in _VERBATIM or kind == "math":
@@ -226,8 +258,11 @@ class Scanner:
             stream.push(self._packages.begin_document())
 
     def _boundaries(self, name: str, *, begins: bool) -> list[Boundary]:
-        title = self.macros.meanings.titles.get(name, "")
-        return boundaries(name, begins=begins) or boundaries(title.rpartition(" ")[2], begins=begins)
+        return boundaries(name, begins=begins) or boundaries(self._title_of(name), begins=begins)
+
+    def _title_of(self, environment: str) -> str:
+        r"""The last word that \newtheorem prints for it, or else its name."""
+        return self.macros.meanings.titles.get(environment, "").rpartition(" ")[2] or environment
 
     def _exists(self, name: str, place: Place) -> bool | None:
         try:
@@ -366,3 +401,10 @@ class Scanner:
             expand = self.macros.expanded_where_unknown if inside else self.macros.expanded
             directive.tokens = expand(directive.tokens)
         self._early = []
+
+
+def _as_typed(formula: list[Token], closing: Token) -> str:
+    """The source of an inline formula, unless a macro made its dollars."""
+    opening = formula[0]
+    is_typed = opening.source is closing.source and opening.end <= closing.start
+    return opening.source.text[opening.end : closing.start] if is_typed else text_of(formula[1:])

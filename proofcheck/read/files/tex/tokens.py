@@ -93,13 +93,13 @@ class Stream:
     def take(self, text: str) -> bool:
         return self.peek() == text and bool(next(self))
 
-    def skip_prose(self) -> bool:
-        """Pass over plain text quickly, and say whether there were words in it."""
+    def skip_prose(self) -> str:
+        """Pass over plain text quickly, and give it."""
         found = None if self.pending else _PROSE.match(self.text, self.position)
         if not found:
-            return False
+            return ""
         self.position = found.end()
-        return bool(found[0].strip())
+        return found[0]
 
     def end_with_line(self, token: Token) -> None:
         r"""Drop all that follows a token's line, as \endinput does."""

@@ -1,0 +1,212 @@
+"""Expectations, integrals and sums over sets, and how they become finite weighted sums.
+
+Finitely many integrable functions have the same integrals under some measure with finite support (Richter's theorem).
+So a relation between their integrals holds in general if it holds for all finite sums with non-negative weights.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.operators.printing import Binding, Piece
+from proofcheck.operators.sorts import SCALAR, Sort, Sorted, SortError
+
+
+def _scalars(*operands: Sorted) -> Sort:
+    if not all(operand.sort.is_scalar for operand in operands):
+        raise SortError("a variance or covariance is read only for scalars")
+    return SCALAR
+
+
+def _unevaluated(*_: object) -> None:
+    raise TypeError("it has a value only as a finite sum")
+
+
+# The second operand is the operator as it is spelled, with its limits. The rest are the variables that it binds.
+EXPECTATION = ops.Operator(
+    "expectation",
+    sort=lambda body, sign: body.sort,
+    latex=lambda body, sign: Piece(f"{sign.text}[{body.text}]"),
+    value=_unevaluated,
+)
+COVARIANCE = ops.Operator(
+    "covariance",
+    sort=_scalars,
+    latex=lambda *parts: Piece(rf"\mathrm{{{'Cov' if parts[1:] else 'Var'}}}({', '.join(p.text for p in parts)})"),
+    value=_unevaluated,
+)
+TOTAL, INTEGRAL = (
+    ops.Operator(
+        name,
+        sort=lambda body, *_: body.sort,
+        latex=lambda body, sign, *_: Piece(f"{sign.text} {body.at(Binding.PRODUCT)}", Binding.BINDER),
+        value=_unevaluated,
+    )
+    for name in ("sum over a set", "integral")
+)
+AVERAGES = (EXPECTATION, COVARIANCE, TOTAL, INTEGRAL)
+_OUTCOMES = n.Symbol(r"|\Omega|", SCALAR, "integer")
+_OUTCOME = n.Symbol(r"\omega'", SCALAR, "index")
+
+
+def has_average(node: n.Term | n.Relation) -> bool:
+    return any(part.operator in AVERAGES for part in n.walk(node))
+
+
+def with_finite_sums(step: Step) -> Step:
+    """Each hypothesis keeps its place, and those on the weights have none."""
+    assert step.relation is not None
+    relations = [step.relation, *step.conditions, *(_relation_of(h.statement) for h in step.context.hypotheses)]
+    averaged = [relation for relation in relations if relation is not None and has_average(relation)]
+    if not averaged:
+        return step
+    lowering = _FiniteSums(_random_names(averaged, step.context))
+    relation, conditions = lowering.relation(step.relation), tuple(map(lowering.relation, step.conditions))
+    held = tuple(replace(h, statement=lowering.statement(h.statement)) for h in step.context.hypotheses)
+    context = _context(step.context, (*held, *map(Hypothesis, lowering.facts)))
+    return replace(step, relation=relation, conditions=conditions, context=context)
+
+
+@cache
+def _context(context: Context, hypotheses: tuple[Hypothesis, ...]) -> Context:
+    return replace(context, hypotheses=hypotheses)
+
+
+def _relation_of(statement: Statement) -> n.Relation | None:
+    if isinstance(statement, Definition):
+        return n.Relation(statement.target, "=", statement.value)
+    return (
+        statement.relation
+        if isinstance(statement, Forall)
+        else statement
+        if isinstance(statement, n.Relation)
+        else None
+    )
+
+
+def _is_random(term: n.Term | n.Relation) -> bool:
+    return isinstance(term, n.Term) and term.operator in (EXPECTATION, COVARIANCE)
+
+
+def _outside(node: n.Term | n.Relation) -> set[Name]:
+    """The names that stand outside every expectation."""
+    if _is_random(node):
+        return set()
+    own = {node} if isinstance(node, n.Symbol) else {node.head} if isinstance(node, n.Apply) else set()
+    return own.union(*map(_outside, node.operands))
+
+
+def _random_names(relations: list[n.Relation], context: Context) -> set[Name]:
+    """A name that stands beside an expectation is a constant, unless that leaves an expectation of constants only."""
+    named = [name for h in context.hypotheses for name in names_of(h.statement)]
+    named += [name for relation in relations for name in n.names_in(relation)]
+    fixed = {name for h in context.hypotheses if isinstance(h.statement, Property) for name in names_of(h.statement)}
+    free = {name for name in named if not n.is_whole(name)} - fixed
+    constants = set().union(*map(_outside, relations))
+    signs = (part.operands[1] for relation in relations for part in n.walk(relation) if part.operator is EXPECTATION)
+    given = {each.strip(" {}") for sign in signs for each in n.latex(sign).partition(";")[2].split(",")}
+    constants |= {name for name in free if name.name.strip("{}") in given}
+    maps = {name for name in free if isinstance(name, n.Head) and name.domain and not isinstance(name, n.Opaque)}
+    random = free - constants - maps
+    for part in (part for relation in relations for part in n.walk(relation) if _is_random(part)):
+        for body in part.operands[:1] if part.operator is EXPECTATION else part.operands:
+            own = _outside(body) & free
+            if not own & random and not any(map(_is_random, n.walk(body))):
+                random |= (own - constants) or (own - maps)
+    return random
+
+
+class _FiniteSums:
+    def __init__(self, random: set[Name]) -> None:
+        self._random = random
+        self.facts: dict[n.Relation, None] = {}
+        self._depth = 0
+
+    def statement(self, statement: Statement) -> Statement:
+        if isinstance(statement, Property):
+            return statement
+        if isinstance(statement, Forall):
+            random, self._random = self._random, self._random - set(statement.variables)
+            try:
+                return replace(statement, relation=self.relation(statement.relation))
+            finally:
+                self._random = random
+        if isinstance(statement, Definition):
+            relation = self.relation(n.Relation(statement.target, "=", statement.value))
+            is_whole = _indices(relation.rhs) <= _indices(relation.lhs)
+            return Definition(relation.lhs, relation.rhs) if is_whole else relation
+        return self.relation(statement)
+
+    def relation(self, relation: n.Relation) -> n.Relation:
+        left, right = (self._term(side, [(self._random.__contains__, _OUTCOME)]) for side in relation.operands)
+        return n.Relation(left, relation.op, right)
+
+    def _term(self, term: n.Term, scopes: list[tuple[Callable[[Name], bool], n.Symbol]]) -> n.Term:
+        """Each scope says which names vary with its variable. The first is that of the outcome."""
+        if term.operator is COVARIANCE:
+            first, second = term.operands[0], term.operands[-1]
+            means = [self._expectation(part, None, scopes) for part in (first * second, first, second)]
+            return means[0] - n.Call(ops.MULTIPLY, *means[1:])
+        if term.operator is EXPECTATION:
+            return self._expectation(term.operand, term.operands[1], scopes)
+        if term.operator in (TOTAL, INTEGRAL):
+            return self._total(term, scopes)
+        if isinstance(term, n.Bind):
+            limits = (self._term(limit, scopes) for limit in term.limits)
+            return n.Bind(term.operator, self._term(term.body, scopes), term.variable, *limits)
+        parts = [self._term(part, scopes) for part in term.operands]
+        if not isinstance(term, n.Symbol | n.Apply):
+            return term.func(*parts) if parts else term
+        name = term.head if isinstance(term, n.Apply) else term
+        indices = [index for varies, index in scopes if varies(name) and not n.is_whole(name)]
+        if not indices:
+            return n.Apply(name, *parts) if isinstance(name, n.Head) else term
+        known = getattr(name, "indices", 0)
+        slots = "".join(f"@#{known + i}" for i in range(1, len(indices) + 1))
+        head = n.Head(name.name + slots, name.sort, getattr(name, "domain", ()), name.serial)
+        return n.Apply(head, *parts[:known], *indices, *parts[known:])
+
+    def _variable(self) -> n.Symbol:
+        self._depth += 1
+        return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
+
+    def _expectation(
+        self, body: n.Term, sign: n.Term | None, scopes: list[tuple[Callable[[Name], bool], n.Symbol]]
+    ) -> n.Term:
+        spelled = "" if sign is None else n.latex(sign).partition("_")[2]
+        weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}", SCALAR), self._variable()
+        self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME) >= 0] = None
+        self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None
+        inner = self._term(body, [(scopes[0][0], j), *scopes[1:]])
+        self._depth -= 1
+        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j), inner), j, 1, _OUTCOMES)
+
+    def _total(self, term: n.Term, scopes: list[tuple[Callable[[Name], bool], n.Symbol]]) -> n.Term:
+        body, sign, *variables = term.operands
+        symbols = [variable for variable in variables if isinstance(variable, n.Symbol)]
+        j, letters = self._variable(), ", ".join(symbol.name for symbol in symbols)
+        body = n.substitute(body, {symbol: j for symbol in symbols[:1] if symbol.is_whole})
+        mentions = re.compile("|".join(rf"(?<![\\A-Za-z]){re.escape(s.name)}(?![A-Za-z])" for s in symbols))
+        inner = self._term(body, [*scopes, (lambda name: bool(mentions.search(name.name)), j)])
+        self._depth -= 1
+        count = n.Symbol(f"N_{{{letters}}}", SCALAR, "integer")
+        self.facts[count >= 1] = None
+        if term.operator is TOTAL and re.fullmatch(r"\\sum_\S+", n.latex(sign)):
+            return n.Bind(ops.SUM, inner, j, 1, count)
+        weights = n.Head(f"w_{{#1 {n.latex(sign).replace('#', '')}}}", SCALAR)
+        self.facts[weights(_OUTCOME) >= 0] = None
+        outer = [index for _, index in scopes[1:]] + list(_indices(sign))
+        if outer:  # the range depends on another variable
+            weights = n.Head(weights.name + "".join(f"@#{i + 2}" for i in range(len(outer))), SCALAR)
+        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *outer), inner), j, 1, count)
+
+
+def _indices(term: n.Term) -> set[n.Symbol]:
+    return {name for name in n.names_in(term) if isinstance(name, n.Symbol) and name.role == "index"}

@@ -1,0 +1,129 @@
+"""What one sentence or formula asserts, and of which values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofcheck import operators as ops
+from proofcheck.claims.statements import PropertyName
+from proofcheck.errors import Place
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import (
+    CELL,
+    DEFINES,
+    GAP,
+    WORDS,
+    Glyph,
+    Glyphs,
+    is_bracketed,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
+from proofcheck.read.layout.links import Link
+from proofcheck.read.prose.sentences import Sentence
+
+_QUANTIFIED = re.compile(r"\bfor (?:all|any|every|each)\b[a-z -]*((?:\$\d+\$(?:,| and|, and)?\s*)+)", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Assertion:
+    """A relation that the text states, or a named property of `left`, whose constant is then `right`."""
+
+    left: Glyphs
+    relation: Glyph | None
+    right: Glyphs
+    place: Place
+    words: str  # the document's own
+    variables: frozenset[str] = frozenset()  # it holds for all values of the names that are spelled so
+    property_name: PropertyName | None = None
+    norm: ops.NormKind = ""
+    links: tuple[Link, ...] = ()  # the steps that it comes from
+    is_derived: bool = False
+
+    @property
+    def is_definition(self) -> bool:
+        return self.relation is not None and self.relation.note == DEFINES
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return symbols_of([*self.left, *self.right])
+
+    @cached_property
+    def subject(self) -> str:
+        """The left side of an equation."""
+        return spell(self.left) if self.relation and self.relation.text == "=" else ""
+
+
+def symbols_of(glyphs: Glyphs) -> frozenset[str]:
+    """The letters and words, but for those in subscripts."""
+    found = {glyph.text for glyph in glyphs if glyph.letter or glyph.is_word or v.is_unknown_command(glyph.text)}
+    inner = (row for glyph in glyphs for row in (*glyph.arguments, *glyph.superscripts))
+    return frozenset(found.union(*map(symbols_of, inner)) - v.RANDOM)
+
+
+def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion]:
+    r"""Those of a formula such as `a, b > 0, 0 < c \le 1` or `q \in (0, 1]`."""
+    glyphs = [replace(glyph, text=",") if glyph.text in (GAP, CELL, WORDS, ";") else glyph for glyph in glyphs]
+    waiting: list[Glyphs] = []
+    for item in _items(glyphs):
+        sides, relations = split_at_relations(item)
+        if not relations:
+            waiting = [*waiting, item] if r"\dots" not in texts(item) else waiting
+            continue
+        for number, (left, relation, right) in enumerate(zip(sides, relations, sides[1:], strict=False)):
+            subjects = [*waiting, left] if number == 0 else [left]
+            if texts(left[:1]) == [r"\max"] and is_bracketed(left[1:]) and relation.text in (r"\le", "<"):
+                subjects = [*split(left[2:-1], ",")]
+            for subject in subjects:
+                if subject and right and relation.text in v.RELATIONS:
+                    yield Assertion(subject, relation, right, place, words)
+                elif subject and relation.text == r"\in":
+                    yield from (Assertion(*bound, place, words) for bound in _interval(subject, right, relation))
+        waiting = []
+
+
+def _items(glyphs: Glyphs) -> list[list[Glyph]]:
+    """A range such as `k = 1, ..., n` says nothing of its first value."""
+    items = [item for item in split(_without_quantifier(glyphs), ",") if item]
+    return [] if [r"\dots"] in map(texts, items) and "=" in texts(items[0]) else items
+
+
+def _without_quantifier(glyphs: Glyphs) -> Glyphs:
+    spelled = texts(glyphs)
+    end = spelled.index(r"\forall") if r"\forall" in spelled[1:] else len(glyphs)
+    return glyphs[: end - 1] if end and spelled[end - 1] == "." else glyphs[:end]
+
+
+def _interval(subject: Glyphs, space: Glyphs, at: Glyph) -> Iterator[tuple[Glyphs, Glyph, Glyphs]]:
+    ends = split(space[1:-1], ",") if len(space) > 4 and not space[-1].has_scripts else []
+    if len(ends) == 2 and space[0].text in "[(" and space[-1].text in "])":
+        if r"\infty" not in texts(ends[0]):
+            yield subject, Glyph(r"\ge" if space[0].text == "[" else ">", at.token), ends[0]
+        if r"\infty" not in texts(ends[1]):
+            yield subject, Glyph(r"\le" if space[-1].text == "]" else "<", at.token), ends[1]
+
+
+def quantified_in(sentence: Sentence) -> frozenset[str]:
+    lists = (found[1] for found in _QUANTIFIED.finditer(sentence.words))
+    formulas = [sentence.formulas[int(number)].glyphs for each in lists for number in re.findall(r"\d+", each)]
+    return frozenset().union(*map(subjects_of, formulas), *map(after_forall, (f.glyphs for f in sentence.formulas)))
+
+
+def after_forall(glyphs: Glyphs) -> frozenset[str]:
+    marks = (i for i, g in enumerate(glyphs) if g.text == r"\forall" or re.search(r"\b(all|any|every)\s*$", g.note))
+    return frozenset().union(*(subjects_of(glyphs[i + 1 :]) for i in marks))
+
+
+def subjects_of(glyphs: Glyphs) -> frozenset[str]:
+    r"""The x and y of `x, y \in C`. A name with a bound, as in `t > 0`, ranges over less than its sort."""
+    sides, relations = split_at_relations(glyphs)
+    if relations and relations[0].text != r"\in":
+        return frozenset()
+    is_whole_space = not relations or texts(sides[1][:1]) == [r"\mathbb{R}"]
+    names = (item for item in split(sides[0], ",") if len(item) == 1 and item[0].letter)
+    return frozenset(map(spell, names)) if is_whole_space else frozenset()

@@ -1,0 +1,126 @@
+"""The grammar of `review`: it also looks inside expectations, integrals and sums over sets."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from proofcheck.claims.averages import COVARIANCE, EXPECTATION, INTEGRAL, TOTAL
+from proofcheck.operators.printing import Binding
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split, split_at_relations, texts
+from proofcheck.read.grammar.expressions import ENDS_FACTORS
+from proofcheck.read.grammar.syntax import Tree
+from proofcheck.read.opaque.parser import OpaqueParser, WholeExpression
+from proofcheck.read.opaque.terms import opaque_term
+from proofcheck.read.source import Unreadable
+
+_VARIANCES = {r"\mathrm{Var}": 1, r"\mathrm{var}": 1, r"\mathbb{V}": 1, r"\mathrm{Cov}": 2, r"\mathrm{cov}": 2}
+_EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
+
+
+class AveragesParser(OpaqueParser):
+    def _opaque_factor(self) -> Tree | None:
+        start, first = self.at, self.glyphs[self.at]
+        found = None
+        if not self.notation.declared(self.glyphs, start, self.end):
+            is_square = start + 1 < self.end and self.glyphs[start + 1].text == "["
+            if first.text in _EXPECTATIONS[:2] or (first.letter == "E" and is_square):
+                found = self._expectation(first)
+            elif first.text in _VARIANCES and start + 1 not in self._events:
+                found = self._variance(first)
+            elif first.text == r"\sum" and not self._has_limits(first):
+                found = self._total(first)
+            elif first.text == r"\int":
+                found = self._integral(first)
+        if found is None:
+            self.at = start
+        return found or super()._opaque_factor()
+
+    def end_factors(self, ambiguity: str) -> None:
+        """What has two readings is opaque, but 3/2 x is (3/2) x."""
+        is_fraction = self.at > 2 and self.glyphs[self.at - 2].text == "/" and self.glyphs[self.at - 3].text in v.DIGITS
+        if (
+            self.peek()
+            and self.peek() not in ENDS_FACTORS
+            and not (is_fraction and self.glyphs[self.at - 1].text in v.DIGITS)
+        ):
+            raise WholeExpression
+
+    def _sign(self, glyph: Glyph) -> Tree:
+        return opaque_term([glyph], self.notation, Binding.ATOM)
+
+    def _expectation(self, sign: Glyph) -> Tree | None:
+        start, close = self.at, self._group_at(self.at + 1)
+        if sign.superscripts or start + 1 == self.end:
+            return None
+        is_conditional = start + 1 in self._events
+        # An inner one that is conditional is random itself, so it stays opaque.
+        if (is_conditional or sign.subscript) and any(
+            self._group_at(i + 1) > start for i in range(start) if self.glyphs[i].letter == "E"
+        ):
+            return None
+        if is_conditional:
+            return self._conditional(sign, close)
+        is_round = bool(close) and self.glyphs[start + 1].text == "("
+        has_sum = is_round and not v.SIGNS.isdisjoint(texts(self.glyphs[start + 2 : close - 1]))
+        goes_on = is_round and (self.glyphs[close - 1].has_scripts or (has_sum and close < self._end_of_product(start)))
+        self.at = start + 1
+        if close and not goes_on:
+            return self.scripted(Tree("node", EXPECTATION, (self.one_argument(sign), self._sign(sign)), sign), sign)
+        return None if self._is_nested(start) else Tree("node", EXPECTATION, (self.product(), self._sign(sign)), sign)
+
+    def _conditional(self, sign: Glyph, close: int) -> Tree | None:
+        """The condition joins the subscript, since both only say which distribution is meant."""
+        body, *conditions = split(self.glyphs[self.at + 2 : close - 1], "|")
+        if len(conditions) != 1:
+            return None
+        given = replace(sign, subscript=[*(sign.subscript or ()), Glyph(";", sign.token), *conditions[0]])
+        tree = Tree("node", EXPECTATION, (self.inner(body, sign), self._sign(given)), sign)
+        self.at = close
+        return self.scripted(tree, sign)
+
+    def _is_nested(self, start: int) -> bool:
+        return start > 0 and self.glyphs[start - 1].text in v.FUNCTIONS | {"/"}
+
+    def _variance(self, sign: Glyph) -> Tree | None:
+        if not self._group_at(self.at + 1) or sign.has_scripts:
+            return None
+        self.at += 1
+        parts = self.arguments()
+        is_whole = len(parts) == _VARIANCES[sign.text]
+        return self.scripted(Tree("node", COVARIANCE, tuple(parts), sign), sign) if is_whole else None
+
+    def _has_limits(self, sign: Glyph) -> bool:
+        try:
+            super(OpaqueParser, self).limits(sign)
+        except Unreadable:
+            return False
+        return True
+
+    def _total(self, sign: Glyph) -> Tree | None:
+        sides, relations = split_at_relations(sign.subscript or ())
+        subject = sides[0][1:-1] if texts(sides[0][:1]) == ["("] else sides[0]
+        names = split(subject, ",")
+        if (
+            len(relations) > 1
+            or self.at + 1 == self.end
+            or not all(len(name) == 1 and name[0].letter for name in names)
+        ):
+            return None
+        self.at += 1
+        return Tree("node", TOTAL, (self.product(), self._sign(sign), *self._variables(names)), sign)
+
+    def _integral(self, sign: Glyph) -> Tree | None:
+        start, end = self.at + 1, self._end_of_product(self.at)
+        differential = self.glyphs[max(start, end - 2) : end]
+        if end - start < 3 or differential[0].text not in ("d", r"\mathrm{d}") or not differential[1].letter:
+            return None
+        body = self.expression(start, end - 2, sign)
+        self.at = end
+        return Tree("node", INTEGRAL, (body, self._sign(sign), *self._variables([differential[1:]])), sign)
+
+    def _variables(self, names: list[Glyphs] | list[list[Glyph]]) -> list[Tree]:
+        trees = [self.inner([replace(name[0])], name[0]) for name in names]
+        if not all(tree.kind == "name" and not tree.children for tree in trees):
+            raise self.fail("this is no variable", names[0][0])
+        return trees

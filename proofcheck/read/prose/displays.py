@@ -1,0 +1,71 @@
+"""What a display says beside its steps, and what later steps may take from it."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from proofcheck.read import vocabulary as v
+from proofcheck.read.events import Display
+from proofcheck.read.files.tex.tokens import Stream
+from proofcheck.read.glyphs import words as w
+from proofcheck.read.glyphs.glyph import WORDS, Glyph, is_bracketed, spell, split_at_relations, texts
+from proofcheck.read.glyphs.typeset import glyphs_of
+from proofcheck.read.layout.links import Chain, Link
+from proofcheck.read.prose.assertions import Assertion, relations_in
+from proofcheck.read.prose.roles import is_name
+
+_DIRECTIONS = {"=": {"="}, "<": {"<", r"\le"}, r"\le": {r"\le"}, ">": {">", r"\ge"}, r"\ge": {r"\ge"}}
+_MAX_BRACED = 2_000  # tokens
+
+
+def conditions_of(chain: Chain) -> list[Assertion] | None:
+    """None if one of them has words that a list of relations cannot say."""
+    found: list[Assertion] = []
+    for condition in chain.conditions:
+        rows = (g.arguments[0] if g.text == WORDS and g.arguments else [g] for g in condition.glyphs)
+        glyphs = [glyph for row in rows for glyph in row]
+        if any(w.kind_of(g) == "or" or w.may_alter(g) or g.text == r"\exists" for g in filter(w.is_worded, glyphs)):
+            return None
+        glyphs = [glyph for glyph in (glyphs[1:-1] if is_bracketed(glyphs) else glyphs) if glyph.text != r"\forall"]
+        found += relations_in(glyphs, glyphs[0].token.place, spell(glyphs)) if glyphs else ()
+    return found
+
+
+def braced_in(display: Display, synonyms: Mapping[str, str]) -> Iterator[Assertion]:
+    r"""What `\underbrace{a + b}_{=: c}` and `\underbrace{q}_{\le 1}` say."""
+    for position, token in enumerate(display.tokens):
+        if token.text not in (r"\underbrace", r"\overbrace"):
+            continue
+        stream = Stream.of(display.tokens[position + 1 : position + _MAX_BRACED])
+        marked = glyphs_of(stream.argument() or [], synonyms)
+        script = stream.argument() if stream.take("_") or stream.take("^") else None
+        label = [glyph for glyph in glyphs_of(script or [], synonyms) if glyph.text != ":"]
+        sides, relations = split_at_relations(label)
+        value = max(sides, key=len)
+        if marked and is_name(value) and texts(relations) in ([], ["="]):
+            yield Assertion(value, Glyph("=", token), marked, token.place, f"{spell(value)} names {spell(marked)}")
+        elif marked and value and len(relations) == 1 and not sides[0] and relations[0].text in v.RELATIONS:
+            yield Assertion(marked, relations[0], value, token.place, spell([*marked, *label]))
+
+
+def statement_of(link: Link) -> Iterator[Assertion]:
+    """A link that is stated, with the name that it defines on the left."""
+    left, right = link.left, link.right
+    if link.relation.text == "=" and is_name(right) and not is_name(left):
+        left, right = right, left
+    words = spell([*link.left, link.relation, *link.right])
+    for assertion in relations_in([*left, link.relation, *right], link.relation.token.place, words):
+        yield replace(assertion, links=(link,))
+
+
+def conclusion_of(run: Sequence[Link], stated: Container[Link]) -> Iterator[Assertion]:
+    """How the first side of a chain is related to the last side of these links."""
+    chain = run[-1].chain.links
+    links = chain[: chain.index(run[-1]) + 1] if run[-1] in chain else []
+    signs = {link.relation.text for link in links} - {"="} or {"="}
+    sign = next((sign for sign, group in _DIRECTIONS.items() if sign in signs and signs <= group), None)
+    if sign and links and (len(links) > 1 or links[0] not in stated):
+        glyphs = [*links[0].left, Glyph(sign, links[-1].relation.token), *links[-1].right]
+        for assertion in relations_in(glyphs, run[0].relation.token.place, spell(glyphs)):
+            yield replace(assertion, links=tuple(links), is_derived=True)

@@ -1,0 +1,124 @@
+"""What the text asserts, as the hypotheses of a context."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
+from proofcheck.claims.steps import Context, Hypothesis
+from proofcheck.operators.sorts import SCALAR, UNIT
+from proofcheck.read.glyphs.glyph import spell
+from proofcheck.read.grammar.syntax import Comparison, Guesses, build
+from proofcheck.read.prose.assertions import Assertion
+
+
+class ContextOfText:
+    def __init__(self, declared: Context, guesses: Guesses) -> None:
+        self._declared, self._guesses = declared, guesses
+        self.origins: dict[Hypothesis, Assertion] = {}
+        self.conditions: list[n.Relation] = []
+        self._defined: dict[Name, set[Name]] = {}
+
+    def add(self, assertion: Assertion, comparison: Comparison, *, is_condition: bool) -> None:
+        left, op, right = comparison
+        statement: Statement | None
+        if assertion.property_name:
+            statement = self._property(assertion, build(right, self._guesses) if assertion.right else None)
+        else:
+            relation = n.Relation(build(left, self._guesses), op, build(right, self._guesses))
+            # An identity says nothing new if it is true, and would prove anything if it is a slip.
+            if (
+                assertion.is_derived
+                and relation.op == "="
+                and not isinstance(relation.lhs, n.Symbol | n.Apply)
+                and n.names_in(relation.lhs).keys() == n.names_in(relation.rhs).keys()
+            ):
+                return
+            # A bound on an index itself, as in k ≥ 1, is about the step in hand.
+            if _has_loose_index(relation) or (is_condition and _indices(relation)):
+                self.conditions += [relation] if is_condition or relation.op != "=" else []
+                return
+            statement = self._generalised(relation, assertion)
+        if statement is not None:
+            self.origins.setdefault(Hypothesis(statement, assertion.place), assertion)
+
+    def _generalised(self, relation: n.Relation, assertion: Assertion) -> Statement:
+        names = n.names_in(relation)
+        variables = tuple(
+            s for s in names if isinstance(s, n.Symbol) and s.name in assertion.variables and s.role == "real"
+        )
+        if variables:
+            return Forall(variables, relation)
+        target = relation.lhs
+        name = target.head if isinstance(target, n.Apply) and not target.arguments else target
+        is_name = (isinstance(name, n.Symbol) and name.role == "real") or type(name) is n.Head
+        if relation.op != "=" or not is_name or name in self._defined or not _indices(relation.rhs) <= _indices(target):
+            return relation
+        used = set(n.names_in(relation.rhs))
+        if (name in used and not _is_recurrence(relation)) or name in self._reached(used - {name}):
+            return relation
+        self._defined[name] = used
+        return Definition(target, relation.rhs)
+
+    def _reached(self, names: set[Name]) -> set[Name]:
+        found = set(names)
+        while more := set().union(*(self._defined.get(name, set()) for name in found)) - found:
+            found |= more
+        return found
+
+    def _property(self, assertion: Assertion, constant: n.Term | None) -> Property | None:
+        """None if the formulas do not use its subject, or use it with other sorts."""
+        kind, spelled = assertion.property_name, spell(assertion.left)
+        assert kind is not None
+        names = [*self._guesses.values(), *self._declared.declared]
+        if kind in ("symmetric", "orthogonal", "invertible"):
+            matrices = [each for each in names if isinstance(each, n.Symbol) and each.sort.is_square]
+            return next((Property(kind, (each,)) for each in matrices if each.name == spelled), None)
+        maps = {h.name: h for h in names if type(h) is n.Head and len(h.domain) == 1 and not h.indices}
+        used = maps.get(spelled) or maps.get(rf"\nabla {spelled}")
+        if used is None or (constant is None and kind != "convex"):
+            return None
+        u, constants = n.Symbol("u'", used.domain[0]), [] if constant is None or kind == "convex" else [constant]
+        if kind == "lipschitz":
+            return Property(kind, (used(u), *constants), (u,), assertion.norm) if used.name == spelled else None
+        value, gradient = n.Head(spelled, SCALAR, used.domain), n.Head(rf"\nabla {spelled}", u.sort, used.domain)
+        fits = u.sort.columns == UNIT and all(maps.get(head.name, head) == head for head in (value, gradient))
+        return Property(kind, (value(u), gradient(u), *constants), (u,)) if fits else None
+
+    def finished(self) -> Context:
+        """A whole number that the text does not bound is a count."""
+        counts = [name for name in self._guesses.values() if isinstance(name, n.Symbol) and name.role == "integer"]
+        bounds = [Hypothesis(count >= 1, is_bound=True) for count in counts]
+        declared = self._declared
+        return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
+
+
+def _indices(node: n.Term | n.Relation) -> set[Name]:
+    return {name for name in n.names_in(node) if isinstance(name, n.Symbol) and name.role == "index"}
+
+
+def _has_loose_index(relation: n.Relation) -> bool:
+    """Whether an index stands in it, and selects no member."""
+    members = (part for part in n.walk(relation) if isinstance(part, n.Apply))
+    return bool(_indices(relation) - {name for part in members for name in _indices(part)})
+
+
+def _is_recurrence(relation: n.Relation) -> bool:
+    target = relation.lhs
+    if not isinstance(target, n.Apply) or len(target.indices) != 1 or not _indices(target):
+        return False
+    offsets = [
+        _offset(part.indices[0])
+        for part in n.walk(relation.rhs)
+        if isinstance(part, n.Apply) and part.head == target.head
+    ]
+    own = _offset(target.indices[0])
+    return own is not None and all(offset is not None and offset < own for offset in offsets)
+
+
+def _offset(index: n.Term) -> int | None:
+    """The c of k + c."""
+    found = re.fullmatch(r"\\?[a-z]+(?: ([+-]) (\d+))?", n.latex(index))
+    return None if found is None else int((found[1] or "") + (found[2] or "0"))

@@ -1,0 +1,182 @@
+"""Read a chain together with the statements that bear on it, so that each name has one sort in all of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.steps import Context, Hypothesis, Step, Unread
+from proofcheck.errors import ProofcheckError
+from proofcheck.operators.sorts import SCALAR, Sort
+from proofcheck.read import vocabulary as v
+from proofcheck.read.context.formulas import operator_of, related
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs
+from proofcheck.read.grammar.expressions import parse
+from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
+from proofcheck.read.grammar.names import OpaqueName, pattern_of
+from proofcheck.read.grammar.symbols import Notation
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build
+from proofcheck.read.layout.links import Link
+from proofcheck.read.opaque.parser import OpaqueParser
+from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.averages import AveragesParser
+from proofcheck.read.prose.conventions import with_abbreviations, with_whole_summands
+from proofcheck.read.prose.hypotheses import ContextOfText
+from proofcheck.read.prose.paper import Passage
+from proofcheck.read.source import Unreadable
+
+_RUNNING = v.words(r"i j k l t s \ell")
+_LOOKS_LIKE_ARRAY = re.compile(r"\\(mathbf|boldsymbol|vec|nabla|top|begin\{[pb]?(matrix|array))|diag|\\dagger")
+_IS_SCALAR = re.compile(r"\\(det|Pr|mathbb\{P\}|sin|cos|log|m(ax|in)|sup|inf|mathrm\{([tT]r|det|KL))|P \(|\\\|")
+_WORK = 6_000  # nodes visited in one search for sorts
+_ONE = pattern_of("1")
+
+
+@dataclass(eq=False)
+class Reading:
+    """The steps of a passage under one context. `origins` says where each hypothesis came from."""
+
+    steps: list[Step]
+    origins: dict[Hypothesis, Assertion] = field(default_factory=dict)
+
+
+class _Parsed(NamedTuple):
+    assertion: Assertion
+    comparison: Comparison
+
+
+class _Sorts(Guesser):
+    """Names that an earlier formula settled keep their sorts, and the others start from what the text says.
+
+    `said` has the sort of each letter, and under "" that of any other.
+    """
+
+    def __init__(
+        self, comparisons: Sequence[Comparison], notation: Notation, said: dict[str, str], settled: dict[Slot, Sort]
+    ) -> None:
+        self._said, self._settled = said, settled
+        super().__init__(comparisons, notation, ())
+        self.budget = _WORK
+
+    def _ranked(self, slot: Slot) -> list[Sort]:
+        if slot in self._settled:
+            return [self._settled[slot]]
+        (name, position), sorts = slot, super()._ranked(slot)
+        if position != VALUE:
+            return sorts
+        if isinstance(name, OpaqueName):
+            kind = "array" if _LOOKS_LIKE_ARRAY.search(name.name) and not _IS_SCALAR.match(name.name) else "scalar"
+        else:
+            kind = "" if r"\nabla" in name.name else self._said.get(pattern_of(name.name)[-1].text, "")
+            kind = kind or ("" if _LOOKS_LIKE_ARRAY.search(name.name) else self._said.get("", ""))
+        fits = {"scalar": "is_scalar", "vector": "is_vector", "matrix": "is_matrix"}
+        if kind == "array":
+            return sorted(sorts, key=lambda sort: sort.is_scalar)
+        return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind else sorts
+
+    def solved(self) -> dict[Slot, Sort] | None:
+        found = self._solve(self.options, idiomatic=True)
+        return self._solve(self.options, idiomatic=False) if found is None else found
+
+
+def read_together(passage: Passage, links: Sequence[Link], known: Sequence[Assertion]) -> Reading | None:
+    """None if the links have no sorts in common. One link always has a reading, which may be an unread step."""
+    for parser in (AveragesParser, OpaqueParser):
+        reader = _Reader(passage, links, known, parser)
+        if reader.settle():
+            return reader.reading()
+    return reader.reading() if len(links) == 1 else None
+
+
+class _Reader:
+    def __init__(
+        self, passage: Passage, links: Sequence[Link], known: Sequence[Assertion], parser: type[OpaqueParser]
+    ) -> None:
+        self.passage, self.links, self.parser = passage, links, parser
+        self.known = [*passage.conditions, *reversed(known)]
+        sides = {id(side): side for link in links for side in (link.left, link.right)}
+        stated = (side for each in self.known for side in (each.left, each.right) if each.relation)
+        self.notation = passage.scope.notation([*sides.values(), *stated])
+        # A capital is a matrix only where something else suggests linear algebra.
+        pairs = (pair for side in sides.values() for pair in pairwise(side))
+        has_matrices = self.notation.hints.linear or any(_is_capital(a) and _is_capital(b) for a, b in pairs)
+        self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
+        self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
+        self.sorts: dict[Slot, Sort] = {}
+        self.comparisons = [each for link in links for each in self._comparisons(link)]
+        self.parsed: list[_Parsed] = []
+
+    def _tree(self, side: Glyphs, at: Glyph) -> Tree | Unreadable:
+        try:
+            side = [glyph for glyph in side if not glyph.note.startswith("this row may be a factor")]
+            return parse(with_whole_summands(with_abbreviations(side)), self.notation, at, self.parser)
+        except Unreadable as error:
+            return error
+
+    def _comparisons(self, link: Link) -> list[Comparison]:
+        trees = [tree for side in (link.left, link.right) if isinstance(tree := self.trees[id(side)], Tree)]
+        if len(trees) == 2 and link.relation.text in v.RELATIONS:
+            return [(trees[0], v.RELATIONS[link.relation.text], trees[1])]
+        return []
+
+    def _fits(self, comparisons: list[Comparison]) -> bool:
+        found = _Sorts(comparisons, self.notation, self.said, self.sorts).solved()
+        self.sorts |= found or {}
+        return found is not None
+
+    def settle(self) -> bool:
+        """Whether the links have sorts. An assertion that does not fit them is left out."""
+        if not self._fits(self.comparisons):
+            return False
+        for assertion in self.known if self.comparisons else ():
+            sides = [assertion.left, assertion.right] if assertion.relation else [assertion.right or _ONE] * 2
+            left, right = (self._tree(side, self.links[0].relation) for side in sides)
+            sign = v.RELATIONS[assertion.relation.text] if assertion.relation else ">="
+            if isinstance(left, Tree) and isinstance(right, Tree) and self._fits([(left, sign, right)]):
+                self.parsed.append(_Parsed(assertion, (left, sign, right)))
+        return True
+
+    def reading(self) -> Reading:
+        everything = [*self.comparisons, *(each.comparison for each in self.parsed)]
+        guesser = _Sorts(everything, self.notation, self.said, self.sorts)
+        guesses = {name: _running(value) for name, value in guesser.first_choices().items()}
+        context = ContextOfText(self.passage.scope.context, guesses)
+        for assertion, comparison in self.parsed:
+            with suppress(ProofcheckError):
+                context.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
+        whole = context.finished()
+        reading = Reading([], context.origins)
+        reading.steps = [self._step(link, whole, tuple(context.conditions), guesses) for link in self.links]
+        return reading
+
+    def _step(self, link: Link, context: Context, conditions: tuple[n.Relation, ...], guesses: Guesses) -> Step:
+        step = Step(link.relation.token.place, context, *link.spelled)
+        try:
+            operator_of(link.relation)
+            for side in (link.left, link.right):
+                if isinstance(error := self.trees[id(side)], Unreadable):
+                    raise error
+            left, right = (self._term(side, guesses) for side in (link.left, link.right))
+            return replace(step, relation=related(left, link.relation, right), conditions=conditions)
+        except Unreadable as refusal:
+            return replace(step, unread=Unread(refusal.message, refusal.place))
+
+    def _term(self, side: Glyphs, guesses: Guesses) -> n.Term:
+        tree = self.trees[id(side)]
+        assert isinstance(tree, Tree)
+        return build(tree, guesses)
+
+
+def _is_capital(glyph: Glyph) -> bool:
+    return glyph.letter.lstrip("\\")[:1].isupper() and glyph.text not in v.RANDOM and glyph.subscript is None
+
+
+def _running(name: n.Symbol | n.Head) -> n.Symbol | n.Head:
+    """What is said of x_k is said for every k, and what is said of x_N is not."""
+    is_running = isinstance(name, n.Symbol) and name.is_whole and name.name in _RUNNING
+    return n.Symbol(name.name, SCALAR, "index") if is_running else name
