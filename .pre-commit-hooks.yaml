@@ -5,3 +5,10 @@
   language: python
   files: \.(tex|md|qmd|ipynb)$
   require_serial: true
+- id: proofcheck-review
+  name: proofcheck review
+  description: Look for slips in the documents that changed, with no directives.
+  entry: proofcheck review
+  language: python
+  files: \.(tex|md|qmd|ipynb)$
+  require_serial: true

@@ -1,19 +1,30 @@
 """A verdict for each step of a document, from the prover and the refuter."""
 
+from proofcheck.check.alarms import Faults
 from proofcheck.check.cache import Cache
+from proofcheck.check.diagnosis.edits import edit_at, parts_of, stem_of
 from proofcheck.check.results import VERDICTS, Conclusion, DocumentResult, StepResult, Support, summarise
 from proofcheck.check.run import check_document, check_documents
-from proofcheck.check.verdicts import Settings
+from proofcheck.check.verdicts import Settings, Watch
+from proofcheck.check.workers import Task, Workers, available_cores
 
 __all__ = [
     "VERDICTS",
     "Cache",
     "Conclusion",
     "DocumentResult",
+    "Faults",
     "Settings",
     "StepResult",
     "Support",
+    "Task",
+    "Watch",
+    "Workers",
+    "available_cores",
     "check_document",
     "check_documents",
+    "edit_at",
+    "parts_of",
+    "stem_of",
     "summarise",
 ]

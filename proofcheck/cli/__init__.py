@@ -9,6 +9,7 @@ from proofcheck.cli.faults import prepare_streams, without_tracebacks
 
 # The summaries stand here so that --help imports no command.
 _COMMANDS = {
+    "review": "Referee a document as it stands, with no directives.",
     "check": "Give a verdict for each displayed step.",
     "init": "Print a starter context for a document.",
     "latex": "Write a checked derivation as LaTeX.",

@@ -49,16 +49,20 @@ class Reading:
         output.check(self.inputs([document]))
         return document
 
-    def load_all(self, paths: Sequence[str]) -> tuple[list[Document], list[ProofcheckError]]:
-        """Files and folders. A file that cannot be read does not stop the others."""
-        documents, errors = [], []
-        files: list[str] = []
+    def files_in(self, paths: Sequence[str]) -> tuple[list[str], list[ProofcheckError]]:
+        files, errors = [], []
         for path in paths:
             try:
                 files += _documents_in(path) if os.path.isdir(path) else [path]
             except ProofcheckError as error:
                 errors.append(error)
-        for file in dict.fromkeys(files):
+        return list(dict.fromkeys(files)), errors
+
+    def load_all(self, paths: Sequence[str]) -> tuple[list[Document], list[ProofcheckError]]:
+        """Files and folders. A file that cannot be read does not stop the others."""
+        documents = []
+        files, errors = self.files_in(paths)
+        for file in files:
             try:
                 documents.append(self.load(file))
             except ProofcheckError as error:
@@ -137,14 +141,14 @@ def checking_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @functools.wraps(command)
     def wrapped(seed: int, instances: int, jobs: int | None, no_cache: bool, **rest: Any) -> None:
-        _prepare_process()
+        prepare_process()
         command(checking=Checking(seed, instances, jobs, no_cache), **rest)
 
     return wrapped
 
 
 @functools.cache
-def _prepare_process() -> None:
+def prepare_process() -> None:
     # Our matrices are tiny, and BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Modules and terms are many and long-lived, so collections among them, and the one at exit, find almost nothing.

@@ -19,7 +19,7 @@ def as_json(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError]
         "steps": [_step(result, position) for result in results for position in range(len(result.steps))],
         "summary": summarise(results),
         "chains": [
-            _place(result.steps[chain.steps[0]].step.place)
+            place_data(result.steps[chain.steps[0]].step.place)
             | {"steps": len(chain.steps), "conclusion": chain.claim, "verdict": chain.verdict}
             | {"text": phrases.render(phrases.concluded(result, chain), str)}
             for result in results
@@ -27,7 +27,7 @@ def as_json(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError]
         ],
         "unused": [_hypothesis(hypothesis) for result in results for hypothesis in result.diagnosis.unused],
         "notes": [note for result in results for note in result.notes],
-        "errors": [_place(error.place) | {"message": error.message} for error in errors],
+        "errors": [place_data(error.place) | {"message": error.message} for error in errors],
     }
     return json.dumps(report, indent=1)
 
@@ -38,7 +38,7 @@ def _step(result: DocumentResult, position: int) -> dict[str, Any]:
     uses = [*support.rules, *support.library] if support else []
     uses += [phrases.render(item, str) for item in phrases.rests_on(result, support)] if support else []
     suggestions = [suggestion for suggestion in result.diagnosis.suggestions if position == min(suggestion.steps)]
-    return _place(step.place) | {
+    return place_data(step.place) | {
         "document": result.document.file,
         "name": step.name,
         "verdict": outcome.verdict,
@@ -51,17 +51,17 @@ def _step(result: DocumentResult, position: int) -> dict[str, Any]:
         "reason": outcome.reason,
         "internal": list(outcome.alarms),
         "suggestions": [suggestion.text for suggestion in suggestions],
-        "repairs": [_place(s.place) | {"replacement": s.replacement, "steps": len(s.steps)} for s in suggestions],
-        "counterexample": outcome.counterexample and _counterexample(outcome.counterexample),
+        "repairs": [place_data(s.place) | {"replacement": s.replacement, "steps": len(s.steps)} for s in suggestions],
+        "counterexample": outcome.counterexample and counterexample_data(outcome.counterexample),
         "numeric": outcome.evidence and _numeric(outcome.evidence),
         "guessed": {latex(name): phrases.sort_of(name) for name in step.guessed},
         "opaque": list(step.opaque_terms),
-        "fault": step.unread and _place(step.unread.place),
+        "fault": step.unread and place_data(step.unread.place),
         "clash": [_hypothesis(hypothesis) for hypothesis in outcome.clash],
     }
 
 
-def _place(place: Place | None) -> dict[str, Any]:
+def place_data(place: Place | None) -> dict[str, Any]:
     if place is None:
         return {}
     cell = {} if place.cell is None else {"cell": place.cell}
@@ -69,10 +69,10 @@ def _place(place: Place | None) -> dict[str, Any]:
 
 
 def _hypothesis(hypothesis: Hypothesis) -> dict[str, Any]:
-    return _place(hypothesis.place) | {"hypothesis": phrases.render(phrases.stated(hypothesis.statement), str)}
+    return place_data(hypothesis.place) | {"hypothesis": phrases.render(phrases.stated(hypothesis.statement), str)}
 
 
-def _counterexample(example: Counterexample) -> dict[str, Any]:
+def counterexample_data(example: Counterexample) -> dict[str, Any]:
     sides = {"lhs": example.lhs, "rhs": example.rhs}
     return {"symbols": dict(example.symbols), **sides, "dimensions": dict(example.dimensions), "note": example.note}
 

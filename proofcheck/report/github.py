@@ -15,11 +15,11 @@ def annotations(results: Sequence[DocumentResult], errors: Sequence[ProofcheckEr
     steps = [(result, position, outcome) for result in results for position, outcome in enumerate(result.steps)]
     yield from (_step(result, position, strict) for result, position, outcome in steps if outcome.verdict == "refuted")
     for error in errors:
-        yield _annotation("error", error.place, "proofcheck", [error.message])
+        yield annotation("error", error.place, "proofcheck", [error.message])
     for result in results:
         level = "warning" if result.document.incomplete else "notice"
         for note in result.notes:
-            yield _annotation(level, Place(result.document.file), "proofcheck: note", [note])
+            yield annotation(level, Place(result.document.file), "proofcheck: note", [note])
     for result, position, outcome in steps:
         if outcome.verdict not in ("proved", "refuted") or (outcome.verdict == "proved" and outcome.internal_error):
             yield _step(result, position, strict)
@@ -30,10 +30,10 @@ def _step(result: DocumentResult, position: int, strict: bool) -> str:
     outcome = result.steps[position]
     level = "warning" if outcome.passes(strict=strict) else "error"
     lines = [text.headline(outcome), *text.details(result, position)]
-    return _annotation(level, text.place_of(outcome.step), f"proofcheck: {outcome.verdict}", lines)
+    return annotation(level, text.place_of(outcome.step), f"proofcheck: {outcome.verdict}", lines)
 
 
-def _annotation(level: str, place: Place | None, title: str, lines: list[str]) -> str:
+def annotation(level: str, place: Place | None, title: str, lines: list[str]) -> str:
     fields: dict[str, object] = {"file": _in_repository(place.file)} if place else {}
     if place and place.cell is None:
         fields |= {"line": place.line, "col": place.column, "endColumn": place.column + place.width - 1}

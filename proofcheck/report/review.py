@@ -1,0 +1,98 @@
+"""The report of a review: as text, as JSON, and as annotations for GitHub."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from click import style
+
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.report.console import counted, excerpt, harmless, heading, note
+from proofcheck.report.data import counterexample_data, place_data
+from proofcheck.report.github import annotation
+from proofcheck.report.plain import plain, plain_value
+from proofcheck.review import Finding, Review, summarise
+
+_COLOURS = {"proved": "green", "conditional": "yellow", "suspect": "red", "stated": "blue", "open": "magenta"}
+_INDENT = " " * 6
+_MAX_VALUES = 8
+
+
+def lines(reviews: Sequence[Review], *, everything: bool) -> Iterator[str]:
+    """Suspects, then each missing condition once, and then the counts."""
+    findings = [finding for review in reviews for finding in review.findings]
+    for finding in findings:
+        if everything or finding.kind == "suspect" or finding.alarms:
+            colour = _COLOURS[finding.kind]
+            yield heading(finding.place, style(finding.kind, colour, bold=True), harmless(finding.reason))
+            yield from excerpt(finding.place, colour)
+            yield from (*(_INDENT + harmless(line) for line in _details(finding)), "")
+    for review in reviews:
+        for condition, places in _conditions(review).items():
+            steps = ", ".join(dict.fromkeys(str(place.line) for place in places))
+            where = f"line {steps}" if steps.isdigit() else f"lines {steps}"
+            text = f"{plain(condition)} was not found in the text, and would explain {where}"
+            yield heading(places[0], style("condition", "yellow", bold=True), harmless(text))
+        yield from (note(review.file, text) for text in review.notes)
+    yield style(_summary(reviews), bold=True)
+
+
+def _summary(reviews: Sequence[Review]) -> str:
+    counts = summarise(reviews)
+    listed = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count or kind == "suspect")
+    return f"{counted(sum(counts.values()), 'step')} in {counted(len(reviews), 'file')}: {listed}."
+
+
+def _conditions(review: Review) -> dict[str, list[Place]]:
+    found: dict[str, list[Place]] = {}
+    for finding in review.findings:
+        for condition in finding.needs:
+            found.setdefault(condition, []).append(finding.place)
+    return found
+
+
+def _details(finding: Finding) -> Iterator[str]:
+    if example := finding.counterexample:
+        values = [f"{plain(name)} = {plain_value(value)}" for name, value in example.symbols.items()]
+        shown = f"with {'; '.join(values)}, " if 0 < len(values) <= _MAX_VALUES else ""
+        yield f"{shown}the left side is {plain_value(example.lhs)} and the right side is {plain_value(example.rhs)}"
+    yield from (f"suggestion: {text}" for text in finding.suggestions)
+    yield from (f"needs {plain(condition)}" for condition in finding.needs)
+    yield from (f"from {plain(use.read_as)} (line {use.place.line})" for use in finding.uses)
+    yield from (f"provided {plain(condition)}" for condition in finding.provided)
+    yield from (f"note: {alarm}" for alarm in finding.alarms)
+
+
+def as_json(reviews: Sequence[Review], errors: Sequence[ProofcheckError]) -> str:
+    report = {
+        "schema": 1,
+        "steps": [_step(finding) for review in reviews for finding in review.findings],
+        "summary": summarise(reviews),
+        "notes": [text for review in reviews for text in review.notes],
+        "errors": [place_data(error.place) | {"message": error.message} for error in errors],
+    }
+    return json.dumps(report, indent=1)
+
+
+def _step(finding: Finding) -> dict[str, Any]:
+    return place_data(finding.place) | {
+        "finding": finding.kind,
+        "lhs": finding.lhs,
+        "relation": finding.op,
+        "rhs": finding.rhs,
+        "reason": finding.reason,
+        "uses": [place_data(use.place) | {"text": use.text, "read_as": use.read_as} for use in finding.uses],
+        "needs": list(finding.needs),
+        "provided": list(finding.provided),
+        "suggestions": list(finding.suggestions),
+        "counterexample": finding.counterexample and counterexample_data(finding.counterexample),
+        "internal": list(finding.alarms),
+    }
+
+
+def annotations(reviews: Sequence[Review], errors: Sequence[ProofcheckError]) -> Iterator[str]:
+    yield from (annotation("error", error.place, "proofcheck", [error.message]) for error in errors)
+    for kind, level in (("suspect", "error"), ("conditional", "notice")):
+        for finding in (finding for review in reviews for finding in review.findings if finding.kind == kind):
+            yield annotation(level, finding.place, f"proofcheck: {kind}", [finding.reason, *_details(finding)])
+    yield _summary(reviews)

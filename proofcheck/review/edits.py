@@ -1,0 +1,162 @@
+"""The small edits that undo people's slips, the likeliest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+
+from proofcheck import operators as ops
+from proofcheck.check import edit_at, parts_of, stem_of
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import AVERAGES
+from proofcheck.claims.statements import names_of
+from proofcheck.claims.steps import Step
+from proofcheck.errors import ProofcheckError
+
+_REVERSED: dict[str, n.Sign] = {"<=": ">=", ">=": "<=", "<": ">", ">": "<"}
+_Change = tuple[str, Callable[[], n.Term]]  # built late, since many are ill-sorted
+_KINDS = (
+    "sign",
+    "power",
+    "number",
+    "coefficient",
+    "index",
+    "symbol",
+    "quotient",
+    "transpose",
+    "factor",
+    "dropped factor",
+)
+
+
+@dataclass(frozen=True)
+class Mending:
+    kind: str
+    words: str
+    step: Step  # as mended
+    side: int | None  # 0 for the left side, and None for the relation
+    mends_next: bool = False
+
+
+def edits_of(step: Step) -> Iterator[Mending]:
+    relation = step.relation
+    assert relation is not None
+    if step.op in _REVERSED:
+        op = _REVERSED[step.op]
+        reversed_step = replace(step, op=op, relation=n.Relation(relation.lhs, op, relation.rhs))
+        yield Mending("direction", f"write {n.SIGNS[op]} for {n.SIGNS[step.op]}", reversed_step, None)
+    values, larger = _values_near(step), 1 if step.op in ("<", "<=") else 0
+    changes = [
+        (kind, side, path, make)
+        for side in (1, 0)
+        for path, part, parent in parts_of(relation.operands[side])
+        if not (parent is not None and parent.operator in AVERAGES and path[-1])
+        for kind, make in _changes(part, parent, path, values)
+        if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
+    ]
+    seen = {relation}
+    for kind, side, path, make in sorted(changes, key=lambda change: _KINDS.index(change[0])):
+        with suppress(ProofcheckError):
+            edit = edit_at(relation.operands[side], path, make())
+            sides = (relation.lhs, edit.term) if side else (edit.term, relation.rhs)
+            if (edited := n.Relation(sides[0], relation.op, sides[1])) not in seen:
+                seen.add(edited)
+                words = f"on the {('left', 'right')[side]} side, {edit.wording()}"
+                yield Mending(kind, words, replace(step, relation=edited), side)
+
+
+def _fits_an_inequality(kind: str, side: n.Term, path: tuple[int, ...], *, is_larger: bool) -> bool:
+    """To negate a term of the smaller side, or to scale an inner part, mends too many steps that are right."""
+    is_outermost = len(path) <= (1 if side.operator is ops.ADD else 0)
+    if kind == "sign" and is_outermost:
+        return is_larger and (side.operands[path[0]] if path else side).operator is ops.NEGATE
+    return is_outermost or kind not in ("factor", "dropped factor")
+
+
+def _values_near(step: Step) -> list[n.Term]:
+    """What the author may have dropped or confused: values on one side only, and the parameters of the hypotheses."""
+    assert step.relation is not None
+    own = [part for part in n.walk(step.relation) if isinstance(part, n.Symbol | n.Apply) and not part.is_whole]
+    numbers = [part for part in n.walk(step.relation) if isinstance(part, n.Number | n.Symbol)]
+    said = [name for h in step.context.hypotheses for name in names_of(h.statement) if isinstance(name, n.Symbol)]
+    return list(dict.fromkeys([*own, *numbers, *(name for name in said if name.role != "index")]))
+
+
+def _changes(part: n.Term, parent: n.Term | None, path: tuple[int, ...], values: list[n.Term]) -> Iterator[_Change]:
+    outer = None if parent is None else parent.operator
+    is_index = isinstance(parent, n.Apply) and path[-1] < parent.head.indices
+    if is_index or (isinstance(parent, n.Bind) and path[-1] > 1):
+        yield from (("index", partial(_plus, part, by)) for by in (1, -1) if not part.is_infinity)
+        return
+    is_exponent = outer is ops.POWER and path[-1] == 1
+    if part.operator is ops.NEGATE:
+        yield "sign", partial(n.as_term, part.operand)
+    elif outer in (None, ops.ADD) or is_exponent or (part.operator is ops.ADD and outer is not ops.NEGATE):
+        yield "sign", partial(n.Call, ops.NEGATE, part)
+    if isinstance(part, n.Number):
+        others = {part.value + 1, part.value - 1, part.value * 2, part.value / 2}
+        others |= {value.value for value in values if isinstance(value, n.Number)}
+        yield from (("power" if is_exponent else "number", partial(n.as_term, x)) for x in sorted(others) if x > 0)
+        return
+    yield from _other_operators(part, outer)
+    yield from _other_symbols(part, values)
+    is_term = outer in (ops.ADD, ops.NEGATE, ops.DIVIDE) or (parent is None and part.operator is not ops.ADD)
+    yield from _other_factors(part, values, is_term=is_term and part.operator is not ops.NEGATE)
+
+
+def _other_operators(part: n.Term, outer: ops.Operator | ops.Binder | None) -> Iterator[_Change]:
+    is_value = isinstance(part, n.Symbol) or (isinstance(part, n.Apply) and type(part.head) is n.Head)
+    if part.operator in (ops.POWER, ops.SQRT):
+        yield "power", partial(n.as_term, part.operand)
+    if outer is not ops.POWER and part.sort.is_scalar and (part.is_size or part.operator is ops.ADD or is_value):
+        yield "power", partial(n.Call, ops.POWER, part, 2)
+    if outer is not ops.POWER and part.sort.is_scalar and isinstance(part, n.Symbol):
+        yield "quotient", partial(n.Call, ops.SQRT, part)
+    if part.operator is ops.DIVIDE:
+        yield "quotient", partial(n.Call, ops.DIVIDE, *reversed(part.operands))
+    if part.operator in (ops.MAX, ops.MIN):
+        yield "quotient", partial(n.Call, ops.MIN if part.operator is ops.MAX else ops.MAX, *part.operands)
+    if part.operator is ops.TRANSPOSE and part.sort.is_matrix:
+        yield "transpose", partial(n.as_term, part.operand)
+    if part.sort.is_matrix and is_value:
+        yield "transpose", partial(n.Call, ops.TRANSPOSE, part)
+    if part.sort.is_square and outer is not ops.POWER and (is_value or part.operator in (ops.MULTIPLY, ops.ADD)):
+        yield "quotient", partial(n.Call, ops.POWER, part, -1)
+
+
+def _other_symbols(part: n.Term, values: list[n.Term]) -> Iterator[_Change]:
+    if part in values:
+        yield from (("symbol", partial(n.as_term, other)) for other in values if _are_akin(part, other))
+    if isinstance(part, n.Apply) and part.arguments:
+        for head in dict.fromkeys(value.head for value in values if isinstance(value, n.Apply)):
+            if head != part.head and stem_of(head) == stem_of(part.head):
+                yield "symbol", partial(n.Apply, head, *part.operands)
+
+
+def _other_factors(part: n.Term, values: list[n.Term], *, is_term: bool) -> Iterator[_Change]:
+    for i, factor in enumerate(part.factors if part.operator is ops.MULTIPLY else ()):
+        if isinstance(factor, n.Number | n.Symbol) and factor.sort.is_scalar:
+            kind = "number" if isinstance(factor, n.Number) else "dropped factor"
+            yield kind, partial(n.multiplied, [*part.factors[:i], *part.factors[i + 1 :]])
+    if is_term:
+        yield from (("coefficient", partial(n.Call, ops.MULTIPLY, c, *part.factors)) for c in (2, Fraction(1, 2)))
+        scalars = (value for value in values if isinstance(value, n.Symbol) and value.sort.is_scalar)
+        yield from (("factor", partial(n.Call, ops.MULTIPLY, each, *part.factors)) for each in islice(scalars, 8))
+
+
+def _plus(count: n.Term, by: int) -> n.Term:
+    opposite = n.as_term(-by)
+    rest = [part for part in count.addends if part != opposite]
+    return n.added(rest) if rest and len(rest) < len(count.addends) else count + by if by > 0 else count - 1
+
+
+def _are_akin(first: n.Term, second: n.Term) -> bool:
+    """Whether they differ only in an accent or a script."""
+    names = [term.head if isinstance(term, n.Apply) else term for term in (first, second)]
+    if first == second or first.sort != second.sort or not all(isinstance(name, n.Symbol | n.Head) for name in names):
+        return False
+    return not any(isinstance(name, n.Opaque) for name in names) and stem_of(names[0]) == stem_of(names[1])
