@@ -13,7 +13,7 @@ from proofcheck.cli.outputs import Output, output_options
 @checking_options
 def command(file: str, output: Output, reading: Reading, checking: Checking) -> None:
     """Check FILE, a document or a .py derivation, and write a pytest module with one Hypothesis test a step."""
-    from proofcheck.report.suite import as_suite
+    from proofcheck.report.suites.modules import as_suite
 
     results = checking.check([reading.load_to_write(file, output)], diagnose=False)
     output.deliver(as_suite(results[0], seed=checking.seed), results)

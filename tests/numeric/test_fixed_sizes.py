@@ -4,7 +4,7 @@ import pytest
 
 from proofcheck import Proof, norm
 from proofcheck.prove import prove
-from proofcheck.report.suite import as_suite
+from proofcheck.report.suites.modules import as_suite
 from proofcheck.testing import read_step
 
 CONTEXT = r"""

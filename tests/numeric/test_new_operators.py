@@ -22,7 +22,7 @@ from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.operators.printing import function
 from proofcheck.operators.sorts import SCALAR
-from proofcheck.report import suite_code
+from proofcheck.report.suites import suite_code
 from proofcheck.strategies import instances, mp
 from proofcheck.testing import hadamard, read_step
 

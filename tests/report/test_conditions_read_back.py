@@ -6,7 +6,7 @@ import sys
 from proofcheck.check import check_document
 from proofcheck.read import read_text
 from proofcheck.report.latex import as_latex
-from proofcheck.report.suite import as_suite
+from proofcheck.report.suites.modules import as_suite
 
 TEXT = r"""
 % pc: scalar a, b, m

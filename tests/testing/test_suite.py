@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase
 
-from proofcheck.report.suite_code import literal
+from proofcheck.report.suites.suite_code import literal
 
 NOTATION = r"""
     % pc: scalar a > 0, b

@@ -16,11 +16,12 @@ from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import Counterexample
 from proofcheck.read import read_step
-from proofcheck.report import phrases, suite_code
+from proofcheck.report import phrases
 from proofcheck.report.console import harmless
 from proofcheck.report.directives import Setting, directives
 from proofcheck.report.plain import plain_value
-from proofcheck.report.suite_code import INDENT, WIDTH
+from proofcheck.report.suites import suite_code
+from proofcheck.report.suites.suite_code import INDENT, WIDTH
 
 _OPENING = '''"""Property-based tests of a derivation, written by `proofcheck tests`.
 

@@ -1,0 +1,1 @@
+"""Property-based test suites, as Python source."""
