@@ -26,6 +26,14 @@ def accept_clash(context: Context, certificate: Certificate) -> tuple[Hypothesis
     return tuple(dict.fromkeys(origins[formula] for formula in theorem.hypotheses))
 
 
+def accept_proviso(step: Step, proviso: Formula, certificate: Certificate) -> tuple[Hypothesis, ...]:
+    """The hypotheses from which the certificate derives it. It may not assume that the step's sides are defined."""
+    origins = hypotheses_of(step.context).origins
+    offered = [*_assumed_hypotheses(step.context, certificate), *statement_of(step).circumstances.formulas]
+    theorem = check(proviso, offered, certificate)
+    return tuple(origins[formula] for formula in theorem.hypotheses if formula in origins)
+
+
 def accept_chain(
     whole: Step, certificate: Certificate, links: Sequence[tuple[Step, Theorem]]
 ) -> tuple[str, ...] | None:

@@ -24,7 +24,7 @@ class Support:
     hypotheses: tuple[Hypothesis, ...]
     lemmas: tuple[int, ...]  # positions of earlier steps in the document
     library: tuple[str, ...]
-    provided: tuple[str, ...]
+    provided: tuple[str, ...]  # LaTeX: where the sides are defined, less what the hypotheses imply
     # The lines that the step jumps over, if they were asked for; and an induction's variable, base and step.
     lines: tuple[tuple[Sign, Term, str], ...] = ()
     induction: tuple[Symbol, Relation, Relation] | None = None
@@ -49,6 +49,10 @@ class StepResult:
     @property
     def counterexample(self) -> Counterexample | None:
         return self.evidence.counterexample if self.evidence and self.verdict == "refuted" else None
+
+    @property
+    def has_proviso(self) -> bool:
+        return bool(self.support and self.support.provided)
 
     def passes(self, *, strict: bool = False) -> bool:
         accepted = ("proved",) if strict else ("proved", "tested", "unknown")

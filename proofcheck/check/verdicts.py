@@ -233,6 +233,10 @@ class _Judge:
     def _support(self, proved: Proved) -> Support:
         lemmas = tuple(sorted(self._positions[lemma] for lemma in proved.lemmas))
         support = Support(proved.rules, proved.hypotheses, lemmas, proved.library, proved.provided)
+        if provisos := self._faults.attempt("prover", prove.provisos_left, proved):
+            used = {id(hypothesis) for hypothesis in (*proved.hypotheses, *provisos.hypotheses)}
+            hypotheses = tuple(each for each in proved.step.context.hypotheses if id(each) in used)
+            support = replace(support, hypotheses=hypotheses, provided=provisos.remaining)
         is_wanted = self.settings.outlines or "induction" in proved.rules  # its base and step cost no search
         if is_wanted and (outline := self._faults.attempt("outline", prove.outline, proved)):
             return replace(support, lines=outline.lines, induction=outline.induction)

@@ -49,7 +49,7 @@ class _Output:
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="The output.")
 @click.option("--strict/--no-strict", default=None, help="Fail unless all was read, and every step is proved.")
 @click.option("--verbose", "-v", is_flag=True, help="Show how each side was read, and each proof.")
-@click.option("--quiet", "-q", is_flag=True, help="Leave out the proved steps.")
+@click.option("--quiet", "-q", is_flag=True, help="Leave out the proved steps that have no proviso.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @reading_options
 @checking_options

@@ -63,11 +63,10 @@ class Output:
 
     def deliver(self, content: str, results: Sequence[DocumentResult]) -> None:
         """Write the output, and say what it holds."""
-        from proofcheck.check import summarise
         from proofcheck.report.console import harmless, print_notes
         from proofcheck.report.phrases import summary
 
-        said = summary(summarise(results), len(results))
+        said = summary(results)
         if self.path == "-":
             click.echo(content.encode(errors="replace"), nl=False)
         else:

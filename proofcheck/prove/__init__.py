@@ -1,6 +1,7 @@
 """Untrusted search for certificates."""
 
 from proofcheck.prove.chaining import by_transitivity
+from proofcheck.prove.definedness.implied import provisos_left
 from proofcheck.prove.definedness.undefined import impossible_provisos, impossible_together
 from proofcheck.prove.explain.outlining import Outline, outline
 from proofcheck.prove.needs import Need
@@ -23,6 +24,7 @@ __all__ = [
     "impossible_together",
     "outline",
     "prove",
+    "provisos_left",
     "replay",
     "to_json",
 ]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from proofcheck.check import DocumentResult, summarise
+from proofcheck.check import DocumentResult
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.report import phrases, text
 from proofcheck.report.console import harmless_lines
@@ -23,7 +23,7 @@ def annotations(results: Sequence[DocumentResult], errors: Sequence[ProofcheckEr
     for result, position, outcome in steps:
         if outcome.verdict not in ("proved", "refuted") or (outcome.verdict == "proved" and outcome.internal_error):
             yield _step(result, position, strict)
-    yield f"{phrases.summary(summarise(results), len(results))} {phrases.SCOPE}"
+    yield f"{phrases.summary(results)} {phrases.SCOPE}"
 
 
 def _step(result: DocumentResult, position: int, strict: bool) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.check import DocumentResult, StepResult
-from proofcheck.claims.nodes import SIGNS, Dimension, Term, latex
+from proofcheck.claims.nodes import SIGNS, Term, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step, overall_sign
 from proofcheck.report import phrases
@@ -211,9 +211,8 @@ class _Writer:
             if not outcome.support:
                 subject = f"Line {number}" if len(run) > 1 else "This"
                 yield from ("", r"\noindent " + _paragraph([subject, *self._fault(outcome)]))
-        obvious = {rf"{name} \ge 0" for name in outcomes[0].step.context.declared if isinstance(name, Dimension)}
         conditions = (text for outcome in outcomes if outcome.support for text in outcome.support.provided)
-        provided = dict.fromkeys(Math(text) for text in conditions if text not in obvious)
+        provided = dict.fromkeys(Math(text) for text in conditions)
         if opaque := dict.fromkeys(Math(term) for outcome in outcomes for term in outcome.step.opaque_terms):
             yield _paragraph(["This holds whatever the value of ", *listed([term] for term in opaque), "."])
         if provided:

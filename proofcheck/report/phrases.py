@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
-from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support
+from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support, summarise
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
@@ -155,9 +155,12 @@ def concluded(result: DocumentResult, conclusion: Conclusion) -> Phrase:
     return [f"{''.join(faults)}{'and ' if faults else ''}the chain's conclusion {outcome}: ", Math(conclusion.claim)]
 
 
-def summary(counts: Mapping[str, int], files: int) -> str:
+def summary(results: Sequence[DocumentResult]) -> str:
+    counts = summarise(results)
     total = sum(counts[verdict] for verdict in VERDICTS)
-    text = f"{counted(total, 'step')} in {counted(files, 'file')}"
+    text = f"{counted(total, 'step')} in {counted(len(results), 'file')}"
     if total:
         text += ": " + ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
+    if provisos := sum(step.has_proviso for result in results for step in result.steps):
+        text += f"; {counted(provisos, 'proof')} {'rests' if provisos == 1 else 'rest'} on a proviso"
     return text + (f"; {counted(counts['skipped'], 'display')} skipped." if counts["skipped"] else ".")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from click import style, unstyle
 
-from proofcheck.check import DocumentResult, StepResult, Support, summarise
+from proofcheck.check import DocumentResult, StepResult, Support
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.steps import Step
@@ -22,9 +22,8 @@ _INDENT = " " * 6
 def report(results: Sequence[DocumentResult], *, verbose: bool = False, quiet: bool = False) -> Iterator[str]:
     for result in results:
         yield from _document(result, verbose, quiet)
-    counts = summarise(results)
     passed = all(result.passes() for result in results)
-    yield style(phrases.summary(counts, len(results)), None if passed else "red", bold=True)
+    yield style(phrases.summary(results), None if passed else "red", bold=True)
     if any(result.steps for result in results):
         yield style(phrases.SCOPE, dim=True)
     elif results:
@@ -80,7 +79,7 @@ def place_of(step: Step) -> Place:
 def _document(result: DocumentResult, verbose: bool, quiet: bool) -> Iterator[str]:
     conclusions = {conclusion.steps[-1]: conclusion for conclusion in result.diagnosis.conclusions}
     for position, outcome in enumerate(result.steps):
-        if not (quiet and outcome.verdict == "proved" and not outcome.alarms):
+        if not (quiet and outcome.verdict == "proved" and not (outcome.alarms or outcome.has_proviso)):
             yield from (*_step(result, position, verbose), "")
         conclusion = conclusions.get(position)
         if conclusion and (verbose or phrases.is_worth_showing(result, conclusion)):

@@ -40,4 +40,5 @@ THOROUGH = first(
     Induction(Direct(reach=1, columns=1500)),
 )
 FOR_LEMMA = first(_FROM_STEPS, SMALL_LP, THOROUGH)  # its hypotheses, where it is applied
+FOR_PROVISO = first(SMALL_LP, Termwise(SMALL_LP), Induction(SMALL_LP))
 CLASH = first(_PLAIN, AtFirstMembers(MEDIUM_LP.columns), Cases(SMALL_LP, 3))
