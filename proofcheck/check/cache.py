@@ -39,8 +39,9 @@ class Cache:
         return {position: stored[key] for position, key in enumerate(keys) if key in stored}
 
     def store(self, result: DocumentResult, certificates: Mapping[int, Any]) -> None:
-        stored = {}
-        for position, (key, step) in enumerate(zip(self._keys.pop(result.document), result.steps, strict=True)):
+        stored, keys = {}, self._keys.pop(result.document)
+        for position in result.document.order:
+            key, step = keys[position], result.steps[position]
             if step.alarms:
                 continue  # so that the next run reports them again
             if step.evidence and step.verdict == "proved" and certificates.get(position):

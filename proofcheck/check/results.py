@@ -22,7 +22,7 @@ class Support:
 
     rules: tuple[str, ...]
     hypotheses: tuple[Hypothesis, ...]
-    lemmas: tuple[int, ...]  # positions of earlier steps in the document
+    lemmas: tuple[int, ...]  # positions of steps that come earlier in the document's `order`
     library: tuple[str, ...]
     provided: tuple[str, ...]  # LaTeX: where the sides are defined, less what the hypotheses imply
     # The lines that the step jumps over, if they were asked for; and an induction's variable, base and step.

@@ -99,6 +99,7 @@ class _Check:
         self._unfinished -= set(positions)
         self._advance(2 * len(results) - len(self._unfinished))
         if not self._unfinished:
-            self.result = DocumentResult(self.document, reconciled(results), self._decided.diagnosis)
+            diagnosis = self._decided.diagnosis
+            self.result = DocumentResult(self.document, reconciled(results, self.document.order), diagnosis)
             if self._cache:
                 self._cache.store(self.result, self._decided.certificates)

@@ -58,12 +58,13 @@ class Decided:
 
 
 def decide(document: Document, settings: Settings, cached: Mapping[int, Any] | None, watch: Watch) -> Decided:
-    """The steps in order, since each may rest on earlier ones. `cached` is None when there is no cache."""
+    """The steps in the document's `order`. `cached` is None when there is no cache."""
     judge = _Judge(settings, cached)
-    for position, step in enumerate(document.steps):
-        allowed = watch.allows(position)
-        judge.decided.results.append(judge.verdict(position, step) if allowed else StepResult(step, "unknown", DIED))
     decided = judge.decided
+    decided.results = [StepResult(step, "unknown", DIED) for step in document.steps]
+    for turn, position in enumerate(document.order):
+        if watch.allows(turn):
+            decided.results[position] = judge.verdict(position, document.steps[position])
     if settings.diagnose and watch.allows(len(document.steps)):
         faults = Faults()
         found = faults.attempt("diagnosis", diagnose, document, decided.results, judge.proofs, seed=settings.seed)
@@ -81,10 +82,11 @@ def cross_check(steps: Sequence[Step], settings: Settings, watch: Watch) -> list
     ]
 
 
-def reconciled(results: Sequence[StepResult]) -> tuple[StepResult, ...]:
+def reconciled(results: Sequence[StepResult], order: Sequence[int]) -> tuple[StepResult, ...]:
     """Withdraw each proof that has a counterexample, and each proof that rests on one."""
-    final: list[StepResult] = []
-    for result in results:
+    final = list(results)
+    for position in order:
+        result = results[position]
         if isinstance(result.evidence, _Interrupted):
             result = result.with_alarms(result.evidence.alarms)
         if result.support and result.evidence and result.evidence.counterexample:
@@ -92,10 +94,10 @@ def reconciled(results: Sequence[StepResult]) -> tuple[StepResult, ...]:
         elif result.support and any(final[lemma].internal_error for lemma in result.support.lemmas):
             reason = "INTERNAL ERROR: its proof rests on a step that was both proved and refuted"
         else:
-            final.append(result)
+            final[position] = result
             continue
         log(f"{result.step.place}: {reason}")
-        final.append(replace(result, verdict="unknown", reason=reason, support=None, internal_error=True))
+        final[position] = replace(result, verdict="unknown", reason=reason, support=None, internal_error=True)
     return tuple(final)
 
 
@@ -108,9 +110,10 @@ class _Judge:
         self._positions: dict[Proved, int] = {}
         self._clashes: dict[Context, tuple[Hypothesis, ...]] = {}
         self._faults = Faults()
+        self._in_hand = 0
 
     def verdict(self, position: int, step: Step) -> StepResult:
-        self._faults = Faults()
+        self._faults, self._in_hand = Faults(), position
         result = self._verdict(position, step)
         reason = "; ".join(filter(None, [result.reason, *self._faults.limits]))
         return replace(result, reason=reason).with_alarms(self._faults.alarms)
@@ -118,6 +121,8 @@ class _Judge:
     def _verdict(self, position: int, step: Step) -> StepResult:
         if step.opaque and (result := self._decide(position, step.opaque)).verdict in ("proved", "vacuous"):
             return replace(result, is_opaque=True)
+        if step.unread and step.opaque and step.lays_down:
+            return StepResult(step.opaque, "unknown", _laid_down(step), is_opaque=True)
         if step.unread:
             return StepResult(step, "unread", step.unread.cause)
         if step.ambiguity:
@@ -207,8 +212,13 @@ class _Judge:
         if evidence.counterexample:
             return None, evidence
         # Most steps that get this far are true, and then the refuter's long climb would be wasted.
-        proved = self._run(search, math.inf)
+        proved = self._run(search, math.inf) or self._from_the_text_above(step)
         return proved, evidence if proved else self._examine(step, thorough=True)
+
+    def _from_the_text_above(self, step: Step) -> Proved | None:
+        """A search takes only the latest lemmas, so the steps of a theorem's proof may hide the one that it needs."""
+        above = [proved for position, proved in self.proofs.items() if position < self._in_hand]
+        return self._run(prove.Search(step, above), math.inf) if len(above) < len(self.proofs) else None
 
     def _run(self, search: prove.Search, work: float) -> Proved | None:
         outcome = self._faults.attempt("prover", search.run, work)

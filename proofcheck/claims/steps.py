@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -171,3 +171,9 @@ class Document:
     headings: tuple[tuple[int, str], ...] = ()  # the position and title of each proof in a derivation
     notes: tuple[str, ...] = ()  # what the reader passed over, such as a macro file that it could not find
     incomplete: bool = False  # a part of it, such as a missing include, was not read: a strict run fails
+    reordered: tuple[int, ...] = ()  # `order`, where that may differ from the text's
+
+    @property
+    def order(self) -> Sequence[int]:
+        """The positions of the steps. Each may rest on those before it here: a theorem's come after its proof's."""
+        return self.reordered or range(len(self.steps))

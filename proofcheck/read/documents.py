@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -115,4 +116,5 @@ def _document(scanner: Scanner, file: str) -> Document:
     assembly = Assembly(undecided.events)
     sources = tuple(scanner.project.files) if scanner.project else ()
     steps, notes = tuple(map(undecided.mark, assembly.steps)), (*scanner.notes, *assembly.notes)
-    return Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes, incomplete=scanner.incomplete)
+    document = Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes)
+    return replace(document, incomplete=scanner.incomplete, reordered=assembly.order.finish())

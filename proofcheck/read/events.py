@@ -45,11 +45,17 @@ class Prose:
 
 
 # A "definition" is an assumption too, and a "gap" is a part that was not read.
-Boundary: TypeAlias = Literal["begin proof", "end proof", "begin definition", "end definition", "gap"]
+# "other proof" comes before a proof whose title refers to something else than the theorem above it.
+TheoremBoundary: TypeAlias = Literal["begin theorem", "end theorem", "other proof"]
+Boundary: TypeAlias = Literal["begin proof", "end proof", "begin definition", "end definition", "gap"] | TheoremBoundary
 Event: TypeAlias = Directive | Display | Boundary
 _DEFINITION = re.compile(
     r"(my)?(def|defn|defi|dfn|defin|d[eé]finitions?|ass|asm|assm|assu|assum|assump|assumptions?|hyp|hypo|hypothes[ie]s"
     r"|cond|conditions?|axioms?|notations?)(box|env)?",
+    re.IGNORECASE,
+)
+_THEOREM = re.compile(
+    r"(my)?(thm|theo|th[eé]or[eè]me?|lem|lemm[ae]|prop|proposition|cor|coro|corollary|claim|fact|restatable)(box|env)?",
     re.IGNORECASE,
 )
 
@@ -60,4 +66,6 @@ def boundaries(environment: str, *, begins: bool) -> list[Boundary]:
         return ["begin proof" if begins else "end proof"]
     if _DEFINITION.fullmatch(environment):
         return ["begin definition" if begins else "end definition"]
+    if _THEOREM.fullmatch(environment):
+        return ["begin theorem" if begins else "end theorem"]
     return []

@@ -76,10 +76,10 @@ class _Writer:
         yield self._closing()
 
     def _runs(self) -> Iterator[list[int]]:
-        """The steps that share one display."""
+        """The steps that share one display. Each comes after those that it rests on, so that it is proved again."""
         run: list[int] = []
-        for position, outcome in enumerate(self._outcomes):
-            if run and not _continues(self._outcomes[run[-1]].step, outcome.step):
+        for position in self._result.document.order:
+            if run and not _continues(self._outcomes[run[-1]].step, self._outcomes[position].step):
                 yield run
                 run = []
             run.append(position)
@@ -122,7 +122,7 @@ class _Writer:
         outcomes = [self._outcomes[position] for position in run]
         first, last = outcomes[0], outcomes[-1]
         is_proved = all(outcome.support for outcome in outcomes)
-        is_final = run[-1] == len(self._outcomes) - 1
+        is_final = run[-1] == self._result.document.order[-1]
         is_result = bool(last.step.name) and last.step.place.file == self._result.document.file
         kind = "theorem" if is_final or (is_result and self._cited.isdisjoint(run)) else "lemma"
         kind = kind if is_proved else "claim"

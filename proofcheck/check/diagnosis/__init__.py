@@ -20,7 +20,7 @@ __all__ = ["diagnose"]
 def diagnose(
     document: Document, results: Sequence[StepResult], proofs: Mapping[int, Proved], *, seed: int
 ) -> Diagnosis:
-    checker = VariantChecker(proofs, seed)
+    checker = VariantChecker(proofs, document.order, seed)
     suggestions: list[Suggestion] = []
     conclusions = []
     alarms: list[tuple[int, str]] = []

@@ -40,7 +40,8 @@ def conclusion_of(
     # A repaired side is not the author's, so the conclusion may not rest on its provisos.
     if provided is not None and not (provided and repaired) and _is_defined_somewhere(whole, links):
         return Conclusion(tuple(chain), claim + _clause("where", provided), "proved")
-    verdict = _verdict(whole, max(chain) + 1, [*repaired.values()], checker)
+    of_last = filter(None, [checker.proofs.get(max(chain))])
+    verdict = _verdict(whole, max(chain), [*of_last, *repaired.values()], checker)
     return None if whole.guessed and verdict == "unknown" else Conclusion(tuple(chain), claim, verdict)
 
 
@@ -72,14 +73,14 @@ def _clause(word: str, formulas: Iterable[str]) -> str:
     return rf" \text{{ {word} }} {listed}" if listed else ""
 
 
-def _verdict(step: Step, position: int, repaired: Sequence[Proved], checker: VariantChecker) -> Verdict:
+def _verdict(step: Step, position: int, lemmas: Sequence[Proved], checker: VariantChecker) -> Verdict:
     # Under a doubt or a guess, only the verdicts of the links say that the statement is the author's.
     if step.guessed or step.doubt:
         return "unknown"
     plausible = numeric.typical_slack(step, seed=checker.seed) is not None
     if prove.impossible_provisos(step, thorough=False):
         return "unknown"
-    if plausible and (proved := checker.proof(step, position, repaired, work=prove.SHORT_SEARCH)):
+    if plausible and (proved := checker.proof(step, position, lemmas, work=prove.SHORT_SEARCH)):
         checker.found.append(proved)
         return "proved"
     if step.is_premise or not checker.examinations.spend():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -32,11 +31,10 @@ class Budget:
 
 
 class VariantChecker:
-    def __init__(self, proofs: Mapping[int, Proved], seed: int) -> None:
+    def __init__(self, proofs: Mapping[int, Proved], order: Sequence[int], seed: int) -> None:
         self.proofs, self.seed = proofs, seed
         self.found: list[Proved] = []
-        self._positions = sorted(proofs)
-        self._proofs = [proofs[position] for position in self._positions]
+        self._order = order
         self.readings = Budget(600, 6_000)
         self.screenings = Budget(900, 9_000)
         self.contexts = Budget(60, 600)  # each new hypothesis needs instances of its own
@@ -57,13 +55,14 @@ class VariantChecker:
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = inf) -> Proved | None:
-        """From at most this much search, which may use the proofs before `position`.
+        """From at most this much search, which may use the proofs that came before that at `position`.
 
         Most variants that are not proved at once are false, and the refuter shows that sooner than a search gives up.
         """
         if not self.quick_failures.left:
             return None
-        search = prove.Search(step, [*self._proofs[: bisect_left(self._positions, position)], *lemmas])
+        before = self._order[: self._order.index(position)]
+        search = prove.Search(step, [*(self.proofs[each] for each in before if each in self.proofs), *lemmas])
         outcome = search.run(_FIRST_WORK)
         if isinstance(outcome, prove.Paused) and not self._is_refuted(step, thorough=False):
             outcome = search.run(prove.SHORT_SEARCH - search.work)

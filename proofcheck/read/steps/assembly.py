@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from typing import get_args
 
 from proofcheck.claims.steps import Application, Step
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.directives import STEP_DIRECTIVES, apply_directive
 from proofcheck.read.context.lemmas import read_bindings
-from proofcheck.read.events import Directive, Display, Event
+from proofcheck.read.events import Directive, Display, Event, TheoremBoundary
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split
 from proofcheck.read.glyphs.typeset import document_synonyms, glyphs_of
 from proofcheck.read.layout.chains import ChainReader
@@ -18,6 +19,7 @@ from proofcheck.read.layout.links import Link
 from proofcheck.read.source import Unreadable
 from proofcheck.read.steps.from_chains import read_steps
 from proofcheck.read.steps.given import assume_display
+from proofcheck.read.steps.order import Order
 from proofcheck.read.steps.stipulations import is_definition, laid_down
 
 _LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
@@ -42,6 +44,8 @@ def links_of(events: Sequence[Event], synonyms: dict[str, str]) -> dict[int, lis
             reader.read(glyphs, number, stacked=event.stacked, adjacent=event.adjacent, inline=event.inline)
         elif isinstance(event, Directive) and event.keyword == "claim":
             reader.read_apart(glyphs_of(event.tokens, synonyms), number)
+        elif event in get_args(TheoremBoundary):
+            continue
         elif isinstance(event, str) or event.keyword == "reset":
             reader.end_chain()
     ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
@@ -51,6 +55,7 @@ def links_of(events: Sequence[Event], synonyms: dict[str, str]) -> dict[int, lis
 class Assembly:
     def __init__(self, events: Sequence[Event]) -> None:
         self.steps: list[Step] = []
+        self.order = Order()
         self.skipped = 0
         self.scope = ContextBuilder()
         self.notes = self.scope.notes
@@ -64,6 +69,8 @@ class Assembly:
         self._synonyms = synonyms_of(events)
         links = links_of(events, self._synonyms)
         for number, event in enumerate(events):
+            if isinstance(event, str):
+                self.order.cross(event)
             if isinstance(event, Display):
                 self._display(event, links.get(number, []))
             elif isinstance(event, Directive):
@@ -108,7 +115,9 @@ class Assembly:
                 if self._name:
                     self._lemmas[self._name] = self.scope.copy() if reported else None
                 self._name, self._applies, self._for_step = "", [], None
-            self.steps += steps if reported else []
+            for step in steps if reported else ():
+                self.steps.append(step)
+                self.order.add_step()
 
     def _directive(self, directive: Directive, links: list[Link] | None) -> None:
         keyword, token = directive.keyword, directive.token
@@ -151,6 +160,8 @@ class Assembly:
             self._name = name
         elif name not in self._lemmas:
             raise Unreadable(f"no step above is named {name}: put `lemma {name}` before one", directive.token)
+        elif any(self.steps[position].name == name for position in self.order.waiting):
+            self.notes.append(f"{directive.token.place}: {name} is what this proof proves, so it was not applied")
         elif (lemma := self._lemmas[name]) is not None:
             colon = next((i for i, token in enumerate(directive.tokens) if token.text == ":"), None)
             items = [] if colon is None else split(glyphs_of(directive.tokens[colon + 1 :], self._synonyms), ",")

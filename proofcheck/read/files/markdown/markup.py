@@ -28,7 +28,7 @@ MARKUP = re.compile(
       | (?P<bracket>\\\\?\[)
       | \\begin\{{(?P<environment>(?:{_ENVIRONMENTS})(?:\\?\*)?)\}}
       | \\begin\{{(?P<verbatim>comment|verbatim|lstlisting|minted)\}}
-      | \\(?P<boundary>(?:begin|end)\{{(?:proof|definition|assumption)\}})
+      | \\(?P<boundary>(?:begin|end)\{{(?:proof|definition|assumption|theorem|lemma|proposition|corollary)\}})
       | (?<!\{{)\{{\{{<\s*include\s+(?P<include>"[^"\n]+"|\S+?)\s*>\}}\}}
       | \{{%-?\s*include(?:_relative|-markdown)\s+(?P<liquid_include>"[^"\n]+"|\S+)\s*-?%\}}
       | \{{\{{\#include\s+(?P<book_include>[^\s{{}}]+)\s*\}}\}}

@@ -36,6 +36,7 @@ _HEADINGS = commands("part chapter section subsection subsubsection")
 _PARAGRAPHS = commands("par item paragraph frametitle")
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
+_PROOF_OF = re.compile(r"\s*\[[^\]]{0,200}?ref\*?\{([^{}]*)\}")
 _KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
 
 
@@ -61,6 +62,7 @@ class Scanner:
         # Their macros may be defined further down. Each has the depth of its group.
         self._early: list[tuple[Directive, int]] = []
         self._in_body = False
+        self._theorem = "", 0  # the text that holds the last theorem, and where that begins
 
     @property
     def _reporting(self) -> bool:
@@ -244,6 +246,10 @@ class Scanner:
                 self.note(f"{token.place}: the displays in this picture were not checked")
             self.macros.meanings.close(name)
         elif found := self._boundaries(kind, begins=True):
+            if "begin theorem" in found:
+                self._theorem = stream.text, stream.position
+            elif "begin proof" in found and self._proves_another(stream):
+                self.events.append("other proof")
             self.events += found
         elif kind == "document":
             # A test that is still open was misread, or chooses between preambles.
@@ -258,7 +264,18 @@ class Scanner:
             stream.push(self._packages.begin_document())
 
     def _boundaries(self, name: str, *, begins: bool) -> list[Boundary]:
-        return boundaries(name, begins=begins) or boundaries(self._title_of(name), begins=begins)
+        found = [*boundaries(name, begins=begins), *boundaries(self._title_of(name), begins=begins)]
+        # An environment named `prop` may be titled "Assumption", and its displays are then never refuted.
+        return sorted(found, key=lambda boundary: boundary.endswith("theorem"))[:1]
+
+    def _proves_another(self, stream: Stream) -> bool:
+        r"""As in \begin{proof}[Proof of Theorem~\ref{main}], where the last theorem has no such label."""
+        title = None if stream.pending else _PROOF_OF.match(stream.text, stream.position)
+        if title is None:
+            return False
+        text, start = self._theorem
+        statement = text[start : stream.position if text is stream.text else None]
+        return rf"\label{{{title[1]}}}" not in statement
 
     def _title_of(self, environment: str) -> str:
         r"""The last word that \newtheorem prints for it, or else its name."""
