@@ -13,6 +13,8 @@ RELEASE = HERE / "b80d4b9"
 RECORDER = runpy.run_path(str(HERE / "record.py"))
 # The other keys hold prose, or one of many possible proofs or counterexamples.
 SAME_IN_A_STEP = ("file", "line", "column", "document", "name", "verdict", "lhs", "relation", "rhs", "guessed", "fault")
+# The release also listed these provisos, which follow from a > 0 in notation.tex.
+IMPLIED = (r"a \ge 0", r"a \ne 0", r"\exp(b) > 0")
 
 
 def recorded(name):
@@ -48,9 +50,11 @@ def test_check_gives_the_same_verdicts_under_the_same_keys(name, cli, monkeypatc
     monkeypatch.chdir(HERE / "inputs")
     old = recorded(f"{Path(name).stem}.json")
     new = json.loads(cli("check", "--format", "json", "--instances", "10", "--jobs", "1", name).stdout)
+    for step in old["steps"]:
+        step["provided"] = [proviso for proviso in step["provided"] if proviso not in IMPLIED]
     assert layout(old) - layout(new) == set()
     assert (new["schema"], new["summary"]) == (old["schema"], old["summary"])
-    for key in SAME_IN_A_STEP:
+    for key in (*SAME_IN_A_STEP, "provided"):
         assert [step[key] for step in new["steps"]] == [step[key] for step in old["steps"]]
 
 
