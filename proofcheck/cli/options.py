@@ -33,10 +33,15 @@ class Reading:
     include_root: str | None
     project: Project
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """As the readers take them."""
+        return {"context_file": self.context_file, "macros": self.macros, "include_root": self.include_root}
+
     def load(self, path: str) -> Document:
         from proofcheck.api.sources import load
 
-        return load(path, context_file=self.context_file, macros=self.macros, include_root=self.include_root)
+        return load(path, **self.options)
 
     def load_to_write(self, path: str, output: Output) -> Document:
         """The one document that `output` is to be made from."""

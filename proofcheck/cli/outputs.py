@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from proofcheck.check import DocumentResult
 
 # How our outputs open. Files of every release must match, so a pattern is never removed.
-_PAGE = re.compile(rb"\s*<!DOCTYPE html>.*<title>proofcheck: .*<h1>proofcheck report</h1>", re.DOTALL)
+_PAGE = re.compile(rb"\s*<!DOCTYPE html>.*<title>proofcheck: .*<h1>proofcheck (report|review)</h1>", re.DOTALL)
 _MATPLOTLIB_PDF = rb"%PDF-1\.[0-9]\n%\xac\xdc \xab\xba\n"  # a paper that includes a plot holds its mark too
 _OURS = (
     _PAGE,
@@ -62,18 +62,21 @@ class Output:
         check_replaceable(self.path, inputs, force=self.force)
 
     def deliver(self, content: str, results: Sequence[DocumentResult]) -> None:
-        """Write the output, and say what it holds."""
-        from proofcheck.report.console import harmless, print_notes
         from proofcheck.report.phrases import summary
 
-        said = summary(results)
+        self.write(content, summary(results), {result.document.file: result.notes for result in results})
+
+    def write(self, content: str, said: str, notes: Mapping[str, Sequence[str]]) -> None:
+        """Write the output, and say what it holds and what each file's notes are."""
+        from proofcheck.report.console import harmless, print_notes
+
         if self.path == "-":
             click.echo(content.encode(errors="replace"), nl=False)
         else:
             write_whole(self.path, content)
             said = f"Wrote {harmless(self.path)}. {said}"
-        for result in results:
-            print_notes(result.document.file, result.notes)
+        for file, own in notes.items():
+            print_notes(file, own)
         click.echo(said, err=True)
 
 

@@ -29,8 +29,7 @@ def command(paths: tuple[str, ...], everything: bool, form: str, jobs: int | Non
     from proofcheck.review import review_files
 
     files, errors = reading.files_in(reading.or_project(paths))
-    options = {"context_file": reading.context_file, "macros": reading.macros, "include_root": reading.include_root}
-    reviews, unread = review_files(files, options, jobs=jobs)
+    reviews, unread = review_files(files, reading.options, jobs=jobs)
     errors += unread
     if form == "json":
         click.echo(report.as_json(reviews, errors))

@@ -1,10 +1,11 @@
 """Documents, macros, directives and expressions, read as steps that keep their places."""
 
 from proofcheck.read.context.starter import starter_context
-from proofcheck.read.documents import read_document, read_expression, read_paper, read_step, read_text
+from proofcheck.read.documents import read_document, read_expression, read_notation, read_paper, read_step, read_text
 from proofcheck.read.files.parts import documents_in
 from proofcheck.read.files.project import SUFFIXES
 from proofcheck.read.layout.links import Link
+from proofcheck.read.notation import Notation
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.paper import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
@@ -14,6 +15,7 @@ __all__ = [
     "SUFFIXES",
     "Assertion",
     "Link",
+    "Notation",
     "Paper",
     "Passage",
     "Reading",
@@ -21,6 +23,7 @@ __all__ = [
     "documents_in",
     "read_document",
     "read_expression",
+    "read_notation",
     "read_paper",
     "read_step",
     "read_text",

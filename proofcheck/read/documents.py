@@ -20,6 +20,7 @@ from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.glyphs.typeset import glyphs_of
+from proofcheck.read.notation import Notation
 from proofcheck.read.prose.paper import Paper, PaperReader
 from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.steps.assembly import Assembly
@@ -43,6 +44,12 @@ def read_paper(
     return Paper(path, PaperReader(scanner.events, scanner.prose or []).passages, tuple(scanner.notes))
 
 
+def read_notation(
+    path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
+) -> Notation:
+    return Notation(_scanned(path, context_file, macros, include_root, prose=[]))
+
+
 def _scanned(
     path: str, context_file: str | None, macros: Sequence[str], include_root: str | None, *, prose: list[Prose] | None
 ) -> Scanner:
@@ -51,7 +58,11 @@ def _scanned(
     scanner = Scanner(project)
     scanner.prose = prose
     for file in macros:
-        scanner.enter(project.load(file), scanner.scan_definitions)
+        if prose is None or Path(file).exists():
+            scanner.enter(project.load(file), scanner.scan_definitions)
+        else:  # a review goes on with what it has
+            scanner.macros.meanings.loaded.unseen = True
+            scanner.note(f"the macro file {file} was not found, so its macros have no reading")
     if context_file is not None:
         _scan_context(scanner, project.load(context_file))
     root = root_of(source, project, scanner) if path.lower().endswith(TEX_SUFFIXES) else None

@@ -23,27 +23,28 @@ _SIGNS = {"proved": "✓", "refuted": "✗", "tested": "≈", "unknown": "?", "u
 
 
 def as_page(results: Sequence[DocumentResult], errors: Sequence[ProofcheckError] = ()) -> str:
-    return harmless_lines(str(_macros().page(results, errors)))
+    return harmless_lines(str(macros_of("page.html").page(results, errors)))
 
 
 def result_html(result: DocumentResult) -> str:
-    return harmless_lines(str(_macros().cell(result.document, result)))
+    return harmless_lines(str(macros_of("page.html").cell(result.document, result)))
 
 
 def statement_html(document: Document) -> str:
     """A proof that has not been checked."""
-    return harmless_lines(str(_macros().cell(document, None)))
+    return harmless_lines(str(macros_of("page.html").cell(document, None)))
 
 
 @cache
-def _macros() -> Any:
+def macros_of(template: str) -> Any:
     loader = jinja2.PackageLoader("proofcheck.report", "templates")
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"math": lambda node: mathml(str(node)), "phrase": _phrase}
     helpers = {"phrases": phrases, "text": text, "summarise": summarise, "chains": _chains, "histogram": _histogram}
-    return environment.get_template("page.html", globals=helpers | {"signs": _SIGNS, "operators": SIGNS}).module
+    environment.globals |= helpers | {"signs": _SIGNS, "operators": SIGNS}
+    return environment.get_template(template).module
 
 
 def _phrase(phrase: phrases.Phrase) -> Markup:

@@ -1,7 +1,10 @@
 """The report of a review: as text, as JSON, and as annotations for GitHub."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from click import style
@@ -10,12 +13,15 @@ from proofcheck.errors import Place, ProofcheckError
 from proofcheck.report.console import counted, excerpt, harmless, heading, note
 from proofcheck.report.data import counterexample_data, place_data
 from proofcheck.report.github import annotation
+from proofcheck.report.phrases import where
 from proofcheck.report.plain import plain, plain_value
 from proofcheck.review import Finding, Review, summarise
 
 _COLOURS = {"proved": "green", "conditional": "yellow", "suspect": "red", "stated": "blue", "open": "magenta"}
 _INDENT = " " * 6
 _MAX_VALUES = 8
+_FONTS = {"boldsymbol": "BOLD", "mathbf": "BOLD", "mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT"}
+_FONT = re.compile(rf"\\({'|'.join(_FONTS)})\{{(.)\}}")
 
 
 def lines(reviews: Sequence[Review], *, everything: bool) -> Iterator[str]:
@@ -28,38 +34,57 @@ def lines(reviews: Sequence[Review], *, everything: bool) -> Iterator[str]:
             yield from excerpt(finding.place, colour)
             yield from (*(_INDENT + harmless(line) for line in _details(finding)), "")
     for review in reviews:
-        for condition, places in _conditions(review).items():
-            steps = ", ".join(dict.fromkeys(str(place.line) for place in places))
-            where = f"line {steps}" if steps.isdigit() else f"lines {steps}"
-            text = f"{plain(condition)} was not found in the text, and would explain {where}"
+        for condition, needing in conditions(review).items():
+            places = [finding.place for finding in needing]
+            text = f"{_plain(condition)} (not found in the text; for {_listed(places)})"
             yield heading(places[0], style("condition", "yellow", bold=True), harmless(text))
-        yield from (note(review.file, text) for text in review.notes)
-    yield style(_summary(reviews), bold=True)
+    yield from (note(review.file, text) for review in reviews for text in review.notes)
+    yield style(summary(reviews), bold=True)
 
 
-def _summary(reviews: Sequence[Review]) -> str:
+def summary(reviews: Sequence[Review]) -> str:
     counts = summarise(reviews)
-    listed = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count or kind == "suspect")
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count or kind == "suspect")
     return f"{counted(sum(counts.values()), 'step')} in {counted(len(reviews), 'file')}: {listed}."
 
 
-def _conditions(review: Review) -> dict[str, list[Place]]:
-    found: dict[str, list[Place]] = {}
+def conditions(review: Review) -> dict[str, list[Finding]]:
+    """Each missing condition, with the steps that need it."""
+    found: dict[str, list[Finding]] = {}
     for finding in review.findings:
         for condition in finding.needs:
-            found.setdefault(condition, []).append(finding.place)
+            found.setdefault(condition, []).append(finding)
     return found
 
 
+def _listed(places: Sequence[Place]) -> str:
+    """Such as "lines 3, 7, b.tex:2". A file or a cell is named where it is not that of the first."""
+    named = list(dict.fromkeys(where(place, places[0]).removeprefix("line ") for place in places))
+    return f"line {named[0]}" if len(named) == 1 else f"lines {', '.join(named)}"
+
+
+def _plain(latex: str) -> str:
+    """Papers set many letters in bold, and the commands for that would fill the line."""
+    return _FONT.sub(_styled, plain(latex))
+
+
+def _styled(found: re.Match[str]) -> str:
+    font, letter = _FONTS[found[1]], unicodedata.name(found[2], "").replace("LATIN ", "").replace("GREEK ", "")
+    for prefix in ("MATHEMATICAL ", ""):  # ℝ and a few others are older than the rest
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix}{font} {letter.replace('LETTER ', '')}")
+    return found[0]
+
+
 def _details(finding: Finding) -> Iterator[str]:
-    if example := finding.counterexample:
-        values = [f"{plain(name)} = {plain_value(value)}" for name, value in example.symbols.items()]
-        shown = f"with {'; '.join(values)}, " if 0 < len(values) <= _MAX_VALUES else ""
-        yield f"{shown}the left side is {plain_value(example.lhs)} and the right side is {plain_value(example.rhs)}"
     yield from (f"suggestion: {text}" for text in finding.suggestions)
-    yield from (f"needs {plain(condition)}" for condition in finding.needs)
-    yield from (f"from {plain(use.read_as)} (line {use.place.line})" for use in finding.uses)
-    yield from (f"provided {plain(condition)}" for condition in finding.provided)
+    if example := finding.counterexample:
+        values = [f"{_plain(name)} = {plain_value(value)}" for name, value in example.symbols.items()]
+        shown = f", with {'; '.join(values)}" if 0 < len(values) <= _MAX_VALUES else ""
+        yield f"the left side is {plain_value(example.lhs)} and the right side is {plain_value(example.rhs)}{shown}"
+    yield from (f"needs {_plain(condition)}" for condition in finding.needs)
+    yield from (f"from {_plain(use.read_as)} ({where(use.place, finding.place)})" for use in finding.uses)
+    yield from (f"provided {_plain(condition)}" for condition in finding.provided)
     yield from (f"note: {alarm}" for alarm in finding.alarms)
 
 
@@ -95,4 +120,6 @@ def annotations(reviews: Sequence[Review], errors: Sequence[ProofcheckError]) ->
     for kind, level in (("suspect", "error"), ("conditional", "notice")):
         for finding in (finding for review in reviews for finding in review.findings if finding.kind == kind):
             yield annotation(level, finding.place, f"proofcheck: {kind}", [finding.reason, *_details(finding)])
-    yield _summary(reviews)
+    for review in reviews:
+        yield from (annotation("warning", Place(review.file), "proofcheck: note", [text]) for text in review.notes)
+    yield summary(reviews)
