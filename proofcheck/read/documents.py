@@ -62,7 +62,7 @@ def _scanned(
             scanner.enter(project.load(file), scanner.scan_definitions)
         else:  # a review goes on with what it has
             scanner.macros.meanings.loaded.unseen = True
-            scanner.note(f"the macro file {file} was not found, so its macros have no reading")
+            scanner.note(f"the macro file {file} was not found, so its macros are unknown")
     if context_file is not None:
         _scan_context(scanner, project.load(context_file))
     root = root_of(source, project, scanner) if path.lower().endswith(TEX_SUFFIXES) else None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from proofcheck.claims.spelling import NAME_COMMANDS
 from proofcheck.report.plain import SIGNS
@@ -13,7 +14,9 @@ arccos arctan binom lfloor rfloor lceil rceil dots otimes oplus circ wedge vee c
 subset subseteq notin sim pm bmod"""
 _MATH_COMMANDS = NAME_COMMANDS.union(_PRINTED.split(), _IN_OPAQUE_TERMS.split())
 _ENVIRONMENTS = ("pmatrix", "bmatrix", "vmatrix", "cases")
-_ODD_TEXT = r"\\text\{(?=[^{}]*(?:\\[A-Za-z]|[^ -~]))[^{}]*\}"  # words with a command or a letter that is not ASCII
+# Words with a command, a special sign or a letter that is not ASCII.
+_ODD_TEXT = r"\\text\{(?=[^{}]*(?:\\[A-Za-z]|[#$%&]|[^ -~]))[^{}]*\}"
+_ESCAPE = re.compile(r"\\(?=[#$%&_])")
 _MATH_TOKEN = re.compile(_ODD_TEXT + r"|\\(begin|end)\{([A-Za-z]+)\}|\\[A-Za-z]+|\\.|\^(?=\^)|.", re.DOTALL)
 _MATH_SIGNS = {sign: f"\\{name}" for name, sign in reversed(SIGNS.items()) if not sign.isascii()} | {
     **{"Σ": r"\Sigma", "Π": r"\Pi", "√": r"\surd", "≈": r"\approx", "×": r"\times", "→": r"\to", "−": "-"},
@@ -36,29 +39,34 @@ def escaped(text: str) -> str:
     return "".join(map(_character, unicodedata.normalize("NFC", text)))
 
 
-def safe_math(latex: str) -> str:
-    """Printed mathematics with every command that our printer does not write turned into letters."""
+def safe_math(
+    latex: str, *, as_text: Callable[[str], str] = escaped, is_symbol: Callable[[str], bool] = lambda command: False
+) -> str:
+    """Printed mathematics with every command that our printer does not write turned into letters.
+
+    An output that is not TeX has its own way to keep text, and may know more symbols.
+    """
     opened: list[str] = []
 
     def replace(match: re.Match[str]) -> str:
         token = match[0]
         if token.startswith(r"\text{"):
-            return rf"\text{{{escaped(token[6:-1])}}}"
+            return rf"\text{{{as_text(_ESCAPE.sub('', token[6:-1]))}}}"
         if match[1] == "begin":
             opened.append(match[2])
         if match[1]:
             is_paired = match[1] == "begin" or (bool(opened) and opened.pop() == match[2])
-            return token if is_paired and match[2] in _ENVIRONMENTS else rf"\text{{{escaped(token)}}}"
+            return token if is_paired and match[2] in _ENVIRONMENTS else rf"\text{{{as_text(token)}}}"
         if token[1:].isalpha():
             near = {r"\mathscr": r"\mathcal", r"\overrightarrow": r"\vec"}.get(token, rf"{{\mathrm{{{token[1:]}}}}}")
-            return token if token[1:] in _MATH_COMMANDS else near
+            return token if token[1:] in _MATH_COMMANDS or is_symbol(token) else near
         if token in (r"\|", r"\,", r"\{", r"\}") or (token in ("&", r"\\") and opened and opened[-1] in _ENVIRONMENTS):
             return token
         if token == "^" and latex.startswith("^^", match.start()):  # TeX reads ^^5c as a backslash
             return "^{}"
         if re.fullmatch(r"[A-Za-z0-9 _^{}()\[\]|+*/=<>,.;:'!?-]", token):
             return token
-        return f"{{{_MATH_SIGNS[token]}}}" if token in _MATH_SIGNS else rf"\text{{{escaped(token)}}}"
+        return f"{{{_MATH_SIGNS[token]}}}" if token in _MATH_SIGNS else rf"\text{{{as_text(_ESCAPE.sub('', token))}}}"
 
     return _MATH_TOKEN.sub(replace, latex)
 

@@ -1,7 +1,9 @@
 """Printed claims as Unicode for a terminal: ‖x̃₀‖ ≤ 1. A command that it does not know stays as it is."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 
 from proofcheck.claims.spelling import command_for
 from proofcheck.numeric import Shown
@@ -30,6 +32,15 @@ def plain(latex: str) -> str:
 
 def plain_value(value: Shown) -> str:
     return value if isinstance(value, str) else f"[{', '.join(map(plain_value, value))}]"
+
+
+def in_font(font: str, letter: str) -> str | None:
+    """The letter in a font that Unicode names, such as "BOLD ITALIC", if it has that character."""
+    name = re.sub("LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter, ""))
+    for prefix in ("MATHEMATICAL ", ""):  # ℝ and a few others are older than the rest
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix}{font} {name}")
+    return None
 
 
 def _group(tokens: Iterator[str]) -> str:

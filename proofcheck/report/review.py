@@ -2,9 +2,7 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from click import style
@@ -14,7 +12,7 @@ from proofcheck.report.console import counted, excerpt, harmless, heading, note
 from proofcheck.report.data import counterexample_data, place_data
 from proofcheck.report.github import annotation
 from proofcheck.report.phrases import where
-from proofcheck.report.plain import plain, plain_value
+from proofcheck.report.plain import in_font, plain, plain_value
 from proofcheck.review import Finding, Review, summarise
 
 _COLOURS = {"proved": "green", "conditional": "yellow", "suspect": "red", "stated": "blue", "open": "magenta"}
@@ -65,15 +63,7 @@ def _listed(places: Sequence[Place]) -> str:
 
 def _plain(latex: str) -> str:
     """Papers set many letters in bold, and the commands for that would fill the line."""
-    return _FONT.sub(_styled, plain(latex))
-
-
-def _styled(found: re.Match[str]) -> str:
-    font, letter = _FONTS[found[1]], unicodedata.name(found[2], "").replace("LATIN ", "").replace("GREEK ", "")
-    for prefix in ("MATHEMATICAL ", ""):  # ℝ and a few others are older than the rest
-        with suppress(KeyError):
-            return unicodedata.lookup(f"{prefix}{font} {letter.replace('LETTER ', '')}")
-    return found[0]
+    return _FONT.sub(lambda found: in_font(_FONTS[found[1]], found[2]) or found[0], plain(latex))
 
 
 def _details(finding: Finding) -> Iterator[str]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from proofcheck.check import Task, Watch, Workers, available_cores
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import read_paper
-from proofcheck.review.findings import Review
+from proofcheck.review.findings import Finding, Review
 from proofcheck.review.referee import review_paper
 
 
@@ -23,9 +25,21 @@ def review_files(
         workers.add(Task(partial(_review, file, options), partial(outcomes.__setitem__, file)))
     workers.run(min(jobs or available_cores(), len(files)))
     ordered = [outcomes[file] for file in files]
-    return [each for each in ordered if isinstance(each, Review)], [
-        e for e in ordered if isinstance(e, ProofcheckError)
-    ]
+    errors = {str(each): each for each in ordered if isinstance(each, ProofcheckError)}
+    return list(_without_repeats(each for each in ordered if isinstance(each, Review))), list(errors.values())
+
+
+def _without_repeats(reviews: Iterable[Review]) -> Iterator[Review]:
+    """A commit may hold a root document and its chapter, and each has the chapter's findings."""
+    seen: set[object] = set()
+    for review in reviews:
+        yield replace(review, findings=tuple(each for each in review.findings if _key(each) not in seen))
+        seen.update(map(_key, review.findings))
+
+
+def _key(finding: Finding) -> object:
+    place = replace(finding.place, file=os.path.realpath(finding.place.file))
+    return place, finding.lhs, finding.rhs, finding.kind, finding.needs
 
 
 def _review(file: str, options: Mapping[str, Any], watch: Watch) -> Review | ProofcheckError:

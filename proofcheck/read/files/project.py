@@ -25,6 +25,7 @@ class Project:
     def __init__(self, file: str, include_root: str | None) -> None:
         if include_root is not None and not Path(include_root).is_dir():
             raise ProofcheckError(f"--include-root names {include_root}, which is not a folder")
+        self._named = file
         self.base = Path(file).parent  # TeX looks for every file from the main one's folder
         self.folders = [_folder_with(PROJECT_MARKS, self.base.resolve()) or self.base.resolve()]
         self.folders += [Path(include_root).resolve()] if include_root is not None else []
@@ -56,7 +57,8 @@ class Project:
         for path in (folder / each for folder in folders for each in names):
             if os.path.isfile(path):
                 self.require_inside(path, name, place)
-                return tidied(path)
+                # A chapter that its root includes keeps the name that it was given.
+                return self._named if path.resolve() == Path(self._named).resolve() else tidied(path)
         return None
 
     @contextmanager

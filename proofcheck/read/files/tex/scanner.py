@@ -26,6 +26,8 @@ _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincl
 _SUBFILES = commands("subfile subfileinclude")
 _INCLUDES = commands("input include @input @@input includestandalone") | _IMPORTS | _SUBFILES
 _BUILT_IN = words("amsmath amsthm mathtools etoolbox ifthen")  # a copy beside the document is not read
+# Any other package that is not beside the document is taken to be one of TeX's own.
+_OWN_MACROS = re.compile(r"(my|math)?[-_]?(macros?|defs|commands|notations?|preamble|shortcuts)", re.IGNORECASE)
 _SKIPPING_PREAMBLES = words("standalone docmute")  # under these, TeX passes over the preamble of an included file
 _PICTURES = (".pdf_tex", ".pgf", ".tikz", ".bbl", ".pdf_t", ".eps_tex")
 # Files of TeX itself that papers load with \input.
@@ -350,6 +352,10 @@ class Scanner:
                 self.macros.load_prelude(preludes.DROPPING[name][1])
             elif name not in _BUILT_IN:
                 self.include(name, suffix, command.place, scan, needed="/" in name)
+                if not found and _OWN_MACROS.fullmatch(name):
+                    self.note(
+                        f"{command.place}: the macro file {name}{suffix} was not found, so its macros are unknown"
+                    )
         self.macros.meanings.loaded.add(name, was_read=bool(found), surely=not self.macros.undecided)
 
     def display(self, stream: Stream, closer: str = "", environment: str = "", *, inline: bool = False) -> None:
