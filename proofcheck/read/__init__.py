@@ -1,7 +1,16 @@
 """Documents, macros, directives and expressions, read as steps that keep their places."""
 
 from proofcheck.read.context.starter import starter_context
-from proofcheck.read.documents import read_document, read_expression, read_notation, read_paper, read_step, read_text
+from proofcheck.read.documents import (
+    read_document,
+    read_draft,
+    read_expression,
+    read_notation,
+    read_paper,
+    read_step,
+    read_text,
+)
+from proofcheck.read.draft.drafting import Draft
 from proofcheck.read.files.parts import documents_in
 from proofcheck.read.files.project import SUFFIXES
 from proofcheck.read.layout.links import Link
@@ -14,6 +23,7 @@ from proofcheck.read.prose.together import Reading, read_together
 __all__ = [
     "SUFFIXES",
     "Assertion",
+    "Draft",
     "Link",
     "Notation",
     "Paper",
@@ -22,6 +32,7 @@ __all__ = [
     "bearing_on",
     "documents_in",
     "read_document",
+    "read_draft",
     "read_expression",
     "read_notation",
     "read_paper",

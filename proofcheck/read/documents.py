@@ -13,6 +13,7 @@ from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_term
+from proofcheck.read.draft.drafting import Draft, FindClash, draft_of
 from proofcheck.read.events import Directive, Prose
 from proofcheck.read.files.parts import root_of, scan_by_suffix
 from proofcheck.read.files.project import TEX_SUFFIXES, Project
@@ -24,6 +25,7 @@ from proofcheck.read.notation import Notation
 from proofcheck.read.prose.paper import Paper, PaperReader
 from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.steps.assembly import Assembly
+from proofcheck.read.steps.ranges import RANGED
 from proofcheck.read.steps.undecided import Undecided
 
 _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\.)(?:[^\n#\\]|\\.?)*)", re.MULTILINE)
@@ -41,6 +43,9 @@ def read_paper(
     """The document with its prose, for `review`."""
     scanner = _scanned(path, context_file, macros, include_root, prose=[])
     _expand_directives(scanner)
+    for event in scanner.events:
+        if isinstance(event, Directive) and event.keyword == RANGED:
+            event.keyword = ""  # the prose has scopes of its own
     return Paper(path, PaperReader(scanner.events, scanner.prose or []).passages, tuple(scanner.notes))
 
 
@@ -48,6 +53,21 @@ def read_notation(
     path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
 ) -> Notation:
     return Notation(_scanned(path, context_file, macros, include_root, prose=[]))
+
+
+def read_draft(
+    path: str,
+    find_clash: FindClash,
+    *,
+    context_file: str | None = None,
+    macros: Sequence[str] = (),
+    include_root: str | None = None,
+) -> tuple[Document, Draft]:
+    """The document, and the directives that `init` drafts for it. `find_clash` names hypotheses that contradict."""
+    scanner = _scanned(path, context_file, macros, include_root, prose=[])
+    document = _document(scanner, path)
+    paper = partial(read_paper, path, context_file=context_file, macros=macros, include_root=include_root)
+    return document, draft_of(document, scanner.events, scanner.prose or [], lambda: paper().passages, find_clash)
 
 
 def _scanned(

@@ -109,6 +109,13 @@ def _norm(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     scope.changed()
 
 
+def _draft(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+    if glyphs:
+        raise Unreadable("`draft` stands alone: put what follows it on a line of its own", glyphs[0].token)
+    place = f"{at.token.place.file}:{at.token.place.line}"
+    scope.doubt = scope.doubt or f"the context is a draft: add what is missing, then delete `draft` at {place}"
+
+
 def _fixed(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     for item in split(glyphs, ","):
         name = scope.names.get(d.name_in(item, scope, at)[0])
@@ -241,6 +248,7 @@ _ACTIONS: dict[str, Callable[[Glyphs, ContextBuilder, Glyph], None]] = {
     "assume": _assume,
     "norm": _norm,
     "fixed": _fixed,
+    "draft": _draft,
     "lipschitz": _lipschitz,
     "pointwise": _pointwise,
     "symmetric": partial(_matrix_property, "symmetric"),

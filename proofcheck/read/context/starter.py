@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import Any
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
@@ -23,22 +25,28 @@ def starter_context(document: Document) -> tuple[list[str], list[str]]:
         for name in step.guessed if step.relation is not None or any(map(is_operator, step.guessed)) else ():
             guesses.setdefault(name.name, Counter())[name] += 1
     chosen = [_likeliest(options) for options in guesses.values()]
-    families = _Families(document, chosen)
-    items: dict[str, list[str]] = {kind: [] for kind in _ORDER}
+    families = Families(document, chosen)
     spellings = {name: families.spelled(name) for name in chosen}
-    items["index"] = list(families.indices)
-    for name, spelling in spellings.items():
-        if isinstance(name, n.Head) and name.domain:
-            items["map"].append(f"{spelling}: {', '.join(map(_shape, name.domain))} -> {_shape(name.sort)}")
-        elif spelling not in families.indices:
-            word, _, space = _shape(name.sort).partition(" ")
-            items["integer" if getattr(name, "role", "") == "integer" else word].append(f"{spelling} {space}".strip())
     doubts = [
         f"{shown(name)} is used as {' and as '.join(kinds)}: declare it again where its meaning changes."
         for name, options in zip(chosen, guesses.values(), strict=True)
         if len(kinds := sorted({_described(option) for option in options})) > 1
     ]
-    return [line for kind in _ORDER for line in _lines(kind, items[kind])], doubts
+    return declarations(spellings, list(families.indices)), doubts
+
+
+def declarations(spellings: Mapping[Any, str], indices: Sequence[str] = ()) -> list[str]:
+    """The directives that declare these names, each under its spelling."""
+    items: dict[str, list[str]] = {kind: [] for kind in _ORDER}
+    items["index"] = list(indices)
+    for name, spelling in spellings.items():
+        if isinstance(name, n.Head) and name.domain:
+            *domain, value = (" ".join(shape_of(sort)).strip() for sort in (*name.domain, name.sort))
+            items["map"].append(f"{spelling}: {', '.join(domain)} -> {value}")
+        elif spelling not in indices:
+            word, space = shape_of(name.sort)
+            items["integer" if getattr(name, "role", "") == "integer" else word].append(f"{spelling} {space}".strip())
+    return [line for kind in _ORDER for line in _lines(kind, items[kind])]
 
 
 def _likeliest(options: Counter[Name]) -> Name:
@@ -48,20 +56,20 @@ def _likeliest(options: Counter[Name]) -> Name:
     )
 
 
-class _Families:
+class Families:
     """Spells each family at an index, and gathers the indices that this needs."""
 
-    def __init__(self, document: Document, guessed: list[Name]) -> None:
+    def __init__(self, document: Document, guessed: list[Name], dimensions: Sequence[str] = ()) -> None:
         self.indices: dict[str, None] = {}
         declared = {name for context in {step.context for step in document.steps} for name in context.declared}
-        self._taken = {name.name for name in (*declared, *guessed)}
+        self._taken = {name.name for name in (*declared, *guessed)} | {*dimensions}
         self._fixed = {name.name for name in declared - {*guessed} if getattr(name, "role", "") != "index"}
         self._used: dict[tuple[str, int], Counter[str]] = {}
         parts = [part for step in document.steps if step.relation is not None for part in n.walk(step.relation)]
         for part in parts:
             for slot, index in enumerate(part.indices if isinstance(part, n.Apply) else ()):
                 used = self._used.setdefault((part.head.name, slot), Counter())
-                used.update(name.name for name in n.names_in(index) if name.name not in self._fixed)
+                used.update(name.name for name in n.names_in(index) if name.name not in {*self._fixed, *dimensions})
         # The T of x_T, or the n of a sum up to n, is one fixed number.
         self._fixed |= {name.name for part in parts if isinstance(part, n.Bind) for name in n.names_in(part.upper)}
 
@@ -81,12 +89,13 @@ class _Families:
         return next(letter for letter in letters if letter not in self._taken and letter not in self.indices)
 
 
-def _shape(sort: Sort) -> str:
+def shape_of(sort: Sort) -> tuple[str, str]:
+    """The word for a sort, and its space if the word alone does not give it."""
     if sort.is_scalar:
-        return "scalar"
+        return "scalar", ""
     word = "vector" if sort.is_vector else "matrix"
     sizes = r" \times ".join(key or "n" for key in (sort[:1] if sort.is_vector else sort))
-    return rf"{word} \in \mathbb{{R}}^{{{sizes}}}" if set(sort) - {SHARED, UNIT} else word
+    return word, rf"\in \mathbb{{R}}^{{{sizes}}}" if set(sort) - {SHARED, UNIT} else ""
 
 
 def _described(name: Name) -> str:

@@ -20,6 +20,7 @@ from proofcheck.read.source import Unreadable
 from proofcheck.read.steps.from_chains import read_steps
 from proofcheck.read.steps.given import assume_display
 from proofcheck.read.steps.order import Order
+from proofcheck.read.steps.ranges import RANGED, Ranges
 from proofcheck.read.steps.stipulations import is_definition, laid_down
 
 _LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
@@ -68,10 +69,13 @@ class Assembly:
         self._for_display: Directive | None = None
         self._synonyms = synonyms_of(events)
         links = links_of(events, self._synonyms)
+        self._ranges = Ranges(events, links, self._synonyms)
         for number, event in enumerate(events):
             if isinstance(event, str):
                 self.order.cross(event)
-            if isinstance(event, Display):
+            if isinstance(event, Display) and (mark := self._ranges.mark_of(number)) and not self._for_display:
+                self._unchecked(event, mark)
+            elif isinstance(event, Display):
                 self._display(event, links.get(number, []))
             elif isinstance(event, Directive):
                 self._directive(event, links.get(number, []))
@@ -89,6 +93,12 @@ class Assembly:
             if waiting is not None and waiting.reported:
                 raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
 
+    def _unchecked(self, display: Display, mark: str) -> None:
+        if mark == "skip":
+            self.skipped += 1
+        for _, directive in display.directives:
+            self._directive(directive, None)
+
     def _display(self, display: Display, links: list[Link]) -> None:
         marked, self._for_display = self._for_display, None
         if marked is not None:
@@ -96,6 +106,7 @@ class Assembly:
                 self.skipped += 1
             if marked.keyword == "given":
                 assume_display(links, self.scope, marked.token)
+                self._ranges.forget()
             links = []
         lays_down = self._definitions > 0 or any(map(is_definition, links))
         for position, directive in display.directives:
@@ -107,13 +118,14 @@ class Assembly:
     def _add(self, links: list[Link], reported: bool, lays_down: bool = False) -> None:
         for _, group in groupby(links, key=lambda link: link.chain):
             run = list(group)
-            steps = read_steps(run, self.scope)
+            scope = self._ranges.scope_at(run[0].display, self.scope)
+            steps = read_steps(run, scope)
             if lays_down:
-                steps = laid_down(steps, run, self.scope)
+                steps = laid_down(steps, run, scope)
             if self._for_step is not None:
                 steps[0] = steps[0].in_every_version(name=self._name, applies=tuple(self._applies))
                 if self._name:
-                    self._lemmas[self._name] = self.scope.copy() if reported else None
+                    self._lemmas[self._name] = scope.copy() if reported else None
                 self._name, self._applies, self._for_step = "", [], None
             for step in steps if reported else ():
                 self.steps.append(step)
@@ -124,12 +136,16 @@ class Assembly:
         glyphs = glyphs_of(directive.tokens, self._synonyms)
         if not keyword and not glyphs:
             return
-        if keyword not in STEP_DIRECTIVES:
+        if keyword == RANGED:
+            if links is None:
+                raise Unreadable("a directive with a range cannot stand inside a display: move it out", token)
+        elif keyword not in STEP_DIRECTIVES:
             apply_directive(keyword, glyphs, self.scope, Glyph(keyword, token))
+            self._ranges.forget()
         elif keyword == "claim":
             if links is None:
                 reader = ChainReader(first_number=-len(self.steps) - 1_000_000)
-                reader.read(glyphs, 0)
+                reader.read(glyphs, -1)
                 links = reader.finish()
             if not links:
                 raise Unreadable(r"`claim` needs a relation, as in `claim \|x_k\| \le 1`", token)

@@ -1,0 +1,1 @@
+"""For `init`: the reading of the prose, written out as directives that `check` can read."""
