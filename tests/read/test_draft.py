@@ -177,6 +177,12 @@ def test_a_wrong_range_is_refused(cli, write, directive, cause):
     assert cause in done.stderr
 
 
+def test_a_draft_that_is_pasted_into_a_proof_still_refutes_nothing(write, steps_of):
+    draft = "% pc: draft\n% pc: displays 1-2 of 2: assume a > 0\n"
+    text = f"\\begin{{proof}}\n{draft}\\[ a \\ge 0 \\] \\end{{proof}} Also \\[ a > 1 \\]"
+    assert [step["verdict"] for step in steps_of("--instances", "10", write("d.tex", text))] == ["proved", "unknown"]
+
+
 def test_a_chapter_keeps_its_ranges_under_its_root(write, steps_of):
     write("one.tex", f"% pc: displays 1-3 of 3: assume a \\ge 1\n{THREE}")
     root = write("main.tex", r"\documentclass{book}\begin{document} \[ 1 < 2 \] \input{one} \end{document}")

@@ -45,8 +45,10 @@ def with_range(directive: str, ordinals: Iterable[int], count: int) -> str:
 class Ranges:
     def __init__(self, events: Sequence[Event], links: Mapping[int, list[Link]], synonyms: dict[str, str]) -> None:
         self._links, self._synonyms = links, synonyms
-        directives = (event for event in events if isinstance(event, Directive) and event.reported)
+        directives = [event for event in events if isinstance(event, Directive) and event.reported]
         self._ranged = [_read(each, events) for each in directives if each.keyword == RANGED]
+        # A range reaches past the end of a proof that it was pasted into, and so must the mark of its draft.
+        self._drafts = [_Ranged([], each) for each in directives if each.keyword == "draft"]
         self._scopes: dict[tuple[ContextBuilder, tuple[_Ranged, ...]], ContextBuilder] = {}
 
     def mark_of(self, display: int) -> str:
@@ -69,7 +71,7 @@ class Ranges:
         if (scope, own) not in self._scopes:
             inner = scope.copy()
             inner.notes = []
-            for each in own:
+            for each in (*self._drafts, *own):
                 self._apply(each, inner)
             scope.notes.extend(note for note in inner.notes if note not in scope.notes)
             inner.unassumed = scope.unassumed
