@@ -55,16 +55,16 @@ def _write_review(paths: Sequence[str], output: Output, reading: Reading, checki
             notations[file] = read_notation(file, **reading.options)
         except ProofcheckError as error:
             errors.append(error)
-    reviews = []
-    try:
-        if notations:
-            sources = [source for notation in notations.values() for source in notation.sources]
-            output.check([*paths, *sources, *reading.inputs([], errors)], all_were_read=not errors)
-            reviews, unread = review_files(list(notations), reading.options, jobs=checking.jobs)
-            errors += unread
-    finally:
-        for failure in errors:
-            complain(failure)
+    for failure in errors:
+        complain(failure)
+    if not notations:
+        return errors
+    sources = [source for notation in notations.values() for source in notation.sources]
+    output.check([*paths, *sources, *reading.inputs([], errors)], all_were_read=not errors)
+    reviews, unread = review_files(list(notations), reading.options, jobs=checking.jobs)
+    for failure in unread:
+        complain(failure)
+    errors += unread
     if reviews:
         output.write(as_page(reviews, notations, errors), summary(reviews), {each.file: each.notes for each in reviews})
     return errors

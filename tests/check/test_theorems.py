@@ -81,6 +81,13 @@ def test_the_written_derivation_is_proved_again(write, cli):
     assert cli("check", "--instances", "10", "--strict", "b.tex").exit_code == 0
 
 
+def test_a_long_proof_does_not_hide_the_step_above_that_the_statement_needs(write, steps_of):
+    context, _, rest = HARD.partition(r"\begin{lemma}")
+    filler = " ".join(rf"\[ a_k \le a_k^2 + {gap} \]" for gap in range(1, 12))
+    text = context + r"\[ a_k + b_k = 1 \] \begin{lemma}" + rest.replace(r"\[ a_k + b_k = 1 \]", filler)
+    assert {step["verdict"] for step in steps_of("--instances", "10", write("a.tex", text))} == {"proved"}
+
+
 def applying(first, second):
     statement = f"% pc: lemma bound\n\\[ {BOUND} \\]\n"
     use = "% pc: apply bound: x = 2 x\n\\[ \\|2 x + y\\| \\le \\|2 x\\| + 1 \\]\n"
