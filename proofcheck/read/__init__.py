@@ -16,6 +16,7 @@ from proofcheck.read.files.project import SUFFIXES
 from proofcheck.read.layout.links import Link
 from proofcheck.read.notation import Notation
 from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.displays import macros_in
 from proofcheck.read.prose.paper import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import Reading, read_together
@@ -31,6 +32,7 @@ __all__ = [
     "Reading",
     "bearing_on",
     "documents_in",
+    "macros_in",
     "read_document",
     "read_draft",
     "read_expression",

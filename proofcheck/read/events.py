@@ -31,7 +31,7 @@ class Display:
     partly_undecided: str = ""  # the same for a term in it, which is marked as broken
 
 
-ProseKind: TypeAlias = Literal["words", "formula", "begin", "end", "heading"]
+ProseKind: TypeAlias = Literal["words", "formula", "begin", "end", "heading", "label", "reference"]
 
 
 @dataclass(eq=False)
@@ -39,7 +39,7 @@ class Prose:
     """A piece of the text between displays. Only `review` asks for these."""
 
     kind: ProseKind
-    text: str  # as typed, or the name of an environment
+    text: str  # as typed, or the name of an environment or a label
     position: int  # how many events stand before it
     tokens: list[Token] = field(default_factory=list)  # of a formula, with macros expanded
 

@@ -117,6 +117,8 @@ def _after(lead: Lead, piece: Prose) -> Lead:
     if piece.kind == "words":
         *finished, words = _SENTENCE_END.split(lead.words[-400:] + piece.text)
         return replace(lead, words=words, sentence=lead.sentence + len(finished))
+    if piece.kind in ("label", "reference"):
+        return lead
     fresh = Lead(sentence=lead.sentence + 1)
     if piece.kind == "heading":
         return fresh

@@ -480,6 +480,10 @@ class _Typesetter:
             for _ in range(1 if text in v.DISCARDING else 2):
                 self._span(end)
             return []
+        if text in (r"\vdotswithin", r"\shortvdotswithin"):
+            self._skip_star(end)
+            self._span(end)
+            return [replace(here, text=r"\dots")]
         if text == r"\vcenter":
             drawn = self._word(end)
             return [replace(here, text=":") if re.fullmatch(r"[^$]*(\\hbox\{[^$]*\.\}[^$]*){2}", drawn[:200]) else here]

@@ -9,7 +9,7 @@ from itertools import pairwise
 from proofcheck.claims import nodes as n
 from proofcheck.operators.sorts import SHARED
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, is_transpose, spell, split, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_bracketed, is_transpose, spell, split, texts
 from proofcheck.read.grammar.names import (
     INDEX_LETTERS,
     Match,
@@ -130,6 +130,14 @@ class Notation:
         if not indices and last.subscript and set(texts(last.subscript)) <= v.DIGITS and self._is_family(last):
             name = spell([*pattern[:-1], replace(pattern[-1], subscript=[Glyph("#1", last.token)])])
             indices = (last.subscript,)
+        if not indices and kept and (number := _numeral_in(last.superscripts[0])) and self._is_raised_family(last):
+            slot = [
+                Glyph("#1", each.token) if each is number[0] else each
+                for each in last.superscripts[0]
+                if each not in number[1:]
+            ]
+            name = spell([*pattern[:-1], replace(pattern[-1], superscripts=(slot, *last.superscripts[1:kept]))])
+            indices = (number,)
         in_slots = {id(part) for index in indices for part in index}
         bound = (letter for letter in may_be_indices(pattern) if spell([letter]) in self.bound)
         for letter in (*script_letters(pattern), *bound):
@@ -196,3 +204,19 @@ class Notation:
                 ):
                     return True
         return False
+
+    def _is_raised_family(self, member: Glyph) -> bool:
+        """Whether x^{(0)} stands beside some x^{(k)}."""
+        opening = texts(member.superscripts[0][:1]) if is_bracketed(member.superscripts[0]) else []
+        for glyph in (glyph for formula in self.formulas for glyph in every_glyph(formula)):
+            script = glyph.superscripts[0] if glyph.text == member.text and glyph.superscripts else []
+            is_alike = (texts(script[:1]) if is_bracketed(script) else []) == opening and not is_transpose(script)
+            if is_alike and any(map(self._may_be_index, script)) and self._is_in_name(glyph, script):
+                return True
+        return False
+
+
+def _numeral_in(script: Glyphs) -> Glyphs:
+    """The digits of a script such as 0 or (10). Empty for any other script."""
+    digits = script[1:-1] if is_bracketed(script) else script
+    return digits if set(texts(digits)) <= v.DIGITS else []

@@ -31,6 +31,7 @@ class Chain:
     is_premise: bool = False
     is_consequence: bool = False
     is_argued: bool = False  # an arrow, a colon or an "or" joins it to the statement before it
+    equivalent: list[Link] = field(default_factory=list)  # the statement before an "if and only if" that leads to it
     is_tight: bool = False  # only a comma does
     is_otherwise: bool = False  # it holds where the conditions near it do not
     doubt: str = ""  # why it may hold under more conditions than were read

@@ -192,6 +192,8 @@ def _follow(statement: _Statement, earlier: list[_Statement]) -> None:
         _conclude(statement, earlier)
     elif statement.has(r"\iff", r"\impliedby") or statement.kinds & {"iff", "or"}:
         _claim_neither(statement, same_row or earlier[-1:])
+        if statement.has(r"\iff") and earlier and (len(same_row) < 2 or earlier[-1].has(r"\iff")):
+            chain.equivalent = earlier[-1].chain.links
     elif len(same_row) == 1 and same_row[0].is_lone and _draws_on(statement):
         same_row[0].chain.is_premise = True
         chain.possible.append(_as_condition(same_row))

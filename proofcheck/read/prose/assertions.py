@@ -18,6 +18,7 @@ from proofcheck.read.glyphs.glyph import (
     WORDS,
     Glyph,
     Glyphs,
+    every_glyph,
     is_bracketed,
     spell,
     split,
@@ -28,6 +29,7 @@ from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.sentences import Sentence
 
 _QUANTIFIED = re.compile(r"\bfor (?:all|any|every|each)\b[a-z -]*((?:\$\d+\$(?:,| and|, and)?\s*)+)", re.IGNORECASE)
+_RESTRICTING = v.words(r"+ * > \ge \setminus \cap - |")
 
 
 @dataclass(eq=False)
@@ -44,6 +46,8 @@ class Assertion:
     norm: ops.NormKind = ""
     links: tuple[Link, ...] = ()  # the steps that it comes from
     is_derived: bool = False
+    is_cited: bool = False  # by the step that it is offered to
+    lead: str = "let"  # of a property: the words before it, where they draw a conclusion
 
     @property
     def is_definition(self) -> bool:
@@ -52,6 +56,11 @@ class Assertion:
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols_of([*self.left, *self.right])
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """Of each glyph, with its subscript."""
+        return frozenset(spell([replace(glyph, superscripts=())]) for glyph in every_glyph([*self.left, *self.right]))
 
     @cached_property
     def subject(self) -> str:
@@ -70,13 +79,16 @@ def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion
     r"""Those of a formula such as `a, b > 0, 0 < c \le 1` or `q \in (0, 1]`."""
     glyphs = [replace(glyph, text=",") if glyph.text in (GAP, CELL, WORDS, ";") else glyph for glyph in glyphs]
     waiting: list[Glyphs] = []
+    is_elided = False
     for item in _items(glyphs):
         sides, relations = split_at_relations(item)
         if not relations:
+            is_elided |= r"\dots" in texts(item)
             waiting = [*waiting, item] if r"\dots" not in texts(item) else waiting
             continue
         for number, (left, relation, right) in enumerate(zip(sides, relations, sides[1:], strict=False)):
-            subjects = [*waiting, left] if number == 0 else [left]
+            subjects: list[Glyphs] = [*waiting, left] if number == 0 else [left]
+            subjects = _filled_in(subjects) if is_elided and number == 0 else subjects
             if texts(left[:1]) == [r"\max"] and is_bracketed(left[1:]) and relation.text in (r"\le", "<"):
                 subjects = [*split(left[2:-1], ",")]
             for subject in subjects:
@@ -84,7 +96,19 @@ def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion
                     yield Assertion(subject, relation, right, place, words)
                 elif subject and relation.text == r"\in":
                     yield from (Assertion(*bound, place, words) for bound in _interval(subject, right, relation))
-        waiting = []
+        waiting, is_elided = [], False
+
+
+def _filled_in(items: list[Glyphs]) -> list[Glyphs]:
+    """What x_1, ..., x_5 leaves out, or x_k for x_1, ..., x_n."""
+    first, last = items[0], items[-1]
+    places = [i for i, pair in enumerate(zip(first, last, strict=False)) if spell(pair[:1]) != spell(pair[1:])]
+    if len(first) != len(last) or len(places) != 1 or texts(first[places[0]].subscript) not in (["0"], ["1"]):
+        return items
+    at, end = places[0], "".join(texts(last[places[0]].subscript))
+    indices = [*map(str, range(2, int(end)))] if end in v.DIGITS else ["k"]
+    members = (replace(first[at], subscript=[Glyph(index, first[at].token)]) for index in indices)
+    return [*items, *([*first[:at], member, *first[at + 1 :]] for member in members)]
 
 
 def _items(glyphs: Glyphs) -> list[list[Glyph]]:
@@ -119,11 +143,17 @@ def after_forall(glyphs: Glyphs) -> frozenset[str]:
     return frozenset().union(*(subjects_of(glyphs[i + 1 :]) for i in marks))
 
 
+def _is_whole_space(space: Glyphs) -> bool:
+    """ℝ or ℝ^n, and not ℝ_+ or ℝ without some of it."""
+    marks = {glyph.text for glyph in every_glyph(space)}
+    return texts(space[:1]) == [r"\mathbb{R}"] and space[0].subscript is None and marks.isdisjoint(_RESTRICTING)
+
+
 def subjects_of(glyphs: Glyphs) -> frozenset[str]:
     r"""The x and y of `x, y \in C`. A name with a bound, as in `t > 0`, ranges over less than its sort."""
     sides, relations = split_at_relations(glyphs)
     if relations and relations[0].text != r"\in":
         return frozenset()
-    is_whole_space = not relations or texts(sides[1][:1]) == [r"\mathbb{R}"]
+    is_whole_space = not relations or _is_whole_space(sides[1])
     names = (item for item in split(sides[0], ",") if len(item) == 1 and item[0].letter)
     return frozenset(map(spell, names)) if is_whole_space else frozenset()

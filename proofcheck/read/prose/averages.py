@@ -1,20 +1,21 @@
-"""The grammar of `review`: it also looks inside expectations, integrals and sums over sets."""
+"""The grammar of expectations, integrals, and sums and extrema over sets, which `check` leaves opaque."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from proofcheck.claims.averages import COVARIANCE, EXPECTATION, INTEGRAL, TOTAL
+from proofcheck.claims.averages import COVARIANCE, EXPECTATION, INFIMUM, INTEGRAL, SUPREMUM, TOTAL
+from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split, split_at_relations, texts
-from proofcheck.read.grammar.expressions import ENDS_FACTORS
 from proofcheck.read.grammar.syntax import Tree
-from proofcheck.read.opaque.parser import OpaqueParser, WholeExpression
+from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.source import Unreadable
 
 _VARIANCES = {r"\mathrm{Var}": 1, r"\mathrm{var}": 1, r"\mathbb{V}": 1, r"\mathrm{Cov}": 2, r"\mathrm{cov}": 2}
+_EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
 _EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
 
 
@@ -29,22 +30,18 @@ class AveragesParser(OpaqueParser):
             elif first.text in _VARIANCES and start + 1 not in self._events:
                 found = self._variance(first)
             elif first.text == r"\sum" and not self._has_limits(first):
-                found = self._total(first)
+                found = self._over_set(first, TOTAL)
+            elif (
+                first.text in _EXTREMA
+                and first.subscript
+                and not self._binds_beyond(start, self._end_of_product(start))
+            ):
+                found = self._over_set(first, _EXTREMA[first.text])
             elif first.text == r"\int":
                 found = self._integral(first)
         if found is None:
             self.at = start
         return found or super()._opaque_factor()
-
-    def end_factors(self, ambiguity: str) -> None:
-        """What has two readings is opaque, but 3/2 x is (3/2) x."""
-        is_fraction = self.at > 2 and self.glyphs[self.at - 2].text == "/" and self.glyphs[self.at - 3].text in v.DIGITS
-        if (
-            self.peek()
-            and self.peek() not in ENDS_FACTORS
-            and not (is_fraction and self.glyphs[self.at - 1].text in v.DIGITS)
-        ):
-            raise WholeExpression
 
     def _sign(self, glyph: Glyph) -> Tree:
         return opaque_term([glyph], self.notation, Binding.ATOM)
@@ -97,18 +94,21 @@ class AveragesParser(OpaqueParser):
             return False
         return True
 
-    def _total(self, sign: Glyph) -> Tree | None:
-        sides, relations = split_at_relations(sign.subscript or ())
+    def _over_set(self, sign: Glyph, operator: Operator) -> Tree | None:
+        sides, _ = split_at_relations(split(sign.subscript or (), ":")[0])
+        sides = sides[1:] if len(sides) == 3 and set(texts(sides[0])) <= v.DIGITS else sides
         subject = sides[0][1:-1] if texts(sides[0][:1]) == ["("] else sides[0]
         names = split(subject, ",")
-        if (
-            len(relations) > 1
-            or self.at + 1 == self.end
-            or not all(len(name) == 1 and name[0].letter for name in names)
-        ):
+        are_letters = all(len(name) == 1 and name[0].letter and not name[0].subscript for name in names)
+        if len(sides) > 2 or self.at + 1 == self.end or not are_letters:
             return None
         self.at += 1
-        return Tree("node", TOTAL, (self.product(), self._sign(sign), *self._variables(names)), sign)
+        return Tree(
+            "node",
+            operator,
+            (self.term() if self.peek() == "-" else self.product(), self._sign(sign), *self._variables(names)),
+            sign,
+        )
 
     def _integral(self, sign: Glyph) -> Tree | None:
         start, end = self.at + 1, self._end_of_product(self.at)

@@ -1,16 +1,48 @@
-"""Habits of notation that `check` does not assume, and that a referee would: they rewrite glyphs in place."""
+"""Habits of notation that `check` does not assume, and that a referee would."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import DEFINES, Glyph, Glyphs, depths, every_glyph, texts
+from proofcheck.read.glyphs.glyph import (
+    DEFINES,
+    Glyph,
+    Glyphs,
+    depths,
+    every_glyph,
+    is_bracketed,
+    is_transpose,
+    spell,
+    texts,
+)
 from proofcheck.read.opaque.signs import letters_in, may_bind
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
+_REACHING = v.commands("sum sup inf max min")
+# What a macro usually means, where the document's own definition of it was not found.
+_USUAL_SYMBOLS = {
+    macro: meaning
+    for meaning, names in {
+        r"\mathbb{E}": "E EE Ex Exp Expect expect bbE",
+        r"\mathbb{P}": "PP Prob prob bbP",
+        r"\mathbb{R}": "R RR Real Reals reals bbR",
+        r"\mathrm{Var}": "Var var",
+        r"\mathrm{Cov}": "Cov cov",
+        r"\mathrm{tr}": "tr Tr trace",
+        r"\mathrm{d}": "dif diff dd df",
+        r"\top": "T transp tran trans",
+        r"\epsilon": "eps",
+        r"\varepsilon": "veps",
+    }.items()
+    for macro in v.commands(names)
+}
+_USUAL_FENCES = {r"\norm": (r"\|", r"\|"), r"\abs": ("|", "|"), r"\paren": ("(", ")")}
+_USUAL_FENCES |= dict.fromkeys(v.commands("inner ip innerprod dotp inprod"), (r"\langle", r"\rangle"))
+_MARKS = v.END_MARKS | v.commands("numberthis")
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
@@ -30,14 +62,32 @@ def primes_transpose(formulas: Iterable[Glyphs]) -> bool:
     return False
 
 
-def apply_conventions(glyphs: Glyphs, *, primes: bool) -> None:
+def stars_transpose(formulas: Iterable[Glyphs]) -> bool:
+    """Whether the document writes K^* K or K K^*."""
+    pairs = (pair for formula in formulas for row in rows_of(formula) for pair in pairwise(row))
+    return any(a.text == b.text and _is_starred(a) != _is_starred(b) and _is_capital(a) for a, b in pairs)
+
+
+def _is_starred(glyph: Glyph) -> bool:
+    return bool(glyph.superscripts) and texts(glyph.superscripts[-1]) == ["*"]
+
+
+def _is_capital(glyph: Glyph) -> bool:
+    return glyph.letter.lstrip("\\")[:1].isupper()
+
+
+def apply_conventions(glyphs: Glyphs, *, primes: bool, stars: bool) -> None:
     for glyph in every_glyph(glyphs):
+        if not glyph.arguments:
+            glyph.text = _USUAL_SYMBOLS.get(glyph.text, glyph.text)
         if glyph.text == r"\doteq":
             glyph.text, glyph.note = "=", DEFINES
         elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
             glyph.text, glyph.arguments = r"\nabla", ()
         if glyph.subscript is not None and not glyph.subscript:
             glyph.subscript = None
+        if stars and _is_starred(glyph) and _is_capital(glyph):
+            glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
     for row in rows_of(glyphs) if primes else ():
         for glyph, following in zip_longest(row, row[1:]):
             is_array = glyph.text in v.CLOSERS or glyph.text.startswith(_BOLD)
@@ -53,26 +103,89 @@ def _is_operand(glyph: Glyph | None) -> bool:
     return glyph is not None and (bool(glyph.letter) or glyph.text in (*v.BRACKETS, r"\frac"))
 
 
-def with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
-    """Three or more capitals before a bracket, as in MSE(x), are one word."""
+def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str]) -> list[Glyph]:
+    """A copy with every rewriting below, at all depths. `vectors` are the letters that the text calls vectors."""
+    row = [glyph for glyph in _without_label(glyphs) if glyph.text not in _MARKS]
+    for i, glyph in enumerate(row):
+        if glyph.arguments and not glyph.is_environment:
+            row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors) for each in glyph.arguments))
+        elif glyph.letter in vectors and glyph.superscripts and _is_label(script := glyph.superscripts[0]):
+            label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
+            row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
+    return _with_whole_summands(_with_abbreviations(_with_decimal_numbers(_with_fences(row))))
+
+
+def _without_label(glyphs: Glyphs) -> Glyphs:
+    """Something in brackets that stands apart at the end, such as (D) or O(n), is no factor."""
+    apart = next((i for i, glyph in enumerate(glyphs) if glyph.note.startswith("this stands apart")), 0)
+    rest = glyphs[apart + 1 :]
+    return (
+        glyphs[:apart]
+        if apart and (is_bracketed(rest) or (is_bracketed(rest[1:]) and rest[0].letter == "O"))
+        else glyphs
+    )
+
+
+def _is_label(script: Glyphs) -> bool:
+    r"""A vector has no powers, so the δ of u^\delta is part of its name."""
+    return len(script) == 1 and bool(script[0].letter) and not is_transpose(script)
+
+
+def _with_fences(glyphs: Glyphs) -> list[Glyph]:
+    row: list[Glyph] = []
+    for glyph in glyphs:
+        if glyph.text not in _USUAL_FENCES or not glyph.arguments:
+            row.append(glyph)
+            continue
+        opening, closing = _USUAL_FENCES[glyph.text]
+        inside = [part for argument in glyph.arguments for part in (Glyph(",", glyph.token), *argument)][1:]
+        row += [Glyph(opening, glyph.token, side="l"), *inside, replace(glyph, text=closing, arguments=(), side="r")]
+    return row
+
+
+def _with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
+    """Three or more capitals before a bracket, as in MSE(x), are one word, and so is Var."""
     row: list[Glyph] = []
     for glyph in glyphs:
         run = list(takewhile(lambda each: len(each.text) == 1 and each.text.isupper(), reversed(row)))[::-1]
-        if glyph.text == "(" and len(run) > 2 and not any(each.has_scripts or each.spaced for each in run[1:-1]):
+        if glyph.text in ("(", "[") and "".join(texts(row[-3:])) in ("Var", "Cov"):
+            run = row[-3:]
+        if glyph.text in ("(", "[") and len(run) > 2 and not any(each.has_scripts or each.spaced for each in run[1:-1]):
             row[-len(run) :] = [replace(run[-1], text=rf"\mathrm{{{''.join(texts(run))}}}", token=run[0].token)]
         row.append(glyph)
     return row
 
 
-def with_whole_summands(glyphs: Glyphs) -> list[Glyph]:
-    r"""Brackets around the body of each sum that goes on past its first term, as in `\sum_t a_t - a_{t+1}`."""
+def _with_decimal_numbers(glyphs: Glyphs) -> list[Glyph]:
+    """A numeral such as (1.01)_2 becomes a quotient in base ten."""
+    row: list[Glyph] = []
+    for glyph in glyphs:
+        row.append(glyph)
+        base = "".join(texts(glyph.subscript)) if glyph.text == ")" else ""
+        numeral = re.search(r"\(([01]+)\.?([01]*)\)$", "".join(texts(row[-80:]))) if base == "2" else None
+        if numeral and not glyph.superscripts:
+            quotient = f"({int(numeral[1] + numeral[2], 2)}/{2 ** len(numeral[2])})"
+            row[-len(numeral[0]) :] = [Glyph(character, glyph.token) for character in quotient]
+    return row
+
+
+def without_remainder(side: Glyphs) -> tuple[Glyphs, str]:
+    """The side without a last term O(...), and the spelling of that term."""
+    plus = max((i for i, (depth, glyph) in enumerate(depths(side)) if depth == 0 and glyph.text == "+"), default=0)
+    term = side[plus + 1 :]
+    is_remainder = plus and term and term[0].letter == "O" and is_bracketed(term[1:])
+    return (side[:plus], spell(term)) if is_remainder else (side, "")
+
+
+def _with_whole_summands(glyphs: Glyphs) -> list[Glyph]:
+    r"""Brackets around each body of a sum or extremum that has several terms, as in `\sum_t a_t - a_{t+1}`."""
     row = list(glyphs)
-    for start in reversed([i for i, glyph in enumerate(row) if glyph.text == r"\sum"]):
+    for start in reversed([i for i, glyph in enumerate(row) if glyph.text in _REACHING and glyph.subscript]):
         bound, ends = may_bind(row[start]), _ends_of_terms(row, start + 1)
         last = ends[0]
         for before, end in pairwise(ends):
             term = row[before:end]
-            if r"\sum" in texts(term) or r"\prod" in texts(term) or not bound & letters_in(term):
+            if not {r"\prod", *_REACHING}.isdisjoint(texts(term)) or not bound & letters_in(term):
                 break
             last = end
         if last != ends[0]:

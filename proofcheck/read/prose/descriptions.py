@@ -29,6 +29,15 @@ _SUBJECT_BEFORE = re.compile(
 _SUBJECT_AFTER = re.compile(
     r"(?:[a-z, -]{0,30} )?(?:function|map|matrix|matrices|constants?|numbers?|scalars?) \$(\d+)\$"
 )
+_NOUNS = (
+    r"(?:step[ -]?(?:size|length)|learning[ -]rate|radius|temperature|tolerance|(?:penalty|regulari[sz]ation) parameter"
+    r"|discount(?: factor| rate)?)s?"
+)
+_NOUN = re.compile(
+    rf"\b(?P<before>{_NOUNS}),? (?:of )?\$(?P<first>\d+)\$"
+    rf"|\$(?P<last>\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ ){{0,3}}?(?P<after>{_NOUNS})\b",
+    re.IGNORECASE,
+)
 _KINDS = {"matri": "matrix", "vector": "vector", "scalar": "scalar", "constant": "scalar", "number": "scalar"}
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
 _KIND_AFTER = re.compile(
@@ -49,13 +58,26 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[Assertion
         kind = "smooth" if found["gradient"] else _NAMES.get(word)
         kind = "convex" if kind == "strongly convex" and not constant else kind
         norm: ops.NormKind = "F" if "Frobenius" in sentence.words else ""
+        lead = sentence.words[: found.start()]
+        lead = lead if re.search(r"\b(then|show|prove)\b", lead, re.IGNORECASE) else "let"
         for subject in subjects:
             if kind is None:
                 sign = Glyph(">" if word == "positive" else r"\ge", subject[0].token)
-                yield Assertion(subject, sign, [Glyph("0", sign.token)], place, sentence.quoted)
+                yield Assertion(subject, sign, [Glyph("0", sign.token)], place, sentence.quoted, lead=lead)
             elif constant or kind not in ("smooth", "lipschitz"):
                 value = split_at_relations(constant)[0][0]
-                yield Assertion(subject, None, value, place, sentence.quoted, property_name=kind, norm=norm)
+                yield Assertion(subject, None, value, place, sentence.quoted, property_name=kind, norm=norm, lead=lead)
+
+
+def ranges_in(sentence: Sentence) -> Iterator[Assertion]:
+    """Those that a noun implies, such as "step size" or "discount factor"."""
+    for found in _NOUN.finditer(sentence.words):
+        noun, formula = found["before"] or found["after"], sentence.formulas[int(found["first"] or found["last"])]
+        is_share = "discount" in noun.lower()
+        for subject in _names_in(formula):
+            for sign, end in ((r"\ge", "0"), (r"\le", "1")) if is_share else ((">", "0"),):
+                at = subject[0].token
+                yield Assertion(subject, Glyph(sign, at), [Glyph(end, at)], formula.place, sentence.quoted)
 
 
 def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> tuple[list[Glyphs], Place | None]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,9 +11,9 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.events import Display
 from proofcheck.read.files.tex.tokens import Stream
 from proofcheck.read.glyphs import words as w
-from proofcheck.read.glyphs.glyph import WORDS, Glyph, is_bracketed, spell, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import WORDS, Glyph, every_glyph, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
-from proofcheck.read.layout.links import Chain, Link
+from proofcheck.read.layout.links import Condition, Link
 from proofcheck.read.prose.assertions import Assertion, relations_in
 from proofcheck.read.prose.roles import is_name
 
@@ -19,10 +21,10 @@ _DIRECTIONS = {"=": {"="}, "<": {"<", r"\le"}, r"\le": {r"\le"}, ">": {">", r"\g
 _MAX_BRACED = 2_000  # tokens
 
 
-def conditions_of(chain: Chain) -> list[Assertion] | None:
+def conditions_of(conditions: Sequence[Condition]) -> list[Assertion] | None:
     """None if one of them has words that a list of relations cannot say."""
     found: list[Assertion] = []
-    for condition in chain.conditions:
+    for condition in conditions:
         rows = (g.arguments[0] if g.text == WORDS and g.arguments else [g] for g in condition.glyphs)
         glyphs = [glyph for row in rows for glyph in row]
         if any(w.kind_of(g) == "or" or w.may_alter(g) or g.text == r"\exists" for g in filter(w.is_worded, glyphs)):
@@ -63,9 +65,32 @@ def conclusion_of(run: Sequence[Link], stated: Container[Link]) -> Iterator[Asse
     """How the first side of a chain is related to the last side of these links."""
     chain = run[-1].chain.links
     links = chain[: chain.index(run[-1]) + 1] if run[-1] in chain else []
+    # What follows an arrow or an ≈ is a chain of its own.
+    links = links[max((i + 1 for i, link in enumerate(links) if link.relation.text not in v.RELATIONS), default=0) :]
     signs = {link.relation.text for link in links} - {"="} or {"="}
     sign = next((sign for sign, group in _DIRECTIONS.items() if sign in signs and signs <= group), None)
     if sign and links and (len(links) > 1 or links[0] not in stated):
         glyphs = [*links[0].left, Glyph(sign, links[-1].relation.token), *links[-1].right]
         for assertion in relations_in(glyphs, run[0].relation.token.place, spell(glyphs)):
             yield replace(assertion, links=tuple(links), is_derived=True)
+
+
+def macros_in(link: Link) -> dict[str, str]:
+    r"""Each symbol that a macro of the author's stands for by itself, as \vx may for \mathbf{x}, with that macro."""
+    typed: dict[tuple[int, int], list[Glyph]] = defaultdict(list)
+    for glyph in every_glyph([*link.left, *link.right]):
+        typed[id(glyph.token.source), glyph.token.start].append(glyph)
+    found = {}
+    for glyph, *others in typed.values():
+        macro = re.match(
+            r"\\[A-Za-z]+(?![A-Za-z{])", glyph.token.source.text[glyph.token.start : glyph.token.start + 40]
+        )
+        if (
+            macro
+            and not others
+            and not glyph.arguments
+            and v.is_unknown_command(macro[0])
+            and macro[0] not in v.FONT_SWITCHES
+        ):
+            found[glyph.text] = macro[0]
+    return found

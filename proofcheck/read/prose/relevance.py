@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
-from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.assertions import Assertion, symbols_of
 from proofcheck.read.prose.roles import is_name
@@ -33,7 +31,7 @@ def bearing_on(links: Sequence[Link], known: Sequence[Assertion]) -> list[Assert
                     and (is_name(each.left) or not each.subject or len(subject) > 1)
                 )
                 is_near = number < _RECENT and 2 * len(shared) >= len(each.symbols)
-                if is_about or is_near or each.symbols - each.variables <= symbols:
+                if each.is_cited or is_about or is_near or each.symbols - each.variables <= symbols:
                     chosen[each] = None
                     reached |= each.symbols
         symbols = reached
@@ -46,8 +44,7 @@ def _current(known: Sequence[Assertion]) -> list[Assertion]:
     current: list[Assertion] = []
     replaced: set[str] = set()
     for each in reversed(known):
-        spelled = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph([*each.left, *each.right])}
-        is_stale = each.subject in replaced or any(definitions[name] > 1 for name in replaced & spelled)
+        is_stale = each.subject in replaced or any(definitions[name] > 1 for name in replaced & each.spellings)
         if not is_stale and len(each.left) + len(each.right) <= _MAX_LENGTH:
             current.append(each)
             replaced |= {each.subject} if each.subject and not each.is_derived else set()

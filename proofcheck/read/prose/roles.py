@@ -30,11 +30,20 @@ _UNCLAIMED = _phrases(
     """not, cannot, \\w+n't, whether, unless, only if, iff, otherwise, would, might, e\\.g, for (?:example|instance)
     either, or, no, never, instead, solve, fails?, contradict\\w+"""
 )
+_REASONS = _phrases(
+    """since, because, us(?:e[sd]?|ing), follows?, holds?, due to, by, (?:in)?equality, step, line, fact"""
+)
+_WEAKENS = _phrases(
+    """up to, mod\\w*, approx\\w*, rough\\w*, order, const\\w*, terms?, wrong, false, incorrect, error, subject, s\\.t
+    times, plus, minus, distribution, law, probability, asymptotic\\w*, large, small, if, when, some, one of"""
+)
 _LOCAL = _phrases("if, when, whenever, case, for, taking, setting, sets?, choos\\w+, corresponds, at, with, first")
 
 
 def lays_down(lead: str) -> bool:
     """Whether the last telling word before a display introduces something, and does not draw a consequence."""
+    if re.search(r"\b(then|hence|thus|therefore|so)\b[^,§]*\bsatisf(y|ies)\W*$", lead, re.IGNORECASE):
+        return False
     last = [max((found.end() for found in words.finditer(lead)), default=0) for words in (_LAYS_DOWN, _DERIVES)]
     return last[0] > last[1]
 
@@ -46,6 +55,15 @@ def qualifies(lead: str) -> bool:
 
 def derives(lead: str) -> bool:
     return bool(_DERIVES.search(lead)) and not lays_down(lead)
+
+
+def is_remark(words: str) -> bool:
+    """Whether words beside a relation leave it as it is, and do not deny it or say in what sense it holds."""
+    return not (_UNCLAIMED.search(words) or _WEAKENS.search(words))
+
+
+def gives_reasons(words: str) -> bool:
+    return bool(_REASONS.search(words))
 
 
 def is_goal(lead: str) -> bool:

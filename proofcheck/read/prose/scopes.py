@@ -32,9 +32,15 @@ class Scopes:
     def in_force(self) -> list[Assertion]:
         return [assertion for assertion, scope in self._said[-_REMEMBERED:] if scope.is_open]
 
+    def was_assumed(self, assertion: Assertion) -> bool:
+        """Now or earlier. What a theorem claims was not, until its proof has ended."""
+        return any(assertion is each for each, _ in self._said)
+
     def assume(self, assertion: Assertion, *, is_local: bool) -> None:
         is_brief = is_local and self.kind not in ("theorem", "definition")
         self._said.append((assertion, self._paragraph if is_brief else self._open[-1]))
+        if self.kind == "theorem" and assertion.is_definition:
+            self.conclude(assertion)  # its claims outlast it, and so do the names in them
 
     def conclude(self, assertion: Assertion) -> None:
         """What a theorem claims is in force only after its proof, so that no proof rests on it."""

@@ -32,6 +32,7 @@ class Sentence:
     formulas: list[Formula] = field(default_factory=list)
     displays: list[int] = field(default_factory=list)
     opens_paragraph: bool = False
+    references: list[str] = field(default_factory=list)  # the labels that it cites
 
     @property
     def quoted(self) -> str:
@@ -45,7 +46,7 @@ class Sentence:
 def sentences_of(
     events: Sequence[Event], prose: Sequence[Prose], synonyms: Mapping[str, str]
 ) -> Iterator[Sentence | Prose | tuple[int, Directive]]:
-    """With the headings, the ends of environments and the directives between them."""
+    """With the headings, the labels, the ends of environments and the directives between them."""
     pieces = merge(((piece.position, piece) for piece in prose), enumerate(events), key=lambda pair: pair[0])
     current = Sentence(opens_paragraph=True)
     for number, piece in pieces:
@@ -59,6 +60,10 @@ def sentences_of(
         elif piece.kind == "formula" and piece.tokens:
             current.words += f"${len(current.formulas)}$"
             current.formulas.append(Formula(piece.text, glyphs_of(piece.tokens, synonyms), piece.tokens[0].place))
+        elif piece.kind == "reference":
+            current.references += "".join(piece.text.split()).split(",")
+        elif piece.kind == "label":
+            yield piece
         elif piece.kind == "words":
             *finished, current = _with_words(current, piece.text.replace("$", "").replace("§", ""))
             yield from finished

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Context, Hypothesis, Step, Unread
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, Sort
@@ -24,8 +25,8 @@ from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build
 from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
-from proofcheck.read.prose.averages import AveragesParser
-from proofcheck.read.prose.conventions import with_abbreviations, with_whole_summands
+from proofcheck.read.prose.conventions import as_usually_meant, without_remainder
+from proofcheck.read.prose.grammar import PaperParser
 from proofcheck.read.prose.hypotheses import ContextOfText
 from proofcheck.read.prose.paper import Passage
 from proofcheck.read.source import Unreadable
@@ -43,6 +44,7 @@ class Reading:
 
     steps: list[Step]
     origins: dict[Hypothesis, Assertion] = field(default_factory=dict)
+    reasons: list[Statement] = field(default_factory=list)  # what stands beside or after it, and may be a condition
 
 
 class _Parsed(NamedTuple):
@@ -86,7 +88,7 @@ class _Sorts(Guesser):
 
 def read_together(passage: Passage, links: Sequence[Link], known: Sequence[Assertion]) -> Reading | None:
     """None if the links have no sorts in common. One link always has a reading, which may be an unread step."""
-    for parser in (AveragesParser, OpaqueParser):
+    for parser in (PaperParser, OpaqueParser) if len(links) == 1 else (PaperParser,):
         reader = _Reader(passage, links, known, parser)
         if reader.settle():
             return reader.reading()
@@ -98,14 +100,18 @@ class _Reader:
         self, passage: Passage, links: Sequence[Link], known: Sequence[Assertion], parser: type[OpaqueParser]
     ) -> None:
         self.passage, self.links, self.parser = passage, links, parser
-        self.known = [*passage.conditions, *reversed(known)]
-        sides = {id(side): side for link in links for side in (link.left, link.right)}
+        self.known = [*passage.conditions, *reversed(known), *passage.reasons]
+        sides: dict[int, Glyphs] = {id(side): side for link in links for side in (link.left, link.right)}
+        # A step that holds without its remainders holds with them, if the right side keeps the left side's.
+        if all(without_remainder(link.left)[1] in ("", without_remainder(link.right)[1]) for link in links):
+            sides = {key: without_remainder(side)[0] for key, side in sides.items()}
         stated = (side for each in self.known for side in (each.left, each.right) if each.relation)
         self.notation = passage.scope.notation([*sides.values(), *stated])
         # A capital is a matrix only where something else suggests linear algebra.
         pairs = (pair for side in sides.values() for pair in pairwise(side))
         has_matrices = self.notation.hints.linear or any(_is_capital(a) and _is_capital(b) for a, b in pairs)
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
+        self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
         self.comparisons = [each for link in links for each in self._comparisons(link)]
@@ -114,7 +120,7 @@ class _Reader:
     def _tree(self, side: Glyphs, at: Glyph) -> Tree | Unreadable:
         try:
             side = [glyph for glyph in side if not glyph.note.startswith("this row may be a factor")]
-            return parse(with_whole_summands(with_abbreviations(side)), self.notation, at, self.parser)
+            return parse(as_usually_meant(side, self.vectors), self.notation, at, self.parser)
         except Unreadable as error:
             return error
 
@@ -146,11 +152,13 @@ class _Reader:
         guesser = _Sorts(everything, self.notation, self.said, self.sorts)
         guesses = {name: _running(value) for name, value in guesser.first_choices().items()}
         context = ContextOfText(self.passage.scope.context, guesses)
+        reasons = ContextOfText(self.passage.scope.context, guesses)
         for assertion, comparison in self.parsed:
             with suppress(ProofcheckError):
-                context.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
+                target = reasons if assertion in self.passage.reasons else context
+                target.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
         whole = context.finished()
-        reading = Reading([], context.origins)
+        reading = Reading([], context.origins, [hypothesis.statement for hypothesis in reasons.origins])
         reading.steps = [self._step(link, whole, tuple(context.conditions), guesses) for link in self.links]
         return reading
 

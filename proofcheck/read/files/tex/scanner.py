@@ -228,7 +228,9 @@ class Scanner:
         if name in _HEADINGS | REFERENCES | {r"\label"}:
             stream.take("*")
             stream.optional()
-            stream.argument()
+            argument = text_of(stream.argument() or [])
+            if name not in _HEADINGS:
+                self.keep("label" if name == r"\label" else "reference", argument)
         if name in _HEADINGS:
             self.keep("heading", "")
         else:
