@@ -41,11 +41,11 @@ class Stuck:
 
 
 class Search:
-    """Any of the `earlier` proofs may serve as a lemma where its hypotheses hold."""
+    """Any of the `earlier` proofs may serve as a lemma where its hypotheses hold. `limit` is of all its work."""
 
-    def __init__(self, step: Step, earlier: Sequence[Proved] = ()) -> None:
+    def __init__(self, step: Step, earlier: Sequence[Proved] = (), limit: int = MAX_WORK) -> None:
         self.step, self._earlier = step, tuple(earlier)
-        self._budget = Budget(MAX_WORK)
+        self._budget = Budget(limit)
         self._task = self._search()
         self._outcome: Proved | Paused | Stuck = Paused()
 
@@ -140,11 +140,11 @@ def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) 
     return outcome if isinstance(outcome, Proved) else None
 
 
-def find_clash(context: Context) -> tuple[Hypothesis, ...] | None:
+def find_clash(context: Context, work: int = MAX_WORK // 4) -> tuple[Hypothesis, ...] | None:
     """Hypotheses that the kernel agrees are contradictory, if the search finds any."""
     small = None if context.small is None else Lowering(context).name(context.small)
     premises = tuple(premises_in(context).all[-200:])
-    scope = GoalContext(premises, Budget(MAX_WORK // 4), "any" if context.any_norm else "2", small)
+    scope = GoalContext(premises, Budget(work), "any" if context.any_norm else "2", small)
     try:
         fact = attempt(schedule.CLASH, scope, FALSE)
     except Exhausted:

@@ -1,69 +1,155 @@
-"""Short and natural conditions under which a step holds."""
+"""Short and natural conditions under which a step may hold. Each is tried on samples here, and proved elsewhere."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice, product
+from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES
-from proofcheck.claims.statements import Property, Statement, names_of
+from proofcheck.claims.averages import EXPECTATION
+from proofcheck.claims.statements import Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Step
-from proofcheck.review.differences import differences, size_of, values_in
+from proofcheck.operators.sorts import SCALAR
+from proofcheck.review.contexts import assuming, defined_by
+from proofcheck.review.differences import size_of, values_in
+from proofcheck.review.samples import samples_of, screened
+from proofcheck.review.substitutions import local_conditions, repeats
 
-_MAX_LENGTH = 90  # of a condition, in characters
-_FONTS = re.compile(r"\\(math[a-z]+|boldsymbol|vec|left|right)|[{} ]")
+Conditions: TypeAlias = tuple[Statement, ...]
+_SHORT_STEP = 12  # nodes
+_SMALL = re.compile(
+    r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
+)
+_LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
 
-def signs(step: Step) -> list[Statement]:
-    """That each scalar parameter of the step, and of what is said about it, is positive."""
+def parameters_of(step: Step) -> list[n.Term]:
+    """The scalar symbols of the step and of what is said about it, its Greek families, and those under a root."""
     assert step.relation is not None
     names = [*n.names_in(step.relation), *(name for h in step.context.hypotheses for name in names_of(h.statement))]
-    parameters = [name for name in names if isinstance(name, n.Symbol) and name.role == "real" and name.sort.is_scalar]
+    symbols = [name for name in names if isinstance(name, n.Symbol) and name.role == "real" and name.sort.is_scalar]
     free = n.names_in(step.relation).keys()
     members = [part for part in n.walk(step.relation) if isinstance(part, n.Apply) and part.sort.is_scalar]
-    members = [part for part in members if not part.arguments and type(part.head) is n.Head and _is_greek(part.head)]
+    roots = (part.operand for part in n.walk(step.relation) if part.operator in (ops.SQRT, ops.LOG))
+    rooted = {factor for root in roots for part in (root, *root.operands) for factor in part.factors}
+    members = [part for part in members if not part.arguments and type(part.head) is n.Head]
+    members = [part for part in members if _is_greek(part.head) or part in rooted]
     k = n.Symbol("k", role="index")
     families = [
         part.head(k) if part.head.indices == 1 else part
         for part in members
         if part.head.indices == 1 or n.names_in(part).keys() <= free
     ]
-    return [value > 0 for value in dict.fromkeys([*parameters, *families])]
+    return list(dict.fromkeys([*symbols, *families]))
 
 
 def _is_greek(head: n.Head) -> bool:
     return head.name.startswith("\\") and "{" not in head.name.partition("_")[0]
 
 
-def properties(step: Step) -> Iterator[Statement]:
+def signs(step: Step) -> list[Statement]:
+    """That each parameter is positive, unless the text defines it, or it is what has a mean or an absolute value."""
     assert step.relation is not None
-    for part in dict.fromkeys(n.walk(step.relation)):
-        if part.operator is ops.TRANSPOSE and isinstance(part.operand, n.Symbol) and part.sort.is_square:
-            yield from (Property(name, (part.operand,)) for name in ("symmetric", "orthogonal"))
+    defined = {defined_by(h.statement) for h in step.context.hypotheses}
+    relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
+    signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, EXPECTATION)}
+    parameters = (each for each in parameters_of(step) if each not in signed)
+    positive = (each > 0 for each in parameters if (each.head if isinstance(each, n.Apply) else each) not in defined)
+    return [each for each in positive if samples_of(step).share_broken(each) < 0.9]
 
 
-def local_conditions(step: Step) -> Iterator[n.Relation]:
-    """A substitution or a bound for the one part that the step changes. It is never the whole step."""
+def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
+    """The relations that the text gives beside or after the step, unless one only repeats it."""
+    offered = tuple(each for each in reasons if not repeats(relations_of(each)[0].relation, step))
+    if offered and screened(assuming(step, offered)) == "holds":
+        yield offered
+
+
+def usual_ranges(step: Step) -> Iterator[Conditions]:
+    """Those that authors often leave unsaid: a small parameter is below 1 or 1/L, and a count is at least 1."""
     assert step.relation is not None
-    parts = list(differences(step.relation.lhs, step.relation.rhs))[1:]
-    parts = parts if step.op == "=" else [pair for pair in parts if pair[0].sort.is_scalar]
-    for old, new in reversed(parts[-2:]):
-        # With the same names on both sides it would be an identity, and a false one.
-        is_substitution = n.names_in(old).keys() != n.names_in(new).keys() and not _fixes_a_parameter(old, new)
-        is_part = 4 * (size_of(old) + size_of(new)) <= 3 * size_of(step.relation)
-        if is_substitution and is_part and len(_FONTS.sub("", f"{old}{new}")) <= _MAX_LENGTH:
-            yield from [n.Relation(old, "=", new)] if step.op == "=" else (old <= new, old >= new)
+    if not _may_need_a_range(step):
+        return
+    parameters = parameters_of(step)[:8]
+    small = [each for each in parameters if _SMALL.match(n.latex(each))]
+    large = [each for each in parameters if _LARGE.match(n.latex(each))]
+    constants = [each for each in parameters if n.latex(each) in ("L", r"\beta", "M")]
+    ranges = [
+        *(n.Relation(p, "<", 1) for p in small),
+        *(n.Relation(p, ">=", 1) for p in large),
+        *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
+    ]
+    yield from _sufficient(step, ranges)
+    everything = tuple(ranges[: len(small) + len(large)])
+    if len(everything) > 1 and screened(assuming(step, everything)) == "holds":
+        yield everything
 
 
-def _fixes_a_parameter(old: n.Term, new: n.Term) -> bool:
-    values = values_in(old) | values_in(new)
-    is_averaged = any(part.operator in AVERAGES for side in (old, new) for part in n.walk(side))
-    return (
-        len(values) == 1
-        and isinstance(min(values, key=str), n.Symbol)
-        and not is_averaged
-        and old.sort.is_scalar
-        and not old.is_size
-    )
+def _may_need_a_range(step: Step) -> bool:
+    """A bound on one value is not explained by a tighter one."""
+    assert step.relation is not None
+    left, right = map(values_in, step.relation.operands)
+    return step.op != "=" and (bool(left & right) or size_of(step.relation) > _SHORT_STEP)
+
+
+def _sufficient(step: Step, ranges: list[n.Relation]) -> Iterator[Conditions]:
+    assert step.relation is not None
+    samples = samples_of(step)
+    for each in ranges:
+        if samples.screen(step.relation, each) != "fails" and screened(assuming(step, [each])) == "holds":
+            yield (each,)
+
+
+def others(step: Step) -> Iterator[Conditions]:
+    """The likeliest first."""
+    yield from _properties(step)
+    yield from _other_ranges(step)
+    yield from local_conditions(step)
+
+
+def _properties(step: Step) -> Iterator[Conditions]:
+    assert step.relation is not None
+    parts = dict.fromkeys(n.walk(step.relation))
+    matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square][:4]
+    offered: list[Conditions] = [(Property(name, (m,)),) for m in matrices for name in ("symmetric", "orthogonal")]
+    offered += [tuple(Property("symmetric", (m,)) for m in matrices)] if 1 < len(matrices) < 4 else []
+    for gradient in dict.fromkeys(part.head for part in parts if isinstance(part, n.Apply) and step.op != "="):
+        if gradient.name.startswith(r"\nabla ") and len(gradient.domain) == 1 and not gradient.indices:
+            offered += _of_function(gradient, step)
+    return (each for each in offered if screened(assuming(step, each)) == "holds")
+
+
+def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:
+    u, f = n.Symbol("u'", gradient.domain[0]), n.Head(gradient.name.removeprefix(r"\nabla "), SCALAR, gradient.domain)
+    if gradient.sort == u.sort and not u.sort.is_matrix:
+        yield (Property("convex", (f(u), gradient(u)), (u,)),)
+        for constant in (each for each in parameters_of(step) if isinstance(each, n.Symbol)):
+            if constant.name in ("L", r"\beta", "M"):
+                yield (Property("smooth", (f(u), gradient(u), constant), (u,)),)
+            elif constant.name in (r"\mu", r"\alpha", "m", r"\lambda", r"\sigma"):
+                yield (Property("strongly convex", (f(u), gradient(u), constant), (u,)),)
+
+
+def _other_ranges(step: Step) -> Iterator[Conditions]:
+    assert step.relation is not None
+    if not _may_need_a_range(step):
+        return
+    values = sorted((each for each in values_in(step.relation) if each.sort.is_scalar and not each.is_whole), key=str)
+    unsigned = tuple(each >= 0 for each in values if isinstance(each, n.Apply))[:6]
+    if unsigned and screened(assuming(step, unsigned)) == "holds":
+        yield unsigned
+    parameters = [each for each in parameters_of(step) if isinstance(each, n.Symbol)][:5]
+    ranges = [each for p in values[:6] if p not in step.relation.operands for each in (p <= 1, p >= 1)]
+    ranges += [each for p in parameters for each in (n.Relation(p, "<=", Fraction(1, 2)), p >= 2)]
+    ranges += [
+        each
+        for p, q in product(parameters, repeat=2)
+        if p != q
+        for each in (p <= q, p <= n.as_term(1) / q, p <= n.as_term(2) / q)
+    ]
+    ranges = [each for each in ranges if each.op == "<=" or not _SMALL.match(n.latex(each.lhs))]
+    yield from islice(_sufficient(step, ranges), 1)

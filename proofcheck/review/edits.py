@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -30,25 +30,32 @@ _KINDS = (
     "transpose",
     "factor",
     "dropped factor",
+    "term",
+    "other symbol",
 )
+BOLD = ("term", "other symbol")  # these count only if they mend the next step too
 
 
 @dataclass(frozen=True)
 class Mending:
     kind: str
-    words: str
-    step: Step  # as mended
+    wording: Callable[[], str]
+    relation: n.Relation  # as mended
     side: int | None  # 0 for the left side, and None for the relation
     mends_next: bool = False
 
+    @property
+    def words(self) -> str:
+        return self.wording() if self.side is None else f"on the {('left', 'right')[self.side]} side, {self.wording()}"
 
-def edits_of(step: Step) -> Iterator[Mending]:
+
+def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
     relation = step.relation
     assert relation is not None
     if step.op in _REVERSED:
         op = _REVERSED[step.op]
-        reversed_step = replace(step, op=op, relation=n.Relation(relation.lhs, op, relation.rhs))
-        yield Mending("direction", f"write {n.SIGNS[op]} for {n.SIGNS[step.op]}", reversed_step, None)
+        words = f"write {n.SIGNS[op]} for {n.SIGNS[step.op]}"
+        yield Mending("direction", lambda: words, n.Relation(relation.lhs, op, relation.rhs), None)
     values, larger = _values_near(step), 1 if step.op in ("<", "<=") else 0
     changes = [
         (kind, side, path, make)
@@ -58,6 +65,7 @@ def edits_of(step: Step) -> Iterator[Mending]:
         for kind, make in _changes(part, parent, path, values)
         if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
     ]
+    changes += _bold_changes(relation, values) if boldly else ()
     seen = {relation}
     for kind, side, path, make in sorted(changes, key=lambda change: _KINDS.index(change[0])):
         with suppress(ProofcheckError):
@@ -65,8 +73,22 @@ def edits_of(step: Step) -> Iterator[Mending]:
             sides = (relation.lhs, edit.term) if side else (edit.term, relation.rhs)
             if (edited := n.Relation(sides[0], relation.op, sides[1])) not in seen:
                 seen.add(edited)
-                words = f"on the {('left', 'right')[side]} side, {edit.wording()}"
-                yield Mending(kind, words, replace(step, relation=edited), side)
+                yield Mending(kind, edit.wording, edited, side)
+
+
+def _bold_changes(
+    relation: n.Relation, values: list[n.Term]
+) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+    """Of the right side: a term that was lost or is too many, and any value for another."""
+    lost = [term for part in n.walk(relation.lhs) if part.operator is ops.ADD for term in part.operands]
+    for path, part, parent in parts_of(relation.rhs):
+        if part.operator is ops.ADD or parent is None:
+            yield from (("term", 1, path, partial(n.Call, ops.ADD, *part.addends, term)) for term in lost)
+        for i in range(len(part.operands) if part.operator is ops.ADD else 0):
+            yield "term", 1, path, partial(n.added, [*part.operands[:i], *part.operands[i + 1 :]])
+        if part in values:
+            others = (other for other in values if other.sort == part.sort)
+            yield from (("other symbol", 1, path, partial(n.as_term, other)) for other in others)
 
 
 def _fits_an_inequality(kind: str, side: n.Term, path: tuple[int, ...], *, is_larger: bool) -> bool:
@@ -139,13 +161,20 @@ def _other_symbols(part: n.Term, values: list[n.Term]) -> Iterator[_Change]:
 
 def _other_factors(part: n.Term, values: list[n.Term], *, is_term: bool) -> Iterator[_Change]:
     for i, factor in enumerate(part.factors if part.operator is ops.MULTIPLY else ()):
-        if isinstance(factor, n.Number | n.Symbol) and factor.sort.is_scalar:
+        if isinstance(factor, n.Number) or _is_coefficient(factor):
             kind = "number" if isinstance(factor, n.Number) else "dropped factor"
             yield kind, partial(n.multiplied, [*part.factors[:i], *part.factors[i + 1 :]])
     if is_term:
         yield from (("coefficient", partial(n.Call, ops.MULTIPLY, c, *part.factors)) for c in (2, Fraction(1, 2)))
-        scalars = (value for value in values if isinstance(value, n.Symbol) and value.sort.is_scalar)
+        scalars = filter(_is_coefficient, values)
         yield from (("factor", partial(n.Call, ops.MULTIPLY, each, *part.factors)) for each in islice(scalars, 8))
+
+
+def _is_coefficient(term: n.Term) -> bool:
+    is_name = isinstance(term, n.Symbol) or (
+        isinstance(term, n.Apply) and type(term.head) is n.Head and not term.arguments
+    )
+    return is_name and term.sort.is_scalar
 
 
 def _plus(count: n.Term, by: int) -> n.Term:
@@ -159,4 +188,6 @@ def _are_akin(first: n.Term, second: n.Term) -> bool:
     names = [term.head if isinstance(term, n.Apply) else term for term in (first, second)]
     if first == second or first.sort != second.sort or not all(isinstance(name, n.Symbol | n.Head) for name in names):
         return False
+    if getattr(first, "arguments", ()) != getattr(second, "arguments", ()) and names[0] == names[1]:
+        return False  # to change an argument is to substitute
     return not any(isinstance(name, n.Opaque) for name in names) and stem_of(names[0]) == stem_of(names[1])

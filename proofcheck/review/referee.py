@@ -40,7 +40,8 @@ def _findings(passage: Passage, links: Sequence[Link], suspects: set[Link]) -> l
     faults = Faults()
     reading = faults.attempt("reader", read_together, passage, links, bearing_on(links, known))
     if reading is None and len(links) > 1:
-        return [finding for link in links for finding in _findings(passage, [link], suspects)]
+        half = len(links) // 2
+        return [*_findings(passage, links[:half], suspects), *_findings(passage, links[half:], suspects)]
     judge = reading and Judge(passage, links, reading)
     found = []
     for number, link in enumerate(links):

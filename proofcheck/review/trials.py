@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import with_finite_sums
-from proofcheck.claims.statements import Statement
+from proofcheck.claims.averages import has_average, random_names, with_finite_sums
+from proofcheck.claims.statements import Definition, Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.review.contexts import closest, only
 from proofcheck.review.differences import size_of
-from proofcheck.review.screening import is_complete, screened, simplified, under
+from proofcheck.review.samples import samples_of, screened
 
-WORK = 1_500  # for a step that no instance has borne out
-LONG_WORK = 8_000  # for one that holds on every instance
+WORK = 1_200  # for a step that no sample has borne out
+LONG_WORK = 8_000  # for one that holds on every sample
+_SIGN_SIZE = 3
 _MAX_SIZE = 200  # of a step that is searched on the off chance
 
 
@@ -23,46 +26,92 @@ class Proof:
     hypotheses: tuple[Hypothesis, ...]  # those of the step's context that it used
     rules: tuple[str, ...]
     provided: tuple[str, ...]
+    conditions: tuple[n.Relation, ...]  # the step's own, which it may have used
 
 
 def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     """None also if the hypotheses that the proof used contradict each other."""
-    outcome = screened(step, closely=True)
-    if outcome == "fails" and is_complete(step):
+    outcome = screened(step)
+    if outcome == "fails" and samples_of(step).is_exact(step.op):
         return None
+    if outcome != "holds":
+        tries = ((closest(step, alike=True), min(work, 4 * WORK)), (closest(step, alike=False), WORK))
+        return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
+    fewer = with_fewest_hypotheses(step)
+    return _proof_of(fewer, work) or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
+
+
+def with_fewest_hypotheses(step: Step) -> Step:
+    """Those without which it fails on samples, and every sign. The search is much shorter for it."""
+    for hypothesis in step.context.hypotheses:
+        fewer = only(step, (other for other in step.context.hypotheses if other is not hypothesis))
+        if (
+            not (_is_sign(hypothesis.statement) or hypothesis.is_bound)
+            and random_names(fewer) <= random_names(step)
+            and screened(fewer) == "holds"
+        ):
+            step = fewer
+    for condition in step.conditions:
+        fewer = replace(step, conditions=tuple(other for other in step.conditions if other != condition))
+        step = fewer if not _is_sign(condition) and screened(fewer) == "holds" else step
+    return step
+
+
+def without_idle(proof: Proof, step: Step, offered: Sequence[Statement]) -> Proof:
+    """A proof with fewer of the conditions, if the samples show that some are not needed."""
+    kept = list(proof.hypotheses)
+    for hypothesis in (h for h in proof.hypotheses if h.statement in offered):
+        if screened(only(step, (other for other in kept if other != hypothesis))) == "holds":
+            kept.remove(hypothesis)
+    return (_proof_of(only(step, kept), 2 * WORK) if len(kept) < len(proof.hypotheses) else None) or proof
+
+
+def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None:
     finite = with_finite_sums(step)
     assert finite.relation is not None
-    if outcome != "holds" and size_of(finite.relation) > _MAX_SIZE:
+    if size_of(finite.relation) > max_size:
         return None
-    proved = prove.Search(finite).run(work if outcome == "holds" else min(work, WORK))
+    search = prove.Search(finite, limit=work + WORK)  # a pause may come late
+    proved = search.run(work)
     if not isinstance(proved, prove.Proved):
         return None
     pairs = zip(step.context.hypotheses, finite.context.hypotheses, strict=False)
     used = tuple(own for own, lowered in pairs if lowered in proved.hypotheses)
-    if (used or step.conditions) and _clashes(only(step, used)):
+    if (used or step.conditions) and _clashes(only(step, used), int(search.work) + WORK // 2):
         return None
-    return Proof(used, proved.rules, proved.provided)
+    return Proof(used, proved.rules, proved.provided, step.conditions)
 
 
-def _clashes(step: Step) -> bool:
-    """Whether its hypotheses prove that the left side is also far from the right one."""
-    if is_complete(step) and screened(step, closely=True) == "holds":
+def _clashes(step: Step, work: int) -> bool:
+    """Whether its hypotheses contradict each other, or prove that the left side is also far from the right one."""
+    if screened(step) == "holds" and samples_of(step).meets_all():
         return False
     assert step.relation is not None
+    finite = with_finite_sums(step)
+    held = (*finite.context.hypotheses, *map(Hypothesis, filter(_is_ground, step.conditions)))
+    if prove.find_clash(replace(finite.context, hypotheses=held), work) is not None:
+        return True
     low, high = step.relation.operands[::-1] if step.op in (">", ">=") else step.relation.operands
     absurd = replace(step, relation=n.norm(low - high, "2") < 0 if step.op == "=" else high + 1 < low)
-    return isinstance(prove.Search(with_finite_sums(absurd)).run(WORK / 3), prove.Proved)
+    return isinstance(prove.Search(with_finite_sums(absurd), limit=WORK).run(WORK / 2), prove.Proved)
 
 
 def counterexample_to(step: Step) -> numeric.Counterexample | None:
-    simple = simplified(step)
-    return None if simple is None else numeric.examine(simple, instances=40, thorough=False).counterexample
+    """An exact one if the hypotheses are easy to meet in exact numbers, and else a sample."""
+    assert step.relation is not None
+    statements = [h.statement for h in step.context.hypotheses]
+    is_easy = all(isinstance(each, Definition | Property) or _is_sign(each) for each in statements)
+    if is_easy and not has_average(step.relation) and size_of(step.relation) <= _MAX_SIZE:
+        evidence = numeric.examine(with_finite_sums(step), instances=40, thorough=False)
+        if evidence.counterexample:
+            return evidence.counterexample
+    return samples_of(step).counterexample(step.relation)
 
 
-def only(step: Step, hypotheses: Iterable[Hypothesis]) -> Step:
-    kept = {*hypotheses}
-    return under(step, tuple(h for h in step.context.hypotheses if h in kept or h.is_bound))
+def _is_ground(condition: n.Relation) -> bool:
+    """As a hypothesis, a condition with an index would speak of every value of it."""
+    return not has_average(condition) and all(getattr(name, "role", "") != "index" for name in n.names_in(condition))
 
 
-def assuming(step: Step, statements: Sequence[Statement]) -> Step:
-    return under(step, (*step.context.hypotheses, *map(Hypothesis, statements)))
+def _is_sign(statement: Statement) -> bool:
+    return isinstance(statement, n.Relation) and size_of(statement) <= _SIGN_SIZE

@@ -36,7 +36,7 @@ def case(text, kinds, name="paper.tex"):
         case(r"We do not assume $a \le 1$. Hence \[ a \le 2. \]", "open"),
         case(r"We want to show that $a \le 1$. Hence \[ a \le 2. \]", "open"),
         case("If $a \\le 1$, it is easy.\n\nIn general we have \\[ a \\le 2. \\]", "open"),
-        case(r"$f$ is not convex. So \[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle. \]", "open"),
+        case(r"$f$ is not convex. So \[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle. \]", "conditional"),
         case(r"\begin{proof} Let $a \le 1$. \end{proof} Hence \[ a \le 2. \]", "open"),
         case(r"Let $c = a + 1$, so $c \le 5$. Now let $c = b^2$. Hence \[ c + 1 \le 6. \]", "open"),
         case(r"Let $a \ge 1$ and $a \le 0$. Hence \[ a + b \le 7. \]", "open"),
@@ -112,7 +112,7 @@ def test_one_edit_mends_two_steps(review):
     ("claim", "needs"),
     [
         (r"\eta \|x + y\| \le \eta \|x\| + \eta \|y\|", (r"\eta > 0",)),
-        (r"a^2 + b + \|g\|^2 \le a^2 + b + G^2", ("G > 0", r"\|g\| \le G")),
+        (r"a^2 + b + \|g\|^2 \le a^2 + b + G^2", (r"\|g\| \le G",)),
     ],
 )
 def test_a_condition_is_a_sign_or_a_bound_on_one_part(review, claim, needs):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -14,22 +13,12 @@ from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import ALL_ORDERINGS, SamplingProblem, orderings_after
 
-Screening: TypeAlias = Literal["holds", "fails", "untested"]
 _VARIANTS = ((2, 2), (1, 1), (1, 0), (3, 3, 1), (2, 4, 2, 5))  # arguments of `Space.variant`
 _LANES = 96
 
 
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
     """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
-    return next(iter(_slacks(step, seed, closely=closely) or ()), None)
-
-
-def screen(step: Step, *, seed: int = 0, closely: bool = False) -> Screening:
-    slacks = _slacks(step, seed, closely=closely)
-    return "fails" if slacks is None else "holds" if slacks else "untested"
-
-
-def _slacks(step: Step, seed: int, *, closely: bool) -> list[float] | None:
     problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
     slacks = []
     with np.errstate(all="ignore"), suppress(TooLarge, RecursionError):
@@ -41,7 +30,7 @@ def _slacks(step: Step, seed: int, *, closely: bool) -> list[float] | None:
                 slacks.append(float(relative[batch.is_nontrivial].mean()))
             if slacks and not closely:
                 break
-    return slacks
+    return slacks[0] if slacks else None
 
 
 def _batches(problem: SamplingProblem, seed: int) -> Iterator[Batch]:

@@ -1,0 +1,75 @@
+"""A step under fewer or more hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Name, Property, Statement, names_of, relations_of
+from proofcheck.claims.steps import Context, Hypothesis, Step
+
+_ROUNDS = 3
+_MAX_CLOSEST = 5
+
+
+def focused(step: Step) -> Step:
+    """With the definitions that it leads to, and the other hypotheses that bring in at most one new name."""
+    assert step.relation is not None
+    names = {name for relation in (step.relation, *step.conditions) for name in n.names_in(relation)}
+    own = {h: {name for name in names_of(h.statement) if not n.is_whole(name)} for h in step.context.hypotheses}
+    heads = {h: name for h in own if (name := defined_by(h.statement)) is not None}
+    for _ in range(_ROUNDS):
+        names = names.union(*(own[h] for h, head in heads.items() if head in names))
+
+    near = [h for h in own if h not in heads and len(own[h] - names) == 1 and len(own[h]) > 1]
+    wider = names.union(*(own[h] for h in near))
+
+    def bears(h: Hypothesis) -> bool:
+        if h.is_bound or isinstance(h.statement, Property):
+            return not names.isdisjoint(names_of(h.statement))
+        return own[h] <= (names if h in heads else wider)
+
+    return _under(step, tuple(filter(bears, own)))
+
+
+def closest(step: Step, *, alike: bool) -> Step | None:
+    """With its signs, the conditions on offer, and the latest few hypotheses that are mostly about its own names.
+
+    If `alike`, the step must be mostly about theirs too, as when it rearranges or sums an earlier result. It is None
+    if there is no such hypothesis.
+    """
+    assert step.relation is not None
+    names = {name for name in n.names_in(step.relation) if not n.is_whole(name)}
+    own = {h: {name for name in names_of(h.statement) if not n.is_whole(name)} for h in step.context.hypotheses}
+    near = [h for h in own if len(own[h]) > 1 and 2 * len(own[h] & names) >= len(own[h]) and h.place]
+    near = [h for h in near if 3 * len(own[h] & names) >= 2 * len(own[h] | names)][-2:] if alike else near
+    kept = [*near[-_MAX_CLOSEST:], *(h for h in own if len(own[h]) <= 1 or not h.place)]
+    return only(step, kept) if near or not alike else None
+
+
+def _under(step: Step, hypotheses: tuple[Hypothesis, ...]) -> Step:
+    return step if hypotheses == step.context.hypotheses else replace(step, context=_context(step.context, hypotheses))
+
+
+@lru_cache(maxsize=64)
+def _context(context: Context, hypotheses: tuple[Hypothesis, ...]) -> Context:
+    return replace(context, hypotheses=hypotheses)
+
+
+def only(step: Step, hypotheses: Iterable[Hypothesis]) -> Step:
+    kept = {*hypotheses}
+    return _under(step, tuple(h for h in step.context.hypotheses if h in kept or h.is_bound))
+
+
+def assuming(step: Step, statements: Sequence[Statement]) -> Step:
+    return _under(step, (*step.context.hypotheses, *map(Hypothesis, statements)))
+
+
+def defined_by(statement: Statement) -> Name | None:
+    """The name to which an equation gives a value. (1 + a)(1 + b) = 1 + c gives one to c."""
+    if isinstance(statement, Property) or (relation := relations_of(statement)[0].relation).op != "=":
+        return None
+    subject = relation.rhs.addends[-1] if relation.lhs.operator and relation.rhs.operator else relation.lhs
+    return subject.head if isinstance(subject, n.Apply) else subject if isinstance(subject, n.Symbol) else None

@@ -1,0 +1,108 @@
+"""The table's operators in floating point. An undefined value is NaN."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from proofcheck import operators as ops
+from proofcheck.operators.sorts import Sort
+
+# The axes are the outcome, the sample, the row and the column. Any of them may have length 1.
+Array: TypeAlias = npt.NDArray[Any]
+_FUNCTIONS: dict[str, Callable[[Array], Array]] = {"abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "log": np.log}
+_ORDERS: dict[ops.NormKind, float] = {"1": 1, "inf": np.inf}
+_WORST_CONDITION = 1e4
+
+
+class UntestableError(Exception):
+    """The term has no value here, or takes too much work."""
+
+
+def constant(value: float) -> Array:
+    return np.full((1, 1, 1, 1), value, dtype=float)
+
+
+def is_scalar(value: Array) -> bool:
+    return value.shape[-2:] == (1, 1)
+
+
+def largest(value: Array) -> Array:
+    """The largest absolute entry."""
+    return np.abs(value) if is_scalar(value) else np.abs(value).max(axis=(-2, -1), keepdims=True)
+
+
+class Floats:
+    """Every dimension has the same size."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def shape(self, sort: Sort) -> tuple[int, int]:
+        return (1 if sort.is_scalar or sort.is_row else self.size, 1 if sort.is_scalar or sort.is_vector else self.size)
+
+    def identity(self, _: object = None) -> Array:
+        return np.eye(self.size)[None, None]
+
+    def add(self, *terms: Array) -> Array:
+        return reduce(np.add, terms)
+
+    def negate(self, value: Array) -> Array:
+        return -value
+
+    def multiply(self, left: Array, right: Array) -> Array:
+        return left * right if is_scalar(left) or is_scalar(right) else left @ right
+
+    def divide(self, top: Array, bottom: Array) -> Array:
+        return top / np.where(np.abs(bottom) < 1e-12, np.nan, bottom)
+
+    def power(self, base: Array, exponent: Array) -> Array:
+        if is_scalar(base):
+            return np.power(base, exponent)
+        times = int(exponent.flat[0])
+        return np.linalg.matrix_power(self._inverse(base) if times < 0 else base, abs(times))
+
+    def _inverse(self, matrix: Array) -> Array:
+        is_regular = np.abs(np.linalg.det(matrix))[..., None, None] > 1e-12
+        inverse = np.linalg.inv(np.where(is_regular, matrix, self.identity()))
+        return np.where(is_regular & (largest(inverse) * largest(matrix) < _WORST_CONDITION), inverse, np.nan)
+
+    def transpose(self, value: Array) -> Array:
+        return value.swapaxes(-2, -1)
+
+    def function(self, name: str, value: Array) -> Array:
+        return _FUNCTIONS[name](value)
+
+    def extremum(self, name: str, *values: Array) -> Array:
+        return reduce(np.maximum if name == "max" else np.minimum, values)
+
+    def norm(self, value: Array, kind: ops.NormKind) -> Array:
+        if is_scalar(value):
+            return np.abs(value)
+        if kind in _ORDERS:
+            return np.asarray(np.linalg.norm(value, _ORDERS[kind], axis=(-2, -1), keepdims=True))
+        frobenius: Array = np.sqrt(self.total(value * value))
+        if kind == "F" or 1 in value.shape[-2:]:
+            return frobenius
+        is_defined = np.isfinite(frobenius)  # LAPACK refuses the others
+        spectral = np.linalg.norm(np.where(is_defined, value, 0), 2, axis=(-2, -1), keepdims=True)
+        return np.where(is_defined, spectral, np.nan)
+
+    def maxabs(self, value: Array) -> Array:
+        return largest(value)
+
+    def entrywise(self, left: Array, right: Array) -> Array:
+        return left * right
+
+    def total(self, value: Array) -> Array:
+        total: Array = value.sum(axis=(-2, -1), keepdims=True)
+        return total
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise UntestableError
+
+    eigenvalues = eigenvectors = remainder = _refuse

@@ -1,0 +1,182 @@
+"""Hypotheses as ways to build values: a name that is defined is computed, and one that is bounded is drawn in range."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import AVERAGES, EXPECTATION
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+
+Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size"]
+_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", "convex", "strongly convex", "smooth")
+_KINDS: dict[str, tuple[Kind, Kind]] = {  # of the left side, and of the right
+    "=": ("value", "value"),
+    **dict.fromkeys(("<", "<="), ("at most", "at least")),
+    **dict.fromkeys((">", ">="), ("at least", "at most")),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """What `bound` is to every term that `pattern` matches."""
+
+    pattern: n.Term
+    kind: Kind
+    bound: n.Term
+    variables: frozenset[n.Symbol]
+    norm: ops.NormKind = ""  # of a size
+
+
+class Constraints:
+    def __init__(self, statements: Sequence[Statement], conditions: Sequence[n.Relation]) -> None:
+        self.rules: dict[object, list[Rule]] = defaultdict(list)  # by `key_of` their patterns
+        self.properties: dict[Name, list[Property]] = defaultdict(list)
+        self.on_integers: list[n.Relation] = []
+        self.filters: list[n.Relation] = []  # samples that break one of these are dropped
+        self.unmet: set[str] = set()  # the signs of the hypotheses that the rules and filters do not wholly say
+        self._needs: dict[object, set[object]] = defaultdict(set)
+        # Properties first, then definitions, and among each kind the latest.
+        ranked = sorted(statements, key=lambda each: (isinstance(each, Property), isinstance(each, Definition)))
+        for statement in reversed(ranked):
+            self._add(statement)
+        for condition in conditions:
+            self._relation(condition, frozenset())
+
+    def _add(self, statement: Statement) -> None:
+        if isinstance(statement, Forall) and (lipschitz := _as_lipschitz(statement)):
+            statement = lipschitz
+        if isinstance(statement, Property):
+            subjects = statement.terms[: 1 if statement.name == "lipschitz" else 2]
+            for subject in subjects:
+                self.properties[subject.head if isinstance(subject, n.Apply) else subject].append(statement)
+            self.unmet |= set() if statement.name in _BUILT else {"="}
+            return
+        indices = {name for name in names_of(statement) if isinstance(name, n.Symbol) and name.role == "index"}
+        if isinstance(statement, Definition):
+            self._relation(n.Relation(statement.target, "=", statement.value), frozenset(indices))
+        elif isinstance(statement, Forall):
+            self._relation(statement.relation, frozenset({*indices, *statement.variables}))
+        else:
+            self._relation(statement, frozenset(indices))
+
+    def _relation(self, relation: n.Relation, variables: frozenset[n.Symbol]) -> None:
+        if relation.op == "!=":
+            return
+        if all(map(n.is_whole, n.names_in(relation))):
+            self.on_integers.append(relation)
+            return
+        rule = next(filter(self._fits, _rules_of(relation, variables)), None)
+        side, other = relation.operands if n.names_in(relation.lhs) else relation.operands[::-1]
+        if rule is None and relation.op == "=" and side not in n.walk(other):
+            # Where such a side is written out, it takes the other one's value.
+            rule = Rule(side, "value", other, variables)
+        if rule:
+            key = key_of(rule.pattern)
+            self.rules[key].append(rule)
+            self._needs[key] |= {key_of(part) for part in n.walk(rule.bound) if is_atom(part)} - {key}
+            is_name = isinstance(rule.pattern, n.Symbol | n.Apply) and key not in self.properties
+            # A bound that cannot be met, such as a negative one on a size, rules its sample out.
+            self.filters += [relation] if rule.kind != "value" and not variables else []
+            is_met = is_name and (len(self.rules[key]) == 1 or rule.kind != "value")
+        else:
+            self.filters += [relation] if all(variable.is_whole for variable in variables) else []
+            is_met = not variables
+        self.unmet |= set() if is_met else {relation.op}
+
+    def _fits(self, rule: Rule) -> bool:
+        """Whether it makes no circle, and its subject has no value yet."""
+        key, pattern = key_of(rule.pattern), rule.pattern
+        if not rule.variables & n.names_in(rule.bound).keys() <= n.names_in(pattern).keys():
+            return False
+        valued = (other for other in self.rules.get(key, ()) if other.kind == "value")
+        if any(other.pattern == pattern or (other.variables and key is not pattern.operator) for other in valued):
+            return not rule.variables and rule.kind == "value" and all(map(_is_number, pattern.operands or [pattern]))
+        reached = {key_of(part) for part in n.walk(rule.bound) if is_atom(part)}
+        if pattern in n.walk(rule.bound) or (key in self.properties and (rule.kind != "size" or pattern.operands)):
+            return False
+        pending = list(reached - {key})
+        while pending:
+            more = self._needs.get(pending.pop(), set())
+            if key in more and key is not pattern.operator:
+                return False
+            pending += more - reached
+            reached |= more
+        return True
+
+
+def _is_number(term: n.Term) -> bool:
+    return isinstance(term, n.Number)
+
+
+def key_of(term: n.Term) -> object:
+    return term.head if isinstance(term, n.Apply) else term.operator or term
+
+
+def is_atom(term: n.Term) -> bool:
+    """Whether its value is not made from the values of its operands alone."""
+    return (isinstance(term, n.Symbol | n.Apply) and not term.is_whole) or term.operator in AVERAGES
+
+
+def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[Rule]:
+    """One for each thing that the relation can be solved for: a whole side first, and then a term of one."""
+    sides = list(zip(relation.operands, reversed(relation.operands), _KINDS[relation.op], strict=True))
+    for side, other, kind in sides:
+        if side.operator is EXPECTATION and kind == "value" and isinstance(side.operand, n.Symbol | n.Apply):
+            yield Rule(side.operand, "mean", other, variables)
+        if isinstance(side, n.Symbol | n.Apply) and is_atom(side):
+            yield Rule(side, kind, other, variables)
+        is_square = side.operator is ops.POWER and side.exponent == n.Number("2")
+        size = side.operand if is_square else side
+        if kind == "at most" and size.is_size and isinstance(size.operand, n.Symbol | n.Apply):
+            bound = n.Call(ops.SQRT, other) if is_square else other
+            yield Rule(size.operand, "size", bound, variables, size.norm_kind or "")
+    for side, other, kind in sides:
+        if side.operator in AVERAGES and kind == "value":
+            yield Rule(side, kind, other, variables)
+    for side, other, kind in sides if relation.op == "=" else ():
+        for i, term in reversed(list(enumerate(side.addends if side.operator is ops.ADD else ()))):
+            if isinstance(term, n.Symbol | n.Apply) and is_atom(term):
+                yield Rule(term, kind, other - n.added([*side.addends[:i], *side.addends[i + 1 :]]), variables)
+
+
+def _as_lipschitz(statement: Forall) -> Property | None:
+    """‖T(u) − T(v)‖ ≤ c ‖u − v‖."""
+    left, right = statement.relation.operands
+    if statement.relation.op != "<=" or not left.is_size or not right.factors[-1].is_size:
+        return None
+    values = [part for part in n.walk(left) if isinstance(part, n.Apply) and {*part.arguments} < {*statement.variables}]
+    constant = n.multiplied([n.as_term(1), *right.factors[:-1]])
+    if len(values) != 2 or values[0].head != values[1].head or n.names_in(constant).keys() & {*statement.variables}:
+        return None
+    return Property("lipschitz", (values[0], constant))
+
+
+Binding: TypeAlias = list[tuple[n.Term, n.Term]]
+
+
+@lru_cache(maxsize=8192)
+def matched(rule: Rule, term: n.Term) -> Binding | None:
+    """Each index expression or variable of the pattern, with the part of the term in its place."""
+    found: Binding = []
+    return found if _match(rule.pattern, term, rule.variables, {}, found) else None
+
+
+def _match(
+    pattern: n.Term, term: n.Term, variables: frozenset[n.Symbol], bound: Mapping[n.Symbol, n.Term], found: Binding
+) -> bool:
+    if pattern.is_whole and term.is_whole and not bound.keys().isdisjoint(n.names_in(pattern)):
+        return n.substitute(pattern, bound) == term
+    if pattern.sort == term.sort and (pattern in variables or (pattern.is_whole and term.is_whole)):
+        found.append((pattern, term))
+        return term.is_whole or not pattern.is_whole
+    if key_of(pattern) != key_of(term) or len(pattern.operands) != len(term.operands):
+        return False
+    if isinstance(pattern, n.Bind) and isinstance(term, n.Bind):
+        bound = {**bound, pattern.variable: term.variable}
+    return all(_match(a, b, variables, bound, found) for a, b in zip(pattern.operands, term.operands, strict=True))

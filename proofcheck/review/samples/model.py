@@ -1,0 +1,248 @@
+"""One choice of the whole numbers, and many samples of all else. A value is drawn when it is first asked for."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import AVERAGES, COVARIANCE, EXPECTATION, EXTREMA, TOTAL, varies_with
+from proofcheck.claims.statements import Name
+from proofcheck.review.samples import maps
+from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
+from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
+
+SAMPLES = 120
+_OUTCOMES = 3  # also the size of a set
+_SERIES = 48  # terms that stand for an infinite sum
+_MAX_INDEX = 12  # a recurrence starts from free values past this, and below 0
+_MAX_WORK = 12_000  # terms evaluated for one relation
+# The dimension, and the ranges of an index and of a count.
+SETTINGS = ((3, (1, 2), (3, 4)), (2, (2, 3), (4, 6)), (2, (1, 1), (1, 2)))
+
+
+@dataclass(eq=False)
+class Scope:
+    """The values of the bound variables. `points` has the member of each set that is being summed over."""
+
+    values: Mapping[n.Symbol, Array] = field(default_factory=dict)
+    points: tuple[tuple[tuple[n.Symbol, ...], int], ...] = ()
+    known: dict[n.Term, Array] = field(default_factory=dict)
+    inner: dict[object, Scope] = field(default_factory=dict)
+
+    def at(self, variable: n.Symbol, value: int) -> Scope:
+        if (variable, value) not in self.inner:
+            self.inner[variable, value] = Scope({**self.values, variable: constant(value)}, self.points)
+        return self.inner[variable, value]
+
+    def at_point(self, variables: tuple[n.Symbol, ...], point: int) -> Scope:
+        if (variables, point) not in self.inner:
+            counted = {variable: constant(point) for variable in variables if variable.is_whole}
+            self.inner[variables, point] = Scope({**self.values, **counted}, (*self.points, (variables, point)))
+        return self.inner[variables, point]
+
+
+class Model:
+    def __init__(self, constraints: Constraints, random: frozenset[Name], setting: int, seed: int) -> None:
+        self._constraints, self._random, self._seed = constraints, random, (setting, seed)
+        size, self._indices, self._counts = SETTINGS[setting]
+        self.floats, self.top = Floats(size), Scope()
+        self._draws: dict[str, Array] = {}
+        self._members: dict[object, Array] = {}
+        self._busy: set[object] = set()
+        self._work = 0
+
+    def values(self, relation: n.Relation, scope: Scope | None = None) -> list[Array]:
+        self._work = 0
+        self._busy.clear()
+        return [self.value(side, scope or self.top) for side in relation.operands]
+
+    def value(self, term: n.Term, scope: Scope) -> Array:
+        if (found := scope.known.get(term)) is None:
+            self._work += 1
+            if self._work > _MAX_WORK:
+                raise UntestableError
+            found = scope.known[term] = self._new_value(term, scope)
+        return found
+
+    def _whole(self, term: n.Term, scope: Scope) -> int:
+        return round(float(self.value(term, scope).flat[0]))
+
+    def _new_value(self, term: n.Term, scope: Scope) -> Array:
+        if isinstance(term, n.Symbol) and term in scope.values:
+            return scope.values[term]
+        if isinstance(term, n.Symbol | n.Apply) and not term.is_whole and not getattr(term, "arguments", ()):
+            key = self._key(term, scope)
+            if key not in self._members:
+                self._members[key] = self._constrained(term, scope, key)
+            return self._members[key]
+        if key_of(term) in self._constraints.rules:
+            return self._constrained(term, scope, (term, id(scope)))
+        return self._free(term, scope)
+
+    def _key(self, term: n.Symbol | n.Apply, scope: Scope) -> tuple[object, ...]:
+        name = term.head if isinstance(term, n.Apply) else term
+        indices = (self._whole(index, scope) for index in getattr(term, "indices", ()))
+        return name, *indices, *(point for variables, point in scope.points if varies_with(name, variables))
+
+    def _constrained(self, term: n.Term, scope: Scope, key: object) -> Array:
+        if key in self._busy:
+            return self._free(term, scope)
+        self._busy.add(key)
+        try:
+            rules = list(self._applicable(term, scope))
+            for rule, inner in sorted(rules, key=lambda pair: bool(pair[0].variables)):
+                # A definition may have no value here, as γ/t has none at t = 0.
+                if rule.kind == "value" and np.isfinite(value := self.value(rule.bound, inner)).any():
+                    return value
+            bounds = [(rule, self.value(rule.bound, inner)) for rule, inner in rules if rule.kind != "value"]
+            return self._within(self._free(term, scope), bounds)
+        finally:
+            self._busy.discard(key)
+
+    def _applicable(self, term: n.Term, scope: Scope) -> Iterator[tuple[Rule, Scope]]:
+        for rule in self._constraints.rules.get(key_of(term), ()):
+            pairs = matched(rule, term)
+            values = None if pairs is None else self._solved(rule, pairs, scope)
+            if values is not None:
+                yield rule, Scope(values, scope.points) if values or scope.points else self.top
+
+    def _solved(self, rule: Rule, pairs: list[tuple[n.Term, n.Term]], scope: Scope) -> dict[n.Symbol, Array] | None:
+        """Values of the rule's variables under which its pattern is the term."""
+        values: dict[n.Symbol, Array] = {}
+        for own, other in pairs:
+            wanted = self.value(other, scope)
+            unknown = [name for name in n.names_in(own) if name in rule.variables and name not in values]
+            if unknown and not own.is_whole:
+                values[own] = wanted
+                continue
+            if unknown:  # it is k + c, or else the test below fails
+                values |= dict.fromkeys(unknown, constant(0))
+                values[unknown[0]] = wanted - self.value(own, Scope(values))
+            is_recurrence = unknown and key_of(rule.pattern) in map(key_of, n.walk(rule.bound))
+            if is_recurrence and not 0 <= values[unknown[0]].flat[0] <= _MAX_INDEX:
+                return None
+            if not np.array_equal(self.value(own, Scope(values)), wanted):
+                return None
+        return values
+
+    def _within(self, value: Array, bounds: list[tuple[Rule, Array]]) -> Array:
+        """The drawn value also says where it falls in its range. Many fall near an end."""
+        if not bounds:
+            return value
+        is_constant = value.shape[0] == 1
+        lows = [b.max(axis=0, keepdims=True) if is_constant else b for r, b in bounds if r.kind == "at least"]
+        highs = [b.min(axis=0, keepdims=True) if is_constant else b for r, b in bounds if r.kind == "at most"]
+        share = np.clip(1.2 * (largest(value) * 97 % 1) - 0.1, 0.01, 0.99)
+        if lows and highs:
+            low, high = reduce(np.maximum, lows), reduce(np.minimum, highs)
+            value = np.where(low < high, low + (high - low) * share, np.nan)
+        elif lows:
+            low = reduce(np.maximum, lows)
+            value = np.where(value > low, value, low + np.abs(value) * np.where(low == 0, 1, share))
+        elif highs:
+            high = reduce(np.minimum, highs)
+            value = np.where(value < high, value, high - np.abs(high) * share - np.where(high == 0, value, 0))
+        for rule, bound in bounds:
+            if rule.kind == "mean":
+                value = value - self._mean(value, "") + bound
+            elif rule.kind == "size":
+                ratio = np.where(bound >= 0, bound, np.nan) / self.floats.norm(value, rule.norm)
+                value = value * np.where(ratio > 1, 1, ratio * np.sqrt(share))
+        return value
+
+    def _free(self, term: n.Term, scope: Scope) -> Array:
+        if isinstance(term, n.Symbol | n.Apply):
+            return self._integer(term) if term.is_whole else self._drawn(term, scope)
+        if isinstance(term, n.Bind):
+            return self._iterated(term, scope)
+        if term.operator in AVERAGES:
+            return self._average(term, scope)
+        if term.operator is ops.BY_KEY["trace"]:
+            return self.floats.total(self.floats.identity() * self.value(term.operand, scope))
+        if term.operator:
+            value: Array = term.operator.value(self.floats, *(self.value(part, scope) for part in term.operands))
+            return value
+        if isinstance(term, n.Number):
+            return constant(float(term.value) if term.value < 10**300 else np.nan)
+        if isinstance(term, n.Dimension):
+            return constant(self.floats.size)
+        if isinstance(term, n.Identity):
+            return self.floats.identity()
+        return np.zeros((1, 1, *self.floats.shape(term.sort)))
+
+    def _generator(self, key: str) -> np.random.Generator:
+        return np.random.default_rng([zlib.crc32(key.encode()), *self._seed])
+
+    def _integer(self, symbol: n.Symbol) -> Array:
+        low, high = self._indices if symbol.role == "index" or symbol.name.endswith("0") else self._counts
+        # Later seeds are tried where the first breaks a hypothesis, so they range more widely.
+        reach = min(self._seed[1] // 4, 3)
+        return constant(int(self._generator(symbol.name).integers(max(0, low - reach), high + reach, endpoint=True)))
+
+    def draw(self, key: str, shape: tuple[int, int], *, is_random: bool = False) -> Array:
+        """A third of the samples of a scalar are in (0, 1), and another third are positive."""
+        if (key := f"{key} {shape} {is_random}") not in self._draws:
+            generator, size = self._generator(key), (_OUTCOMES if is_random else 1, SAMPLES)
+            value = generator.normal(size=(*size, *shape)) * np.exp(generator.normal(size=(*size, 1, 1)) / 1.5)
+            if shape == (1, 1):
+                value[:, 0::3] = generator.uniform(0.02, 0.98, value[:, 0::3].shape)
+                value[:, 1::3] = np.abs(value[:, 1::3]) * 2 + 0.02
+            self._draws[key] = value
+        return self._draws[key]
+
+    def _drawn(self, term: n.Symbol | n.Apply, scope: Scope) -> Array:
+        name, *indices = self._key(term, scope)
+        assert isinstance(name, n.Symbol | n.Head)
+        properties = self._constraints.properties.get(name, [])
+        constants = {each.name: self.value(each.terms[-1], scope) for each in properties if maps.has_constant(each)}
+        # A function and its gradient are made from the same draws.
+        label = f"{re.sub(r'^.nabla ', '', name.name) if properties else name.name} {name.serial} {indices}"
+
+        def draw(part: str, shape: tuple[int, int]) -> Array:
+            return self.draw(f"{label} {part}", shape, is_random=name in self._random)
+
+        arguments = [self.value(argument, scope) for argument in getattr(term, "arguments", ())]
+        kinds = {each.name for each in properties}
+        value = maps.value_of(name.name, self.floats, self.floats.shape(term.sort), arguments, kinds, constants, draw)
+        late = max((index for index in indices if isinstance(index, int)), default=0) - _MAX_INDEX
+        return value * 0.4**late if late > 0 else value  # so that a series converges
+
+    def _iterated(self, term: n.Bind, scope: Scope) -> Array:
+        low = self._whole(term.lower, scope)
+        high = low + _SERIES if term.upper.is_infinity else self._whole(term.upper, scope)
+        if high < low - 1 or high - low > 2 * _SERIES:
+            raise UntestableError
+        terms = [self.value(term.body, scope.at(term.variable, i)) for i in range(low, high + 1)]
+        if term.operator is ops.PRODUCT:
+            return reduce(np.multiply, terms, constant(1))
+        total: Array = reduce(np.add, terms, np.zeros((1, 1, *self.floats.shape(term.sort))))
+        if term.upper.is_infinity:
+            return np.where(reduce(np.add, map(largest, terms[-3:])) < 1e-9, total, np.nan)
+        return total
+
+    def _mean(self, value: Array, sign: str) -> Array:
+        weights = np.abs(self.draw(f"weights {sign}", (1, 1), is_random=True))
+        mean: Array = (weights * value).sum(axis=0, keepdims=True) / weights.sum(axis=0, keepdims=True)
+        return mean
+
+    def _average(self, term: n.Term, scope: Scope) -> Array:
+        if term.operator is COVARIANCE:
+            first, second = self.value(term.operands[0], scope), self.value(term.operands[-1], scope)
+            return self._mean((first - self._mean(first, "")) * second, "")
+        body, sign, *variables = term.operands
+        if term.operator is EXPECTATION:
+            return self._mean(self.value(body, scope), n.latex(sign).partition("_")[2])
+        symbols = tuple(variable for variable in variables if isinstance(variable, n.Symbol))
+        terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, _OUTCOMES + 1)]
+        if term.operator in EXTREMA:
+            return self.floats.extremum(EXTREMA[term.operator], *terms)
+        if term.operator is not TOTAL or not re.fullmatch(r"\\sum_\S+", n.latex(sign)):
+            terms = [each * np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i, each in enumerate(terms)]
+        return self.floats.add(*terms)
