@@ -80,6 +80,18 @@ def varies_with(name: Name, variables: tuple[n.Symbol, ...]) -> bool:
     return name in variables or any(re.search(pattern, name.name) for pattern in patterns)
 
 
+def is_spelled_out(symbol: n.Symbol, relation: n.Relation) -> bool:
+    """Whether another name has it in its spelling, as an opaque term may. No other value can then take its place."""
+    return any(name != symbol and varies_with(name, (symbol,)) for name in n.names_in(relation))
+
+
+def has_spelled_index(statement: Statement) -> bool:
+    """Then it is known only at the step's own value of that index."""
+    if not isinstance(statement, n.Relation):
+        return False
+    return any(is_spelled_out(index, statement) for side in statement.operands for index in _indices(side))
+
+
 def _averaged(step: Step) -> list[n.Relation]:
     relations = [step.relation, *step.conditions, *(_relation_of(h.statement) for h in step.context.hypotheses)]
     return [relation for relation in relations if relation is not None and has_average(relation)]

@@ -43,9 +43,9 @@ class Stuck:
 class Search:
     """Any of the `earlier` proofs may serve as a lemma where its hypotheses hold. `limit` is of all its work."""
 
-    def __init__(self, step: Step, earlier: Sequence[Proved] = (), limit: int = MAX_WORK) -> None:
+    def __init__(self, step: Step, earlier: Sequence[Proved] = (), limit: int | None = None) -> None:
         self.step, self._earlier = step, tuple(earlier)
-        self._budget = Budget(limit)
+        self._budget = Budget(limit or MAX_WORK)
         self._task = self._search()
         self._outcome: Proved | Paused | Stuck = Paused()
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import has_spelled_index
 from proofcheck.claims.statements import Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
 
@@ -65,6 +66,14 @@ def only(step: Step, hypotheses: Iterable[Hypothesis]) -> Step:
 
 def assuming(step: Step, statements: Sequence[Statement]) -> Step:
     return _under(step, (*step.context.hypotheses, *map(Hypothesis, statements)))
+
+
+def at_own_indices(step: Step) -> Step:
+    """A hypothesis that cannot be read at other values of an index becomes a condition of the step."""
+    pinned = [h.statement for h in step.context.hypotheses if has_spelled_index(h.statement)]
+    general = _under(step, tuple(h for h in step.context.hypotheses if h.statement not in pinned))
+    conditions = (each for each in pinned if isinstance(each, n.Relation))
+    return replace(general, conditions=(*step.conditions, *conditions)) if pinned else step
 
 
 def defined_by(statement: Statement) -> Name | None:

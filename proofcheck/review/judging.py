@@ -123,7 +123,6 @@ class Judge:
 
     def _proved(self, blank: Finding, proof: Proof) -> Finding:
         uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
-        uses += tuple(self._use(each) for each in self._reading.origins if each.statement in proof.conditions)
         return replace(blank, kind="proved", reason=", ".join(proof.rules), uses=uses, provided=proof.provided)
 
     def _use(self, hypothesis: Hypothesis) -> Use:

@@ -2,46 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from proofcheck.check import Faults
-from proofcheck.read import Link, Paper, Passage, bearing_on, read_together
-from proofcheck.review.findings import Finding, Review
+from proofcheck.read import Assertion, Link, Paper, Passage, bearing_on, read_together
+from proofcheck.review.findings import Finding, Kind, Review
 from proofcheck.review.judging import Judge
 
 _LINKS_TOGETHER = 8
+_NAME = 4  # glyphs of a side too short to hold a slip
 _DIED = "the process that reviewed this step died, perhaps for lack of memory"
 
 
 def review_paper(paper: Paper, allows: Callable[[int], bool] = lambda position: True) -> Review:
     """`allows` hears of each passage before the work on it, and refuses one that has killed a worker."""
     findings: list[Finding] = []
-    suspects: set[Link] = set()
+    kinds: dict[Link, Kind] = {}
     for position, passage in enumerate(paper.passages):
         if not allows(position):
             findings += (replace(Finding.of(link), reason=_DIED) for link in passage.links)
             continue
         for start in range(0, len(passage.links), _LINKS_TOGETHER):
             links = passage.links[start : start + _LINKS_TOGETHER]
-            found = _findings(passage, links, suspects)
-            suspects |= {link for link, finding in zip(links, found, strict=True) if finding.kind == "suspect"}
+            found = _findings(passage, links, kinds)
+            kinds |= {link: finding.kind for link, finding in zip(links, found, strict=True)}
             findings += found
     files = list(dict.fromkeys(finding.place.file for finding in findings))
     findings.sort(key=lambda f: (files.index(f.place.file), f.place.cell or 0, f.place.line, f.place.column))
     return Review(paper.file, tuple(findings), paper.notes)
 
 
-def _findings(passage: Passage, links: Sequence[Link], suspects: set[Link]) -> list[Finding]:
-    """No step rests on itself or on a suspect. The rest of a chain may use the definition that opens it."""
+def _findings(passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind]) -> list[Finding]:
+    """The rest of a chain may use the definition that opens it."""
     if len(links) > 1 and links[0] in passage.stated:
-        return [*_findings(passage, links[:1], suspects), *_findings(passage, links[1:], suspects)]
-    known = [each for each in passage.known if suspects.isdisjoint(each.links) and set(links).isdisjoint(each.links)]
+        return [*_findings(passage, links[:1], kinds), *_findings(passage, links[1:], kinds)]
+    known = [each for each in passage.known if _may_serve(each, links, kinds)]
     faults = Faults()
     reading = faults.attempt("reader", read_together, passage, links, bearing_on(links, known))
     if reading is None and len(links) > 1:
         half = len(links) // 2
-        return [*_findings(passage, links[:half], suspects), *_findings(passage, links[half:], suspects)]
+        return [*_findings(passage, links[:half], kinds), *_findings(passage, links[half:], kinds)]
     judge = reading and Judge(passage, links, reading)
     found = []
     for number, link in enumerate(links):
@@ -51,3 +52,12 @@ def _findings(passage: Passage, links: Sequence[Link], suspects: set[Link]) -> l
         )
         faults = Faults()
     return found
+
+
+def _may_serve(assertion: Assertion, links: Sequence[Link], kinds: Mapping[Link, Kind]) -> bool:
+    """No step rests on itself, on a suspect, or on an unproved step that ends in its left side, slip and all."""
+    if any(link in links or kinds.get(link) == "suspect" for link in assertion.links):
+        return False
+    sides = {link.spelled[0] for link in links}
+    unproved = (link for link in assertion.links if kinds.get(link) in ("open", "conditional"))
+    return not any(link.spelled[2] in sides and len(link.right) > _NAME for link in unproved)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import has_average, random_names, with_finite_sums
+from proofcheck.claims.averages import has_average, has_spelled_index, random_names, with_finite_sums
 from proofcheck.claims.statements import Definition, Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.review.contexts import closest, only
-from proofcheck.review.differences import size_of
+from proofcheck.review.contexts import at_own_indices, closest, only
+from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
 
 WORK = 1_200  # for a step that no sample has borne out
@@ -26,7 +26,6 @@ class Proof:
     hypotheses: tuple[Hypothesis, ...]  # those of the step's context that it used
     rules: tuple[str, ...]
     provided: tuple[str, ...]
-    conditions: tuple[n.Relation, ...]  # the step's own, which it may have used
 
 
 def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
@@ -51,9 +50,6 @@ def with_fewest_hypotheses(step: Step) -> Step:
             and screened(fewer) == "holds"
         ):
             step = fewer
-    for condition in step.conditions:
-        fewer = replace(step, conditions=tuple(other for other in step.conditions if other != condition))
-        step = fewer if not _is_sign(condition) and screened(fewer) == "holds" else step
     return step
 
 
@@ -67,6 +63,8 @@ def without_idle(proof: Proof, step: Step, offered: Sequence[Statement]) -> Proo
 
 
 def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None:
+    pinned = [h for h in step.context.hypotheses if has_spelled_index(h.statement)]
+    whole, step = step, at_own_indices(step)
     finite = with_finite_sums(step)
     assert finite.relation is not None
     if size_of(finite.relation) > max_size:
@@ -79,7 +77,24 @@ def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None
     used = tuple(own for own, lowered in pairs if lowered in proved.hypotheses)
     if (used or step.conditions) and _clashes(only(step, used), int(search.work) + WORK // 2):
         return None
-    return Proof(used, proved.rules, proved.provided, step.conditions)
+    used += tuple(pinned)
+    return None if _is_degenerate(only(whole, used)) else Proof(used, proved.rules, proved.provided)
+
+
+def _is_degenerate(step: Step) -> bool:
+    """Whether the text's statements leave nothing of the step. They were then about a special case."""
+    assert step.relation is not None
+    statements = [h.statement for h in step.context.hypotheses if h.place]
+    if not any(isinstance(each, n.Relation) or _sets_a_number(each) for each in statements):
+        return False
+    left, right = step.relation.operands
+    collapse = n.Relation(left, "=", right if step.op != "=" else n.fit(n.as_term(0), left.sort))
+    is_general = bool(values_in(left) and values_in(right)) and samples_of(only(step, ())).screen(collapse) == "fails"
+    return is_general and step.op != "!=" and samples_of(step).screen(collapse) == "holds"
+
+
+def _sets_a_number(statement: Statement) -> bool:
+    return isinstance(statement, Definition) and not values_in(statement.value)
 
 
 def _clashes(step: Step, work: int) -> bool:

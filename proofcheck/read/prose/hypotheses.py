@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import varies_with
+from proofcheck.claims.averages import has_spelled_index, is_spelled_out
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.operators.sorts import SCALAR, UNIT
@@ -41,11 +41,7 @@ class ContextOfText:
             if _has_loose_index(relation) or (is_condition and _indices(relation)):
                 self.conditions += [relation] if is_condition or relation.op != "=" else []
                 return
-            if any(_is_spelled_out(index, relation) for index in _indices(relation)):
-                self.conditions.append(relation)
-                self.origins.setdefault(Hypothesis(relation, assertion.place), assertion)
-                return
-            statement = self._generalised(relation, assertion)
+            statement = relation if has_spelled_index(relation) else self._generalised(relation, assertion)
         if statement is not None:
             self.origins.setdefault(Hypothesis(statement, assertion.place), assertion)
 
@@ -54,7 +50,7 @@ class ContextOfText:
         variables = tuple(
             s for s in names if isinstance(s, n.Symbol) and s.name in assertion.variables and s.role == "real"
         )
-        if variables := tuple(each for each in variables if not _is_spelled_out(each, relation)):
+        if variables := tuple(each for each in variables if not is_spelled_out(each, relation)):
             return Forall(variables, relation)
         target = relation.lhs
         name = target.head if isinstance(target, n.Apply) and not target.arguments else target
@@ -97,18 +93,11 @@ class ContextOfText:
         counts = [name for name in self._guesses.values() if isinstance(name, n.Symbol) and name.role == "integer"]
         bounds = [Hypothesis(count >= 1, is_bound=True) for count in counts]
         declared = self._declared
-        general = [hypothesis for hypothesis in self.origins if hypothesis.statement not in self.conditions]
-        return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(general)))
+        return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 
 
 def _indices(node: n.Term | n.Relation) -> set[Name]:
     return {name for name in n.names_in(node) if isinstance(name, n.Symbol) and name.role == "index"}
-
-
-def _is_spelled_out(symbol: Name, relation: n.Relation) -> bool:
-    """Whether another name has it in its spelling, as an opaque term may. No other value can then take its place."""
-    assert isinstance(symbol, n.Symbol)
-    return any(name != symbol and varies_with(name, (symbol,)) for name in n.names_in(relation))
 
 
 def _has_loose_index(relation: n.Relation) -> bool:

@@ -33,6 +33,7 @@ _OPENS_BLOCK = re.compile(
 )
 _IMAGINARY = re.compile(r"\\pi [ij]\b(?! /)|\b[ij] \\(pi|omega|theta)\b|^[ij]\^2 = - 1|\\sqrt\{- 1\}|e\^\{(- )?i ")
 _MAX_REASONS = 4
+_RECENT = 30  # assertions
 _INDICES = [[letter] for letter in "ijknt"]
 
 
@@ -138,9 +139,14 @@ class PaperReader:
         marked, self._marked = self._marked, ""
         if marked == "skip":
             return
+        claims = []
         for assertion in braced_in(display, self._synonyms):
             self._conventions([*assertion.left, *assertion.right])
-            self._say(assertion, "let")
+            # A brace may give a part a name. Anything else under it is a claim, which may hold the slip.
+            if assertion.subject and roles.is_name(assertion.left) and not self._is_in_use(assertion):
+                self._say(assertion, "let")
+            else:
+                claims.append(assertion)
         lead = "assume" if marked else re.sub(r"§\d+§", "§", sentence.before(f"§{number}§"))
         undecided = "" if display.partly_undecided else display.undecided
         cited = self._citations.cited([*sentence.references, *labels_in(display, v.REFERENCES)])
@@ -153,8 +159,14 @@ class PaperReader:
             target.append(for_step(assertion, passage.links[0].chain.glyphs, passage.known))
         counts = Counter(token.text for token in display.tokens)
         for passage in passages:
+            passage.reasons += claims[:_MAX_REASONS]
             passage.brackets_pair = all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
         self.passages += passages if display.reported and not marked else []
+
+    def _is_in_use(self, definition: Assertion) -> bool:
+        """Whether the text has lately defined the name in another way than by a brace."""
+        recent = self._scopes.in_force[-_RECENT:]
+        return any(each.subject == definition.subject and " names " not in each.words for each in recent)
 
     def _passages(self, links: list[Link], sentence: Sentence, lead: str, undecided: str) -> list[Passage]:
         found = []
