@@ -35,6 +35,7 @@ class Context:
     hypotheses: tuple[Hypothesis, ...] = ()
     fixed: frozenset[Name] = frozenset()
     any_norm: bool = False
+    random: frozenset[Name] = frozenset()  # what varies under an expectation, in a review
 
     @cached_property
     def small(self) -> Symbol | None:

@@ -17,13 +17,15 @@ from proofcheck.read.layout.links import Link
 from proofcheck.read.notation import Notation
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.displays import macros_in
-from proofcheck.read.prose.paper import Paper, Passage
+from proofcheck.read.prose.hypotheses import AtOneIndex
+from proofcheck.read.prose.passages import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import Reading, read_together
 
 __all__ = [
     "SUFFIXES",
     "Assertion",
+    "AtOneIndex",
     "Draft",
     "Link",
     "Notation",

@@ -22,7 +22,8 @@ from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.notation import Notation
-from proofcheck.read.prose.paper import Paper, PaperReader
+from proofcheck.read.prose.paper import PaperReader
+from proofcheck.read.prose.passages import Paper
 from proofcheck.read.source import Source, Token, from_text
 from proofcheck.read.steps.assembly import Assembly
 from proofcheck.read.steps.ranges import RANGED

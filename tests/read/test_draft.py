@@ -64,7 +64,12 @@ def test_each_line_says_where_it_comes_from(cli, write):
     assert "% pc: smooth f: L  % line 1" in lines
     assert r"% pc: displays 2-3 of 6: assume \eta \le 1 / L  % line 3" in lines
     assert r"% pc: scalar \eta  % from the use on line 2" in lines
-    assert r"% pc: assume L \ge 0  % a guess: the text does not say so" in lines
+    assert "% pc: assume L > 0  % line 1" in lines
+
+
+def test_a_sign_that_the_text_leaves_out_is_marked_as_a_guess(cli, write):
+    text = r"Assume $\|A\| \le B$ and $\|x\| \le \epsilon$. So \[ \eta \|A x\| \le \eta B \epsilon. \]"
+    assert r"% pc: assume \eta \ge 0  % a guess: the text does not say so" in cli("init", write("g.tex", text)).stdout
 
 
 def test_a_pasted_draft_needs_nothing_more_and_can_be_reviewed(cli, write):

@@ -16,7 +16,7 @@ from proofcheck.read.draft.lines import Line, line_of
 from proofcheck.read.draft.sorts import Formula, Named, Sorts, formula_of
 from proofcheck.read.draft.wording import Shape
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.prose.paper import Passage
+from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import read_together
 

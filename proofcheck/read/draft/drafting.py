@@ -21,7 +21,7 @@ from proofcheck.read.events import Directive, Display, Event, Prose
 from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.layout.links import Link
-from proofcheck.read.prose.paper import Passage
+from proofcheck.read.prose.passages import Passage
 from proofcheck.read.steps.assembly import synonyms_of
 
 FindClash: TypeAlias = Callable[[Context], Sequence[Hypothesis]]

@@ -16,7 +16,7 @@ from proofcheck.read.draft.wording import Lead, Wording, says_every
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_bracketed, spell, split, texts
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.prose.assertions import Assertion
-from proofcheck.read.prose.paper import Passage
+from proofcheck.read.prose.passages import Passage
 
 
 @dataclass(eq=False)

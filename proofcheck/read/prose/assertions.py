@@ -25,6 +25,8 @@ from proofcheck.read.glyphs.glyph import (
     split_at_relations,
     texts,
 )
+from proofcheck.read.grammar.expressions import NORMS
+from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.sentences import Sentence
 
@@ -47,7 +49,10 @@ class Assertion:
     links: tuple[Link, ...] = ()  # the steps that it comes from
     is_derived: bool = False
     is_cited: bool = False  # by the step that it is offered to
-    lead: str = "let"  # of a property: the words before it, where they draw a conclusion
+    is_supposed: bool = False  # after "let", "if" or the like, so that it is no claim
+    is_pinned: bool = False  # it is said of one value of its index, or of some only
+    is_retraction: bool = False  # it only ends all that was said of `left`
+    guards: tuple[Assertion, ...] = ()  # the hypotheses of the theorem that claimed it
 
     @property
     def is_definition(self) -> bool:
@@ -58,21 +63,39 @@ class Assertion:
         return symbols_of([*self.left, *self.right])
 
     @cached_property
+    def spelled(self) -> str:
+        return f"{spell(self.left)} {self.relation.text if self.relation else self.property_name} {spell(self.right)}"
+
+    @cached_property
     def spellings(self) -> frozenset[str]:
-        """Of each glyph, with its subscript."""
-        return frozenset(spell([replace(glyph, superscripts=())]) for glyph in every_glyph([*self.left, *self.right]))
+        """Of each glyph, with its subscript and its marks."""
+        glyphs = every_glyph([*self.left, *self.right])
+        return frozenset(spell([replace(g, superscripts=tuple(filter(is_mark, g.superscripts)))]) for g in glyphs)
 
     @cached_property
     def subject(self) -> str:
         """The left side of an equation."""
         return spell(self.left) if self.relation and self.relation.text == "=" else ""
 
+    @cached_property
+    def defines(self) -> str:
+        """The subject, whatever letters stand for its index and its arguments."""
+        return in_general(self.left, self.variables) if self.subject else ""
+
+
+def in_general(name: Glyphs, variables: frozenset[str] = frozenset()) -> str:
+    """The same for x_{k+1} and x_{t+1}, and for f(x) and f(y) where x and y are variables."""
+    spelled = re.sub(r"(?<=[_^{(])[ijknt](?=[ })]|$)", "k", spell(name))
+    return re.sub(r"(?<=[( ])(\\?[A-Za-z]+)(?=[,)])", lambda found: "." if found[1] in variables else found[1], spelled)
+
 
 def symbols_of(glyphs: Glyphs) -> frozenset[str]:
-    """The letters and words, but for those in subscripts."""
+    """The letters and words, but for those in the subscripts of names."""
     found = {glyph.text for glyph in glyphs if glyph.letter or glyph.is_word or v.is_unknown_command(glyph.text)}
     inner = (row for glyph in glyphs for row in (*glyph.arguments, *glyph.superscripts))
-    return frozenset(found.union(*map(symbols_of, inner)) - v.RANDOM)
+    marks = (glyph.subscript for glyph in glyphs if glyph.subscript and glyph.text in (r"\|", r"\rangle"))
+    weights = (mark for mark in marks if spell(mark) not in NORMS)
+    return frozenset(found.union(*map(symbols_of, (*inner, *weights))) - v.RANDOM)
 
 
 def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion]:

@@ -15,17 +15,28 @@ from proofcheck.read.prose.sentences import Formula, Sentence
 
 _NAMES: dict[str, PropertyName] = {name: name for name in ("convex", "smooth", "lipschitz", "strongly convex")}
 _NAMES |= {name: name for name in ("symmetric", "orthogonal", "invertible")}
-_NAMES["gradient lipschitz"] = "smooth"
+_NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definite": "symmetric"}
+_SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
-    r"(?P<denied>\bnot |\bnon-?)?(?:\$(?P<constant>\d+)\$[- ]|(?P<unit>one-|normali[sz]ed |1-))?"
-    r"\b(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
-    r"|positive(?![ -](?:semi|definite))|non-?negative)\b(?P<gradient>(?: continuous)? gradient)?"
+    r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
+    r"(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
+    r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
+    r"(?P<gradient>(?: continuous)? gradients?)?"
+    r"(?!(?: continuous)? (?:sets?|projection|columns|rows|Hessian|combination|hull|cone|subset|domain|to|part|if)\b)"
     r"(?:[^$]{0,30}(?:constant|parameter|modulus)(?: of)? \$(?P<later>\d+)\$)?",
     re.IGNORECASE,
 )
-_SUBJECT_BEFORE = re.compile(
-    r"(?:\$(?P<formula>\d+)\$|\b(?P<word>[A-Za-z]+))(?: [a-z/ ]{0,40}?)?? (?:is|be|are|being|has)\b(?:[^$]|\$\d+\$-)*$"
+# What may stand between a subject and its adjective.
+_FILLERS = (
+    r"(?:(?:an?|both|also|and|all|twice|continuously|differentiable|closed|proper|continuous|real|square|bounded"
+    r"|strictly|globally|strongly|convex|smooth|symmetric|positive|(?:semi-?)?definite|invertible|Lipschitz|fixed"
+    r"|function|matrix|which|that|is|assumed|to|be|has|with|too)\b|\$\d+\$-|[ ,-])*"
 )
+_SUBJECT_BEFORE = re.compile(
+    rf"(?P<of>(?P<gradient>gradient )?of (?:the [a-z]+ )?)?(?P<formulas>\$\d+\$(?:,? (?:and )?\$\d+\$(?!-))*)"
+    rf"(?: +(?:is|be|are|being|has|have)\b{_FILLERS}| +(?:symmetric )?)$"
+)
+_NAMED_BEFORE = re.compile(rf"\b(?P<word>[A-Za-z]+)(?: function| map)? is\b{_FILLERS}$")
 _SUBJECT_AFTER = re.compile(
     r"(?:[a-z, -]{0,30} )?(?:function|map|matrix|matrices|constants?|numbers?|scalars?) \$(\d+)\$"
 )
@@ -39,37 +50,37 @@ _NOUN = re.compile(
     re.IGNORECASE,
 )
 _KINDS = {"matri": "matrix", "vector": "vector", "scalar": "scalar", "constant": "scalar", "number": "scalar"}
+_KINDS |= dict.fromkeys(("function", "density", "activation"), "map")
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
-_KIND_AFTER = re.compile(
-    rf"\$(\d+)\$ (?:is|be|denotes?) (?:a|an|the) (?:[a-z-]+ |\$\d+\$ ){{0,3}}?({'|'.join(_KINDS)})"
-)
+_KIND_AFTER = re.compile(rf"\$(\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ |\$\d+\$ ){{0,4}}?({'|'.join(_KINDS)})")
 
 
-def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[Assertion]:
-    """`operators` are the words that name a map in this document."""
+def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Assertion, str]]:
+    """Each with the words before it. `operators` are the words that name a map in this document."""
     for found in _PROPERTY.finditer(sentence.words):
-        subjects, place = _subjects(sentence, found, operators)
-        if found["denied"] or place is None:
+        subjects, place, of_gradient = _subjects(sentence, found, operators)
+        if place is None or not subjects:
             continue
+        at, lead = subjects[0][0].token, sentence.words[: found.start()]
         number = found["constant"] or found["later"]
-        one = [Glyph("1", subjects[0][0].token)] if found["unit"] and subjects else []
-        constant = sentence.formulas[int(number)].glyphs if number else one
-        word = found["name"].lower().replace("-", " ")
-        kind = "smooth" if found["gradient"] else _NAMES.get(word)
+        constant = split_at_relations(sentence.formulas[int(number)].glyphs)[0][0] if number else []
+        constant = constant or ([Glyph("1", at)] if found["unit"] else [])
+        word = "definite" if "definite" in found["name"] else found["name"].lower().replace("-", " ")
+        kind = "smooth" if word == "lipschitz" and (found["gradient"] or of_gradient) else _NAMES.get(word)
         kind = "convex" if kind == "strongly convex" and not constant else kind
+        if of_gradient and kind != "smooth":
+            continue
         norm: ops.NormKind = "F" if "Frobenius" in sentence.words else ""
-        lead = sentence.words[: found.start()]
-        lead = lead if re.search(r"\b(then|show|prove)\b", lead, re.IGNORECASE) else "let"
         for subject in subjects:
             if kind is None:
-                sign = Glyph(">" if word == "positive" else r"\ge", subject[0].token)
-                yield Assertion(subject, sign, [Glyph("0", sign.token)], place, sentence.quoted, lead=lead)
+                yield Assertion(subject, Glyph(_SIGNS[word], at), [Glyph("0", at)], place, sentence.quoted), lead
             elif constant or kind not in ("smooth", "lipschitz"):
-                value = split_at_relations(constant)[0][0]
-                yield Assertion(subject, None, value, place, sentence.quoted, property_name=kind, norm=norm, lead=lead)
+                yield Assertion(subject, None, constant, place, sentence.quoted, property_name=kind, norm=norm), lead
+        if len(constant) == 1 and constant[0].letter and kind in ("smooth", "lipschitz", "strongly convex"):
+            yield Assertion(constant, Glyph(">", at), [Glyph("0", at)], place, sentence.quoted), lead
 
 
-def ranges_in(sentence: Sentence) -> Iterator[Assertion]:
+def ranges_in(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
     """Those that a noun implies, such as "step size" or "discount factor"."""
     for found in _NOUN.finditer(sentence.words):
         noun, formula = found["before"] or found["after"], sentence.formulas[int(found["first"] or found["last"])]
@@ -77,22 +88,37 @@ def ranges_in(sentence: Sentence) -> Iterator[Assertion]:
         for subject in _names_in(formula):
             for sign, end in ((r"\ge", "0"), (r"\le", "1")) if is_share else ((">", "0"),):
                 at = subject[0].token
-                yield Assertion(subject, Glyph(sign, at), [Glyph(end, at)], formula.place, sentence.quoted)
+                yield Assertion(subject, Glyph(sign, at), [Glyph(end, at)], formula.place, sentence.quoted), "let"
 
 
-def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> tuple[list[Glyphs], Place | None]:
-    following = _SUBJECT_AFTER.match(sentence.words, found.end("name"))
-    start = max(0, found.start() - 160)
-    before = sentence.words[start : found.start()]
-    candidates = (_SUBJECT_BEFORE.match(before, mark.start()) for mark in re.finditer(r"\$\d|\b[A-Za-z]", before))
-    named = [each for each in candidates if each and (each["formula"] or each["word"] in operators)]
-    if following or (named and named[-1]["formula"]):
-        formula = sentence.formulas[int(following[1] if following else named[-1]["formula"])]
-        return _names_in(formula), formula.place
-    if named and sentence.formulas:
-        at = sentence.formulas[0]
-        return [[Glyph(rf"\mathrm{{{named[-1]['word']}}}", at.glyphs[0].token)]] if at.glyphs else [], at.place
-    return [], None
+def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> tuple[list[Glyphs], Place | None, bool]:
+    """With their place, and whether the adjective is said of their gradients."""
+    before = sentence.words[max(0, found.start() - 160) : found.start()]
+    following, named = _SUBJECT_AFTER.match(sentence.words, found.end("name")), _SUBJECT_BEFORE.search(before)
+    following = None if found["later"] else following
+    if re.search(r"\b(weakly|locally|almost|nearly|approximately) $", before):
+        return [], None, False
+    if following or (named and (named["gradient"] or not named["of"])):
+        numbers = [following[1]] if following else re.findall(r"\d+", named["formulas"] if named else "")
+        formulas = [sentence.formulas[int(number)] for number in numbers]
+        names = [name for formula in formulas for name in _names_in(formula)]
+        gradients = [formula.glyphs[1:] for formula in formulas if texts(formula.glyphs[:-1]) == [r"\nabla"]]
+        return names or [*gradients], formulas[0].place, bool(gradients or (named and named["gradient"]))
+    word = _NAMED_BEFORE.search(before)
+    if word and word["word"] in operators and sentence.formulas and (at := sentence.formulas[0]).glyphs:
+        return [[Glyph(rf"\mathrm{{{word['word']}}}", at.glyphs[0].token)]], at.place, False
+    return [], None, False
+
+
+def random_in(sentence: Sentence) -> frozenset[str]:
+    """The letters that it calls random, or gives a distribution."""
+    words = sentence.words
+    called = re.findall(
+        r"random [a-z]+ ((?:\$\d+\$(?:,| and)? ?)+)|((?:\$\d+\$(?:,| and)? )+)(?:is|are|be) [a-z. ]{0,30}random", words
+    )
+    formulas = [sentence.formulas[int(number)] for number in re.findall(r"\d+", str(called))]
+    formulas += (formula for formula in sentence.formulas if r"\sim" in texts(formula.glyphs))
+    return frozenset(name[0].text for formula in formulas for name in _names_in(formula))
 
 
 def _names_in(formula: Formula) -> list[Glyphs]:
@@ -103,21 +129,27 @@ def _names_in(formula: Formula) -> list[Glyphs]:
 
 
 def sorts_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
-    """Each letter whose sort, or whose values' sort, the sentence gives: "scalar", "vector" or "matrix"."""
+    """Each letter whose sort, or whose values' sort, the sentence gives. A key ‖ says that the norm may be any."""
+    if re.search(r"\b(arbitrary|any|general|some|dual) norm", sentence.words):
+        yield r"\|", "any"
+    pairs = [(number, word) for word, number in _KIND_BEFORE.findall(sentence.words)]
+    for number, word in (*pairs, *_KIND_AFTER.findall(sentence.words)):
+        yield from ((name[0].text, _KINDS[word]) for name in _names_in(sentence.formulas[int(number)]))
     for formula in sentence.formulas:
         sides, relations = split_at_relations(formula.glyphs)
         if texts(relations[-1:]) in ([r"\in"], [r"\to"]) and (kind := _kind_of_space(sides[-1])):
             yield from ((name[0].text, kind) for name in _names_in(formula))
-    pairs = [(number, word) for word, number in _KIND_BEFORE.findall(sentence.words)]
-    for number, word in (*pairs, *_KIND_AFTER.findall(sentence.words)):
-        yield from ((name[0].text, _KINDS[word]) for name in _names_in(sentence.formulas[int(number)]))
 
 
 def _kind_of_space(space: Glyphs) -> str:
+    if texts(space[:1]) == [r"\mathbb{C}"]:
+        return "complex"
     if texts(space[:1]) != [r"\mathbb{R}"]:
         return "scalar" if texts(space[:1]) in (["["], ["("]) and not space[-1].has_scripts else ""
     size = texts(list(every_glyph(space[0].superscripts[0]))) if space[0].superscripts else []
-    return "matrix" if r"\times" in size or "," in size else "vector" if size and size != ["+"] else "scalar"
+    if r"\times" in size or "," in size:
+        return "matrix" if size == size[::-1] else "rectangular"
+    return "vector" if size and size != ["+"] else "scalar"
 
 
 def sorts_by_use(formulas: Sequence[Glyphs]) -> dict[str, str]:

@@ -15,6 +15,10 @@ from proofcheck.read.grammar.syntax import Comparison, Guesses, build
 from proofcheck.read.prose.assertions import Assertion
 
 
+class AtOneIndex(Hypothesis):
+    """It holds at the step's own value of each index, and perhaps at no other."""
+
+
 class ContextOfText:
     def __init__(self, declared: Context, guesses: Guesses) -> None:
         self._declared, self._guesses = declared, guesses
@@ -29,19 +33,19 @@ class ContextOfText:
             statement = self._property(assertion, build(right, self._guesses) if assertion.right else None)
         else:
             relation = n.Relation(build(left, self._guesses), op, build(right, self._guesses))
-            # An identity says nothing new if it is true, and would prove anything if it is a slip.
-            if (
-                assertion.is_derived
-                and relation.op == "="
-                and not isinstance(relation.lhs, n.Symbol | n.Apply)
-                and n.names_in(relation.lhs).keys() == n.names_in(relation.rhs).keys()
-            ):
+            if not assertion.is_supposed and _is_identity(relation, is_derived=assertion.is_derived):
+                return
+            if _has_loose_index(relation) and relation.op == "=" and not any(map(n.is_whole, relation.operands[:1])):
+                self.origins.setdefault(AtOneIndex(relation, assertion.place), assertion)
                 return
             # A bound on an index itself, as in k ≥ 1, is about the step in hand.
             if _has_loose_index(relation) or (is_condition and _indices(relation)):
                 self.conditions += [relation] if is_condition or relation.op != "=" else []
                 return
-            statement = relation if has_spelled_index(relation) else self._generalised(relation, assertion)
+            if has_spelled_index(relation) or (assertion.is_pinned and _indices(relation)):
+                self.origins.setdefault(AtOneIndex(relation, assertion.place), assertion)
+                return
+            statement = self._generalised(relation, assertion)
         if statement is not None:
             self.origins.setdefault(Hypothesis(statement, assertion.place), assertion)
 
@@ -91,13 +95,30 @@ class ContextOfText:
     def finished(self) -> Context:
         """A whole number that the text does not bound is a count."""
         counts = [name for name in self._guesses.values() if isinstance(name, n.Symbol) and name.role == "integer"]
-        bounds = [Hypothesis(count >= 1, is_bound=True) for count in counts]
+        may_be_zero = {h.statement for h in self.origins}
+        bounds = [Hypothesis(count >= (0 if (count >= 0) in may_be_zero else 1), is_bound=True) for count in counts]
         declared = self._declared
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 
 
 def _indices(node: n.Term | n.Relation) -> set[Name]:
     return {name for name in n.names_in(node) if isinstance(name, n.Symbol) and name.role == "index"}
+
+
+def _is_identity(relation: n.Relation, *, is_derived: bool) -> bool:
+    """A claimed identity says nothing new if it is true, and would prove anything if it is a slip.
+
+    One between matrices, such as AB = BA, is a fact about them, unless a chain has derived it.
+    """
+    names = n.names_in(relation.lhs).keys()
+    is_about_matrices = not is_derived and any(name.sort.is_matrix or getattr(name, "domain", ()) for name in names)
+    is_name = isinstance(relation.lhs, n.Symbol | n.Apply)
+    left, right = (
+        {part for part in n.walk(side) if isinstance(part, n.Apply) and not part.arguments}
+        for side in relation.operands
+    )
+    is_alike = names == n.names_in(relation.rhs).keys() and left == right
+    return relation.op == "=" and not is_name and is_alike and not is_about_matrices
 
 
 def _has_loose_index(relation: n.Relation) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, product
 
@@ -13,51 +13,32 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.directives import STEP_DIRECTIVES, apply_directive
 from proofcheck.read.events import Directive, Display, Event, Prose
-from proofcheck.read.glyphs.glyph import Glyph, every_glyph, spell, texts
+from proofcheck.read.glyphs.glyph import Glyph, every_glyph, is_bracketed, spell, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Chain, Link
 from proofcheck.read.prose import roles
-from proofcheck.read.prose.assertions import Assertion, after_forall, quantified_in, relations_in
+from proofcheck.read.prose.assertions import Assertion, after_forall
 from proofcheck.read.prose.citations import Citations, for_step, labels_in, split_labels
-from proofcheck.read.prose.conventions import apply_conventions, primes_transpose, stars_transpose
-from proofcheck.read.prose.descriptions import properties_in, ranges_in, sorts_by_use, sorts_in
+from proofcheck.read.prose.descriptions import random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, statement_of
-from proofcheck.read.prose.scopes import Scopes
+from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
+from proofcheck.read.prose.notation.conventions import apply_conventions, primes_transpose, stars_transpose
+from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
 from proofcheck.read.steps.stipulations import is_definition
 
 # As in "Theorem 2 (Stein)." and not as in "Theorem 2 shows".
 _OPENS_BLOCK = re.compile(
-    r"\s*(Theorem|Lemma|Proposition|Corollary|Claim|Problem|Proof|Solution|SOLUTION)\b(?! \S+ [a-z]+s\b)"
+    r"\s*(Theorem|Lemma|Proposition|Corollary|Claim|Example|Remark|Problem|Proof|Solution|SOLUTION)\b(?! \S+ [a-z]+s\b)"
 )
 _IMAGINARY = re.compile(r"\\pi [ij]\b(?! /)|\b[ij] \\(pi|omega|theta)\b|^[ij]\^2 = - 1|\\sqrt\{- 1\}|e\^\{(- )?i ")
+_INEXACT = "the text may not claim that it holds exactly"
+_WORDS = v.TEXTS | v.commands("tag overset stackrel")
 _MAX_REASONS = 4
 _RECENT = 30  # assertions
 _INDICES = [[letter] for letter in "ijknt"]
-
-
-@dataclass(eq=False)
-class Passage:
-    """One chain, or as much of it as stands in one display."""
-
-    links: list[Link]
-    stated: dict[Link, str]  # the links that are not derived here, each with the words that show this
-    laid_down: frozenset[Link]  # those of them that surely follow from nothing
-    known: list[Assertion]  # oldest first
-    conditions: list[Assertion]
-    scope: ContextBuilder  # what the directives say
-    sorts: dict[str, str]  # of letters, where the text or their use gives one
-    unreadable: str  # why it may say something else than was read
-    reasons: list[Assertion] = field(default_factory=list)  # relations beside it, or in the sentence after it
-    brackets_pair: bool = False  # in its display as a whole, though one may close in another side
-
-
-@dataclass(frozen=True)
-class Paper:
-    file: str
-    passages: list[Passage]
-    notes: tuple[str, ...]
 
 
 class PaperReader:
@@ -81,6 +62,9 @@ class PaperReader:
         self._citations = Citations()
         self._marked = ""  # `given` or `skip`, for the next display
         self._latest: list[Passage] = []  # those of the sentence before
+        self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
+        self._random: frozenset[str] = frozenset()
+        self._is_in_case = self._is_for_contradiction = False
         for piece in pieces:
             if isinstance(piece, Sentence):
                 self._sentence(piece)
@@ -92,7 +76,7 @@ class PaperReader:
                 is_result = self._scopes.kind in ("theorem", "definition") and not self._citations.of_block
                 self._citations.of_block = split_labels(piece.text)[0] if is_result else self._citations.of_block
             else:
-                self._citations.of_block = ""
+                self._citations.of_block, self._is_for_contradiction = "", False
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
 
     def _directive(self, number: int, directive: Directive) -> None:
@@ -109,29 +93,67 @@ class PaperReader:
             apply_directive(keyword, glyphs, self._directives, Glyph(keyword, directive.token))
 
     def _sentence(self, sentence: Sentence) -> None:
-        if sentence.opens_paragraph:
-            self._scopes.paragraph()
-        if opening := _OPENS_BLOCK.match(sentence.words):
-            self._scopes.begin_informally(block_of(opening[1]))
-        if sorts := dict(sorts_in(sentence)):
-            self._sorts = self._sorts | sorts
-        variables = quantified_in(sentence)
-        for number, formula in enumerate(sentence.formulas):
-            lead = sentence.before(f"${number}$")
-            for each in (
-                () if roles.is_unclaimed(lead) else relations_in(formula.glyphs, formula.place, sentence.quoted)
-            ):
-                self._say(replace(each, variables=variables), lead, is_local=roles.is_local(lead) or _is_value(each))
-                for passage in self._latest if roles.gives_reasons(sentence.words) else ():
-                    passage.reasons += (
-                        [replace(each, variables=variables)] if len(passage.reasons) < _MAX_REASONS else []
-                    )
-        for assertion in (*properties_in(sentence, self._operators), *ranges_in(sentence)):
-            self._say(assertion, assertion.lead)
+        self._begin(sentence)
+        self._sorts = self._sorts | dict(sorts_in(sentence))
+        self._random |= random_in(sentence)
+        said = list(said_in(sentence, self._operators))
+        # What follows a display in its sentence is mostly drawn from it.
+        later = [
+            each for each in said if "§" in each.lead and not roles.qualifies_display(each.lead.rpartition("§")[2])
+        ]
+        for each in (each for each in said if each not in later):
+            self._say_inline(each, sentence)
         count = len(self.passages)
         for number in sentence.displays:
             self._display(number, sentence)
+            for each in (each for each in later if each.lead.rpartition("§")[0].endswith(f"§{number}")):
+                self._say_inline(each, sentence)
+        for passage in self._latest if roles.gives_reasons(sentence.words) else ():
+            passage.reasons += [each.assertion for each in said if each.assertion.relation][:_MAX_REASONS]
+            passage.is_justified |= roles.is_about_steps(sentence.words)
+        if roles.finds_contradiction(sentence.words):
+            for passage in self._latest if not sentence.displays else ():
+                passage.doubt = _INEXACT
+            self._scopes.take_back()
+            self._is_for_contradiction = False
         self._latest = self.passages[count:] if sentence.words.strip() else self._latest
+        is_premise = re.search(r"\b(let|suppose|assume|consider|fix|define)\b", sentence.words, re.IGNORECASE)
+        has_claimed = bool(sentence.formulas or sentence.displays) and (not is_premise or "then" in sentence.words)
+        self._scopes.end_sentence(has_claimed=has_claimed)
+
+    def _begin(self, sentence: Sentence) -> None:
+        words = sentence.words
+        if sentence.opens_paragraph:
+            self._scopes.paragraph()
+            self._cases, self._is_for_contradiction, self._is_in_case = [], False, False
+        if opening := _OPENS_BLOCK.match(words):
+            self._scopes.begin_informally(block_of(opening[1]))
+        if roles.opens_case(words) or (self._is_in_case and re.match(r"\s*(If|When) (?!we )", words)):
+            self._scopes.take_back()
+            self._is_in_case = False
+        if supposes := re.match(
+            r"\W*(?:Now |First,? |Next,? )?(?:(If(?! we )|When|Case)|[Ss]uppose|[Aa]ssume)\b", words
+        ):
+            self._scopes.suppose()
+            self._is_in_case = bool(supposes[1])
+            self._is_for_contradiction = bool(re.search(r"contradiction|contrary|uppose not|otherwise", words))
+
+    def _say_inline(self, said: Said, sentence: Sentence) -> None:
+        assertion, lead = said.assertion, said.lead
+        if any(each.is_derived and each.spelled == assertion.spelled for each in self._scopes.in_force[-_RECENT:]):
+            return  # it repeats a chain, and must fall with that
+        is_claim = not roles.is_hypothesis(lead, is_last=said.is_last, is_display=False)
+        is_tuple = is_bracketed(assertion.right) and "," in texts(assertion.right)  # a name for several things
+        reach: Reach = "paragraph" if (roles.is_local(lead) and not is_tuple) or _is_value(assertion) else "block"
+        if (
+            roles.is_case(lead)
+            and not (sentence.displays or assertion.is_definition)
+            and not re.match(r"\W*Case\b", lead)
+        ):
+            # The sentences after it may or may not go on with this case.
+            reach = "sentence"
+            self._cases += [assertion] if assertion.relation and not said.is_last else []
+        self._say(assertion, lead, reach, is_claim=is_claim and not assertion.is_retraction)
 
     def _display(self, number: int, sentence: Sentence) -> None:
         display = self._events[number]
@@ -139,14 +161,8 @@ class PaperReader:
         marked, self._marked = self._marked, ""
         if marked == "skip":
             return
-        claims = []
-        for assertion in braced_in(display, self._synonyms):
-            self._conventions([*assertion.left, *assertion.right])
-            # A brace may give a part a name. Anything else under it is a claim, which may hold the slip.
-            if assertion.subject and roles.is_name(assertion.left) and not self._is_in_use(assertion):
-                self._say(assertion, "let")
-            else:
-                claims.append(assertion)
+        self._scopes.display()
+        claims = list(self._claims_under_braces(display))
         lead = "assume" if marked else re.sub(r"§\d+§", "§", sentence.before(f"§{number}§"))
         undecided = "" if display.partly_undecided else display.undecided
         cited = self._citations.cited([*sentence.references, *labels_in(display, v.REFERENCES)])
@@ -158,15 +174,23 @@ class PaperReader:
             target = passage.known if self._scopes.was_assumed(assertion) else passage.reasons
             target.append(for_step(assertion, passage.links[0].chain.glyphs, passage.known))
         counts = Counter(token.text for token in display.tokens)
+        is_inexact = roles.is_inexact(sentence.words) or self._is_for_contradiction
         for passage in passages:
-            passage.reasons += claims[:_MAX_REASONS]
-            passage.brackets_pair = all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
+            passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
+            passage.brackets_pair = _brackets_pair(counts)
+            passage.doubt = _INEXACT if is_inexact else ""
+            passage.is_justified = roles.gives_reasons(sentence.words) or any(counts[word] for word in _WORDS)
         self.passages += passages if display.reported and not marked else []
 
-    def _is_in_use(self, definition: Assertion) -> bool:
-        """Whether the text has lately defined the name in another way than by a brace."""
-        recent = self._scopes.in_force[-_RECENT:]
-        return any(each.subject == definition.subject and " names " not in each.words for each in recent)
+    def _claims_under_braces(self, display: Display) -> Iterator[Assertion]:
+        """A brace may give a part a new name. Anything else under it is a claim, which may hold the slip."""
+        for assertion in braced_in(display, self._synonyms):
+            self._conventions([*assertion.left, *assertion.right])
+            recent = (each for each in self._scopes.in_force[-_RECENT:] if " names " not in each.words)
+            if roles.is_name(assertion.left) and assertion.subject not in ("", *(each.subject for each in recent)):
+                self._say(assertion, "let", "block", is_claim=False)
+            else:
+                yield assertion
 
     def _passages(self, links: list[Link], sentence: Sentence, lead: str, undecided: str) -> list[Passage]:
         found = []
@@ -175,25 +199,43 @@ class PaperReader:
             stated = self._stated(run, sentence, lead, known)
             is_formal = self._scopes.kind in ("theorem", "definition") or (chain.is_premise and not chain.equivalent)
             laid_down = frozenset(link for link in stated if is_formal or is_definition(link))
+            known = [each for each in known if each.links or not _repeats(each, run, sentence)]
             known += statement_of(run[0]) if run[0] in stated else ()
             conditions, unreadable = conditions_of(chain.conditions), _doubt_about(chain) or undecided
-            found.append(
-                Passage(run, stated, laid_down, known, conditions or [], self._directives, self._sorts, unreadable)
+            passage = Passage(
+                run, stated, laid_down, known, [*(conditions or ())], self._directives, self._sorts, unreadable
             )
-            found[-1].conditions += (each for link in chain.equivalent for each in statement_of(link))
-            found[-1].reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
-            is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead))
-            if is_claimed and conditions is not None and all(map(_keeps_it_general, conditions)):
-                variables = quantified_in(sentence).union(*(after_forall(each.glyphs) for each in chain.conditions))
-                for assertion in (
-                    *(each for link in stated for each in statement_of(link)),
-                    *conclusion_of(run, stated),
-                ):
-                    self._say(replace(assertion, variables=variables), lead)
+            passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
+            passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
+            passage.random = self._random
+            found.append(passage)
+            if not (chain.is_premise or unreadable or roles.is_denied(lead)) and conditions is not None:
+                self._remember(passage, conditions, sentence, lead)
             for assertion in conditions or ():
                 if assertion.is_definition:
-                    self._say(assertion, "let")
+                    self._say(assertion, "let", "block", is_claim=False)
         return found
+
+    def _remember(self, passage: Passage, conditions: list[Assertion], sentence: Sentence, lead: str) -> None:
+        """Offer what a chain states or concludes to later steps, unless it has a condition on more than an index."""
+        ranges = [each for each in conditions if not each.is_definition]
+        if not all(texts(each.left) in _INDICES or texts(each.right) in _INDICES for each in ranges):
+            return
+        chain = passage.links[0].chain
+        variables = frozenset().union(*(after_forall(each.glyphs) for each in chain.conditions))
+        is_restricted = not all(
+            is_whole_range([*each.left, each.relation, *each.right]) for each in ranges if each.relation
+        )
+        is_restricted |= not all(is_whole_range(each.glyphs) for each in chain.ranges)
+        is_claim = not roles.is_hypothesis(
+            lead, is_last=not re.search(r"§ *,? *then\b", sentence.words), is_display=True
+        )
+        statements = (each for link in passage.stated for each in statement_of(link))
+        for assertion in (*statements, *conclusion_of(passage.links, passage.stated)):
+            said = in_sentence(replace(assertion, variables=variables), sentence, lead)
+            said.is_pinned |= is_restricted
+            is_case = re.match(r"\s*(If|When) (?!we )", lead) and not said.is_definition
+            self._say(said, lead, "paragraph" if is_case else "block", is_claim=is_claim)
 
     def _stated(self, run: list[Link], sentence: Sentence, lead: str, known: list[Assertion]) -> dict[Link, str]:
         first, words = run[0], sentence.quoted
@@ -207,33 +249,38 @@ class PaperReader:
         stated = {link: "it is written as a definition" for link in run if is_definition(link)}
         if first.opens_chain and not first.chain.is_consequence:
             is_equation = first.relation.text == "="
-            is_new = is_equation and roles.is_name(first.left)
-            is_introduced = roles.lays_down(lead) and (is_equation or not roles.qualifies(lead))
+            has_name = is_equation and roles.is_name(first.left)
+            is_introduced = roles.lays_down(lead, has_name=has_name) and (is_equation or not roles.qualifies(lead))
             is_known = spell(first.left) in {a.subject for a in known} and len(run) > 1
-            if (
-                is_introduced
-                or (is_new and not is_known and not roles.derives(lead))
-                or (roles.is_goal(lead) and len(run) == 1)
-            ):
+            is_new = has_name and not is_known and not roles.derives(lead)
+            if is_introduced or is_new or (roles.is_goal(lead) and len(run) == 1):
                 stated.setdefault(first, words or f"it gives {spell(first.left)} its value")
         return stated
 
-    def _say(self, assertion: Assertion, lead: str, *, is_local: bool = False) -> None:
+    def _say(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
+        """`is_claim` tells the claims of a theorem from its hypotheses."""
         if _is_complex(assertion):
             return
-        if assertion.subject and roles.is_name(assertion.left):  # f(x) = x^2 is for every x, and f(x) = c is not
-            arguments = {
-                spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter
-            }
-            mentioned = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph(assertion.right)}
-            assertion.variables |= arguments if arguments & mentioned else set()
-        is_claim = self._scopes.kind == "theorem" and not (assertion.is_definition or roles.is_hypothesis(lead))
-        if is_claim or self._scopes.kind != "theorem":
+        in_theorem = self._scopes.kind == "theorem"
+        is_claim = in_theorem and is_claim and not assertion.is_definition
+        if is_claim or not in_theorem:
             self._citations.record(assertion)
         if is_claim:
             self._scopes.conclude(assertion)
-        elif self._scopes.kind == "theorem" or not roles.is_goal(lead):
-            self._scopes.assume(assertion, is_local=is_local)
+        elif in_theorem or assertion.is_derived or not roles.is_goal(lead):
+            self._scopes.assume(assertion, reach)
+
+
+def _repeats(assertion: Assertion, run: list[Link], sentence: Sentence) -> bool:
+    """Whether the display's own sentence says one of its steps again."""
+    sides = {spell(assertion.left), spell(assertion.right)}
+    return assertion.words == sentence.quoted and any({link.spelled[0], link.spelled[2]} == sides for link in run)
+
+
+def _brackets_pair(counts: Counter[str]) -> bool:
+    """Round and square ones may close each other, as in (a, b]."""
+    are_mixed = counts[","] and counts["("] + counts["["] == counts[")"] + counts["]"]
+    return bool(are_mixed) or all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
 
 
 def _doubt_about(chain: Chain) -> str:
@@ -250,8 +297,3 @@ def _is_complex(assertion: Assertion) -> bool:
 def _is_value(assertion: Assertion) -> bool:
     """Whether it sets a symbol to a number, which is mostly done for one example."""
     return bool(assertion.subject) and len(assertion.left) == 1 and assertion.symbols <= {*texts(assertion.left)}
-
-
-def _keeps_it_general(condition: Assertion) -> bool:
-    """A display under any other condition is not offered to later steps."""
-    return condition.is_definition or texts(condition.left) in _INDICES or texts(condition.right) in _INDICES

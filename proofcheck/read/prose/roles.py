@@ -1,4 +1,4 @@
-"""What the words before a formula make of it: a hypothesis, a definition, a goal, or a consequence."""
+"""What the words around a formula make of it: a hypothesis, a definition, a goal, a case, or a consequence."""
 
 from __future__ import annotations
 
@@ -13,23 +13,30 @@ def _phrases(text: str) -> re.Pattern[str]:
 
 
 _LAYS_DOWN = _phrases(
-    """let, letting, suppose, assume, assuming, assumption, define[sd]?, defining, denote[sd]?, given by, consider
-    where, with, such that, satisfy, satisfies, satisfying, model, rule, update, iterat\\w+, set, setting, choose
-    taking, form, called, recall, if, problem, equations?, objective, constraints?, identity, formula"""
+    """let, letting, suppose, assume, assumption, define[sd]?, defining, denote[sd]?, consider, such that, satisfy
+    satisfies, satisfying, model, called, recall, problem, equations?, objective, constraints?, solve, solving
+    setting, solution of"""
+)
+# These introduce a name's value, and any other formula only if it follows at once.
+_NAMES = _phrases(
+    """given by, where, with, rule, update, iterat\\w+, set, choose, taking, form, if, assuming, identity, formula"""
 )
 _DERIVES = _phrases(
     """thus, hence, so, therefore, then, get, obtain, find, gives?, giving, yields?, implies, becomes?, rewrit\\w+
     equivalently, follows, conclude, have, simplif\\w+, expand\\w*, substitut\\w+, plugging, leading, leads, compute
-    bounded, also, written, expressed, because, note, observe, notice, see, used, consequence"""
+    bounded, also, written, expressed, because, note, observe, notice, see, used, consequence, subtracting, adding
+    summing, dividing, multiplying, rearranging, combining"""
 )
 _GOAL = _phrases(
     """(?<!we )(?<!can )(?:show|prove|verify) that, claim that, claim, want to, wish to, goal is, need to, would like to
-    will (?:see|show|prove) that, suffices to"""
+    will (?:see|show|prove|establish), suffices to, remains to, aim, must (?:check|show|prove|verify), have to show
+    we (?:now |first |next )?(?:show|prove|establish|check), let us (?:show|prove|check), to (?:show|prove)"""
 )
 _UNCLAIMED = _phrases(
     """not, cannot, \\w+n't, whether, unless, only if, iff, otherwise, would, might, e\\.g, for (?:example|instance)
     either, or, no, never, instead, solve, fails?, contradict\\w+"""
 )
+_EVENTS = _phrases("equality, probability that, event, until, stops?, terminates?, equivalent, recovers?, assuming it")
 _REASONS = _phrases(
     """since, because, us(?:e[sd]?|ing), follows?, holds?, due to, by, (?:in)?equality, step, line, fact"""
 )
@@ -37,15 +44,35 @@ _WEAKENS = _phrases(
     """up to, mod\\w*, approx\\w*, rough\\w*, order, const\\w*, terms?, wrong, false, incorrect, error, subject, s\\.t
     times, plus, minus, distribution, law, probability, asymptotic\\w*, large, small, if, when, some, one of"""
 )
-_LOCAL = _phrases("if, when, whenever, case, for, taking, setting, sets?, choos\\w+, corresponds, at, with, first")
+_INEXACT = _phrases(
+    """(?:for|is|sufficiently|very) (?:small|large), (?:small|large) enough, ignor\\w+, neglect\\w+, up to, modulo
+    approximately, roughly, (?:is|are) (?:odd|even), wrong, mistake, tempting, not (?:true|hold|the case), false
+    need not, would, might, contradict\\w+, absurd, impossible, contrary, suppose not"""
+)
+_CONTRADICTION = _phrases("contradict\\w+, absurd, impossible")
+_OTHER_CASE = _phrases("otherwise, conversely, other case, in general, inductive step, induction step, case")
+_CASE = _phrases("if, when, whenever, case, for")
+_LOCAL = _phrases("taking, setting, sets?, choos\\w+, corresponds, at, with, first")
+_SUPPOSES = _phrases("let, assume, suppose, define, where")
+_ONE_VALUE = _phrases("induct\\w+, fix, exists?, there is, some, smallest, largest, first, even, odd, large enough")
+_CLAIMS = _phrases(
+    """then, we have, holds?, achieves?, obeys?, converges?, guarantees?, with (?:high )?probability, there (?:is|are)
+    there exists?, is bounded, gives?, yields?, following"""
+)
+_ASSUMES = _phrases("let, suppose, assume, if, where, define, given, consider, fix")
 
 
-def lays_down(lead: str) -> bool:
+def _last(words: re.Pattern[str], lead: str) -> int:
+    return max((found.end() for found in words.finditer(lead)), default=0)
+
+
+def lays_down(lead: str, *, has_name: bool = True) -> bool:
     """Whether the last telling word before a display introduces something, and does not draw a consequence."""
-    if re.search(r"\b(then|hence|thus|therefore|so)\b[^,§]*\bsatisf(y|ies)\W*$", lead, re.IGNORECASE):
+    if re.search(r"\b(then|hence|thus|therefore|so|\w+ing,)[^,§]*\bsatisf(y|ies)\W*$", lead, re.IGNORECASE):
         return False
-    last = [max((found.end() for found in words.finditer(lead)), default=0) for words in (_LAYS_DOWN, _DERIVES)]
-    return last[0] > last[1]
+    clause = lead if has_name else re.split(r",(?!\s*\$)|§", lead.rstrip(" ,:"))[-1]
+    naming = _last(_NAMES, clause) if has_name or len(clause[_last(_NAMES, clause) :].split()) < 2 else 0
+    return max(naming, _last(_LAYS_DOWN, clause)) > _last(_DERIVES, clause)
 
 
 def qualifies(lead: str) -> bool:
@@ -63,22 +90,48 @@ def is_remark(words: str) -> bool:
 
 
 def gives_reasons(words: str) -> bool:
-    return bool(_REASONS.search(words))
+    return bool(_REASONS.search(words) or re.match(r"\s*As\b", words))
+
+
+def is_about_steps(words: str) -> bool:
+    return bool(re.search(r"\b((in)?equalit(y|ies)|steps?|lines?)\b", words))
+
+
+def is_inexact(words: str) -> bool:
+    """Whether the sentence may not mean its display to be true as it stands."""
+    return bool(_INEXACT.search(words))
+
+
+def finds_contradiction(words: str) -> bool:
+    return bool(_CONTRADICTION.search(words)) and not re.search(r"\b(suppose|assume|by)\b.*contradiction", words, re.I)
+
+
+def opens_case(words: str) -> bool:
+    """Whether the sentence turns from what was last supposed to something else."""
+    return bool(_OTHER_CASE.search(" ".join(words.split()[:5]))) and not re.search(r"\b(this|that|which) case", words)
 
 
 def is_goal(lead: str) -> bool:
     return bool(_GOAL.search(lead))
 
 
-def is_hypothesis(lead: str) -> bool:
-    """Of a formula in a theorem's statement."""
-    tail = re.split(r"\b(?:then|we have|it holds|achieves)\b", lead, flags=re.IGNORECASE)
-    opens = r"\b(let|suppose|assume|if|where|with|such that|define|given)\b"
-    return bool(re.search(opens, tail[-1], re.IGNORECASE))
+def is_hypothesis(lead: str, *, is_last: bool, is_display: bool) -> bool:
+    """Of a formula in a theorem's statement. `is_last` says that no relation follows it in its sentence."""
+    claim, assumption = _last(_CLAIMS, lead), _last(_ASSUMES, lead)
+    if assumption <= claim:
+        return not (is_display or is_last or claim)
+    # What comes last after "If ...," is the claim, though no "then" says so.
+    return not (is_last and re.search(r"\bif\b.*,", lead, re.IGNORECASE) and not _SUPPOSES.search(lead))
+
+
+def is_supposed(lead: str) -> bool:
+    return bool(_ASSUMES.search(lead))
 
 
 def is_unclaimed(lead: str) -> bool:
-    return bool(_UNCLAIMED.search(lead) or re.search(r"for (all|any|every|each)[a-z ]*$", lead))
+    """Of an inline formula or an adjective."""
+    is_quantifier = re.search(r"for (all|any|every|each)[a-z ]*$", lead)
+    return bool(_UNCLAIMED.search(lead) or _EVENTS.search(" ".join(lead.split()[-5:])) or is_quantifier)
 
 
 def is_denied(lead: str) -> bool:
@@ -86,9 +139,26 @@ def is_denied(lead: str) -> bool:
     return bool(_UNCLAIMED.search(" ".join(lead.split()[-10:])))
 
 
+def is_case(lead: str) -> bool:
+    """Whether a formula is the condition of its own sentence."""
+    is_near = _CASE.search(" ".join(lead.split()[-4:])) or re.match(r"\s*(If|When)\b(?!.*(\bthen\b|, [a-z]))", lead)
+    return bool(is_near) and not _SUPPOSES.search(lead)
+
+
 def is_local(lead: str) -> bool:
     """Whether a formula speaks of one case, and so holds only to the end of its paragraph."""
-    return bool(_LOCAL.search(lead)) and not re.search(r"\b(let|assume|suppose|define|where)\b", lead, re.IGNORECASE)
+    return bool(_CASE.search(lead) or _LOCAL.search(lead)) and not _SUPPOSES.search(lead)
+
+
+def qualifies_display(words: str) -> bool:
+    """Of those between a display and a later formula of its sentence: whether that formula is said for its sake."""
+    opens = r"\W*(and )?(where|for|with|whenever|when|provided|if|as|since|because|using|by|which (holds|is|follows))\b"
+    return bool(re.match(opens, words)) and not re.search(r"\b(so|hence|thus|therefore|implies|gives)\b", words)
+
+
+def is_of_one_value(words: str) -> bool:
+    """Whether what the sentence says of x_k or f(x) is said of one k or x."""
+    return bool(_ONE_VALUE.search(words))
 
 
 def is_name(side: Glyphs) -> bool:

@@ -1,12 +1,15 @@
-"""How long what the text says stays in force: to the end of a paragraph, a proof, or a theorem and its proof."""
+"""How long what the text says stays in force: to the end of a sentence, a paragraph, a proof, or a theorem's proof."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 from proofcheck.read.prose.assertions import Assertion
 
-_REMEMBERED = 150  # assertions
+Reach: TypeAlias = Literal["sentence", "paragraph", "block"]
+_REMEMBERED = 400  # assertions
+_CASE_LENGTH = 14  # assertions that can follow from one supposition
 
 
 @dataclass(eq=False)
@@ -14,6 +17,7 @@ class _Scope:
     kind: str
     is_informal: bool = False  # a word such as "Proof" opened it, and no environment
     is_open: bool = True
+    has_display: bool = False
     conclusions: list[Assertion] = field(default_factory=list)
     theorem: _Scope | None = None  # that a proof proves, or that waits for its proof in this scope
 
@@ -21,8 +25,9 @@ class _Scope:
 class Scopes:
     def __init__(self) -> None:
         self._open = [_Scope("document")]
-        self._paragraph = _Scope("paragraph")
+        self._brief = {"sentence": _Scope("sentence"), "paragraph": _Scope("paragraph")}
         self._said: list[tuple[Assertion, _Scope]] = []
+        self._supposition: int | None = None  # where the latest one stands in `_said`
 
     @property
     def kind(self) -> str:
@@ -30,21 +35,36 @@ class Scopes:
 
     @property
     def in_force(self) -> list[Assertion]:
-        return [assertion for assertion, scope in self._said[-_REMEMBERED:] if scope.is_open]
+        return [assertion for assertion, scope in self._said if scope.is_open][-_REMEMBERED:]
 
     def was_assumed(self, assertion: Assertion) -> bool:
         """Now or earlier. What a theorem claims was not, until its proof has ended."""
-        return any(assertion is each for each, _ in self._said)
+        return any(assertion.place is each.place and assertion.left is each.left for each, _ in self._said)
 
-    def assume(self, assertion: Assertion, *, is_local: bool) -> None:
-        is_brief = is_local and self.kind not in ("theorem", "definition")
-        self._said.append((assertion, self._paragraph if is_brief else self._open[-1]))
+    def assume(self, assertion: Assertion, reach: Reach) -> None:
+        is_brief = reach != "block" and self.kind not in ("theorem", "definition")
+        self._said.append((assertion, self._brief[reach] if is_brief else self._open[-1]))
         if self.kind == "theorem" and assertion.is_definition:
             self.conclude(assertion)  # its claims outlast it, and so do the names in them
 
     def conclude(self, assertion: Assertion) -> None:
         """What a theorem claims is in force only after its proof, so that no proof rests on it."""
         self._open[-1].conclusions.append(assertion)
+
+    def suppose(self) -> None:
+        """What is said from here on may be taken back."""
+        self._supposition = len(self._said) if self.kind not in ("theorem", "definition") else None
+
+    def take_back(self) -> None:
+        """The latest supposition, and all that was said under it."""
+        if self._supposition is not None and len(self._said) - self._supposition <= _CASE_LENGTH:
+            closed = _Scope("case", is_open=False)
+            self._said[self._supposition :] = [(each, closed) for each, _ in self._said[self._supposition :]]
+        self._supposition = None
+
+    def display(self) -> None:
+        for scope in self._open:
+            scope.has_display = True
 
     def begin(self, kind: str) -> None:
         self._leave_informal()
@@ -70,15 +90,22 @@ class Scopes:
         _end_theorem(self._open[-1])
 
     def paragraph(self) -> None:
-        self._end_paragraph()
+        self._end_brief("paragraph")
         if self._open[-1].is_informal and self._open[-1].conclusions:
             self._close()
 
-    def _end_paragraph(self) -> None:
-        self._paragraph.is_open, self._paragraph = False, _Scope("paragraph")
+    def end_sentence(self, *, has_claimed: bool) -> None:
+        """A theorem with no environment ends with the first sentence that claims something."""
+        self._end_brief("sentence")
+        if has_claimed and self._open[-1].is_informal and self.kind == "theorem":
+            self._close()
+
+    def _end_brief(self, reach: str) -> None:
+        self._brief[reach].is_open, self._brief[reach] = False, _Scope(reach)
 
     def _leave_informal(self) -> None:
-        self._end_paragraph()
+        self._end_brief("paragraph")
+        self._supposition = None
         while self._open[-1].is_informal:
             self._close()
 
@@ -88,9 +115,18 @@ class Scopes:
             self._open[-1].theorem = scope  # its hypotheses last through its proof
             return
         scope.is_open = scope.kind == "definition"
-        if scope.kind == "proof" and scope.theorem:
-            self._said += [(each, self._open[-1]) for each in scope.theorem.conclusions]
+        # A proof with no display may only say that the real one comes later.
+        if scope.kind == "proof" and scope.theorem and scope.has_display:
+            guards = tuple(each for each, own in self._said if own is scope.theorem and not _names_a_value(each))
+            self._said += [
+                (each if each.is_definition else replace(each, guards=guards), self._open[-1])
+                for each in scope.theorem.conclusions
+            ]
         _end_theorem(scope)
+
+
+def _names_a_value(assertion: Assertion) -> bool:
+    return assertion.is_definition or (bool(assertion.subject) and len(assertion.symbols) > 2)
 
 
 def _end_theorem(scope: _Scope) -> None:

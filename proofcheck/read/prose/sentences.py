@@ -86,7 +86,8 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
             break
         position = found.end()
         # Markdown has blank lines around each display, also in the middle of a sentence.
-        is_gap = bool(found[1]) and (current.words.rstrip().endswith("§") or not text[position:].strip())
+        goes_on = not re.match(r"[A-Z]", text[position:])
+        is_gap = bool(found[1]) and ((current.words.rstrip().endswith("§") and goes_on) or not text[position:].strip())
         if is_gap and current.words.strip():
             current.words += " "
         elif current.words.strip():
@@ -99,6 +100,7 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
 
 _BLOCKS = {
     "theorem": r"(my|r)?(thm|theo(rem)?|lem(ma)?|pro|prop(osition)?|cor(ollary)?|claim|fact|conjecture|restatable"
+    r"|observation|result|property|[a-z]*(theorem|lemma|thm)[a-z]*"
     r"|exercise|problem|question)(box|env)?",
     "definition": r"(my)?(def[a-z]*|ass(m|u[a-z]*)?|asm|hyp[a-z]*|cond(ition)?s?|axioms?|notations?)(box|env)?",
     "proof": r"(my)?(proof|pf|solution|sol|answer)(of|box|env)?",

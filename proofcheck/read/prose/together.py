@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Context, Hypothesis, Step, Unread
@@ -19,22 +20,25 @@ from proofcheck.read.context.formulas import operator_of, related
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
 from proofcheck.read.grammar.expressions import parse
 from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
-from proofcheck.read.grammar.names import OpaqueName, pattern_of
+from proofcheck.read.grammar.names import OpaqueName, Unknown, pattern_of
+from proofcheck.read.grammar.sort_hints import sort_hints_of
 from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, trees_of, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
-from proofcheck.read.prose.conventions import as_usually_meant, without_remainder
-from proofcheck.read.prose.grammar import PaperParser
+from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
-from proofcheck.read.prose.paper import Passage
+from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
+from proofcheck.read.prose.notation.grammar import PaperParser
+from proofcheck.read.prose.passages import Passage
 from proofcheck.read.source import Unreadable
 
 _RUNNING = v.words(r"i j k l t s \ell")
 _LOOKS_LIKE_ARRAY = re.compile(r"\\(mathbf|boldsymbol|vec|nabla|top|begin\{[pb]?(matrix|array))|diag|\\dagger")
 _IS_SCALAR = re.compile(r"\\(det|Pr|mathbb\{P\}|sin|cos|log|m(ax|in)|sup|inf|mathrm\{([tT]r|det|KL))|P \(|\\\|")
 _WORK = 6_000  # nodes visited in one search for sorts
+_RETRIES = 4  # of all the sorts, for an assertion that does not fit them
 _ONE = pattern_of("1")
 
 
@@ -45,6 +49,8 @@ class Reading:
     steps: list[Step]
     origins: dict[Hypothesis, Assertion] = field(default_factory=dict)
     reasons: list[Statement] = field(default_factory=list)  # what stands beside or after it, and may be a condition
+    # The hypotheses of the theorems behind `origins`, where they are no longer in force.
+    guards: dict[Assertion, Statement] = field(default_factory=dict)
 
 
 class _Parsed(NamedTuple):
@@ -59,11 +65,16 @@ class _Sorts(Guesser):
     """
 
     def __init__(
-        self, comparisons: Sequence[Comparison], notation: Notation, said: dict[str, str], settled: dict[Slot, Sort]
+        self,
+        comparisons: Sequence[Comparison],
+        notation: Notation,
+        said: dict[str, str],
+        settled: dict[Slot, Sort],
+        work: int = _WORK,
     ) -> None:
         self._said, self._settled = said, settled
         super().__init__(comparisons, notation, ())
-        self.budget = _WORK
+        self.budget = work
 
     def _ranked(self, slot: Slot) -> list[Sort]:
         if slot in self._settled:
@@ -71,15 +82,19 @@ class _Sorts(Guesser):
         (name, position), sorts = slot, super()._ranked(slot)
         if position != VALUE:
             return sorts
+        if name.name.startswith(r"\nabla^2") and self.notation.hints.linear:
+            return [sort for sort in sorts if not sort.is_vector]
         if isinstance(name, OpaqueName):
             kind = "array" if _LOOKS_LIKE_ARRAY.search(name.name) and not _IS_SCALAR.match(name.name) else "scalar"
         else:
             kind = "" if r"\nabla" in name.name else self._said.get(pattern_of(name.name)[-1].text, "")
             kind = kind or ("" if _LOOKS_LIKE_ARRAY.search(name.name) else self._said.get("", ""))
-        fits = {"scalar": "is_scalar", "vector": "is_vector", "matrix": "is_matrix"}
+        fits = {"scalar": "is_scalar", "vector": "is_vector", "matrix": "is_matrix", "rectangular": "is_matrix"}
+        if kind in ("matrix", "rectangular") and not name.arity and "_" not in name.name:
+            return [sort for sort in sorts if sort.is_matrix]
         if kind == "array":
             return sorted(sorts, key=lambda sort: sort.is_scalar)
-        return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind else sorts
+        return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind in fits else sorts
 
     def solved(self) -> dict[Slot, Sort] | None:
         found = self._solve(self.options, idiomatic=True)
@@ -100,13 +115,18 @@ class _Reader:
         self, passage: Passage, links: Sequence[Link], known: Sequence[Assertion], parser: type[OpaqueParser]
     ) -> None:
         self.passage, self.links, self.parser = passage, links, parser
-        self.known = [*passage.conditions, *reversed(known), *passage.reasons]
+        in_force = {each.spelled for each in passage.known}
+        self.guards = [guard for each in known for guard in each.guards if guard.spelled not in in_force]
+        self.known = [*passage.conditions, *reversed(known), *passage.reasons, *self.guards]
         sides: dict[int, Glyphs] = {id(side): side for link in links for side in (link.left, link.right)}
         # A step that holds without its remainders holds with them, if the right side keeps the left side's.
         if all(without_remainder(link.left)[1] in ("", without_remainder(link.right)[1]) for link in links):
             sides = {key: without_remainder(side)[0] for key, side in sides.items()}
         stated = (side for each in self.known for side in (each.left, each.right) if each.relation)
         self.notation = passage.scope.notation([*sides.values(), *stated])
+        maps = {letter for letter, sort in passage.sorts.items() if sort == "map"}
+        self.notation.hints = replace(self.notation.hints, maps=self.notation.hints.maps | maps)
+        self.notation.any_norm |= r"\|" in passage.sorts
         # A capital is a matrix only where something else suggests linear algebra.
         pairs = (pair for side in sides.values() for pair in pairwise(side))
         has_matrices = self.notation.hints.linear or any(_is_capital(a) and _is_capital(b) for a, b in pairs)
@@ -114,6 +134,7 @@ class _Reader:
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
+        self._is_linear, self._retries = sort_hints_of(sides.values()).linear, _RETRIES
         self.comparisons = [each for link in links for each in self._comparisons(link)]
         self.parsed: list[_Parsed] = []
 
@@ -132,6 +153,17 @@ class _Reader:
 
     def _fits(self, comparisons: list[Comparison]) -> bool:
         found = _Sorts(comparisons, self.notation, self.said, self.sorts).solved()
+        if found is None and self.sorts and self._retries:
+            # The earlier sorts were only first guesses. What the steps show to be an array stays one.
+            self._retries -= 1
+            everything = [*self.comparisons, *(each.comparison for each in self.parsed), *comparisons]
+            arrays = unknowns_in(*trees_of(self.comparisons)) if self._is_linear else {}
+            kept = {
+                slot: sort
+                for slot, sort in self.sorts.items()
+                if slot[0] in arrays and not slot[0].arity and not sort.is_scalar
+            }
+            found = _Sorts(everything, self.notation, self.said, kept, 4 * _WORK).solved()
         self.sorts |= found or {}
         return found is not None
 
@@ -150,16 +182,22 @@ class _Reader:
     def reading(self) -> Reading:
         everything = [*self.comparisons, *(each.comparison for each in self.parsed)]
         guesser = _Sorts(everything, self.notation, self.said, self.sorts)
-        guesses = {name: _running(value) for name, value in guesser.first_choices().items()}
+        running = _RUNNING | _stepped(everything)
+        guesses = {name: _running(value, running) for name, value in guesser.first_choices().items()}
         context = ContextOfText(self.passage.scope.context, guesses)
-        reasons = ContextOfText(self.passage.scope.context, guesses)
+        reasons, guards = (ContextOfText(self.passage.scope.context, guesses) for _ in range(2))
         for assertion, comparison in self.parsed:
             with suppress(ProofcheckError):
-                target = reasons if assertion in self.passage.reasons else context
+                target = (
+                    reasons if assertion in self.passage.reasons else guards if assertion in self.guards else context
+                )
                 target.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
-        whole = context.finished()
+        whole = replace(context.finished(), any_norm=self.notation.any_norm)
         reading = Reading([], context.origins, [hypothesis.statement for hypothesis in reasons.origins])
-        reading.steps = [self._step(link, whole, tuple(context.conditions), guesses) for link in self.links]
+        reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
+        for link in self.links:
+            step = self._step(link, whole, tuple(context.conditions), guesses)
+            reading.steps.append(step if step.relation is None else with_cautions(step, link, self.passage))
         return reading
 
     def _step(self, link: Link, context: Context, conditions: tuple[n.Relation, ...], guesses: Guesses) -> Step:
@@ -184,7 +222,16 @@ def _is_capital(glyph: Glyph) -> bool:
     return glyph.letter.lstrip("\\")[:1].isupper() and glyph.text not in v.RANDOM and glyph.subscript is None
 
 
-def _running(name: n.Symbol | n.Head) -> n.Symbol | n.Head:
+def _stepped(comparisons: Sequence[Comparison]) -> set[str]:
+    """The n of x_{n+1}, unless it is also the limit of a sum."""
+    parts = [part for tree in trees_of(comparisons) for part in tree.walk()]
+    members = (part for part in parts if isinstance(part.value, Unknown) and "#" in part.value.name)
+    shifts = (index for member in members for index in member.children if index.value is ops.ADD)
+    limits = (limit for part in parts if isinstance(part.value, ops.Binder) for limit in part.children[2:])
+    return {"n", "m"} & {name.name for name in unknowns_in(*shifts).keys() - unknowns_in(*limits).keys()}
+
+
+def _running(name: n.Symbol | n.Head, running: frozenset[str]) -> n.Symbol | n.Head:
     """What is said of x_k is said for every k, and what is said of x_N is not."""
-    is_running = isinstance(name, n.Symbol) and name.is_whole and name.name in _RUNNING
+    is_running = isinstance(name, n.Symbol) and name.is_whole and name.name in running
     return n.Symbol(name.name, SCALAR, "index") if is_running else name

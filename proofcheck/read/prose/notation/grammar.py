@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from proofcheck import operators as ops
 from proofcheck.operators.printing import Binding
@@ -15,8 +15,8 @@ from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import WholeExpression
 from proofcheck.read.opaque.signs import letters_in
 from proofcheck.read.opaque.terms import opaque_term
-from proofcheck.read.prose.averages import AveragesParser
-from proofcheck.read.prose.conventions import rows_of
+from proofcheck.read.prose.notation.averages import AveragesParser
+from proofcheck.read.prose.notation.conventions import rows_of
 from proofcheck.read.source import Unreadable
 
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
@@ -145,7 +145,13 @@ class PaperParser(AveragesParser):
         parts = [part for part in split(sign.subscript or (), ",", "\\\\") if part]
         sides, _ = split_at_relations(parts[-1])
         others = [side for side in sides if texts(side) != texts(parts[0][:1])]
-        if len(parts) != 2 or len(sides) != 2 or len(others) != 1 or len(others[0]) != 1:
+        if (
+            len(parts) != 2
+            or len(sides) != 2
+            or len(others) != 1
+            or len(others[0]) != 1
+            or letters_in(others[0]) & letters_in([*chain(*sign.superscripts)])
+        ):
             return None
         glyphs, start = self.glyphs, self.at
         self.glyphs = [*glyphs[:start], replace(sign, subscript=parts[0]), *glyphs[start + 1 :]]

@@ -150,7 +150,12 @@ def _with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
         run = list(takewhile(lambda each: len(each.text) == 1 and each.text.isupper(), reversed(row)))[::-1]
         if glyph.text in ("(", "[") and "".join(texts(row[-3:])) in ("Var", "Cov"):
             run = row[-3:]
-        if glyph.text in ("(", "[") and len(run) > 2 and not any(each.has_scripts or each.spaced for each in run[1:-1]):
+        if (
+            glyph.text in ("(", "[")
+            and len(run) > 2
+            and not any(each.has_scripts or each.spaced for each in run[1:-1])
+            and not run[0].has_scripts
+        ):
             row[-len(run) :] = [replace(run[-1], text=rf"\mathrm{{{''.join(texts(run))}}}", token=run[0].token)]
         row.append(glyph)
     return row

@@ -8,9 +8,10 @@ from proofcheck.claims.averages import COVARIANCE, EXPECTATION, INFIMUM, INTEGRA
 from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import OpaqueParser
+from proofcheck.read.opaque.signs import letters_in
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.source import Unreadable
 
@@ -24,7 +25,7 @@ class AveragesParser(OpaqueParser):
         start, first = self.at, self.glyphs[self.at]
         found = None
         if not self.notation.declared(self.glyphs, start, self.end):
-            is_square = start + 1 < self.end and self.glyphs[start + 1].text == "["
+            is_square = start + 1 < self.end and self.glyphs[start + 1].text in ("[", r"\{")
             if first.text in _EXPECTATIONS[:2] or (first.letter == "E" and is_square):
                 found = self._expectation(first)
             elif first.text in _VARIANCES and start + 1 not in self._events:
@@ -95,12 +96,13 @@ class AveragesParser(OpaqueParser):
         return True
 
     def _over_set(self, sign: Glyph, operator: Operator) -> Tree | None:
-        sides, _ = split_at_relations(split(sign.subscript or (), ":")[0])
+        sides, relations = split_at_relations(split(sign.subscript or (), ":")[0])
         sides = sides[1:] if len(sides) == 3 and set(texts(sides[0])) <= v.DIGITS else sides
         subject = sides[0][1:-1] if texts(sides[0][:1]) == ["("] else sides[0]
         names = split(subject, ",")
         are_letters = all(len(name) == 1 and name[0].letter and not name[0].subscript for name in names)
-        if len(sides) > 2 or self.at + 1 == self.end or not are_letters:
+        is_pair = len(sides) == 2 and texts(relations[:1]) == ["<"] and texts(sides[1]) in (["j"], ["k"], ["l"])
+        if len(sides) > 2 or self.at + 1 == self.end or not are_letters or is_pair:
             return None
         self.at += 1
         return Tree(
@@ -114,6 +116,12 @@ class AveragesParser(OpaqueParser):
         start, end = self.at + 1, self._end_of_product(self.at)
         differential = self.glyphs[max(start, end - 2) : end]
         if end - start < 3 or differential[0].text not in ("d", r"\mathrm{d}") or not differential[1].letter:
+            return None
+        variable, limits = differential[1], [spell(each) for each in (sign.subscript or (), *sign.superscripts)]
+        is_reversed = len(limits) == 2 and all(map(str.isdigit, limits)) and int(limits[0]) > int(limits[1])
+        is_process = variable.letter.isupper() or variable.subscript is not None
+        # If the integrand does not show its variable, any of its names may depend on it.
+        if is_reversed or is_process or variable.letter not in letters_in(self.glyphs[start : end - 2]):
             return None
         body = self.expression(start, end - 2, sign)
         self.at = end

@@ -1,0 +1,221 @@
+"""How expectations, integrals, and sums and extrema over sets become finite, so that the kernel can take them.
+
+Finitely many integrable functions have the same integrals under some measure with finite support (Richter's theorem).
+So a relation between their integrals holds in general if it holds for all finite sums with non-negative weights.
+Likewise, of the set under finitely many extrema only the points matter at which one of them is attained.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
+from typing import TypeAlias
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import (
+    COVARIANCE,
+    EXPECTATION,
+    EXTREMA,
+    INTEGRAL,
+    SUPREMUM,
+    TOTAL,
+    averaged_in,
+    has_average,
+    indices_in,
+    varies_with,
+)
+from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
+from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.operators.sorts import SCALAR
+
+_MAX_EXTREMA = 6
+_OUTCOMES = n.Symbol(r"|\Omega|", SCALAR, "integer")
+_OUTCOME = n.Symbol(r"\omega'", SCALAR, "index")
+_POINT = n.Symbol("p'", SCALAR, "index")
+_Scopes: TypeAlias = list[tuple[Callable[[Name], bool], n.Symbol]]
+
+
+def with_finite_sums(step: Step) -> Step:
+    """Each hypothesis keeps its place, and those on the weights have none."""
+    assert step.relation is not None
+    if not averaged_in(step):
+        return step
+    lowering = _FiniteSums(set(step.context.random))
+    relation, conditions = lowering.relation(step.relation), tuple(map(lowering.relation, step.conditions))
+    summed = _only_summed(step.relation)
+    held = tuple(
+        replace(h, statement=lowering.statement(h.statement, summed if _is_generic(h) else ()))
+        for h in step.context.hypotheses
+    )
+    conditions += tuple(lowering.on_extrema())
+    context = _context(step.context, (*held, *map(Hypothesis, lowering.facts)))
+    return replace(step, relation=relation, conditions=conditions, context=context)
+
+
+def _only_summed(relation: n.Relation) -> tuple[n.Symbol, ...]:
+    """The variables of its first integral or sum over a set, if no name outside every such sum varies with them."""
+    totals = [part for part in n.walk(relation) if part.operator in (TOTAL, INTEGRAL)]
+    variables = tuple(each for each in (totals[0].operands[2:] if totals else ()) if isinstance(each, n.Symbol))
+
+    def is_free_in(node: n.Term | n.Relation) -> bool:
+        name = node.head if isinstance(node, n.Apply) else node
+        is_named = isinstance(name, n.Symbol | n.Head) and varies_with(name, variables)
+        return node not in totals and (is_named or any(map(is_free_in, node.operands)))
+
+    return () if is_free_in(relation) or any(map(n.is_whole, variables)) else variables
+
+
+def _is_generic(hypothesis: Hypothesis) -> bool:
+    """Whether it is meant for every value of a variable that the step sums over.
+
+    A condition on offer is, and so is an equation between values of maps.
+    """
+    statement = hypothesis.statement
+    if not isinstance(statement, n.Relation) or has_average(statement):
+        return False
+    has_maps = all(any(isinstance(part, n.Apply) for part in n.walk(side)) for side in statement.operands)
+    return hypothesis.place is None or (statement.op == "=" and has_maps)
+
+
+@cache
+def _context(context: Context, hypotheses: tuple[Hypothesis, ...]) -> Context:
+    return replace(context, hypotheses=hypotheses)
+
+
+class _FiniteSums:
+    def __init__(self, random: set[Name]) -> None:
+        self._random = random
+        self.facts: dict[n.Relation, None] = {}
+        self._depth = 0
+        self._extrema: dict[n.Term, n.Term] = {}  # each with the unknown that stands for it
+
+    def statement(self, statement: Statement, variables: tuple[n.Symbol, ...]) -> Statement:
+        """It is read at every point of the set over which the variables run."""
+        if isinstance(statement, Property):
+            return statement
+        if isinstance(statement, Forall):
+            random, self._random = self._random, self._random - set(statement.variables)
+            try:
+                return replace(statement, relation=self.relation(statement.relation))
+            finally:
+                self._random = random
+        if isinstance(statement, Definition):
+            relation = self.relation(n.Relation(statement.target, "=", statement.value))
+            is_whole = indices_in(relation.rhs) <= indices_in(relation.lhs)
+            return Definition(relation.lhs, relation.rhs) if is_whole else relation
+        return self.relation(statement, variables)
+
+    def relation(self, relation: n.Relation, variables: tuple[n.Symbol, ...] = ()) -> n.Relation:
+        scopes: _Scopes = [(self._random.__contains__, _OUTCOME)]
+        scopes += [(partial(varies_with, variables=variables), _POINT)] if variables else []
+        left, right = (self._term(side, scopes) for side in relation.operands)
+        return n.Relation(left, relation.op, right)
+
+    def _term(self, term: n.Term, scopes: _Scopes) -> n.Term:
+        """Each scope says which names vary with its variable. The first is that of the outcome."""
+        if term.operator is COVARIANCE:
+            first, second = term.operands[0], term.operands[-1]
+            means = [self._expectation(part, None, scopes) for part in (first * second, first, second)]
+            return means[0] - n.Call(ops.MULTIPLY, *means[1:])
+        if term.operator is EXPECTATION:
+            return self._expectation(term.operand, term.operands[1], scopes)
+        if term.operator in EXTREMA:
+            return self._extremum(term, scopes)
+        if term.operator in (TOTAL, INTEGRAL):
+            return self._total(term, scopes)
+        if isinstance(term, n.Bind):
+            limits = (self._term(limit, scopes) for limit in term.limits)
+            return n.Bind(term.operator, self._term(term.body, scopes), term.variable, *limits)
+        parts = [self._term(part, scopes) for part in term.operands]
+        if not isinstance(term, n.Symbol | n.Apply):
+            return term.func(*parts) if parts else term
+        name = term.head if isinstance(term, n.Apply) else term
+        indices = [index for varies, index in scopes if varies(name) and not n.is_whole(name)]
+        if not indices:
+            return n.Apply(name, *parts) if isinstance(name, n.Head) else term
+        known = getattr(name, "indices", 0)
+        slots = "".join(f"@#{known + i}" for i in range(1, len(indices) + 1))
+        head = n.Head(name.name + slots, name.sort, getattr(name, "domain", ()), name.serial)
+        return n.Apply(head, *parts[:known], *indices, *parts[known:])
+
+    def _extremum(self, term: n.Term, scopes: _Scopes) -> n.Term:
+        """An unknown function of all that the term depends on."""
+        names = [name for name in n.names_in(term) if name not in term.operands[2:]]
+        symbols = [name for name in names if isinstance(name, n.Symbol)]
+        indices = [symbol for symbol in symbols if symbol.is_whole]
+        indices += [index for varies, index in scopes if any(map(varies, names))]
+        arguments = [self._term(symbol, scopes) for symbol in symbols if not symbol.is_whole]
+        number = list(self._extrema).index(term) if term in self._extrema else len(self._extrema)
+        slots = "".join(f"@#{i}" for i in range(1, len(indices) + 1))
+        head = n.Head(f"m_{{{number}}}'{slots}", SCALAR, tuple(argument.sort for argument in arguments))
+        value = head(*indices, *arguments) if indices or arguments else n.Symbol(head.name)
+        self._extrema.setdefault(term, value)
+        return value
+
+    def on_extrema(self) -> Iterator[n.Relation]:
+        """Each is attained at a point of its own, and bounds its body at the points of the others over that set."""
+        found = list(self._extrema)[:_MAX_EXTREMA]
+        for term, (number, other) in product(found, enumerate(found)):
+            if _set_of(term) == _set_of(other) and term.operands[2:] == other.operands[2:]:
+                variables = tuple(each for each in term.operands[2:] if isinstance(each, n.Symbol))
+                op: n.Sign = "=" if other is term else ">=" if term.operator is SUPREMUM else "<="
+                yield self.relation(n.Relation(term, op, self._at_point(term.operand, variables, number)))
+
+    def _at_point(self, term: n.Term, variables: tuple[n.Symbol, ...], number: int) -> n.Term:
+        """With new names for the variables, and for all that varies with them."""
+        parts = [self._at_point(part, variables, number) for part in term.operands]
+        if not isinstance(term, n.Symbol | n.Apply):
+            return term.func(*parts) if parts else term
+        name = renamed = term.head if isinstance(term, n.Apply) else term
+        if varies_with(name, variables):
+            spelled = f"{{{name.name}}}^{{[{number}]}}"
+            if isinstance(name, n.Head):
+                renamed = n.Head(spelled, name.sort, name.domain, name.serial)
+            else:
+                renamed = n.Symbol(spelled, name.sort, "integer" if name.is_whole else "real", name.serial)
+            # A point is the same for all outcomes, and a quantity at it is as random as it was.
+            self._random |= {renamed} if name in self._random and name not in variables else set()
+            self.facts |= (
+                {n.Relation(renamed, ">=", 0): None} if isinstance(renamed, n.Symbol) and renamed.is_whole else {}
+            )
+        return n.Apply(renamed, *parts) if isinstance(renamed, n.Head) else renamed
+
+    def _variable(self) -> n.Symbol:
+        self._depth += 1
+        return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
+
+    def _expectation(self, body: n.Term, sign: n.Term | None, scopes: _Scopes) -> n.Term:
+        spelled = "" if sign is None else n.latex(sign).partition("_")[2]
+        weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}", SCALAR), self._variable()
+        self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME) >= 0] = None
+        self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None
+        inner = self._term(body, [(scopes[0][0], j), *scopes[1:]])
+        self._depth -= 1
+        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j), inner), j, 1, _OUTCOMES)
+
+    def _total(self, term: n.Term, scopes: _Scopes) -> n.Term:
+        body, sign, *variables = term.operands
+        symbols = [variable for variable in variables if isinstance(variable, n.Symbol)]
+        j, letters = self._variable(), ", ".join(symbol.name for symbol in symbols)
+        body = n.substitute(body, {symbol: j for symbol in symbols[:1] if symbol.is_whole})
+        inner = self._term(body, [*scopes, (partial(varies_with, variables=tuple(symbols)), j)])
+        self._depth -= 1
+        count = n.Symbol(f"N_{{{letters}}}", SCALAR, "integer")
+        self.facts[count >= 1] = None
+        if term.operator is TOTAL and re.fullmatch(r"\\sum_\S+", n.latex(sign)):
+            return n.Bind(ops.SUM, inner, j, 1, count)
+        weights = n.Head(f"w_{{#1 {n.latex(sign).replace('#', '')}}}", SCALAR)
+        self.facts[weights(_OUTCOME) >= 0] = None
+        outer = [index for _, index in scopes[1:]] + list(indices_in(sign))
+        if outer:  # the range depends on another variable
+            weights = n.Head(weights.name + "".join(f"@#{i + 2}" for i in range(len(outer))), SCALAR)
+        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *outer), inner), j, 1, count)
+
+
+def _set_of(term: n.Term) -> str:
+    """The subscript of an operator's sign."""
+    return n.latex(term.operands[1]).partition("_")[2]

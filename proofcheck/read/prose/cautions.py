@@ -1,0 +1,53 @@
+"""What the text says about a step that its reading cannot hold. Such a step is not proved, or is not suspect."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import AVERAGES, with_random_names
+from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.steps import Step
+from proofcheck.read.glyphs.glyph import every_glyph, spell
+from proofcheck.read.layout.links import Link
+from proofcheck.read.prose.notation.conventions import without_remainder
+from proofcheck.read.prose.passages import Passage
+
+
+def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
+    step = with_random_names(step, passage.random)
+    return replace(step, doubt=passage.doubt or _doubt(link), ambiguity=_ambiguity(step, link, passage))
+
+
+def _doubt(link: Link) -> str:
+    if without_remainder(link.right)[1]:
+        return "it holds only up to its remainder"
+    spelled = spell([*link.left, *link.right])
+    has_differentials = (
+        link.relation.text == "=" and r"\int" not in spelled and len(re.findall(r"\bd [a-zA-Z(]", spelled)) > 2
+    )
+    return "d may be a differential" if has_differentials else ""
+
+
+def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
+    assert step.relation is not None
+    parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
+    kinds = {passage.sorts.get(glyph.text) for glyph in glyphs}
+    if "complex" in kinds and any(part.is_size or part.operator in (ops.SQRT, ops.LOG, ops.INNER) for part in parts):
+        return "it has complex numbers"
+    oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
+    squared = [part.operand for part in parts if part.operator is ops.POWER]
+    squared += [h.statement.terms[0] for h in step.context.hypotheses if isinstance(h.statement, Property)]
+    sizes = {spell(glyph.subscript) for glyph in glyphs if glyph.letter == "I" and glyph.subscript}
+    if not set(oblong).isdisjoint(squared) or (
+        len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
+    ):
+        return "it may need a matrix to be square"
+    bound = {variable for part in parts if part.operator in AVERAGES for variable in part.operands[2:]}
+    definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
+    for each in (each for each in definitions if isinstance(each.target, n.Symbol) and each.target in parts):
+        if each.target not in bound and not bound.isdisjoint(n.names_in(each.value)):
+            return f"{each.target} depends on a variable that the step binds"
+    return ""

@@ -1,0 +1,86 @@
+"""What the inline formulas and adjectives of one sentence assert, and of which values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split_at_relations, texts
+from proofcheck.read.prose import roles
+from proofcheck.read.prose.assertions import Assertion, quantified_in, relations_in, symbols_of
+from proofcheck.read.prose.descriptions import properties_in, ranges_in
+from proofcheck.read.prose.sentences import Sentence
+
+_INDICES = v.words(r"i j k l t s n \ell")
+_RESTRICTS = re.compile(r"\b(with|such that|for|when|whenever|if|satisfying|all|any|every) *$")
+_ARBITRARY = re.compile(
+    r"\b[Ll]et \$(\d+)\$ be (?:any|an arbitrary|arbitrary)\b|\b[Ff]or (?:a )?(?:general|arbitrary) \$(\d+)\$"
+    r"|^\s*For any \$(\d+)\$"
+)
+
+
+class Said(NamedTuple):
+    assertion: Assertion
+    lead: str  # the words before it
+    is_last: bool = False  # no relation follows it in its sentence
+
+
+def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
+    """`operators` are the words that name a map in this document."""
+    for found in _ARBITRARY.finditer(sentence.words):
+        formula = sentence.formulas[int(found[1] or found[2] or found[3])]
+        name = split_at_relations(formula.glyphs)[0][0]
+        if spell(name) not in _INDICES:
+            yield Said(Assertion(name, None, [], formula.place, sentence.quoted, is_retraction=True), "let")
+    relations = [i for i, formula in enumerate(sentence.formulas) if any(g.text in v.RELATIONS for g in formula.glyphs)]
+    for number, formula in enumerate(sentence.formulas):
+        lead, _, rest = sentence.words.partition(f"${number}$")
+        is_last = relations[-1:] == [number] and "§" not in rest
+        if texts(formula.glyphs[1:2]) in ([r"\gets"], [r"\leftarrow"]):
+            yield Said(Assertion(formula.glyphs[:1], None, [], formula.place, formula.text, is_retraction=True), "let")
+        elif not roles.is_unclaimed(lead) and not re.match(r" (recovers|gives|corresponds|is the case)\b", rest):
+            for each in relations_in(formula.glyphs, formula.place, sentence.quoted):
+                yield Said(in_sentence(each, sentence, lead), lead, is_last)
+    for assertion, lead in (*properties_in(sentence, operators), *ranges_in(sentence)):
+        if not roles.is_unclaimed(lead):
+            yield Said(assertion, lead)
+
+
+def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertion:
+    """With the variables for which it holds. f(x) = x^2 is for every x, and f(x) = c is not."""
+    restricted = frozenset().union(*_restricted(sentence))
+    is_of_one = roles.is_of_one_value(lead)
+    variables = quantified_in(sentence) | assertion.variables
+    is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead)
+    if assertion.subject and roles.is_name(assertion.left) and not (is_of_one or is_equation):
+        arguments = {spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter}
+        mentioned = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph(assertion.right)}
+        variables |= arguments if arguments & mentioned else set()
+    is_definition = bool(assertion.subject) and roles.is_name(assertion.left)
+    is_pinned = not restricted.isdisjoint(_INDICES) or (is_of_one and not is_definition)
+    return replace(
+        assertion, variables=variables - restricted, is_pinned=is_pinned, is_supposed=roles.is_supposed(lead)
+    )
+
+
+def _restricted(sentence: Sentence) -> Iterator[frozenset[str]]:
+    """The letters that the sentence confines to some of their values, as "for x > 0" and "for i ≠ j" do."""
+    for number, formula in enumerate(sentence.formulas):
+        if _RESTRICTS.search(sentence.before(f"${number}$")) and not is_whole_range(formula.glyphs):
+            sides, relations = split_at_relations(formula.glyphs)
+            yield symbols_of(sides[len(relations) // 2]) if relations and relations[0].text != "=" else frozenset()
+
+
+def is_whole_range(glyphs: Glyphs) -> bool:
+    r"""Whether it only gives an index its usual range, as `k \ge 1` and `i \in [n]` do, or a vector its space."""
+    sides, relations = split_at_relations([glyph for glyph in glyphs if glyph.text != r"\forall"])
+    if not relations:
+        return True
+    if relations[0].text == r"\in":
+        return texts(sides[1][:1]) in (["["], [r"\{"], [r"\mathbb{N}"], [r"\mathbb{Z}"], [r"\mathbb{R}"])
+    is_index = any(len(side) == 1 and side[0].text in _INDICES for side in sides[:2])
+    floor = sides[1] if relations[0].text in (r"\ge", ">") else [Glyph("0", relations[0].token)]
+    return is_index and r"\ne" not in texts(relations) and texts(floor) in (["0"], ["1"])

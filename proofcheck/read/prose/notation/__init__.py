@@ -1,0 +1,1 @@
+"""The notation that `review` reads beyond that of `check`."""
