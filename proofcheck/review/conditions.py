@@ -117,10 +117,16 @@ def _properties(step: Step) -> Iterator[Conditions]:
     matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square][:4]
     offered: list[Conditions] = [(Property(name, (m,)),) for m in matrices for name in ("symmetric", "orthogonal")]
     offered += [tuple(Property("symmetric", (m,)) for m in matrices)] if 1 < len(matrices) < 4 else []
-    for gradient in dict.fromkeys(part.head for part in parts if isinstance(part, n.Apply) and step.op != "="):
-        if gradient.name.startswith(r"\nabla ") and len(gradient.domain) == 1 and not gradient.indices:
-            offered += _of_function(gradient, step)
     return (each for each in offered if screened(assuming(step, each)) == "holds")
+
+
+def of_functions(step: Step) -> Iterator[Conditions]:
+    """That a function whose gradient the step has is convex or smooth."""
+    assert step.relation is not None
+    heads = (part.head for part in n.walk(step.relation) if isinstance(part, n.Apply) and step.op != "=")
+    for head in dict.fromkeys(heads):
+        if head.name.startswith(r"\nabla ") and len(head.domain) == 1 and not head.indices:
+            yield from (each for each in _of_function(head, step) if screened(assuming(step, each)) == "holds")
 
 
 def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import has_spelled_index
 from proofcheck.claims.statements import Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.read import AtOneIndex
 
 _ROUNDS = 3
 _MAX_CLOSEST = 5
@@ -68,12 +68,26 @@ def assuming(step: Step, statements: Sequence[Statement]) -> Step:
     return _under(step, (*step.context.hypotheses, *map(Hypothesis, statements)))
 
 
+def pinned(step: Step) -> list[Hypothesis]:
+    """The hypotheses that hold at its own values of the indices only, as that of an induction does."""
+    return [h for h in step.context.hypotheses if isinstance(h, AtOneIndex) or _is_one_step_back(h, step)]
+
+
+def _is_one_step_back(hypothesis: Hypothesis, step: Step) -> bool:
+    """Whether the step's left side is that of a bound at the next index."""
+    bound = hypothesis.statement
+    if not isinstance(bound, n.Relation) or bound.op == "=" or hypothesis.place is None or step.relation is None:
+        return False
+    indices = (name for name in n.names_in(bound.lhs) if isinstance(name, n.Symbol) and name.role == "index")
+    return any(n.substitute(bound.lhs, {k: k + 1}) == step.relation.lhs for k in indices)
+
+
 def at_own_indices(step: Step) -> Step:
-    """A hypothesis that cannot be read at other values of an index becomes a condition of the step."""
-    pinned = [h.statement for h in step.context.hypotheses if has_spelled_index(h.statement)]
-    general = _under(step, tuple(h for h in step.context.hypotheses if h.statement not in pinned))
-    conditions = (each for each in pinned if isinstance(each, n.Relation))
-    return replace(general, conditions=(*step.conditions, *conditions)) if pinned else step
+    """With its pinned hypotheses as conditions."""
+    own = pinned(step)
+    general = _under(step, tuple(h for h in step.context.hypotheses if h not in own))
+    conditions = (h.statement for h in own if isinstance(h.statement, n.Relation))
+    return replace(general, conditions=(*step.conditions, *conditions)) if own else step
 
 
 def defined_by(statement: Statement) -> Name | None:

@@ -166,8 +166,13 @@ def _other_factors(part: n.Term, values: list[n.Term], *, is_term: bool) -> Iter
             yield kind, partial(n.multiplied, [*part.factors[:i], *part.factors[i + 1 :]])
     if is_term:
         yield from (("coefficient", partial(n.Call, ops.MULTIPLY, c, *part.factors)) for c in (2, Fraction(1, 2)))
-        scalars = filter(_is_coefficient, values)
+        scalars = (value for value in values if _is_coefficient(value) and value != part and _may_stand_in(value, part))
         yield from (("factor", partial(n.Call, ops.MULTIPLY, each, *part.factors)) for each in islice(scalars, 8))
+
+
+def _may_stand_in(value: n.Term, part: n.Term) -> bool:
+    """Whether it has no index that a sum in the part binds."""
+    return n.names_in(value).keys().isdisjoint(inner.variable for inner in n.walk(part) if isinstance(inner, n.Bind))
 
 
 def _is_coefficient(term: n.Term) -> bool:

@@ -14,10 +14,10 @@ from proofcheck.read import Link, Passage, Reading, macros_in
 from proofcheck.review import conditions
 from proofcheck.review.contexts import assuming, focused, only
 from proofcheck.review.differences import values_in
-from proofcheck.review.findings import Finding, Use
-from proofcheck.review.samples import Outcome, screened
-from proofcheck.review.slips import is_odd_one_out, mending, why_false
-from proofcheck.review.trials import LONG_WORK, WORK, Proof, counterexample_to, proof_of, without_idle
+from proofcheck.review.findings import Finding, Kind, Use
+from proofcheck.review.samples import Outcome, samples_of, screened
+from proofcheck.review.slips import is_odd_one_out, may_be_right, mending, why_false
+from proofcheck.review.trials import LONG_WORK, WORK, Proof, counterexample_to, proof_of, testable, without_idle
 from proofcheck.review.wording import read_as, with_macros
 
 _MALFORMED = re.compile(r"this \S+ (is never closed|closes nothing|does not match)")
@@ -44,33 +44,55 @@ class Judge:
             cause = passage.unreadable or (step.unread.cause if step.unread else "")
             if link in passage.stated:
                 return replace(blank, kind="stated", reason=passage.stated[link])
-            fault = _MALFORMED.match(cause)
-            is_malformed = fault and (fault[1] == "does not match" or not passage.brackets_pair)
+            is_malformed = (
+                _MALFORMED.match(cause) and not passage.brackets_pair and r"\left." not in blank.place.source_line
+            )
             return replace(blank, kind="suspect" if is_malformed else "open", reason=cause)
         step = focused(step)
         if link in passage.stated:
-            is_tried = link not in passage.laid_down and screened(step) == "holds"
-            proof = proof_of(step, WORK) if is_tried else None
-            return self._proved(blank, proof) if proof else replace(blank, kind="stated", reason=passage.stated[link])
+            return self._stated(blank, step, number)
+        if step.ambiguity:
+            return replace(blank, reason=step.ambiguity)
+        step = testable(step)
         signs = conditions.signs(step)
         positive = assuming(step, signs)
         if number in self._inherited:
             return _as_suspect(blank, positive, self._inherited[number])
-        if proof := proof_of(only(step, ())) or (proof_of(step) if screened(step) == "holds" else None):
-            return self._proved(blank, proof)
+        proof = proof_of(only(step, ())) or (proof_of(step) if screened(step) == "holds" else None)
+        found = self._proved(blank, step, proof) if proof else None
+        if not proof and (signs or screened(step) != "holds"):
+            found = self._conditional(blank, step, signs, [()])
         outcome = screened(positive)
-        found = None if screened(step) == "holds" and not signs else self._conditional(blank, step, signs, [()])
         if found is None and outcome != "holds":
-            offers = chain(conditions.among(self._reading.reasons, positive), conditions.usual_ranges(positive))
+            offers = chain(
+                conditions.among(self._reading.reasons, positive),
+                conditions.usual_ranges(positive),
+                conditions.of_functions(positive),
+            )
             usual = list(islice(offers, _MAX_TRIED))
-            is_doubtful = outcome == "fails" and not usual
+            is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
             found = (
                 self._conditional(blank, step, signs, usual)
                 or (self._suspect(blank, positive, number) if is_doubtful else None)
                 or self._conditional(blank, step, signs, conditions.others(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
             )
-        return found or replace(blank, reason=_why_open(step, outcome))
+        return found or replace(blank, reason=(step.doubt if outcome != "holds" else "") or _why_open(step, outcome))
+
+    def _stated(self, blank: Finding, step: Step, number: int) -> Finding:
+        """It may follow all the same, and a quoted identity may hold a slip."""
+        assert step.relation is not None
+        link, found = self._links[number], None
+        left, right = map(values_in, step.relation.operands)
+        if link not in self._passage.laid_down and not step.ambiguity:
+            bare = only(step, ())
+            if screened(step) == "holds":
+                proof = proof_of(step, WORK)
+                found = self._proved(blank, step, proof) if proof else None
+            elif step.op == "=" and len(left) > 1 and left == right and not step.doubt and screened(bare) == "fails":
+                found = self._suspect(blank, bare, number) if step.relation.lhs.operator else None
+        is_kept = found is not None and found.kind != "conditional"
+        return found if found and is_kept else replace(blank, kind="stated", reason=self._passage.stated[link])
 
     def _conditional(
         self, blank: Finding, step: Step, signs: Sequence[Statement], offers: Iterable[Sequence[Statement]]
@@ -87,8 +109,7 @@ class Judge:
             proof = without_idle(proof, variant, [each for each in offered if each not in own])
             needs = [h.statement for h in proof.hypotheses if h.statement in offered and h.statement not in own]
             if (needs or not offer) and len(needs) <= _MAX_NEEDS and screened(assuming(step, needs)) != "untested":
-                proved = self._proved(blank, proof)
-                return replace(proved, kind="conditional", needs=tuple(map(read_as, needs))) if needs else proved
+                return self._proved(blank, step, proof, needs)
         return None
 
     def _suspect(self, blank: Finding, step: Step, number: int) -> Finding | None:
@@ -110,7 +131,8 @@ class Judge:
         if following and is_odd_one_out(step, following):
             self._inherited[number + 1] = "it fails on some values, since the line before is wrong"
             return _as_suspect(blank, step, "it fails on some values, and the lines before and after it are equal")
-        reason = why_false(step, opens_chain=self._links[number].opens_chain)
+        is_justified = self._passage.is_justified and step.op == "="
+        reason = why_false(step, is_plain=not (self._links[number].opens_chain or is_justified))
         return _as_suspect(blank, step, reason) if reason else None
 
     def _failing_after(self, number: int) -> Step | None:
@@ -121,9 +143,22 @@ class Judge:
         step = assuming(step, conditions.signs(step))
         return step if screened(step) == "fails" else None
 
-    def _proved(self, blank: Finding, proof: Proof) -> Finding:
+    def _proved(self, blank: Finding, step: Step, proof: Proof, needs: Sequence[Statement] = ()) -> Finding | None:
+        """A theorem that the proof uses brings its hypotheses along. None if the text now denies one of them."""
+        origins, guards = self._reading.origins, self._reading.guards
+        wanted = [
+            guards[guard] for h in proof.hypotheses if h in origins for guard in origins[h].guards if guard in guards
+        ]
+        samples = samples_of(assuming(replace(step, context=self._reading.steps[0].context), needs))
+        shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
+        if any(share > 0.95 for share in shares.values()):
+            return None
+        needed = tuple(dict.fromkeys(map(read_as, (*needs, *(each for each in wanted if shares[each])))))
         uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
-        return replace(blank, kind="proved", reason=", ".join(proof.rules), uses=uses, provided=proof.provided)
+        kind: Kind = "conditional" if needed else "proved"
+        return replace(
+            blank, kind=kind, reason=", ".join(proof.rules), uses=uses, needs=needed, provided=proof.provided
+        )
 
     def _use(self, hypothesis: Hypothesis) -> Use:
         assert hypothesis.place is not None

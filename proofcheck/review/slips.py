@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, has_average, varies_with
+from proofcheck.claims.averages import AVERAGES, INTEGRAL, TOTAL, has_average, varies_with
 from proofcheck.claims.steps import Step
 from proofcheck.review.differences import are_alike, values_in
 from proofcheck.review.edits import BOLD, Mending, edits_of
@@ -24,9 +25,6 @@ def mending(step: Step, following: Step | None = None) -> Mending | None:
     An identity that holds on random samples is taken to hold. An inequality must be proved, unless the edit also
     mends the step that follows.
     """
-    assert step.relation is not None
-    if not values_in(step.relation) and _is_rounded(step.relation):
-        return None
     samples = samples_of(step)
     singles: list[Mending] = []
     for edit in islice(edits_of(step, boldly=following is not None), _MAX_EDITS):
@@ -50,17 +48,20 @@ def is_odd_one_out(step: Step, following: Step) -> bool:
     return first.sort == last.sort and samples_of(step).screen(n.Relation(first, "=", last)) == "holds"
 
 
-def why_false(step: Step, *, opens_chain: bool) -> str:
-    """Why a step that fails can hardly rest on something that was not read. Empty if it can."""
+def why_false(step: Step, *, is_plain: bool) -> str:
+    """Why a step that fails can hardly rest on something that was not read. Empty if it can.
+
+    A plain step goes on from the line before, with no reason in words.
+    """
     assert step.relation is not None
     left, right = map(values_in, step.relation.operands)
     if not left and not right:
-        return "" if _is_rounded(step.relation) else "it has only numbers, and is false"
+        return "it has only numbers, and is false"
     samples = samples_of(step)
     if step.op == "=" and left and right and samples.differ_by_a_number(step.relation):
         return "its sides always differ by the same number"
     is_read = not has_average(step.relation) and not any(map(_may_have_properties, left))
-    if left != right or opens_chain or not is_read or not samples.is_exact(step.op):
+    if left != right or not is_plain or not is_read or not samples.is_exact(step.op):
         return ""
     if step.op == "=":
         return "it only rearranges the line before, and is not equal to it"
@@ -76,8 +77,37 @@ def _may_have_properties(value: n.Term) -> bool:
     return value.sort.is_matrix or (isinstance(value, n.Apply) and isinstance(value.head, n.Opaque))
 
 
-def _is_rounded(relation: n.Relation) -> bool:
-    return relation.op == "=" and any(isinstance(side, n.Number) and not side.is_whole for side in relation.operands)
+def may_be_right(step: Step) -> bool:
+    """Whether it fails only through rounding, the base of its logarithms, or weights that were made up for it."""
+    assert step.relation is not None
+    relation, samples = step.relation, samples_of(step)
+    parts = list(n.walk(relation))
+    has_mass = any(part.operator in (INTEGRAL, TOTAL) for part in parts)
+    is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
+    if is_evaluated or (step.op != "=" and _has_limits(parts)) or (has_mass and not values_in(relation)):
+        return True
+    if any(part.operator is ops.LOG for part in parts):
+        left, right = (_in_bits(side) for side in relation.operands)
+        if samples.screen(n.Relation(left, relation.op, right)) == "holds":
+            return True
+    if step.op != "=" or values_in(relation):
+        return False
+    decimals = [len(n.latex(part).partition(".")[2]) for part in parts if isinstance(part, n.Number)]
+    unit = n.as_term(Fraction(1, 10 ** max(decimals, default=0)))
+    is_rounded = max(decimals, default=0) > 0 or (isinstance(relation.rhs, n.Number) and relation.rhs.value >= 100)
+    return is_rounded and samples.screen(abs(relation.lhs - relation.rhs) <= unit * Fraction(11, 10)) == "holds"
+
+
+def _has_limits(parts: list[n.Term]) -> bool:
+    return any(part.operator is INTEGRAL and "^" in n.latex(part.operands[1]) for part in parts)
+
+
+def _in_bits(term: n.Term) -> n.Term:
+    parts = [part if part.is_whole else _in_bits(part) for part in term.operands]
+    if not parts:
+        return term
+    rebuilt: n.Term = term.head(*parts) if isinstance(term, n.Apply) else term.func(*parts)
+    return rebuilt / n.Call(ops.LOG, 2) if term.operator is ops.LOG else rebuilt
 
 
 def _mended(step: Step, edit: Mending) -> Step:
@@ -99,6 +129,10 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if are_alike(relation.lhs, relation.rhs) or (edit.kind == "symbol" and not keeps_names):
         return False
     if _idle_binders(relation) > _idle_binders(step.relation) or _cancelling(relation) > _cancelling(step.relation):
+        return False
+    # What is known of one index or name, the text may well have shown of another.
+    stated = (h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
+    if edit.kind in ("index", "symbol") and any(each.lhs == relation.lhs != step.relation.lhs for each in stated):
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False

@@ -157,7 +157,12 @@ def _is_natural(condition: n.Relation, step: Step) -> bool:
     ):
         return False
     values = values_in(condition)
+    # Without a value that it leaves alone, the step is only this condition with numbers added.
+    if values_in(step.relation) <= values and not has_average(step.relation):
+        return False
     if condition.op != "=":
+        if values_in(old) == values_in(new):
+            return False
         is_false = samples_of(step).share_broken(condition) == 1 and _is_determined(values, step)
         return not is_false and not _says_negative(condition)
     if old.operator is EXPECTATION and old.operand == new:

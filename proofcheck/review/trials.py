@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import has_average, has_spelled_index, random_names, with_finite_sums
+from proofcheck.claims.averages import has_average
+from proofcheck.claims.finite_sums import with_finite_sums
 from proofcheck.claims.statements import Definition, Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.review.contexts import at_own_indices, closest, only
+from proofcheck.review.contexts import at_own_indices, closest, only, pinned
 from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
 
@@ -40,15 +41,21 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     return _proof_of(fewer, work) or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
 
 
+def testable(step: Step) -> Step:
+    """Without the older hypotheses that no sample meets together with the later ones."""
+    if screened(step) != "untested" or screened(only(step, ())) == "untested":
+        return step
+    kept: list[Hypothesis] = []
+    for hypothesis in reversed(step.context.hypotheses):
+        kept += [hypothesis] if screened(only(step, [*kept, hypothesis])) != "untested" else []
+    return only(step, kept)
+
+
 def with_fewest_hypotheses(step: Step) -> Step:
     """Those without which it fails on samples, and every sign. The search is much shorter for it."""
     for hypothesis in step.context.hypotheses:
         fewer = only(step, (other for other in step.context.hypotheses if other is not hypothesis))
-        if (
-            not (_is_sign(hypothesis.statement) or hypothesis.is_bound)
-            and random_names(fewer) <= random_names(step)
-            and screened(fewer) == "holds"
-        ):
+        if not (_is_sign(hypothesis.statement) or hypothesis.is_bound) and screened(fewer) == "holds":
             step = fewer
     return step
 
@@ -63,7 +70,6 @@ def without_idle(proof: Proof, step: Step, offered: Sequence[Statement]) -> Proo
 
 
 def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None:
-    pinned = [h for h in step.context.hypotheses if has_spelled_index(h.statement)]
     whole, step = step, at_own_indices(step)
     finite = with_finite_sums(step)
     assert finite.relation is not None
@@ -77,7 +83,7 @@ def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None
     used = tuple(own for own, lowered in pairs if lowered in proved.hypotheses)
     if (used or step.conditions) and _clashes(only(step, used), int(search.work) + WORK // 2):
         return None
-    used += tuple(pinned)
+    used += tuple(pinned(whole))
     return None if _is_degenerate(only(whole, used)) else Proof(used, proved.rules, proved.provided)
 
 

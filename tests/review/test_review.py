@@ -4,18 +4,6 @@ import json
 
 import pytest
 
-from proofcheck.read import read_paper
-from proofcheck.review import review_paper
-
-
-@pytest.fixture
-def review(write):
-    def run(text, name="paper.tex"):
-        write(name, text)
-        return review_paper(read_paper(name)).findings
-
-    return run
-
 
 def case(text, kinds, name="paper.tex"):
     return pytest.param(text, kinds.split(), name, id=" ".join(text.split())[:70])
@@ -49,7 +37,28 @@ def case(text, kinds, name="paper.tex"):
         case(r"So \[ \mathrm{Var}(X) = \mathbb{E}[X^2] - \mathbb{E}[X]^2. \]", "proved"),
         case(r"So \[ \sum_{s \in S} (2 u(s) + v(s)) = 2 \sum_{s \in S} u(s) + \sum_{s \in S} v(s). \]", "proved"),
         case(r"So \[ \sum_{t=1}^T a_t - a_{t+1} = a_1 - a_{T+1}. \]", "proved"),
+        case(r"So \[ \sup_{x \in C} (f(x) + g(x)) \le \sup_{x \in C} f(x) + \sup_{x \in C} g(x). \]", "proved"),
+        case(r"So \[ |\max_a Q(s, a) - \max_a R(s, a)| \le \max_a |Q(s, a) - R(s, a)|. \]", "proved"),
+        # the usual notation
+        case(r"So \[ \sum_{j=1}^n r_j = r_i + \sum_{j=1, j \ne i}^n r_j. \]", "proved"),
+        case(r"So \[ 31 = (11111)_2 = 2^4 (1.1111)_2. \]", "proved proved"),
+        case(r"So \[ \sum_{t=0}^T (\|x^{(t)}\| - \|x^{(t+1)}\|) = \|x^{(0)}\| - \|x^{(T+1)}\|. \]", "proved"),
+        case(r"So \[ \norm{x + y}^2 = \norm{x}^2 + 2 \inner{x}{y} + \norm{y}^2. \]", "proved"),
+        case(r"So \[ x^\top K^* K x = \|K x\|^2. \]", "proved"),
+        case(
+            r"Let $A$ be symmetric. So \[ \|x + y\|_A^2 = \|x\|_A^2 + 2 \langle x, y \rangle_A + \|y\|_A^2. \]",
+            "proved",
+        ),
+        case(r"So \[ 2 (a + b) + O(h^2) = 2 a + 2 b + O(h^2). \]", "proved"),
+        case(r"Let $a_1, \dots, a_n \ge 0$. So \[ \sum_{i=1}^n a_i \ge 0. \]", "proved"),
+        case(r"With step size $\eta$, \[ \eta \|x + y\| \le \eta \|x\| + \eta \|y\|. \]", "proved"),
+        case(r"Let $y_{n+1} = 2 y_n$ and $E_n = y_n^2$. So \[ E_{n+1} - 4 E_n = 0. \]", "proved"),
+        case(r"So \[ 2 a \le b \iff a \le b / 2 \iff a - b / 2 \ge 0. \]", "stated proved suspect"),
         # slips
+        case(r"So \[ \cos(a + b) = \cos a \cos b + \sin a \sin b. \]", "suspect"),
+        case(r"So \[ (a + b)^2 = a^2 + 3 a b + 2 b^2 + a = a^2 + 2 a b + b^2. \]", "suspect suspect"),
+        case(r"So \[ 1.3 (1 + a) + 1.2 (1 + b) = 2.7 + 1.3 a + 1.2 b. \]", "suspect"),
+        case(r"Recall the identity \[ A^{-1} - B^{-1} = A^{-1} (A - B) B^{-1}. \]", "suspect"),
         case(r"So \[ \|x - y\|^2 = \|x\|^2 + 2 \langle x, y \rangle + \|y\|^2. \]", "suspect"),
         case(r"So \[ \|x + y\| \ge \|x\| + \|y\|. \]", "suspect"),
         case(r"So \[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T. \]", "suspect"),
@@ -92,7 +101,43 @@ def test_a_theorem_is_in_force_only_after_its_proof(review):
         \begin{proof} We have \[ g(a) + 1 \le 4, \] and so \[ a \le 2. \] \end{proof}
         \section{Later} Hence \[ g(a) \le 5, \] and so \[ a \le 2. \]"""
     )
-    assert [finding.kind == "proved" for finding in findings] == [False, False, True, True, False]
+    assert [finding.kind for finding in findings] == ["stated", "open", "proved", "conditional", "open"]
+    assert findings[3].needs == (r"a \le 1",)
+
+
+def test_a_cited_display_is_offered_for_all_values_of_its_letters(review):
+    earlier = r"\begin{proof} So \[ \label{sub} \phi(u + v) \le \phi(u) + \phi(v) \] \end{proof}"
+    step = r"\[ \phi(x + 2 y) \le \phi(x) + \phi(2 y). \]"
+    assert review(rf"{earlier} By \eqref{{sub}}, {step}")[-1].kind == "proved"
+    assert review(rf"{earlier} So {step}")[-1].kind == "open"
+
+
+def test_a_cited_lemma_with_no_proof_yet_is_only_a_condition(review):
+    (finding,) = review(
+        r"""\begin{lemma}\label{sub} Then $\phi(u + v) \le \phi(u) + \phi(v)$. \end{lemma} \section{Use}
+        By Lemma \ref{sub} we get \[ 1 + \phi(x + y) \le \phi(x) + \phi(y) + 1. \]"""
+    )
+    assert finding.needs == (r"forall u, v: \phi(u + v) \le \phi(u) + \phi(v)",)
+
+
+def test_a_relation_after_the_step_or_under_a_brace_is_only_a_condition(review):
+    assert review(r"So \[ a + b \le c + b. \] The inequality holds since $a \le c$.")[0].needs == (r"a \le c",)
+    assert review(r"So \[ \underbrace{\langle x, y \rangle}_{= 0} + c = c. \]")[0].kind == "conditional"
+
+
+def test_a_side_that_is_in_doubt_does_not_prove_the_next_step(review):
+    *_, last = review(r"Let $u = g(x)$. So \[ u + 0 = p + q + r + s. \] Hence \[ p + q + r + s = g(x). \]")
+    assert last.kind != "proved"
+
+
+def test_a_suggestion_has_the_authors_macros(review):
+    (finding,) = review(
+        r"\newcommand{\vx}{\mathbf{x}} \newcommand{\vg}{\mathbf{g}} \newcommand{\lr}{\eta}"
+        r"So \[ \|\vx - \lr \vg\|^2 = \|\vx\|^2 + 2 \lr \langle \vx, \vg \rangle + \lr^2 \|\vg\|^2. \]"
+    )
+    assert finding.suggestions == (
+        r"on the right side, write -2 \lr \langle \vx, \vg \rangle for + 2 \lr \langle \vx, \vg \rangle",
+    )
 
 
 def test_no_step_rests_on_a_suspect(review):
@@ -113,6 +158,12 @@ def test_one_edit_mends_two_steps(review):
     [
         (r"\eta \|x + y\| \le \eta \|x\| + \eta \|y\|", (r"\eta > 0",)),
         (r"a^2 + b + \|g\|^2 \le a^2 + b + G^2", (r"\|g\| \le G",)),
+        (r"\epsilon + \epsilon^2 \le 2 \epsilon", (r"\epsilon > 0", r"\epsilon < 1")),
+        (r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2", ("smooth f: L",)),
+        (
+            r"a^2 + 2 a \mathbb{E}[Z] + \mathbb{E}[Z^2] = a^2 + \sigma^2",
+            (r"\mathbb{E}[Z^{2}] = \sigma^{2}", r"\mathbb{E}[Z] = 0"),
+        ),
     ],
 )
 def test_a_condition_is_a_sign_or_a_bound_on_one_part(review, claim, needs):

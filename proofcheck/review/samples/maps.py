@@ -47,6 +47,7 @@ def value_of(
         return floats.add(draw("", shape), slope * point)
     # The same function at every argument, with the signs of the draws.
     phase = floats.add(*(floats.total(draw(f"{i}", each.shape[-2:]) * each) for i, each in enumerate(arguments)))
+    phase = phase + draw("phase", (1, 1))
     return _array(draw("", shape) * np.cos(phase) ** 2 + draw("other", shape) * np.sin(phase) ** 2, kinds)
 
 

@@ -23,8 +23,8 @@ _OUTCOMES = 3  # also the size of a set
 _SERIES = 48  # terms that stand for an infinite sum
 _MAX_INDEX = 12  # a recurrence starts from free values past this, and below 0
 _MAX_WORK = 12_000  # terms evaluated for one relation
-# The dimension, and the ranges of an index and of a count.
-SETTINGS = ((3, (1, 2), (3, 4)), (2, (2, 3), (4, 6)), (2, (1, 1), (1, 2)))
+# The dimension, and the ranges of an index and of a count. The last is for inequalities, which are tightest on a line.
+SETTINGS = ((3, (1, 2), (3, 4)), (2, (2, 3), (4, 6)), (2, (1, 1), (1, 2)), (1, (1, 2), (2, 3)))
 
 
 @dataclass(eq=False)

@@ -11,10 +11,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import random_names
-from proofcheck.claims.statements import Name, relations_of
+from proofcheck.claims.averages import AVERAGES
+from proofcheck.claims.statements import relations_of
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric import Counterexample, Shown
+from proofcheck.review.contexts import at_own_indices
+from proofcheck.review.differences import values_in
 from proofcheck.review.samples.arithmetic import Array, UntestableError, is_scalar, largest
 from proofcheck.review.samples.constraints import Constraints
 from proofcheck.review.samples.model import SAMPLES, SETTINGS, Model, Scope
@@ -32,10 +34,10 @@ class _Setting:
 
 
 class Samples:
-    def __init__(self, context: Context, conditions: tuple[n.Relation, ...], random: frozenset[Name]) -> None:
+    def __init__(self, context: Context, conditions: tuple[n.Relation, ...]) -> None:
         self._constraints = Constraints([h.statement for h in context.hypotheses], conditions)
         self._constraints.on_integers += (bound for bounds in context.ranges.values() for bound in bounds)
-        self._random = random
+        self._random = context.random
         stated = (each for h in context.hypotheses for each in relations_of(h.statement))
         self._relations = [*conditions, *(each.relation for each in stated if not each.variables)]
         self._settings: dict[int, _Setting | None] = {}
@@ -84,14 +86,21 @@ class Samples:
         return sum(broken for _, broken in counts) / max(1, sum(tried for tried, _ in counts))
 
     def counterexample(self, relation: n.Relation) -> Counterexample | None:
-        """The two sides on one sample, rounded."""
-        for model, _, broken in self._trials(relation, None):
-            for sample in np.flatnonzero(broken)[:1]:
-                sides = np.broadcast_arrays(*model.values(relation), np.zeros((1, SAMPLES, 1, 1)))[:2]
-                outcome = np.abs(sides[0] - sides[1])[:, sample].sum(axis=(1, 2)).argmax()
-                left, right = (_shown(side[outcome, sample]) for side in sides)
-                return Counterexample({}, left, right, {}, "on random values, in floating point")
-        return None
+        """One sample of the least dimension, rounded. It lists the values, unless they vary under a sum or a mean."""
+        found = [(model, np.flatnonzero(broken)) for model, _, broken in self._trials(relation, None) if broken.any()]
+        if not found:
+            return None
+        model, (sample, *_) = found[-1]
+        varies = any(isinstance(part, n.Bind) or part.operator in AVERAGES for part in n.walk(relation))
+        names = [] if varies else sorted(values_in(relation), key=str)
+        with np.errstate(all="ignore"):
+            values = [*model.values(relation), *(model.value(name, model.top) for name in names)]
+        left, right, *rest = (value[:, min(sample, value.shape[1] - 1)] for value in values)
+        outcome = int(np.abs(left - right).sum(axis=(1, 2)).argmax())
+        shown = [_shown(value[min(outcome, len(value) - 1)]) for value in (left, right, *rest)]
+        return Counterexample(
+            dict(zip(map(str, names), shown[2:], strict=True)), shown[0], shown[1], {}, "in floating point"
+        )
 
     def _counts(self, relation: n.Relation, given: n.Relation | None) -> Iterator[tuple[int, int]]:
         return ((int(tried.sum()), int(broken.sum())) for _, tried, broken in self._trials(relation, given))
@@ -99,7 +108,7 @@ class Samples:
     def _trials(self, relation: n.Relation, given: n.Relation | None) -> Iterator[tuple[Model, Array, Array]]:
         """For each setting: the samples on which the relation was tried, and those on which it broke."""
         has_sum = given is not None and any(isinstance(part, n.Bind) for part in n.walk(relation))
-        for number in range(len(SETTINGS)):
+        for number in range(len(SETTINGS) - 1 if relation.op == "=" else len(SETTINGS)):
             try:
                 with np.errstate(all="ignore"):
                     if (setting := self._setting(number)) is None:
@@ -134,7 +143,7 @@ class Samples:
 
 
 def _shown(value: Array) -> Shown:
-    rows = [[f"{entry:.5g}" for entry in row] for row in value]
+    rows = [[f"{entry:.4g}" for entry in row] for row in value]
     return rows[0][0] if is_scalar(value) else [row[0] for row in rows] if value.shape[1] == 1 else rows
 
 
@@ -166,12 +175,13 @@ def _met(model: Model, relation: n.Relation, *, everywhere: bool = False) -> Arr
 
 
 def samples_of(step: Step) -> Samples:
-    return _samples(step.context, step.conditions, random_names(step))
+    step = at_own_indices(step)
+    return _samples(step.context, step.conditions)
 
 
 @lru_cache(maxsize=16)
-def _samples(context: Context, conditions: tuple[n.Relation, ...], random: frozenset[Name]) -> Samples:
-    return Samples(context, conditions, random)
+def _samples(context: Context, conditions: tuple[n.Relation, ...]) -> Samples:
+    return Samples(context, conditions)
 
 
 def screened(step: Step) -> Outcome:
