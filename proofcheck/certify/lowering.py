@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -59,6 +59,7 @@ class Lowering:
         self._groups: dict[Poly, None] = {}
         self._entrywise: list[tuple[Poly, Poly]] = []
         self._outer = 0  # how many of the variables are the statement's own
+        self._opened = 0  # how many of the variables stay free in a condition
         self._label = ""  # tells the O terms of one relation from those of any other
         self._unknowns = 0
         self._chosen: list[tuple[Name, Poly]] | None = None  # the O terms of a side that says "some such term"
@@ -68,26 +69,31 @@ class Lowering:
     def hypothesis(self, statement: Statement, *, for_all_indices: bool = True) -> Lowered:
         indices = self.context.indices_among(names_of(statement)) if for_all_indices else ()
         relations = relations_of(statement)
-        variables = relations[0].variables if relations else ()
         with ExitStack() as scopes:
             scopes.enter_context(self._bound(indices))
             self._guards += [guard for index in indices for guard in self.range_of(index)]
-            scopes.enter_context(self._bound(variables))
-            self._guards += [self.relation(variable >= 0) for variable in variables if n.is_whole(variable)]
-            self._outer = len(self._variables)
-            target = None
+            target, variables, formulas = None, tuple(self._variables), []
             if isinstance(statement, Definition):
                 self._unfolding = frozenset(self.context.definitions)
-                target = self.term(statement.target)
-            formulas: list[Formula] = [self._comparison(each.relation, assumed=True) for each in relations]
-            if isinstance(statement, Property) and not relations:
-                formulas.append(self._property(statement))
+            for each in relations:
+                with self._bound(each.variables):
+                    self._guards += [self.relation(variable >= 0) for variable in each.variables if variable.is_whole]
+                    self._restrict(each.guard)
+                    self._outer, variables = len(self._variables), tuple(self._variables)
+                    if isinstance(statement, Definition):
+                        target = self.term(statement.target)
+                    formulas.append(
+                        forall(self._variables, self._guards, self._comparison(each.relation, assumed=True))
+                    )
+            if isinstance(statement, Property) and (not relations or statement.name in ("convex set", "projection")):
+                self._outer = len(self._variables)
+                formulas.append(forall(self._variables, self._guards, self._property(statement)))
             if target is not None and not self._unknowns:
                 # Where its value is undefined a defined symbol may be anything, such as the kernel's total value.
                 self._conditions.clear()
             elif target is not None:
                 raise Unsupported("a definition with an O term")
-            return self._lowered([forall(self._variables, self._guards, formula) for formula in formulas], target)
+            return replace(self._lowered(formulas, target), variables=variables)
 
     def claim(self, relation: n.Relation) -> Lowered:
         """A step, with its indices free."""
@@ -144,6 +150,19 @@ class Lowering:
         finally:
             self._values = values
             del self._variables[variable_count:], self._guards[guard_count:]
+
+    def _restrict(self, events: Sequence[n.Term]) -> None:
+        """From here on, the bound variables run only where these events hold."""
+        for event in events:
+            if event.operator is ops.INTERSECTION:
+                self._restrict(event.operands)
+                continue
+            # Where an event is undefined it does not hold, so its provisos are part of it.
+            own = copy(self)
+            own._conditions, own._provided, own._variables, own._guards = {}, {}, list(self._variables), []
+            own._unfolded, own._opened = set(), len(self._variables)
+            holds = own.relation(n.holding(event))
+            self._guards += [*own._conditions, holds]
 
     def _property(self, statement: Property) -> Formula:
         start = len(self._variables)
@@ -218,7 +237,7 @@ class Lowering:
             if is_false(condition):
                 raise Unsupported(f"{text} never holds")
             return
-        self._conditions[forall(self._variables, self._guards, condition)] = None
+        self._conditions[forall(self._variables[self._opened :], self._guards, condition)] = None
         if text:
             self._provided[text] = None
 
@@ -231,11 +250,11 @@ class Lowering:
             if not proviso.formulas:
                 self._provided[text] = None
 
-    def _needs_definitions(self, name: Declared, indices: Sequence[Poly]) -> None:
+    def _needs_definitions(self, name: Declared, operands: Sequence[Poly]) -> None:
         """A defined symbol is defined only where its value is."""
         if name in self._unfolding or name not in self.context.definitions:
             return
-        place = (name, tuple(indices), tuple(self._variables), tuple(self._guards))
+        place = (name, tuple(operands), tuple(self._variables), tuple(self._guards))
         if place in self._unfolded:
             return
         self._unfolded.add(place)
@@ -245,10 +264,12 @@ class Lowering:
                 inner = copy(self)
                 inner._values, inner._guards, inner._groups, inner._entrywise = {}, list(self._guards), {}, []
                 inner._unfolding |= {name}
-                inner._needs_value(definition, indices)
+                inner._needs_value(definition, operands)
 
-    def _needs_value(self, definition: Definition, indices: Sequence[Poly]) -> None:
-        """The conditions of the definition's value, wherever its target is the member at these indices."""
+    def _needs_value(self, definition: Definition, operands: Sequence[Poly]) -> None:
+        """The conditions of the definition's value, wherever its target has these indices and arguments."""
+        indices = operands[: len(getattr(definition.target, "indices", ()))]
+        self._values |= dict(zip(getattr(definition.target, "arguments", ()), operands[len(indices) :], strict=True))
         running = self.context.indices_among(names_of(definition))
         slots = list(zip(getattr(definition.target, "indices", ()), indices, strict=True))
         for slot, wanted in slots:
@@ -283,7 +304,7 @@ class Lowering:
                 return t.apply(self.name(term))
             case n.Apply():
                 operands = [self.term(operand) for operand in term.operands]
-                self._needs_definitions(term.head, operands[: term.head.indices])
+                self._needs_definitions(term.head, operands)
                 return t.apply(self.name(term.head), *operands)
             case n.Dimension():
                 return t.dimension(term.key)
@@ -301,6 +322,13 @@ class Lowering:
         return made
 
     def _binder(self, term: n.Bind) -> Poly:
+        if term.operator.is_guarded:
+            return self._over_set(term)
+        if term.operator is ops.ITERATE:
+            limits = [self.term(limit) for limit in term.limits]
+            with self._bound([term.variable]):
+                variable, body = self._variables[-1], self._without_provisos(term.body)
+            return self._made(term.operator.name, (variable, body, *limits), term)
         if term.variable.is_whole and len(term.limits) == 2:
             return self._over_range(term)
         if term.variable.is_whole or term.limits:
@@ -308,6 +336,25 @@ class Lowering:
             raise Unsupported(f"the range of {term.variable} is not known")
         with self._bound([term.variable]):
             arguments = self._variables[-1], self.term(term.body)
+        return self._made(term.operator.name, arguments, term)
+
+    def _without_provisos(self, term: n.Term) -> Poly:
+        """For a body that is used at some values of its variable only, so that its provisos need not hold at all."""
+        conditions, unfolded = dict(self._conditions), set(self._unfolded)
+        value = self.term(term)
+        self._conditions.clear()
+        self._conditions |= conditions
+        self._unfolded &= unfolded
+        return value
+
+    def _over_set(self, term: n.Bind) -> Poly:
+        with self._bound([term.variable]):
+            start = len(self._guards)
+            self._restrict(term.guard)
+            guard = self._guards[start:]
+            if not all(isinstance(formula, Relation) for formula in guard):
+                raise Unsupported(f"the range of {term.variable} has a quantifier in it")
+            arguments = self._variables[-1], self.term(term.body), *guard
         return self._made(term.operator.name, arguments, term)
 
     def _over_range(self, term: n.Bind) -> Poly:

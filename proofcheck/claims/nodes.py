@@ -6,7 +6,7 @@ An operator is a `Call` or a `Bind` of its record in the table. Every constructo
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
@@ -18,13 +18,15 @@ from sympy.printing.pretty.stringpict import prettyForm
 
 from proofcheck import operators as ops
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators import events
 from proofcheck.operators.printing import Binding, Piece, bracketed
+from proofcheck.operators.records import Comparison
 from proofcheck.operators.sorts import SCALAR, SHARED, Sort, SortError
 
 Role: TypeAlias = Literal["real", "integer", "index", "small"]
-Sign: TypeAlias = Literal["=", "<=", "<", ">=", ">", "!="]
+Sign: TypeAlias = Comparison
 Operand: TypeAlias = "Term | int | Fraction | Decimal"
-SIGNS = {"=": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "!=": r"\ne"}
+SIGNS: dict[str, str] = {str(op): text for op, text in events.SIGNS.items()}
 
 
 class Printed:
@@ -89,6 +91,10 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
     def norm_kind(self) -> ops.NormKind | None:
         """Which norm this term is, if it is one."""
         return self.operator.norm if isinstance(self.operator, ops.Operator) else None
+
+    @property
+    def is_event(self) -> bool:
+        return isinstance(self.operator, ops.Operator) and self.operator.is_event
 
     @property
     def is_size(self) -> bool:
@@ -325,6 +331,14 @@ class Opaque(Head):
         return *self._hashable_content(), self.binding
 
 
+class Set(Head):
+    """A set of scalars, vectors or matrices. Its value at x is the event that x is in it."""
+
+
+class Filtration(Head):
+    """A family of σ-algebras. A member stands only as a condition, and means any random scalar that generates it."""
+
+
 class SelectedMap:
     """One map of a family, waiting for its arguments."""
 
@@ -366,6 +380,10 @@ class Apply(Term):
         return self.operands[self.head.indices :]
 
     @property
+    def is_event(self) -> bool:
+        return isinstance(self.head, Set)
+
+    @property
     def member(self) -> str:
         """The head's name, with the indices filled in."""
         return re.sub(r"#([1-9])", lambda slot: latex(self.indices[int(slot[1]) - 1]), self.head.name)
@@ -373,6 +391,10 @@ class Apply(Term):
     def _piece(self) -> Piece:
         if isinstance(self.head, Opaque):
             return Piece(self.member, self.head.binding)
+        if isinstance(self.head, Set):
+            return Piece(rf"{latex(self.arguments[0])} \in {self.member}", Binding.SUM)
+        if self.arguments and self.indices and self.member.endswith(")"):  # it takes elements of a finite set too
+            return _name(", ".join([self.member[:-1], *map(latex, self.arguments)]) + ")")
         return _name(self.member + (bracketed(a._piece() for a in self.arguments) if self.arguments else ""))
 
 
@@ -421,19 +443,24 @@ class Call(_Operation):
 
 
 class Bind(_Operation):
-    """`variable` is a symbol of any sort that is bound in the body, and not in the limits."""
+    """`variable` is a symbol of any sort that is bound in the body and in a guard, and not in other limits."""
 
     operator: ops.Binder
     body: Term
     variable: Symbol
     limits: tuple[Term, ...]
+    guard: tuple[Term, ...]  # events
 
     def __new__(cls, binder: ops.Binder, body: Operand, variable: Symbol, *limits: Operand) -> Self:
         if not isinstance(variable, Symbol):
             raise SortError(f"the variable {variable} of a {binder.name} must be a symbol, such as an index")
         term, ends = as_term(body), tuple(map(as_term, limits))
         node = cls._make(binder.sort(term, variable, *ends), term, variable, *ends)
-        node.operator, node.body, node.variable, node.limits = binder, term, variable, ends
+        node.operator, node.body, node.variable, node.limits, node.guard = binder, term, variable, (), ()
+        if binder.is_guarded:
+            node.guard = ends
+        else:
+            node.limits = ends
         return node
 
     @property
@@ -470,6 +497,8 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
         return self.lhs, self.rhs
 
     def _piece(self) -> Piece:
+        if self.lhs.is_event:
+            return self.lhs._piece()
         return Piece(f"{latex(self.lhs)} {SIGNS[self.op]} {latex(self.rhs)}")
 
     def __bool__(self) -> NoReturn:
@@ -503,6 +532,20 @@ def _name(text: str) -> Piece:
 
 def norm(term: Operand, kind: ops.NormKind) -> Term:
     return Call(ops.NORMS[kind], term)
+
+
+def event(relation: Relation) -> Term:
+    """The event that the relation holds."""
+    return relation.lhs if relation.lhs.is_event else Call(ops.COMPARISONS[relation.op], *relation.operands)
+
+
+def holding(event: Term) -> Relation:
+    """The relation that says that the event holds. For x ∈ C, and for a union or intersection, that is event > 0."""
+    op = next((op for op, operator in ops.COMPARISONS.items() if event.operator is operator), None)
+    if op is None:
+        return Relation(event, ">", 0)
+    left, right = event.operands
+    return Relation(left, op, right)
 
 
 def added(terms: Sequence[Term]) -> Term:
@@ -589,7 +632,7 @@ def names_in(node: Term | Relation) -> dict[Symbol | Head | Dimension, None]:
         return {node: None}
     found: dict[Symbol | Head | Dimension, None] = {node.head: None} if isinstance(node, Apply) else {}
     if isinstance(node, Bind):
-        found = {name: None for name in names_in(node.body) if name != node.variable}
+        found = {name: None for part in (node.body, *node.guard) for name in names_in(part) if name != node.variable}
     for operand in node.limits if isinstance(node, Bind) else node.operands:
         found |= names_in(operand)
     return found
@@ -600,11 +643,30 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     if isinstance(term, Leaf):
         return values.get(term, term) if isinstance(term, Symbol) else term
     if isinstance(term, Bind):
-        variable = term.variable
-        taken = {name for value in (term, *values.values()) for name in names_in(value)}
-        while variable in taken:
-            variable = Symbol(variable.name + "'", variable.sort, variable.role)
-        body = substitute(term.body, {**values, term.variable: variable})
-        return Bind(term.operator, body, variable, *(substitute(limit, values) for limit in term.limits))
-    rebuilt: Term = term.func(*(substitute(a, values) if isinstance(a, Term) else a for a in term.args))
+        variable = _unlike(term.variable, {name for value in (term, *values.values()) for name in names_in(value)})
+        body, *guard = (substitute(part, {**values, term.variable: variable}) for part in (term.body, *term.guard))
+        return Bind(term.operator, body, variable, *guard, *(substitute(limit, values) for limit in term.limits))
+    return with_operands(term, [substitute(operand, values) for operand in term.operands])
+
+
+def renamed(term: Bind, taken: Collection[object]) -> Bind:
+    """The same binder, with a variable that is none of these names."""
+    if term.variable not in taken:
+        return term
+    variable = _unlike(term.variable, {*taken, *names_in(term)})
+    body, *guard = (substitute(part, {term.variable: variable}) for part in (term.body, *term.guard))
+    return Bind(term.operator, body, variable, *guard, *term.limits)
+
+
+def _unlike(variable: Symbol, taken: Collection[object]) -> Symbol:
+    while variable in taken:
+        variable = Symbol(variable.name + "'", variable.sort, variable.role)
+    return variable
+
+
+def with_operands(term: Term, operands: Sequence[Term]) -> Term:
+    """The same operator or map, on other operands. A binder's variable is its second operand."""
+    if isinstance(term, Leaf):
+        return term
+    rebuilt: Term = Apply(term.head, *operands) if isinstance(term, Apply) else term.func(*operands)
     return rebuilt

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import Relation, Symbol, Term
+from proofcheck.operators.sorts import SCALAR, Sort
 
 Name: TypeAlias = n.Symbol | n.Head | n.Dimension
 PropertyName: TypeAlias = Literal[
@@ -24,21 +26,38 @@ PropertyName: TypeAlias = Literal[
     "filter",
     "lipschitz filter",
     "integral lipschitz filter",
+    "independent",
+    "independent family",
+    "filtration",
+    "measurable",
+    "set",
+    "convex set",
+    "projection",
+    "minimiser",
+    "maximiser",
 ]
+ON_RANDOM_QUANTITIES = ("independent", "independent family", "filtration", "measurable")
+ON_SETS = ("set", "convex set", "projection", "minimiser", "maximiser")
 
 
 @dataclass(frozen=True)
 class Forall:
     variables: tuple[Symbol, ...]
     relation: Relation
+    guard: tuple[Term, ...] = ()  # events: it speaks only of the values at which all of them hold
 
 
 @dataclass(frozen=True)
 class Definition:
-    """`target` is a symbol, or a member such as x_{k+1} or x_0."""
+    """`target` is a symbol, or a member such as x_{k+1} or x_0, or a map at its `variables`."""
 
     target: Term
     value: Term
+    variables: tuple[Symbol, ...] = ()
+
+    @property
+    def name(self) -> Name:
+        return self.target.head if isinstance(self.target, n.Apply) else self.target
 
 
 @dataclass(frozen=True)
@@ -54,10 +73,18 @@ class Property:
     | pointwise | u | σ(u) |
     | filter | X, Y | H(X), H^{[1]}(X, Y) |
     | lipschitz filter, integral lipschitz filter | X, Y | H(X), H^{[1]}(X, Y), C, a, b |
+    | independent | | two or more random quantities or members of a filtration |
+    | independent family | its indices, which keep their ranges | X_i |
+    | filtration | k, which takes every whole value | F_k |
+    | measurable | | x, F_k |
+    | set, convex set | u | the event u ∈ C |
+    | projection | u | Π(u), the event u ∈ C |
+    | minimiser, maximiser | u | the point, f(u), and the events that say where u runs |
 
     A pointwise map applies one scalar function to every entry. A filter is H(X) = h(X) for a real polynomial h, and
     entry (i, j) of H^{[1]}(X, Y) is the divided difference h[X_ii, Y_jj]. The last two kinds are filters with
-    |h[s, t]| ≤ C, or |(s + t) h[s, t]| ≤ 2C, for all s and t in [a, b].
+    |h[s, t]| ≤ C, or |(s + t) h[s, t]| ≤ 2C, for all s and t in [a, b]. A set is not empty, and a convex
+    one is closed too.
     """
 
     name: PropertyName
@@ -70,13 +97,19 @@ Statement: TypeAlias = Relation | Forall | Definition | Property
 
 
 def relations_of(statement: Statement) -> tuple[Forall, ...]:
-    """The relations that a statement is short for. There are none for `pointwise` and the filters."""
+    """The relations that a statement is short for. There are none for `pointwise`, the filters, the
+    properties of random quantities, and `set`. Those for `convex set` leave out that it is closed and not empty.
+    """
     if isinstance(statement, Relation):
         return (Forall((), statement),)
     if isinstance(statement, Forall):
         return (statement,)
     if isinstance(statement, Definition):
-        return (Forall((), Relation(statement.target, "=", statement.value)),)
+        return (Forall(statement.variables, Relation(statement.target, "=", statement.value)),)
+    if statement.name in ON_RANDOM_QUANTITIES:
+        return ()
+    if statement.name in ON_SETS:
+        return _on_sets(statement)
     if not statement.variables:
         return tuple(Forall((), Relation(a, "=", b)) for a, b in _matrix_equations(statement.name, statement.terms[0]))
     if statement.name == "pointwise" or statement.name.endswith("filter"):
@@ -88,10 +121,55 @@ def names_of(statement: Statement) -> dict[Name, None]:
     """The free symbols, heads and dimensions of a statement, in order of first appearance."""
     if isinstance(statement, Relation):
         return n.names_in(statement)
-    if isinstance(statement, Definition):
-        return n.names_in(statement.target) | n.names_in(statement.value)
-    parts = statement.terms if isinstance(statement, Property) else statement.relation.operands
+    parts = terms_of(statement)
     return {name: None for part in parts for name in n.names_in(part) if name not in statement.variables}
+
+
+def terms_of(statement: Statement) -> tuple[Term, ...]:
+    if isinstance(statement, Relation):
+        return statement.operands
+    if isinstance(statement, Definition):
+        return statement.target, statement.value
+    return statement.terms if isinstance(statement, Property) else (*statement.guard, *statement.relation.operands)
+
+
+def with_terms(statement: Statement, change: Callable[[Term], Term]) -> Statement:
+    """The statement with each of its terms changed. The change must bring in no name that the statement binds."""
+    if isinstance(statement, Relation):
+        return Relation(change(statement.lhs), statement.op, change(statement.rhs))
+    if isinstance(statement, Definition):
+        return replace(statement, target=change(statement.target), value=change(statement.value))
+    if isinstance(statement, Property):
+        return replace(statement, terms=tuple(map(change, statement.terms)))
+    relation = Relation(change(statement.relation.lhs), statement.relation.op, change(statement.relation.rhs))
+    return Forall(statement.variables, relation, tuple(map(change, statement.guard)))
+
+
+def _fresh(letter: str, sort: Sort, statement: Property) -> Symbol:
+    taken = {name for term in statement.terms for name in n.names_in(term)} | set(statement.variables)
+    symbol = Symbol(letter, sort)
+    while symbol in taken:
+        symbol = Symbol(symbol.name + "'", sort)
+    return symbol
+
+
+def _on_sets(statement: Property) -> tuple[Forall, ...]:
+    (u,) = statement.variables
+    v = _fresh("v", u.sort, statement)
+    if statement.name == "set":
+        return ()
+    if statement.name == "convex set":
+        (has_u,), t = statement.terms, _fresh("t", SCALAR, statement)
+        guard = has_u, n.substitute(has_u, {u: v}), n.event(t >= 0), n.event(t <= 1)
+        return (Forall((u, v, t), n.holding(n.substitute(has_u, {u: t * u + (1 - t) * v})), guard),)
+    if statement.name == "projection":
+        image, has_u = statement.terms
+        nearest = Forall((u, v), n.norm(u - image, "2") <= n.norm(u - v, "2"), (n.substitute(has_u, {u: v}),))
+        return Forall((u,), n.holding(n.substitute(has_u, {u: image}))), nearest
+    point, value, *guard_events = statement.terms
+    feasible = (Forall((), n.holding(n.substitute(each, {u: point}))) for each in guard_events)
+    best = Relation(n.substitute(value, {u: point}), "<=" if statement.name == "minimiser" else ">=", value)
+    return *feasible, Forall((u,), best, tuple(guard_events))
 
 
 def _matrix_equations(name: PropertyName, matrix: Term) -> list[tuple[Term, Term]]:
@@ -111,10 +189,7 @@ def _matrix_equations(name: PropertyName, matrix: Term) -> list[tuple[Term, Term
 
 def _map_inequalities(statement: Property) -> tuple[Forall, ...]:
     (u,) = statement.variables
-    taken = {name for term in statement.terms for name in n.names_in(term)} | {u}
-    v = Symbol("v", u.sort)
-    while v in taken:
-        v = Symbol(v.name + "'", u.sort)
+    v = _fresh("v", u.sort, statement)
     at_u, constant = statement.terms[0], statement.terms[-1]
     at_v = n.substitute(at_u, {u: v})
     if statement.name == "lipschitz":

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from proofcheck.claims.nodes import Apply, Head, Opaque, Relation, Sign, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.nodes import Head, Opaque, Relation, Sign, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.randomness import varies_with_outcome
 from proofcheck.claims.statements import Definition, Name, Statement, names_of
 from proofcheck.errors import Place
 
@@ -35,7 +36,7 @@ class Context:
     hypotheses: tuple[Hypothesis, ...] = ()
     fixed: frozenset[Name] = frozenset()
     any_norm: bool = False
-    random: frozenset[Name] = frozenset()  # what varies under an expectation, in a review
+    random: frozenset[Name] = frozenset()  # declared so, or a filtration
 
     @cached_property
     def small(self) -> Symbol | None:
@@ -63,9 +64,22 @@ class Context:
         found: dict[Name, tuple[Definition, ...]] = {}
         for hypothesis in self.hypotheses:
             if isinstance(definition := hypothesis.statement, Definition):
-                name = definition.target.head if isinstance(definition.target, Apply) else definition.target
-                found[name] = (*found.get(name, ()), definition)
+                found[definition.name] = (*found.get(definition.name, ()), definition)
         return found
+
+    @cached_property
+    def random_names(self) -> frozenset[Name]:
+        """Those that are declared random, and those that are defined from them. A map may be among them."""
+        found, size = set(self.random), 0
+        while len(found) > size:
+            size = len(found)
+            for name, definitions in self.definitions.items():
+                if any(varies_with_outcome(each.value, found.difference(each.variables)) for each in definitions):
+                    found.add(name)
+        return frozenset(found)
+
+    def is_random(self, node: Term | Relation) -> bool:
+        return varies_with_outcome(node, self.random_names)
 
     def varies(self, name: Name, _seen: frozenset[Name] = frozenset()) -> bool:
         """Whether a symbol or family may vary with the small parameter."""

@@ -4,9 +4,12 @@ The reader, the printer, the evaluators and the generated suites all work from i
 which has a meaning of its own for each operator's name.
 """
 
-from proofcheck.operators import algebra, binders, matrices, scalars
+from proofcheck.operators import algebra, binders, events, extrema, maps, matrices, probability, scalars
 from proofcheck.operators.algebra import ADD, DIVIDE, MULTIPLY, NEGATE, POWER
 from proofcheck.operators.binders import PRODUCT, SUM
+from proofcheck.operators.events import COMPARISONS, INDICATOR, INTERSECTION, UNION
+from proofcheck.operators.extrema import INFIMUM, LARGEST_TERM, LEAST_TERM, MAXIMUM, MINIMUM, OVER_SETS, SUPREMUM
+from proofcheck.operators.maps import ITERATE, RELU, TANH
 from proofcheck.operators.matrices import (
     EIGENVALUES,
     EIGENVECTORS,
@@ -17,39 +20,65 @@ from proofcheck.operators.matrices import (
     SOME_NORM,
     TRANSPOSE,
 )
+from proofcheck.operators.probability import COVARIANCE, DRAW, EXPECTATION, PROBABILITY, VARIANCE
 from proofcheck.operators.records import Arithmetic, Binder, NormKind, Operator
-from proofcheck.operators.scalars import ABS, BIG_O, EXP, LOG, MAX, MIN, SQRT
+from proofcheck.operators.scalars import ABS, BIG_O, EXP, LOG, MAX, MIN, ROOT, SQRT
 
-OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS)
-BINDERS: tuple[Binder, ...] = binders.BINDERS
-BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in OPERATORS} | {b.key: b for b in BINDERS}
+OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS, *maps.OPERATORS)
+EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
+AVERAGES: tuple[Operator, ...] = probability.OPERATORS
+BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, DRAW, ITERATE)
+BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in (*OPERATORS, *EVENTS, *AVERAGES)}
+BY_KEY |= {record.key: record for record in BINDERS}
 
 __all__ = [
     "ABS",
     "ADD",
+    "AVERAGES",
     "BIG_O",
     "BINDERS",
     "BY_KEY",
+    "COMPARISONS",
+    "COVARIANCE",
     "DIVIDE",
+    "DRAW",
     "EIGENVALUES",
     "EIGENVECTORS",
+    "EVENTS",
     "EXP",
+    "EXPECTATION",
     "HADAMARD",
+    "INDICATOR",
+    "INFIMUM",
     "INNER",
+    "INTERSECTION",
+    "ITERATE",
+    "LARGEST_TERM",
+    "LEAST_TERM",
     "LOG",
     "MAX",
     "MAXABS",
+    "MAXIMUM",
     "MIN",
+    "MINIMUM",
     "MULTIPLY",
     "NEGATE",
     "NORMS",
     "OPERATORS",
+    "OVER_SETS",
     "POWER",
+    "PROBABILITY",
     "PRODUCT",
+    "RELU",
+    "ROOT",
     "SOME_NORM",
     "SQRT",
     "SUM",
+    "SUPREMUM",
+    "TANH",
     "TRANSPOSE",
+    "UNION",
+    "VARIANCE",
     "Arithmetic",
     "Binder",
     "NormKind",

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Literal, NoReturn, Protocol, TypeAlias, TypeVar
 
 from proofcheck.operators.printing import Piece
 from proofcheck.operators.sorts import Sort
 
 # "" is an unmarked Euclidean norm, and "any" an unmarked arbitrary one.
 NormKind: TypeAlias = Literal["", "2", "F", "1", "inf", "any"]
-ScalarFunction: TypeAlias = Literal["abs", "sqrt", "exp", "log"]
+ScalarFunction: TypeAlias = Literal["abs", "sqrt", "exp", "log", "relu", "tanh"]
+Comparison: TypeAlias = Literal["=", "<=", "<", ">=", ">", "!="]
 V = TypeVar("V")
 
 
@@ -28,6 +29,7 @@ class Operator:
     same_sorts: str = ""  # if the operands share one sort, which 0 and I then take: the action, for an error message
     keeps_whole: bool = False  # whole operands give a whole number
     is_partial: bool = False  # it is undefined at some operands
+    is_event: bool = False  # its value is 1 or 0, and it stands only where an event may
     is_unique: bool = True  # if not, several values fit its definition, and no counterexample may choose one
 
     @property
@@ -50,10 +52,16 @@ class Binder:
     value: Callable[..., Any]  # from an `Arithmetic`, and the body's values over the variable's range
     spellings: tuple[str, ...] = ()
     sympy: tuple[str, ...] = ()
+    is_guarded: bool = False  # its limits are events in which the variable is bound: it runs where all of them hold
 
     @property
     def key(self) -> str:
         return self.name
+
+
+def written_out_first(*_: object) -> NoReturn:
+    """The `value` of an operator that has one only on a given probability space or set."""
+    raise TypeError("it must be written out over outcomes or points before it is evaluated")
 
 
 class Arithmetic(Protocol[V]):
@@ -65,9 +73,11 @@ class Arithmetic(Protocol[V]):
     def multiply(self, left: V, right: V, /) -> V: ...
     def divide(self, top: V, bottom: V, /) -> V: ...
     def power(self, base: V, exponent: V, /) -> V: ...
+    def root(self, radicand: V, degree: V, /) -> V: ...
     def transpose(self, value: V, /) -> V: ...
     def function(self, name: ScalarFunction, value: V, /) -> V: ...
     def extremum(self, name: Literal["max", "min"], /, *values: V) -> V: ...
+    def compare(self, left: V, op: Comparison, right: V, /) -> V: ...
     def norm(self, value: V, kind: NormKind, /) -> V: ...
     def maxabs(self, value: V, /) -> V: ...
     def eigenvalues(self, value: V, /) -> V: ...
@@ -86,3 +96,5 @@ class Arithmetic(Protocol[V]):
         """Of a binder's body over its range, in a form that is the arithmetic's own."""
 
     def product(self, values: Any, /) -> V: ...
+    def extreme_term(self, name: Literal["max", "min"], values: Any, /) -> V: ...
+    def last(self, orbit: Any, /) -> V: ...

@@ -13,6 +13,12 @@ def _extremum_sort(*operands: Sorted) -> Sort:
     return SCALAR
 
 
+def _root_sort(radicand: Sorted, degree: Sorted) -> Sort:
+    if not degree.is_whole:
+        raise SortError(f"the degree {degree} of a root must be a whole number")
+    return scalar("the argument of a root")(radicand)
+
+
 def _big_o_sort(bound: Sorted, zero: Sorted) -> Sort:
     scalar("the argument of O")(bound)
     return zero.sort
@@ -30,6 +36,16 @@ SQRT = Operator(
     sort=scalar("the argument of a square root"),
     latex=lambda a: Piece(rf"\sqrt{{{a.text}}}", Binding.POWER),
     value=lambda ar, a: ar.function("sqrt", a),
+    is_partial=True,
+)
+# Defined for a whole n ≥ 1, and for a ≥ 0 unless n is odd.
+ROOT = Operator(
+    "root",
+    sort=_root_sort,
+    latex=lambda a, n: Piece(
+        rf"\sqrt[{{{n.text}}}]{{{a.text}}}" if "]" in n.text else rf"\sqrt[{n.text}]{{{a.text}}}", Binding.POWER
+    ),
+    value=lambda ar, a, n: ar.root(a, n),
     is_partial=True,
 )
 EXP = Operator(
@@ -74,4 +90,4 @@ BIG_O = Operator(
     value=lambda ar, bound, zero: ar.remainder(bound, zero.sort),
 )
 
-OPERATORS = (ABS, SQRT, EXP, LOG, MAX, MIN, BIG_O)
+OPERATORS = (ABS, SQRT, ROOT, EXP, LOG, MAX, MIN, BIG_O)

@@ -76,6 +76,9 @@ class Sorted(Protocol):
     @property
     def is_infinity(self) -> bool: ...
 
+    @property
+    def is_event(self) -> bool: ...
+
 
 def scalar(what: str) -> Callable[[Sorted], Sort]:
     """The rule of an operator that takes a scalar to a scalar."""

@@ -56,7 +56,7 @@ def test_a_call_survives_pickling_and_rebuilding(operator):
 
 
 def test_operators_tell_terms_apart():
-    assert len(ops.BY_KEY) == len(ops.OPERATORS) + len(ops.BINDERS)
+    assert len(ops.BY_KEY) == sum(map(len, (ops.OPERATORS, ops.EVENTS, ops.AVERAGES, ops.BINDERS)))
     terms = [term for operator in ops.OPERATORS for term in uses_of(operator)]
     assert len(set(terms)) == len(terms)
 

@@ -17,8 +17,10 @@ from proofcheck.kernel.theories import (
     norms,
     order,
     powers,
+    probability,
     seminorms,
     series,
+    sets,
     spectral,
     sums,
     traces,
@@ -37,6 +39,8 @@ THEORIES = (
     entrywise,
     spectral,
     traces,
+    *probability.THEORIES,
+    *sets.THEORIES,
 )
 
 Record = TypeVar("Record", Operation[...], Schema[...])

@@ -14,8 +14,8 @@ from proofcheck.prove.definedness.elementary import expression, is_elementary
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.tactics.combinators import attempt, first
+from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.induction import Induction
-from proofcheck.prove.tactics.schedule import SMALL_LP
 
 _LEAST = Fraction(1, 1000)  # the size above which terms count as staying away from 0
 

@@ -27,8 +27,9 @@ from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.outcome import Proved
 from proofcheck.prove.selection import local_premises, premises_in
 from proofcheck.prove.tactics.combinators import Tactic, attempt, first
+from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.induction import Induction
-from proofcheck.prove.tactics.schedule import CLASH, SMALL_LP
+from proofcheck.prove.tactics.schedule import CLASH
 from proofcheck.prove.tactics.termwise import Termwise
 
 QUICK_WORK = 1_000

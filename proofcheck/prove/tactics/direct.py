@@ -103,3 +103,8 @@ class AtFirstMembers:
                     knowledge.learn(Proposal(by("instantiate", *values, given=[premise.fact, *facts])))
         yield from knowledge.saturate()
         return (yield from refute(knowledge, None, self.columns))
+
+
+SMALL_LP = Direct(reach=0, columns=120)
+MEDIUM_LP = Direct(reach=1, columns=450)
+LARGE_LP = Direct(reach=2, columns=2500)

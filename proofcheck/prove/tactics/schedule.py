@@ -1,16 +1,13 @@
 """The order in which tactics are tried: the cheap ones first, and the large linear programs last."""
 
 from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.tactics import probability, sets
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import first, within
-from proofcheck.prove.tactics.direct import AtFirstMembers, Direct, descend
+from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
 from proofcheck.prove.tactics.functions import Exponentiate, SameArguments
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.termwise import Termwise
-
-SMALL_LP = Direct(reach=0, columns=120)
-MEDIUM_LP = Direct(reach=1, columns=450)
-LARGE_LP = Direct(reach=2, columns=2500)
 
 _PLAIN = first(SMALL_LP, MEDIUM_LP)
 _SUMMED = first(_PLAIN, Termwise(_PLAIN))
@@ -22,7 +19,7 @@ _FROM_STEPS = first(
 BRIEF = first(SMALL_LP)
 FROM_HYPOTHESES = first(within(GoalContext.scalars_only, SMALL_LP), SMALL_LP)
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
-WITH_STEPS = first(Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
+WITH_STEPS = first(probability.EARLY, sets.EARLY, Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
 THOROUGH = first(
     Exponentiate(SMALL_LP),
     within(GoalContext.without_superseded, Induction(SMALL_LP)),
@@ -31,6 +28,8 @@ THOROUGH = first(
     Cases(SMALL_LP, 2),
     MEDIUM_LP,
     within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
+    probability.LATE,
+    sets.LATE,
     descend,
     Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
     Induction(_SUMMED),

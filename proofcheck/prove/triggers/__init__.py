@@ -8,7 +8,19 @@ from proofcheck.kernel.formulas import Property
 from proofcheck.kernel.polynomials import Atom
 from proofcheck.prove.facts.fact import Fact
 from proofcheck.prove.facts.known import Known, Proposal
-from proofcheck.prove.triggers import exponentials, matrices, powers, scalars, series, signs, spectral, sums, traces
+from proofcheck.prove.triggers import (
+    exponentials,
+    matrices,
+    powers,
+    probability,
+    scalars,
+    series,
+    sets,
+    signs,
+    spectral,
+    sums,
+    traces,
+)
 from proofcheck.prove.triggers.records import ANY_HEAD, BoundTrigger, PropertyTrigger, Trigger
 
 # An atom's triggers fire in this order. Signs come last, since they draw on what the others have proposed.
@@ -21,6 +33,8 @@ MODULES = (
     series,
     spectral,
     traces,
+    *probability.MODULES,
+    *sets.MODULES,
     signs,
 )
 

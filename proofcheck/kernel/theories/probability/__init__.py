@@ -1,0 +1,5 @@
+"""Expectations and events."""
+
+from types import ModuleType
+
+THEORIES: tuple[ModuleType, ...] = ()

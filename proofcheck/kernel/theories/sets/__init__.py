@@ -1,0 +1,5 @@
+"""Sets, suprema and minimisers."""
+
+from types import ModuleType
+
+THEORIES: tuple[ModuleType, ...] = ()

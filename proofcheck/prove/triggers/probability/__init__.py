@@ -1,0 +1,5 @@
+"""Triggers for expectations and events."""
+
+from types import ModuleType
+
+MODULES: tuple[ModuleType, ...] = ()
