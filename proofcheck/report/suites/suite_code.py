@@ -6,13 +6,14 @@ import builtins
 import itertools
 import keyword
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import ScalarFunction
+from proofcheck.operators.records import Comparison, ScalarFunction, written_out_first
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 INDENT = " " * 4
@@ -38,7 +39,7 @@ class Code(NamedTuple):
 
 
 class _NoFormula(Exception):
-    """A limit has none, and eigenvectors are not unique."""
+    """A limit, an expectation and a supremum over a set have none, and eigenvectors are not unique."""
 
 
 def literal(text: str) -> str:
@@ -128,6 +129,8 @@ class _Writer(Arithmetic[Code]):
         return self._code(term)._replace(sort=term.sort)
 
     def _code(self, term: n.Term) -> Code:
+        if term.operator and term.operator.value is written_out_first:
+            raise _NoFormula
         match term:
             case n.Number(is_whole=True):
                 return Code(str(term.value), may_be_int=True, is_natural=True)
@@ -174,18 +177,34 @@ class _Writer(Arithmetic[Code]):
         power = self.fitted(_raised, (base if exponent.is_natural else self.real(base), exponent))
         return power._replace(sort=base.sort, may_be_int=base.may_be_int and exponent.is_natural)
 
+    def root(self, radicand: Code, degree: Code) -> Code:
+        radicand = self.stored(radicand)  # mpmath's root of a negative number is complex
+        return self.binary(
+            self.call("mp.sign", radicand), "*", self.call("mp.root", self.call("abs", radicand), degree)
+        )
+
     def transpose(self, value: Code) -> Code:
         return value if value.sort.is_scalar else self.suffixed(value, ".T")._replace(sort=value.sort.transposed)
 
     def function(self, name: ScalarFunction, value: Code) -> Code:
         if name == "abs":
             return self.call("abs", value)._replace(may_be_int=value.may_be_int)
+        if not value.sort.is_scalar:
+            entrywise = "lambda entry: max(entry, 0)" if name == "relu" else f"mp.{name}"
+            return self.suffixed(value, f".apply({entrywise})")._replace(sort=value.sort)
+        if name == "relu":
+            return self.call("max", self.real(value), Code("mp.mpf(0)"))
         return self.call(f"mp.{name}", value)
 
     def extremum(self, name: Literal["max", "min"], *values: Code) -> Code:
         if len(values) == 1:
             return values[0]
         return self.call(name, *values)._replace(may_be_int=any(value.may_be_int for value in values))
+
+    def compare(self, left: Code, op: Comparison, right: Code) -> Code:
+        sign = "==" if op == "=" else op
+        holds = self.fitted(lambda a, b: Code(f"int({a.text} {sign} {b.text})"), (left, right))
+        return holds._replace(may_be_int=True)
 
     def norm(self, value: Code, kind: NormKind) -> Code:
         arguments = (value, Code(literal(kind))) if kind else (value,)
@@ -210,22 +229,49 @@ class _Writer(Arithmetic[Code]):
         raise _NoFormula
 
     def sum(self, term: n.Bind) -> Code:
-        return self.loop(term, Code("mp.mpf(0)") if term.sort.is_scalar else self.code(n.Zero(term.sort)), "+=")
+        start = Code("mp.mpf(0)") if term.sort.is_scalar else self.code(n.Zero(term.sort))
+        return self.accumulated(term, start, "+=")
 
     def product(self, term: n.Bind) -> Code:
-        return self.loop(term, Code("mp.mpf(1)"), "*=")
+        return self.accumulated(term, Code("mp.mpf(1)"), "*=")
 
-    def loop(self, term: n.Bind, start: Code, update: str) -> Code:
-        limits = self.call("range", self.code(term.lower), self.binary(self.code(term.upper), "+", Code("1")))
+    def extreme_term(self, name: Literal["max", "min"], term: n.Bind) -> Code:
+        self.assign(best := self.fresh("best"), "-mp.inf" if name == "max" else "mp.inf")
+        with self.loop(term):
+            self.assign(best, self.call(name, Code(best), self.real(self.code(term.body))).text)
+        return Code(best)
+
+    def last(self, term: n.Bind) -> Code:
+        count, start = map(self.code, term.limits)
+        turns, outer = self.call("range", count), dict(self.names)
+        self.assign(iterate := self.introduce(term.variable), self.real(start).text)
+        with self.block(f"for _ in {turns.text}:"):
+            self.assign(iterate, self.code(term.body).text)
+        self.names = outer
+        return Code(iterate)
+
+    def accumulated(self, term: n.Bind, start: Code, update: str) -> Code:
         self.assign(total := self.fresh("total"), start.text)
+        with self.loop(term):
+            self.assign(total, self.code(term.body).text, update)
+        return Code(total)
+
+    @contextmanager
+    def loop(self, term: n.Bind) -> Iterator[None]:
+        """What is written inside runs for each value of the binder's variable."""
+        limits = self.call("range", self.code(term.lower), self.binary(self.code(term.upper), "+", Code("1")))
         outer = dict(self.names)
         counter = self.introduce(term.variable) if term.variable in n.names_in(term.body) else "_"
-        self.lines.append(f"{INDENT * self.depth}for {counter} in {limits.text}:")
-        self.depth += 1
-        self.assign(total, self.code(term.body).text, update)
-        self.depth -= 1
+        with self.block(f"for {counter} in {limits.text}:"):
+            yield
         self.names = outer
-        return Code(total)
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        self.lines.append(INDENT * self.depth + header)
+        self.depth += 1
+        yield
+        self.depth -= 1
 
 
 def _raised(base: Code, exponent: Code) -> Code:
