@@ -9,6 +9,16 @@ Shown: TypeAlias = str | list[str] | list[list[str]]
 
 
 @dataclass(frozen=True)
+class Outcomes:
+    """A finite probability space or distribution, as a table with one row for each outcome."""
+
+    probabilities: tuple[str, ...]  # exact, such as "1/4"
+    values: Mapping[str, tuple[Shown, ...]]  # by LaTeX name: one value for each outcome
+    distribution: str = ""  # the LaTeX name of the D that z ∼ D draws from; empty for the probability space
+    failing: int | None = None  # where the sides are random: the row, from 0, at which they have the values given
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """An instance that satisfies every hypothesis and breaks the step, confirmed exactly or with intervals."""
 
@@ -18,6 +28,7 @@ class Counterexample:
     dimensions: Mapping[str, int]  # by LaTeX name; an unnamed dimension is "dimension"
     note: str = ""  # such as the norm chosen under `norm any`
     witness: Mapping[str, Any] = field(default_factory=dict, repr=False)  # JSON data, for `reconfirm`
+    outcomes: tuple[Outcomes, ...] = ()  # `symbols` has each name of their `values` too, with the table in words
 
 
 @dataclass(frozen=True)
