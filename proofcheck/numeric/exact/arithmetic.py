@@ -15,10 +15,17 @@ from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
 from proofcheck.numeric.exact.witness import Witness
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import ScalarFunction
+from proofcheck.operators.records import Comparison, ScalarFunction
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
-_FUNCTIONS = {"abs": reals.absolute, "sqrt": reals.sqrt, "exp": reals.exp, "log": reals.log}
+_FUNCTIONS = {
+    "abs": reals.absolute,
+    "sqrt": reals.sqrt,
+    "exp": reals.exp,
+    "log": reals.log,
+    "relu": reals.relu,
+    "tanh": reals.tanh,
+}
 
 
 class Value(NamedTuple):
@@ -39,6 +46,15 @@ class Sequence(NamedTuple):
     lower: Real
     length: Real | None  # None if there is no end
     regular: int
+
+
+class Orbit(NamedTuple):
+    """A map, to be applied `steps` times to `start`."""
+
+    image: Callable[[Matrix], Matrix]
+    sort: Sort
+    start: Matrix
+    steps: Real
 
 
 def _scalar(number: Real) -> Value:
@@ -97,15 +113,29 @@ class ExactArithmetic(Arithmetic[Value]):
                 return result
         raise Undecided
 
+    def root(self, radicand: Value, degree: Value) -> Value:
+        number, count = radicand.number, degree.number
+        if not isinstance(count, Fraction):
+            raise Undecided
+        if count < 1:
+            raise Undefined
+        if count <= 2:
+            return _scalar(number if count == 1 else reals.sqrt(number))
+        side = -1 if count % 2 and sign(number) < 0 else 1
+        return _scalar(_real_power(number * side, 1 / count) * side)
+
     def transpose(self, value: Value) -> Value:
         return Value(value.entries.T, value.sort.transposed)
 
     def function(self, name: ScalarFunction, value: Value) -> Value:
-        return _scalar(_FUNCTIONS[name](value.number))
+        return Value(each(_FUNCTIONS[name], value.entries), value.sort)
 
     def extremum(self, name: Literal["max", "min"], *values: Value) -> Value:
         side = 1 if name == "max" else -1
         return _scalar(matrices.largest(value.number * side for value in values) * side)
+
+    def compare(self, left: Value, op: Comparison, right: Value) -> Value:
+        return _scalar(ONE if matrices.compare(left.entries - right.entries, op) else ZERO)
 
     def norm(self, value: Value, kind: NormKind) -> Value:
         chosen = self.norm_chosen(kind)
@@ -166,6 +196,25 @@ class ExactArithmetic(Arithmetic[Value]):
             result = reals.bounded(result * factors.at(factors.lower + j)[0, 0])
         return _scalar(result)
 
+    def extreme_term(self, name: Literal["max", "min"], terms: Sequence) -> Value:
+        if not isinstance(terms.length, Fraction):
+            raise Undecided
+        if terms.length < 1:
+            raise Undefined
+        return self.extremum(name, *(Value(terms.at(terms.lower + j), SCALAR) for j in range(int(terms.length))))
+
+    def last(self, orbit: Orbit) -> Value:
+        if not reals.is_nonnegative(orbit.steps):
+            raise Undefined
+        point = orbit.start
+        if not isinstance(orbit.steps, Fraction):  # only a fixed point has a closed form
+            if not vanishes(orbit.image(point) - point):
+                raise Undecided
+            return Value(point, orbit.sort)
+        for _ in range(int(orbit.steps)):
+            point = each(reals.bounded, orbit.image(point))
+        return Value(point, orbit.sort)
+
 
 def _real_power(base: Real, exponent: Real) -> Real:
     if (side := sign(base)) < 0 or (side == 0 and sign(exponent) < 0):
@@ -175,6 +224,8 @@ def _real_power(base: Real, exponent: Real) -> Real:
     if isinstance(exponent, Fraction):
         if isinstance(base, Series):
             return base.raised(exponent, lambda factor: _real_power(factor, exponent))
+        if isinstance(base, Fraction) and (found := reals.rational_root(base, exponent.denominator)):
+            return reals.whole_power(found, exponent.numerator)
         if exponent.denominator in (1, 2, 4):
             for _ in range(exponent.denominator // 2):
                 base = reals.root(base)

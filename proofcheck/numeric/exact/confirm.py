@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -18,8 +19,8 @@ from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact import witness as w
-from proofcheck.numeric.exact.evaluate import Circular, Evaluator, Scope, compare
-from proofcheck.numeric.exact.matrices import Matrix, identity, matrix, vanishes
+from proofcheck.numeric.exact.evaluate import Circular, Evaluator, Scope
+from proofcheck.numeric.exact.matrices import Matrix, compare, identity, matrix, vanishes
 from proofcheck.numeric.exact.reals import ZERO, Real, Undecided, Undefined
 from proofcheck.numeric.exact.series import Series, as_series, order
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable, for_all
@@ -107,6 +108,8 @@ class Confirmation:
         )
 
     def holds(self, statement: Statement) -> bool:
+        if isinstance(statement, Property) and patterns.is_about_space_or_set(statement):
+            raise Undecided
         indices = self.context.indices_among(patterns.names(statement))
         if rule := self.exact.rules.by_statement.get(statement):
             return self._for_all_indices(indices, partial(self._obeys, rule))
@@ -222,7 +225,7 @@ class Confirmation:
 
     def _claim(self, claim: Forall, scope: Scope) -> bool:
         exact = self.exact
-        if (lipschitz := patterns.as_lipschitz(claim)) and self._is_lipschitz(lipschitz, scope):
+        if (lipschitz := patterns.as_lipschitz(replace(claim, guard=()))) and self._is_lipschitz(lipschitz, scope):
             return True
         if any(variable.role != "real" for variable in claim.variables):
             raise Undecided
@@ -234,7 +237,22 @@ class Confirmation:
             )
             for variable in claim.variables
         }
-        return self._can_hold(claim.relation, {**scope, **variables})
+        scope = {**scope, **variables}
+        return any(self._rules_out(event, scope) for event in claim.guard) or self._can_hold(claim.relation, scope)
+
+    def _rules_out(self, event: n.Term, scope: Scope) -> bool:
+        """Whether the event fails all over the region. If not, the region may shrink towards where it holds."""
+        exact, relation = self.exact, n.holding(event)
+        try:
+            gap = exact.value(relation.lhs, scope) - exact.value(relation.rhs, scope)
+        except Undecided:
+            return False
+        with suppress(Undecided):
+            return not compare(gap, relation.op)
+        for side in {"<": (-1,), "<=": (-1,), "=": (1, -1), ">=": (1,), ">": (1,), "!=": ()}[relation.op]:
+            for entry in gap.flat:
+                exact.region.assume(entry * side)
+        return False
 
     def _can_hold(self, relation: n.Relation, scope: Scope) -> bool:
         """Whether the relation holds, for some choice of its O(...) terms."""
@@ -319,7 +337,9 @@ def _partial_operations(term: n.Term) -> Iterator[n.Term | None]:
                 yield part.operand**-1
         elif isinstance(part, n.Call) and part.operator.is_partial:
             yield part
-        elif isinstance(part, n.Infinity):
+        elif part.operator in (ops.LARGEST_TERM, ops.LEAST_TERM):
+            yield n.with_operands(part, [n.as_term(0), *part.operands[1:]])
+        elif isinstance(part, n.Infinity) or part.operator is ops.ITERATE or patterns.needs_space_or_set(part):
             yield None
 
 

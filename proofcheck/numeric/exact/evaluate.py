@@ -7,18 +7,19 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.exact import arithmetic, matrices, reals
-from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
+from proofcheck.numeric.exact.matrices import Matrix, compare, each, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.padded import PaddedArithmetic
 from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, is_zero, sign
 from proofcheck.numeric.exact.series import EPSILON, quotient
 from proofcheck.numeric.exact.symbolic import Polynomial, Region
 from proofcheck.numeric.exact.witness import DividedDifferences, Family, Progression, Witness
-from proofcheck.numeric.instances.integers import COMPARE, indices_in, shift_of
-from proofcheck.numeric.instances.patterns import Rule, Rules
+from proofcheck.numeric.instances.integers import indices_in, shift_of
+from proofcheck.numeric.instances.patterns import Rule, Rules, needs_space_or_set
 
 Scope: TypeAlias = Mapping[n.Term, Matrix]
 _MAX_WORK = 2_000_000
@@ -68,8 +69,11 @@ class Evaluator:
             raise Undecided
         if isinstance(term, n.Leaf):
             return self.padded.checked(self._leaf(term, scope), term.sort)
+        if needs_space_or_set(term):
+            raise Undecided
         if isinstance(term, n.Bind):
-            result: Matrix = term.operator.value(self.arithmetic, self._over_range(term, scope)).entries
+            values = self._orbit(term, scope) if term.operator is ops.ITERATE else self._over_range(term, scope)
+            result: Matrix = term.operator.value(self.arithmetic, values).entries
             return result
         parts = [self.value(operand, scope) for operand in term.operands]
         self.work += sum(map(_cost, (entry for part in parts for entry in part.flat)))
@@ -118,6 +122,14 @@ class Evaluator:
         lower = self.scalar(term.lower, scope)
         count = None if term.upper.is_infinity else self.scalar(term.upper, scope) - lower + 1
         return arithmetic.Sequence(body, term.sort, lower, count, self.regular_from + self.spread)
+
+    def _orbit(self, term: n.Bind, scope: Scope) -> arithmetic.Orbit:
+        if term.variable.is_whole:  # the map's values need not be
+            raise Undecided
+        count, start = (self.value(limit, scope) for limit in term.limits)
+        return arithmetic.Orbit(
+            lambda point: self.value(term.body, {**scope, term.variable: point}), term.sort, start, count[0, 0]
+        )
 
     def decide(self, relation: n.Relation, scope: Scope) -> bool:
         gap = self.value(relation.lhs, scope) - self.value(relation.rhs, scope)
@@ -211,21 +223,3 @@ def progression_through(start: int, first: Matrix, second: Matrix, third: Matrix
         return Progression(start, first, step, matrix([[ONE]]))
     direction = each(lambda entry: quotient(entry, ratio - 1), step)
     return Progression(start, first - direction, direction, matrix([[ratio]]))
-
-
-def compare(gap: Matrix, op: str) -> bool:
-    """Whether `gap op 0` holds. With variables, True and False both mean at every point of the region."""
-    if op in ("=", "!="):
-        is_open = False
-        for entry in gap.flat:
-            try:
-                if sign(entry):
-                    return op == "!="
-            except Undecided:
-                is_open = True
-        if is_open:
-            raise Undecided
-        return op == "="
-    if op in ("<=", ">="):
-        return reals.is_nonnegative(gap[0, 0] if op == ">=" else -gap[0, 0])
-    return bool(COMPARE[op](sign(gap[0, 0]), 0))

@@ -16,6 +16,7 @@ from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.reals import HALF, ONE, ZERO, Interval, Real, Undecided, Undefined, is_zero, sign
 from proofcheck.numeric.exact.series import Series, as_series, order
 from proofcheck.numeric.floating import lapack
+from proofcheck.numeric.instances.integers import COMPARE
 
 Matrix: TypeAlias = NDArray[Any]
 
@@ -171,3 +172,21 @@ def complete_squares(symmetric: Matrix, count: int) -> tuple[int, Matrix]:
         else:
             least_pivot = 0
     return least_pivot, rest
+
+
+def compare(gap: Matrix, op: str) -> bool:
+    """Whether `gap op 0` holds. With variables, True and False both mean at every point of the region."""
+    if op in ("=", "!="):
+        is_open = False
+        for entry in gap.flat:
+            try:
+                if sign(entry):
+                    return op == "!="
+            except Undecided:
+                is_open = True
+        if is_open:
+            raise Undecided
+        return op == "="
+    if op in ("<=", ">="):
+        return reals.is_nonnegative(gap[0, 0] if op == ">=" else -gap[0, 0])
+    return bool(COMPARE[op](sign(gap[0, 0]), 0))

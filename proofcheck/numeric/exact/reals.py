@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any, ClassVar, TypeAlias
 
@@ -283,6 +283,25 @@ def log(number: Real) -> Real:
     if is_zero(number - 1):
         return ZERO
     return (number if isinstance(number, Extended) else enclose(number)).log()
+
+
+def relu(number: Real) -> Real:
+    if isinstance(number, Interval):  # whose sum with its absolute value is not plainly 0
+        with suppress(Undecided):
+            return number if number.is_nonnegative() else ZERO
+    return maximum(number, ZERO)
+
+
+def tanh(number: Real) -> Real:
+    return 1 - reciprocal(exp(number * 2) + 1) * 2
+
+
+def rational_root(number: Fraction, degree: int) -> Fraction | None:
+    """The root of a positive number, if it is rational."""
+    if degree > MAX_BITS:
+        return ONE if number == 1 else None
+    found = Fraction(*(int(flint.fmpz(part).root(degree)) for part in number.as_integer_ratio()))
+    return found if found**degree == number else None
 
 
 def whole_power(base: Real, exponent: int) -> Real:

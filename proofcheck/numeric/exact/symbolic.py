@@ -218,6 +218,11 @@ class Region:
             self._cone.cut(_linear_form(value * side))
         return side
 
+    def assume(self, value: Real) -> None:
+        """Leave out the points where the value is negative, if a plane cuts them off."""
+        if isinstance(value, Polynomial) and all(len(monomial) <= 1 for monomial in value.terms):
+            self._cone.cut(_linear_form(value))
+
     def _split(self) -> int:
         """1 or -1. Another region takes the other."""
         if self._splits == len(self._sides):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import mpmath
@@ -16,11 +17,13 @@ from proofcheck.numeric.floating import lapack
 from proofcheck.numeric.floating.graph import Array, Node
 from proofcheck.numeric.instances import formulas
 from proofcheck.numeric.instances.formulas import transposed
+from proofcheck.numeric.instances.integers import COMPARE
 
 DIGITS = 60
 mp = mpmath.MPContext()  # of our own, so that no precision leaks to or from the caller
 mp.dps = DIGITS
 _WORST_CONDITION = 1e7
+FLOAT_TOLERANCE = 1e-10  # how well an instance that was built in floats meets its hypotheses
 
 
 def size_of(value: Array) -> Array:
@@ -46,6 +49,7 @@ class Arithmetic:
     _sqrt: Callable[..., Any] = np.sqrt
     _exp: Callable[..., Any] = np.exp
     _log: Callable[..., Any] = np.log
+    _tanh: Callable[..., Any] = np.tanh
 
     def number(self, value: Fraction) -> Any:
         return float(value) if abs(int(value)) < 1e300 else np.nan
@@ -67,6 +71,9 @@ class Arithmetic:
 
     def given(self, node: Node) -> Any:
         return node.data if node.data.dtype == object else self.lift(node.data)
+
+    def undefined(self, node: Node) -> Any:
+        return self.lift(np.full((1, *node.shape), np.nan))
 
     def same(self, _: Node, value: Array) -> Any:
         return value
@@ -109,6 +116,10 @@ class Arithmetic:
         is_moderate = size_of(exponent) < 1e9
         return np.where(is_defined & is_moderate, base, np.nan) ** np.where(is_moderate, exponent, 1) + exponent * 0
 
+    def root(self, node: Node, value: Array) -> Any:
+        size = np.abs(value) ** self.number(Fraction(1, node.data))
+        return np.where(value >= 0, size, -size if node.data % 2 else np.nan)
+
     def absolute(self, _: Node, value: Array) -> Any:
         return np.abs(value)
 
@@ -120,6 +131,26 @@ class Arithmetic:
 
     def log(self, _: Node, value: Array) -> Any:
         return self._log(np.where(value > 0, value, np.nan))
+
+    def relu(self, _: Node, value: Array) -> Any:
+        return (value + np.abs(value)) / 2
+
+    def tanh(self, _: Node, value: Array) -> Any:
+        return self._tanh(value)
+
+    def compare(self, node: Node, left: Array, right: Array, *factors: Array) -> Any:
+        """1 or 0. Sides that differ by rounding alone are equal, on the scale of the products of the factors."""
+        op, counts = node.data
+        sizes = map(size_of, factors)
+        scale = reduce(np.maximum, [reduce(np.multiply, islice(sizes, count)) for count in counts])
+        distance = size_of(left - right)
+        gap = distance if op in ("=", "!=") else (left - right).astype(float)
+        is_tie = distance <= self.noise * scale
+        is_clear = np.isfinite(distance) & (is_tie | (distance > FLOAT_TOLERANCE * scale))
+        return self.lift(np.where(is_clear, COMPARE[op](np.where(is_tie, 0, gap), 0), np.nan))
+
+    def where(self, _: Node, event: Array, value: Array, otherwise: Array) -> Any:
+        return np.where(event == 0, otherwise, value)
 
     def max(self, _: Node, *values: Array) -> Any:
         return reduce(np.maximum, values)
@@ -226,6 +257,7 @@ class PreciseArithmetic(Arithmetic):
     _sqrt = np.frompyfunc(mp.sqrt, 1, 1)
     _exp = np.frompyfunc(mp.exp, 1, 1)
     _log = np.frompyfunc(mp.log, 1, 1)
+    _tanh = np.frompyfunc(mp.tanh, 1, 1)
     _lift: Callable[..., Any] = np.frompyfunc(mp.mpf, 1, 1)
 
     def number(self, value: Fraction) -> Any:
@@ -234,6 +266,12 @@ class PreciseArithmetic(Arithmetic):
     def lift(self, value: Array) -> Array:
         lifted: Array = self._lift(value)
         return lifted
+
+    def max(self, node: Node, *values: Array) -> Any:
+        return super().max(node, *values) + sum(values) * 0  # on objects, NumPy may drop a NaN
+
+    def min(self, node: Node, *values: Array) -> Any:
+        return super().min(node, *values) + sum(values) * 0
 
     def inverse(self, node: Node, value: Array) -> Any:
         result = super().inverse(node, value)

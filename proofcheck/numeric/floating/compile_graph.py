@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Name
+from proofcheck.claims.statements import Forall, Name
 from proofcheck.numeric.floating.graph import Array, Node, Part, Shape, Unknown
 from proofcheck.numeric.floating.operations import NodeArithmetic, Sequence, Value
 from proofcheck.numeric.floating.values import Constraint
@@ -139,7 +140,18 @@ class GraphBuilder:
     def constraint(self, relation: n.Relation, scope: Scope, *, is_probed: bool = False) -> Constraint:
         return Constraint.of(self.node(relation.lhs, scope), relation.op, self.node(relation.rhs, scope), is_probed)
 
+    def guarded(self, claim: Forall, scope: Scope, *, is_probed: bool = False) -> Constraint:
+        """The claim at these values of its variables. Where its guard fails, the sides are numbers that meet it."""
+        found = self.constraint(claim.relation, scope, is_probed=is_probed)
+        for event in claim.guard:
+            holds, shape = self.node(event, scope), found.left.shape
+            found.left = self.make("where", holds, found.left, self.fill(0, shape))
+            found.right = self.make("where", holds, found.right, self.fill(0 if found.op == "=" else 1, shape))
+        return found
+
     def node(self, term: n.Term, scope: Scope) -> Node:
+        if patterns.needs_space_or_set(term):
+            raise TooLarge(f"{term} has a value only on a given probability space or set")
         if isinstance(term, n.Call):
             operands = [Value(self.node(operand, scope), operand.sort, operand) for operand in term.operands]
             result: Value = term.operator.value(NodeArithmetic(self, scope), *operands)
@@ -166,8 +178,19 @@ class GraphBuilder:
                     return self.member(member)
                 return self._apply(term, member, [self.node(argument, scope) for argument in term.arguments], scope)
         assert isinstance(term, n.Bind)
-        total: Value = term.operator.value(NodeArithmetic(self, scope), self._written_out(term, scope))
+        values = self._orbit(term, scope) if term.operator is ops.ITERATE else self._written_out(term, scope)
+        total: Value = term.operator.value(NodeArithmetic(self, scope), values)
         return total.node
+
+    def _orbit(self, term: n.Bind, scope: Scope) -> Sequence:
+        times, start = term.limits
+        count = self.integer_value(times, scope)
+        if count > _MAX_TERMS:
+            raise TooLarge(f"a map in it is applied more than {_MAX_TERMS} times")
+        points = [self.node(start, scope)] if count >= 0 else []
+        for _ in range(count):
+            points.append(self.node(term.body, {**scope, term.variable: points[-1]}))
+        return Sequence(points, term.sort, is_infinite=False)
 
     def _written_out(self, term: n.Bind, scope: Scope) -> Sequence:
         lower = self.integer_value(term.lower, scope)

@@ -101,6 +101,8 @@ class Model:
     def _impose(self, statement: Statement, scope: Scope) -> None:
         builder = self.builder
         if isinstance(statement, Property):
+            if patterns.is_about_space_or_set(statement):
+                raise TooLarge(f"`{statement.name}` can be met only on a given probability space or set")
             if statement.name.endswith("filter") or statement.name == "pointwise":
                 return self._impose_filter_bound(statement, scope)
             if not statement.variables:
@@ -112,7 +114,7 @@ class Model:
                     return None
         for claim in patterns.relations(statement):
             if not claim.variables:
-                self._impose_relation(statement, builder.constraint(claim.relation, scope))
+                self._impose_relation(statement, builder.guarded(claim, scope))
             elif statement not in self.theory.rules.by_statement and not self._impose_lipschitz(claim, scope):
                 self.quantified.append((claim, scope))
                 self.constraints.append(probes.probed(builder, claim, scope, probes.MANY))
@@ -326,7 +328,7 @@ def is_about_bound_names(statement: Statement, bindings: Bindings) -> bool:
         name for name in patterns.names(statement) if isinstance(name, n.Head) or getattr(name, "role", "") == "real"
     ]
     bound = [name for name in names if name in bindings]
-    is_quantified = isinstance(statement, Forall | Property) and bool(statement.variables)
+    is_quantified = not isinstance(statement, n.Relation) and bool(statement.variables)
     return bool(bound) and (bound == names or (is_quantified and any(getattr(name, "domain", ()) for name in bound)))
 
 

@@ -9,10 +9,11 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.floating.graph import Node, Shape
+from proofcheck.numeric.floating.values import Constraint
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import ScalarFunction
+from proofcheck.operators.records import Comparison, ScalarFunction
 from proofcheck.operators.sorts import SCALAR, Sort
 
 
@@ -23,7 +24,7 @@ class Value(NamedTuple):
 
 
 class Sequence(NamedTuple):
-    """A binder's body at each value of its variable, or at the first few if there is no end."""
+    """A binder's body at each value of its variable, or at the first few if there is no end. Or an orbit."""
 
     nodes: list[Node]
     sort: Sort
@@ -83,14 +84,28 @@ class NodeArithmetic(Arithmetic[Value]):
         node = self.graph.make("inverse", base.node) if count < 0 else base.node
         return Value(node if abs(count) == 1 else self.graph.make("power", node, data=abs(count)), base.sort)
 
+    def root(self, radicand: Value, degree: Value) -> Value:
+        assert degree.term is not None
+        count = self.graph.integer_value(degree.term, self.scope)
+        if count < 1:
+            return self._made("undefined", SCALAR)
+        return Value(self.graph.make("root", radicand.node, data=count), SCALAR)
+
     def transpose(self, value: Value) -> Value:
         return Value(self.graph.transpose(value.node), value.sort.transposed)
 
     def function(self, name: ScalarFunction, value: Value) -> Value:
-        return self._made("absolute" if name == "abs" else name, SCALAR, value)
+        return self._made("absolute" if name == "abs" else name, value.sort, value)
 
     def extremum(self, name: Literal["max", "min"], *values: Value) -> Value:
         return self._made(name, SCALAR, *values)
+
+    def compare(self, left: Value, op: Comparison, right: Value) -> Value:
+        products = Constraint(left.node, "=", right.node).cancelling
+        factors, counts = (factor for product in products for factor in product), tuple(map(len, products))
+        return Value(
+            self.graph.make("compare", left.node, right.node, *factors, shape=(1, 1), data=(op, counts)), SCALAR
+        )
 
     def norm(self, value: Value, kind: NormKind) -> Value:
         graph, node = self.graph, value.node
@@ -129,3 +144,9 @@ class NodeArithmetic(Arithmetic[Value]):
 
     def product(self, factors: Sequence) -> Value:
         return Value(reduce(self._times, factors.nodes, self.graph.fill(1)), SCALAR)
+
+    def extreme_term(self, name: Literal["max", "min"], terms: Sequence) -> Value:
+        return Value(self.graph.make(name, *terms.nodes), SCALAR) if terms.nodes else self._made("undefined", SCALAR)
+
+    def last(self, orbit: Sequence) -> Value:
+        return Value(orbit.nodes[-1], orbit.sort) if orbit.nodes else self._made("undefined", orbit.sort)

@@ -68,6 +68,6 @@ def at_points(builder: GraphBuilder, claim: Forall, scope: Scope, points: Sequen
 
 def _without_recording_points(builder: GraphBuilder, claim: Forall, values: Scope) -> Constraint:
     known = len(builder.points)
-    constraint = builder.constraint(claim.relation, values, is_probed=True)
+    constraint = builder.guarded(claim, values, is_probed=True)
     del builder.points[known:]
     return constraint

@@ -10,6 +10,7 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from proofcheck.claims import nodes as n
+from proofcheck.numeric.floating import arithmetic
 from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, size_of
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array, Unknown, ordered, unknowns_in
@@ -19,7 +20,7 @@ from proofcheck.numeric.instances.settings import Setting
 
 _GROWTH = 1.7  # from one ε to the next; ε^(-1/2) doubles
 _FEW_HYPOTHESES = 60
-FLOAT_TOLERANCE = 1e-10
+FLOAT_TOLERANCE = arithmetic.FLOAT_TOLERANCE
 _TOLERANCE = PRECISE.noise * 1e5
 
 

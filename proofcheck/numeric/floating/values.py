@@ -15,6 +15,7 @@ from proofcheck.numeric.floating.arithmetic import Arithmetic, size_of
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 
 _NODES_FOR_SCALE = 40
+_ONE = Node("eye", (), (1, 1))
 _STRICT_MARGIN = 100  # a strict relation must hold by this many times the rounding error
 
 
@@ -113,7 +114,7 @@ class Constraint:
         return self.op in ("<", "!=")
 
     @cached_property
-    def _cancelling(self) -> list[tuple[Node, ...]]:
+    def cancelling(self) -> list[tuple[Node, ...]]:
         """Factors of the terms that are added on the way to the sides. Rounding errors are relative to those."""
         found: dict[tuple[Node, ...], None] = {(side,): None for side in self.sides}
         seen, pending = set(self.sides), deque(self.sides)
@@ -126,14 +127,14 @@ class Constraint:
                 if left.shape[1] > 1:
                     found[left, right] = None
             elif node.op == "log":
-                found[(Node("eye", (), (1, 1)),)] = None
-            if node.op != "lookup":
+                found[(_ONE,)] = None
+            if node.op not in ("lookup", "compare"):
                 pending += [operand for operand in node.operands if operand not in seen]
                 seen.update(node.operands)
         return list(found)
 
     def scale(self, env: BatchValues) -> Array:
-        products = (reduce(np.multiply, map(env.size, nodes)) for nodes in self._cancelling)
+        products = (reduce(np.multiply, map(env.size, nodes)) for nodes in self.cancelling)
         return reduce(np.maximum, products)
 
     def gap(self, env: BatchValues) -> Array:

@@ -29,6 +29,8 @@ def holds_by_averaging(claim: Forall, rules: Rules, key: str) -> bool:
     if any(variable.sort.is_matrix for variable in variables):
         return False
     analysis, relation = _Analysis(variables, rules, key), claim.relation
+    if any(map(analysis.of, claim.guard)):  # a vector may meet it, while those that repeat its entries do not
+        return False
     small, large = relation.operands[::-1] if relation.op in (">", ">=") else relation.operands
     least, most = sorted(map(analysis.of, relation.operands))
     if relation.op == "!=":
@@ -63,6 +65,7 @@ class _Analysis:
             term.operator in (ops.ADD, ops.NEGATE, ops.TRANSPOSE, ops.INNER)
             or (term.operator is ops.SUM and not term.upper.is_infinity)
             or (term.operator is ops.DIVIDE and parts[1] == Dependence.NONE)
+            or (term.operator in (ops.RELU, ops.TANH) and term.sort.is_vector)
             or (term.norm_kind == "1" and term.operand.sort.is_vector)
         ):
             return worst

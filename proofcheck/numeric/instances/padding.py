@@ -126,7 +126,7 @@ def _of_terms(terms: Iterable[n.Term], partition: Partition, key: str) -> Paddin
             arithmetic.note(has_matrix=True)
         if isinstance(term, n.Apply) and kinds.get(term.head) == "divided differences":
             arithmetic.unpaddable(term.sort)
-        elif isinstance(term, n.Call):
+        elif isinstance(term, n.Call) and not patterns.needs_space_or_set(term):
             term.operator.value(arithmetic, *(_Value(operand.sort) for operand in term.operands))
     return arithmetic.found
 
@@ -159,8 +159,12 @@ class _SortArithmetic(Arithmetic[_Value]):
     def _scalar(self, *_: object) -> _Value:
         return _Value(SCALAR)
 
-    add = negate = divide = power = entrywise = sum = product = _like_first
-    function = extremum = maxabs = _scalar
+    add = negate = divide = power = entrywise = sum = product = last = _like_first
+    root = extremum = extreme_term = compare = maxabs = _scalar
+
+    def function(self, name: str, value: _Value) -> _Value:
+        self.total(value)  # an activation acts on coordinates
+        return value
 
     def identity(self, sort: Sort) -> _Value:
         return _Value(sort)

@@ -9,9 +9,11 @@ from functools import lru_cache
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims import statements as s
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances.integers import bounds_on, indices_in, integer_value, is_about_integers, shift_of
+from proofcheck.operators.records import written_out_first
 
 names = lru_cache(maxsize=1 << 14)(names_of)
 relations = lru_cache(maxsize=1 << 14)(relations_of)
@@ -19,8 +21,19 @@ relations = lru_cache(maxsize=1 << 14)(relations_of)
 
 def terms_of(statement: Statement) -> Iterator[n.Term]:
     """Every term in a statement."""
-    tops = statement.terms if isinstance(statement, Property) else relations(statement)[0].relation.operands
-    return (term for top in tops for term in n.walk(top))
+    return (term for top in s.terms_of(statement) for term in n.walk(top))
+
+
+def needs_space_or_set(term: n.Term) -> bool:
+    """Whether this node has a value only once it is written out over outcomes or points."""
+    if isinstance(term, n.Apply):
+        return isinstance(term.head, n.Set | n.Filtration)
+    return isinstance(term, n.Call | n.Bind) and term.operator.value is written_out_first
+
+
+def is_about_space_or_set(statement: Property) -> bool:
+    """Whether it says more of random quantities or of a set than its relations do."""
+    return statement.name in (*s.ON_RANDOM_QUANTITIES, "set", "convex set", "projection")
 
 
 def may_vary(name: Name, context: Context) -> bool:
@@ -48,7 +61,7 @@ class Lipschitz:
 @lru_cache(maxsize=1 << 12)
 def as_lipschitz(claim: Forall) -> Lipschitz | None:
     relation = claim.relation
-    if relation.op not in ("<=", ">="):
+    if relation.op not in ("<=", ">=") or claim.guard:
         return None
     small, large = relation.operands if relation.op == "<=" else relation.operands[::-1]
     factors = large.factors
@@ -142,7 +155,7 @@ class Rules:
         if isinstance(statement, Property):
             return
         (claim,) = relations(statement)
-        if claim.relation.op != "=" or n.has_big_o(claim.relation):
+        if claim.relation.op != "=" or claim.guard or n.has_big_o(claim.relation):
             return
         indices = self._context.indices_among(names(statement))
         sides = claim.relation.operands
@@ -202,7 +215,7 @@ def _references(rule: Rule, term: n.Term, limits: dict[n.Symbol, float]) -> Iter
         base = limits.get(moving[0], -integer_value(own[1], {}) if moving[0] == own[0] else math.inf)
         return base + integer_value(moving[1], {})
 
-    if isinstance(term, n.Bind):
+    if isinstance(term, n.Bind) and term.variable.is_whole and term.limits:
         yield from _references(rule, term.body, {**limits, term.variable: rise(term.upper)})
         return
     # A member at a fixed index is one value. Evaluating it shows whether it rests on itself.

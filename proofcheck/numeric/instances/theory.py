@@ -67,6 +67,8 @@ class Theory:
             self._find_centres(statement)
 
     def _classify(self, statement: Statement) -> None:
+        if isinstance(statement, Property) and patterns.is_about_space_or_set(statement):
+            return
         if isinstance(statement, Property) and not patterns.relations(statement):
             first, *others = (term.head for term in statement.terms[:2] if isinstance(term, n.Apply))
             if statement.name == "pointwise":
@@ -75,10 +77,12 @@ class Theory:
             else:
                 self.kinds |= {first: "filter", others[0]: "divided differences"}
                 self.partners[others[0]] = first
-        elif isinstance(statement, Forall | Property) and statement.variables:
+        elif not isinstance(statement, n.Relation) and statement.variables:
             if statement in self.rules.by_statement:
                 return
-            sides = (side for claim in patterns.relations(statement) for side in claim.relation.operands)
+            sides = (
+                side for claim in patterns.relations(statement) for side in (*claim.guard, *claim.relation.operands)
+            )
             used = {name for side in sides for name in self.rules.reached_from(side)}
             self.quantified |= used
             maps = [name for name in self.names if name in used and isinstance(name, n.Head) and name.domain]
@@ -132,7 +136,7 @@ class Partition:
         members: dict[int, list[Name]] = {}
         for position, statement in enumerate(self.statements):
             claims = patterns.relations(statement)
-            plain = claims[0].relation if claims and not claims[0].variables else None
+            plain = claims[0].relation if len(claims) == 1 and not (claims[0].variables or claims[0].guard) else None
             if plain is not None and is_about_integers(plain) and not indices_in(plain):
                 self.integer_relations.append(plain)
                 continue
