@@ -85,10 +85,15 @@ def signatures(op):
     return found
 
 
+def _is_in_every_world(op):
+    """A subject with a folder of theories draws its own operations, since they need worlds of their own."""
+    return op in OPERATIONS and "." not in OPERATIONS[op].build.__module__.partition(".theories.")[-1]
+
+
 @cache
 def operations_giving(shape):
     """Those of the table whose value is unique, and the inverse, each with the calls that give this shape."""
-    names = [record.name for record in ops.OPERATORS if record.name in OPERATIONS and record.is_unique]
+    names = [record.name for record in ops.OPERATORS if _is_in_every_world(record.name) and record.is_unique]
     calls = {
         op: [(labels, shapes) for labels, shapes, result in signatures(op) if result == shape]
         for op in (*names, "inverse")

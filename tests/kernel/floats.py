@@ -138,6 +138,9 @@ class Floats:
     def sum(self, terms):
         return self.add(self.zero(terms.sort), *terms.values)
 
+    def extreme_term(self, name, terms):
+        return self.extremum(name, *terms.values) if terms.values else self.outside_domain(SCALAR)
+
     def product(self, factors):
         return reduce(self.multiply, factors.values, Value(number(1)))
 

@@ -11,7 +11,7 @@ import pytest
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Property, having
+from proofcheck.kernel.formulas import Property, Relation, having
 from proofcheck.kernel.polynomials import Name, Poly, total
 
 from .drawing import (
@@ -257,10 +257,10 @@ DRAWINGS = {
 }
 
 
-def drawing_of(schema):
+def drawing_of(schema, own):
     """How to draw a law's arguments from the words of a variant, and the words of each variant."""
-    if schema.name in DRAWINGS:
-        return DRAWINGS[schema.name]
+    if schema.name in (drawings := DRAWINGS | own):
+        return drawings[schema.name]
     kinds = [kind for name, kind in get_type_hints(schema.state).items() if name != "return"]
     choices = [get_args(kind) for kind in kinds if get_origin(kind) is Literal]
 
@@ -308,6 +308,8 @@ def spoiled(d, arguments):
         new = d.one(d.term(d.shape()), d.term(old.shape), old * HALF, old * j, old * d.one(j + 1, i, a, s), -old)
     elif isinstance(old, Name):
         new = d.one(I, J, name_of(k), name_of(a), name_of(s))
+    elif isinstance(old, Relation):
+        new = Relation(old.poly * d.one(-ONE, j, s), old.op)
     elif isinstance(old, Property):
         varied = Property(old.name, old.variables, (*(p * s for p in old.terms[:2]), *old.terms[2:]))
         new = d.one(varied, Property("irrelevant", old.variables, old.terms), a_filter(d), a_map(d, "irrelevant"))

@@ -49,7 +49,7 @@ from .drawing import (
 )
 from .floats import Undecided
 from .instances import DRAWINGS, a_filter, a_map, drawing_of, spoiled
-from .worlds import World
+from .subjects import subject_of, subjects
 
 DRAWS = 60
 WORLDS = 3
@@ -71,7 +71,7 @@ def trials(schema, arguments, d, *, may_refuse):
         return []
     found = []
     for _ in range(WORLDS):
-        world = World(d.getrandbits(32), unbounded=schema.numbers == "infinitesimal")
+        world = subject_of(schema.state).world(d.getrandbits(32), unbounded=schema.numbers == "infinitesimal")
         with suppress(Undecided):
             *premises, conclusion = map(world.holds, (*law.needs, law.gives))
             assert conclusion or not all(premises), f"{schema.name} fails in world {world.seed}"
@@ -80,13 +80,15 @@ def trials(schema, arguments, d, *, may_refuse):
 
 
 def examine(schema):
-    (draw, variants), d = drawing_of(schema), Drawing(schema.name)
+    subject = subject_of(schema.state)
+    (draw, variants), d = drawing_of(schema, subject.drawings), Drawing(schema.name)
+    is_loose = schema.name in (*LOOSELY_DRAWN, *subject.loosely_drawn)
     results = {words: [] for words in variants}
     # A new operator changes what is drawn, so a round that shows too little is followed by another.
     for _ in range(MAX_ROUNDS):
         for words, _ in product(variants, range(max(DRAWS // len(variants), 12))):
             arguments = draw(d, *words)
-            results[words] += trials(schema, arguments, d, may_refuse=schema.name in LOOSELY_DRAWN)
+            results[words] += trials(schema, arguments, d, may_refuse=is_loose)
             trials(schema, spoiled(d, arguments), d, may_refuse=True)
         if not (gap := shortfall(schema, results)):
             return
@@ -100,7 +102,8 @@ def shortfall(schema, results):
     # The instances are sharp enough if, without any one of its premises, the law would have failed on them.
     outcomes = [outcome for found in results.values() for outcome in found]
     needed = {premises.index(False) for premises, holds in outcomes if not holds and premises.count(False) == 1}
-    unseen = set(range(max(len(premises) for premises, _ in outcomes))) - needed - UNSEEN.get(schema.name, set())
+    excused = (UNSEEN | subject_of(schema.state).unseen).get(schema.name, set())
+    unseen = set(range(max(len(premises) for premises, _ in outcomes))) - needed - excused
     return f"no instance needs the premises {unseen}" if unseen else ""
 
 
@@ -110,7 +113,7 @@ def test_law_holds(name):
 
 
 def test_no_drawing_has_outlived_its_law():
-    assert DRAWINGS.keys() <= LAWS.keys()
+    assert all(drawings.keys() <= LAWS.keys() for drawings in (DRAWINGS, *(each.drawings for each in subjects())))
 
 
 def triangle(kind: Kind, p: Poly, q: Poly) -> Law:

@@ -44,6 +44,7 @@ from .drawing import (
     signatures,
 )
 from .floats import Undecided
+from .subjects import subject_of, subjects
 from .worlds import World, same
 
 DRAWS = 40
@@ -52,11 +53,15 @@ NAMED = ("apply", "dimension")
 UNLISTED = (*NAMED, "dot", "inverse", "big_o", "series", "image")
 
 
-def keeps_value(tree, d):
+def world_for(op):
+    return subject_of(OPERATIONS[op].build).world
+
+
+def keeps_value(tree, d, kind=World):
     """In how many worlds the two were compared."""
     require_well_formed((built(tree),))
     compared = 0
-    for world in (World(d.getrandbits(32)) for _ in range(2)):
+    for world in (kind(d.getrandbits(32)) for _ in range(2)):
         with suppress(Undecided):
             assert same(world.value(built(tree)), world.value(tree)), f"{tree} in world {world.seed}"
             compared += 1
@@ -79,6 +84,8 @@ def plain_operand(d, shape):
 
 
 def use_of(op, d, operand=operand):
+    if draw := subject_of(OPERATIONS[op].build).uses.get(op):
+        return draw(d)
     if op == "series":
         body = Written("multiply", Written("power", d.one(q, q, q, ONE), j), d.scaled(d.shape(), (J,)))
         return Written(op, J, body)
@@ -93,15 +100,16 @@ def use_of(op, d, operand=operand):
 
 def test_the_kernel_and_the_table_know_the_same_names():
     listed = {record.name for record in ops.BY_KEY.values()}
-    assert OPERATIONS.keys() - listed == set(UNLISTED)
-    assert listed - OPERATIONS.keys() == {ops.DIVIDE.name, ops.BIG_O.name}  # lowering has a case for each
+    assert OPERATIONS.keys() - listed == set(UNLISTED).union(*(subject.unlisted for subject in subjects()))
+    lowered = {ops.DIVIDE.name, ops.BIG_O.name}  # lowering has a case for each
+    assert listed - OPERATIONS.keys() == lowered.union(*(subject.expanded for subject in subjects()))
 
 
 @pytest.mark.parametrize("op", [op for op in OPERATIONS if op not in NAMED])
 def test_an_operation_and_its_transpose_keep_their_value(op):
     d, draws = Drawing(op), 12 if op == "series" else DRAWS
     uses = [use_of(op, d) for _ in range(draws)]
-    assert sum(keeps_value(d.one(use, Written("transpose", use)), d) for use in uses) > draws
+    assert sum(keeps_value(d.one(use, Written("transpose", use)), d, world_for(op)) for use in uses) > draws
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
@@ -126,7 +134,7 @@ def test_constant_rows_and_columns_come_out_of_a_sum_rightly():
 def test_a_known_sign_is_true(op):
     d, compared = Drawing(op), 0
     for _ in range(2 * DRAWS):
-        world = World(d.getrandbits(32))
+        world = world_for(op)(d.getrandbits(32))
         for atom in (atom for atom in use_of(op, d).poly.atoms() if atom.op == op and atom.sign):
             with suppress(Undecided):
                 assert world.value(atom).item() > 0 or (atom.sign == ">=" and world.value(atom).item() == 0)
@@ -138,8 +146,9 @@ def test_a_known_sign_is_true(op):
 def test_provisos_hold_wherever_the_term_has_a_value(op):
     """A proof assumes them, so one that asks too much could prove a false step."""
     d, failed = Drawing(op), 0
-    for _ in range(12 if op == "series" else 15 * DRAWS):
-        use, world = use_of(op, d, plain_operand), World(d.getrandbits(32))
+    is_guarded = op in (record.name for record in ops.OVER_SETS)  # each use is evaluated at many values
+    for _ in range(12 if op == "series" else DRAWS if is_guarded else 15 * DRAWS):
+        use, world = use_of(op, d, plain_operand), world_for(op)(d.getrandbits(32))
         with suppress(Undecided, Rejected):  # the root of a matrix is refused
             formulas = [formula for proviso in provisos(op, *map(built, use.args)) for formula in proviso.formulas]
             world.value(use)
@@ -177,6 +186,9 @@ def calls_of(operator):
 
 @pytest.mark.parametrize("operator", [op for op in ops.OPERATORS if op is not ops.BIG_O], ids=lambda op: op.key)
 def test_a_lowered_call_has_the_tables_value(operator):
+    for subject in subjects():
+        if operator.name in subject.lowering_tests:
+            return subject.lowering_tests[operator.name](operator)
     calls = list(calls_of(operator))
     assert calls
     for call, seed in product(calls, range(4)):

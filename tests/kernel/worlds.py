@@ -47,7 +47,7 @@ class World:
         self._drawn, self._bound, self._atoms = {}, {}, {}
 
     def where(self, values):
-        other = object.__new__(World)
+        other = object.__new__(type(self))
         vars(other).update(vars(self), _bound=self._bound | values, _atoms={})
         return other
 

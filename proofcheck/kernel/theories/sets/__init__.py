@@ -1,5 +1,5 @@
 """Sets, suprema and minimisers."""
 
-from types import ModuleType
+from proofcheck.kernel.theories.sets import convexity, existence, largest_terms, suprema, unit_vectors
 
-THEORIES: tuple[ModuleType, ...] = ()
+THEORIES = (existence, largest_terms, suprema, unit_vectors, convexity)
