@@ -27,6 +27,10 @@ _SIGNS = {"positive": "above", "nonnegative": "at_least", "negative": "below", "
 _OPERATORS = {getattr(sympy, name): operator for operator in ops.OPERATORS for name in operator.sympy}
 _BINDERS = {getattr(sympy, name): binder for binder in ops.BINDERS for name in binder.sympy}
 
+# Each with the number of its operands that come before the condition.
+_AVERAGES = {"Expectation": (ops.EXPECTATION, 1), "Probability": (ops.PROBABILITY, 1)}
+_AVERAGES |= {"Variance": (ops.VARIANCE, 1), "Covariance": (ops.COVARIANCE, 2)}
+
 
 def from_sympy(expression: Any, proof: Proof, *, symbols: Mapping[Any, Any] | None = None) -> Any:
     """A stock SymPy expression or relation, as a term or a relation of the proof.
@@ -64,10 +68,34 @@ class _Conversion:
             constants = expression.atoms(sympy.Identity, sympy.ZeroMatrix)
             for size in sympy.ordered(size for matrix in constants for size in matrix.shape):
                 self.key(size)
-        if isinstance(expression, Relational):
-            operator = "=" if expression.rel_op == "==" else expression.rel_op
-            return Relation(self.term(expression.lhs), operator, self.term(expression.rhs))
-        return self.term(expression)
+        return self.relation(expression) if isinstance(expression, Relational) else self.term(expression)
+
+    def relation(self, e: Any) -> Relation:
+        return Relation(self.term(e.lhs), "=" if e.rel_op == "==" else e.rel_op, self.term(e.rhs))
+
+    def event(self, e: Any) -> Term:
+        if isinstance(e, sympy.And | sympy.Or):
+            return n.Call(ops.INTERSECTION if isinstance(e, sympy.And) else ops.UNION, *map(self.event, e.args))
+        if not isinstance(e, Relational):
+            _refuse(e, "an event is made of relations, with & and |")
+        return n.event(self.relation(e))
+
+    def random(self, e: Any) -> Term:
+        kind = type(e).__name__
+        if kind == "RandomSymbol":
+            if (known := self.known(e)) is None:
+                if getattr(e.pspace, "distribution", None) is not None:
+                    _refuse(e, "its distribution does not carry over, so declare it in the proof first")
+                known = self.proof.scalar(_spelled(e), random=True)
+            if not isinstance(known, Term) or not known.sort.is_scalar or not self.proof._context.is_random(known):
+                _refuse(e, "the proof's symbol of this name is not a random scalar, so rename one")
+            return known
+        if kind not in _AVERAGES:
+            return self.other(e)
+        operator, count = _AVERAGES[kind]
+        own = map(self.event if operator is ops.PROBABILITY else self.term, e.args[:count])
+        given = (self.term(each) if isinstance(each, sympy.Expr) else self.event(each) for each in e.args[count:])
+        return n.Call(operator, *own, *given)
 
     def term(self, e: Any) -> Term:
         if isinstance(e, Term) or not isinstance(e, sympy.Basic) or e.is_Rational:
@@ -87,6 +115,8 @@ class _Conversion:
         if isinstance(e, AppliedUndef):
             arguments = [self.term(argument) for argument in e.args]
             return n.Apply(self.head(e.func, 0, tuple(argument.sort for argument in arguments)), *arguments)
+        if type(e).__module__.startswith("sympy.stats"):  # by name, since that package is slow to load
+            return self.random(e)
         if type(e) in _BINDERS:
             return self.iterated(e)
         if isinstance(e, sympy.Add):

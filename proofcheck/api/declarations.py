@@ -11,10 +11,12 @@ from numbers import Integral
 from typing import Any, Literal, TypeAlias
 
 from proofcheck import operators as ops
-from proofcheck.api import functions
+from proofcheck.api import functions, placing
 from proofcheck.api.callsite import CallSite
+from proofcheck.api.functions import Event, several
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
+from proofcheck.claims.finite_sets import set_counted_by, set_ranged_by
 from proofcheck.claims.nodes import Dimension, Head, Operand, Relation, SelectedMap, Symbol, Term
 from proofcheck.claims.statements import Definition, Forall, Name, Property, PropertyName, Statement
 from proofcheck.claims.steps import Context, Hypothesis
@@ -23,13 +25,10 @@ from proofcheck.operators.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sor
 
 Bound: TypeAlias = "Operand | None"
 Map: TypeAlias = Head | SelectedMap
-_SORTS = {"scalar": SCALAR, "vector": VECTOR, "matrix": MATRIX}
+SORTS = {"scalar": SCALAR, "vector": VECTOR, "matrix": MATRIX}
 _SIZE_DIGITS = 9
-_BOUND_VARIABLE = 1  # the serial that tells a quantified variable from the declared symbol that it hides
-
-
-def several(items: Any) -> tuple[Any, ...]:
-    return tuple(items) if isinstance(items, tuple | list) else (items,)
+_MAX_INDICES = 9
+BOUND_VARIABLE = 1  # the serial that tells a quantified variable from the declared symbol that it hides
 
 
 class Declarations:
@@ -43,12 +42,19 @@ class Declarations:
             raise ProofcheckError(f'norm is "euclidean" or "any", not {norm!r}')
         self._context = Context(any_norm=norm == "any")
         self._running: dict[Head, tuple[Symbol, ...]] = {}  # the indices at which each family was declared
+        self._domains: dict[Head, tuple[str, ...]] = {}  # the finite sets whose elements each map takes
 
     def scalar(
-        self, *names: str, at_least: Bound = None, above: Bound = None, at_most: Bound = None, below: Bound = None
+        self,
+        *names: str,
+        at_least: Bound = None,
+        above: Bound = None,
+        at_most: Bound = None,
+        below: Bound = None,
+        random: bool = False,
     ) -> Any:
-        """Real numbers, each within the bounds."""
-        return self._bounded(names, "real", (at_least, above, at_most, below))
+        """Real numbers, each within the bounds. All random quantities are on one probability space."""
+        return self._marked(self._bounded(names, "real", (at_least, above, at_most, below)), random)
 
     def integer(
         self, *names: str, at_least: Bound = None, above: Bound = None, at_most: Bound = None, below: Bound = None
@@ -78,23 +84,29 @@ class Declarations:
         self._add_name(dimension)
         return dimension
 
-    def vector(self, *names: str, size: Dimension | int | None = None) -> Any:
+    def vector(self, *names: str, size: Dimension | int | None = None, random: bool = False) -> Any:
         sort = VECTOR if size is None else Sort(self._key(size), UNIT)
-        return _one_or_all([self._declare(name, sort) for name in names])
+        return self._marked(one_or_all([self._declare(name, sort) for name in names]), random)
 
-    def matrix(self, *names: str, shape: tuple[Dimension | int, Dimension | int] | None = None) -> Any:
+    def matrix(
+        self, *names: str, shape: tuple[Dimension | int, Dimension | int] | None = None, random: bool = False
+    ) -> Any:
         if shape is not None and len(several(shape)) != 2:
             raise ProofcheckError(f"shape is a pair of dimensions such as (m, n) or (784, 256), not {shape!r}")
         sort = MATRIX if shape is None else Sort(*(self._key(size) for size in shape))
-        return _one_or_all([self._declare(name, sort) for name in names])
+        return self._marked(one_or_all([self._declare(name, sort) for name in names]), random)
 
     def map(self, name: str, signature: str = "vector -> vector") -> Head:
-        """An arbitrary function, with a signature such as "scalar, vector -> vector"."""
-        word = r"\s*(scalar|vector|matrix)\s*"
-        if not isinstance(signature, str) or not re.fullmatch(f"{word}(,{word})*->{word}", signature):
-            raise ProofcheckError(f'{signature!r} is not a signature: write one such as "scalar, vector -> matrix"')
-        *domain, sort = (_SORTS[found] for found in re.findall(word, signature))
-        head: Head = self._declare(name, sort, tuple(domain))
+        """An arbitrary function, with a signature such as "scalar, vector -> vector". Finite sets may come first."""
+        before, _, result = signature.partition("->") if isinstance(signature, str) else ("", "", "")
+        words = [word.strip() for word in before.split(",")]
+        finite = {spelling.identity_of(each): each for each in map(set_counted_by, self._context.declared) if each}
+        sets = tuple(itertools.takewhile(bool, (finite.get(spelling.identity_of(word), "") for word in words)))
+        if not SORTS.keys() >= {*words[len(sets) :], result.strip()}:
+            advice = 'write one such as "scalar, vector -> matrix", with any finite sets first'
+            raise ProofcheckError(f"{signature!r} is not a signature: {advice}")
+        domain = tuple(SORTS[word] for word in words[len(sets) :])
+        head: Head = self._declare(name, SORTS[result.strip()], domain, sets=sets)
         return head
 
     def fixed(self, *symbols: Symbol | Head) -> None:
@@ -105,27 +117,43 @@ class Declarations:
         self._require(symbols)
         self._context = replace(self._context, fixed=self._context.fixed | set(symbols))
 
-    def assume(self, *relations: Relation, forall: Symbol | tuple[Symbol, ...] = ()) -> None:
-        """Hypotheses. They hold for all values of the symbols in `forall`, whatever else is known of those symbols."""
+    def assume(self, *relations: Relation | Term, forall: Symbol | tuple[Symbol, ...] = (), when: Event = ()) -> None:
+        """Hypotheses. They hold for all values of the symbols in `forall` that meet `when`.
+
+        Nothing else that is known of those symbols counts.
+        """
         hidden = {symbol: self._hiding(symbol) for symbol in several(forall)}
+        conditions = [n.event(self._relation(condition)) for condition in several(when)]
+        if conditions and not hidden:
+            raise ProofcheckError("when restricts the symbols of forall: name them, as in forall=u, when=C(u)")
         site = CallSite()
         for position, given in enumerate(relations):
             relation = self._relation(given)
-            variables = tuple(variable for symbol, variable in hidden.items() if symbol in n.names_in(relation))
-            left, right = (n.substitute(side, hidden) if variables else side for side in relation.operands)
-            statement = Forall(variables, Relation(left, relation.op, right)) if variables else relation
+            names = {name for part in (*relation.operands, *conditions) for name in n.names_in(part)}
+            variables = tuple(variable for symbol, variable in hidden.items() if symbol in names)
+            statement: Statement = relation
+            if variables or conditions:
+                left, right, *guard = (n.substitute(part, hidden) for part in (*relation.operands, *conditions))
+                statement = Forall(variables, Relation(left, relation.op, right), tuple(guard))
             self._hold(statement, site.argument(position))
 
     def define(self, target: str | Term, value: Operand) -> Any:
-        """Give a symbol or a member its value. A string declares a new name, with the value's sort, and returns it."""
+        """Give a symbol or a member its value, or a map its value at every argument, as in `define(f(u), u**2)`.
+
+        A string declares a new name, with the value's sort, and returns it.
+        """
         term = self._term(value)
         defined = self._declare(target, term.sort) if isinstance(target, str) else target
         member = self._member(defined)
-        if not (isinstance(member, Symbol) and member.role != "index") and not (
-            isinstance(member, n.Apply) and not member.arguments
-        ):
-            raise ProofcheckError(f"define takes a name, a symbol or a member of a family: use assume for {member}")
-        self._hold(Definition(member, Relation(member, "=", term).rhs))
+        arguments = member.arguments if isinstance(member, n.Apply) else ()
+        symbols = {each for each in arguments if isinstance(each, Symbol) and each.role == "real"}
+        is_name = isinstance(member, n.Apply) or (isinstance(member, Symbol) and member.role != "index")
+        if not is_name or len(symbols) < len(arguments):
+            kinds = "a name, a symbol, a member of a family or a map at distinct symbols"
+            raise ProofcheckError(f"define takes {kinds}: use assume for {member}")
+        hidden = {symbol: self._hiding(symbol) for symbol in arguments}
+        left, right = (n.substitute(side, hidden) if hidden else side for side in Relation(member, "=", term).operands)
+        self._hold(Definition(left, right, tuple(hidden.values())))
         return defined
 
     def symmetric(self, *matrices: Term | Head) -> None:
@@ -196,26 +224,45 @@ class Declarations:
         finally:
             self._context = outer
 
-    def _declare(self, name: object, sort: Sort, domain: tuple[Sort, ...] = (), role: n.Role = "real") -> Any:
+    def _declare(
+        self,
+        name: object,
+        sort: Sort,
+        domain: tuple[Sort, ...] = (),
+        role: n.Role = "real",
+        *,
+        kind: type[Head] = Head,
+        sets: tuple[str, ...] = (),
+    ) -> Any:
+        """A map on the finite `sets` is a family, with their elements for its last indices."""
         indices = {index.name: index for index in self._context.ranges}
         pattern, running = spelling.template(spelling.spelled(name), indices)
         if running and role != "real":
             raise ProofcheckError(f"{name} has an index in it, and only real values form families: use another name")
-        declared = Head(pattern, sort, domain) if running or domain else Symbol(pattern, sort, role)
+        if sets:
+            if len(running) + len(sets) > _MAX_INDICES:
+                raise ProofcheckError(f"{name} takes more than {_MAX_INDICES} indices and elements")
+            pattern += f"({', '.join(f'#{len(running) + slot + 1}' for slot in range(len(sets)))})"
+        declared = kind(pattern, sort, domain) if running or domain or sets else Symbol(pattern, sort, role)
         self._add_name(declared)
         if isinstance(declared, Head):
-            self._running[declared] = tuple(indices[index] for index in running)
+            self._running[declared], self._domains[declared] = tuple(indices[index] for index in running), sets
+        return declared
+
+    def _marked(self, declared: Any, is_random: bool) -> Any:
+        if is_random:
+            self._context = replace(self._context, random=self._context.random | set(several(declared)))
         return declared
 
     def _add_name(self, name: Name) -> None:
-        if spelling.identity_of(name.name) in (spelling.identity_of(other.name) for other in self._context.declared):
+        if _identity(name) in map(_identity, self._context.declared):
             raise ProofcheckError(f"{name} is declared already: use that symbol, or another name")
         self._context = replace(self._context, declared=(*self._context.declared, name))
 
     def _companion(self, head: Head, companion: Head) -> Head:
         if companion not in self._context.declared:
             self._add_name(companion)
-        self._running[companion] = self._running[head]
+        self._running[companion], self._domains[companion] = self._running[head], self._domains[head]
         return companion
 
     def _bounded(self, names: tuple[str, ...], role: n.Role, bounds: tuple[Bound, ...]) -> Any:
@@ -223,6 +270,8 @@ class Declarations:
             bounds = (0, *bounds[1:])
         operators: tuple[n.Sign, ...] = (">=", ">", "<=", "<")
         limits = [(op, self._constant(bound)) for op, bound in zip(operators, bounds, strict=True) if bound is not None]
+        if role != "real" and (random := next((end for _, end in limits if self._context.is_random(end)), None)):
+            raise ProofcheckError(f"{random} is random, so it cannot bound an integer or an index")
         symbols = [self._declare(name, SCALAR, role=role) for name in names]
         for symbol in symbols:
             relations = tuple(Relation(self._member(symbol), op, limit) for op, limit in limits)
@@ -231,7 +280,7 @@ class Declarations:
             else:
                 for relation in relations:
                     self._hold(relation, is_bound=True)
-        return _one_or_all(symbols)
+        return one_or_all(symbols)
 
     def _hold(self, statement: Statement, place: Place | None = None, *, is_bound: bool = False) -> None:
         hypothesis = Hypothesis(statement, place or CallSite().place, is_bound)
@@ -277,8 +326,20 @@ class Declarations:
     def _term(self, value: object, bound: Iterable[Name] = ()) -> Term:
         if isinstance(value, Head | SelectedMap):
             raise ProofcheckError("a family or a map is not a term: select a member with x[k], or apply it with f(x)")
-        term = n.as_term(value)
-        self._require(name for name in n.names_in(term) if name not in bound)
+        placing.require_value(term := n.as_term(value))
+        return self._checked(term, bound)
+
+    def _checked(self, term: Term, bound: Iterable[Name] = ()) -> Term:
+        """A term of any kind, such as an event, as this proof reads it."""
+        names = (name for name in n.names_in(term) if name not in bound)
+        self._require(name for name in names if getattr(name, "serial", 0) != functions.DISTRIBUTION)
+        placing.check_operands(term)
+        sets = {index: set_ranged_by(bounds) for index, bounds in self._context.ranges.items()}
+        if any(sets.values()) or any(self._domains.values()):
+            placing.check_elements(term, sets, self._domains)
+        for part in n.walk(term):
+            if isinstance(part, n.Bind) and part.operator in ops.OVER_SETS and not part.guard:
+                self._require_unbounded(part.variable, f"the {part.operator.name}")
         if self._context.small is None and any(part.operator is ops.BIG_O for part in n.walk(term)):
             raise ProofcheckError('O(...) needs a small parameter: declare one with small(r"\\epsilon")')
         return self._in_force(term)
@@ -292,6 +353,8 @@ class Declarations:
     def _relation(self, relation: object) -> Relation:
         if isinstance(relation, bool):
             raise ProofcheckError(f"Python has turned this relation into {relation}: write eq(a, b) for a == b")
+        if isinstance(relation, Term) and relation.is_event:
+            return n.holding(self._checked(relation))
         if not isinstance(relation, Relation):
             raise ProofcheckError(f"{relation!r} is not a relation: write one such as a <= b, or eq(a, b)")
         return Relation(self._term(relation.lhs), relation.op, self._term(relation.rhs))
@@ -300,32 +363,49 @@ class Declarations:
         """A term, or the general member of a family."""
         if isinstance(given, Head) and not given.domain:
             self._require([given])
-            return given(*self._running[given])
+            return given(*self._general_indices(given))
         return self._term(given)
+
+    def _general_indices(self, head: Head) -> tuple[Symbol, ...]:
+        """Those that a family was declared at, and for a map on finite sets an element of each."""
+        chosen = list(self._running[head])
+        for wanted in self._domains[head]:
+            elements = (index for index, bounds in self._context.ranges.items() if set_ranged_by(bounds) == wanted)
+            if (element := next((each for each in elements if each not in chosen), None)) is None:
+                raise ProofcheckError(f"{head} needs an element of {wanted} for each place: declare one with element")
+            chosen.append(element)
+        return tuple(chosen)
 
     def _hiding(self, symbol: object) -> Symbol:
         if not isinstance(symbol, Symbol) or symbol.role != "real":
             raise ProofcheckError(f"forall takes declared scalars, vectors and matrices, not {symbol!r}")
+        self._require_unbounded(symbol, "forall")
+        return Symbol(symbol.name, symbol.sort, serial=BOUND_VARIABLE)
+
+    def _require_unbounded(self, symbol: Symbol, binder: str) -> None:
         bounds = (hypothesis.statement for hypothesis in self._context.hypotheses if hypothesis.is_bound)
         if any(isinstance(bound, Relation) and bound.lhs == symbol for bound in bounds):
-            raise ProofcheckError(f"forall would ignore the bounds of {symbol}: quantify a scalar that has none")
-        return Symbol(symbol.name, symbol.sort, serial=_BOUND_VARIABLE)
+            raise ProofcheckError(f"{binder} would ignore the bounds of {symbol}: quantify a scalar that has none")
 
     def _variable(self, letter: str, sort: Sort) -> Symbol:
         taken = {name.name for name in self._context.declared}
         spellings = (letter + "'" * primes for primes in itertools.count())
-        return Symbol(next(name for name in spellings if name not in taken), sort, serial=_BOUND_VARIABLE)
+        return Symbol(next(name for name in spellings if name not in taken), sort, serial=BOUND_VARIABLE)
 
     def _at_variable(self, function: object, what: str, *signatures: str) -> tuple[n.Apply, Symbol]:
         head = function.head if isinstance(function, SelectedMap) else function
-        if not isinstance(head, Head) or len(head.domain) != 1:
+        if not isinstance(head, Head) or isinstance(head, n.Set) or len(head.domain) != 1:
             raise ProofcheckError(f'{what} needs a map of one argument, not {head!r}: declare one with map("f", ...)')
         if signatures and f"{head.domain[0]} -> {head.sort}" not in signatures:
             raise ProofcheckError(f"{what} needs a map {' or '.join(signatures)}: declare {head} with that signature")
         self._require([head])
-        indices = map(self._term, function.indices) if isinstance(function, SelectedMap) else self._running[head]
+        return self._applied(head, function.indices if isinstance(function, SelectedMap) else None)
+
+    def _applied(self, head: Head, indices: Iterable[Operand] | None = None) -> tuple[n.Apply, Symbol]:
+        """A map or a set at a new variable, and by default at its general indices."""
+        chosen = self._general_indices(head) if indices is None else map(self._term, indices)
         variable = self._variable("X" if head.domain[0].is_matrix else "u", head.domain[0])
-        return n.Apply(head, *indices, variable), variable
+        return n.Apply(head, *chosen, variable), variable
 
     def _matrix_property(self, name: PropertyName, matrices: Iterable[Term | Head]) -> None:
         site = CallSite()
@@ -348,10 +428,15 @@ class Declarations:
         self._hold(Property(name, (value, differences, *map(self._constant, constants)), (x, y)))
 
 
-def _one_or_all(symbols: list[Any]) -> Any:
+def one_or_all(symbols: list[Any]) -> Any:
     if not symbols:
         raise ProofcheckError('a declaration needs at least one name, such as "x"')
     return symbols[0] if len(symbols) == 1 else tuple(symbols)
+
+
+def _identity(name: Name) -> str:
+    """A finite set is known by its size, and a map on one by its name with places for the elements."""
+    return spelling.identity_of(set_counted_by(name) or re.sub(r"\(#[#\d, ]*\)$", "", name.name))
 
 
 def _interval(ends: object) -> tuple[Any, ...]:

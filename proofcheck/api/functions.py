@@ -1,16 +1,43 @@
 """The functions that a derivation is written with. None of them simplifies."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.nodes import Operand, Relation, Symbol, Term
+from proofcheck.claims import spelling
+from proofcheck.claims.finite_sets import size_of
+from proofcheck.claims.nodes import Head, Operand, Relation, SelectedMap, Symbol, Term
 from proofcheck.errors import ProofcheckError
 
 _NORM_KINDS: dict[object, ops.NormKind] = {None: "", 1: "1", 2: "2", "op": "2", "F": "F", "inf": "inf", math.inf: "inf"}
+DISTRIBUTION = 2  # the serial that tells a distribution from a declared symbol that is spelled alike
+
+Event: TypeAlias = "Relation | Term | Sequence[Relation | Term]"  # C(x) says that x is in C, and several all hold
+Given: TypeAlias = Relation | Term | Sequence[Relation | Term]
 
 I = n.Identity()
 infinity = n.Infinity()
+
+
+@dataclass(frozen=True)
+class FiniteSet:
+    """A set of labels, such as states. It prints as its name."""
+
+    name: str
+
+    @property
+    def size(self) -> Symbol:
+        return size_of(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def several(items: Any) -> tuple[Any, ...]:
+    return tuple(items) if isinstance(items, tuple | list) else (items,)
 
 
 def eq(left: Operand, right: Operand) -> Relation:
@@ -39,12 +66,39 @@ def sqrt(term: Operand) -> Term:
     return n.Call(ops.SQRT, term)
 
 
+def root(term: Operand, degree: Operand) -> Term:
+    """The real root of a whole degree."""
+    return n.Call(ops.ROOT, term, degree)
+
+
 def exp(term: Operand) -> Term:
     return n.Call(ops.EXP, term)
 
 
 def log(term: Operand) -> Term:
     return n.Call(ops.LOG, term)
+
+
+def relu(term: Operand) -> Term:
+    """max(term, 0), of a scalar or of each entry of a vector."""
+    return n.Call(ops.RELU, term)
+
+
+def tanh(term: Operand) -> Term:
+    """Of a scalar, or of each entry of a vector."""
+    return n.Call(ops.TANH, term)
+
+
+def iterate(function: Head | SelectedMap, count: Operand, start: Operand) -> Term:
+    """The map, applied `count` times to `start`."""
+    head = function.head if isinstance(function, SelectedMap) else function
+    indices = function.indices if isinstance(function, SelectedMap) else ()
+    if not isinstance(head, Head) or isinstance(head, n.Set) or head.domain != (head.sort,):
+        raise ProofcheckError(f"iterate needs a map from one sort to itself, not {head!r}")
+    variable = Symbol("u", head.sort)
+    while any(variable in n.names_in(n.as_term(index)) for index in indices):
+        variable = Symbol(variable.name + "'", head.sort)
+    return n.Bind(ops.ITERATE, function(variable), variable, count, n.fit(n.as_term(start), head.sort))
 
 
 def maximum(*terms: Operand) -> Term:
@@ -55,14 +109,72 @@ def minimum(*terms: Operand) -> Term:
     return n.Call(ops.MIN, *terms)
 
 
-def summation(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:
-    """The sum of `body` as `index` runs from `first` to `last`, which may be `infinity`."""
-    return n.Bind(ops.SUM, body, index, first, last)
+def summation(body: Operand, index: Symbol, first: "Operand | FiniteSet", last: "Operand | None" = None) -> Term:
+    """The sum of `body` as `index` runs from `first` to `last`, which may be `infinity`, or over a finite set."""
+    return n.Bind(ops.SUM, body, index, *_limits((first,) if last is None else (first, last)))
 
 
-def product(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:
-    """The product of the scalar `body` as `index` runs from `first` to `last`."""
-    return n.Bind(ops.PRODUCT, body, index, first, last)
+def product(body: Operand, index: Symbol, first: "Operand | FiniteSet", last: "Operand | None" = None) -> Term:
+    """The product of the scalar `body` as `index` runs from `first` to `last`, or over a finite set."""
+    return n.Bind(ops.PRODUCT, body, index, *_limits((first,) if last is None else (first, last)))
+
+
+def supremum(body: Operand, variable: Symbol, *where: Any) -> Term:
+    """Over the values of `variable` that lie in each set of `where`, and meet each of its relations.
+
+    For an index, `where` is its first and last value, or a finite set.
+    """
+    return _extremum(ops.SUPREMUM, ops.LARGEST_TERM, body, variable, where)
+
+
+def infimum(body: Operand, variable: Symbol, *where: Any) -> Term:
+    """Its variable runs as that of `supremum` does."""
+    return _extremum(ops.INFIMUM, ops.LEAST_TERM, body, variable, where)
+
+
+def maximum_over(body: Operand, variable: Symbol, *where: Any) -> Term:
+    """The `supremum`, where it is attained."""
+    return _extremum(ops.MAXIMUM, ops.LARGEST_TERM, body, variable, where)
+
+
+def minimum_over(body: Operand, variable: Symbol, *where: Any) -> Term:
+    """The `infimum`, where it is attained."""
+    return _extremum(ops.MINIMUM, ops.LEAST_TERM, body, variable, where)
+
+
+def expectation(term: Operand, *, given: Given = (), draw: tuple[Symbol, str] | None = None) -> Term:
+    """`given` holds random quantities, events and members of a filtration.
+
+    With `draw=(z, "D")` it is the mean over a new draw z from the distribution of that name, which may be any.
+    """
+    if draw is None:
+        return n.Call(ops.EXPECTATION, term, *_conditions(given))
+    if len(several(draw)) != 2 or several(given) or getattr(draw[0], "role", "") != "real":
+        raise ProofcheckError('draw is a declared symbol and a name, such as (z, "D"), and cannot go with given')
+    variable, distribution = draw
+    return n.Bind(ops.DRAW, term, variable, Symbol(spelling.spelled(distribution), serial=DISTRIBUTION))
+
+
+def probability(event: Event, *, given: Given = ()) -> Term:
+    return n.Call(ops.PROBABILITY, as_event(event), *_conditions(given))
+
+
+def variance(term: Operand, *, given: Given = ()) -> Term:
+    return n.Call(ops.VARIANCE, term, *_conditions(given))
+
+
+def covariance(left: Operand, right: Operand, *, given: Given = ()) -> Term:
+    return n.Call(ops.COVARIANCE, left, right, *_conditions(given))
+
+
+def indicator(event: Event) -> Term:
+    """1 where the event holds, and 0 elsewhere."""
+    return n.Call(ops.INDICATOR, as_event(event))
+
+
+def union(*events: Event) -> Term:
+    """The event that at least one of these holds."""
+    return _joined(ops.UNION, events)
 
 
 def O(bound: Operand) -> Term:  # noqa: E743
@@ -88,3 +200,46 @@ def eigval(matrix: Operand) -> Term:
 def eigvec(matrix: Operand) -> Term:
     """An orthogonal matrix of eigenvectors that go with `eigval`."""
     return n.Call(ops.EIGENVECTORS, matrix)
+
+
+def as_event(given: object) -> Term:
+    if isinstance(given, tuple | list):
+        return _joined(ops.INTERSECTION, given)
+    if isinstance(given, Relation) and not any(side.is_event for side in given.operands):
+        return n.event(given)
+    if isinstance(given, bool):
+        raise ProofcheckError(f"Python has turned this relation into {given}: write eq(a, b) for a == b")
+    if not (isinstance(given, Term) and given.is_event):
+        raise ProofcheckError(f"{given!r} is not an event: write a relation such as X >= t, or C(x) for x in C")
+    return given
+
+
+def guard_of(variable: Symbol, where: Sequence[object]) -> list[Term]:
+    """The events that say where a variable runs. A set stands for the event that the variable is in it."""
+    return [as_event(each(variable) if isinstance(each, Head | SelectedMap) else each) for each in where]
+
+
+def _joined(operator: ops.Operator, events: Sequence[object]) -> Term:
+    if not events:
+        raise ProofcheckError(f"the {operator.name} of no events is not an event here: give at least one")
+    return as_event(events[0]) if len(events) == 1 else n.Call(operator, *map(as_event, events))
+
+
+def _conditions(given: Given) -> list[Term]:
+    return [as_event(each) if isinstance(each, Relation | bool) else n.as_term(each) for each in several(given)]
+
+
+def _limits(where: Sequence[Any]) -> Sequence[Operand]:
+    if len(where) == 1 and isinstance(where[0], FiniteSet):
+        return 1, where[0].size
+    if len(where) != 2:
+        raise ProofcheckError("an index runs from a first to a last value, or over a finite set: give one or the other")
+    return where
+
+
+def _extremum(over_set: ops.Binder, over_range: ops.Binder, body: Operand, variable: Symbol, where: Any) -> Term:
+    if not isinstance(variable, Symbol):
+        raise ProofcheckError(f"the variable of a {over_set.name} is a declared symbol, not {variable!r}")
+    if variable.is_whole:
+        return n.Bind(over_range, body, variable, *_limits(where))
+    return n.Bind(over_set, body, variable, *guard_of(variable, where))

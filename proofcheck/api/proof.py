@@ -9,7 +9,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from proofcheck.api.callsite import CallSite, current_run, running_file
-from proofcheck.api.declarations import Declarations, several
+from proofcheck.api.functions import as_event, several
+from proofcheck.api.placing import is_sigma_algebra
+from proofcheck.api.randomness import RandomQuantities
+from proofcheck.api.sets import Sets
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import Operand, Relation, Symbol, Term, latex
 from proofcheck.claims.steps import Application, Context, Document, Step
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 
     from proofcheck.api.result import Result
 
-Conditions: TypeAlias = Relation | Sequence[Relation]
+Conditions: TypeAlias = Relation | Term | Sequence[Relation | Term]
 Lemmas: TypeAlias = "Lemma | Sequence[Lemma]"
 _clock = itertools.count()  # orders chains across proofs, so that a lemma always comes before its use
 
@@ -54,7 +57,7 @@ class _Entry:
     lemmas: tuple[Lemma, ...]  # one for each of the step's applications
 
 
-class Proof(Declarations):
+class Proof(RandomQuantities, Sets):
     """Declarations, hypotheses and steps, in order. Each acts on what follows it."""
 
     def __init__(self, title: str = "", *, norm: Literal["euclidean", "any"] = "euclidean") -> None:
@@ -67,11 +70,11 @@ class Proof(Declarations):
         if (run := current_run.get()) and running_file() == run.path:
             run.proofs.append(self)
 
-    def claim(self, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> None:
+    def claim(self, relation: Relation | Term, *, when: Conditions = (), by: Lemmas = ()) -> None:
         """One step. `when` is assumed for this step only, and `by` applies lemmas to it."""
         self._add([(relation, CallSite().argument(0), several(by))], when)
 
-    def lemma(self, name: str, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
+    def lemma(self, name: str, relation: Relation | Term, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
         """A claim with a name."""
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9_-]+", name):
             raise ProofcheckError(f"{name!r} cannot name a lemma: use letters, digits, _ and -")
@@ -145,7 +148,14 @@ class Proof(Declarations):
             raise ProofcheckError(f"by takes what Proof.lemma returned, not {lemma!r}")
         bindings = []
         for pattern, given in lemma.bindings:
-            value = n.fit(self._term(given, bound=pattern.operands), pattern.sort)
+            if pattern.is_event:
+                value = self._checked(as_event(given), bound=pattern.operands)
+            elif is_sigma_algebra(pattern):
+                if not is_sigma_algebra(given):
+                    raise ProofcheckError(f"{pattern} is a member of a filtration, so only another can replace it")
+                value = self._checked(n.as_term(given), bound=pattern.operands)
+            else:
+                value = n.fit(self._term(given, bound=pattern.operands), pattern.sort)
             if (value.sort.is_scalar, value.sort.is_vector) != (pattern.sort.is_scalar, pattern.sort.is_vector):
                 raise ProofcheckError(f"{pattern} is a {pattern.sort}, so the {value.sort} {value} cannot replace it")
             bindings.append((pattern, value))

@@ -19,11 +19,11 @@ from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating import probes, sampling
-from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, mp
+from proofcheck.numeric.floating.arithmetic import FLOAT_TOLERANCE, FLOATS, PRECISE, mp
 from proofcheck.numeric.floating.compile_graph import given
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.model import index_values, is_about_bound_names
-from proofcheck.numeric.floating.trial import FLOAT_TOLERANCE, Batch, Goal
+from proofcheck.numeric.floating.trial import Batch, Goal
 from proofcheck.numeric.floating.values import BatchValues
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.integers import TooLarge
@@ -197,7 +197,7 @@ class Drawn(Instance):
             near = rng.normal(size=(probes.MANY, 1, *shape)) * 10 ** rng.uniform(-2, 1, (probes.MANY, 1, 1, 1))
             points[variable] = np.concatenate([near.round(3), probes.sample_points(shape, position, probes.MANY)])
         scope = {**indices, **{variable: given(values) for variable, values in points.items()}}
-        constraint = self._builder.constraint(claim.relation, scope)
+        constraint = self._builder.guarded(claim, scope)
         fails = constraint.margin(env, FLOAT_TOLERANCE)[..., -1, 0, 0].ravel() < 0
         if not fails.any():
             return None
