@@ -399,11 +399,12 @@ class Declarations:
         if signatures and f"{head.domain[0]} -> {head.sort}" not in signatures:
             raise ProofcheckError(f"{what} needs a map {' or '.join(signatures)}: declare {head} with that signature")
         self._require([head])
-        return self._applied(head, function.indices if isinstance(function, SelectedMap) else None)
+        return self._applied(function if isinstance(function, SelectedMap) else head)
 
-    def _applied(self, head: Head, indices: Iterable[Operand] | None = None) -> tuple[n.Apply, Symbol]:
-        """A map or a set at a new variable, and by default at its general indices."""
-        chosen = self._general_indices(head) if indices is None else map(self._term, indices)
+    def _applied(self, function: Map) -> tuple[n.Apply, Symbol]:
+        """A map or a set at a new variable. A whole family stands for its general member."""
+        head = function if isinstance(function, Head) else function.head
+        chosen = self._general_indices(head) if isinstance(function, Head) else map(self._term, function.indices)
         variable = self._variable("X" if head.domain[0].is_matrix else "u", head.domain[0])
         return n.Apply(head, *chosen, variable), variable
 

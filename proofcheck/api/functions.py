@@ -92,12 +92,9 @@ def tanh(term: Operand) -> Term:
 def iterate(function: Head | SelectedMap, count: Operand, start: Operand) -> Term:
     """The map, applied `count` times to `start`."""
     head = function.head if isinstance(function, SelectedMap) else function
-    indices = function.indices if isinstance(function, SelectedMap) else ()
     if not isinstance(head, Head) or isinstance(head, n.Set) or head.domain != (head.sort,):
         raise ProofcheckError(f"iterate needs a map from one sort to itself, not {head!r}")
-    variable = Symbol("u", head.sort)
-    while any(variable in n.names_in(n.as_term(index)) for index in indices):
-        variable = Symbol(variable.name + "'", head.sort)
+    variable = Symbol("u", head.sort)  # the body's other symbols are indices, so it captures none
     return n.Bind(ops.ITERATE, function(variable), variable, count, n.fit(n.as_term(start), head.sort))
 
 
@@ -109,14 +106,21 @@ def minimum(*terms: Operand) -> Term:
     return n.Call(ops.MIN, *terms)
 
 
-def summation(body: Operand, index: Symbol, first: "Operand | FiniteSet", last: "Operand | None" = None) -> Term:
-    """The sum of `body` as `index` runs from `first` to `last`, which may be `infinity`, or over a finite set."""
-    return n.Bind(ops.SUM, body, index, *_limits((first,) if last is None else (first, last)))
+def summation(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:
+    """The sum of `body` as `index` runs from `first` to `last`, which may be `infinity`."""
+    return n.Bind(ops.SUM, body, index, first, last)
 
 
-def product(body: Operand, index: Symbol, first: "Operand | FiniteSet", last: "Operand | None" = None) -> Term:
-    """The product of the scalar `body` as `index` runs from `first` to `last`, or over a finite set."""
-    return n.Bind(ops.PRODUCT, body, index, *_limits((first,) if last is None else (first, last)))
+def product(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:
+    """The product of the scalar `body` as `index` runs from `first` to `last`."""
+    return n.Bind(ops.PRODUCT, body, index, first, last)
+
+
+def sum_over(body: Operand, element: Symbol, labels: FiniteSet) -> Term:
+    """The sum of `body` as `element` runs over a finite set."""
+    if not isinstance(labels, FiniteSet):
+        raise ProofcheckError(f"sum_over takes what finite_set returned, not {labels!r}: for a range, use summation")
+    return summation(body, element, 1, labels.size)
 
 
 def supremum(body: Operand, variable: Symbol, *where: Any) -> Term:

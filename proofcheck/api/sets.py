@@ -43,7 +43,7 @@ class Sets(Declarations):
         convex = (getattr(each.terms[0], "head", None) for each in properties if each.name == "convex set")
         if not isinstance(head, n.Set) or head not in convex or head.domain[0].is_matrix:
             raise ProofcheckError(f"a projection needs a convex_set of scalars or vectors of this proof, not {head!r}")
-        is_inside, u = self._applied(head, onto.indices if isinstance(onto, SelectedMap) else None)
+        is_inside, u = self._applied(onto)
         _, own = spelling.template(spelling.spelled(name), [index.name for index in self._context.ranges])
         if missing := [each for each in self._context.indices_among(n.names_in(is_inside)) if each.name not in own]:
             raise ProofcheckError(f"the set varies with {missing[0]}, so the projection needs that index in its name")

@@ -53,7 +53,7 @@ def test_a_term_is_stated_as_written(names, python, printed):
 
 
 def test_a_sum_over_a_finite_set_counts_its_elements(names):
-    assert eval("summation(Q(s, b), b, A) == summation(Q(s, b), b, 1, A.size)", names)
+    assert eval("sum_over(Q(s, b), b, A) == summation(Q(s, b), b, 1, A.size)", names)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_sum_over_a_finite_set_counts_its_elements(names):
         ("p.index('j', at_most=X)", "cannot bound"),
         ("p.claim(Q(b, s) >= 0)", "needs an element of S"),
         ("p.claim(Q(s + 1, b) >= 0)", "needs an element of S"),
-        ("p.claim(summation(Q(s, b), s, A) >= 0)", "must run over that set"),
+        ("p.claim(sum_over(Q(s, b), s, A) >= 0)", "must run over that set"),
         ("p.map('R', 'vector, S -> scalar')", "finite sets first"),
         ("p.scalar('S')", "declared already"),
         ("p.scalar('Q')", "declared already"),
