@@ -14,6 +14,7 @@ from proofcheck.kernel.theories import (
     asymptotics,
     entrywise,
     exponentials,
+    functions,
     norms,
     order,
     powers,
@@ -39,6 +40,7 @@ THEORIES = (
     entrywise,
     spectral,
     traces,
+    *functions.THEORIES,
     *probability.THEORIES,
     *sets.THEORIES,
 )

@@ -30,11 +30,11 @@ def _operands(atom: Atom) -> Sequence[Poly]:
     """The arguments that can be matched."""
     if atom.op == "power":
         return [atom.exponent]
-    return atom.operands if atom.op in ("apply", "sum", "product") else ()
+    return atom.operands if atom.op in ("apply", "sum", "product", "iterate") else ()
 
 
 def _fixed_part(atom: Atom) -> Poly:
-    """Of a power, a sum or a product: the argument that is not matched."""
+    """Of a power or a binder: the argument that is not matched."""
     return atom.base if atom.op == "power" else atom.body
 
 

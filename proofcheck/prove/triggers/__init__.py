@@ -10,6 +10,7 @@ from proofcheck.prove.facts.fact import Fact
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers import (
     exponentials,
+    functions,
     matrices,
     powers,
     probability,
@@ -33,6 +34,7 @@ MODULES = (
     series,
     spectral,
     traces,
+    *functions.MODULES,
     *probability.MODULES,
     *sets.MODULES,
     signs,
