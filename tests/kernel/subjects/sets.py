@@ -14,7 +14,7 @@ from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.theories import sets
 from proofcheck.kernel.theories.sets.suprema import supremum
 
-from ..drawing import HALF, MATRIX, ONE, ROW, SCALAR, TALL, VECTOR, J, Written, a, b, k, name_of, s, x, y
+from ..drawing import HALF, MATRIX, ONE, ROW, SCALAR, TALL, VECTOR, I, J, Written, a, b, k, name_of, x, y
 from ..floats import Undecided, Value, number
 from ..instances import body, law, often_positive
 from ..worlds import World
@@ -63,9 +63,11 @@ class SetsWorld(World):
         return Value(number(max(values) * OVER_SETS[op]))
 
     def _has(self, name, variables, terms):
-        kind, *signs = name.split()
-        if kind == "exists":
-            guard = [Relation(*pair) for pair in zip(terms, signs, strict=True)]
+        if name == "bounded above":
+            values = self._over_range(*variables, terms[0], *_guard(terms[1:])).values
+            return all(each.entries.item() <= FAR / 4 for each in values)
+        if name == "exists":
+            guard = _guard(terms)
             return any(all(map(world.holds, guard)) for world in self._candidates(*variables, guard))
         if name not in ("set", "convex set", "projection"):
             return super()._has(name, variables, terms)
@@ -105,6 +107,11 @@ class SetsWorld(World):
             yield column / self.arithmetic.norm(Value(column, variable.shape), kind).entries.item()
 
 
+def _guard(terms):
+    signs = (">=", ">", "=", "!=")
+    return [Relation(p, signs[sign.constant]) for p, sign in zip(terms[::2], terms[1::2], strict=True)]
+
+
 def _unit_norm(variable, guard):
     """The kind of norm, if the guard starts by asking for a unit vector."""
     norms = [atom for relation in guard[:1] for atom in relation.poly.atoms() if atom.op == "norm"]
@@ -136,8 +143,19 @@ def a_range(d):
 
 def a_witness(d):
     variable = a_variable(d)
-    point = d.whole() if variable == J else d.one(ONE, HALF) if variable == Z else t.apply(Name("ones", shape=VECTOR))
+    point = (
+        d.one(k, k + 2, ONE)
+        if variable == J
+        else d.one(ONE, HALF)
+        if variable == Z
+        else t.apply(Name("ones", shape=VECTOR))
+    )
     return variable, a_guard(d, variable), point
+
+
+def a_value_in_range(d):
+    variable, guard, point = a_witness(d)
+    return variable, a_body(d, variable), guard, point
 
 
 def a_claim_on_a_supremum(d):
@@ -190,7 +208,9 @@ SUBJECT = Subject(
         "set_has_member": law(lambda d: (a_set(d, d.one("set", "convex set")), d.one(W, name_of(x)))),
         "largest_term_bounds": law(terms_of_a_range),
         "largest_term_attained": law(terms_of_a_range),
-        "bounded_above": law(lambda d: (*a_range(d), d.one(a, b + 2, s))),
+        "one_term": law(lambda d: (*terms_of_a_range(d), d.whole())),
+        "swap_sums": law(lambda d: (I, J, d.term(d.shape(), over=(I, J)), d.whole(), d.whole())),
+        "upper_bound": law(a_value_in_range),
         "least_upper_bound": law(a_claim_on_a_supremum),
         "norm_is_attained": law(a_linear_map, ("2", "1", "inf", "any")),
         "small_steps": law(lambda d: (STEP, d.term(depth=0), d.term(depth=0) * 2)),

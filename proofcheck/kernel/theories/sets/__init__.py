@@ -1,5 +1,5 @@
 """Sets, suprema and minimisers."""
 
-from proofcheck.kernel.theories.sets import convexity, existence, largest_terms, suprema, unit_vectors
+from proofcheck.kernel.theories.sets import convexity, existence, finite_sums, largest_terms, suprema, unit_vectors
 
-THEORIES = (existence, largest_terms, suprema, unit_vectors, convexity)
+THEORIES = (existence, finite_sums, largest_terms, suprema, unit_vectors, convexity)

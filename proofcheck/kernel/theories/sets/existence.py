@@ -10,12 +10,16 @@ from proofcheck.kernel.polynomials import Name, Poly, require
 
 Guard: TypeAlias = tuple[Relation, ...]
 EXISTS = "exists"
+SIGNS = (">=", ">", "=", "!=")
+
+
+def as_terms(guard: Sequence[Relation]) -> list[Poly]:
+    """A property holds only terms. So each relation becomes its term, and the place of its sign in `SIGNS`."""
+    return [term for relation in guard for term in (relation.poly, Poly.of(SIGNS.index(relation.op)))]
 
 
 def exists(variable: Name, guard: Sequence[Relation]) -> Property:
-    """A property holds only terms, so its name says how each compares with 0."""
-    name = " ".join([EXISTS, *(relation.op for relation in guard)])
-    return having(name, [variable], [relation.poly for relation in guard])
+    return having(EXISTS, [variable], as_terms(guard))
 
 
 @axiom("a witness")

@@ -6,21 +6,22 @@ An infimum is minus the supremum of minus its body. A maximum is a supremum, wit
 from collections.abc import Iterator
 
 from proofcheck.kernel.algebra import apply, scalar
-from proofcheck.kernel.binding import at, bind, binder
-from proofcheck.kernel.formulas import Formula, Relation, at_most, equal, forall
+from proofcheck.kernel.binding import at, bind, binder, substitute
+from proofcheck.kernel.formulas import Formula, Relation, assignment, at_most, equal, forall, having, replaced
 from proofcheck.kernel.laws import Law, Proviso, axiom
 from proofcheck.kernel.polynomials import Atom, Name, Poly, inner_product, operation, require
 from proofcheck.kernel.theories.exponentials import exp
 from proofcheck.kernel.theories.norms import norm
 from proofcheck.kernel.theories.powers import sqrt
-from proofcheck.kernel.theories.sets.existence import Guard, exists
+from proofcheck.kernel.theories.sets.existence import Guard, as_terms, exists
 
+BOUNDED = "bounded above"
 CONTINUOUS = (inner_product, norm, sqrt, exp)  # also where they are made total
 
 
-def is_finite(variable: Name, body: Poly, guard: Guard) -> Formula:
-    """The supremum bounds its body. That fails just where nothing does."""
-    return forall([variable], guard, at_most(body, supremum(variable, body, *guard)))
+def is_bounded_above(variable: Name, body: Poly, guard: Guard) -> Formula:
+    """Some number bounds the body at all values that meet the guard."""
+    return having(BOUNDED, [variable], [scalar(body), *as_terms(guard)])
 
 
 def is_attained(variable: Name, body: Poly, guard: Guard) -> Formula:
@@ -30,7 +31,7 @@ def is_attained(variable: Name, body: Poly, guard: Guard) -> Formula:
 def _has_supremum(variable: Name, body: Poly, *guard: Relation) -> Iterator[Proviso]:
     if guard:
         yield Proviso([exists(variable, guard)], r"\text{ is over a non-empty set}", operand=None)
-    yield Proviso([is_finite(variable, body, guard)], r"\text{ is finite}", operand=None)
+    yield Proviso([is_bounded_above(variable, body, guard)], r"\text{ is finite}", operand=None)
 
 
 def _has_infimum(variable: Name, body: Poly, *guard: Relation) -> Iterator[Proviso]:
@@ -38,7 +39,7 @@ def _has_infimum(variable: Name, body: Poly, *guard: Relation) -> Iterator[Provi
 
 
 def _has_maximum(variable: Name, body: Poly, *guard: Relation) -> Iterator[Proviso]:
-    formulas = is_finite(variable, body, guard), is_attained(variable, body, guard)
+    formulas = exists(variable, guard), is_bounded_above(variable, body, guard), is_attained(variable, body, guard)
     yield Proviso(formulas, r"\text{ is attained}", operand=None)
 
 
@@ -67,10 +68,11 @@ def attained_infimum(variable: Name, body: Poly, *guard: Relation) -> Poly:
     return infimum(variable, body, *guard)
 
 
-@axiom("a bounded set has a supremum", numbers="real")
-def bounded_above(variable: Name, body: Poly, guard: Guard, bound: Poly) -> Law:
-    require(variable not in bound.free, "the bound mentions the variable")
-    return Law([forall([variable], guard, at_most(body, bound))], is_finite(variable, body, guard))
+@axiom("a supremum is an upper bound")
+def upper_bound(variable: Name, body: Poly, guard: Guard, value: Poly) -> Law:
+    chosen = assignment([variable], [value])
+    needs = is_bounded_above(variable, body, guard), *(replaced(relation, chosen) for relation in guard)
+    return Law(needs, at_most(substitute(body, chosen), supremum(variable, body, *guard)))
 
 
 @axiom("the least upper bound", numbers="real")
@@ -79,7 +81,7 @@ def least_upper_bound(variable: Name, body: Poly, guard: Guard, value: Name, p: 
     require(value.kind == "varying" and variable not in p.free, "the claim mentions the variable")
     require(all(is_continuous(atom, value) for atom in p.atoms()), "the claim may jump at the supremum")
     at_each = forall([variable], guard, Relation(at(value, p, body), ">="))
-    needs = exists(variable, guard), is_finite(variable, body, guard), at_each
+    needs = exists(variable, guard), is_bounded_above(variable, body, guard), at_each
     return Law(needs, Relation(at(value, p, supremum(variable, body, *guard)), ">="))
 
 
