@@ -310,7 +310,8 @@ class Head(Printed, sympy.Atom):  # type: ignore[misc]
 
     def __getitem__(self, indices: Operand | tuple[Operand, ...]) -> Any:
         chosen = indices if isinstance(indices, tuple) else (indices,)
-        return SelectedMap(self, chosen) if self.domain else Apply(self, *chosen)
+        takes_elements = self.name.endswith(")") and len(chosen) < self.indices
+        return SelectedMap(self, chosen) if self.domain or takes_elements else Apply(self, *chosen)
 
 
 class Opaque(Head):
@@ -414,7 +415,22 @@ class _Operation(Term):
         return _restored, (self.operator.key, *self.args)
 
     def _piece(self) -> Piece:
-        return self.operator.latex(*(operand._piece() for operand in self.operands))
+        pieces = [operand._piece() for operand in self.operands]
+        for i, addend in enumerate(self.addends[:-1]):
+            # The body of a supremum would run on through a later term that mentions its variable.
+            if (bound := _variables_at_end(addend)) and any(
+                name.name in bound for later in self.addends[i + 1 :] for name in names_in(later)
+            ):
+                pieces[i] = Piece(pieces[i].at(Binding.ATOM))
+        return self.operator.latex(*pieces)
+
+
+def _variables_at_end(term: Term) -> set[str]:
+    """Those of the extrema whose bodies end where the term does."""
+    if isinstance(term, Bind):
+        own = {term.variable.name} if term.operator in ops.EXTREMA else set()
+        return own | _variables_at_end(term.body)
+    return _variables_at_end(term.operands[-1]) if term.operator in (ops.MULTIPLY, ops.NEGATE) else set()
 
 
 @cache

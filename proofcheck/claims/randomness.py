@@ -9,6 +9,11 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 
 
+def distribution_named(spelling: str) -> n.Symbol:
+    """What stands for it in a draw. No declared name has its serial."""
+    return n.Symbol(spelling, serial=-1)
+
+
 def own_operands(term: n.Term) -> tuple[n.Term, ...]:
     """Of one of the table's `AVERAGES`: those before its conditions."""
     return term.operands[: 2 if term.operator is ops.COVARIANCE else 1]

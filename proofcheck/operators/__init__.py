@@ -26,6 +26,7 @@ from proofcheck.operators.scalars import ABS, BIG_O, EXP, LOG, MAX, MIN, ROOT, S
 
 OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS, *maps.OPERATORS)
 EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
+EXTREMA: tuple[Binder, ...] = extrema.BINDERS
 AVERAGES: tuple[Operator, ...] = probability.OPERATORS
 BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, DRAW, ITERATE)
 BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in (*OPERATORS, *EVENTS, *AVERAGES)}
@@ -47,6 +48,7 @@ __all__ = [
     "EVENTS",
     "EXP",
     "EXPECTATION",
+    "EXTREMA",
     "HADAMARD",
     "INDICATOR",
     "INFIMUM",

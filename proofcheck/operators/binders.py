@@ -26,9 +26,16 @@ def _product_sort(body: Sorted, variable: Sorted, lower: Sorted, upper: Sorted) 
     return body.sort
 
 
+def in_finite_set(variable: Piece, lower: Piece, upper: Piece) -> str:
+    """The subscript, if the limits are 1 and the size of a finite set. No other whole number is written in bars."""
+    is_size = lower.text == "1" and upper.binding >= Binding.SCRIPTED and upper.text[0] == upper.text[-1] == "|"
+    return rf"_{{{variable.text} \in {upper.text[1:-1]}}}" if is_size else ""
+
+
 def _with_limits(sign: str, level: Binding) -> Callable[..., Piece]:
     def latex(body: Piece, variable: Piece, lower: Piece, upper: Piece) -> Piece:
-        return Piece(f"{sign}_{{{variable.text} = {lower.text}}}^{{{upper.text}}} {body.at(level)}", Binding.BINDER)
+        limits = in_finite_set(variable, lower, upper) or f"_{{{variable.text} = {lower.text}}}^{{{upper.text}}}"
+        return Piece(f"{sign}{limits} {body.at(level)}", Binding.BINDER)
 
     return latex
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from proofcheck.operators.binders import in_finite_set
 from proofcheck.operators.events import require_events
 from proofcheck.operators.printing import Binding, Piece
 from proofcheck.operators.records import Binder, written_out_first
@@ -15,8 +16,7 @@ def _scalar_body(name: str, body: Sorted) -> Sort:
 
 
 def _printed(sign: str, below: str, body: Piece) -> Piece:
-    # An unbracketed body runs through the last term that mentions the variable, which may be a later one.
-    return Piece(f"{sign}_{{{below}}} {body.at(Binding.PRODUCT)}", Binding.BINDER)
+    return Piece(f"{sign}{below} {body.at(Binding.PRODUCT)}", Binding.BINDER)
 
 
 def _over_a_set(name: str, sign: str) -> Binder:
@@ -28,7 +28,7 @@ def _over_a_set(name: str, sign: str) -> Binder:
         below = ", ".join(event.text for event in guard)
         if not below.startswith((f"{variable.text} ", rf"\|{variable.text}\|")) or len(guard) > 1:
             below = " : ".join(filter(None, [variable.text, below]))
-        return _printed(sign, below, body)
+        return _printed(sign, f"_{{{below}}}", body)
 
     return Binder(name, sort=sort, latex=latex, value=written_out_first, is_guarded=True)
 
@@ -40,7 +40,8 @@ def _over_a_range(name: str, which: Literal["max", "min"]) -> Binder:
         return _scalar_body(name, body)
 
     def latex(body: Piece, variable: Piece, lower: Piece, upper: Piece) -> Piece:
-        return _printed(f"\\{which}", rf"{lower.text} \le {variable.text} \le {upper.text}", body)
+        below = in_finite_set(variable, lower, upper) or rf"_{{{lower.text} \le {variable.text} \le {upper.text}}}"
+        return _printed(f"\\{which}", below, body)
 
     return Binder(name, sort=sort, latex=latex, value=lambda ar, terms: ar.extreme_term(which, terms))
 

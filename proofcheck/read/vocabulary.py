@@ -89,7 +89,7 @@ WRAPPERS = commands(
 LABELLED = commands("underbrace overbrace underbracket overbracket cancel bcancel xcancel")
 FUNCTIONS = frozenset(name for operator in ops.OPERATORS for name in operator.spellings if "{" not in name)
 # Notation with no reading. A term that one of these opens is opaque.
-UNREAD_FUNCTIONS = commands("det dim deg gcd sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan lg Re Im")
+UNREAD_FUNCTIONS = commands("det dim deg gcd sin cos tan cot sec csc sinh cosh coth arcsin arccos arctan lg Re Im")
 INTEGRALS = commands("int iint iiint oint")
 BINDING_SIGNS = INTEGRALS | commands("sum prod max min lim limsup liminf sup inf arg partial bigoplus bigotimes")
 RANDOM = words(r"\mathbb{E} \mathbb{P} \mathbb{V} \mathrm{Var} \mathrm{Cov} \mathrm{Pr} \mathrm{var} \Pr")

@@ -10,13 +10,14 @@ from itertools import dropwhile
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.finite_sets import ElementMap
+from proofcheck.claims.statements import Definition, Name, Statement, names_of, with_terms
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
-from proofcheck.operators.sorts import SHARED
+from proofcheck.operators.sorts import SHARED, Sort
 from proofcheck.read.glyphs.glyph import Glyphs
-from proofcheck.read.grammar.expressions import parse
 from proofcheck.read.grammar.names import Names, Unknown, pattern_of, script_letters, shown
+from proofcheck.read.grammar.parser import parse
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import build
 from proofcheck.read.opaque.hypotheses import OpaqueHypotheses
@@ -31,6 +32,8 @@ class ContextBuilder:
         self.hypotheses = list(context.hypotheses)
         self.definitions = dict(context.definitions)
         self.fixed, self.any_norm, self.small = context.fixed, context.any_norm, context.small
+        self.random = context.random
+        self.may_be_random: frozenset[Name] = frozenset()  # defined in a way that the context does not hold
         self.dimensions = [name for name in context.declared if isinstance(name, n.Dimension)]
         self.shared = SHARED  # the key of what is declared without a shape
         self.guessed: dict[Name, None] = {}  # names in hypotheses whose sorts nothing settles
@@ -43,7 +46,7 @@ class ContextBuilder:
         self.doubt = ""
         self.notes: list[str] = []  # for the whole document, so copies share the list
         self._context: Context | None = context
-        self._extended: dict[tuple[Context, tuple[Hypothesis, ...]], Context] = {}
+        self._extended: dict[tuple[Context, tuple[Hypothesis, ...], frozenset[Name]], Context] = {}
 
     def copy(self) -> ContextBuilder:
         other = copy.copy(self)
@@ -69,21 +72,29 @@ class ContextBuilder:
     def context(self) -> Context:
         if self._context is None:
             hypotheses = tuple(self.hypotheses)
-            self._context = Context(tuple(self.declared), dict(self.ranges), hypotheses, self.fixed, self.any_norm)
+            random = self.random and self.random | self.may_be_random
+            declared, ranges = tuple(self.declared), dict(self.ranges)
+            self._context = Context(declared, ranges, hypotheses, self.fixed, self.any_norm, random)
         return self._context
 
-    def context_with(self, more: tuple[Hypothesis, ...]) -> Context:
+    def context_with(self, more: tuple[Hypothesis, ...], opaque: frozenset[Name] = frozenset()) -> Context:
+        """Beside random quantities, what has no reading may be one too."""
         context = self.context
-        if more and (context, more) not in self._extended:
-            self._extended[context, more] = replace(context, hypotheses=(*context.hypotheses, *more))
-        return self._extended.get((context, more), context)
+        key = context, more, context.random and opaque
+        if (more or key[-1]) and key not in self._extended:
+            hypotheses, random = (*context.hypotheses, *more), context.random | key[-1]
+            self._extended[key] = replace(context, hypotheses=hypotheses, random=random)
+        return self._extended.get(key, context)
 
     def changed(self) -> None:
         self._context = None
 
     def notation(self, formulas: Iterable[Glyphs] = ()) -> Notation:
         varying = frozenset([] if self.small is None else [self.small.name])
-        return Notation(self.names, list(formulas), self.any_norm, bool(varying), self.shared, varying=varying)
+        notation = Notation(self.names, list(formulas), self.any_norm, bool(varying), self.shared, varying=varying)
+        notation.ranges, notation.has_finite_sets = self.ranges, self.names.has_finite_sets
+        notation.random = self.context.random_names if self.random else frozenset()
+        return notation
 
     @property
     def keys(self) -> list[str]:
@@ -93,9 +104,22 @@ class ContextBuilder:
         hypothesis = Hypothesis(statement, place, is_bound)
         if not self.opaque.take(hypothesis):
             self.hypotheses.append(hypothesis)
-            self.changed()
+        elif isinstance(statement, Definition):
+            self.may_be_random |= {statement.name}
+        else:
+            return
+        self.changed()
 
-    def declare(self, name: Name, *, afresh: bool = False) -> Name:
+    def make_random(self, name: Name) -> None:
+        self.random |= {name}
+        self.changed()
+
+    def hold_constant(self, member: n.Term) -> None:
+        """For a member of a random family that is declared apart, and not as random."""
+        self.hypotheses.append(Hypothesis(n.Relation(member, "=", n.Call(ops.EXPECTATION, member))))
+        self.changed()
+
+    def declare(self, name: Name, *, afresh: bool = False, is_random: bool = False) -> Name:
         """Put a name in force. Declared again in the same way, it stays the symbol that it was, unless `afresh`."""
         old = self.names.get(name.name)
         assert not isinstance(old, Unknown)
@@ -104,6 +128,8 @@ class ContextBuilder:
             self.guessed.pop(old, None)
             self.ambiguous.pop(old, None)
             self.opaque.may_be_arrays -= {old}
+            if is_random:
+                self.make_random(old)
             return old
         if old in self.inferred or (
             isinstance(name, n.Dimension) and isinstance(old, n.Symbol) and old.role == "integer"
@@ -112,9 +138,13 @@ class ContextBuilder:
                 raise ProofcheckError(f"a hypothesis above already uses {shown(name)}: move this declaration before it")
             self.identify(old, name)
         elif old is not None and not isinstance(name, n.Dimension):
-            name = _with_serial(name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name == old.name))
+            name = _with_serial(
+                name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name in (old.name, name.name))
+            )
         self.declared[name] = None
         self.names.add(name)
+        if is_random:
+            self.make_random(name)
         self.hypotheses += self.opaque.release(name)
         self.changed()
         if isinstance(name, n.Dimension):
@@ -158,6 +188,12 @@ class ContextBuilder:
             symbol = n.Symbol(symbol.name, symbol.sort, symbol.role, symbol.serial + 1)
         return symbol
 
+    def variable(self, letter: str, sort: Sort) -> n.Symbol:
+        """One that is spelled like no name in force."""
+        while self.names.get(letter) is not None:
+            letter += "'"
+        return self.fresh(n.Symbol(letter, sort))
+
     def spelled_with(self, letter: str) -> list[Name]:
         """The names in force that have this letter in a script, as a label."""
         return [
@@ -170,6 +206,7 @@ class ContextBuilder:
 
     def forget(self, name: Name) -> None:
         del self.declared[name]
+        self.random -= {name}
         self.names.remove(name)
         self.inferred.discard(name)
         self.guessed.pop(name, None)
@@ -198,13 +235,20 @@ class ContextBuilder:
         """Replace a symbol by the member of a family that is spelled like it."""
         pattern = pattern_of(symbol.name)
         self.names.remove(symbol)
-        self.identify(symbol, build(parse(pattern, self.notation(), pattern[0]), {}))
+        member = build(parse(pattern, self.notation(), pattern[0]), {})
+        assert isinstance(member, n.Apply)
+        if symbol in self.random and member.head not in self.random:
+            self.doubt = self.doubt or f"{symbol} is random, so all of {shown(member.head)} was read as random"
+            self.make_random(member.head)
+        elif member.head in self.random and symbol not in self.random | self.inferred | self.definitions.keys():
+            self.hold_constant(member)
+        self.identify(symbol, member)
 
     def identify(self, old: n.Symbol, new: n.Term) -> None:
         def swap(term: n.Term) -> n.Term:
             return n.substitute(term, {old: new})
 
-        self.hypotheses = [replace(h, statement=mapped(h.statement, swap)) for h in self.hypotheses]
+        self.hypotheses = [replace(h, statement=with_terms(h.statement, swap)) for h in self.hypotheses]
         self.ranges = {index: tuple(mapped_relations(bounds, swap)) for index, bounds in self.ranges.items()}
         if old in self.fixed:
             self.fixed -= {old}
@@ -248,20 +292,12 @@ def mapped_relations(relations: Sequence[n.Relation], change: Callable[[n.Term],
     return [n.Relation(change(relation.lhs), relation.op, change(relation.rhs)) for relation in relations]
 
 
-def mapped(statement: Statement, change: Callable[[n.Term], n.Term]) -> Statement:
-    if isinstance(statement, n.Relation):
-        return mapped_relations([statement], change)[0]
-    if isinstance(statement, Forall):
-        return replace(statement, relation=mapped_relations([statement.relation], change)[0])
-    if isinstance(statement, Property):
-        return replace(statement, terms=tuple(map(change, statement.terms)))
-    return Definition(change(statement.target), change(statement.value))
-
-
 def _with_serial(name: Name, serial: int) -> Name:
     if isinstance(name, n.Symbol):
         return n.Symbol(name.name, name.sort, name.role, serial)
-    return n.Head(name.name, name.sort, name.domain, serial) if isinstance(name, n.Head) else name
+    if isinstance(name, ElementMap):
+        return ElementMap(name.name, name.sort, name.domain, serial, name.sizes)
+    return type(name)(name.name, name.sort, name.domain, serial) if isinstance(name, n.Head) else name
 
 
 def _refines_scalar(name: Name) -> bool:

@@ -114,6 +114,8 @@ def negation(cases: Cases) -> Cases | None:
     """None if a case says more than bounds can deny, as `n \\in \\mathbb{N}` does."""
     if any(not bounds_of(case) or any(domain.kind for domain in domains_of(case)) for case in cases):
         return None
+    if any(each.relation.text not in _OPPOSITES for case in cases for each in bounds_of(case)):
+        return None
     return all_of([[(_opposite(each),) for each in bounds_of(case)] for case in cases])
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import map_on
 from proofcheck.claims.statements import Name
 from proofcheck.errors import Place
-from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort
+from proofcheck.operators.sorts import SHARED, UNIT, Sort
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Choices, Domain, bounds_of, domains_of
-from proofcheck.read.context.formulas import read_hypotheses, read_term
+from proofcheck.read.context.formulas import MEMBERSHIP, read_hypotheses, read_term
 from proofcheck.read.context.sets import NATURALS, REALS, SetReader
 from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, every_glyph, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.names import abstracted, is_mark, pattern_of, shown
@@ -80,7 +82,7 @@ def split_at_word(glyphs: Glyphs, word: str) -> tuple[Glyphs, Glyphs | None]:
     return glyphs, None
 
 
-def declare_items(word: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+def declare_items(word: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph, *, is_random: bool = False) -> None:
     items = split(glyphs, ",")
     if word in ("vector", "matrix"):
         scope.notes += _shape_notes(items, at)
@@ -92,15 +94,17 @@ def declare_items(word: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -
         subject = _subject(sides, scope)
         chains: list[Glyphs] = [named] if relations else []
         keyword, is_whole = word, False
-        if domain and word not in ("vector", "matrix"):
+        if domain and word in SORT_WORDS and scope.notation().declared_set(domain[0]):
+            chains.append([*subject, item[len(named)], *domain.pop()])
+        elif domain and word not in ("vector", "matrix"):
             members, is_whole = bounds_of_set(subject, domain.pop(), scope, item[len(named)])
             chains += members
-        if is_whole and word == "scalar" and name_in(subject, scope, at)[1]:
+        if is_whole and word == "scalar" and (is_random or name_in(subject, scope, at)[1]):
             scope.doubt = scope.doubt or f"the members of {spell(subject)} are whole, which could not be used"
         elif is_whole and word == "scalar":
             keyword = "integer"
         sort = sort_of(keyword, domain[0] if domain else None, scope, at)
-        name, is_new = _declare(keyword, subject, sort, scope, at)
+        name, is_new = _declare(keyword, subject, sort, scope, at, is_random=is_random)
         for side in (side for chain in chains for side in split_at_relations(chain)[0]):
             is_letter = len(side) == 1 and side[0].letter and not side[0].has_scripts
             if keyword in ("integer", "index") and is_letter and not scope.names.of_glyph(side[0]):
@@ -140,7 +144,9 @@ def _subject(sides: list[list[Glyph]], scope: ContextBuilder) -> Glyphs:
     return next(iter([side for side in new if len(side) == 1 or side is sides[0]] or names or sides))
 
 
-def _declare(keyword: str, subject: Glyphs, sort: Sort, scope: ContextBuilder, at: Glyph) -> tuple[Name | None, bool]:
+def _declare(
+    keyword: str, subject: Glyphs, sort: Sort, scope: ContextBuilder, at: Glyph, *, is_random: bool
+) -> tuple[Name | None, bool]:
     spelling, indices = name_in(subject, scope, at)
     role = _ROLES.get(keyword, "real")
     old = scope.names.get(spelling)
@@ -154,9 +160,14 @@ def _declare(keyword: str, subject: Glyphs, sort: Sort, scope: ContextBuilder, a
     if isinstance(old, n.Dimension) and keyword in ("integer", "scalar"):
         return old, False
     if role == "real" and not indices and old is None and _is_member(subject, sort, scope):
+        member = read_term(subject, scope, at)
+        if is_random and not scope.context.is_random(member):
+            raise Unreadable(f"{member} is a member of a family: declare the whole family as random", subject[0].token)
+        if not is_random and isinstance(member, n.Apply) and member.head in scope.random:
+            scope.hold_constant(member)
         return None, False
     name = n.Head(spelling, sort) if indices else n.Symbol(spelling, sort, role)
-    name = scope.declare(name, afresh=role == "index")
+    name = scope.declare(name, afresh=role == "index", is_random=is_random)
     if role == "small" and isinstance(name, n.Symbol):
         scope.small = name
     return name, name != old
@@ -181,10 +192,12 @@ def make_families(index: n.Symbol, scope: ContextBuilder, at: Glyph) -> None:
         if scope.mentions(name):
             cause = f"a hypothesis above uses {shown(name)}, where {index} was not yet an index"
             raise Unreadable(f"{cause}: move this declaration before it", at.token)
-        family = n.Head(spelling, name.sort, getattr(name, "domain", ()))
+        if type(name) not in (n.Symbol, n.Head):
+            raise Unreadable(f"{shown(name)} has {index} in its name: move this declaration before it", at.token)
+        family, is_random = n.Head(spelling, name.sort, getattr(name, "domain", ())), name in scope.random
         if not isinstance(name, n.Symbol):
             scope.forget(name)
-        scope.declare(family)
+        scope.declare(family, is_random=is_random)
 
 
 def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
@@ -280,35 +293,54 @@ def declare_map(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     halves = split(parts[-1], r"\to", r"\mapsto")
     if len(parts) != 2 or len(halves) != 2:
         raise Unreadable("write a map as in `map f: scalar, vector -> vector`, one a line", at.token)
-    domain = tuple(_read_sort(part, scope, at) for part in split(halves[0], ",", r"\times"))
-    sort = _read_sort(halves[1], scope, at)
+    places = split(halves[0], ",", r"\times")
+    sizes: tuple[n.Symbol, ...] = ()
+    while places[len(sizes) :] and (size := scope.notation().size_of(places[len(sizes)])):
+        sizes += (size,)
+    domain = tuple(read_sort(part, scope, at) for part in places[len(sizes) :])
+    sort = read_sort(halves[1], scope, at)
     for item in split(parts[0], ","):
-        scope.declare(n.Head(name_in(item, scope, at)[0], sort, domain))
+        spelling = name_in(item, scope, at)[0]
+        scope.declare(map_on(spelling, sizes, sort, domain) if sizes else n.Head(spelling, sort, domain))
 
 
-def _read_sort(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> Sort:
+def read_sort(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> Sort:
     word, rest = take_word(glyphs, *SORT_WORDS)
     if word and (not rest or rest[0].text == r"\in"):
         return sort_of(word, rest[1:] if rest else None, scope, at)
     if glyphs and glyphs[0].text in _REALS:
         return sort_of("", glyphs, scope, at)
+    if scope.notation().size_of(glyphs):
+        raise Unreadable("a finite set may only be among the first arguments of a map", glyphs[0].token)
     cause = f"{''.join(texts(glyphs)) or 'nothing'} is not a sort"
     raise Unreadable(f"{cause}: write scalar, vector or matrix", (glyphs or [at])[0].token)
 
 
-def quantified_variables(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> list[n.Symbol]:
-    """The variables of `forall scalar t; vector u, v`."""
-    variables = []
+def quantified_variables(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> tuple[list[n.Symbol], list[Glyphs]]:
+    r"""The variables of `forall scalar t \in [0, 1]; vector u, v \in C`, and the conditions that their sets state."""
+    variables: list[n.Symbol] = []
+    conditions: list[Glyphs] = []
     for group in split(glyphs, ";"):
         word, rest = take_word(group, *SORT_WORDS)
         if not word:
             cause = "forall needs a sort, as in `forall scalar t; vector u, v:`"
             raise Unreadable(f"{cause}. For whole numbers, declare an index", (group or [at])[0].token)
+        waiting: list[Glyphs] = []  # a set after the last name holds all of these
         for item in split(rest, ","):
             named, *space = split(item, r"\in")
-            sort = sort_of(word, space[0], scope, at) if space and word != "scalar" else sort_of(word, None, scope, at)
-            if (space and word == "scalar" and spell(space[0]) not in _REALS) or any(a.is_relation for a in named):
-                raise Unreadable("a variable of forall has no bounds: leave them out", item[0].token)
+            if any(glyph.is_relation for glyph in named):
+                cause = "a variable of forall has no bounds"
+                raise Unreadable(rf"{cause}: give it a set, as in `forall scalar t \in [0, 1]:`", item[0].token)
             name_in(named, scope, at)
-            variables.append(scope.fresh(n.Symbol(spell(named), SCALAR if word == "scalar" else sort)))
-    return variables
+            waiting.append(named)
+            members = scope.notation().declared_set(space[0]) if space else None
+            is_shape = bool(space) and not members and word != "scalar"
+            sort = sort_of(word, space[0] if is_shape else None, scope, at)
+            variables.append(scope.fresh(n.Symbol(spell(named), sort)))
+            if space and not is_shape and spell(space[0]) not in _REALS:
+                conditions += ([*name, replace(item[len(named)], note=MEMBERSHIP), *space[0]] for name in waiting)
+            if members and isinstance(members.name, n.Set) and word != "scalar":
+                sort = members.name.domain[0] if members.name.domain[0].is_vector == sort.is_vector else sort
+                variables[-len(waiting) :] = (scope.fresh(n.Symbol(spell(name), sort)) for name in waiting)
+            waiting = [] if space else waiting
+    return variables, conditions

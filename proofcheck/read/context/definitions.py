@@ -10,13 +10,24 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import map_on
 from proofcheck.claims.statements import Definition, Name
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.declarations import is_name, make_families, name_in, place_of
 from proofcheck.read.context.formulas import read_hypotheses
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_transpose, spell, split, split_at_relations, texts
-from proofcheck.read.grammar.names import INDEX_LETTERS, Unknown, is_mark, script_letters, shown
+from proofcheck.read.context.named_sets import extremum_in, hold_best
+from proofcheck.read.glyphs.glyph import (
+    Glyph,
+    Glyphs,
+    is_bracketed,
+    is_transpose,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
+from proofcheck.read.grammar.names import INDEX_LETTERS, Unknown, is_map, is_mark, script_letters, shown
 from proofcheck.read.source import Unreadable
 
 Member: TypeAlias = tuple[Name, tuple[int, ...]]
@@ -27,13 +38,21 @@ _WORK = 500
 
 def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     for item in split(glyphs, ","):
+        if best := extremum_in(item, scope):
+            _define_best(*best, item, scope)
+            continue
         sides, relations = split_at_relations(item)
-        if texts(relations) != ["="] or not is_name(sides[0]):
+        target, parameters = _split_parameters(sides[0])
+        if texts(relations) != ["="] or not is_name(target):
             cause = "`define` gives one name its value, as in `define x_{k+1} = T(x_k)`"
             raise Unreadable(f"{cause}: use `assume` for other equations", (item or [at])[0].token)
-        _introduce(sides[0], scope, at)
-        ((relation, _),) = read_hypotheses([item], scope, at)
-        definition = Definition(relation.lhs, relation.rhs)
+        if parameters:
+            variables = _introduce_map(target, parameters, sides[1], scope)
+        else:
+            variables = ()
+            _introduce(target, scope, at)
+        ((relation, _),) = read_hypotheses([item], scope, at, variables)
+        definition = Definition(relation.lhs, relation.rhs, variables)
         name = _defined_name(definition, item[0])
         if not scope.guessed.keys() & n.names_in(definition.value).keys():
             scope.guessed.pop(name, None)
@@ -41,6 +60,55 @@ def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if definition not in scope.definitions.get(name, ()):
             _check(definition, name, scope, item[0])
             scope.hold(definition, place_of(item))
+
+
+def _define_best(target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextBuilder) -> None:
+    if not is_name(target):
+        raise Unreadable(f"{spell(target)} is not a name: use `assume` for it", item[0].token)
+    _introduce(target, scope, item[0])
+    is_random = scope.context.is_random(extremum)
+    point = hold_best(target, extremum, item, scope)
+    name = _defined_name(Definition(point, extremum), item[0])
+    _require_indices(Definition(point, extremum), item[0])
+    scope.inferred.discard(name)
+    scope.guessed.pop(name, None)
+    if is_random:
+        scope.make_random(name)
+
+
+def _split_parameters(side: Glyphs) -> tuple[Glyphs, list[list[Glyph]]]:
+    """The name in f(u, v), and its parameters."""
+    start = texts(side).index("(") if "(" in texts(side) else 0
+    if not start or not is_bracketed(side[start:]):
+        return side, []
+    return side[:start], split(side[start + 1 : -1], ",", ";", "|")
+
+
+def _introduce_map(
+    target: Glyphs, parameters: list[list[Glyph]], value: Glyphs, scope: ContextBuilder
+) -> tuple[n.Symbol, ...]:
+    """Declare the map if need be. Gives the parameters that are no elements of a finite set."""
+    at, notation = target[0], scope.notation()
+    if not all(map(is_name, parameters)) or len(set(map(spell, parameters))) < len(parameters):
+        raise Unreadable("a map is defined at distinct names, as in `define f(u) = ...`: else use `assume`", at.token)
+    match = notation.declared(target, 0, len(target))
+    head = match.name if match and len(match.pattern) == len(target) else None
+    sizes = tuple(size for each in parameters if isinstance(size := notation.set_of(each), n.Symbol))
+    others = parameters[len(sizes) :]
+    if isinstance(head, n.Head) and is_map(head):
+        sorts = list(head.domain)
+    else:
+        declared = [scope.names.get(spell(each)) for each in others]
+        sorts = [name.sort for name in declared if isinstance(name, n.Symbol) and name.role == "real"]
+    if len(sorts) != len(others) or isinstance(head, n.Set):
+        cause = f"the sorts of the arguments of {spell(target)} do not fit, or are not known"
+        raise Unreadable(f"{cause}: declare it, as in `map {spell(target)}: vector -> scalar`", at.token)
+    variables = tuple(scope.fresh(n.Symbol(spell(each), sort)) for each, sort in zip(others, sorts, strict=True))
+    if head is None or not is_map(head):
+        ((same, _),) = read_hypotheses([[*value, Glyph("=", at.token), *value]], scope, at, variables)
+        spelling, sort, domain = name_in(target, scope, at)[0], same.lhs.sort, tuple(sorts)
+        scope.declare(map_on(spelling, sizes, sort, domain) if sizes else n.Head(spelling, sort, domain))
+    return variables
 
 
 def _introduce(target: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
@@ -79,20 +147,25 @@ def _introduce(target: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
 
 def _defined_name(definition: Definition, at: Glyph) -> Name:
     target = definition.target
-    if isinstance(target, n.Apply) and not target.arguments and not isinstance(target.head, n.Opaque):
+    is_general = isinstance(target, n.Apply) and target.arguments == definition.variables
+    if isinstance(target, n.Apply) and is_general and not isinstance(target.head, n.Opaque):
         return target.head
     if not isinstance(target, n.Symbol) or target.role in ("index", "small"):
         raise Unreadable(f"{target} cannot be defined: use `assume` for this equation", at.token)
     return target
 
 
-def _check(definition: Definition, name: Name, scope: ContextBuilder, at: Glyph) -> None:
+def _require_indices(definition: Definition, at: Glyph) -> None:
     running = _indices(definition.target)
     for index in _indices(definition.value):
         if index not in running:
             cause = f"the value depends on the index {index}, and {definition.target} does not"
             raise Unreadable(f"{cause}: put {index} in its subscript, or declare {index} as an integer", at.token)
-    members = dict(_instances(definition, scope))
+
+
+def _check(definition: Definition, name: Name, scope: ContextBuilder, at: Glyph) -> None:
+    _require_indices(definition, at)
+    running, members = _indices(definition.target), dict(_instances(definition, scope))
     for other in scope.definitions.get(name, ()):
         if other.target == definition.target or members.keys() & dict(_instances(other, scope)).keys():
             cause = f"{definition.target} is already defined, by {other.target} = {other.value}"

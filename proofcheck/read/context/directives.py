@@ -13,14 +13,15 @@ from proofcheck.claims.statements import Forall, Property, PropertyName
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 from proofcheck.read.context import declarations as d
+from proofcheck.read.context import named_sets, randomness
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.definitions import define
 from proofcheck.read.context.formulas import read_constant, read_hypotheses, read_term
-from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, spell, split, texts
+from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, depths, spell, split, texts
 from proofcheck.read.glyphs.prose import with_bare_words, with_words_as_names
 from proofcheck.read.glyphs.words import kind_of, quoted, words_of
 from proofcheck.read.grammar.expressions import NORMS
-from proofcheck.read.grammar.names import Unknown, shown
+from proofcheck.read.grammar.names import Unknown, is_map, shown
 from proofcheck.read.source import Unreadable
 
 STEP_DIRECTIVES = ("claim", "given", "skip", "reset", "lemma", "apply")
@@ -33,7 +34,7 @@ def apply_directive(keyword: str, glyphs: Glyphs, scope: ContextBuilder, at: Gly
         close = difflib.get_close_matches(keyword, known, n=1)
         fix = f"did you mean `{close[0]}`?" if close else f"the directives are {', '.join(known)}"
         raise Unreadable(f"`{keyword or at.token.source.text[at.token.start]}` is not a directive: {fix}", at.token)
-    if keyword in ("assume", "define", *d.SORT_WORDS, "integer", "index"):
+    if keyword in ("assume", "define", "random", "independent", *d.SORT_WORDS, "integer", "index"):
         glyphs = _without_connectives(glyphs)
     glyphs = [glyph for glyph in with_words_as_names(glyphs) if glyph.text != GAP]
     if glyphs and glyphs[-1].text in (".", ",", ";"):
@@ -47,8 +48,10 @@ def apply_directive(keyword: str, glyphs: Glyphs, scope: ContextBuilder, at: Gly
 def _without_connectives(glyphs: Glyphs) -> Glyphs:
     """An "and" between items is a comma. Any other connective would be misread as a product of letters."""
     found: list[Glyph] = []
-    for glyph in with_bare_words(glyphs):
+    for depth, glyph in depths(with_bare_words(glyphs)):
         words = words_of(glyph) if glyph.text == WORDS else []
+        if depth and words == ["or"]:  # in an event
+            words = []
         if words == ["and"] or glyph.text == r"\land":
             glyph = Glyph(",", glyph.token, glyph.order)
             found = found[:-1] if texts(found[-1:]) == [","] else found
@@ -68,24 +71,59 @@ def _without_connectives(glyphs: Glyphs) -> Glyphs:
 def _assume(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
     items = split(glyphs, ",")
     start = next((i for i, item in enumerate(items) if _after_forall(item) is not None), len(items))
-    plain = [part for item in items[:start] for part in _with_bounds(item, scope)]
-    for relation, item in read_hypotheses(plain, scope, at):
-        scope.hold(relation, d.place_of(item))
-    if start == len(items):
-        return
-    quantified = glyphs[glyphs.index(items[start][0]) :]
-    parts = split(_after_forall(quantified) or (), ":")
-    if len(parts) != 2:
-        raise Unreadable("forall needs one colon, as in `assume forall vector u: f(u) \\ge 0`", quantified[0].token)
-    variables = d.quantified_variables(parts[0], scope, at)
-    for relation, item in read_hypotheses(split(parts[1], ","), scope, at, variables):
-        used = tuple(variable for variable in variables if variable in n.names_in(relation))
-        scope.hold(Forall(used, relation) if used else relation, d.place_of(item))
+    plain: list[Glyphs] = []
+    for item in _with_shared_sets(items[:start], scope):
+        if best := named_sets.extremum_in(item, scope):
+            named_sets.hold_best(*best, item, scope)
+        elif not named_sets.hold_inclusion(item, scope, at):
+            plain += _with_bounds(item, scope)
+    for relation, source in read_hypotheses(plain, scope, at):
+        _hold(relation, source, scope)
+    if start < len(items):
+        _assume_for_all(glyphs[glyphs.index(items[start][0]) :], scope, at)
+
+
+def _hold(relation: n.Relation, item: Glyphs, scope: ContextBuilder) -> None:
+    """An undeclared name that is equal to a random quantity is one."""
+    if relation.op == "=" and scope.random and scope.context.is_random(relation):
+        for side in relation.operands:
+            if (name := side.head if isinstance(side, n.Apply) else side) in scope.inferred and not is_map(name):
+                scope.make_random(name)
+    scope.hold(relation, d.place_of(item))
+
+
+def _assume_for_all(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+    binding, *parts = split(_after_forall(glyphs) or (), ":")
+    if len(parts) != 1:
+        raise Unreadable("forall needs one colon, as in `assume forall vector u: f(u) \\ge 0`", glyphs[0].token)
+    variables, conditions = d.quantified_variables(binding, scope, at)
+    *premises, body = split(parts[0], r"\implies")
+    conditions += (item for premise in premises for item in split(premise, ","))
+    read = read_hypotheses(conditions, scope, at, variables, opaque=False) if conditions else []
+    guard = tuple(n.event(relation) for relation, _ in read)
+    guarded = {name for event in guard for name in n.names_in(event)}
+    for relation, item in read_hypotheses(split(body, ","), scope, at, variables):
+        used = tuple(variable for variable in variables if variable in guarded or variable in n.names_in(relation))
+        scope.hold(Forall(used, relation, guard) if used or guard else relation, d.place_of(item))
+
+
+def _with_shared_sets(items: list[list[Glyph]], scope: ContextBuilder) -> list[list[Glyph]]:
+    r"""In `x, y \in C` both are in the declared set."""
+    found: list[list[Glyph]] = []
+    membership: list[Glyph] = []
+    for item in reversed(items):
+        subject, *space = split(item, r"\in")
+        if any(glyph.is_relation for depth, glyph in depths(item) if depth == 0):
+            membership = item[len(subject) :] if space and scope.notation().declared_set(space[0]) else []
+            found.append(item)
+        else:
+            found.append([*item, *membership])
+    return found[::-1]
 
 
 def _with_bounds(item: list[Glyph], scope: ContextBuilder) -> list[Glyphs]:
     subject, *domain = split(item, r"\in")
-    if len(domain) != 1 or not subject:
+    if len(domain) != 1 or not subject or scope.notation().declared_set(domain[0]):
         return [item]
     bounds, is_whole = d.bounds_of_set(subject, domain[0], scope, item[len(subject)])
     name = scope.names.of_glyph(subject[0]) if len(subject) == 1 else None
@@ -167,12 +205,6 @@ def _companion(head: n.Head, scope: ContextBuilder, at: Glyph) -> n.Head:
     return companion
 
 
-def _variable(letter: str, sort: Sort, scope: ContextBuilder) -> n.Symbol:
-    while scope.names.get(letter) is not None:
-        letter += "'"
-    return scope.fresh(n.Symbol(letter, sort))
-
-
 def _with_constant(keyword: str, glyphs: Glyphs, at: Glyph, example: str = "L") -> tuple[list[list[Glyph]], Glyphs]:
     parts = split(glyphs, ":")
     if len(parts) != 2:
@@ -193,7 +225,7 @@ def _lipschitz(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if len(scope.declared) > known:
             scope.guessed[head] = None
             scope.inferred.add(head)
-        u = _variable("u", head.domain[0], scope)
+        u = scope.variable("u", head.domain[0])
         terms = (head(*indices, u), read_constant(constant, scope, at))
         scope.hold(Property("lipschitz", terms, (u,), kind or ""), at.token.place)
 
@@ -204,7 +236,7 @@ def _pointwise(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         head, indices = _map_at(item, n.Head("pointwise", vector, (vector,)), scope, at)
         if not head.sort.is_vector or head.sort != head.domain[0]:
             raise Unreadable("`pointwise` needs a map vector -> vector", item[0].token)
-        u = _variable("u", head.sort, scope)
+        u = scope.variable("u", head.sort)
         scope.hold(Property("pointwise", (head(*indices, u),), (u,)), at.token.place)
 
 
@@ -215,7 +247,7 @@ def _curvature(name: PropertyName, glyphs: Glyphs, scope: ContextBuilder, at: Gl
         if not head.sort.is_scalar or head.domain[0].columns != UNIT:
             raise Unreadable(f"`{name}` needs a map vector -> scalar, or scalar -> scalar", item[0].token)
         gradient = _companion(n.Head(rf"\nabla {head.name}", head.domain[0], head.domain), scope, at)
-        u = _variable("u", head.domain[0], scope)
+        u = scope.variable("u", head.domain[0])
         constants = [] if constant is None else [read_constant(constant, scope, at)]
         scope.hold(Property(name, (head(*indices, u), gradient(*indices, u), *constants), (u,)), at.token.place)
 
@@ -235,7 +267,7 @@ def _filter(name: PropertyName, glyphs: Glyphs, scope: ContextBuilder, at: Glyph
         if not head.sort.is_square or head.sort != head.domain[0]:
             raise Unreadable(f"`{name}` needs a map matrix -> matrix", item[0].token)
         differences = _companion(n.Head(with_divided_differences(head.name), head.sort, head.domain * 2), scope, at)
-        x, y = _variable("X", head.sort, scope), _variable("Y", head.sort, scope)
+        x, y = scope.variable("X", head.sort), scope.variable("Y", head.sort)
         terms = (head(*indices, x), differences(*indices, x, y), *constants)
         scope.hold(Property(name, terms, (x, y)), at.token.place)
 
@@ -244,6 +276,15 @@ _ACTIONS: dict[str, Callable[[Glyphs, ContextBuilder, Glyph], None]] = {
     **{word: partial(d.declare_items, word) for word in (*d.SORT_WORDS, "integer", "index", "small")},
     "dimension": d.declare_dimension,
     "map": d.declare_map,
+    "random": randomness.declare_random,
+    "filtration": randomness.declare_filtration,
+    "measurable": randomness.hold_measurable,
+    "independent": randomness.hold_independent,
+    "set": partial(named_sets.declare_sets, "set"),
+    "convex set": partial(named_sets.declare_sets, "convex set"),
+    "finite set": named_sets.declare_finite_sets,
+    "element": named_sets.declare_elements,
+    "projection": named_sets.declare_projections,
     "define": define,
     "assume": _assume,
     "norm": _norm,

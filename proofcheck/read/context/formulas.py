@@ -6,20 +6,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import cast
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations
-from proofcheck.read.grammar.expressions import Parser, parse
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.grammar.guessing import Guesser
 from proofcheck.read.grammar.names import INDEX_LETTERS, OpaqueName, Unknown, is_operator, pattern_of, shown
+from proofcheck.read.grammar.parser import Parser, parse
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, opaque_in, unknowns_in
 from proofcheck.read.opaque.hypotheses import Source
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.opaque.sorts import OpaqueSorts
 from proofcheck.read.source import Unreadable
+
+MEMBERSHIP = "membership"  # the `note` of an \in whose set, such as an interval, is read as an event
 
 
 def operator_of(relation: Glyph) -> n.Sign:
@@ -66,10 +69,19 @@ def parse_chain(
     if not relations:
         cause = f"{spell(glyphs)} is no relation" if glyphs else "a relation is missing here"
         raise Unreadable(f"{cause}: write one for each item, as in `a > 0, b > 0`", (glyphs or [at])[0].token)
+    if texts(relations) == [r"\in"] and (notation.declared_set(sides[1]) or relations[0].note == MEMBERSHIP):
+        events = parser((), notation).membership(parse(sides[0], notation, at, parser), sides[1], relations[0])
+        return [_as_link(event, relations[0]) for event in events]
     for relation in relations:
         operator_of(relation)
     trees = [parse(side, notation, relations[max(0, i - 1)], parser) for i, side in enumerate(sides)]
     return list(zip(trees, relations, trees[1:], strict=False))
+
+
+def _as_link(event: Tree, at: Glyph) -> tuple[Tree, Glyph, Tree]:
+    op = next((op for op, operator in ops.COMPARISONS.items() if event.value is operator), None)
+    left, right = event.children if op else (event, Tree("name", n.Number("0"), (), at))
+    return left, Glyph(n.SIGNS[op or ">"], at.token), right
 
 
 def settle(links: Sequence[tuple[Tree, Glyph, Tree]], notation: Notation, scope: ContextBuilder) -> Guesses:

@@ -39,6 +39,10 @@ class SetReader:
                 return self._unread(space) if is_mixed else combined([self.members(part) for part in parts])
         if len(parts := split(space, r"\setminus", "-")) == 2 and parts[0]:
             return c.all_of([self.members(parts[0]), self.outside(parts[1])])
+        if self.scope.notation().declared_set(space):
+            return [(self.domain, self._bound(r"\in", space))]
+        if (size := self.scope.notation().size_of(space)) and self.scope.notation().set_of(self.domain.subject) == size:
+            return [()]
         if len(space) == 1 and space[0].text in NUMBER_SETS:
             return self._numbers(space[0])
         if is_bracketed(space) and space[0].text == r"\{":

@@ -18,7 +18,6 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.context.declarations import is_name
 from proofcheck.read.draft.wording import Shape
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.grammar.expressions import Parser, parse
 from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
 from proofcheck.read.grammar.names import (
     INDEX_LETTERS,
@@ -29,6 +28,7 @@ from proofcheck.read.grammar.names import (
     abstracted,
     pattern_of,
 )
+from proofcheck.read.grammar.parser import Parser, parse
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Comparison, trees_of, unknowns_in
 from proofcheck.read.opaque.parser import OpaqueParser

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
+from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.operators.sorts import SCALAR
+from proofcheck.claims.statements import Name
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.brackets import pair_brackets
@@ -18,6 +20,7 @@ from proofcheck.read.glyphs.glyph import (
     WORDS,
     Glyph,
     Glyphs,
+    depths,
     is_bracketed,
     is_transpose,
     spell,
@@ -39,37 +42,56 @@ _BINDERS = {name: binder for binder in ops.BINDERS for name in binder.spellings}
 _IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathsf{I}", r"\mathbb{I}", r"\mathrm{Id}"}
 GROUPS = ("(", "[", r"\{")
 ENDS_FACTORS = v.OPERATORS | {",", ";"}
+Range: TypeAlias = tuple[Glyph, Tree, Tree]  # a variable, and its first and last value
 
 
-def parse(glyphs: Glyphs, notation: Notation, at: Glyph, parser: type[Parser] | None = None) -> Tree:
-    """`at` is the place to blame if there are no glyphs."""
-    try:
-        return (parser or Parser)(glyphs, notation).expression(0, len(glyphs), at)
-    except RecursionError:
-        raise Unreadable(f"this is nested past the limit of {limits.NESTING} levels", at.token) from None
-
-
-def _node(operator: ops.Operator | ops.Binder, at: Glyph, *children: Tree) -> Tree:
+def node(operator: ops.Operator | ops.Binder, at: Glyph, *children: Tree) -> Tree:
     return Tree("node", operator, children, at)
 
 
-def _leaf(term: n.Term | Unknown, at: Glyph) -> Tree:
+def leaf(term: n.Term | Unknown, at: Glyph) -> Tree:
     return Tree("name", term, (), at)
 
 
-class Parser:
+class ExpressionParser:
     def __init__(self, glyphs: Glyphs, notation: Notation) -> None:
         self.glyphs, self.notation = glyphs, notation
         self.partner = self.paired(glyphs)
         self.at = self.end = 0
 
     def paired(self, glyphs: Glyphs) -> dict[int, int]:
+        glyphs = self.masked(glyphs)
         for glyph in glyphs:
             if glyph.text == FLAW:
                 raise Unreadable(glyph.note, glyph.token)
             if glyph.is_relation:
                 raise Unreadable(f"the relation {glyph.token.text} stands inside brackets", glyph.token)
         return pair_brackets(glyphs) if glyphs else {}
+
+    def masked(self, glyphs: Glyphs) -> list[Glyph]:
+        """The glyphs as they count when brackets and bars are paired. A bar after a prefix opens."""
+        masked = [Glyph(r"\sum", a.token) if self.is_prefix(glyphs, i) else a for i, a in enumerate(glyphs)]
+        for start in self.enclosed(glyphs):
+            inside = takewhile(lambda pair: pair[0], islice(depths(glyphs[start:]), 1, None))
+            for i, (_, glyph) in enumerate(inside, start + 1):
+                masked[i] = Glyph("0", glyph.token)
+        return masked
+
+    def enclosed(self, glyphs: Glyphs) -> Iterator[int]:
+        """Where brackets may open whose inside has a grammar of its own, with relations or a dividing bar."""
+        return iter(())
+
+    def is_prefix(self, glyphs: Glyphs, i: int) -> bool:
+        return False
+
+    def construct(self) -> Tree | None:
+        """A factor in the notation of one of the layers above this one."""
+        return None
+
+    def top_level(self, start: int, end: int) -> Iterator[int]:
+        while start < end:
+            yield start
+            start = self.partner.get(start, start) + 1
 
     def peek(self) -> str:
         return self.glyphs[self.at].text if self.at < self.end else ""
@@ -90,7 +112,7 @@ class Parser:
             signs.append(self.glyphs[self.at])
             terms.append(self.term())
         self.at, self.end = outer
-        return terms[0] if len(terms) == 1 else _node(ops.ADD, signs[1], *terms)
+        return terms[0] if len(terms) == 1 else node(ops.ADD, signs[1], *terms)
 
     def unexpected(self) -> Unreadable:
         if self.at >= self.end:
@@ -122,7 +144,7 @@ class Parser:
         if braced and self.glyphs[first] is braced[0] and (self.partner[first] + 1 < self.at or "-" in texts(signs)):
             raise self.fail(BRACED_SUM, braced[0])
         for sign in reversed(signs):
-            tree = _node(ops.NEGATE, sign, tree) if sign.text == "-" else tree
+            tree = node(ops.NEGATE, sign, tree) if sign.text == "-" else tree
         return tree
 
     def product(self) -> Tree:
@@ -135,7 +157,7 @@ class Parser:
                 if operator.has_scripts:
                     raise self.fail(f"{spell([operator])} is outside the notation", operator)
             if operator.text == "/":
-                quotient = _node(ops.DIVIDE, operator, _multiplied(factors, signs, start), self.signed_factor())
+                quotient = node(ops.DIVIDE, operator, _multiplied(factors, signs, start), self.signed_factor())
                 factors, signs = [quotient], [""]
                 if quotient.children[1].glyph.text in v.DIGITS and self.peek() in (r"\|", r"\langle", r"\sum"):
                     self.notation.doubts.append(r"a/2 b was read as (a/2) b, and may be a/(2 b): write \frac")
@@ -144,7 +166,7 @@ class Parser:
             elif operator.text == r"\odot":
                 if len(factors) > 1:
                     raise self.fail(r"add brackets to show what \odot joins", operator)
-                factors = [_node(ops.HADAMARD, operator, factors[0], self.factor())]
+                factors = [node(ops.HADAMARD, operator, factors[0], self.factor())]
                 self.end_factors(r"add brackets to show what \odot joins")
             elif operator.text in v.TIMES:
                 signs.append(operator.text)
@@ -165,7 +187,7 @@ class Parser:
         if self.peek() != "-":
             return self.factor()
         self.at += 1
-        return _node(ops.NEGATE, self.glyphs[self.at - 1], self.factor())
+        return node(ops.NEGATE, self.glyphs[self.at - 1], self.factor())
 
     def factor(self) -> Tree:
         if not self.peek():
@@ -174,24 +196,29 @@ class Parser:
         text = first.text
         if text in v.DIGITS or text == ".":
             return self.scripted(self.number(), first)
+        if tree := self.construct():
+            return tree
         if text in v.BARS:
             return self.bars()
         if text in GROUPS:
             start, self.at = self.at, self.partner[self.at] + 1
             if first.note == "brace" and self.glyphs[self.at - 1].has_scripts:
                 raise self.fail(BRACED_SUM, first)
-            return self.scripted(self.expression(start + 1, self.at - 1, first), first)
+            inside, last = self.expression(start + 1, self.at - 1, first), self.glyphs[self.at - 1]
+            if texts(last.subscript) == ["+"]:
+                return self.raised(node(ops.RELU, first, inside), first, last.superscripts)
+            return self.scripted(inside, first)
         if text == r"\langle":
             parts = self.arguments()
             if len(parts) != 2:
                 raise self.fail("an inner product needs two vectors, with a comma between them", first)
-            return self.scripted(_node(ops.INNER, first, *parts), first)
+            return self.scripted(node(ops.INNER, first, *parts), first)
         if text in (r"\frac", r"\sqrt"):
             self.at += 1
             return self.scripted(self.fraction(first) if text == r"\frac" else self.root(first), first)
         if text == RADICAL:
             self.at += 1
-            return self.scripted(_node(ops.SQRT, first, self.one_argument(first)), first)
+            return self.scripted(node(ops.SQRT, first, self.one_argument(first)), first)
         if text in _BINDERS or (text == r"\Sigma" and "=" in texts(first.subscript)):
             return self.iterated()
         if match := self.notation.declared(self.glyphs, self.at, self.end):
@@ -220,7 +247,7 @@ class Parser:
             raise self.fail(f"this number is past the limit of {limits.DIGITS:,} digits", first)
         if digits.endswith("."):
             raise self.fail(r"this full stop may end a number or be a product: write \cdot, or leave it out", first)
-        return _leaf(n.Number(f"0{digits}" if digits.startswith(".") else digits), first)
+        return leaf(n.Number(f"0{digits}" if digits.startswith(".") else digits), first)
 
     def fraction(self, glyph: Glyph) -> Tree:
         top, bottom = glyph.arguments
@@ -233,16 +260,16 @@ class Parser:
             if self.notation.names.get("d") is None and self.notation.declared(bottom, 0, len(bottom)) is None:
                 raise self.fail("derivatives are outside the notation", glyph)
             self.notation.doubts.append(f"{spell([glyph])} was read as a quotient, and may be a derivative")
-        return _node(ops.DIVIDE, glyph, self.inner(top, glyph), self.inner(bottom, glyph))
+        return node(ops.DIVIDE, glyph, self.inner(top, glyph), self.inner(bottom, glyph))
 
     def root(self, glyph: Glyph) -> Tree:
         inside = self.inner(glyph.arguments[0], glyph)
         degree = "".join(texts(glyph.arguments[1])) if len(glyph.arguments) > 1 else "2"
         if degree == "2":
-            return _node(ops.SQRT, glyph, inside)
+            return node(ops.SQRT, glyph, inside)
         if degree not in ("4", "6", "8"):
-            raise self.fail("an odd root is outside the notation: write a power such as x^{1/3}", glyph)
-        return _node(ops.POWER, glyph, inside, _leaf(n.Call(ops.DIVIDE, 1, int(degree)), glyph))
+            return node(ops.ROOT, glyph, inside, self.inner(glyph.arguments[1], glyph))
+        return node(ops.POWER, glyph, inside, leaf(n.Call(ops.DIVIDE, 1, int(degree)), glyph))
 
     def bars(self) -> Tree:
         start, first = self.at, self.glyphs[self.at]
@@ -256,7 +283,7 @@ class Parser:
         inside = self.expression(start + pairs, close - pairs + 1, first)
         self.at = close + 1
         if first.text == "|" and pairs == 1:
-            return self.scripted(_node(ops.ABS, first, inside), first)
+            return self.scripted(node(ops.ABS, first, inside), first)
         return self.raised(self.norm(inside, first, last, pairs), first, last.superscripts)
 
     def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
@@ -291,18 +318,18 @@ class Parser:
         for script in scripts:
             at = script[0]
             if len(script) == 2 and at.text == "-" and is_transpose(script[1:]):
-                base = self.raised(_node(ops.POWER, at, base, _leaf(n.Call(ops.NEGATE, 1), at)), first, (script[1:],))
+                base = self.raised(node(ops.POWER, at, base, leaf(n.Call(ops.NEGATE, 1), at)), first, (script[1:],))
             elif is_transpose(script) and at.text == "T":
                 letter = self.notation.bound.get("T") or self.notation.names.get("T")
                 scalar = isinstance(letter, n.Term) and letter.sort.is_scalar
                 guessed = Unknown("T") if letter is None and self.notation.hints.counts_to_t else None
                 base = Tree("raised T", letter if scalar else guessed, (base,), at)
             elif is_transpose(script):
-                base = _node(ops.TRANSPOSE, at, base)
+                base = node(ops.TRANSPOSE, at, base)
             elif is_mark(script) and not (looks_whole(script) and all(map(self.notation.names.of_glyph, script))):
                 raise self.fail(f"the superscript {spell(script)} on an expression is outside the notation", at)
             else:
-                base = _node(ops.POWER, at, base, self.inner(script, at))
+                base = node(ops.POWER, at, base, self.inner(script, at))
         return base
 
     def named(self, match: Match) -> Tree:
@@ -315,8 +342,13 @@ class Parser:
             return self.raised(Tree("name", name, tuple(indices), first), first, left_over)
         if left_over:
             raise self.fail(f"a power of the map {shown(name)} is outside the notation", left_over[0][0])
+        is_enclosed = self.peek() in GROUPS and self.glyphs[self.at].note != "brace"
+        tree = Tree("name", name, (*indices, *self.map_arguments(name, first)), first)
+        return self.scripted(tree, first) if is_enclosed else tree
+
+    def map_arguments(self, name: Name | Unknown, first: Glyph) -> list[Tree]:
         if self.peek() in GROUPS and self.glyphs[self.at].note != "brace":
-            return self.scripted(Tree("name", name, (*indices, *self.arguments()), first), first)
+            return self.arguments()
         if not self.peek() or self.peek() in ENDS_FACTORS:
             raise self.fail(f"the map {shown(name)} has no argument here", first)
         argument = self.factor()
@@ -324,7 +356,7 @@ class Parser:
         if argument.kind == "raised T" or argument.value in (ops.POWER, ops.TRANSPOSE):
             raise self.fail(ambiguity, first)
         self.end_factors(ambiguity)
-        return Tree("name", name, (*indices, argument), first)
+        return [argument]
 
     def built_in(self, first: Glyph) -> Tree | None:
         text = first.text
@@ -335,14 +367,14 @@ class Parser:
             if not self.notation.has_small:
                 raise self.fail(r"O(...) needs a small parameter: declare one, as in `small \epsilon`")
             self.at += 1
-            return self.scripted(_node(ops.BIG_O, first, self.one_argument(first), _leaf(n.Number("0"), first)), first)
+            return self.scripted(node(ops.BIG_O, first, self.one_argument(first), leaf(n.Number("0"), first)), first)
         is_member = spell(first.subscript or ()) in self.notation.bound
         if text in _IDENTITIES and not is_member and not any(map(is_mark, first.superscripts)):
             size = self.notation.names.get(spell(first.subscript)) if first.subscript else None
             if isinstance(size, n.Dimension) or (size is None and texts(first.subscript) in ([], ["n"], ["d"])):
                 self.at += 1
                 identity = n.Identity(size.key if size else self.notation.shared)
-                return self.raised(_leaf(identity, first), first, first.superscripts)
+                return self.raised(leaf(identity, first), first, first.superscripts)
         if text in ("e", r"\mathrm{e}") and first.subscript is None and len(first.superscripts) == 1:
             return self.exponential(first, first.superscripts[0])
         return None
@@ -355,9 +387,13 @@ class Parser:
             counts = all(a.text in {*"ijkmn()+-", r"\ell", *v.DIGITS} for a in script) and script[0].text != "-"
             if counts or (self.notation.hints.linear and script[0].text == "t" and "+" in texts(script)):
                 return None
-            self.notation.doubts.append(r"e is undeclared, and was read as Euler's number: write \exp or \mathrm{e}")
+            is_index = all(a.text == "t" or self.notation.is_whole(a) for a in script if a.letter)
+            if is_index and looks_whole(script) and script[0].text != "-":
+                self.notation.doubts.append(
+                    r"e is undeclared, and was read as Euler's number: write \exp or \mathrm{e}"
+                )
         self.at += 1
-        return _node(ops.EXP, e, self.inner(script, e))
+        return node(ops.EXP, e, self.inner(script, e))
 
     def guessed(self, first: Glyph) -> Tree:
         if not first.letter and not first.is_word and first.text != r"\nabla":
@@ -394,15 +430,15 @@ class Parser:
             parts = self.arguments()
             if len(parts) == 1:
                 raise self.fail(f"{name.text} of one argument is outside the notation: it needs a list", name)
-            return self.scripted(_node(kind, name, *parts), name)
+            return self.scripted(node(kind, name, *parts), name)
         bracketed = self.peek() in GROUPS
-        tree = _node(kind, name, self.one_argument(name) if bracketed else self.factor())
+        tree = node(kind, name, self.one_argument(name) if bracketed else self.factor())
         if name.subscript is not None:
-            tree = _node(ops.DIVIDE, name, tree, _node(ops.LOG, name, self.inner(name.subscript, name)))
+            tree = node(ops.DIVIDE, name, tree, node(ops.LOG, name, self.inner(name.subscript, name)))
         if name.superscripts:
             if not set(texts(name.superscripts[0])) <= v.DIGITS:
                 raise self.fail(f"this superscript on {name.text} is outside the notation", name)
-            tree = _node(ops.POWER, name, tree, self.inner(name.superscripts[0], name))
+            tree = node(ops.POWER, name, tree, self.inner(name.superscripts[0], name))
         ambiguity = f"add brackets to show what {name.text} is applied to"
         if bracketed and not (kind is ops.LOG and self.glyphs[self.at - 1].superscripts):
             return self.scripted(tree, name)
@@ -415,25 +451,44 @@ class Parser:
     def iterated(self) -> Tree:
         sign = self.glyphs[self.at]
         self.at += 1
-        variables, lower, upper = self.limits(sign)
-        outer, first = self.notation.bound, self.at
-        symbols = [n.Symbol(spell([variable]), SCALAR, "index") for variable in variables]
-        self.notation.bound = outer | {symbol.name: symbol for symbol in symbols}
-        try:
+        ranges, first = self.ranges(sign), self.at
+        with self.notation.binding(ranges) as symbols:
             body = self.term() if self.peek() == "-" else self.product()
-        finally:
-            self.notation.bound = outer
         is_enclosed = self.partner.get(first) == self.at - 1 and self.glyphs[first].note != "brace"
         if sign.text == r"\prod" and not is_enclosed and not _is_one_factor(body, symbols):
             raise self.fail(r"add brackets to show where this \prod ends", sign)
         if self.glyphs[self.at - 1].text == ")" and body.value is ops.ADD and self.is_braced(self.at - 1):
             raise self.fail(BRACED_SUM, sign)
-        for symbol in reversed(symbols):
-            body = _node(_BINDERS.get(sign.text, ops.SUM), sign, body, _leaf(symbol, sign), lower, upper)
+        for symbol, (_, lower, upper) in reversed(list(zip(symbols, ranges, strict=True))):
+            body = node(_BINDERS.get(sign.text, ops.SUM), sign, body, leaf(symbol, sign), lower, upper)
         return body
 
     def is_braced(self, close: int) -> bool:
         return any(end == close and self.glyphs[start].note == "brace" for start, end in self.partner.items())
+
+    def ranges(self, sign: Glyph) -> list[Range]:
+        if declared := self.declared_ranges(sign):
+            return declared
+        variables, lower, upper = self.limits(sign)
+        return [(variable, lower, upper) for variable in variables]
+
+    def declared_ranges(self, sign: Glyph) -> list[Range]:
+        r"""Those of `s, a` and of `s, s' \in \mathcal{S}`, if each is a finite set or an index's two ends."""
+        ranges: list[Range] = []
+        size = None
+        for item in reversed(split(sign.subscript or (), ",")):
+            name, *space = split(item, r"\in")
+            if space and (size := self.notation.size_of(space[0])) is None:
+                return []
+            ends = (n.Number("1"), size) if size else self.notation.ends_of(name)
+            if sign.superscripts or len(name) != 1 or not name[0].letter or ends is None:
+                return []
+            later = (end.value for _, *both in ranges for end in both)
+            if any(self.notation.names.of_glyph(name[0]) in n.names_in(end) for end in later):
+                return []  # the range of a later variable depends on this one
+            lower, upper = ends
+            ranges.insert(0, (name[0], leaf(lower, sign), leaf(upper, sign)))
+        return ranges
 
     def limits(self, sign: Glyph) -> tuple[list[Glyph], Tree, Tree]:
         sides, relations = split_at_relations(sign.subscript or ())
@@ -448,9 +503,9 @@ class Parser:
         parts = split(variables, ",") if low is not None else []
         if low is None or any(len(part) != 1 or not part[0].letter for part in parts):
             raise self.fail(rf"{sign.text} needs its limits, as in {sign.text}_{{i=1}}^{{n}}", sign)
-        upper = _leaf(n.Infinity(), sign) if texts(high) in ([r"\infty"], ["+", r"\infty"]) else self.inner(high, sign)
+        upper = leaf(n.Infinity(), sign) if texts(high) in ([r"\infty"], ["+", r"\infty"]) else self.inner(high, sign)
         if "<" in shape and not isinstance(upper.value, n.Infinity):
-            upper = _node(ops.ADD, sign, upper, _leaf(n.Call(ops.NEGATE, 1), sign))
+            upper = node(ops.ADD, sign, upper, leaf(n.Call(ops.NEGATE, 1), sign))
         return [part[0] for part in parts], self.inner(low, sign), upper
 
 

@@ -183,6 +183,12 @@ class Guesser:
             parts[0] &= _SCALARS
         if kind is ops.HADAMARD:
             return parts[0] & parts[1]  # authors often mean vectors, which must not be taken for matrices
+        if kind in ops.AVERAGES or kind is ops.DRAW:
+            return parts[0] if kind in (ops.EXPECTATION, ops.DRAW) else parts[0] & _SCALARS
+        if kind in ops.OVER_SETS or any(child.is_event for child in tree.children):
+            return parts[0] & _SCALARS
+        if kind is ops.ITERATE:
+            return parts[0] & parts[-1]
         if isinstance(kind, ops.Binder):
             return _result_sorts(kind, parts[0], *[_SCALARS] * (len(parts) - 1))
         if kind.takes_list:
@@ -221,6 +227,7 @@ class _Operand(NamedTuple):
     sort: Sort
     is_whole: bool = True
     is_infinity: bool = False
+    is_event: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -270,7 +277,11 @@ def _whole_parts(tree: Tree) -> Iterable[Tree]:
         if part.kind == "name" and part.children:
             arity = part.value.arity if isinstance(part.value, Unknown) else len(part.value.domain)
             yield from part.children[: max(0, len(part.children) - arity)]
-        elif isinstance(part.value, ops.Binder):
+        elif part.value is ops.ITERATE:
+            yield from part.children[2:-1]
+        elif part.value is ops.ROOT:
+            yield from part.children[1:]
+        elif isinstance(part.value, ops.Binder) and not part.value.is_guarded and part.value is not ops.DRAW:
             yield from part.children[2:]
 
 

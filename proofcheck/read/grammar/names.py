@@ -11,6 +11,7 @@ from string import ascii_lowercase
 from typing import Literal, TypeAlias
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import ElementMap
 from proofcheck.claims.statements import Name
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
@@ -29,6 +30,7 @@ _SHORT_WORDS = _WORDS_OF_INDICES | v.words(
     pre pred prev prim prod proj prox rand raw real rec ref reg rel res self sim src stab stat std step sub sum sup sym
     tail tar temp test tgt thr tol top tot true val var"""
 )
+_ELEMENTS = re.compile(r"\(#\d(, #\d)*\)$")
 _ARITHMETIC = v.DIGITS | v.SIGNS | {"(", ")", r"\cdot"}
 
 
@@ -80,6 +82,11 @@ class Names:
             key = _key(pattern)
             self._buckets[key] = {**self._buckets.get(key, {}), spell(pattern): (pattern, name)}
 
+    @property
+    def has_finite_sets(self) -> bool:
+        """The size of one is the only name that starts with a bar."""
+        return bool(self._buckets.get(("|", "")))
+
     def remove(self, name: Name | Unknown) -> None:
         pattern = pattern_of(name.name)
         self._buckets[_key(pattern)] = {s: e for s, e in self._buckets.get(_key(pattern), {}).items() if e[1] != name}
@@ -124,8 +131,8 @@ class Names:
 
 @lru_cache(maxsize=20_000)
 def pattern_of(name: str) -> Glyphs:
-    """The glyphs of a name, with #1 as one glyph."""
-    tokens = tokenise(name)
+    """The glyphs of a name, with #1 as one glyph, and without the places of a map's elements."""
+    tokens = tokenise(_ELEMENTS.sub("", name))
     for mark, digit in pairwise(tokens):
         if mark.text == "#":
             digit.text = "#" + digit.text
@@ -258,7 +265,9 @@ def is_mark(script: Glyphs) -> bool:
 
 
 def is_map(name: Name | Unknown) -> bool:
-    return bool(name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain)
+    return isinstance(name, ElementMap) or bool(
+        name.arity if isinstance(name, Unknown) else isinstance(name, n.Head) and name.domain
+    )
 
 
 def is_operator(name: Name | Unknown) -> bool:
@@ -267,7 +276,7 @@ def is_operator(name: Name | Unknown) -> bool:
 
 
 def shown(name: Name | Unknown, index: str = r"\bullet") -> str:
-    return re.sub(r"#[1-9]", lambda _: index, name.name)
+    return re.sub(r"#[1-9]", lambda _: index, _ELEMENTS.sub("", name.name))
 
 
 def _key(pattern: Glyphs) -> tuple[str, str]:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+from proofcheck.claims import finite_sets
 from proofcheck.claims import nodes as n
-from proofcheck.operators.sorts import SHARED
+from proofcheck.claims.statements import Name
+from proofcheck.operators.sorts import SCALAR, SHARED
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_bracketed, is_transpose, spell, split, texts
 from proofcheck.read.grammar.names import (
@@ -23,6 +27,7 @@ from proofcheck.read.grammar.names import (
     shown,
 )
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS, SortHints, sort_hints_of
+from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.source import Unreadable
 
 _TENSOR_INDICES = v.words(r"i j k l \ell \mu \nu \rho \sigma \lambda")
@@ -43,6 +48,11 @@ class Notation:
     doubts: list[str] = field(default_factory=list)
     multiplied: list[Unknown] = field(default_factory=list)  # undeclared names read as factors, which may be maps
     as_maps: bool = False  # read those as maps
+    ranges: Mapping[n.Symbol, Sequence[n.Relation]] = field(default_factory=dict)  # of the declared indices
+    random: frozenset[Name] = frozenset()
+    has_finite_sets: bool = False
+    elements: list[Tree] = field(default_factory=list)  # the arguments of the maps that are written without any
+    _bound_sizes: dict[str, object] = field(default_factory=dict)  # the upper limit of each bound variable
 
     @cached_property
     def hints(self) -> SortHints:
@@ -50,6 +60,67 @@ class Notation:
 
     def is_whole(self, glyph: Glyph) -> bool:
         return spell([glyph]) in self.bound or self.names.is_whole(glyph)
+
+    @contextmanager
+    def binding(self, ranges: Sequence[tuple[Glyph, Tree, Tree]]) -> Iterator[list[n.Symbol]]:
+        """Put the variables of a sum in force."""
+        symbols = [n.Symbol(spell([variable]), SCALAR, "index") for variable, _, _ in ranges]
+        outer = self.bound, self._bound_sizes
+        self.bound = self.bound | {symbol.name: symbol for symbol in symbols}
+        self._bound_sizes = self._bound_sizes | {spell([variable]): upper.value for variable, _, upper in ranges}
+        try:
+            yield symbols
+        finally:
+            self.bound, self._bound_sizes = outer
+
+    def bounds_of(self, index: n.Symbol) -> list[n.Relation]:
+        """Its declared range, in terms of the variables that are bound here."""
+        values = {name: new for new in self.bound.values() if isinstance(name := self.names.get(new.name), n.Symbol)}
+        values.pop(index, None)
+        return [
+            n.Relation(n.substitute(bound.lhs, values), bound.op, n.substitute(bound.rhs, values))
+            for bound in self.ranges[index]
+        ]
+
+    def ends_of(self, glyphs: Glyphs) -> tuple[n.Term, n.Term] | None:
+        """The first and last value of a declared index, if its range says just those."""
+        index = self.names.of_glyph(glyphs[0]) if len(glyphs) == 1 else None
+        if not isinstance(index, n.Symbol) or len(self.ranges.get(index, ())) != 2:
+            return None
+        lower, upper = None, None
+        for bound in self.bounds_of(index):
+            low, high = bound.operands[::-1] if bound.op in (">", ">=") else bound.operands
+            if bound.op in ("=", "!=") or not (low.is_whole and high.is_whole):
+                return None
+            if high == index and index not in n.names_in(low):
+                lower = low + 1 if bound.op in ("<", ">") else low
+            elif low == index and index not in n.names_in(high):
+                upper = high - 1 if bound.op in ("<", ">") else high
+        return None if lower is None or upper is None else (lower, upper)
+
+    def size_of(self, glyphs: Glyphs) -> n.Symbol | None:
+        """That of the finite set that the glyphs name."""
+        is_name = self.has_finite_sets and len(glyphs) == 1 and not glyphs[0].arguments
+        size = self.names.get(finite_sets.size_of(spell(glyphs)).name) if is_name else None
+        return size if isinstance(size, n.Symbol) else None
+
+    def size_for(self, index: n.Symbol) -> n.Symbol | None:
+        """That of the finite set of a declared element."""
+        name = finite_sets.set_ranged_by(self.ranges.get(index, ()))
+        return None if name is None else finite_sets.size_of(name)
+
+    def set_of(self, glyphs: Glyphs) -> object:
+        """The size of the finite set whose element the glyphs name, if they name one."""
+        if (spelling := spell(glyphs)) in self.bound:
+            return self._bound_sizes.get(spelling)
+        index = self.names.get(spelling)
+        return self.size_for(index) if isinstance(index, n.Symbol) else None
+
+    def declared_set(self, glyphs: Glyphs) -> Match | None:
+        match = self.declared(glyphs, 0, len(glyphs)) if glyphs else None
+        if match is None or not isinstance(match.name, n.Set) or len(match.pattern) != len(glyphs):
+            return None
+        return match if len(match.pattern[-1].superscripts) == len(glyphs[-1].superscripts) else None
 
     def declared(self, glyphs: Glyphs, start: int, end: int) -> Match | None:
         """The longest name that is declared, or bound by a sum."""
@@ -149,7 +220,8 @@ class Notation:
         glyph = glyphs[start]
         following = glyphs[start + 1].text if start + 1 < end else ""
         if glyph.text in v.RANDOM or (glyph.letter in ("E", "P") and following == "["):
-            raise Unreadable("expectations and probabilities are outside the notation", glyph.token)
+            cause = "an expectation or a probability needs its random quantities"
+            raise Unreadable(f"{cause}: declare them, as in `random scalar X`", glyph.token)
         if glyph.text in _SETS:
             raise Unreadable("sets are outside the notation", glyph.token)
         if glyph.text == r"\mathrm{d}":

@@ -28,6 +28,10 @@ class Tree:
     children: tuple[Tree, ...]
     glyph: Glyph
 
+    @property
+    def is_event(self) -> bool:
+        return isinstance(self.value, n.Set) or (isinstance(self.value, ops.Operator | n.Term) and self.value.is_event)
+
     def walk(self) -> Iterator[Tree]:
         pending = [self]
         while pending:
@@ -85,6 +89,10 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         raise SortError(rf"single bars need a scalar, and {parts[0]} is a {parts[0].sort}: write \| \| for a norm")
     if tree.value is ops.POWER and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:
         raise SortError(r"^H may be a conjugate transpose: write ^\top, or declare `integer H` if it is a power")
+    if tree.value is ops.MAX and len(parts) == 2 and n.Number("0") in parts:
+        array = next((part for part in parts if not part.sort.is_scalar), None)
+        if array is not None:
+            return n.Call(ops.RELU, array)
     term = n.Bind(tree.value, *parts) if isinstance(tree.value, ops.Binder) else n.Call(tree.value, *parts)
     if term.operator is ops.POWER:
         _check_exponent(term)

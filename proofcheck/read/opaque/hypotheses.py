@@ -48,10 +48,10 @@ class OpaqueHypothesis:
         left, op, right = self.source.comparison
         relation = n.Relation(build(left, guesses), op, build(right, guesses))
         match self.hypothesis.statement:
-            case Forall(variables):
-                return replace(self.hypothesis, statement=Forall(variables, relation))
-            case Definition():
-                return replace(self.hypothesis, statement=Definition(relation.lhs, relation.rhs))
+            case Forall(variables, _, guard):
+                return replace(self.hypothesis, statement=Forall(variables, relation, guard))
+            case Definition(_, _, variables):
+                return replace(self.hypothesis, statement=Definition(relation.lhs, relation.rhs, variables))
         return replace(self.hypothesis, statement=relation)
 
 

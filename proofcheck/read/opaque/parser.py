@@ -6,8 +6,9 @@ Taking more is always sound: a whole product, or all that a pair of brackets hol
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -15,8 +16,10 @@ from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.standard import is_standard
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, every_glyph, is_transpose, spell, split, texts
-from proofcheck.read.grammar.expressions import GROUPS, NORMS, Parser
+from proofcheck.read.grammar.events import INDICATORS
+from proofcheck.read.grammar.expressions import GROUPS, NORMS
 from proofcheck.read.grammar.names import Match, OpaqueName, Unknown, is_map, is_mark, is_operator
+from proofcheck.read.grammar.parser import Parser
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.signs import (
     binds_its_subscript,
@@ -32,7 +35,6 @@ from proofcheck.read.opaque.terms import check_well_formed, kind_of, opaque_term
 from proofcheck.read.source import Unreadable
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial", r"\dd")
-_INDICATORS = (r"\mathbf{1}", r"\mathbb{1}", r"\boldsymbol{1}", r"\mathbb{I}")
 # Subscripts that may stand for no norm, such as 0, 1/2 and \ell_0; and those of norms of functions, such as L^2.
 _BELOW_ONE = re.compile(r"/|\\frac|(?<!\d)[0.]|^-|, \\infty|\\min")
 _OF_FUNCTIONS = re.compile(r"(\\math\w+\{)?(L|[CHW]\}?\^|\\[pP]si)")
@@ -52,17 +54,18 @@ class WholeExpression(Exception):
 class OpaqueParser(Parser):
     _is_argument = False  # of a function with no brackets, as in \log \det A
 
-    def paired(self, glyphs: Glyphs) -> dict[int, int]:
+    def masked(self, glyphs: Glyphs) -> list[Glyph]:
         """The bars and relations in an event, as in P(A | x > 0), play no part in pairing."""
         self._events = dict(self._events_in(glyphs))
-        inside = {i for start, close in self._events.items() for i in range(start + 1, close)}
-        masked = list(glyphs)
-        for i, glyph in enumerate(glyphs):
-            if i in inside or glyph.is_environment:
-                masked[i] = Glyph("0", glyph.token)
-            elif glyph.text in _PREFIXES:
-                masked[i] = Glyph(r"\sum", glyph.token)  # it wants an operand, so a bar after it opens
-        return super().paired(masked)
+        masked = super().masked(glyphs)
+        return [Glyph("0", glyph.token) if glyph.is_environment else glyph for glyph in masked]
+
+    def enclosed(self, glyphs: Glyphs) -> Iterator[int]:
+        yield from super().enclosed(glyphs)
+        yield from self._events
+
+    def is_prefix(self, glyphs: Glyphs, i: int) -> bool:
+        return glyphs[i].text in _PREFIXES or super().is_prefix(glyphs, i)
 
     def _events_in(self, glyphs: Glyphs) -> Iterator[tuple[int, int]]:
         opened: list[tuple[int, list[Glyph]]] = []  # each open bracket, and what stands directly in it
@@ -83,7 +86,7 @@ class OpaqueParser(Parser):
 
     def expression(self, start: int, end: int, owner: Glyph) -> Tree:
         outer = self.at, self.end
-        top = texts([self.glyphs[i] for i in self._top_level(start, end)])
+        top = texts([self.glyphs[i] for i in self.top_level(start, end)])
         if end - start == len(self.glyphs) and (connective := self._connective(start, end)):
             raise self.fail(f"{connective.text} may join two statements: put brackets around a term", connective)
         try:
@@ -97,7 +100,7 @@ class OpaqueParser(Parser):
 
     def _connective(self, start: int, end: int) -> Glyph | None:
         r"""A sign that may end one relation and start another, as in `a = 0 \vee b = 0`."""
-        for i in self._top_level(start, end):
+        for i in self.top_level(start, end):
             glyph = self.glyphs[i]
             is_bare = is_macro(glyph) and not (glyph.arguments or glyph.has_scripts or i + 1 in self.partner)
             if glyph.text in (r"\wedge", r"\vee") or (is_bare and _is_between_operands(self.glyphs, i)):
@@ -106,7 +109,7 @@ class OpaqueParser(Parser):
 
     def product(self) -> Tree:
         start, end = self.at, self._end_of_product(self.at)
-        if any(self.glyphs[i].text == r"\dots" for i in self._top_level(start, end)):
+        if any(self.glyphs[i].text == r"\dots" for i in self.top_level(start, end)):
             return self._span(start, end, Binding.PRODUCT if end - start > 1 else Binding.ATOM)
         outer, self._is_argument = self._is_argument, False
         try:
@@ -135,7 +138,9 @@ class OpaqueParser(Parser):
         text, close = first.text, self._group_at(start + 1)
         if self.notation.declared(self.glyphs, start, self.end):
             return self._closed(start, close) if close and first.letter and self._lists_dots(start + 1) else None
-        if first.is_environment or text == r"\binom" or (text == r"\sqrt" and _is_odd_root(first)):
+        if tree := self._if_readable(self.construct):
+            return tree
+        if first.is_environment or text == r"\binom":
             return self._closed(start, start + 1)
         if text in v.ACCENTS and first.arguments:
             return self._applied(start, start + 1)
@@ -162,9 +167,24 @@ class OpaqueParser(Parser):
                 raise _WholeProduct
             arity = len(split(self.glyphs[start + 2 : close - 1], ",", ";"))
             return self.named(Match(OpaqueName(spell([first]), arity), [first], ()))
-        if text in _INDICATORS and any(glyph.is_relation for glyph in every_glyph([first])):
+        if text in INDICATORS and any(glyph.is_relation for glyph in every_glyph([first])):
             return self._applied(start, start + 1)
         return self._macro(first) if is_macro(first) else None
+
+    def _if_readable(self, read: Callable[[], Tree | None]) -> Tree | None:
+        place = self.at, self.end, len(self.notation.doubts)
+        try:
+            return read()
+        except Unreadable:
+            self.at, self.end, doubts = place
+            del self.notation.doubts[doubts:]
+            return None
+
+    def distribution(self, glyphs: Glyphs, at: Glyph) -> Tree:
+        if tree := self._if_readable(partial(super().distribution, glyphs, at)):
+            return tree
+        spelled = opaque_term(glyphs, self.notation, Binding.ATOM)
+        return replace(spelled, value=replace(spelled.value, kind="scalar"))
 
     def _macro(self, macro: Glyph) -> Tree:
         """It may be an operator on what follows, unless brackets hold its operand."""
@@ -295,7 +315,7 @@ class OpaqueParser(Parser):
     def _binds_beyond(self, start: int, end: int) -> bool:
         """Whether a later term mentions a letter that is bound here, before any binder of its own takes that letter."""
         letters: set[str] = set()
-        for i in self._top_level(start, end):
+        for i in self.top_level(start, end):
             if (is_binder(sign := self.glyphs[i]) or sign.text in v.RANDOM) and sign.text not in v.INTEGRALS:
                 is_silent = sign.text in v.BINDING_SIGNS and binds_its_subscript(sign) and not limits_of(sign)
                 letters |= letters_in(self.glyphs[i:end]) if is_silent else may_bind(sign)
@@ -320,14 +340,9 @@ class OpaqueParser(Parser):
         self.at = end
         return opaque_term(self.glyphs[start:end], self.notation, binding)
 
-    def _top_level(self, start: int, end: int) -> Iterator[int]:
-        while start < end:
-            yield start
-            start = self.partner.get(start, start) + 1
-
     def _end_of_product(self, start: int) -> int:
         """A sign after an operator, as in `a \\cdot -b`, ends nothing."""
-        for i in self._top_level(start, self.end):
+        for i in self.top_level(start, self.end):
             if self.glyphs[i].text in _ENDS_PRODUCT and i > start and self.glyphs[i - 1].text not in _WANTS_OPERAND:
                 return i
         return self.end
@@ -341,7 +356,7 @@ class OpaqueParser(Parser):
 
 
 def _is_event(name: Glyph, inside: Glyphs) -> bool:
-    is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *_INDICATORS)
+    is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *INDICATORS)
     if any(glyph.is_relation for glyph in inside):
         return is_operator or name.letter in ("E", "P")
     return (is_operator or bool(name.letter)) and _has_dividing_bar(inside)
@@ -365,11 +380,7 @@ def _is_between_operands(glyphs: Glyphs, i: int) -> bool:
 
 
 def _may_be_applied(name: Glyph) -> bool:
-    return bool(name.letter) or name.is_word or is_macro(name) or name.text in (r"\max", r"\min", *_INDICATORS)
-
-
-def _is_odd_root(root: Glyph) -> bool:
-    return len(root.arguments) == 2 and spell(root.arguments[1]) not in ("2", "4", "6", "8")
+    return bool(name.letter) or name.is_word or is_macro(name) or name.text in (r"\max", r"\min", *INDICATORS)
 
 
 def _is_power(script: Glyphs) -> bool:

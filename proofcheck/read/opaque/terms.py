@@ -12,8 +12,9 @@ from proofcheck.claims import nodes as n
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, depths, every_glyph, is_bracketed, spell, texts
-from proofcheck.read.grammar.expressions import GROUPS, parse
+from proofcheck.read.grammar.expressions import GROUPS
 from proofcheck.read.grammar.names import OpaqueSpelling, Unknown, pattern_of
+from proofcheck.read.grammar.parser import parse
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.signs import is_binder, is_macro, letters_in

@@ -18,9 +18,9 @@ from proofcheck.operators.sorts import SCALAR, Sort
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.formulas import operator_of, related
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.grammar.expressions import parse
 from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
 from proofcheck.read.grammar.names import OpaqueName, Unknown, pattern_of
+from proofcheck.read.grammar.parser import parse
 from proofcheck.read.grammar.sort_hints import sort_hints_of
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, trees_of, unknowns_in

@@ -21,6 +21,7 @@ from proofcheck.read.steps.from_chains import read_steps
 from proofcheck.read.steps.given import assume_display
 from proofcheck.read.steps.order import Order
 from proofcheck.read.steps.ranges import RANGED, Ranges
+from proofcheck.read.steps.references import resolve_references
 from proofcheck.read.steps.stipulations import is_definition, laid_down
 
 _LEMMA_NAME = re.compile(r"([\w-]+)\s*(:.*)?", re.DOTALL)
@@ -69,6 +70,7 @@ class Assembly:
         self._for_display: Directive | None = None
         self._synonyms = synonyms_of(events)
         links = links_of(events, self._synonyms)
+        resolve_references(events, links)
         self._ranges = Ranges(events, links, self._synonyms)
         for number, event in enumerate(events):
             if isinstance(event, str):

@@ -13,6 +13,7 @@ from proofcheck.read.context.cases import Choices, bounds_of
 from proofcheck.read.glyphs import words as w
 from proofcheck.read.glyphs.glyph import GAP, WORDS, Glyph, Glyphs, every_glyph, split_at_relations
 from proofcheck.read.layout.links import Chain, Condition, Link
+from proofcheck.read.steps import lists
 from proofcheck.read.steps.conditions import cases_of, shown_condition
 from proofcheck.read.steps.domains import within
 from proofcheck.read.steps.opaque_sides import OpaqueReading, hypotheses_for
@@ -27,6 +28,14 @@ def read_steps(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
 
 
 def _with_opaque(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
+    steps = _with_opaque_versions(links, scope)
+    for i, link in enumerate(links):
+        if steps[i].unread and (items := lists.links_for_each(link)):
+            steps[i] = lists.joined(link, [_with_opaque_versions([item], scope)[0] for item in items]) or steps[i]
+    return steps
+
+
+def _with_opaque_versions(links: Sequence[Link], scope: ContextBuilder) -> list[Step]:
     """The steps, each with its opaque version if that says more."""
     steps = _steps(links, scope, Reading)
     bearing = [hypotheses_for(link, scope) for link in links]

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
@@ -95,11 +96,13 @@ class OpaqueReading(Reading):
     def _version(self, link: Link, guesses: Guesses, hypotheses: list[OpaqueHypothesis]) -> Step:
         self.sides = {}
         step = self.step(link, guesses)
+        heads = {head for name, head in guesses.items() if isinstance(name, OpaqueName)} - self.scope.declared.keys()
         try:
-            context = self.scope.context_with(tuple(each.under(guesses) for each in hypotheses))
+            more = tuple(each.under(guesses) for each in hypotheses)
         except ProofcheckError:
             return replace(step, relation=None)
-        heads = {head for name, head in guesses.items() if isinstance(name, OpaqueName)} - self.scope.declared.keys()
+        unknown = {name for each in more for name in names_of(each.statement) if name in self.scope.opaque.is_settled}
+        context = self.scope.context_with(more, frozenset(heads | unknown))
         relations = () if step.relation is None else (step.relation, *step.conditions)
         return replace(
             step,

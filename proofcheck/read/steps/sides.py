@@ -16,9 +16,9 @@ from proofcheck.read.context.cases import Bound
 from proofcheck.read.context.formulas import guess, operator_of, parse_chain, related
 from proofcheck.read.glyphs import words as w
 from proofcheck.read.glyphs.glyph import WORDS, Glyph, spell
-from proofcheck.read.grammar.expressions import Parser, parse
 from proofcheck.read.grammar.guessing import Guesser
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_operator, shown
+from proofcheck.read.grammar.parser import Parser, parse
 from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.source import Unreadable

@@ -16,7 +16,7 @@ from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.source import Token
 
 # Without one of these, a proof still stands, and a counterexample may not.
-_HYPOTHESES = v.words("assume given symmetric orthogonal invertible diagonal permutation")
+_HYPOTHESES = v.words("assume given symmetric orthogonal invertible diagonal permutation independent measurable")
 _NOTES = 3  # on one command
 _LOCAL = v.words("claim lemma apply skip")
 

@@ -39,7 +39,10 @@ _PARAGRAPHS = commands("par item paragraph frametitle")
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _PROOF_OF = re.compile(r"\s*\[[^\]]{0,200}?ref\*?\{([^{}]*)\}")
-_KEYWORD = re.compile(r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|[A-Za-z]*)", re.IGNORECASE)
+_KEYWORD = re.compile(
+    r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|(?:convex|finite)\s+set\b|[A-Za-z]*)",
+    re.IGNORECASE,
+)
 
 
 class Scanner:

@@ -108,7 +108,7 @@ class AveragesParser(OpaqueParser):
         return Tree(
             "node",
             operator,
-            (self.term() if self.peek() == "-" else self.product(), self._sign(sign), *self._variables(names)),
+            (self.term() if self.peek() == "-" else self.product(), self._sign(sign), *self._bound_names(names)),
             sign,
         )
 
@@ -125,9 +125,9 @@ class AveragesParser(OpaqueParser):
             return None
         body = self.expression(start, end - 2, sign)
         self.at = end
-        return Tree("node", INTEGRAL, (body, self._sign(sign), *self._variables([differential[1:]])), sign)
+        return Tree("node", INTEGRAL, (body, self._sign(sign), *self._bound_names([differential[1:]])), sign)
 
-    def _variables(self, names: list[Glyphs] | list[list[Glyph]]) -> list[Tree]:
+    def _bound_names(self, names: list[Glyphs] | list[list[Glyph]]) -> list[Tree]:
         trees = [self.inner([replace(name[0])], name[0]) for name in names]
         if not all(tree.kind == "name" and not tree.children for tree in trees):
             raise self.fail("this is no variable", names[0][0])

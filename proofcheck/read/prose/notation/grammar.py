@@ -31,7 +31,7 @@ class PaperParser(AveragesParser):
         try:
             return super().expression(start, end, owner)
         except Unreadable:
-            top = texts([self.glyphs[i] for i in self._top_level(start, end)])
+            top = texts([self.glyphs[i] for i in self.top_level(start, end)])
             if start == end or "," in top or end - start == len(self.glyphs):
                 raise
         self.at, self.end = outer
@@ -89,7 +89,7 @@ class PaperParser(AveragesParser):
     def _trigonometric(self, name: Glyph) -> Tree | None:
         """Of its brackets, or of all up to the next function."""
         start, close = self.at + 1, self._group_at(self.at + 1)
-        ends = (i for i in self._top_level(start, self.end) if self.glyphs[i].text in (*_TRIGONOMETRIC, r"\cdot", "d"))
+        ends = (i for i in self.top_level(start, self.end) if self.glyphs[i].text in (*_TRIGONOMETRIC, r"\cdot", "d"))
         end = close or min(self._end_of_product(self.at), next(ends, self.end))
         is_power = all(set(texts(script)) <= v.DIGITS for script in name.superscripts)
         if end == start or not is_power or self.glyphs[start].text in v.SIGNS:
