@@ -36,11 +36,14 @@ def size_of(name: str) -> n.Symbol:
 
 def set_counted_by(size: object) -> str | None:
     """The name of the finite set whose size this is, if it is one's."""
-    is_size = isinstance(size, n.Symbol) and size.name.startswith("|") and size.name.endswith("|")
-    return size.name[1:-1] if isinstance(size, n.Symbol) and is_size else None
+    if isinstance(size, n.Symbol) and size.name.startswith("|") and size.name.endswith("|"):
+        return size.name[1:-1]
+    return None
 
 
 def set_ranged_by(bounds: Iterable[n.Relation]) -> str | None:
     """The name of the finite set that an index with these bounds is an element of, if it is an element."""
-    ends = {str(side) if isinstance(side, n.Number) else side for bound in bounds for side in bound.operands}
-    return next(filter(None, map(set_counted_by, ends)), None) if "1" in ends else None
+    ordered = [bound.operands[:: 1 if bound.op == "<=" else -1] for bound in bounds if bound.op in ("<=", ">=")]
+    if len(ordered) != 2 or all(smaller != n.as_term(1) for smaller, _ in ordered):
+        return None
+    return next(filter(None, (set_counted_by(larger) for _, larger in ordered)), None)

@@ -22,7 +22,11 @@ def uses_of(operator):
     pairs = itertools.product([NAMES[name] for name in "axA"], [NAMES[name] for name in "byB"])
     lone = [] if operator.takes_list else [(NAMES[name],) for name in "axA"]
     found = []
-    special = {ops.BIG_O: [(NAMES["t"], 0)], ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"]}
+    special = {
+        ops.ROOT: [(NAMES["a"], NAMES["k"])],
+        ops.BIG_O: [(NAMES["t"], 0)],
+        ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"],
+    }
     for operands in special.get(operator, [*lone, *pairs]):
         with suppress(SortError, TypeError):  # a TypeError is a wrong number of operands
             term = n.Call(operator, *operands)

@@ -53,11 +53,19 @@ class EventParser(MapParser):
             return super().construct()
         if sign.subscript and any(glyph.is_relation for glyph in every_glyph(sign.subscript)):
             self.at += 1
-            return self.raised(node(ops.INDICATOR, sign, self.event(sign.subscript, sign)), sign, sign.superscripts)
+            event = self.event(sign.subscript, sign)
+            if self.peek() == "(" and not self.is_random(event):
+                raise self.fail(
+                    r"this indicator may be applied to the bracket after it: write \cdot between them", sign
+                )
+            return self.raised(node(ops.INDICATOR, sign, event), sign, sign.superscripts)
         if not sign.has_scripts and has_relation(self.bracketed(self.at + 1)):
             inside, self.at = self.bracketed(self.at + 1), self.partner[self.at + 1] + 1
             return self.scripted(node(ops.INDICATOR, sign, self.event(inside, sign)), sign)
         return super().construct()
+
+    def is_random(self, tree: Tree) -> bool:
+        return any(part.value in self.notation.random for part in tree.walk() if part.kind == "name")
 
     def bracketed(self, start: int) -> Glyphs:
         """What stands in the brackets that open here, if any do."""

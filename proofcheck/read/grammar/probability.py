@@ -129,7 +129,7 @@ class ProbabilityParser(EventParser):
     def _condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
         tree = self.event(glyphs, sign) if has_relation(glyphs) else self.quantity_or_past(glyphs, sign)
         self._require_declared([tree])
-        if not any(part.value in self.notation.random for part in tree.walk() if part.kind == "name"):
+        if not self.is_random(tree):
             raise self.fail(f"the condition {spell(glyphs)} is not random: declare it so, or leave it out", sign)
         return tree
 
