@@ -7,16 +7,16 @@ from functools import lru_cache
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.defined_maps import without_defined_maps
 from proofcheck.claims.statements import ON_SETS, Forall, Property, Statement, terms_of
 from proofcheck.claims.steps import Context, Step
+from proofcheck.numeric import sets
 from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.refute import examining, refuting, screening
 
 
 def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
     """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
-    step = without_defined_maps(step)
+    step = sets.unfolded(step)
     if _has_randomness(step):
         return Evidence(reason="no instances are drawn for random quantities")
     return _examine(step, seed=seed, instances=instances, thorough=thorough)
@@ -24,19 +24,19 @@ def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool =
 
 def reconfirm(step: Step, witness: object) -> Counterexample | None:
     """Confirm `Counterexample.witness` again. Data that is stale, corrupt or forged gives None."""
-    step = without_defined_maps(step)
+    step = sets.unfolded(step)
     return None if _has_randomness(step) else _reconfirm(step, witness)
 
 
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
     """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
-    step = without_defined_maps(step)
+    step = sets.unfolded(step)
     return None if _has_randomness(step) else _typical_slack(step, seed=seed, closely=closely)
 
 
 def is_padded(step: Step) -> bool:
     """Whether the step's instances list only some coordinates of a dimension."""
-    step = without_defined_maps(step)
+    step = sets.unfolded(step)
     return False if _has_randomness(step) else _is_padded(step)
 
 
@@ -44,29 +44,29 @@ def is_padded(step: Step) -> bool:
 
 
 def _examine(step: Step, *, seed: int, instances: int, thorough: bool) -> Evidence:
-    if _has_sets(step):
-        return Evidence(reason="no instances are drawn for sets")
+    if sets.has_sets(step):
+        return sets.examine(step, examining.examine, seed=seed, instances=instances, thorough=thorough)
     return examining.examine(step, seed=seed, instances=instances, thorough=thorough)
 
 
 def _reconfirm(step: Step, witness: object) -> Counterexample | None:
-    return None if _has_sets(step) else refuting.reconfirm(step, witness)
+    if sets.has_sets(step):
+        return sets.reconfirm(step, witness, refuting.reconfirm)
+    return refuting.reconfirm(step, witness)
 
 
 def _typical_slack(step: Step, *, seed: int, closely: bool) -> float | None:
-    return None if _has_sets(step) else screening.typical_slack(step, seed=seed, closely=closely)
+    if sets.has_sets(step):
+        return sets.typical_slack(step, screening.typical_slack, seed=seed, closely=closely)
+    return screening.typical_slack(step, seed=seed, closely=closely)
 
 
 def _is_padded(step: Step) -> bool:
-    return False if _has_sets(step) else examining.is_padded(step)
+    return sets.is_padded(step, examining.is_padded) if sets.has_sets(step) else examining.is_padded(step)
 
 
 def _has_randomness(step: Step) -> bool:
     return bool(step.context.random) or not _operators_around(step).isdisjoint([*ops.AVERAGES, ops.DRAW])
-
-
-def _has_sets(step: Step) -> bool:
-    return not _operators_around(step).isdisjoint([*ops.OVER_SETS, n.Set])
 
 
 def _operators_around(step: Step) -> frozenset[object]:

@@ -1,0 +1,81 @@
+"""What a declared set is in an instance: a few points, or a box."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.numeric.sets.terms import Workspace, all_of, choice, extreme
+from proofcheck.operators.sorts import Sort
+
+
+@dataclass(frozen=True)
+class Finite:
+    points: tuple[n.Term, ...]  # which may coincide
+
+    def has(self, point: n.Term) -> n.Term:
+        events = [n.event(n.Relation(point, "=", each)) for each in self.points]
+        return n.Call(ops.UNION, *events) if len(events) > 1 else events[0]
+
+    def distance(self, point: n.Term) -> n.Term:
+        return extreme(-1, (n.norm(point - each, "F") for each in self.points))
+
+    def placing(self, point: n.Term, work: Workspace) -> list[n.Relation]:
+        """Relations that put the point in the set, in a form that the sampler can solve."""
+        if point in self.points:
+            return []
+        chosen, *others = self.points
+        for other in others:
+            chosen = choice(n.event(work.unknown_beside(point) > 0), other, chosen)
+        return [n.Relation(point, "=", chosen)]
+
+
+@dataclass(frozen=True)
+class Box:
+    """An interval, or a product of intervals. `width` is high − low, and has no negative entry."""
+
+    low: n.Term
+    high: n.Term
+    width: n.Term
+
+    @staticmethod
+    def unknown(name: str, sort: Sort, work: Workspace) -> Box:
+        low, other = (work.constant(f"{name} {end}", sort) for end in ("low", "high"))
+        if sort.is_scalar:
+            work.statements.append(low <= other)
+            return Box(low, other, other - low)
+        return Box(low, low + _positive_part(other), _positive_part(other))
+
+    def nearest(self, point: n.Term) -> n.Term:
+        if point.sort.is_scalar:
+            return extreme(-1, [extreme(1, [point, self.low]), self.high])
+        return self.low + _positive_part(point - self.low) - _positive_part(point - self.high)
+
+    def reach_from(self, point: n.Term) -> n.Term:
+        """For each entry, how far the further end is."""
+        offset = point - self.low - self.width / 2
+        return _positive_part(offset) + _positive_part(-offset) + self.width / 2
+
+    def has(self, point: n.Term) -> n.Term:
+        if point.sort.is_scalar:
+            return all_of([n.event(point >= self.low), n.event(point <= self.high)])
+        return n.event(n.Relation(point, "=", self.nearest(point)))
+
+    def distance(self, point: n.Term) -> n.Term:
+        return n.norm(point - self.nearest(point), "2")
+
+    def placing(self, point: n.Term, work: Workspace) -> list[n.Relation]:
+        if point.sort.is_scalar:
+            return [self.low <= point, point <= self.high]
+        is_free = isinstance(point, n.Symbol | n.Apply) and work.is_free(point)
+        source = work.unknown_beside(point, point.sort) if is_free else point
+        return [n.Relation(point, "=", self.nearest(source))]
+
+
+Shape: TypeAlias = Finite | Box
+
+
+def _positive_part(term: n.Term) -> n.Term:
+    return n.Call(ops.RELU, term)
