@@ -51,7 +51,7 @@ a \foo + (1 - a) \foo = \foo
 \log \det A + 1 > \log \det A
 \int_0^1 f(t x) \, dt + \int_0^1 f(t x) \, dt = 2 \int_0^1 f(t x) \, dt
 \sup_u f(u) + \sup_u f(2 u) = \sup_u f(2 u) + \sup_u f(u)
-\max_i w_i + a \le \max_i w_i + |a|
+\max_{i \in S} w_i + a \le \max_{i \in S} w_i + |a|
 \underset{m \to \infty}{\lim} u_m = \lim_{m \to \infty} u_m
 \lfloor a \rfloor^2 + \binom{n}{2}^2 + (n!)^2 \ge 0
 |(A x)_i + (A y)_i| \le |(A x)_i| + |(A y)_i|
@@ -73,7 +73,7 @@ a \foo + (1 - a) \foo = \foo
 (\mathbb{E}[X] + \Pr(Y > 0))^2 = \mathbb{E}[X]^2 + 2 \mathbb{E}[X] \Pr(Y > 0) + \Pr(Y > 0)^2
 \mathrm{KL}(p || q) + 1 > \mathrm{KL}(p || q)
 \int_a^b t \, dt + a = a + \int_a^b t \, dt
-define z = \sup_{k \ge 0} w_k ⊢ z + 1 > \sup_{k \ge 0} w_k
+define z = \limsup_{k} w_k ⊢ z + 1 > \limsup_{k} w_k
 \|x\|_0 + 1 > \|x\|_0
 \sin(a) \le b \implies 2 \sin(a) \le 2 b
 assume \mathbb{E}[X] \le a ⊢ 2 \mathbb{E}[X] \le 2 a
@@ -83,10 +83,10 @@ assume \|\foo\| \le 1 ⊢ \|x + a \foo\| \le \|x\| + |a|
 assume \|\operatorname{expm}(A)\| \le 1 ⊢ \|\operatorname{expm}(A) x\| \le \|x\|
 assume \mathbb{E}\|x_{k+1}\|^2 \le \frac12 \mathbb{E}\|x_k\|^2 ⊢ \mathbb{E}\|x_k\|^2 \le 2^{-k} \mathbb{E}\|x_0\|^2
 assume \|x\|_H \le 1, \|y\|_H \le 1 ⊢ \|x - y\|_H \le 2
-define m = \max_i w_i ⊢ m + 1 > \max_i w_i
+define m = \max_{i \in S} w_i ⊢ m + 1 > \max_{i \in S} w_i
 scalar r \ge \sqrt[3]{2}^2 ⊢ r \ge 0
 map T: vector -> vector; lipschitz T: \lfloor a \rfloor ⊢ \|T(x) - T(y)\| \le \lfloor a \rfloor \|x - y\|
-assume \mathrm{relu}(x) = 0; lipschitz \mathrm{relu}: 1 ⊢ \|\mathrm{relu}(y)\| \le \|y - x\|
+assume \mathrm{gelu}(x) = 0; lipschitz \mathrm{gelu}: 1 ⊢ \|\mathrm{gelu}(y)\| \le \|y - x\|
 """)
 
 # Each is false under some meaning of its notation, or is malformed.
@@ -141,10 +141,10 @@ a^\T b^\T = (a b)^\T
 \mathbb{E}[|X|] \le \max(\mathbb{E}[X], \mathbb{E}[-X])
 \mathbb{E}[a X] = a \mathbb{E}[X]
 \mathbb{E}(X - a)^2 = (\mathbb{E}(X - a))^2
-\underset{X \sim p}{\mathbb{E}}[X] = \underset{X \sim q}{\mathbb{E}}[X]
+\underset{Z \sim p}{\mathbb{E}}[Z] = \underset{Z \sim q}{\mathbb{E}}[Z]
 \underset{X \sim p}{E}[X] = \underset{X \sim q}{E}[X]
 \underset{m \to 0}{\lim} u_m = \underset{m \to \infty}{\lim} u_m
-\sup_a a - a = -a + \sup_a a
+\sup_{a \in S} a - a = -a + \sup_{a \in S} a
 \sup_a {a + b} = b + \sup_a a
 \int_0^1 a + b \, db = b \, db + \int_0^1 a
 \frac{d}{da} a b = b \frac{d}{da} a
@@ -152,7 +152,7 @@ a / \sin b c = \frac{a}{\sin b c}
 \sum_{i=1}^n \mathbb{E}[w_i] = n \mathbb{E}[w_i]
 \sum_{i=1}^n \lfloor i / 2 \rfloor = n \lfloor i / 2 \rfloor
 \sum_{i=1}^n \sin^i(a) = n \sin^i(a)
-\sum_{i=1}^n \max_{j \le i} w_j = n \max_{j \le i} w_j
+\sum_{i=1}^n \max_{j \in S_i} w_j = n \max_{j \in S_i} w_j
 \sum_{i=1}^n \|x\|_{A_i} = n \|x\|_{A_i}
 \sum_{i=1}^n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases} = n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases}
 \begin{cases} a & \text{if $a > 0$} \\ 0 \end{cases} = \begin{cases} a & \text{if $a < 0$} \\ 0 \end{cases}

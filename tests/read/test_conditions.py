@@ -141,7 +141,7 @@ REACH = [
     (AB, r"a + c &= b + 1 \\ \text{where } b &= a - 1, \\ c &= 0", [U, U]),
     (AB, r"a \le 1 \quad \text{for } 0 \le a \le b, c \le 1", [U]),
     (AB, r"a^2 \le 1, \quad |a| < 1", [U, R]),
-    (AB, r"a b \ge 0, \quad a, b \ge 0", [U, X]),
+    (AB, r"a b \ge 0, \quad a, b \ge 0", [U, U]),
     (AB, r"a \ge 1 \quad (\iff a - 1 \ge 0)", [R]),
     (AB, r"\forall a > 0: |a| = a, \quad |a| = a \quad \forall a \in \mathbb{R}", [P, U]),
     (AB, r"|a| &\ge a \\ \intertext{and for positive $a$ we get} a^3 &\ge 0", [P, U]),

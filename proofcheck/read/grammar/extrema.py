@@ -13,7 +13,7 @@ from proofcheck.read.grammar.events import all_of, has_relation
 from proofcheck.read.grammar.expressions import Range, leaf, node
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_map, pattern_of, script_letters, shown
 from proofcheck.read.grammar.probability import ProbabilityParser
-from proofcheck.read.grammar.syntax import Tree
+from proofcheck.read.grammar.syntax import Tree, build, unknowns_in
 from proofcheck.read.source import Unreadable
 
 OVER_SETS = {r"\sup": ops.SUPREMUM, r"\inf": ops.INFIMUM, r"\max": ops.MAXIMUM, r"\min": ops.MINIMUM}
@@ -116,7 +116,8 @@ class ExtremaParser(ProbabilityParser):
     def _declared_bounds(self, symbol: n.Symbol, guard: list[Tree], sign: Glyph) -> list[Tree]:
         """An index keeps its range. For another whole number, nothing says whether it may be negative."""
         if symbol.role == "index":
-            return [leaf(n.event(bound), sign) for bound in self.notation.bounds_of(symbol)]
+            stated = {str(build(event, {})) for event in guard if not unknowns_in(event)}
+            return [leaf(n.event(bound), sign) for bound in self.notation.bounds_of(symbol) if str(bound) not in stated]
         if symbol.is_whole and all_of(guard, sign).value not in (ops.COMPARISONS[">="], ops.COMPARISONS[">"]):
             raise self.fail(rf"give the least value of {symbol}, as in {sign.text}_{{{symbol} \ge 0}}", sign)
         return []
@@ -141,7 +142,7 @@ class ExtremaParser(ProbabilityParser):
         for part in tree.walk():
             name = part.value
             is_guessed = isinstance(name, Unknown) and not isinstance(name, OpaqueName)
-            if is_guessed and self._mentions(list(script_letters(pattern_of(name.name))), variables):
+            if is_guessed and self._mentions(_letters_of(name), variables):
                 raise self.fail(f"{shown(name)} may depend on the variable of {sign.text}: declare a map", part.glyph)
         return tree
 
@@ -175,6 +176,12 @@ class ExtremaParser(ProbabilityParser):
             if any(self._mentions(row, variables) for row in inside):
                 return True
         return False
+
+
+def _letters_of(name: Unknown) -> list[Glyph]:
+    """The y of y_i and of a_y."""
+    pattern = pattern_of(name.name)
+    return [pattern[-1].bare(), *script_letters(pattern)]
 
 
 def _with_arguments(glyphs: Glyphs) -> Iterator[Glyph]:

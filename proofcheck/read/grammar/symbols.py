@@ -222,6 +222,9 @@ class Notation:
         if glyph.text in v.RANDOM or (glyph.letter in ("E", "P") and following == "["):
             cause = "an expectation or a probability needs its random quantities"
             raise Unreadable(f"{cause}: declare them, as in `random scalar X`", glyph.token)
+        whole = self.names.get(glyph.text) if glyph.subscript and glyph.text in self.varying else None
+        if isinstance(whole, n.Symbol) and not whole.sort.is_scalar:
+            raise Unreadable(f"{spell([glyph])} may be an entry of {whole}, which is outside the notation", glyph.token)
         if glyph.text in _SETS:
             raise Unreadable("sets are outside the notation", glyph.token)
         if glyph.text == r"\mathrm{d}":

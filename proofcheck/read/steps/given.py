@@ -14,6 +14,7 @@ from proofcheck.read.context.cases import Case, Choices
 from proofcheck.read.context.declarations import place_of
 from proofcheck.read.context.formulas import read_hypotheses
 from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell, split, texts
+from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.layout.links import Chain, Condition, Link
 from proofcheck.read.source import Token, Unreadable
 from proofcheck.read.steps.conditions import cases_of, quantified_names
@@ -129,6 +130,9 @@ def _assume_case(statement: c.Bound, case: Case, named: list[Glyphs], scope: Con
     is_bound = all(_is_binding(domain, _symbol(domain.subject, scope), arguments) for domain in sets)
     if not is_bound or not all(n.names_in(bound).keys() & kinds.keys() for bound in bounds):
         raise _NotAssumed("only the range of a whole variable can be its condition")
+    stems = {pattern_of(name.name)[0].text for name in n.names_in(relation) if name in scope.inferred}
+    if entries := [name for name in kinds if name.name in stems and name not in scope.inferred]:
+        raise _NotAssumed(f"it may have entries of {entries[0]}, which are outside the notation")
     variables = _Variables(bounds, scope)
     doubts = [variables.add(name, kind) for name, kind in kinds.items()]
     general = variables.declared_in(relation)

@@ -37,12 +37,19 @@ def joined(link: Link, steps: Sequence[Step]) -> Step | None:
     opaque = [step.opaque or step for step in steps]
     if any(step.unread or step.ambiguity for step in opaque):
         return None
-    doubt = "its left side was read as a list of equal things, and may be a tuple" if link.relation.text == "=" else ""
+    doubt = _doubt(link)
     version = _as_cases(opaque, "it has a term with no reading") if any(step.opaque for step in steps) else None
     unread = next((step for step in steps if step.unread), None)
     whole = replace(unread, cases=()) if unread else _as_cases(steps, doubt)
     lhs, rhs = dict.fromkeys(step.lhs for step in steps), dict.fromkeys(step.rhs for step in steps)
     return replace(whole, opaque=version, lhs=", ".join(lhs), rhs=", ".join(rhs))
+
+
+def _doubt(link: Link) -> str:
+    if link.relation.text == "=":
+        return "its left side was read as a list of equal things, and may be a tuple"
+    is_bound = all(len(item) == 1 for item in split(link.left, ",")) and len(link.right) == 1
+    return r"it may be a condition: if so, say it with \text{if }" if is_bound and link.left[0].order > 1 else ""
 
 
 def _as_cases(steps: Sequence[Step], doubt: str) -> Step:
