@@ -1,5 +1,4 @@
 """Expectations, events, sets, extrema and iterates: how each is read, and what is refused."""
-# ruff: noqa: E501
 
 import pytest
 
