@@ -403,8 +403,8 @@ class Declarations:
 
     def _applied(self, function: Map) -> tuple[n.Apply, Symbol]:
         """A map or a set at a new variable. A whole family stands for its general member."""
-        head = function if isinstance(function, Head) else function.head
-        chosen = self._general_indices(head) if isinstance(function, Head) else map(self._term, function.indices)
+        member = SelectedMap(function, self._general_indices(function)) if isinstance(function, Head) else function
+        head, chosen = member.head, map(self._term, member.indices)
         variable = self._variable("X" if head.domain[0].is_matrix else "u", head.domain[0])
         return n.Apply(head, *chosen, variable), variable
 

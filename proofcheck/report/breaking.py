@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 _TOKEN = re.compile(r"\\(?:left|right)(?![A-Za-z])|\\[A-Za-z]+|\\.|.")
-_OPENING = ("(", "[", r"\langle", r"\lvert", r"\lVert")
-_CLOSING = (")", "]", r"\rangle", r"\rvert", r"\rVert")
+_OPENING = ("(", "[", r"\{", r"\langle", r"\lvert", r"\lVert")
+_CLOSING = (")", "]", r"\}", r"\rangle", r"\rvert", r"\rVert")
 _BARS = ("|", r"\|")
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
-_WORDS = (r"\exp", r"\log", r"\max", r"\min")
+_JOINING = (r"\mid", r"\in", r"\cup", r"\cap")  # what follows one is not a factor
+_WORDS = (r"\exp", r"\log", r"\max", r"\min", r"\sup", r"\inf", r"\tanh")
 _SILENT = re.compile(r" |\\(math\w+|operatorname|text|boldsymbol|(wide)?(tilde|hat)|bar|overline|dot|vec|check)")
 # In points, for Computer Modern at 10 pt, and a little generous.
 _WIDTHS = {
-    **dict.fromkeys(("+", "-", r"\odot", r"\times"), 12.3),
+    **dict.fromkeys(("+", "-", r"\odot", r"\times", r"\in", r"\cup", r"\cap", r"\sim"), 12.3),
     **dict.fromkeys(_RELATIONS, 13.4),
     **dict.fromkeys(("(", ")", "[", "]", "|", ",", "'", r"\langle", r"\rangle", r"\lvert", r"\rvert"), 4.0),
     **dict.fromkeys((*"0123456789", r"\|", r"\lVert", r"\rVert", r"\ell", r"\epsilon"), 5.0),
     **dict.fromkeys((r"\sum", r"\prod", *_WORDS), 20.0),
-    **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, "m": 8.8, "W": 10.9, "M": 10.8},
+    **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, r"\mid": 8.4, "m": 8.8, "W": 10.9, "M": 10.8},
 }
 _SCRIPT_SCALE = 0.7
 _BETWEEN_FACTORS = 1.8  # worse than a break at a sign in one more pair of brackets
@@ -60,13 +61,17 @@ def _breaks(tokens: list[str]) -> Iterator[tuple[int, float]]:
         if not braces and after_operand and tokens[position - 1] == " ":
             if token in ("+", "-", *_RELATIONS):
                 yield position, len(fences) - 1 if token in _RELATIONS else len(fences)
-            elif (after_fence or token in (r"\frac", r"\cdot", r"\left")) and not closes and token != r"\right":
+            elif (
+                (after_fence or token in (r"\frac", r"\cdot", r"\left"))
+                and not closes
+                and token not in (r"\right", *_JOINING)
+            ):
                 yield position, len(fences) + _BETWEEN_FACTORS
         braces += {"{": 1, "}": -1}.get(token, 0)
         opens = token in (*_OPENING, *_BARS) and not closes
         fences = fences[:-1] if closes else [*fences, token] if opens else fences
         if token not in (r"\left", r"\right"):
-            after_operand = not opens and token not in ("+", "-", ",", r"\cdot", r"\odot", *_RELATIONS)
+            after_operand = not opens and token not in ("+", "-", ",", r"\cdot", r"\odot", *_JOINING, *_RELATIONS)
             after_fence = closes or (after_fence and (braces > 0 or token in "^_}"))
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from proofcheck.check import DocumentResult, summarise
@@ -74,7 +75,8 @@ def _hypothesis(hypothesis: Hypothesis) -> dict[str, Any]:
 
 def counterexample_data(example: Counterexample) -> dict[str, Any]:
     sides = {"lhs": example.lhs, "rhs": example.rhs}
-    return {"symbols": dict(example.symbols), **sides, "dimensions": dict(example.dimensions), "note": example.note}
+    data = {"symbols": dict(example.symbols), **sides, "dimensions": dict(example.dimensions), "note": example.note}
+    return data | {"outcomes": [asdict(table) for table in example.outcomes]}
 
 
 def _numeric(evidence: Evidence) -> dict[str, Any]:

@@ -6,17 +6,32 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import set_counted_by, set_ranged_by
 from proofcheck.claims.nodes import SIGNS, latex
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.statements import (
+    ON_RANDOM_QUANTITIES,
+    ON_SETS,
+    Definition,
+    Forall,
+    Name,
+    Property,
+    Statement,
+    names_of,
+    terms_of,
+)
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.operators.sorts import SHARED, UNIT, Sort
 from proofcheck.report.phrases import Math, Phrase, listed, map_name
 
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
 _SINGULARS = {"index": "an index", "integer": "an integer", "small": "a small parameter"}
-_PLURALS = {kind: f"{kind}s" for kind in ("scalar", "integer", "vector", "map", "dimension")}
-_PLURALS |= {"index": "indices", "matrix": "matrices"}
+_SINGULARS |= {"element": "an element", "filtration": "σ-algebras"}
+_KINDS = ("scalar", "integer", "vector", "map", "dimension", "random scalar", "random vector", "set", "finite set")
+_PLURALS = {kind: f"{kind}s" for kind in (*_KINDS, "element")}
+_PLURALS |= {"index": "indices", "matrix": "matrices", "random matrix": "random matrices", "filtration": "σ-algebras"}
+_ELEMENT_SLOTS = re.compile(r"\((#[#\d, ]*)\)$")  # end the name of a map on finite sets
 _NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
 
 
@@ -40,6 +55,9 @@ class Setting:
         self._members: dict[n.Head, list[n.Apply]] = {}
         for part in (part for term in terms for part in n.walk(term) if isinstance(part, n.Apply)):
             self._members.setdefault(part.head, []).append(part)
+        self._sets = {index: set_ranged_by(bounds) for index, bounds in context.ranges.items()}
+        for part in (part for term in terms for part in n.walk(term) if isinstance(part, n.Bind) and part.limits):
+            self._sets.setdefault(part.variable, set_counted_by(part.limits[-1]))
         order = {name: position for position, name in enumerate(context.declared)}
         self._bounds: dict[Name, list[n.Relation]] = {index: list(ends) for index, ends in context.ranges.items()}
         for hypothesis in context.hypotheses:
@@ -51,12 +69,19 @@ class Setting:
     def declaration(self, name: Name) -> Declaration:
         if isinstance(name, n.Dimension):
             return Declaration(name, "dimension", name.name)
+        if counted := set_counted_by(name):
+            return Declaration(name, "finite set", counted, tuple(self._bounds.get(name, ())))
         spelled = self.spelled(name)
-        if isinstance(name, n.Head) and name.domain:
-            return Declaration(name, "map", f"{spelled}: {', '.join(map(_word, name.domain))} -> {_word(name.sort)}")
+        if name in self.context.ranges and (labels := self._sets[name]):
+            return Declaration(name, "element", rf"{spelled} \in {labels}", self.context.ranges[name])
+        if isinstance(name, n.Set | n.Filtration):
+            return Declaration(name, "set" if name.domain else "filtration", spelled)
+        if isinstance(name, n.Head) and (domain := [*self.finite_domain(name), *map(_word, name.domain)]):
+            return Declaration(name, "map", f"{spelled}: {', '.join(domain)} -> {_word(name.sort)}")
+        random = "random " if name in self.context.random else ""
         if not name.sort.is_scalar:
-            return Declaration(name, _word(name.sort), spelled + _shape(name.sort, self._sizes))
-        kind = name.role if isinstance(name, n.Symbol) and name.role != "real" else "scalar"
+            return Declaration(name, random + _word(name.sort), spelled + _shape(name.sort, self._sizes))
+        kind = name.role if isinstance(name, n.Symbol) and name.role != "real" else f"{random}scalar"
         text, bounds = self._bounded(name, spelled)
         # Without this, a whole number with no lower bound would be read back as at least 0.
         is_signed = kind in ("integer", "index") and all(_is_upper_bound(bound, name) for bound in bounds)
@@ -68,11 +93,17 @@ class Setting:
             return name.name
         earlier = [index for index in self._indices if self.context.declared.index(index) < self._position(name)]
         chosen: list[Name] = []
-        for slot in range(name.indices):
+        for slot in range(name.indices - len(_element_slots(name))):
             used = [index for member in self._members.get(name, ()) for index in n.names_in(member.indices[slot])]
             candidates = (index for index in (*used, *earlier) if index in earlier and index not in chosen)
             chosen.append(next(candidates, n.Symbol("k")))
-        return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, name.name)
+        return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, _ELEMENT_SLOTS.sub("", name.name))
+
+    def finite_domain(self, head: n.Head) -> list[str]:
+        """The finite sets whose elements a map takes, as its uses show them. Any will do for a map that has no use."""
+        members, every = self._members.get(head, ()), list(map(set_counted_by, self.context.declared))
+        shown = ([self._sets.get(member.indices[slot]) for member in members] for slot in _element_slots(head))
+        return [next(filter(None, [*sets, *every]), "") for sets in shown]
 
     def _position(self, name: Name) -> int:
         return self.context.declared.index(name) if name in self.context.declared else len(self.context.declared)
@@ -91,6 +122,11 @@ class Setting:
         return text, tuple(bound for _, _, bound in stated)
 
 
+def _element_slots(head: n.Head) -> range:
+    slots = _ELEMENT_SLOTS.search(head.name)
+    return range(head.indices - slots[1].count("#") if slots else head.indices, head.indices)
+
+
 def _shape(sort: Sort, dimensions: Mapping[str, str]) -> str:
     """Nothing is needed for the shared dimension. `dimensions` has the name of each key."""
     sizes = r" \times ".join(dimensions.get(key, key or "n") for key in sort if key != UNIT)
@@ -107,9 +143,12 @@ def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
     for declaration in map(setting.declaration, names):
         name = declaration.name
         item: list[str] = [Math(declaration.text.partition(":")[0] if declaration.kind == "map" else declaration.text)]
-        if isinstance(name, n.Head) and name.domain:
-            domain = " and ".join(_PLURALS[_word(sort)] for sort in name.domain)
-            item.append(f" from {domain} to {_PLURALS[_word(name.sort)]}")
+        if isinstance(name, n.Set):
+            item.append(f" of {_PLURALS[_word(name.domain[0])]}")
+        elif isinstance(name, n.Head) and declaration.kind == "map":
+            sets = [[Math(r" \times ".join(labels))]] if (labels := setting.finite_domain(name)) else []
+            domain = listed([*sets, *([_PLURALS[_word(sort)]] for sort in name.domain)], " and ")
+            item += [" from ", *domain, f" to {_PLURALS[_word(name.sort)]}"]
         if name in setting.context.fixed:
             item.append(" (fixed)")
         groups.setdefault(declaration.kind, []).append(item)
@@ -127,6 +166,7 @@ def extends(context: Context, earlier: Context) -> bool:
         and context.hypotheses[: len(earlier.hypotheses)] == earlier.hypotheses
         and all(context.ranges.get(index) == bounds for index, bounds in earlier.ranges.items())
         and context.fixed >= earlier.fixed
+        and context.random.intersection(earlier.declared) == earlier.random
     )
 
 
@@ -150,7 +190,7 @@ def directives(setting: Setting, earlier: Context) -> Iterator[str]:
         del names[:needed]
         if (wanted := _reads_any_norm(hypothesis, context.any_norm)) != any_norm:
             yield _norm(any_norm := wanted)
-        yield _hypothesis(hypothesis.statement)
+        yield directive_for(hypothesis.statement)
     yield from _declared(declarations[name] for name in names)
     if context.any_norm != any_norm:
         yield _norm(context.any_norm)
@@ -166,14 +206,6 @@ def step_directives(step: Step) -> Iterator[str]:
         yield f"apply {application.lemma}: {bindings}" if bindings else f"apply {application.lemma}"
 
 
-def terms_of(statement: Statement) -> tuple[n.Term, ...]:
-    if isinstance(statement, Definition):
-        return statement.target, statement.value
-    if isinstance(statement, Property):
-        return statement.terms
-    return statement.relation.operands if isinstance(statement, Forall) else statement.operands
-
-
 def _until_redeclared(names: Sequence[Name], declared: Sequence[Name]) -> Iterator[Name]:
     first = {name.name: name for name in reversed(declared)}
     for name in names:
@@ -187,7 +219,10 @@ def _declared(declarations: Iterable[Declaration]) -> Iterator[str]:
     for declaration in declarations:
         if isinstance(declaration.name, n.Dimension) and declaration.name.key != SHARED:
             continue  # a shape declares it
-        if lines and lines[-1][0] == declaration.kind != "map" and len(", ".join(lines[-1][1])) < 70:
+        if declaration.kind in ("set", "filtration"):
+            continue  # the hypothesis that says what it is declares it
+        is_listed = declaration.kind not in ("map", "finite set", "element")
+        if lines and lines[-1][0] == declaration.kind and is_listed and len(", ".join(lines[-1][1])) < 70:
             lines[-1][1].append(declaration.text)
         else:
             lines.append((declaration.kind, [declaration.text]))
@@ -211,7 +246,7 @@ def _reads_any_norm(hypothesis: Hypothesis, otherwise: bool) -> bool:
     return "any" in kinds or (otherwise and "" not in kinds)
 
 
-def _hypothesis(statement: Statement) -> str:
+def directive_for(statement: Statement) -> str:
     if isinstance(statement, Definition):
         return f"define {latex(statement.target)} = {latex(statement.value)}"
     if isinstance(statement, n.Relation):
@@ -222,11 +257,27 @@ def _hypothesis(statement: Statement) -> str:
             kind = _word(variable.sort) if variable.role == "real" else variable.role
             groups.setdefault(kind, []).append(variable.name + _shape(variable.sort, {}))
         variables = "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
-        return f"assume forall {variables}: {latex(statement.relation)}"
+        guard = ", ".join(map(latex, statement.guard)) + r" \implies " if statement.guard else ""
+        return f"assume {f'forall {variables}: ' if variables else ''}{guard}{latex(statement.relation)}"
     name, terms = statement.name, statement.terms
+    if name in ON_RANDOM_QUANTITIES:
+        return f"{name.removesuffix(' family')} {(': ' if name == 'measurable' else ', ').join(map(latex, terms))}"
+    if name in ON_SETS:
+        return _on_sets(statement)
     text = f"{name} {map_name(terms[0]) if statement.variables else latex(terms[0])}"
     if name.endswith("lipschitz filter"):
         return f"{text}: {latex(terms[2])} on {latex(terms[3])}, {latex(terms[4])}"
     if name in ("lipschitz", "strongly convex", "smooth"):
         return f"{text}: {latex(terms[-1])}{_NORM_NAMES.get(statement.norm, '')}"
     return text
+
+
+def _on_sets(statement: Property) -> str:
+    name, (variable,) = statement.name, statement.variables
+    if name in ("set", "convex set"):
+        return f"{name} {map_name(statement.terms[0])}: {_word(variable.sort)}"
+    if name == "projection":
+        return f"{name} {': '.join(map(map_name, statement.terms))}"
+    point, value, *guard = statement.terms
+    extremum = n.Bind(ops.MINIMUM if name == "minimiser" else ops.MAXIMUM, value, variable, *guard)
+    return rf"assume {latex(point)} \in \arg{latex(extremum)}"

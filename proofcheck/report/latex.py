@@ -12,6 +12,7 @@ from proofcheck.check import DocumentResult, StepResult
 from proofcheck.claims.nodes import SIGNS, Term, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step, overall_sign
+from proofcheck.numeric import Outcomes
 from proofcheck.report import phrases
 from proofcheck.report.breaking import rows, width
 from proofcheck.report.console import counted
@@ -98,8 +99,10 @@ class _Writer:
         names = [n for n in context.declared if n not in shown.declared]
         if names:
             sentences += [" Consider ", *introduced(setting, names), "."]
-        if any(name in context.ranges for name in names):
-            sentences.append(" A statement with an index holds for every value in its range.")
+        if running := dict.fromkeys(setting.declaration(name).kind for name in names if name in context.ranges):
+            sentences.append(f" A statement with an {' or '.join(running)} holds for every value in its range.")
+        if not context.random.isdisjoint(names) and not shown.random:
+            sentences.append(" A relation between random quantities holds almost surely.")
         if context.small in names:
             sentences += [" Everything is meant for all small enough ", Math(f"{context.small} > 0"), "."]
         if context.any_norm and not shown.any_norm:
@@ -211,6 +214,8 @@ class _Writer:
             if not outcome.support:
                 subject = f"Line {number}" if len(run) > 1 else "This"
                 yield from ("", r"\noindent " + _paragraph([subject, *self._fault(outcome)]))
+                for table in outcome.counterexample.outcomes if outcome.counterexample else ():
+                    yield from _tabular(table)
         conditions = (text for outcome in outcomes if outcome.support for text in outcome.support.provided)
         provided = dict.fromkeys(Math(text) for text in conditions)
         if opaque := dict.fromkeys(Math(term) for outcome in outcomes for term in outcome.step.opaque_terms):
@@ -222,7 +227,7 @@ class _Writer:
         step = outcome.step
         if example := outcome.counterexample:
             sides = [" the left side is ", *phrases.typeset_value(example.lhs), " and the right side is "]
-            values = listed(phrases.assignments(example))
+            values = listed([*phrases.assignments(example), *map(phrases.table_title, example.outcomes)])
             ending = [*phrases.typeset_value(example.rhs), f" ({example.note})." if example.note else "."]
             return [" is false. With ", *values, ",", *sides, *ending] if values else [" is false:", *sides, *ending]
         if step.unread:
@@ -316,6 +321,12 @@ def _aligned(first: Term, lines: Sequence[tuple[str, Term, str]], ending: str) -
         table[-1:] = [row + ending + newline + tag] if used <= _LINE else [table[-1], f"&{ending}"]
     body = " \\\\\n".join(f"  {row}" for row in table).replace(r"\| \|", r"\| \, \|")  # four bars in a row blur
     yield from (r"\begin{align*}", body, r"\end{align*}")
+
+
+def _tabular(table: Outcomes) -> Iterator[str]:
+    head, *body = (" & ".join(map(_prose, row)) + r" \\" for row in phrases.table_rows(table))
+    yield rf"\begin{{center}}\small\begin{{tabular}}{{c|{'c' * len(table.values)}}}"
+    yield from (rf"  {head} \hline", *(rf"  \relax {row}" for row in body), r"\end{tabular}\end{center}")
 
 
 def _tag(reason: str) -> str:

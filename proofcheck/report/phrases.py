@@ -8,11 +8,12 @@ from typing import TypeAlias
 
 from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support, summarise
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import set_counted_by
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, ON_SETS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.errors import Place
-from proofcheck.numeric import Counterexample, Evidence, Shown
+from proofcheck.numeric import Counterexample, Evidence, Outcomes, Shown
 from proofcheck.report.console import counted
 from proofcheck.report.plain import plain_value
 
@@ -22,6 +23,7 @@ class Math(str):
 
 
 Phrase: TypeAlias = Sequence[str]
+_PLURALS = {"scalar": "scalars", "vector": "vectors", "matrix": "matrices"}
 SCOPE = "Only the displayed steps and claims were checked: not the prose between them, nor the theorem as a whole."
 
 
@@ -50,12 +52,51 @@ def map_name(value: n.Term) -> str:
 def stated(statement: Statement) -> Phrase:
     """A hypothesis as a paper would state it."""
     if isinstance(statement, Definition):
-        return [Math(f"{latex(statement.target)} = {latex(statement.value)}")]
+        return [Math(f"{latex(statement.target)} = {latex(statement.value)}"), *_over("for all", statement.variables)]
     if isinstance(statement, Forall):
-        return [Math(latex(statement.relation)), " for all ", *listed([Math(v.name)] for v in statement.variables)]
-    if isinstance(statement, Property):
-        return _property(statement)
-    return [Math(latex(statement))]
+        return [Math(latex(statement.relation)), *_over("for all", statement.variables, statement.guard)]
+    if not isinstance(statement, Property):
+        return [Math(latex(statement))]
+    if statement.name in ON_RANDOM_QUANTITIES:
+        return _on_random_quantities(statement)
+    return _on_sets(statement) if statement.name in ON_SETS else _property(statement)
+
+
+def _over(words: str, variables: Sequence[n.Symbol], guard: Sequence[n.Term] = ()) -> Phrase:
+    """Such as " for all u ∈ C and t with t ≥ 0"."""
+    in_sets = {event.arguments[0]: event for event in reversed(guard) if isinstance(event, n.Apply)}
+    named = [in_sets.get(variable, variable) for variable in variables]
+    conditions = _maths(event for event in guard if event not in named)
+    opening = [f" {words} ", *_maths(named)] if variables else []
+    return [*opening, " with " if variables else " if ", *conditions] if conditions else opening
+
+
+def _maths(terms: Iterable[n.Term]) -> list[str]:
+    return listed([Math(latex(term))] for term in terms)
+
+
+def _on_random_quantities(statement: Property) -> Phrase:
+    first, last = Math(latex(statement.terms[0])), Math(latex(statement.terms[-1]))
+    if statement.name == "filtration":
+        return [first, " is a filtration"]
+    if statement.name == "measurable":
+        return [first, " is ", last, "-measurable"]
+    if statement.name == "independent family":
+        return ["the ", first, " are independent"]
+    if len(statement.terms) == 2 and isinstance(getattr(statement.terms[-1], "head", None), n.Filtration):
+        return [first, " is independent of ", last]
+    return [*_maths(statement.terms), " are independent"]
+
+
+def _on_sets(statement: Property) -> Phrase:
+    subject, last = Math(map_name(statement.terms[0])), Math(map_name(statement.terms[-1]))
+    if statement.name == "projection":
+        return [subject, " is the Euclidean projection on ", last]
+    if statement.name in ("set", "convex set"):
+        return [subject, " is not empty" if statement.name == "set" else " is closed, convex and not empty"]
+    point, value, *guard = statement.terms
+    verb = " minimises " if statement.name == "minimiser" else " maximises "
+    return [Math(latex(point)), verb, Math(latex(value)), *_over("over all", statement.variables, guard)]
 
 
 def _property(statement: Property) -> Phrase:
@@ -75,6 +116,12 @@ def _property(statement: Property) -> Phrase:
 
 
 def sort_of(name: Name) -> str:
+    if isinstance(name, n.Set):
+        return f"set of {_PLURALS.get(str(name.domain[0]), 'vectors or matrices')}"
+    if isinstance(name, n.Filtration):
+        return "filtration"
+    if set_counted_by(name):
+        return "size of a finite set"
     if isinstance(name, n.Head) and name.domain:
         return f"map {', '.join(map(str, name.domain))} -> {name.sort}"
     if isinstance(name, n.Head):
@@ -114,14 +161,26 @@ def typeset_value(value: Shown) -> Phrase:
 
 
 def assignments(example: Counterexample, show: Callable[[Shown], Phrase] = typeset_value) -> list[Phrase]:
-    """The dimensions and values of an instance."""
+    """The dimensions and values of an instance, without those that a table of outcomes has."""
     items: list[Phrase] = [
         [f"dimension {size}"] if name == "dimension" else [Math(f"{name} = {size}")]
         for name, size in example.dimensions.items()
     ]
     for name, value in example.symbols.items():
-        items.append([Math(name), ": " if "↦" in value else " = ", *show(value)])
+        if not any(name in table.values for table in example.outcomes):
+            items.append([Math(name), ": " if "↦" in value else " = ", *show(value)])
     return items
+
+
+def table_title(table: Outcomes) -> Phrase:
+    title = ["the distribution ", Math(table.distribution)] if table.distribution else ["these outcomes"]
+    return title if table.failing is None else [*title, f", where the sides are those of row {table.failing + 1}"]
+
+
+def table_rows(table: Outcomes, show: Callable[[Shown], Phrase] = typeset_value) -> list[list[Phrase]]:
+    """The headings, and then one row for each outcome."""
+    rows = zip(table.probabilities, *table.values.values(), strict=True)
+    return [[["probability"], *([Math(name)] for name in table.values)], *(list(map(show, row)) for row in rows)]
 
 
 def trial(evidence: Evidence) -> str:

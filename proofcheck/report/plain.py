@@ -13,11 +13,13 @@ SIGNS = {
     **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
     **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
     **{"lVert": "‖", "rVert": "‖"},
-    **{word: word for word in ("exp", "log", "max", "min")},
+    **{"in": "∈", "mid": "|", "cup": "∪", "cap": "∩", "sim": "∼", "circ": "∘", "subseteq": "⊆", "{": "{", "}": "}"},
+    **{word: word for word in ("exp", "log", "max", "min", "sup", "inf", "tanh", "arg")},
     **{command[1:]: chr(code) for code in range(ord("Α"), ord("ω") + 1) if (command := command_for(chr(code)))},
     **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
 }
 _ACCENTS = {"tilde": "\u0303", "widetilde": "\u0303", "hat": "\u0302", "widehat": "\u0302", "bar": "\u0304"}
+_FONTS = {"mathbb": "DOUBLE-STRUCK", "mathcal": "SCRIPT"}
 _SCRIPTS = {
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
     "^": dict(zip("0123456789-ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", strict=True)),
@@ -76,7 +78,10 @@ def _item(token: str, tokens: Iterator[str]) -> str:
     if name == "frac":
         return f"{_fenced(_argument(tokens))}/{_fenced(_argument(tokens))}"
     if name == "sqrt":
-        return f"√{_fenced(_argument(tokens))}"
+        if (radicand := _argument(tokens)) != "[":
+            return f"√{_fenced(radicand)}"
+        degree = "".join(_item(part, tokens) for part in iter(lambda: next(tokens, "]"), "]"))
+        return f"{_fenced(_argument(tokens))}^(1/{_fenced(degree)})"
     if name in _ACCENTS:
         return _argument(tokens) + _ACCENTS[name]
     if name in ("operatorname", "mathrm", "text"):
@@ -92,5 +97,7 @@ def _item(token: str, tokens: Iterator[str]) -> str:
         "vec",
         "check",
     ):
-        return f"{token}{{{_argument(tokens)}}}"
+        letter = _argument(tokens)
+        font = "BOLD" if (name, letter) == ("mathbf", "1") else _FONTS.get(name)
+        return (font and len(letter) == 1 and in_font(font, letter)) or f"{token}{{{letter}}}"
     return SIGNS.get(name, token)

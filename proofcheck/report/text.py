@@ -1,5 +1,6 @@
 """The report in a terminal."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from click import style, unstyle
@@ -121,7 +122,8 @@ def _reading(step: Step) -> Iterator[str]:
     yield f"left side:  {plain(latex(step.relation.lhs))}  (a {step.relation.lhs.sort})"
     yield f"right side: {plain(latex(step.relation.rhs))}  (a {step.relation.rhs.sort})"
     names = [name for name in n.names_in(step.relation) if not isinstance(name, n.Opaque)]
-    marks = {name: ", guessed" if name in step.guessed else "" for name in names}
+    random = {name for name in step.context.random_names if not isinstance(name, n.Filtration)}
+    marks = {name: ", guessed" if name in step.guessed else ", random" if name in random else "" for name in names}
     yield from _labelled("where", ([Math(latex(name)), f" ({phrases.sort_of(name)}{marks[name]})"] for name in marks))
     yield from _labelled("assuming", [phrases.conditions_of(step)] if step.conditions else [])
 
@@ -141,7 +143,21 @@ def _instance(example: Counterexample, label: str) -> Iterator[str]:
     maps = [item for item in values if "↦" in item[-1]]  # their descriptions have semicolons of their own
     yield from _labelled(label, [item for item in values if item not in maps])
     yield from (f"{'and' if len(maps) < len(values) else label} {_words(item)}" for item in maps)
+    for position, table in enumerate(example.outcomes):
+        yield f"{'and' if values or position else label} {_words(phrases.table_title(table))}:"
+        yield from _table(phrases.table_rows(table, lambda value: [plain_value(value)]))
     yield from filter(None, [example.note])
+
+
+def _table(rows: Sequence[Sequence[Phrase]]) -> Iterator[str]:
+    cells = [list(map(_words, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "".join(" " * (2 + width - _width(cell)) + cell for cell, width in zip(row, widths, strict=True))
+
+
+def _width(text: str) -> int:
+    return sum(not unicodedata.combining(letter) for letter in text)
 
 
 def _labelled(label: str, items: Iterable[Phrase]) -> Iterator[str]:

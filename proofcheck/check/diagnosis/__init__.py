@@ -11,6 +11,7 @@ from proofcheck.check.diagnosis.hypotheses import missing_hypothesis
 from proofcheck.check.diagnosis.repairs import Repairs
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Diagnosis, StepResult, Suggestion, Support
+from proofcheck.claims.statements import Property
 from proofcheck.claims.steps import Document, Hypothesis
 from proofcheck.prove import Proved
 
@@ -56,8 +57,13 @@ def _suggestions(chain: dict[int, StepResult], checker: VariantChecker) -> tuple
 
 
 def _unused(document: Document, proofs: Iterable[Proved | Support]) -> tuple[Hypothesis, ...]:
-    """Bounds in declarations are left out: they say what a symbol is."""
+    """Bounds in declarations are left out, as are a set's and a filtration's own: they say what a symbol is."""
     used = {hypothesis for proved in proofs for hypothesis in proved.hypotheses}
     contexts = dict.fromkeys(step.context for step in document.steps)
     stated = {id(hypothesis): hypothesis for context in contexts for hypothesis in context.hypotheses}
-    return tuple(dict.fromkeys(h for h in stated.values() if not h.is_bound and h not in used))
+    return tuple(dict.fromkeys(h for h in stated.values() if not _declares(h) and h not in used))
+
+
+def _declares(hypothesis: Hypothesis) -> bool:
+    statement = hypothesis.statement
+    return hypothesis.is_bound or (isinstance(statement, Property) and statement.name in ("set", "filtration"))
