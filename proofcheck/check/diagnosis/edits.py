@@ -11,17 +11,20 @@ from functools import partial
 from typing import TypeAlias
 
 from proofcheck import operators as ops
+from proofcheck.check.diagnosis.exchanges import event_changes, exchanges
+from proofcheck.check.diagnosis.ranks import LIKELY, POSSIBLE, UNLIKELY, Change
 from proofcheck.claims import nodes as n
+from proofcheck.claims.finite_sets import set_counted_by, set_ranged_by
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.statements import Name, names_of
+from proofcheck.claims.randomness import conditions_of
+from proofcheck.claims.statements import Name, names_of, terms_of
 from proofcheck.claims.steps import Context
 from proofcheck.errors import ProofcheckError
 
 Path: TypeAlias = tuple[int, ...]  # from a term down to a part of it: the position among the operands at each level
-Change: TypeAlias = tuple[int, Callable[[], n.Term]]  # built late, since many are ill-sorted
-LIKELY, POSSIBLE, UNLIKELY = range(3)
 _MAX_NAMES = 16
 _MAX_PARTS = 150
+_MAX_CONDITIONS = 3
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
@@ -35,6 +38,7 @@ class Candidates:
     """The names and pieces that an author may have meant: those of the chain, then those of the hypotheses on it."""
 
     def __init__(self, sides: Sequence[n.Term], context: Context) -> None:
+        self.context = context
         self.parts = dict.fromkeys(part for side in sides for part in n.walk(side))
         names: dict[Name, None] = {name: None for side in sides for name in n.names_in(side)}
         stems = {stem_of(name) for name in names}
@@ -48,13 +52,36 @@ class Candidates:
         members = (part for part in self.parts if isinstance(part, n.Apply) and not part.arguments)
         self.values = [*(name for name in names if isinstance(name, n.Term)), *members]
         self.values = [value for value in self.values if n.names_in(value).keys() <= names.keys()]
-        norms = [part for part in self.parts if part.norm_kind is not None and len(latex(part)) < 40][:4]
+        binders = [part for part in self.parts if isinstance(part, n.Bind)]
+        self.laws = list(dict.fromkeys(part.limits[0] for part in binders if part.operator is ops.DRAW))
+        self.sets: dict[n.Term, str | None] = {index: set_ranged_by(ends) for index, ends in context.ranges.items()}
+        self.values = [v for v in self.values if not (_is_sigma_algebra(v) or v in self.laws or self.sets.get(v))]
+        # The variable of a supremum or a draw is declared too, and means something else outside its binder.
+        bound = {part.variable for part in binders if not part.variable.is_whole}
+        bound -= {name for side in sides for name in n.names_in(side)}
+        self.values = [value for value in self.values if value not in bound]
+        free = [part for part in self.parts if not bound or bound.isdisjoint(n.names_in(part))]
+        self.conditions = _conditions(free, context)
+        norms = [part for part in free if part.norm_kind is not None and len(latex(part)) < 40][:4]
         self.norm: ops.NormKind = "any" if context.any_norm else ""
         norms += [n.norm(value, self.norm) for value in self.values if value.sort.is_matrix]
         roots = [n.Call(ops.SQRT, value) for value in self.values if isinstance(value, n.Dimension)]
         scalars = [value for value in self.values if value.sort.is_scalar]
         self.factors: list[n.Term] = list(dict.fromkeys([n.Number("2"), *scalars, *roots, *norms]))
         self.addends = [part for side in sides if side.operator is ops.ADD for part in side.operands][:8]
+
+
+def _conditions(parts: Sequence[n.Term], context: Context) -> list[n.Term]:
+    """Those of the chain's expectations, and then those of the hypotheses'."""
+    terms = (term for each in context.hypotheses[-200:] if context.random for term in terms_of(each.statement))
+    averages = (
+        part for part in (*parts, *(p for term in terms for p in n.walk(term))) if part.operator in ops.AVERAGES
+    )
+    return list(dict.fromkeys(given for average in averages for given in conditions_of(average)))[:_MAX_CONDITIONS]
+
+
+def _is_sigma_algebra(term: n.Term) -> bool:
+    return isinstance(term, n.Apply) and isinstance(term.head, n.Filtration)
 
 
 def stem_of(name: Name) -> str:
@@ -65,11 +92,30 @@ def stem_of(name: Name) -> str:
 
 def edits_of(side: n.Term, candidates: Candidates, rank: int) -> Iterator[Edit]:
     for path, part, parent in list(parts_of(side))[:_MAX_PARTS]:
-        counts = _is_count(parent, path)
-        for how_unlikely, make in _count_changes(part, candidates) if counts else _changes(part, parent, candidates):
+        for how_unlikely, make in _changes_at(side, path, part, parent, candidates):
             if how_unlikely == rank:
                 with suppress(ProofcheckError):
                     yield edit_at(side, path, make())
+
+
+def _changes_at(side: n.Term, path: Path, part: n.Term, parent: n.Term | None, known: Candidates) -> Iterator[Change]:
+    if part.is_event:
+        changes = event_changes(part, known.names)
+        yield from changes if isinstance(part, n.Apply) or not _is_range(parent, path) else ()
+    elif part in known.laws and _is_range(parent, path):
+        yield from ((LIKELY, partial(n.as_term, law)) for law in known.laws)
+    elif labels := known.sets.get(part):
+        yield from ((LIKELY, partial(n.as_term, other)) for other, its in known.sets.items() if its == labels)
+    elif _is_range(parent, path) and isinstance(parent, n.Bind) and set_counted_by(parent.limits[-1]):
+        return  # a sum over a finite set has no limits to get wrong
+    elif _is_count(parent, path):
+        yield from _count_changes(part, known)
+    elif parent is not None and parent.operator in ops.AVERAGES and part in conditions_of(parent):
+        yield from () if _is_sigma_algebra(part) else _renamings(part, known, any_sort=True)
+    else:
+        yield from _changes(part, parent, known)
+        is_averaged = any(_part_at(side, path[:depth]).operator in ops.AVERAGES for depth in range(len(path)))
+        yield from exchanges(part, known.context, known.conditions, is_averaged=is_averaged)
 
 
 def edit_at(side: n.Term, path: Path, new: n.Term) -> Edit:
@@ -80,9 +126,9 @@ def edit_at(side: n.Term, path: Path, new: n.Term) -> Edit:
 def parts_of(
     term: n.Term, path: Path = (), parent: n.Term | None = None
 ) -> Iterator[tuple[Path, n.Term, n.Term | None]]:
-    """Each part, with its parent. An index or a limit is one part."""
+    """Each part, with its parent. An index, a limit or a guard is one part."""
     yield path, term, parent
-    if not _is_count(parent, path):
+    if not (_is_count(parent, path) or _is_range(parent, path)):
         for i, operand in enumerate(term.operands):
             is_fixed = i == 1 and (isinstance(term, n.Bind) or term.operator is ops.BIG_O)  # a variable, or a sort
             if not is_fixed:
@@ -94,8 +140,13 @@ def _is_count(parent: n.Term | None, path: Path) -> bool:
     if isinstance(parent, n.Apply):
         return path[-1] < parent.head.indices
     if isinstance(parent, n.Bind):
-        return path[-1] > 1
+        return _is_range(parent, path) and not parent.guard
     return parent is not None and parent.operator is ops.POWER and path[-1] == 1 and parent.exponent.is_whole
+
+
+def _is_range(parent: n.Term | None, path: Path) -> bool:
+    """Whether the path ends at what says where a binder's variable runs. An iterate's start is an ordinary term."""
+    return isinstance(parent, n.Bind) and path[-1] > 1 and (parent.operator is not ops.ITERATE or path[-1] == 2)
 
 
 def _part_at(term: n.Term, path: Path) -> n.Term:
@@ -128,7 +179,7 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
             same_shape = counterpart.func == parent.func and len(counterpart.operands) == len(parent.operands)
         except IndexError:
             same_shape = False
-        if same_shape and not lone_argument and not _is_count(parent, path):
+        if same_shape and not lone_argument and not (_is_count(parent, path) or _is_range(parent, path)):
             break
         path = path[:-1]
     old, new = _part_at(side, path), _part_at(edited, path)
@@ -161,7 +212,7 @@ def _count_changes(count: n.Term, candidates: Candidates) -> Iterator[Change]:
     for by in (1, -1, 2, -2):
         yield LIKELY if abs(by) == 1 else POSSIBLE, partial(_shifted, count, by)
     symbols = (name for name in (*candidates.names, *candidates.parts) if isinstance(name, n.Symbol))
-    for other in dict.fromkeys(symbol for symbol in symbols if symbol.is_whole):
+    for other in dict.fromkeys(symbol for symbol in symbols if symbol.is_whole and not candidates.sets.get(symbol)):
         for name in n.names_in(count):
             if isinstance(name, n.Symbol):
                 yield POSSIBLE, partial(n.substitute, count, {name: other})
@@ -219,12 +270,17 @@ def _renamings(part: n.Term, candidates: Candidates, *, any_sort: bool) -> Itera
         return
     name = part.head if isinstance(part, n.Apply) else part
     for other in candidates.names if isinstance(part, n.Apply) else ():
-        if isinstance(other, n.Head) and other != name and other.sort == part.sort:
+        if _takes_alike(other, name) and other != name and other.sort == part.sort:
             yield LIKELY if stem_of(other) == stem_of(name) else POSSIBLE, partial(n.Apply, other, *part.operands)
     for value in candidates.values if not getattr(name, "domain", ()) else ():
         if value != part and (value.sort == part.sort or (any_sort and not value.sort.is_scalar)):
             akin = stem_of(value.head if isinstance(value, n.Apply) else value) == stem_of(name)
             yield LIKELY if akin and isinstance(value, n.Symbol) else POSSIBLE, partial(n.as_term, value)
+
+
+def _takes_alike(first: Name, second: Name) -> bool:
+    """A set, a filtration and a map on finite sets are heads too, but none can stand for another kind."""
+    return type(first) is type(second) and first.name.endswith(")") == second.name.endswith(")")
 
 
 def _simplifications(part: n.Term) -> Iterator[Change]:

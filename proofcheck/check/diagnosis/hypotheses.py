@@ -8,11 +8,12 @@ from itertools import combinations, islice, permutations
 
 from proofcheck import numeric, prove
 from proofcheck import operators as ops
+from proofcheck.check.diagnosis.assumptions import convexity, independence, on_sets, zero_means
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.statements import Property, Statement
+from proofcheck.claims.statements import Forall, Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
 _MAX_CANDIDATES = 30
@@ -55,15 +56,30 @@ def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
     stated = {hypothesis.statement for hypothesis in context.hypotheses}
     for statement in dict.fromkeys(_statements(step)):
         if statement not in stated:
-            directive = (
-                f"{statement.name} {statement.terms[0]}" if isinstance(statement, Property) else f"assume {statement}"
-            )
-            more = replace(context, hypotheses=(*context.hypotheses, Hypothesis(statement, step.place)))
+            directive = _directive(statement)
+            gradients = statement.terms[1:] if isinstance(statement, Property) and statement.name == "convex" else ()
+            new = (term.head for term in gradients if term.head not in context.declared)
+            hypotheses = (*context.hypotheses, Hypothesis(statement, step.place))
+            more = replace(context, declared=(*context.declared, *new), hypotheses=hypotheses)
             yield replace(step, context=more), f"if it holds, add the hypothesis `{directive}`", directive
 
 
+def _directive(statement: Statement) -> str:
+    if isinstance(statement, Forall):
+        (variable,), (in_set,) = statement.variables, statement.guard
+        if statement.relation.lhs.is_event:
+            return rf"assume {in_set.member} \subseteq {statement.relation.lhs.member}"
+        return f"assume forall {'scalar' if variable.sort.is_scalar else 'vector'} {in_set}: {statement.relation}"
+    if not isinstance(statement, Property):
+        return f"assume {statement}"
+    if statement.name == "convex":
+        return f"convex {statement.terms[0].member}"
+    separator = ": " if statement.name == "measurable" else ", "
+    return f"{statement.name.removesuffix(' family')} {separator.join(map(latex, statement.terms))}"
+
+
 def _statements(step: Step) -> Iterator[Statement]:
-    """Signs come first, since they assume least."""
+    """Signs come first, since they assume least. But a step that leaves out independence is the commoner slip."""
     own, parts = _parts(step)
     scalars = [part for part in own if part.sort.is_scalar and getattr(part, "role", "real") == "real"]
     scalars = [part for part in scalars if not getattr(part, "arguments", ())][:4] or scalars[:4]
@@ -71,7 +87,11 @@ def _statements(step: Step) -> Iterator[Statement]:
     vectors = [part for part in own if part.sort.is_vector][:3]
     kind: ops.NormKind = "any" if step.context.any_norm else ""
     strict = step.op in ("<", ">", "!=")
+    yield from independence(step, parts)
     yield from (n.Relation(scalar, ">" if strict else ">=", 0) for scalar in scalars)
+    yield from on_sets(step, own)
+    yield from convexity(step)
+    yield from zero_means(step, parts)
     yield from (n.Relation(part, ">=", 1) for part in own if getattr(part, "role", "") == "integer")
     for value in parts:
         if isinstance(value, n.Apply) and len(value.arguments) == 1 and not value.sort.is_matrix:
@@ -99,7 +119,10 @@ def _parts(step: Step) -> tuple[list[n.Term], list[n.Term]]:
 
     def named_in(node: n.Term | n.Relation) -> list[n.Term]:
         found = (part for part in n.walk(node) if isinstance(part, n.Symbol | n.Apply))
-        return [part for part in dict.fromkeys(found) if n.names_in(part).keys() <= declared]
+        values = (part for part in found if not isinstance(getattr(part, "head", None), n.Set | n.Filtration))
+        # A hypothesis holds for all values of an index. Of any other bound variable it would say nothing.
+        free = declared & {*step.context.ranges, *n.names_in(node)}
+        return [part for part in dict.fromkeys(values) if n.names_in(part).keys() <= free]
 
     own = named_in(step.relation)
     definitions = (d for name in n.names_in(step.relation) for d in step.context.definitions.get(name, ()))

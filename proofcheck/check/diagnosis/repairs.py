@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.check.diagnosis.constants import constant_edits
-from proofcheck.check.diagnosis.edits import LIKELY, POSSIBLE, UNLIKELY, Candidates, Edit, edits_of
+from proofcheck.check.diagnosis.edits import Candidates, Edit, edits_of
+from proofcheck.check.diagnosis.ranks import LIKELY, POSSIBLE, UNLIKELY
 from proofcheck.check.diagnosis.spellings import read_or_none, respellings
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
