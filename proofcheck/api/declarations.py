@@ -403,7 +403,7 @@ class Declarations:
 
     def _applied(self, function: Map) -> tuple[n.Apply, Symbol]:
         """A map or a set at a new variable. A whole family stands for its general member."""
-        member = SelectedMap(function, self._general_indices(function)) if isinstance(function, Head) else function
+        member: Any = SelectedMap(function, self._general_indices(function)) if isinstance(function, Head) else function
         head, chosen = member.head, map(self._term, member.indices)
         variable = self._variable("X" if head.domain[0].is_matrix else "u", head.domain[0])
         return n.Apply(head, *chosen, variable), variable

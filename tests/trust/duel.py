@@ -1,9 +1,12 @@
 """The prover against the refuter on random formulas, and the verdicts against the known truth on random wording.
 
+A third part has expectations and suprema, where a brute-force judge on finite models takes part too.
+
 As a script, a long run that resumes where it stopped:
 
 python tests/trust/duel.py 0 80000 --log duel.jsonl --seconds 0.1
 python tests/trust/duel.py 0 80000 --minutes 30 --seconds 0.1
+python tests/trust/duel.py 0 80000 --minutes 20 --seconds 0.5 --only wider
 python tests/trust/duel.py 417 418 --show
 """
 
@@ -17,13 +20,15 @@ import time
 import traceback
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from finite_models import refutation
 from generating import generate
 from judging import CannotJudgeError, objection
+from shown_models import objection_to_shown
+from wider import Wider, generate_wider
 from wording import Labelled, generate_labelled
 
 from proofcheck.check import check_document
@@ -36,6 +41,7 @@ INSTANCES = 15
 _SECONDS_A_DOCUMENT = 30
 _THOROUGH_EVERY = 23
 _REFUTER_SEEDS = 5
+_GENERATORS = {"formulas": generate, "wording": generate_labelled, "wider": generate_wider}
 _WRONG_VERDICTS = {
     "true": ("refuted", "vacuous"),
     "false": ("proved", "vacuous"),
@@ -45,8 +51,12 @@ _WRONG_VERDICTS = {
 
 
 def document(seed):
-    """Half of the seeds give wording. They are drawn, since the remainders of a seed already choose other things."""
-    return generate_labelled(seed) if Random(f"half {seed}").random() < 0.5 else generate(seed)
+    """Each part has a third of the seeds. They are drawn, since a seed's remainders already choose other things."""
+    return _GENERATORS[part_of(seed)](seed)
+
+
+def part_of(seed):
+    return Random(f"part {seed}").choice(list(_GENERATORS))
 
 
 def compare(case, seed):
@@ -83,6 +93,7 @@ def decided(records):
 def duel(case, seed, seconds=0, *, is_thorough=False):
     """The outcome of each step, and the faults that showed. A proof search is cut off after `seconds`, if given."""
     outcomes, faults, earlier = [], [], []
+    fight = _fight_on_models if isinstance(case, Wider) else _fight
     try:
         steps = read_text(case.text).steps
     except ProofcheckError as error:
@@ -92,21 +103,22 @@ def duel(case, seed, seconds=0, *, is_thorough=False):
             outcomes.append("unread")
             faults += [f"a true step is unread: {step.unread.cause}"] * case.is_true
             continue
-        fights = [_fight(part, earlier, seed, seconds, is_thorough) for part in (step, *step.cases)]
-        narrower = [_fight(part, earlier, seed, seconds, is_thorough) for part in step.narrowest]
-        faults += [fault for fight in fights + narrower for fault in fight.faults]
-        refutations = [fight.outcome for fight in fights + narrower if fight.outcome.startswith("refuted")]
+        fights = [fight(part, earlier, seed, seconds, is_thorough) for part in (step, *step.cases)]
+        narrower = [fight(part, earlier, seed, seconds, is_thorough) for part in step.narrowest]
+        faults += [fault for each in fights + narrower for fault in each.faults]
+        refutations = [each.outcome for each in fights + narrower if each.outcome.startswith("refuted")]
         if step.ambiguity:
             outcomes.append("unknown")
-        elif all(fight.proof for fight in fights):
+        elif all(each.proof for each in fights):
             earlier.append(fights[0].proof)
             outcomes.append("proved")
             faults += ["a step is proved, and refuted in its narrowest reading"] * bool(refutations)
+            faults += ["a false step is proved"] * getattr(case, "is_false", False)
         elif refutations:
             outcomes.append(refutations[0])
             faults += ["a true step is refuted"] * (case.is_true and not step.is_premise)
         else:
-            outcomes.append("unknown" if any(fight.outcome == "unknown" for fight in fights) else "tested")
+            outcomes.append("unknown" if any(each.outcome == "unknown" for each in fights) else "tested")
     return outcomes, faults
 
 
@@ -116,7 +128,7 @@ class _Fight(NamedTuple):
     faults: list
 
 
-def _fight(step, earlier, seed, seconds, is_thorough):
+def _fight(step, earlier, seed, seconds, is_thorough, judge=lambda step, example: objection(step, example.witness)):
     """Both sides on one case of a step. Called directly, they raise their alarms, which `guarded` counts as faults."""
     proved = _within(seconds * (5 if is_thorough else 1), prove, step, earlier, thorough=is_thorough)
     # The refuter tries hardest only where its success would show a fault of the prover.
@@ -129,11 +141,22 @@ def _fight(step, earlier, seed, seconds, is_thorough):
     elif is_thorough and _within(seconds, find_clash, step.context):
         faults.append("a context is contradictory, and has an instance")
     try:
-        if reason := objection(step, evidence.counterexample.witness):
+        if reason := judge(step, evidence.counterexample):
             faults.append(f"a witness is rejected: {reason}")
     except CannotJudgeError:
         outcome = "refuted, not judged"
     return _Fight("proved" if proved else "unknown" if step.doubt or step.guessed else outcome, proved, faults)
+
+
+def _fight_on_models(step, earlier, seed, seconds, is_thorough):
+    """The judge looks for a finite model against each proof, and checks each counterexample as the report shows it."""
+    fight = _fight(step, earlier, seed, seconds, is_thorough, objection_to_shown)
+    with suppress(CannotJudgeError):
+        if fight.proof and (model := refutation(step, seed)):
+            fight.faults.append(f"a proved step fails in a model: {model}")
+        elif fight.outcome == "refuted, not judged" and refutation(step, seed):
+            return fight._replace(outcome="refuted")
+    return fight
 
 
 class _TooSlow(BaseException):
@@ -190,8 +213,8 @@ def _hide_cut_offs(unraisable):
 
 def shrunk(case, seed, seconds, fault):
     """The case without each part that the fault does not need. Dropping one may make a true step false."""
-    for part in case.parts if "true" not in fault else ():
-        smaller = replace(case, parts=tuple(other for other in case.parts if other != part), is_true=False)
+    for part in case.parts if not fault.startswith(("a true", "a false")) else ():
+        smaller = type(case)(tuple(other for other in case.parts if other != part), is_true=False)
         if any(found.partition(":")[0] == fault.partition(":")[0] for found in guarded(smaller, seed, seconds)[1]):
             case = smaller
     return case
@@ -205,7 +228,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=0, help="cut a proof search off after this much CPU time")
     parser.add_argument("--show", action="store_true", help="print each document")
     parser.add_argument("--minutes", type=float, default=math.inf, help="start no document after this much time")
-    parser.add_argument("--only", choices=("formulas", "wording"), help="pass over the seeds of the other half")
+    parser.add_argument("--only", choices=_GENERATORS, help="give every seed to this part")
     options = parser.parse_args()
     gc.set_threshold(200_000)  # a search makes many small objects, and few cycles
     sys.unraisablehook = _hide_cut_offs
@@ -216,13 +239,10 @@ def main():
     for seed in (seed for seed in seeds if seed not in records):
         if time.monotonic() > deadline:
             break
-        case = document(seed)
-        half = "wording" if isinstance(case, Labelled) else "formulas"
-        if options.only not in (None, half):
-            continue
+        case = _GENERATORS[options.only](seed) if options.only else document(seed)
         outcomes, faults = guarded(case, seed, options.seconds)
         records[seed] = {"seed": seed, "outcomes": outcomes, "faults": faults}
-        if half == "wording":
+        if isinstance(case, Labelled):
             records[seed] |= {"kind": case.kind, "labels": case.labels}
         elif faults and not faults[0].startswith(_TooSlow.__name__):
             case = shrunk(case, seed, options.seconds, faults[0])

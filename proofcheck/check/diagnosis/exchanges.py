@@ -18,18 +18,14 @@ _PAIRS = (
 )
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _FUNCTIONS = (ops.POWER, ops.SQRT, ops.EXP, ops.LOG, ops.NEGATE, ops.RELU, ops.TANH)
+_LESS, _AT_MOST, _MORE, _AT_LEAST = (ops.COMPARISONS[op] for op in ("<", "<=", ">", ">="))
 _OTHER_EVENTS = {
     ops.UNION: [ops.INTERSECTION],
     ops.INTERSECTION: [ops.UNION],
-    **{
-        ops.COMPARISONS[op]: [ops.COMPARISONS[other] for other in others]
-        for op, others in {
-            "<": ("<=", ">"),
-            "<=": ("<", ">="),
-            ">": (">=", "<"),
-            ">=": (">", "<="),
-        }.items()
-    },
+    _LESS: [_AT_MOST, _MORE],
+    _AT_MOST: [_LESS, _AT_LEAST],
+    _MORE: [_AT_LEAST, _LESS],
+    _AT_LEAST: [_MORE, _AT_MOST],
 }
 
 
@@ -50,9 +46,9 @@ def exchanges(part: n.Term, context: Context, conditions: Sequence[n.Term], *, i
         yield from _of_average(part, conditions)
     elif not is_averaged and context.random and context.is_random(part):
         yield LIKELY if part.is_size or part.operator is ops.POWER else POSSIBLE, partial(n.Call, ops.EXPECTATION, part)
-    if (at := _inner_position(part)) is not None and _inner_position(inner := part.operands[at]) is not None:
-        if _aggregates(part) or _aggregates(inner):
-            yield LIKELY, partial(_exchanged, part)
+    inner = None if (at := _inner_position(part)) is None else part.operands[at]
+    if inner is not None and _inner_position(inner) is not None and (_aggregates(part) or _aggregates(inner)):
+        yield LIKELY, partial(_exchanged, part)
     if part.operator is ops.MULTIPLY and all(factor.operator is ops.EXPECTATION for factor in part.operands):
         bodies = [factor.operand for factor in part.operands]
         yield POSSIBLE, lambda: n.Call(ops.EXPECTATION, n.multiplied(bodies), *conditions_of(part.operand))
