@@ -16,8 +16,9 @@ from proofcheck.api.callsite import CallSite
 from proofcheck.api.functions import Event, several
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
-from proofcheck.claims.finite_sets import set_counted_by, set_ranged_by
+from proofcheck.claims.finite_sets import ElementMap, map_on, set_counted_by, set_ranged_by, size_of
 from proofcheck.claims.nodes import Dimension, Head, Operand, Relation, SelectedMap, Symbol, Term
+from proofcheck.claims.randomness import distribution_named
 from proofcheck.claims.statements import Definition, Forall, Name, Property, PropertyName, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
@@ -42,7 +43,6 @@ class Declarations:
             raise ProofcheckError(f'norm is "euclidean" or "any", not {norm!r}')
         self._context = Context(any_norm=norm == "any")
         self._running: dict[Head, tuple[Symbol, ...]] = {}  # the indices at which each family was declared
-        self._domains: dict[Head, tuple[str, ...]] = {}  # the finite sets whose elements each map takes
 
     def scalar(
         self,
@@ -239,14 +239,13 @@ class Declarations:
         pattern, running = spelling.template(spelling.spelled(name), indices)
         if running and role != "real":
             raise ProofcheckError(f"{name} has an index in it, and only real values form families: use another name")
-        if sets:
-            if len(running) + len(sets) > _MAX_INDICES:
-                raise ProofcheckError(f"{name} takes more than {_MAX_INDICES} indices and elements")
-            pattern += f"({', '.join(f'#{len(running) + slot + 1}' for slot in range(len(sets)))})"
-        declared = kind(pattern, sort, domain) if running or domain or sets else Symbol(pattern, sort, role)
+        if len(running) + len(sets) > _MAX_INDICES:
+            raise ProofcheckError(f"{name} takes more than {_MAX_INDICES} indices and elements")
+        declared = kind(pattern, sort, domain) if running or domain else Symbol(pattern, sort, role)
+        declared = map_on(pattern, tuple(map(size_of, sets)), sort, domain) if sets else declared
         self._add_name(declared)
         if isinstance(declared, Head):
-            self._running[declared], self._domains[declared] = tuple(indices[index] for index in running), sets
+            self._running[declared] = tuple(indices[index] for index in running)
         return declared
 
     def _marked(self, declared: Any, is_random: bool) -> Any:
@@ -260,9 +259,11 @@ class Declarations:
         self._context = replace(self._context, declared=(*self._context.declared, name))
 
     def _companion(self, head: Head, companion: Head) -> Head:
+        if isinstance(head, ElementMap):
+            raise ProofcheckError(f"{head} takes elements of a finite set: state this of a family at an index instead")
         if companion not in self._context.declared:
             self._add_name(companion)
-        self._running[companion], self._domains[companion] = self._running[head], self._domains[head]
+        self._running[companion] = self._running[head]
         return companion
 
     def _bounded(self, names: tuple[str, ...], role: n.Role, bounds: tuple[Bound, ...]) -> Any:
@@ -331,13 +332,17 @@ class Declarations:
 
     def _checked(self, term: Term, bound: Iterable[Name] = ()) -> Term:
         """A term of any kind, such as an event, as this proof reads it."""
-        names = (name for name in n.names_in(term) if name not in bound)
-        self._require(name for name in names if getattr(name, "serial", 0) != functions.DISTRIBUTION)
+        laws = [name for name in n.names_in(term) if name == distribution_named(name.name)]
+        self._require(name for name in n.names_in(term) if name not in (*bound, *laws))
+        for law in laws:
+            if _identity(law) in map(_identity, self._context.declared):
+                raise ProofcheckError(f"{law} is declared, so it cannot name a distribution: use a new letter")
         placing.check_operands(term)
-        sets = {index: set_ranged_by(bounds) for index, bounds in self._context.ranges.items()}
-        if any(sets.values()) or any(self._domains.values()):
-            placing.check_elements(term, sets, self._domains)
+        placing.check_averages(term, self._context)
+        placing.check_elements(term, self._context)
         for part in n.walk(term):
+            if isinstance(part, n.Bind) and part.operator in (*ops.OVER_SETS, ops.DRAW):
+                self._require([part.variable])
             if isinstance(part, n.Bind) and part.operator in ops.OVER_SETS and not part.guard:
                 self._require_unbounded(part.variable, f"the {part.operator.name}")
         if self._context.small is None and any(part.operator is ops.BIG_O for part in n.walk(term)):
@@ -369,7 +374,7 @@ class Declarations:
     def _general_indices(self, head: Head) -> tuple[Symbol, ...]:
         """Those that a family was declared at, and for a map on finite sets an element of each."""
         chosen = list(self._running[head])
-        for wanted in self._domains[head]:
+        for wanted in map(set_counted_by, head.sizes if isinstance(head, ElementMap) else ()):
             elements = (index for index, bounds in self._context.ranges.items() if set_ranged_by(bounds) == wanted)
             if (element := next((each for each in elements if each not in chosen), None)) is None:
                 raise ProofcheckError(f"{head} needs an element of {wanted} for each place: declare one with element")

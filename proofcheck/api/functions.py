@@ -10,10 +10,10 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.finite_sets import size_of
 from proofcheck.claims.nodes import Head, Operand, Relation, SelectedMap, Symbol, Term
+from proofcheck.claims.randomness import distribution_named
 from proofcheck.errors import ProofcheckError
 
 _NORM_KINDS: dict[object, ops.NormKind] = {None: "", 1: "1", 2: "2", "op": "2", "F": "F", "inf": "inf", math.inf: "inf"}
-DISTRIBUTION = 2  # the serial that tells a distribution from a declared symbol that is spelled alike
 
 Event: TypeAlias = "Relation | Term | Sequence[Relation | Term]"  # C(x) says that x is in C, and several all hold
 Given: TypeAlias = Relation | Term | Sequence[Relation | Term]
@@ -156,7 +156,7 @@ def expectation(term: Operand, *, given: Given = (), draw: tuple[Symbol, str] | 
     if len(several(draw)) != 2 or several(given) or getattr(draw[0], "role", "") != "real":
         raise ProofcheckError('draw is a declared symbol and a name, such as (z, "D"), and cannot go with given')
     variable, distribution = draw
-    return n.Bind(ops.DRAW, term, variable, Symbol(spelling.spelled(distribution), serial=DISTRIBUTION))
+    return n.Bind(ops.DRAW, term, variable, distribution_named(spelling.spelled(distribution)))
 
 
 def probability(event: Event, *, given: Given = ()) -> Term:

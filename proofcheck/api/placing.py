@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.finite_sets import size_of
+from proofcheck.claims.finite_sets import ElementMap, set_counted_by, set_ranged_by, size_of
 from proofcheck.claims.randomness import conditions_of
+from proofcheck.claims.steps import Context
 from proofcheck.errors import ProofcheckError
 
 _TAKE_EVENTS = (ops.INDICATOR, ops.INTERSECTION, ops.UNION, ops.PROBABILITY)
@@ -35,13 +34,25 @@ def check_operands(term: n.Term) -> None:
             require_value(operand)
 
 
-def check_elements(term: n.Term, sets: Mapping[n.Term, str | None], domains: Mapping[n.Head, tuple[str, ...]]) -> None:
-    """`sets` has the finite set of each element, and `domains` those whose elements each map takes."""
+def check_averages(term: n.Term, context: Context) -> None:
+    """With nothing random, E[X] = X would be proved for an author who only forgot to say so."""
+    for average in (part for part in n.walk(term) if part.operator in ops.AVERAGES):
+        constants = (given for given in conditions_of(average) if context.random_names.isdisjoint(n.names_in(given)))
+        if not context.random:
+            raise ProofcheckError(f"nothing in {average} is random: declare what is with random=True")
+        if (constant := next(constants, None)) is not None:
+            raise ProofcheckError(f"the condition {constant} is not random: declare it so, or leave it out")
+
+
+def check_elements(term: n.Term, context: Context) -> None:
+    def set_of(element: n.Term) -> str | None:
+        return set_ranged_by(context.ranges.get(element, ()))
+
     for part in n.walk(term):
-        if isinstance(part, n.Apply) and (domain := domains.get(part.head)):
-            for element, wanted in zip(part.indices[-len(domain) :], domain, strict=True):
-                if sets.get(element) != wanted:
-                    raise ProofcheckError(f"{part} needs an element of {wanted} in the place of {element}")
-        own = sets.get(part.variable) if isinstance(part, n.Bind) else None
-        if isinstance(part, n.Bind) and own and part.limits != (n.as_term(1), size_of(own)):
+        if isinstance(part, n.Apply) and isinstance(part.head, ElementMap):
+            wanted = list(map(set_counted_by, part.head.sizes))
+            for element, labels in zip(part.indices[-len(wanted) :], wanted, strict=True):
+                if set_of(element) != labels:
+                    raise ProofcheckError(f"{part} needs an element of {labels} in the place of {element}")
+        if isinstance(part, n.Bind) and (own := set_of(part.variable)) and part.limits != (n.as_term(1), size_of(own)):
             raise ProofcheckError(f"{part.variable} is an element of {own}, so it must run over that set in {part}")

@@ -70,11 +70,11 @@ class Proof(RandomQuantities, Sets):
         if (run := current_run.get()) and running_file() == run.path:
             run.proofs.append(self)
 
-    def claim(self, relation: Relation | Term, *, when: Conditions = (), by: Lemmas = ()) -> None:
+    def claim(self, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> None:
         """One step. `when` is assumed for this step only, and `by` applies lemmas to it."""
         self._add([(relation, CallSite().argument(0), several(by))], when)
 
-    def lemma(self, name: str, relation: Relation | Term, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
+    def lemma(self, name: str, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
         """A claim with a name."""
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9_-]+", name):
             raise ProofcheckError(f"{name!r} cannot name a lemma: use letters, digits, _ and -")
@@ -137,6 +137,8 @@ class Proof(RandomQuantities, Sets):
         entries = []
         for given, place, lemmas in links:
             relation = self._relation(given)
+            if relation.lhs.is_event:
+                raise ProofcheckError(f"a step compares two values: claim that the indicator of {relation} is 1", place)
             sides = latex(relation.lhs), relation.op, latex(relation.rhs)
             applies = tuple(map(self._application, lemmas))
             step = Step(place, self._context, *sides, relation, conditions=conditions, chain=chain, name=name)

@@ -73,6 +73,7 @@ class Sets(Declarations):
     def _optimum(self, kind: PropertyName, point: str | Term, body: Operand, variable: Symbol, where: Any) -> Any:
         if not isinstance(variable, Symbol) or variable.role != "real":
             raise ProofcheckError(f"a {kind} runs over a declared scalar, vector or matrix, not {variable!r}")
+        self._require([variable])
         if not where:
             self._require_unbounded(variable, f"the {kind}")
         hidden = Symbol(variable.name, variable.sort, serial=BOUND_VARIABLE)

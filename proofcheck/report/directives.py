@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.finite_sets import set_counted_by, set_ranged_by
+from proofcheck.claims.finite_sets import ElementMap, set_counted_by, set_ranged_by
 from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.statements import (
     ON_RANDOM_QUANTITIES,
@@ -31,7 +31,6 @@ _SINGULARS |= {"element": "an element", "filtration": "σ-algebras"}
 _KINDS = ("scalar", "integer", "vector", "map", "dimension", "random scalar", "random vector", "set", "finite set")
 _PLURALS = {kind: f"{kind}s" for kind in (*_KINDS, "element")}
 _PLURALS |= {"index": "indices", "matrix": "matrices", "random matrix": "random matrices", "filtration": "σ-algebras"}
-_ELEMENT_SLOTS = re.compile(r"\((#[#\d, ]*)\)$")  # end the name of a map on finite sets
 _NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
 
 
@@ -55,9 +54,6 @@ class Setting:
         self._members: dict[n.Head, list[n.Apply]] = {}
         for part in (part for term in terms for part in n.walk(term) if isinstance(part, n.Apply)):
             self._members.setdefault(part.head, []).append(part)
-        self._sets = {index: set_ranged_by(bounds) for index, bounds in context.ranges.items()}
-        for part in (part for term in terms for part in n.walk(term) if isinstance(part, n.Bind) and part.limits):
-            self._sets.setdefault(part.variable, set_counted_by(part.limits[-1]))
         order = {name: position for position, name in enumerate(context.declared)}
         self._bounds: dict[Name, list[n.Relation]] = {index: list(ends) for index, ends in context.ranges.items()}
         for hypothesis in context.hypotheses:
@@ -72,11 +68,11 @@ class Setting:
         if counted := set_counted_by(name):
             return Declaration(name, "finite set", counted, tuple(self._bounds.get(name, ())))
         spelled = self.spelled(name)
-        if name in self.context.ranges and (labels := self._sets[name]):
+        if labels := set_ranged_by(self.context.ranges.get(name, ())):
             return Declaration(name, "element", rf"{spelled} \in {labels}", self.context.ranges[name])
         if isinstance(name, n.Set | n.Filtration):
             return Declaration(name, "set" if name.domain else "filtration", spelled)
-        if isinstance(name, n.Head) and (domain := [*self.finite_domain(name), *map(_word, name.domain)]):
+        if isinstance(name, n.Head) and (domain := [*_finite_domain(name), *map(_word, name.domain)]):
             return Declaration(name, "map", f"{spelled}: {', '.join(domain)} -> {_word(name.sort)}")
         random = "random " if name in self.context.random else ""
         if not name.sort.is_scalar:
@@ -93,17 +89,12 @@ class Setting:
             return name.name
         earlier = [index for index in self._indices if self.context.declared.index(index) < self._position(name)]
         chosen: list[Name] = []
-        for slot in range(name.indices - len(_element_slots(name))):
+        for slot in range(name.indices - len(_finite_domain(name))):
             used = [index for member in self._members.get(name, ()) for index in n.names_in(member.indices[slot])]
             candidates = (index for index in (*used, *earlier) if index in earlier and index not in chosen)
             chosen.append(next(candidates, n.Symbol("k")))
-        return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, _ELEMENT_SLOTS.sub("", name.name))
-
-    def finite_domain(self, head: n.Head) -> list[str]:
-        """The finite sets whose elements a map takes, as its uses show them. Any will do for a map that has no use."""
-        members, every = self._members.get(head, ()), list(map(set_counted_by, self.context.declared))
-        shown = ([self._sets.get(member.indices[slot]) for member in members] for slot in _element_slots(head))
-        return [next(filter(None, [*sets, *every]), "") for sets in shown]
+        pattern = name.name.rpartition("(")[0] if isinstance(name, ElementMap) else name.name
+        return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, pattern)
 
     def _position(self, name: Name) -> int:
         return self.context.declared.index(name) if name in self.context.declared else len(self.context.declared)
@@ -122,9 +113,8 @@ class Setting:
         return text, tuple(bound for _, _, bound in stated)
 
 
-def _element_slots(head: n.Head) -> range:
-    slots = _ELEMENT_SLOTS.search(head.name)
-    return range(head.indices - slots[1].count("#") if slots else head.indices, head.indices)
+def _finite_domain(head: n.Head) -> list[str]:
+    return [set_counted_by(size) or "" for size in head.sizes] if isinstance(head, ElementMap) else []
 
 
 def _shape(sort: Sort, dimensions: Mapping[str, str]) -> str:
@@ -146,7 +136,7 @@ def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
         if isinstance(name, n.Set):
             item.append(f" of {_PLURALS[_word(name.domain[0])]}")
         elif isinstance(name, n.Head) and declaration.kind == "map":
-            sets = [[Math(r" \times ".join(labels))]] if (labels := setting.finite_domain(name)) else []
+            sets = [[Math(r" \times ".join(labels))]] if (labels := _finite_domain(name)) else []
             domain = listed([*sets, *([_PLURALS[_word(sort)]] for sort in name.domain)], " and ")
             item += [" from ", *domain, f" to {_PLURALS[_word(name.sort)]}"]
         if name in setting.context.fixed:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from proofcheck.check import DocumentResult, StepResult
-from proofcheck.claims.nodes import SIGNS, Term, latex
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step, overall_sign
 from proofcheck.numeric import Outcomes
@@ -155,8 +155,8 @@ class _Writer:
         rules = [rule for rule in support.rules if rule not in said]
         yield from _induction(self._outcomes[position], "By induction on ")
         if self._expand and len(support.lines) > 1 and not support.induction:
-            lines = [(SIGNS[op], term, _tag(escaped(reason))) for op, term, reason in support.lines]
-            yield from _aligned(step.relation.lhs, lines, _condition(step))
+            lines = [(SIGNS[op], latex(term), _tag(escaped(reason))) for op, term, reason in support.lines]
+            yield from _aligned(latex(step.relation.lhs), lines, _condition(step))
             rules = []
         named = escaped(", ".join(dict.fromkeys([*rules, *support.library])))
         if cited := "".join(listed([citation] for citation in self._citations(position))):
@@ -173,22 +173,22 @@ class _Writer:
             sign = SIGNS.get(steps[0].op, r"\approx")
             yield rf"\[ {{?}} {sign} {{?}} \tag*{{\footnotesize\bfseries not read}} \]"
             return
-        lines: list[tuple[str, Term, str]] = []
+        lines: list[tuple[str, str, str]] = []
         for position, step in zip(run, steps, strict=True):
             outcome = self._outcomes[position]
             if step.relation is None:
                 continue
             jumped = outcome.support.lines if outcome.support and reasons and self._expand else ()
             if len(jumped) > 1 and not (step.name or step.applies):
-                lines += [(SIGNS[op], term, _tag(escaped(reason))) for op, term, reason in jumped]
+                lines += [(SIGNS[op], latex(term), _tag(escaped(reason))) for op, term, reason in jumped]
                 continue
             sign = SIGNS[step.op] if outcome.support else rf"\overset{{?}}{{{SIGNS[step.op]}}}"
             if position != run[0]:
                 sign = "\n".join([*_comments(step_directives(step)), sign])
-            lines.append((sign, step.relation.rhs, _tag(self._reason(position)) if reasons else ""))
+            lines.append((sign, phrases.sides_of(step)[1], _tag(self._reason(position)) if reasons else ""))
         has_doubt = any(step.doubt and not self._outcomes[at].support for at, step in zip(run, steps, strict=True))
         arrow = r" \implies \dots" if steps[-1].is_premise else ""
-        yield from _aligned(steps[0].relation.lhs, lines, arrow + _condition(steps[0], has_doubt=has_doubt))
+        yield from _aligned(phrases.sides_of(steps[0])[0], lines, arrow + _condition(steps[0], has_doubt=has_doubt))
 
     def _reason(self, position: int) -> str:
         outcome = self._outcomes[position]
@@ -229,6 +229,8 @@ class _Writer:
             sides = [" the left side is ", *phrases.typeset_value(example.lhs), " and the right side is "]
             values = listed([*phrases.assignments(example), *map(phrases.table_title, example.outcomes)])
             ending = [*phrases.typeset_value(example.rhs), f" ({example.note})." if example.note else "."]
+            if item := phrases.failing_item(outcome):
+                ending += [" Of the list, ", *item, "."]
             return [" is false. With ", *values, ",", *sides, *ending] if values else [" is false:", *sides, *ending]
         if step.unread:
             return [f" could not be read: {outcome.reason}. The source has: {step.lhs} {step.op} {step.rhs}"]
@@ -261,8 +263,8 @@ def _continues(previous: Step, step: Step) -> bool:
 def _conclusion(outcomes: Sequence[StepResult]) -> str | None:
     """How the ends of a chain are related, if its relations point one way."""
     op = overall_sign(outcome.step for outcome in outcomes)
-    first, last = outcomes[0].step.relation, outcomes[-1].step.relation
-    return None if op is None or first is None or last is None else f"{first.lhs} {SIGNS[op]} {last.rhs}"
+    (first, _), (_, last) = phrases.sides_of(outcomes[0].step), phrases.sides_of(outcomes[-1].step)
+    return f"{first} {SIGNS[op]} {last}" if op and first and last else None
 
 
 def _ranged(tags: Iterable[str]) -> Iterator[str]:
@@ -298,10 +300,10 @@ def _condition(step: Step, *, has_doubt: bool = False) -> str:
     return rf" \quad \text{{if }} {text}" if text else ""
 
 
-def _aligned(first: Term, lines: Sequence[tuple[str, Term, str]], ending: str) -> Iterator[str]:
+def _aligned(first: str, lines: Sequence[tuple[str, str, str]], ending: str) -> Iterator[str]:
     """A chain. Each line is a relation symbol, a side and a tag."""
-    start = safe_math(latex(first))
-    sides = [safe_math(latex(term)) for _, term, _ in lines]
+    start = safe_math(first)
+    sides = [safe_math(side) for _, side, _ in lines]
     widest = max(map(width, sides)) + width("=")
     hangs = width(start) + widest <= _LINE and (len(lines) == 1 or width(start) <= _HANGING_SIDE)
     indent = r"\qquad {}"

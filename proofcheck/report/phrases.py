@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
-from proofcheck.check import VERDICTS, Conclusion, DocumentResult, Support, summarise
+from proofcheck.check import VERDICTS, Conclusion, DocumentResult, StepResult, Support, summarise
 from proofcheck.claims import nodes as n
 from proofcheck.claims.finite_sets import set_counted_by
 from proofcheck.claims.nodes import latex
@@ -42,6 +42,28 @@ def listed(phrases: Iterable[Phrase], separator: str = ", ", last: str = " and "
 def conditions_of(step: Step) -> list[str]:
     cases = [listed([Math(latex(condition))] for condition in case) for case in step.alternatives]
     return listed(cases, ", or ", ", or ")
+
+
+def items_of(step: Step) -> list[Step]:
+    """The step once for each item, if a side is a list such as ‖x‖, ‖y‖. Otherwise the step alone."""
+    cases = (case for case in (step, *step.cases) if case.guessed == step.guessed)
+    items: dict[str, Step] = {}
+    for case in cases:
+        items.setdefault(str(case.relation), case)
+    return list(items.values())
+
+
+def sides_of(step: Step) -> tuple[str, str]:
+    """Of a readable step, in LaTeX. A list stays one."""
+    relations = [item.relation for item in items_of(step) if item.relation is not None]
+    left, right = (", ".join(dict.fromkeys(latex(each.operands[side]) for each in relations)) for side in (0, 1))
+    return left, right
+
+
+def failing_item(outcome: StepResult) -> Phrase:
+    """Which item of a list a counterexample is about."""
+    relation = (outcome.case or outcome.step).relation
+    return ["the item that fails is ", Math(str(relation))] if len(items_of(outcome.step)) > 1 else []
 
 
 def map_name(value: n.Term) -> str:

@@ -59,6 +59,7 @@ def details(result: DocumentResult, position: int) -> Iterator[str]:
         origin = f" ({phrases.where(hypothesis.place, here)})" if hypothesis.place else ""
         yield _words(phrases.stated(hypothesis.statement)) + origin
     if outcome.evidence and outcome.evidence.counterexample:
+        yield from filter(None, [_words(phrases.failing_item(outcome))])
         yield from _instance(outcome.evidence.counterexample, "with" if outcome.counterexample else "it fails with")
     elif outcome.evidence and outcome.verdict in ("proved", "tested"):
         yield phrases.trial(outcome.evidence)
@@ -119,8 +120,9 @@ def _reading(step: Step) -> Iterator[str]:
     if step.relation is None:
         yield from (f"left side:  {step.lhs}", f"right side: {step.rhs}")
         return
-    yield f"left side:  {plain(latex(step.relation.lhs))}  (a {step.relation.lhs.sort})"
-    yield f"right side: {plain(latex(step.relation.rhs))}  (a {step.relation.rhs.sort})"
+    left, right = map(plain, phrases.sides_of(step))
+    yield f"left side:  {left}  (a {step.relation.lhs.sort})"
+    yield f"right side: {right}  (a {step.relation.rhs.sort})"
     names = [name for name in n.names_in(step.relation) if not isinstance(name, n.Opaque)]
     random = {name for name in step.context.random_names if not isinstance(name, n.Filtration)}
     marks = {name: ", guessed" if name in step.guessed else ", random" if name in random else "" for name in names}

@@ -61,6 +61,10 @@ def test_a_sum_over_a_finite_set_counts_its_elements(names):
     [
         ("p.claim(C(x) <= 5)", "is an event, and has no value"),
         ("p.claim(C(x) + 1 >= 0)", "is an event, and has no value"),
+        ("p.claim(C(x))", "a step compares two values"),
+        ("p.claim(expectation(X, given=a) >= 0)", "the condition a is not random"),
+        ("p.claim(expectation(f(z), draw=(z, 'a')) >= 0)", "cannot name a distribution"),
+        ("(q := Proof()).claim(expectation(q.scalar('X')) >= 0)", "nothing in .* is random"),
         ("probability(C(x) <= 0)", "is not an event"),
         ("probability(X == 1)", "write eq"),
         ("probability(X)", "is not an event"),

@@ -280,7 +280,7 @@ def _renamings(part: n.Term, candidates: Candidates, *, any_sort: bool) -> Itera
 
 def _takes_alike(first: Name, second: Name) -> bool:
     """A set, a filtration and a map on finite sets are heads too, but none can stand for another kind."""
-    return type(first) is type(second) and first.name.endswith(")") == second.name.endswith(")")
+    return type(first) is type(second) and getattr(first, "sizes", ()) == getattr(second, "sizes", ())
 
 
 def _simplifications(part: n.Term) -> Iterator[Change]:

@@ -49,12 +49,19 @@ class _Writer:
         self.used: set[str] = set()  # what the module has to import
 
     def blocks(self, number: int, outcome: StepResult) -> Iterator[str]:
-        step = outcome.case or outcome.step
+        """A list has a test for each item, unless the verdict is about one of them."""
+        items = (
+            [outcome.case or outcome.step] if outcome.case or outcome.counterexample else phrases.items_of(outcome.step)
+        )
+        for position, item in enumerate(items, 1):
+            yield from self._test(f"{number}_{position}" if len(items) > 1 else str(number), outcome, item)
+
+    def _test(self, number: str, outcome: StepResult, step: Step) -> Iterator[str]:
         name = f"test_step_{number}_" + (
             re.sub(r"\W", "_", step.name, flags=re.ASCII)[:40] or f"line_{step.place.line}"
         )
         origin = f"{Path(step.place.file).name}, {phrases.where(step.place, replace(step.place, cell=None))}"
-        heading = _comment(f"Step {number} ({origin}): {outcome.verdict}.")
+        heading = _comment(f"Step {number.replace('_', ', item ')} ({origin}): {outcome.verdict}.")
         if step.relation is None or outcome.verdict == "vacuous":
             yield from self._without_instances(heading, name, "fail", f"{outcome.verdict}: {outcome.reason}")
             return
