@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 # A scalar, a vector or a matrix of exact entries such as "-1/2", or a map or family in words, such as "t ↦ t/2".
 Shown: TypeAlias = str | list[str] | list[list[str]]
+UNCONFIRMED = "it fails on some instances in floating point, but no counterexample could be confirmed exactly"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Step
 from proofcheck.numeric.evidence import Counterexample, Shown
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact import witness as w
@@ -31,7 +32,7 @@ _LONGEST_NUMBER = 90
 def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> Counterexample:
     step, witness = confirmation.step, confirmation.exact.witness
     small = step.context.small
-    writer = Writer("ε" if small is None or "epsilon" in small.name else small.name.lstrip("\\"))
+    writer = writer_for(step)
     relation = step.relation
     claims = [*([] if relation is None else [relation]), *step.conditions]
     terms = [term for claim in claims for term in n.walk(claim)]
@@ -66,6 +67,11 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
     return Counterexample(
         symbols, writer.shown(left, sort), writer.shown(right, sort), dimensions, "; ".join(notes), w.to_data(witness)
     )
+
+
+def writer_for(step: Step) -> Writer:
+    small = step.context.small
+    return Writer("ε" if small is None or "epsilon" in small.name else small.name.lstrip("\\"))
 
 
 def _how_padded(confirmation: Confirmation, sizes: Iterable[int]) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric.evidence import Evidence
+from proofcheck.numeric.evidence import UNCONFIRMED, Evidence
 from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.arithmetic import DIGITS
 from proofcheck.numeric.floating.trial import Batch
@@ -25,13 +25,16 @@ CONFIRMED = 20
 _PLOTTED = 200
 
 
-def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
-    """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
+def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True, effort: float = 1) -> Evidence:
+    """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample.
+
+    `effort` is the share of the usual work that the hunt may take.
+    """
     if step.relation is None:
         raise ProofcheckError("an unread step cannot be examined", step.place)
     with np.errstate(all="ignore"):
         try:
-            examination = _examination(step, seed, instances)
+            examination = _examination(step, seed, instances, effort)
             return examination.after_hunt if thorough or examination.suspects else examination.at_first
         except TooLarge as limit:
             return Evidence(reason=str(limit))
@@ -46,8 +49,8 @@ def is_padded(step: Step) -> bool:
 
 
 class _Examination:
-    def __init__(self, step: Step, seed: int, wanted: int) -> None:
-        self.step, self.seed, self.wanted = step, seed, wanted
+    def __init__(self, step: Step, seed: int, wanted: int, effort: float) -> None:
+        self.step, self.seed, self.wanted, self.effort = step, seed, wanted, effort
         self.problem = SamplingProblem(partition(step.context), step.relation, step.conditions)
         self.batches: dict[Batch, Draw] = {}
         self.suspects: list[hunting.Suspect] = []
@@ -55,7 +58,7 @@ class _Examination:
         self._sample_nearby()
         evidence = self._confirm_tightest()
         if self.suspects:
-            reason = "it fails on some instances in floating point, but no counterexample could be confirmed exactly"
+            reason = UNCONFIRMED
         else:
             reason = self._why_too_few(evidence.instances) if evidence.instances < wanted else ""
         self.at_first = replace(evidence, held=not reason, reason=reason)
@@ -64,7 +67,7 @@ class _Examination:
     def after_hunt(self) -> Evidence:
         if self.problem.rests_on_eigenvectors:
             return self.at_first
-        found = hunting.Hunt(self.step, self.problem, self.seed).run(self.suspects)
+        found = hunting.Hunt(self.step, self.problem, self.seed, self.effort).run(self.suspects)
         return replace(self.at_first, counterexample=found, held=False, reason="") if found else self.at_first
 
     def _why_too_few(self, count: int) -> str:

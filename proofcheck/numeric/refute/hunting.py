@@ -48,9 +48,9 @@ class Suspect(NamedTuple):
 
 
 class Hunt:
-    def __init__(self, step: Step, problem: SamplingProblem, seed: int) -> None:
+    def __init__(self, step: Step, problem: SamplingProblem, seed: int, effort: float = 1) -> None:
         self.step, self.problem, self.seed = step, problem, seed
-        self._work_left, self._refuter = WORK, Refuter(step)
+        self._work_left, self._refuter = int(WORK * effort), Refuter(step, share=effort)
         self._searched: set[Setting] = set()  # without finding a counterexample
 
     def run(self, suspects: list[Suspect]) -> Counterexample | None:

@@ -1,0 +1,145 @@
+"""The probability spaces on which a step is tried, the most telling first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Name, names_of, terms_of
+from proofcheck.claims.steps import Step
+from proofcheck.numeric.instances.integers import TooLarge, indices_in, is_about_integers
+from proofcheck.numeric.instances.padding import PaddingAnalysis
+from proofcheck.numeric.instances.settings import Space
+from proofcheck.numeric.probability.hypotheses import named_values
+from proofcheck.numeric.probability.indices import names_in, number_of, places_in
+from proofcheck.numeric.probability.layouts import DoesNotFit, Layout, label
+from proofcheck.numeric.probability.sections import has_quantified_loss
+from proofcheck.numeric.probability.supports import Supports
+from proofcheck.numeric.probability.writing_out import counting_names, dependence_for, own_indices, own_terms, scopes
+
+CERTAIN = Layout()  # of one outcome
+_FAIR, _WEIGHTED = Layout(2), Layout(2, is_weighted=True)
+_WITHOUT_TIMES = (_FAIR, Layout(3, is_weighted=True), _WEIGHTED, Layout(4), Layout(3), Layout(6))
+# With the size of the integers and indices, and which of its variants.
+_FOR_FAMILIES = (
+    (_FAIR, 2, 0),
+    (_WEIGHTED, 1, 0),
+    (_FAIR, 3, 1),
+    (_WEIGHTED, 2, 2),
+    (_FAIR, 1, 0),
+    (_FAIR, 3, 0),
+    (_WEIGHTED, 2, 3),
+    (_WEIGHTED, 3, 4),
+    (Layout(3, is_weighted=True), 1, 0),
+    (_FAIR, 4, 0),
+    (Layout(3), 2, 0),
+    (_FAIR, 0, 0),
+)
+# Likewise, and then which of the times that the step depends on have a coin, and whether families are adapted.
+_FOR_PROCESSES = (
+    (_FAIR, 1, 0, slice(-2, None), True),
+    (_WEIGHTED, 0, 0, slice(-2, None), False),
+    (_FAIR, 0, 0, slice(-1, None), True),
+    (_FAIR, 2, 0, slice(-2, None), True),
+    (_FAIR, 0, 0, slice(-2, -1), False),
+    (_FAIR, 0, 0, slice(-2, None), True),
+    (_FAIR, 2, 1, slice(-3, None), True),
+    (_WEIGHTED, 1, 2, slice(-2, None), False),
+    (_FAIR, 1, 0, slice(-4, None), True),
+    (_FAIR, 1, 0, slice(0, 1), False),
+    (Layout(3, is_weighted=True), 0, 0, slice(-1, None), True),
+    (_FAIR, 3, 3, slice(-3, None), False),
+    (_FAIR, 3, 0, slice(-3, None), True),
+)
+_LAST_TIMES = 6
+
+
+def layouts(step: Step) -> Iterator[Layout]:
+    """Those of more than one outcome."""
+    found = dependence_for(step, _FAIR)
+    statements = [hypothesis.statement for hypothesis in step.context.hypotheses]
+    separations = {0: [0], 1: [1, 0]}.get(found.has_conditioners, [2, 1, 3, 0])
+    values = [1, -1, 0] if named_values(step.context) else [0]
+    sections = [True, False] if has_quantified_loss(statements) else [False]
+    options = list(product(separations, values, sections))
+    recipes = _recipes(step)
+    for first, second in sorted(product(range(len(recipes)), range(len(options))), key=lambda at: at[0] + 2 * at[1]):
+        (layout, *recipe), (separation, order, has_sections) = recipes[first], options[second]
+        layout = replace(layout, separation=separation, named_values=order, has_sections=has_sections)
+        with suppress(DoesNotFit, TooLarge):
+            yield _completed(step, layout, *recipe) if recipe else layout
+
+
+def _recipes(step: Step) -> list[tuple]:  # type: ignore[type-arg]
+    found = dependence_for(step, _FAIR)
+    if not found.timed:
+        return [(layout,) for layout in _WITHOUT_TIMES]
+    has_filtration = any(isinstance(name, n.Filtration) for name in found.timed)
+    processes = [(replace(layout, is_adapted=adapted), *rest) for layout, *rest, adapted in _FOR_PROCESSES]
+    if not found.independent_families or found.recursive:
+        return processes
+    families = [(replace(layout, is_endless=True), *rest, slice(-2, None)) for layout, *rest in _FOR_FAMILIES]
+    return [each for pair in zip(families, processes, strict=False) for each in pair] if has_filtration else families
+
+
+def _completed(step: Step, layout: Layout, size: int, variant: int, window: slice) -> Layout:
+    layout = replace(layout, integers=_integers(step, size, variant))
+    return replace(layout, times=tuple(_times_in_play(step, layout)[window]) or (0,))
+
+
+def _integers(step: Step, size: int, variant: int) -> tuple[tuple[str, int], ...]:
+    """Values near this size for the step's indices, and for the numbers on which the coins depend."""
+    context, fixed = step.context, [*counting_names(step), *own_indices(step)]
+    given = [hypothesis.statement for hypothesis in context.hypotheses]
+    relations = [each for each in given if isinstance(each, n.Relation) and not indices_in(each)]
+    relations += [*(bound for index in own_indices(step) for bound in context.ranges.get(index, ())), *step.conditions]
+    relations = list(filter(is_about_integers, relations))
+    names = dict.fromkeys([*(name for relation in relations for name in n.names_in(relation)), *fixed])
+    keys = tuple({name.key: None for name in names if isinstance(name, n.Dimension)})
+    integers = [name for name in names if isinstance(name, n.Symbol) and name.role == "integer"]
+    numbers = (*integers, *own_indices(step))
+    space = Space(keys, numbers, tuple(relations), frozenset([*keys, *numbers]), False, {}, lambda _: PaddingAnalysis())
+    if (setting := space.choose(space.variant(max(size, 1), size, number=variant))) is None:
+        raise DoesNotFit("no whole numbers meet its hypotheses")
+    return tuple(
+        (label(name), setting.true_sizes[name.key] if isinstance(name, n.Dimension) else setting.integers[name])
+        for name in fixed
+    )
+
+
+def _times_in_play(step: Step, layout: Layout) -> list[int]:
+    """Those of the coins that the step would depend on, if there were one at every time."""
+    fixed, scope = scopes(step, layout)
+    definitions = (each.value for name in step.context.random_names for each in step.context.definitions.get(name, ()))
+    marks = (number_of(place, scope) for term in (*own_terms(step), *definitions) for place in places_in(term))
+    last = max((mark for mark in marks if mark is not None), default=1) + 1
+    times = tuple(range(max(last - _LAST_TIMES, 0), last + 1))
+    supports = Supports(dependence_for(step, layout), replace(layout, times=times), fixed)
+    coins = [coin for term in own_terms(step) for coin in supports.of_everything_in(term, scope)]
+    for name in {name for term in own_terms(step) for name in names_in(term)} - step.context.random_names:
+        for definition in step.context.definitions.get(name, ()):  # such as m = E[X]
+            with suppress(DoesNotFit):
+                coins += supports.of_everything_in(definition.value, scope)
+    return sorted({coin.time.offset for coin in coins if coin.time.running is None}) or list(times)
+
+
+def bears_on_randomness(step: Step) -> bool:
+    """Whether anything random is in the step, or is tied to it by hypotheses."""
+    context = step.context
+    reached: set[Name] = set()
+    terms = list(own_terms(step))
+    waiting = [hypothesis.statement for hypothesis in context.hypotheses]
+    while terms:
+        if any(part.operator in (*ops.AVERAGES, ops.DRAW) for term in terms for part in n.walk(term)):
+            return True
+        reached.update(name for term in terms for name in names_in(term) if getattr(name, "role", "") != "index")
+        if not reached.isdisjoint(context.random_names):
+            return True
+        tied = [statement for statement in waiting if not reached.isdisjoint(names_of(statement))]
+        waiting = [statement for statement in waiting if statement not in tied]
+        terms = [term for statement in tied for term in terms_of(statement)]
+    return False
