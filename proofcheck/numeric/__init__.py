@@ -1,6 +1,17 @@
 """Instances of a step's hypotheses: they test the step, and may refute it."""
 
-from proofcheck.numeric.dispatch import examine, is_padded, reconfirm, typical_slack
+from proofcheck.numeric.dispatch import examine, is_padded, on_finite_spaces, reconfirm, typical_slack, written_out
 from proofcheck.numeric.evidence import Counterexample, Evidence, Outcomes, Shown
 
-__all__ = ["Counterexample", "Evidence", "Outcomes", "Shown", "examine", "is_padded", "reconfirm", "typical_slack"]
+__all__ = [
+    "Counterexample",
+    "Evidence",
+    "Outcomes",
+    "Shown",
+    "examine",
+    "is_padded",
+    "on_finite_spaces",
+    "reconfirm",
+    "typical_slack",
+    "written_out",
+]

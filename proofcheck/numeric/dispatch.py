@@ -1,15 +1,12 @@
-"""Sends a step to the sampler, once its random quantities and its sets are written out."""
+"""Sends a step to the sampler, once its random quantities and then its sets are written out."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import partial
 
-from proofcheck import operators as ops
-from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import ON_SETS, Forall, Property, Statement, terms_of
-from proofcheck.claims.steps import Context, Step
-from proofcheck.numeric import sets
+from proofcheck.claims.steps import Step
+from proofcheck.numeric import probability, sets
 from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.refute import examining, refuting, screening
 
@@ -17,36 +14,57 @@ from proofcheck.numeric.refute import examining, refuting, screening
 def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
     """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
     step = sets.unfolded(step)
-    if _has_randomness(step):
-        return Evidence(reason="no instances are drawn for random quantities")
+    if probability.has_randomness(step):
+        return probability.examine(step, _SAMPLER, seed=seed, instances=instances, thorough=thorough)
     return _examine(step, seed=seed, instances=instances, thorough=thorough)
 
 
 def reconfirm(step: Step, witness: object) -> Counterexample | None:
     """Confirm `Counterexample.witness` again. Data that is stale, corrupt or forged gives None."""
     step = sets.unfolded(step)
-    return None if _has_randomness(step) else _reconfirm(step, witness)
+    if probability.has_randomness(step):
+        return probability.reconfirm(step, witness, _SAMPLER)
+    return _reconfirm(step, witness)
 
 
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
     """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
     step = sets.unfolded(step)
-    return None if _has_randomness(step) else _typical_slack(step, seed=seed, closely=closely)
+    if probability.has_randomness(step):
+        return probability.typical_slack(step, _SAMPLER, seed=seed, closely=closely)
+    return _typical_slack(step, seed=seed, closely=closely)
 
 
 def is_padded(step: Step) -> bool:
     """Whether the step's instances list only some coordinates of a dimension."""
+    plain = next(on_finite_spaces(step), None)
+    if plain is None:
+        return False
+    return sets.is_padded(plain, examining.is_padded) if sets.has_sets(plain) else examining.is_padded(plain)
+
+
+def on_finite_spaces(step: Step) -> Iterator[Step]:
+    """Steps with nothing random in them, the most telling first. Each instance of one is an instance of this step."""
     step = sets.unfolded(step)
-    return False if _has_randomness(step) else _is_padded(step)
+    return probability.on_finite_spaces(step) if probability.has_randomness(step) else iter([step])
 
 
-# The same four, for a step with nothing random in it.
+def written_out(step: Step, witness: object) -> tuple[Step, object] | None:
+    """The step without random quantities or sets that a witness is about, and its own witness. Nothing is confirmed."""
+    step = sets.unfolded(step)
+    if not probability.has_randomness(step):
+        return _written_out(step, witness)
+    found = probability.on_its_space(step, witness)
+    return found and _written_out(*found)
 
 
-def _examine(step: Step, *, seed: int, instances: int, thorough: bool) -> Evidence:
-    if sets.has_sets(step):
-        return sets.examine(step, examining.examine, seed=seed, instances=instances, thorough=thorough)
-    return examining.examine(step, seed=seed, instances=instances, thorough=thorough)
+# The same, for a step with nothing random in it.
+
+
+def _examine(step: Step, *, seed: int, instances: int, thorough: bool, effort: float = 1) -> Evidence:
+    plain = partial(examining.examine, effort=effort)
+    examine = partial(sets.examine, plain=plain) if sets.has_sets(step) else plain
+    return examine(step, seed=seed, instances=instances, thorough=thorough)
 
 
 def _reconfirm(step: Step, witness: object) -> Counterexample | None:
@@ -61,36 +79,8 @@ def _typical_slack(step: Step, *, seed: int, closely: bool) -> float | None:
     return screening.typical_slack(step, seed=seed, closely=closely)
 
 
-def _is_padded(step: Step) -> bool:
-    return sets.is_padded(step, examining.is_padded) if sets.has_sets(step) else examining.is_padded(step)
+def _written_out(step: Step, witness: object) -> tuple[Step, object] | None:
+    return None if sets.has_sets(step) else (step, witness)
 
 
-def _has_randomness(step: Step) -> bool:
-    return bool(step.context.random) or not _operators_around(step).isdisjoint([*ops.AVERAGES, ops.DRAW])
-
-
-def _operators_around(step: Step) -> frozenset[object]:
-    return _operators_in_force(step.context) | _operators_in([*step.conditions, *filter(_is_read, [step.relation])])
-
-
-def _is_read(relation: n.Relation | None) -> bool:
-    return relation is not None
-
-
-@lru_cache(maxsize=32)
-def _operators_in_force(context: Context) -> frozenset[object]:
-    return _operators_in(hypothesis.statement for hypothesis in context.hypotheses)
-
-
-def _operators_in(statements: Iterable[Statement | None]) -> frozenset[object]:
-    """`n.Set` stands for a set, a guard, or a property of sets."""
-    found: set[object] = set()
-    for statement in statements:
-        assert statement is not None
-        if (isinstance(statement, Forall) and statement.guard) or (
-            isinstance(statement, Property) and statement.name in ON_SETS
-        ):
-            found.add(n.Set)
-        for term in (term for top in terms_of(statement) for term in n.walk(top)):
-            found.add(type(term.head) if isinstance(term, n.Apply) else term.operator)
-    return frozenset(found)
+_SAMPLER = probability.Sampler(_examine, _reconfirm, _typical_slack, _written_out)

@@ -80,7 +80,9 @@ def examine(step: Step, sampler: Sampler, *, seed: int, instances: int, thorough
         return [each for layout, each in results.items() if each.instances and (layout.size > 1 or not is_random)]
 
     def refuted(written: WrittenOut, found: Counterexample) -> Evidence:
-        smaller = sorted((other for other in spaces if _size(other) < _size(written)), key=_size) if len(results) > 1 else []
+        smaller = (
+            sorted((other for other in spaces if _size(other) < _size(written)), key=_size) if len(results) > 1 else []
+        )
         untried = [other for other in smaller if other.layout not in results][:_SMALLER_SPACES]
         simpler = (run(other, _FEW_INSTANCES, _LATER_EFFORT, False) for other in untried)
         return replace(_merged(list(results.values())), counterexample=next(filter(None, simpler), found))
@@ -108,7 +110,10 @@ def examine(step: Step, sampler: Sampler, *, seed: int, instances: int, thorough
     reasons = [each.reason for layout, each in results.items() if layout.size > 1 or not each.instances]
     evidence = _merged(list(results.values()))
     reason = next(filter(None, [*reasons[::-1], spaces.obstacle]), "no instance that meets the hypotheses was found")
-    return replace(evidence, reason=f"only instances in which nothing is random were found: {reason}" if evidence.instances else reason)
+    return replace(
+        evidence,
+        reason=f"only instances in which nothing is random were found: {reason}" if evidence.instances else reason,
+    )
 
 
 def _size(written: WrittenOut) -> tuple[int, int]:
@@ -136,15 +141,27 @@ def _translated(written: WrittenOut, example: Counterexample, sampler: Sampler) 
     return replace(shown, witness={"space": written.layout.to_data(), "instance": example.witness})
 
 
-def on_its_space(step: Step, witness: Any) -> tuple[WrittenOut, object] | None:
+def on_finite_spaces(step: Step) -> Iterator[Step]:
+    """The space with one outcome comes last."""
+    spaces = Spaces(step)
+    yield from (written.step for written in spaces if written.layout.size > 1)
+    yield from (written.step for written in spaces if written.layout.size == 1)
+
+
+def on_its_space(step: Step, witness: object) -> tuple[Step, object] | None:
     """The step on the space of a witness, and the rest of that witness."""
+    found = _read(step, witness)
+    return found and (found[0].step, found[1])
+
+
+def _read(step: Step, witness: Any) -> tuple[WrittenOut, object] | None:
     with suppress(ValueError, TypeError, LookupError, AttributeError, DoesNotFit):
         return write_out(step, Layout.from_data(witness["space"])), witness["instance"]
     return None
 
 
 def reconfirm(step: Step, witness: object, sampler: Sampler) -> Counterexample | None:
-    if step.relation is None or (found := on_its_space(step, witness)) is None:
+    if step.relation is None or (found := _read(step, witness)) is None:
         return None
     written, instance = found
     example = sampler.reconfirm(written.step, instance)

@@ -112,12 +112,15 @@ class HypothesisWriter:
             return
         scope = {**scope, **{variable: variable for variable in statement.variables}}
         coins = self._support(terms_of(statement), scope)
-        if isinstance(statement, Definition):
-            if statement.target in self.fixed or not set(coins) <= set(self.supports.of(statement.target, scope)):
-                equation = n.Relation(statement.target, "=", statement.value)
-                statement = Forall(statement.variables, equation) if statement.variables else equation
+        if isinstance(statement, Definition) and not self._can_assign(statement.target, coins, scope):
+            equation = n.Relation(statement.target, "=", statement.value)
+            statement = Forall(statement.variables, equation) if statement.variables else equation
         for outcome in self.terms.outcomes(coins):
             yield with_terms(statement, partial(self.terms.at, scope=scope, outcome=outcome))
+
+    def _can_assign(self, target: n.Term, coins: Support, scope: Scope) -> bool:
+        """Whether the target has a value of its own for each outcome of these coins."""
+        return target not in self.fixed and set(coins) <= set(self.supports.of(target, scope))
 
     def _given_coins(self, relation: n.Relation, scope: Scope) -> list[n.Relation]:
         """A relation on E[X | Y], with the coins behind Y in the place of Y. The sampler can solve that for X.
@@ -132,7 +135,9 @@ class HypothesisWriter:
         if conditioned_on([*own_operands(average), *quantities]):
             return []
         given = self._support(quantities, scope)
-        known = self.supports.known(self._support([*own_operands(average), *quantities], scope), conditions_of(average), scope)
+        known = self.supports.known(
+            self._support([*own_operands(average), *quantities], scope), conditions_of(average), scope
+        )
         found = []
         for outcome in self.terms.outcomes(joined(known, given, self.supports.of(other, scope))):
             sides = self.terms.average(average, scope, outcome, sees_coins=True), self.terms.at(other, scope, outcome)
@@ -235,8 +240,7 @@ def named_values(context: Context) -> dict[n.Term, list[n.Term]]:
     for event in (term for each in relations for term in n.walk(each) if term.operator is ops.COMPARISONS["="]):
         member, value = event.operands
         if name_of(member) in context.random and not context.is_random(value):
-            if value not in found.setdefault(member, []):
-                found[member].append(value)
+            found[member] = list(dict.fromkeys([*found.get(member, ()), value]))
     return found
 
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from functools import lru_cache
+from itertools import chain, product
+from typing import NamedTuple
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name, names_of, terms_of
-from proofcheck.claims.steps import Step
+from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric.instances.integers import TooLarge, indices_in, is_about_integers
 from proofcheck.numeric.instances.padding import PaddingAnalysis
 from proofcheck.numeric.instances.settings import Space
+from proofcheck.numeric.probability.dependence import Dependence
 from proofcheck.numeric.probability.hypotheses import named_values
 from proofcheck.numeric.probability.indices import names_in, number_of, places_in
 from proofcheck.numeric.probability.layouts import DoesNotFit, Layout, label
@@ -23,39 +26,51 @@ from proofcheck.numeric.probability.writing_out import counting_names, dependenc
 
 CERTAIN = Layout()  # of one outcome
 _FAIR, _WEIGHTED = Layout(2), Layout(2, is_weighted=True)
-_WITHOUT_TIMES = (_FAIR, Layout(3, is_weighted=True), _WEIGHTED, Layout(4), Layout(3), Layout(6))
-# With the size of the integers and indices, and which of its variants.
+_THREE_WEIGHTED = Layout(3, is_weighted=True)
+
+
+class _Recipe(NamedTuple):
+    """A layout, but for its whole numbers and its times."""
+
+    layout: Layout
+    size: int = 0  # of the integers and indices
+    variant: int = 0  # of `Space.variant`
+    times: slice = slice(-2, None)  # which of those that the step may depend on have a coin
+    is_adapted: bool = False
+
+
+_WITHOUT_TIMES = tuple(map(_Recipe, (_FAIR, _THREE_WEIGHTED, _WEIGHTED, Layout(4), Layout(3), Layout(6))))
 _FOR_FAMILIES = (
-    (_FAIR, 2, 0),
-    (_WEIGHTED, 1, 0),
-    (_FAIR, 3, 1),
-    (_WEIGHTED, 2, 2),
-    (_FAIR, 1, 0),
-    (_FAIR, 3, 0),
-    (_WEIGHTED, 2, 3),
-    (_WEIGHTED, 3, 4),
-    (Layout(3, is_weighted=True), 1, 0),
-    (_FAIR, 4, 0),
-    (Layout(3), 2, 0),
-    (_FAIR, 0, 0),
+    _Recipe(_FAIR, 2),
+    _Recipe(_WEIGHTED, 1),
+    _Recipe(_FAIR, 3, 1),
+    _Recipe(_WEIGHTED, 2, 2),
+    _Recipe(_FAIR, 1),
+    _Recipe(_FAIR, 3),
+    _Recipe(_WEIGHTED, 2, 3),
+    _Recipe(_WEIGHTED, 3, 4),
+    _Recipe(_THREE_WEIGHTED, 1),
+    _Recipe(_FAIR, 4),
+    _Recipe(Layout(3), 2),
+    _Recipe(_FAIR, 0),
 )
-# Likewise, and then which of the times that the step depends on have a coin, and whether families are adapted.
 _FOR_PROCESSES = (
-    (_FAIR, 1, 0, slice(-2, None), True),
-    (_WEIGHTED, 0, 0, slice(-2, None), False),
-    (_FAIR, 0, 0, slice(-1, None), True),
-    (_FAIR, 2, 0, slice(-2, None), True),
-    (_FAIR, 0, 0, slice(-2, -1), False),
-    (_FAIR, 0, 0, slice(-2, None), True),
-    (_FAIR, 2, 1, slice(-3, None), True),
-    (_WEIGHTED, 1, 2, slice(-2, None), False),
-    (_FAIR, 1, 0, slice(-4, None), True),
-    (_FAIR, 1, 0, slice(0, 1), False),
-    (Layout(3, is_weighted=True), 0, 0, slice(-1, None), True),
-    (_FAIR, 3, 3, slice(-3, None), False),
-    (_FAIR, 3, 0, slice(-3, None), True),
+    _Recipe(_FAIR, 1, is_adapted=True),
+    _Recipe(_WEIGHTED, 0),
+    _Recipe(_FAIR, 0, times=slice(-1, None), is_adapted=True),
+    _Recipe(_WEIGHTED, 1, is_adapted=True),
+    _Recipe(_FAIR, 2, is_adapted=True),
+    _Recipe(_FAIR, 0, times=slice(-2, -1)),
+    _Recipe(_FAIR, 0, is_adapted=True),
+    _Recipe(_FAIR, 2, 1, slice(-3, None), is_adapted=True),
+    _Recipe(_FAIR, 1, times=slice(-4, None), is_adapted=True),
+    _Recipe(_FAIR, 1, 2, slice(0, 1)),
+    _Recipe(_THREE_WEIGHTED, 0, times=slice(-1, None), is_adapted=True),
+    _Recipe(_FAIR, 3, 3, slice(-3, None)),
+    _Recipe(_FAIR, 3, times=slice(-3, None), is_adapted=True),
 )
 _LAST_TIMES = 6
+_AVERAGES = frozenset([*ops.AVERAGES, ops.DRAW])
 
 
 def layouts(step: Step) -> Iterator[Layout]:
@@ -66,29 +81,26 @@ def layouts(step: Step) -> Iterator[Layout]:
     values = [1, -1, 0] if named_values(step.context) else [0]
     sections = [True, False] if has_quantified_loss(statements) else [False]
     options = list(product(separations, values, sections))
-    recipes = _recipes(step)
+    recipes = _recipes(found)
     for first, second in sorted(product(range(len(recipes)), range(len(options))), key=lambda at: at[0] + 2 * at[1]):
-        (layout, *recipe), (separation, order, has_sections) = recipes[first], options[second]
-        layout = replace(layout, separation=separation, named_values=order, has_sections=has_sections)
+        recipe, (separation, order, has_sections) = recipes[first], options[second]
+        layout = replace(recipe.layout, is_adapted=recipe.is_adapted, separation=separation)
+        layout = replace(layout, named_values=order, has_sections=has_sections)
         with suppress(DoesNotFit, TooLarge):
-            yield _completed(step, layout, *recipe) if recipe else layout
+            if found.timed:
+                layout = replace(layout, integers=_integers(step, recipe.size, recipe.variant))
+                layout = replace(layout, times=tuple(_times_in_play(step, layout)[recipe.times]) or (0,))
+            yield layout
 
 
-def _recipes(step: Step) -> list[tuple]:  # type: ignore[type-arg]
-    found = dependence_for(step, _FAIR)
+def _recipes(found: Dependence) -> Sequence[_Recipe]:
     if not found.timed:
-        return [(layout,) for layout in _WITHOUT_TIMES]
-    has_filtration = any(isinstance(name, n.Filtration) for name in found.timed)
-    processes = [(replace(layout, is_adapted=adapted), *rest) for layout, *rest, adapted in _FOR_PROCESSES]
+        return _WITHOUT_TIMES
     if not found.independent_families or found.recursive:
-        return processes
-    families = [(replace(layout, is_endless=True), *rest, slice(-2, None)) for layout, *rest in _FOR_FAMILIES]
-    return [each for pair in zip(families, processes, strict=False) for each in pair] if has_filtration else families
-
-
-def _completed(step: Step, layout: Layout, size: int, variant: int, window: slice) -> Layout:
-    layout = replace(layout, integers=_integers(step, size, variant))
-    return replace(layout, times=tuple(_times_in_play(step, layout)[window]) or (0,))
+        return _FOR_PROCESSES
+    families = [each._replace(layout=replace(each.layout, is_endless=True)) for each in _FOR_FAMILIES]
+    has_filtration = any(isinstance(name, n.Filtration) for name in found.timed)
+    return list(chain(*zip(families, _FOR_PROCESSES, strict=False))) if has_filtration else families
 
 
 def _integers(step: Step, size: int, variant: int) -> tuple[tuple[str, int], ...]:
@@ -127,6 +139,21 @@ def _times_in_play(step: Step, layout: Layout) -> list[int]:
     return sorted({coin.time.offset for coin in coins if coin.time.running is None}) or list(times)
 
 
+def has_randomness(step: Step) -> bool:
+    """In the step itself, or in the directives in force."""
+    return step.relation is not None and (_in_force(step.context) or any(map(_has_average, own_terms(step))))
+
+
+@lru_cache(maxsize=32)
+def _in_force(context: Context) -> bool:
+    terms = (term for hypothesis in context.hypotheses for term in terms_of(hypothesis.statement))
+    return bool(context.random) or any(map(_has_average, terms))
+
+
+def _has_average(term: n.Term) -> bool:
+    return any(part.operator in _AVERAGES for part in n.walk(term))
+
+
 def bears_on_randomness(step: Step) -> bool:
     """Whether anything random is in the step, or is tied to it by hypotheses."""
     context = step.context
@@ -134,7 +161,7 @@ def bears_on_randomness(step: Step) -> bool:
     terms = list(own_terms(step))
     waiting = [hypothesis.statement for hypothesis in context.hypotheses]
     while terms:
-        if any(part.operator in (*ops.AVERAGES, ops.DRAW) for term in terms for part in n.walk(term)):
+        if any(map(_has_average, terms)):
             return True
         reached.update(name for term in terms for name in names_in(term) if getattr(name, "role", "") != "index")
         if not reached.isdisjoint(context.random_names):

@@ -73,7 +73,9 @@ class Sections:
 
     def _shows_variable(self, statement: Statement) -> bool:
         variables = self._split_variables(statement)
-        in_slots = [term.arguments[self._slots[term.head]] for term in _applications(statement) if term.head in self._slots]
+        in_slots = [
+            term.arguments[self._slots[term.head]] for term in _applications(statement) if term.head in self._slots
+        ]
         anywhere = [term for top in terms_of(statement) for term in n.walk(top)]
         return any(anywhere.count(variable) > in_slots.count(variable) for variable in variables)
 

@@ -17,17 +17,21 @@ from proofcheck.claims.steps import Step
 from proofcheck.numeric.evidence import Counterexample, Outcomes, Shown
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
-from proofcheck.numeric.exact.matrices import filled
+from proofcheck.numeric.exact.evaluate import Scope
+from proofcheck.numeric.exact.matrices import filled, matrix
 from proofcheck.numeric.exact.reals import Real
 from proofcheck.numeric.exact.witness import Family
 from proofcheck.numeric.instances.theory import partition
-from proofcheck.numeric.probability.indices import Index
+from proofcheck.numeric.probability.dependence import indices_of, name_of
+from proofcheck.numeric.probability.indices import Index, is_over_a_range
 from proofcheck.numeric.probability.layouts import DoesNotFit
 from proofcheck.numeric.probability.supports import Coin, Support
-from proofcheck.numeric.probability.writing_out import WrittenOut
-from proofcheck.numeric.refute.display import Writer, member_name, writer_for
+from proofcheck.numeric.probability.writing_out import WrittenOut, own_terms
+from proofcheck.numeric.refute.display import member_name, writer_for
 from proofcheck.numeric.refute.refuting import names_around, read_witness
+from proofcheck.operators.sorts import Sort
 
+_FEW_MEMBERS = 6  # of a sum, that are listed even if they are like the rest
 _FEW_ROWS = 16  # with more, independent quantities are described one by one
 _MAX_ROWS = 256
 _OTHER = r"\text{other } "
@@ -42,16 +46,16 @@ class Column(NamedTuple):
 
     def trimmed(self) -> Column:
         """Without the coins that make no difference."""
-        for position in range(len(self.coins)):
+        is_rounded = "≈" in str(self.values)  # which may hide a difference
+        for position in range(0 if is_rounded else len(self.coins)):
             rest = {sides[:position] + sides[position + 1 :]: value for sides, value in self.values.items()}
             if all(rest[sides[:position] + sides[position + 1 :]] == value for sides, value in self.values.items()):
-                if "≈" not in str(rest):  # which may hide a difference
-                    return Column(self.coins[:position] + self.coins[position + 1 :], rest).trimmed()
+                return Column(self.coins[:position] + self.coins[position + 1 :], rest).trimmed()
         return self
 
 
 def with_tables(written: WrittenOut, example: Counterexample, plain: tuple[Step, object] | None) -> Counterexample:
-    """`plain` is the step that the sampler confirmed, with its witness. Without it, each value has its outcome's name."""
+    """`plain` is the step that the sampler confirmed, with its witness. Without it there are no tables."""
     integers = {name.name: str(value) for name, value in written.integers.items() if isinstance(name, n.Symbol)}
     example = replace(example, symbols={**example.symbols, **integers})
     if plain is not None:
@@ -66,26 +70,37 @@ class _Tables:
         parts = partition(step.context)
         confirmation = Confirmation(read_witness(step, witness), step, parts.rules, parts.statements)
         self.exact, self.writer, self.sides = confirmation.exact, writer_for(step), range(written.layout.size)
+        # Writing out the sets may have turned vectors into scalars.
+        plain = {(name.name, name.serial): name for name in names_around(step) if not isinstance(name, n.Dimension)}
+        self._plain: dict[Name, Name] = {}
+        self._names: dict[Name, list[Name]] = {}  # for each random name or distribution, those of its values
+        for name in names_around(written.step):
+            origin = self.terms.origins.get(name, name)
+            if (origin in self.supports.dependence.random or name in self.terms.origins) and not _is_map(name):
+                if (name.name, name.serial) not in plain:
+                    raise DoesNotFit(f"{name} has no value of its own")
+                self._plain[name] = plain[name.name, name.serial]
+                self._names.setdefault(origin, []).append(self._plain[name])
+        self._origins = {new: self.terms.origins.get(old, old) for old, new in self._plain.items()}
         confirmation.sides()
         self._read_by_step = {name: set(read) for name, read in self.exact.read.items()}
-        self._in_step = self._members_in(step, confirmation)
+        self._in_step = {member for side in own_terms(step) for member in self._members_in(side, confirmation.scope)}
         confirmation.is_instance()
         self._read = {name: set(read) for name, read in self.exact.read.items()}
-        self._names: dict[Name, list[Name]] = {}  # for each random name or distribution, those of its values
-        for name in names_around(step):
-            origin = self.terms.origins.get(name, name)
-            if (origin in self.supports.dependence.random or origin in self.terms.laws) and not _is_map(name):
-                self._names.setdefault(origin, []).append(name)
 
-    def _members_in(self, step: Step, confirmation: Confirmation) -> set[tuple[Name, tuple[int, ...]]]:
-        found = set()
-        for term in n.walk(step.relation) if step.relation is not None else ():
+    def _members_in(self, term: n.Term, scope: Scope) -> Iterator[tuple[Name, tuple[int, ...]]]:
+        """By the names that they had before they were written out."""
+        scopes = [scope]
+        with suppress(*NOT_CONFIRMED):
             if isinstance(term, n.Symbol | n.Apply):
-                name, indices = (term.head, term.indices) if isinstance(term, n.Apply) else (term, ())
-                with suppress(*NOT_CONFIRMED):
-                    at = tuple(int(self.exact.scalar(index, confirmation.scope)) for index in indices)
-                    found.add((self.terms.origins.get(name, name), at))
-        return found
+                at = tuple(int(self.exact.scalar(index, scope)) for index in indices_of(term))
+                yield self._origins.get(name_of(term), name_of(term)), at
+            elif isinstance(term, n.Bind) and is_over_a_range(term):
+                lower, upper = (int(self.exact.scalar(limit, scope)) for limit in term.limits)
+                values = range(lower, upper + 1)[:_FEW_MEMBERS]
+                scopes = [{**scope, term.variable: matrix([[Fraction(value)]])} for value in values]
+        for inner, operand in product(scopes, term.operands):
+            yield from self._members_in(operand, inner)
 
     def around(self, example: Counterexample) -> Counterexample:
         random = [name for name in self._names if name not in self.terms.laws]
@@ -196,9 +211,13 @@ class _Tables:
 
     def _values_of(self, name: Name, indices: tuple[Index, ...]) -> tuple[Support, dict[tuple[int, ...], Name]]:
         if name in self.terms.laws:
-            return (Coin(-1, Index(0)),), {(side,): atom for side, atom in enumerate(self.terms.atoms(name))}
-        coins = self.supports.of_member(name, indices if name in self.supports.timed else ())
-        return coins, {sides: self.terms.value_name(name, sides) for sides in product(self.sides, repeat=len(coins))}
+            coins: Support = (Coin(-1, Index(0)),)
+            names = self.terms.atoms(name)
+        else:
+            coins = self.supports.of_member(name, indices if name in self.supports.timed else ())
+            names = [self.terms.value_name(name, sides) for sides in product(self.sides, repeat=len(coins))]
+        outcomes = product(self.sides, repeat=len(coins))
+        return coins, {sides: self._plain.get(each, each) for sides, each in zip(outcomes, names, strict=True)}
 
     def _is_defined(self, name: Name, at: tuple[int, ...]) -> bool:
         _, names = self._values_of(name, tuple(map(Index, at)))
@@ -208,21 +227,24 @@ class _Tables:
     def _member(self, name: Name, at: tuple[int, ...]) -> Column:
         coins, names = self._values_of(name, tuple(map(Index, at)))
         members = {sides: self.exact.member(each, tuple(map(Fraction, at))) for sides, each in names.items()}
-        return Column(coins, {sides: self.writer.shown(members[sides], each.sort) for sides, each in names.items()})
+        return Column(coins, {sides: self.writer.shown(value, self._sort(name)) for sides, value in members.items()})
+
+    def _sort(self, name: Name) -> Sort:
+        return self.terms.laws.get(name, name.sort)
 
     def _rest(self, name: Name, indices: tuple[Index, ...]) -> tuple[str, Column] | None:
         """None if an equation among the hypotheses gives these members."""
         coins, names = self._values_of(name, indices)
         if any(rule.indices for each in names.values() for rule in self.exact.rules.by_name.get(each, ())):
             return None
-        values = {sides: self._later_value(each, self.writer) for sides, each in names.items()}
+        values = {sides: self._later_value(each) for sides, each in names.items()}
         letters = "k" if len(indices) == 1 else "ijklmnpqr"
         title = member_name(name, [letters[slot] if at.running else at.offset for slot, at in enumerate(indices)])
         return title, Column(coins, values)
 
-    def _later_value(self, name: Name, writer: Writer) -> Shown:
+    def _later_value(self, name: Name) -> Shown:
         family = self.exact.witness.values.get(name, Family(filled(self.exact.shape(name.sort))))
-        *_, (_, value) = writer.family(name, family, is_ruled=False)
+        *_, (_, value) = self.writer.family(name, family, is_ruled=False)
         return value
 
     def _is_like(self, name: Name, at: tuple[int, ...], column: Column, rest: Column) -> bool:
@@ -284,4 +306,8 @@ def _as_partition(cells: Sequence[Shown]) -> str:
     rows: dict[str, list[str]] = {}
     for row, cell in enumerate(cells, start=1):
         rows.setdefault(str(cell), []).append(str(row))
-    return "generated by the outcomes " + ", ".join(f"{{{', '.join(each)}}}" for each in rows.values()) if rows else "trivial"
+    return (
+        "generated by the outcomes " + ", ".join(f"{{{', '.join(each)}}}" for each in rows.values())
+        if rows
+        else "trivial"
+    )

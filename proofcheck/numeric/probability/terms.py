@@ -88,7 +88,9 @@ class TermWriter:
         limits = [self.at(limit, scope, outcome) for limit in term.limits]
         parts: list[n.Term] = []
         for value in self.supports.values_of_variable(term, scope):
-            body, *guard = (self.at(part, {**scope, term.variable: value}, outcome) for part in (term.body, *term.guard))
+            body, *guard = (
+                self.at(part, {**scope, term.variable: value}, outcome) for part in (term.body, *term.guard)
+            )
             if isinstance(value, Index) and value.running is None:
                 parts.append(body)
                 continue
@@ -110,7 +112,9 @@ class TermWriter:
     def average(self, term: n.Term, scope: Scope, outcome: Outcome, *, sees_coins: bool = False) -> n.Term:
         """With `sees_coins`, it is conditional on the coins behind the quantities given, and not on their values."""
         if term.operator not in ops.AVERAGES:
-            return n.with_operands(term, [self.average(part, scope, outcome, sees_coins=True) for part in term.operands])
+            return n.with_operands(
+                term, [self.average(part, scope, outcome, sees_coins=True) for part in term.operands]
+            )
         if not is_plain_expectation(term):
             expanded = as_expectations(term)
             if sees_coins:
