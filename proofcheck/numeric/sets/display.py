@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import decimal
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,10 +22,12 @@ from proofcheck.numeric.refute.display import Writer, member_name
 from proofcheck.numeric.refute.refuting import read_witness
 from proofcheck.numeric.sets.formulas import LETTERS, Formula
 from proofcheck.numeric.sets.reduction import Reduction
-from proofcheck.numeric.sets.shapes import Finite, Shape
+from proofcheck.numeric.sets.shapes import Finite, Segment, Shape
 from proofcheck.numeric.sets.survey import Survey, membership
 from proofcheck.numeric.sets.terms import HIDDEN
 from proofcheck.operators.sorts import Sort
+
+_DIGITS = 4
 
 
 def translated(found: Counterexample, survey: Survey, reduction: Reduction) -> Counterexample:
@@ -33,7 +36,11 @@ def translated(found: Counterexample, survey: Survey, reduction: Reduction) -> C
     assert step.relation is not None
     names = {name: None for each in (step.relation, *survey.statements) for name in patterns.names(each)}
     shown = {label: value for label, value in found.symbols.items() if HIDDEN not in label}
-    shown |= _Describer(found, reduction).chosen()
+    describer = _Describer(found, reduction)
+    shown |= describer.chosen()
+    if reduction.is_approximate:
+        shown = {label: value for label, value in shown.items() if "≈" not in str(value)}
+        found = describer.with_bounds(found)
     symbols: dict[str, Shown] = {}
     for name in names:
         for label in filter(_labels_of(name).fullmatch, shown):
@@ -70,10 +77,11 @@ class _Describer:
     def __init__(self, found: Counterexample, reduction: Reduction) -> None:
         step, self._reduction = reduction.step, reduction
         parts = partition(step.context)
-        self._exact = Confirmation(read_witness(step, found.witness), step, parts.rules, parts.statements).exact
+        self._confirmation = Confirmation(read_witness(step, found.witness), step, parts.rules, parts.statements)
+        self._exact = self._confirmation.exact
         self._writer = Writer("ε")
 
-    def chosen(self) -> Iterator[tuple[str, str]]:
+    def chosen(self) -> Iterator[tuple[str, Shown]]:
         reduction = self._reduction
         for name, shape in reduction.shapes.items():
             with suppress(KeyError):  # nothing speaks of its dimension
@@ -84,10 +92,22 @@ class _Describer:
         for head in reduction.survey.projections:
             yield _label(head), "u ↦ the nearest point of the set"
 
+        for point in reduction.survey.named_points:
+            with suppress(KeyError):
+                yield point.name, self._writer.shown(self._exact.value(point, {}), point.sort)
+
+    def with_bounds(self, found: Counterexample) -> Counterexample:
+        """A side that is only enclosed is shown by its bounds."""
+        left, right = map(_bounds, self._confirmation.sides() or ())
+        return replace(found, lhs=left or found.lhs, rhs=right or found.rhs)
+
     def _set(self, shape: Shape) -> str:
         if isinstance(shape, Finite):
             points = sorted((self._exact.value(point, {}) for point in shape.points), key=cmp_to_key(_compared))
             return "{" + ", ".join(dict.fromkeys(map(self._writer.text, points))) + "}"
+        if isinstance(shape, Segment):
+            start, stop = (self._writer.text(self._exact.value(end, {})) for end in (shape.low, shape.high))
+            return f"{{{start}}}" if start == stop else f"the segment from {start} to {stop}"
         lows, highs = (map(self._writer.number, self._exact.value(end, {}).flat) for end in (shape.low, shape.high))
         sides = zip(lows, highs, strict=True)
         return " × ".join(f"{{{low}}}" if low == high else f"[{low}, {high}]" for low, high in sides)
@@ -117,6 +137,15 @@ class _Describer:
         space = " " if text.startswith(("m", "1")) else ""
         top = {1: "", -1: "-"}.get(number.numerator, f"{number.numerator}{space}") + text
         return top if number.denominator == 1 else f"{top}/{number.denominator}"
+
+
+def _bounds(value: Matrix) -> str:
+    """Empty unless it is one number that is not known to all the digits that a report shows."""
+    if value.size > 1 or not isinstance(number := value[0, 0], reals.Interval) or number.ball.rel_accuracy_bits() > 40:
+        return ""
+    ends = {decimal.ROUND_FLOOR: number.ball.lower(), decimal.ROUND_CEILING: number.ball.upper()}
+    low, high = (decimal.Context(_DIGITS, way).create_decimal_from_float(float(end)) for way, end in ends.items())
+    return f"between {low} and {high}"
 
 
 def _label(head: n.Head) -> str:

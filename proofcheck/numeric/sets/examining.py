@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from proofcheck import operators as ops
@@ -18,7 +18,6 @@ from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED
 from proofcheck.numeric.sets.dimension_one import in_dimension_one
 from proofcheck.numeric.sets.display import translated
-from proofcheck.numeric.sets.formulas import FAMILIES
 from proofcheck.numeric.sets.reduction import Reduction
 from proofcheck.numeric.sets.survey import SIZES, Plan, Survey, existence
 from proofcheck.numeric.sets.terms import NoClosedForm
@@ -26,6 +25,7 @@ from proofcheck.numeric.sets.terms import NoClosedForm
 _ROUTINE_PLANS = 2  # more follow only while instances are lacking
 _HUNTED_PLANS = 4
 _PLOTTED = 200
+_ON_A_GRID = "a supremum or minimum in it has no closed form, and its bounds are too wide to compare the sides"
 
 
 class _Versions:
@@ -90,48 +90,64 @@ def _with_existence(context: Context) -> Context:
 
 def written_out(step: Step) -> Iterator[Step]:
     """Ordinary steps, the most telling first. Each instance of one of them is an instance of this step."""
-    return (reduction.step for reduction in _versions(step))
+    return (reduction.step for reduction in _versions(step) if not reduction.is_approximate)
 
 
 def examine(step: Step, plain: Callable[..., Evidence], *, seed: int, instances: int, thorough: bool) -> Evidence:
-    versions = _versions(step)
-    routine = list(islice(versions, _ROUTINE_PLANS))
-    if not routine:
-        return Evidence(reason=versions.obstacles[-1])
-    share = math.ceil(instances / len(routine))
-    results: dict[Reduction, Evidence] = {}
-    doubts: dict[Reduction, str] = {}
+    return _Examination(_versions(step), partial(plain, seed=seed), instances).evidence(thorough=thorough)
 
-    def run(reduction: Reduction, count: int, is_hunt: bool) -> Counterexample | None:
-        evidence = results[reduction] = plain(reduction.step, seed=seed, instances=count, thorough=is_hunt)
-        if not evidence.held and (evidence.instances >= count or (evidence.smallest_slack or 0) < 0):
-            doubts[reduction] = evidence.reason or "it fails on an instance in which a point of a set has no value"
-        return versions.translated(evidence.counterexample, reduction)
 
-    def total() -> int:
-        return sum(each.instances for each in results.values())
+class _Examination:
+    def __init__(self, versions: _Versions, plain: Callable[..., Evidence], wanted: int) -> None:
+        self._versions, self._plain, self._wanted = versions, plain, wanted
+        self._routine = len(list(islice(versions, _ROUTINE_PLANS)))
+        self._share = math.ceil(wanted / max(self._routine, 1))
+        self._results: dict[Reduction, Evidence] = {}
+        self._doubt = ""
 
-    def runs() -> Iterator[tuple[Reduction, int, bool]]:
-        for reduction in versions:
-            if not thorough and len(results) >= len(routine) and total() >= instances:
+    def evidence(self, *, thorough: bool) -> Evidence:
+        for reduction, count, is_hunt in self._runs(thorough=thorough):
+            if found := self._run(reduction, count, is_hunt=is_hunt):
+                smaller = (self._run(other, self._share) for other in self._versions.smaller_than(reduction.plan))
+                found = next(filter(None, smaller), found)
+                return replace(_merged(self._results), counterexample=found)
+        reason = self._doubt or self._why_too_few()
+        return replace(_merged(self._results), held=not reason, reason=reason)
+
+    @property
+    def _count(self) -> int:
+        return sum(each.instances for each in self._results.values())
+
+    def _runs(self, *, thorough: bool) -> Iterator[tuple[Reduction, int, bool]]:
+        results = self._results
+        for reduction in self._versions:
+            if not thorough and len(results) >= self._routine and self._count >= self._wanted:
                 break
-            yield reduction, share, False
+            if thorough or not reduction.is_approximate or not self._count:
+                yield reduction, self._share, False
         if thorough:
             hunted = sorted(results, key=lambda each: not results[each].instances)[:_HUNTED_PLANS]
-            yield from ((reduction, share, True) for reduction in hunted)
-        if 0 < total() < instances:
-            yield max(results, key=lambda each: results[each].instances), instances, False
+            yield from ((reduction, self._share, True) for reduction in hunted if not reduction.is_approximate)
+        if 0 < self._count < self._wanted:
+            yield max(results, key=lambda each: results[each].instances), self._wanted, False
 
-    for reduction, count, is_hunt in runs():
-        if found := run(reduction, count, is_hunt):
-            simpler = (run(other, share, False) for other in versions.smaller_than(reduction.plan))
-            found = next(filter(None, simpler), found)
-            return replace(_merged(results), counterexample=found)
-    reason = next(iter(doubts.values()), "")
-    if not reason and total() < instances:
-        too_few = f"only {total()} of the instances tried met the hypotheses with both sides defined"
-        reason = too_few if total() else results[routine[0]].reason
-    return replace(_merged(results), held=not reason, reason=reason)
+    def _run(self, reduction: Reduction, count: int, *, is_hunt: bool = False) -> Counterexample | None:
+        evidence = self._plain(reduction.step, instances=count, thorough=is_hunt)
+        fails = not evidence.held and (evidence.instances >= count or (evidence.smallest_slack or 0) < 0)
+        if reduction.is_approximate:  # a tight step fails on a grid, so that shows nothing
+            self._results[reduction] = Evidence(reason=_ON_A_GRID) if fails else replace(evidence, confirmed=0)
+        else:
+            self._results[reduction] = evidence
+            if fails:
+                self._doubt = evidence.reason or "it fails on an instance in which a point of a set has no value"
+        return self._versions.translated(evidence.counterexample, reduction)
+
+    def _why_too_few(self) -> str:
+        if self._count >= self._wanted:
+            return ""
+        if self._count:
+            return f"only {self._count} of the instances tried met the hypotheses with both sides defined"
+        return next((each.reason for each in self._results.values()), "") or self._versions.obstacles[-1]
 
 
 def _merged(results: Mapping[Reduction, Evidence]) -> Evidence:
@@ -152,22 +168,34 @@ def reconfirm(
     step: Step, witness: object, plain: Callable[[Step, object], Counterexample | None]
 ) -> Counterexample | None:
     """Data that is stale, corrupt or forged gives None."""
-    if not isinstance(witness, Mapping) or not isinstance(fields := witness.get("sets"), Mapping):
+    if (found := _with_reduction(step, witness)) is None:
         return None
-    plan = Plan(*map(fields.get, Plan._fields))
-    if list(map(type, plan)) != [str, int, bool, bool] or plan.family not in FAMILIES or plan.size not in SIZES:
+    reduction, data = found
+    return _versions(step).translated(plain(reduction.step, data), reduction)
+
+
+def on_its_plan(step: Step, witness: object) -> tuple[Step, object] | None:
+    """The ordinary step that a counterexample was found on, and its witness there."""
+    found = _with_reduction(step, witness)
+    return found and (found[0].step, found[1])
+
+
+def _with_reduction(step: Step, witness: object) -> tuple[Reduction, object] | None:
+    if not isinstance(witness, Mapping):
         return None
     versions = _versions(step)
-    reduction = versions.of(plan)
-    return reduction and versions.translated(plain(reduction.step, witness.get("plain")), reduction)
+    plans = (plan._replace(size=size) for plan in versions.survey.plans for size in SIZES)
+    plan = next((plan for plan in plans if plan._asdict() == witness.get("sets")), None)
+    reduction = None if plan is None else versions.of(plan)
+    return None if reduction is None else (reduction, witness.get("plain"))
 
 
 def typical_slack(step: Step, plain: Callable[..., float | None], *, seed: int, closely: bool) -> float | None:
     slacks = []
-    for reduction in _versions(step):
-        if (slack := plain(reduction.step, seed=seed, closely=closely)) is not None:
+    for version in written_out(step):
+        if (slack := plain(version, seed=seed, closely=closely)) is not None:
             slacks.append(slack)
-        elif _has_instances(reduction.step, plain, seed):
+        elif _has_instances(version, plain, seed):
             return None
         if len(slacks) == (2 * _ROUTINE_PLANS if closely else 1):
             break

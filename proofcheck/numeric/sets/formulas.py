@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Property
-from proofcheck.numeric.sets.on_a_line import jump
-from proofcheck.numeric.sets.terms import HIDDEN, ONE, ZERO, Workspace, extreme, own_family
+from proofcheck.numeric.sets.extrema.on_a_line import jump
+from proofcheck.numeric.sets.terms import HIDDEN, ONE, ZERO, Workspace, clipped, own_family
 from proofcheck.operators.sorts import SCALAR, Sort
 
 # With "own", a map keeps the form that the sampler gives it.
@@ -128,7 +128,7 @@ def _in_one_argument(head: n.Head, i: int, *, is_curved: bool) -> Iterator[Summa
 
 def _bounded(places: Sequence[int], *, is_continuous: bool) -> Iterator[Summand]:
     def rise(argument: n.Term) -> n.Term:
-        return extreme(-1, [extreme(1, [argument, ZERO]), ONE]) if is_continuous else jump(argument)
+        return clipped(argument, ZERO, ONE) if is_continuous else jump(argument)
 
     def of(chosen: Sequence[int]) -> Summand:
         text = " ".join(f"min(max({LETTERS[i]}, 0), 1)" if is_continuous else f"1{{{LETTERS[i]} > 0}}" for i in chosen)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -19,15 +20,16 @@ from proofcheck.claims.statements import (
 )
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.numeric.instances.integers import bounds_on, indices_in, integer_value, is_about_integers
+from proofcheck.numeric.sets.extrema.continuum import optimum, require_defined_constants
+from proofcheck.numeric.sets.extrema.enclosures import is_enclosed
+from proofcheck.numeric.sets.extrema.intervals import require
+from proofcheck.numeric.sets.extrema.on_a_line import Optimum, Problem, margin_of
+from proofcheck.numeric.sets.extrema.quadratics import in_scalars
 from proofcheck.numeric.sets.formulas import Formula, formula_for, gradient_of
-from proofcheck.numeric.sets.in_space import optimum_in
-from proofcheck.numeric.sets.intervals import intervals_of, require
-from proofcheck.numeric.sets.on_a_line import Optimum, Problem, margin_of, optimum_on, require_throughout
-from proofcheck.numeric.sets.shapes import Box, Finite, Shape
+from proofcheck.numeric.sets.shapes import Box, Convex, Finite, Segment, Shape
 from proofcheck.numeric.sets.survey import OPTIMISERS, Plan, Survey, is_existence, membership, set_of, sets_around
 from proofcheck.numeric.sets.terms import (
     HIDDEN,
-    ZERO,
     NoClosedForm,
     Workspace,
     all_of,
@@ -57,6 +59,13 @@ class Reduction:
         self.formulas = self._formulas()
         self.step = self._step(survey.step)
 
+    @cached_property
+    def is_approximate(self) -> bool:
+        """Whether floats see only a grid of the points that some supremum runs over."""
+        hypotheses = (hypothesis.statement for hypothesis in self.step.context.hypotheses)
+        statements = (*hypotheses, *self.step.conditions, self.step.relation)
+        return any(is_enclosed(term) for each in statements if each is not None for term in terms_of(each))
+
     def _shapes(self) -> dict[n.Set, Shape]:
         survey, work, size = self.survey, self._work, self.plan.size
         convex = survey.convex_sets(self.plan)
@@ -67,7 +76,8 @@ class Reduction:
             if name in convex and not (sort.is_scalar or sort.is_vector):
                 raise NoClosedForm("it has a convex set of matrices")
             if name in convex:
-                shapes[name] = Box.unknown(label, sort, work)
+                kind = Segment if self.plan.has_segments and sort.is_vector else Box
+                shapes[name] = kind.unknown(label, sort, work)
                 continue
             members = survey.members(name)
             inherits = any(outer == name != inner for inner, outer in survey.inclusions)
@@ -154,7 +164,7 @@ class Reduction:
         names = {old: self._work.new_symbol(old.sort) if old.role == "real" else old for old in claim.variables}
         claim = _at(replace(claim, variables=tuple(names.values())), names)
         for variable in claim.variables:
-            sets = sorted(sets_around(variable, claim.guard).items(), key=lambda pair: self._is_box(pair[1]))
+            sets = sorted(sets_around(variable, claim.guard).items(), key=lambda pair: self._is_convex(pair[1]))
             for event, name in sets[:1]:
                 rest = replace(claim, guard=tuple(other for other in claim.guard if other != event))
                 return [each for case in self._cases(rest, variable, name) for each in self._for_all(case)]
@@ -174,8 +184,8 @@ class Reduction:
         if hidden := next((name for name in names if name in self._work.bound), None):
             raise NoClosedForm(f"{hidden} is both a bound variable and a free name in one of its hypotheses")
 
-    def _is_box(self, name: n.Set) -> bool:
-        return isinstance(self.shapes[name], Box)
+    def _is_convex(self, name: n.Set) -> bool:
+        return isinstance(self.shapes[name], Convex)
 
     def _cases(self, claim: Forall, variable: n.Symbol, name: n.Set) -> Iterator[Forall]:
         """Claims that say together that this one holds wherever the variable is in the set."""
@@ -183,7 +193,7 @@ class Reduction:
         others = tuple(other for other in claim.variables if other != variable)
         if isinstance(shape, Finite):
             points = shape.points
-        elif inclusion and inclusion[0] == variable and self._is_box(inclusion[1]) and not claim.guard:
+        elif inclusion and inclusion[0] == variable and self._is_convex(inclusion[1]) and not claim.guard:
             points = shape.low, shape.high
         else:
             points, others = (shape.nearest(variable),), claim.variables
@@ -204,7 +214,7 @@ class Reduction:
         chosen = self._term(point)
         values = {each: self._work.named(self._term(problem.value_at(each))) for each in points}
         if len(values) == 1:
-            _require_defined_constants(*values.values(), self._work.variable(), self._work)
+            require_defined_constants(values[points[0]], self._work.variable(), self._work)
         if chosen in values:
             return [at_most(problem.side, value, values[chosen]) for each, value in values.items() if each != chosen]
         return [n.Relation(chosen, "=", self._best_of(values, problem.side, point))]
@@ -212,7 +222,7 @@ class Reduction:
     def _best_of(self, values: dict[n.Term, n.Term], side: int, beside: n.Term) -> n.Term:
         """The point with the best value. An unknown settles each tie."""
         (point, best), *others = values.items()
-        takes_later = n.event(self._work.unknown_beside(beside) > 0) if others else None
+        takes_later = n.event(self._work.unknown_beside(beside) > 0)
         for other, value in others:
             is_better, is_as_good = (n.event(at_most(side, best, value, is_strict=each)) for each in (True, False))
             wins = n.Call(ops.UNION, is_better, all_of([is_as_good, takes_later]))
@@ -235,9 +245,9 @@ class Reduction:
             return self._shape(name).has(*arguments)
         if head in self.survey.projections:
             name, *others = self.survey.projections[head]
-            if not name or others or not isinstance(box := self.shapes[name], Box):
+            if not name or others or not isinstance(shape := self.shapes[name], Convex):
                 raise NoClosedForm(f"{head} is a projection on several sets")
-            return box.nearest(self._work.named(*arguments))
+            return shape.nearest(self._work.named(*arguments))
         if head in self.formulas:
             return self.formulas[head](term.indices, list(map(self._work.named, arguments)))
         if (rule := self.survey.rules.get(head)) and self._is_running(term):
@@ -352,29 +362,25 @@ class Reduction:
 
     def _over_a_continuum(self, problem: Problem, guard: Sequence[n.Term]) -> Optimum:
         work, old = self._work, problem.variable
+        inside = {} if old.sort.is_scalar else sets_around(old, guard)
+        shape = next((self.shapes[name] for name in inside.values()), None)
+        guard = [event for event in guard if event not in inside]
+        if len(inside) > 1:
+            raise NoClosedForm("a supremum or minimum in it runs over the intersection of two convex sets")
+        if isinstance(shape, Segment):
+            share = work.new_symbol()
+            body, *events = (at(each, old, shape.at(share)) for each in (problem.body, *guard))
+            events = [*(in_scalars(event, share) for event in events), n.event(share >= 0), n.event(share <= 1)]
+            value, shares = self._over_a_continuum(problem._replace(body=body, variable=share), events)
+            return Optimum(value, list(map(shape.at, shares)))
         x = work.variable(old.sort)
-        boxes = {} if old.sort.is_scalar else sets_around(old, guard)
-        shapes = [shape for name in boxes.values() if isinstance(shape := self.shapes[name], Box)]
         self._running.append(x)
         with work.binding(x) as needs:
-            body, *events = (self._term(at(each, old, x)) for each in (problem.body, *guard) if each not in boxes)
+            body, *events = (self._term(at(each, old, x)) for each in (problem.body, *guard))
         self._running.pop()
-        if len(shapes) > 1 or any(n.has_big_o(each) for each in (body, *events)):
-            raise NoClosedForm(f"a supremum or minimum in it has no closed form for the body {problem.body}")
-        for each in (body, *events):
-            _require_defined_constants(each, x, work)
         problem = problem._replace(body=body, variable=x)
-        if x.sort.is_scalar:
-            intervals = intervals_of(events, x, work)
-            for need in needs:
-                for interval in intervals:
-                    require_throughout(need, x, interval, work)
-            return optimum_on(problem, intervals, work)
-        box = shapes[0] if shapes else None
-        for margin, is_strict in map(margin_of, needs):
-            least = optimum_in(Problem(margin, x, -1), events, box, work).value
-            require(least > 0 if is_strict else least >= 0, work)
-        return optimum_in(problem, events, box, work)
+        box = shape if isinstance(shape, Box) else None
+        return optimum(problem, events, box, needs, work, may_enclose=self.plan.may_enclose)
 
 
 def _at(claim: Forall, values: dict[n.Term, n.Term]) -> Forall:
@@ -384,22 +390,3 @@ def _at(claim: Forall, values: dict[n.Term, n.Term]) -> Forall:
 
 def _substituted(relation: n.Relation, values: dict[n.Term, n.Term]) -> n.Relation:
     return n.Relation(n.substitute(relation.lhs, values), relation.op, n.substitute(relation.rhs, values))
-
-
-def _require_defined_constants(term: n.Term, variable: n.Symbol, work: Workspace) -> None:
-    """A closed form may leave out a part that does not depend on the variable, and that part may have no value."""
-    if term.operator is ops.DIVIDE and not mentions(term.divisor, variable):
-        require(n.Relation(term.divisor, "!=", 0), work)
-    elif not mentions(term, variable) and _may_have_no_value(term, work):
-        work.require(ZERO * n.norm(term, "F") <= 0)
-        return
-    for operand in term.operands:
-        _require_defined_constants(operand, variable, work)
-
-
-def _may_have_no_value(term: n.Term, work: Workspace) -> bool:
-    """Even if its operands have values."""
-    if isinstance(term, n.Symbol | n.Apply):
-        return any(work.is_defined(name) for name in n.names_in(term))
-    is_whole_power = term.operator is ops.POWER and isinstance(term.exponent, n.Number) and term.exponent.is_whole
-    return isinstance(term, n.Bind) or (isinstance(term, n.Call) and term.operator.is_partial and not is_whole_power)

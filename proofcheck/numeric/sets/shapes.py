@@ -1,13 +1,14 @@
-"""What a declared set is in an instance: a few points, or a box."""
+"""What a declared set is in an instance: a few points, a box or a segment."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets.terms import Workspace, all_of, choice, extreme
+from proofcheck.numeric.sets.terms import ONE, QUOTIENT, ZERO, Workspace, all_of, choice, clipped, extreme
 from proofcheck.operators.sorts import Sort
 
 
@@ -33,11 +34,31 @@ class Finite:
 
 
 @dataclass(frozen=True)
-class Box:
-    """An interval, or a product of intervals. `width` is high − low, and has no negative entry."""
+class Convex(ABC):
+    """The least set of its kind that has the points `low` and `high`."""
 
     low: n.Term
     high: n.Term
+
+    @abstractmethod
+    def nearest(self, point: n.Term) -> n.Term: ...
+
+    def has(self, point: n.Term) -> n.Term:
+        return n.event(n.Relation(point, "=", self.nearest(point)))
+
+    def distance(self, point: n.Term) -> n.Term:
+        return n.norm(point - self.nearest(point), "2")
+
+    def placing(self, point: n.Term, work: Workspace) -> list[n.Relation]:
+        is_free = isinstance(point, n.Symbol | n.Apply) and work.is_free(point)
+        source = work.unknown_beside(point, point.sort) if is_free else point
+        return [n.Relation(point, "=", self.nearest(source))]
+
+
+@dataclass(frozen=True)
+class Box(Convex):
+    """An interval, or a product of intervals. `width` is high − low, and has no negative entry."""
+
     width: n.Term
 
     @staticmethod
@@ -50,7 +71,7 @@ class Box:
 
     def nearest(self, point: n.Term) -> n.Term:
         if point.sort.is_scalar:
-            return extreme(-1, [extreme(1, [point, self.low]), self.high])
+            return clipped(point, self.low, self.high)
         return self.low + _positive_part(point - self.low) - _positive_part(point - self.high)
 
     def reach_from(self, point: n.Term) -> n.Term:
@@ -61,20 +82,30 @@ class Box:
     def has(self, point: n.Term) -> n.Term:
         if point.sort.is_scalar:
             return all_of([n.event(point >= self.low), n.event(point <= self.high)])
-        return n.event(n.Relation(point, "=", self.nearest(point)))
-
-    def distance(self, point: n.Term) -> n.Term:
-        return n.norm(point - self.nearest(point), "2")
+        return super().has(point)
 
     def placing(self, point: n.Term, work: Workspace) -> list[n.Relation]:
-        if point.sort.is_scalar:
-            return [self.low <= point, point <= self.high]
-        is_free = isinstance(point, n.Symbol | n.Apply) and work.is_free(point)
-        source = work.unknown_beside(point, point.sort) if is_free else point
-        return [n.Relation(point, "=", self.nearest(source))]
+        return [self.low <= point, point <= self.high] if point.sort.is_scalar else super().placing(point, work)
 
 
-Shape: TypeAlias = Finite | Box
+@dataclass(frozen=True)
+class Segment(Convex):
+    """From `low` to `high`, in any direction."""
+
+    @staticmethod
+    def unknown(name: str, sort: Sort, work: Workspace) -> Segment:
+        return Segment(*(work.constant(f"{name} {end}", sort) for end in ("low", "high")))
+
+    def at(self, share: n.Term) -> n.Term:
+        return self.low + share * (self.high - self.low)
+
+    def nearest(self, point: n.Term) -> n.Term:
+        way = self.high - self.low
+        share = n.Call(QUOTIENT, n.Call(ops.INNER, point - self.low, way), n.Call(ops.INNER, way, way), ZERO)
+        return self.at(clipped(share, ZERO, ONE))
+
+
+Shape: TypeAlias = Finite | Convex
 
 
 def _positive_part(term: n.Term) -> n.Term:

@@ -27,6 +27,8 @@ class Plan(NamedTuple):
     size: int = 2  # the points of a finite set, and the terms of a sum that a supremum runs over
     in_dimension_one: bool = False
     all_convex: bool = False  # a set that need not be convex is a box too
+    has_segments: bool = False  # in place of boxes of vectors
+    may_enclose: bool = False  # where there is no closed form, dimension 2 and interval arithmetic may stand in
 
 
 class Extremum(NamedTuple):
@@ -95,7 +97,7 @@ class Survey:
         ]
 
     def convex_sets(self, plan: Plan) -> set[n.Set]:
-        """Those that are boxes."""
+        """Those that are not finite."""
         stated = (set_of(each.terms[-1]) for each in self.properties("convex set", "projection"))
         found = set(self.sets if plan.all_convex else filter(None, stated))
         for _ in self.inclusions:
@@ -112,6 +114,13 @@ class Survey:
                 stated.append(point)
         plain = (point for point in stated if isinstance(point, n.Symbol) or _is_fixed_member(point))
         return [] if self.context.small else [point for point in dict.fromkeys(plain) if not indices_in(point)]
+
+    @cached_property
+    def named_points(self) -> list[n.Symbol]:
+        """The real symbols that are said to be in a set, or to be minimisers."""
+        points = [point for name in self.sets for point in self.members(name)]
+        points += [each.terms[0] for each in self.properties(*OPTIMISERS)]
+        return [point for point in points if isinstance(point, n.Symbol) and point.role == "real"]
 
     @cached_property
     def extrema(self) -> list[Extremum]:
@@ -215,6 +224,10 @@ class Survey:
         plans = [first, Plan(), *others[:1], Plan("quadratic"), *others[1:], Plan("affine")]
         plans += [Plan(family, 3, in_dimension_one=True) for family in FAMILIES[:3]]
         plans += [Plan(family, in_dimension_one=True, all_convex=True) for family in FAMILIES[:2]]
+        plans += [Plan(family, has_segments=True) for family in FAMILIES[:2]]
+        plans += [
+            Plan(family, in_dimension_one=flat, may_enclose=True) for flat in (True, False) for family in FAMILIES[:2]
+        ]
         return list(dict.fromkeys(map(self.simplest, plans)))
 
     def simplest(self, plan: Plan) -> Plan:
@@ -227,6 +240,8 @@ class Survey:
             plan.size if has_sums or not self.convex_sets(plan).issuperset(self.sets) else Plan().size,
             plan.in_dimension_one and bool(self.keys(plan)),
             plan.all_convex,
+            plan.has_segments and any(name.domain[0].is_vector for name in self.convex_sets(plan)),
+            plan.may_enclose and bool(self.moving_terms(plan)),
         )
 
 

@@ -55,6 +55,10 @@ def extreme(side: int, values: Iterable[n.Term]) -> n.Term:
     return n.Call(ops.MAX if side > 0 else ops.MIN, first, *others) if others else first
 
 
+def clipped(value: n.Term, low: n.Term, high: n.Term) -> n.Term:
+    return extreme(-1, [extreme(1, [value, low]), high])
+
+
 def at_most(side: int, first: n.Term, second: n.Term, *, is_strict: bool = False) -> n.Relation:
     """first ≤ second if `side` is 1, and first ≥ second if it is -1."""
     small, large = (first, second) if side > 0 else (second, first)
@@ -178,9 +182,9 @@ class Workspace:
         slots = ", ".join(f"#{i}" for i in range(1, len(indices) + 1))
         return own_family(f"{self._new_name()}_{{{slots}}}", sort)(*indices)
 
-    def named(self, term: n.Term) -> n.Term:
+    def named(self, term: n.Term, *, is_forced: bool = False) -> n.Term:
         """A symbol for a long term that has one value, so that it is worked out once."""
-        if not _is_larger(term, _LARGEST_UNNAMED) or indices_in(term) or n.has_big_o(term):
+        if not (is_forced or _is_larger(term, _LARGEST_UNNAMED)) or indices_in(term) or n.has_big_o(term):
             return term
         if any(name in self.bound for name in n.names_in(term)):
             return term

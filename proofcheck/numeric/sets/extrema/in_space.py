@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets.intervals import End, Interval, decided, require
-from proofcheck.numeric.sets.on_a_line import Optimum, Problem, optimum_on
-from proofcheck.numeric.sets.piecewise import piecewise
-from proofcheck.numeric.sets.quadratics import affine, degree_of, extreme_eigenvalue, is_euclidean, quadratic
+from proofcheck.numeric.sets.extrema.intervals import End, Interval, decided, require
+from proofcheck.numeric.sets.extrema.on_a_line import Optimum, Problem, optimum_on
+from proofcheck.numeric.sets.extrema.piecewise import piecewise
+from proofcheck.numeric.sets.extrema.quadratics import affine, degree_of, extreme_eigenvalue, is_euclidean, quadratic
 from proofcheck.numeric.sets.shapes import Box
 from proofcheck.numeric.sets.terms import (
     ONE,
@@ -32,6 +32,7 @@ from proofcheck.numeric.sets.terms import (
 )
 
 _DUAL: dict[str, ops.NormKind] = {"1": "inf", "2": "2", "inf": "1"}
+_ONLY_ON_A_LINE = "a supremum or minimum in it runs over a set that has a closed form only in dimension 1"
 _INVERSE_EXPONENT = {"1": 2, "2": 1, "inf": 0}  # twice 1/p
 
 
@@ -48,10 +49,7 @@ Region: TypeAlias = Ball | Box | None  # None is the whole space
 def optimum_in(problem: Problem, guard: Sequence[n.Term], box: Box | None, work: Workspace) -> Optimum:
     """Where the guard holds, or in the box. A point is given only for some bodies."""
     x = problem.variable
-    if not x.sort.is_vector or (box and guard):
-        raise NoClosedForm("a supremum or minimum in it runs over a set that has a closed form only in dimension 1")
-    problem = problem._replace(body=_with_norms(problem.body, x))
-    region = box or _ball(problem, [n.holding(_with_norms(event, x)) for event in guard], work)
+    problem, region = region_of(problem, guard, box, work)
     if isinstance(region, Ball) and region.is_sphere:
         work.require(n.Dimension("dimension", x.sort.rows) >= 2)  # so that it is connected
         radius = n.norm(x if region.centre is None else x - region.centre, region.kind)
@@ -61,6 +59,45 @@ def optimum_in(problem: Problem, guard: Sequence[n.Term], box: Box | None, work:
     if (point := _best_point(problem, region, work)) is not None:
         return Optimum(problem.value_at(point), [point])
     return Optimum(_through_one_scalar(problem, region, work))
+
+
+def region_of(problem: Problem, guard: Sequence[n.Term], box: Box | None, work: Workspace) -> tuple[Problem, Region]:
+    """A region over which the optimum is the same."""
+    x = problem.variable
+    if not x.sort.is_vector or (box and guard):
+        raise NoClosedForm(_ONLY_ON_A_LINE)
+    problem = problem._replace(body=_with_norms(problem.body, x))
+    return problem, box or _ball(problem, [n.holding(_with_norms(event, x)) for event in guard], work)
+
+
+def as_vector_problem(problem: Problem, guard: Sequence[n.Term], work: Workspace) -> tuple[Problem, list[n.Term]]:
+    """For a matrix E with ‖E‖ ≤ r that stands only in one product E v, which is then any vector within r ‖v‖ of 0."""
+    if len(guard) != 1:
+        raise NoClosedForm(_ONLY_ON_A_LINE)
+    matrix, bound = problem.variable, n.holding(guard[0])
+    size, radius = bound.operands if bound.op == "<=" else bound.operands[::-1]
+    body = _distributed(problem.body, matrix)
+    image = next((term for term in n.walk(body) if term.sort.is_vector and term.factors[0] == matrix), None)
+    is_ball = bound.op in ("<=", ">=") and size.norm_kind in ("", "2", "F") and size.operand == matrix
+    if not is_ball or image is None or mentions(radius, matrix):
+        raise NoClosedForm(_ONLY_ON_A_LINE)
+    vector, x = n.multiplied(image.factors[1:]), own_symbol(matrix.name, image.sort)
+    if mentions(body := replaced(body, image, x), matrix) or mentions(vector, matrix) or not vector.sort.is_vector:
+        raise NoClosedForm(_ONLY_ON_A_LINE)
+    require(radius >= 0, work)
+    return problem._replace(body=body, variable=x), [n.event(n.norm(x, "2") <= radius * n.norm(vector, "2"))]
+
+
+def _distributed(term: n.Term, matrix: n.Symbol) -> n.Term:
+    """With (A + E) v as A v + E v."""
+    if not isinstance(term, n.Call) or not mentions(term, matrix):
+        return term
+    first, *rest = term.factors
+    if rest and first.operator is ops.ADD and first.sort == matrix.sort:
+        return n.added([_distributed(n.multiplied([part, *rest]), matrix) for part in first.operands])
+    if rest and first.operator is ops.NEGATE:
+        return -_distributed(n.multiplied([first.operand, *rest]), matrix)
+    return n.with_operands(term, [_distributed(operand, matrix) for operand in term.operands])
 
 
 def _with_norms(term: n.Term, x: n.Symbol) -> n.Term:
@@ -79,13 +116,13 @@ def _ball(problem: Problem, guard: Sequence[n.Relation], work: Workspace) -> Bal
     size = next(sizes, n.norm(x, "2"))
     bounds = [each for each in guard if not _excludes_zero(each, x)]
     if len(bounds) > 1:
-        raise NoClosedForm("a supremum or minimum in it runs over a set that has a closed form only in dimension 1")
+        raise NoClosedForm(_ONLY_ON_A_LINE)
     ball = _bounded_by(bounds[0], problem, work) if bounds else None
     if len(bounds) == len(guard):
         return ball
     # Without 0, the body must be the same all along each ray.
     if degree_of(problem.body, x) != 0 or (ball and ball.centre is not None):
-        raise NoClosedForm("a supremum or minimum in it runs over a set that has a closed form only in dimension 1")
+        raise NoClosedForm(_ONLY_ON_A_LINE)
     if ball:
         require(ball.radius > 0, work)
     return Ball(size.norm_kind or "2", None, ONE, is_sphere=True)

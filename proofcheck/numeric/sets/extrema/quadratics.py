@@ -89,8 +89,8 @@ def quadratic(term: n.Term, x: n.Symbol) -> Quadratic:
         parts = [quadratic(part, x) for part in term.operands]
         return Quadratic(_sum(part.square for part in parts), _sum(part.linear for part in parts))
     if scaled := _scaled(term, x):
-        factor, rest = scaled
-        return Quadratic(*(_times(factor, part) for part in quadratic(rest, x)))
+        factor, unscaled = scaled
+        return Quadratic(*(_times(factor, part) for part in quadratic(unscaled, x)))
     if term.operator is ops.INNER:
         return _inner(*term.operands, x=x)
     is_square = term.operator is ops.POWER and term.exponent == n.Number("2")
@@ -162,7 +162,7 @@ def in_scalars(term: n.Term, t: n.Symbol) -> n.Term:
     if is_euclidean(term):
         return n.Call(ops.SQRT, _multiplied_out(term.operand, term.operand, t))
     if term.operator is ops.INNER:
-        return _multiplied_out(*term.operands, t=t)
+        return _multiplied_out(term.operands[0], term.operands[1], t)
     scalars, arrays = ([f for f in term.factors if f.sort.is_scalar is kind] for kind in (True, False))
     if term.sort.is_scalar and arrays and arrays[0].operator is ops.TRANSPOSE and arrays[0].sort.is_row:
         inner = _multiplied_out(arrays[0].operand, n.multiplied(arrays[1:]), t)

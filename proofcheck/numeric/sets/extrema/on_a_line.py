@@ -9,9 +9,9 @@ import sympy
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets.intervals import End, Interval, assumption_on, decided, require
-from proofcheck.numeric.sets.piecewise import Piecewise, piecewise
-from proofcheck.numeric.sets.quadratics import in_scalars
+from proofcheck.numeric.sets.extrema.intervals import End, Interval, assumption_on, decided, require
+from proofcheck.numeric.sets.extrema.piecewise import Piecewise, piecewise
+from proofcheck.numeric.sets.extrema.quadratics import in_scalars
 from proofcheck.numeric.sets.terms import (
     ONE,
     ZERO,
@@ -26,6 +26,8 @@ from proofcheck.numeric.sets.terms import (
     minus,
     replaced,
 )
+
+_FARTHEST = 1000
 
 
 class Problem(NamedTuple):
@@ -103,7 +105,7 @@ def _points_and_limits(problem: Problem, interval: Interval, work: Workspace) ->
     ends = interval.ends
     if function.trend is not None:
         ends = {direction: end for direction, end in ends.items() if direction == function.trend * side}
-    elif None in interval and (lead := function.leading_coefficient) is not None:
+    elif None in interval and (lead := _dominant_coefficient(function, side, work)) is not None:
         require(at_most(side, lead, ZERO, is_strict=True), work)
         ends = {direction: end for direction, end in ends.items() if end}
     open_ends = {direction: end for direction, end in ends.items() if not end or end.is_open}
@@ -115,6 +117,14 @@ def _points_and_limits(problem: Problem, interval: Interval, work: Workspace) ->
         points.append(interval.inner_point)
     limits = (_limit(problem, function, direction, end, points, work) for direction, end in open_ends.items())
     return points, [limit for limit in limits if limit is not None]
+
+
+def _dominant_coefficient(function: Piecewise, side: int, work: Workspace) -> n.Term | None:
+    """One whose strict sign makes the optimum finite. None if that would rule out nothing but a coefficient of 0."""
+    lead = function.leading_coefficient
+    if lead is None or work.bound or decided(at_most(side, lead, ZERO, is_strict=True), work):
+        return lead
+    return None if decided(at_most(side, lead, ZERO), work) else lead
 
 
 def _moved_into(interval: Interval, point: n.Term, work: Workspace) -> n.Term:
@@ -152,6 +162,8 @@ def _limit(
     # Past the last candidate the body is analytic and monotone, so one more value tells which way it goes.
     last = work.named(extreme(direction, points))
     beyond = (last + end.point) / 2 if end else last + direction
+    if not end:  # further out, floats could not tell
+        require(abs(last) <= _FARTHEST, work)
     require(at_most(problem.side, problem.value_at(beyond), problem.value_at(last)), work)
     return None
 

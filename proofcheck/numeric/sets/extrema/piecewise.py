@@ -11,8 +11,8 @@ import sympy
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets import algebra
-from proofcheck.numeric.sets.algebra import Algebra, Exp, Expression, Power, Signs
+from proofcheck.numeric.sets.extrema import algebra
+from proofcheck.numeric.sets.extrema.algebra import Algebra, Exp, Expression, Power, Signs
 from proofcheck.numeric.sets.terms import ONE, ZERO, NoClosedForm, mentions
 
 # What is known of the variable, in SymPy's words.

@@ -13,7 +13,7 @@ import sympy
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets.terms import QUOTIENT, ZERO, NoClosedForm, extreme
+from proofcheck.numeric.sets.terms import ONE, QUOTIENT, ZERO, NoClosedForm, extreme
 
 Expression: TypeAlias = Any
 Signs: TypeAlias = frozenset[tuple[n.Symbol, bool]]
@@ -160,6 +160,8 @@ class Algebra:
             return [zero for root in self._roots(sympy.Poly(factor, first)) for zero in self._solutions(function, root)]
         if not factor.has(t) and all(isinstance(meanings[symbol], Exp) for symbol in moving):
             return self._where_exponentials_cancel(sympy.Poly(factor, *moving), [meanings[s] for s in moving])
+        if not factor.has(t) and all(isinstance(meanings[symbol], Log) for symbol in moving):
+            return self._where_logarithms_cancel(sympy.Poly(factor, *moving), [meanings[s] for s in moving])
         if isinstance(function, Power):
             base, exponent = function.args
             if exponent == sympy.S.Half:
@@ -215,7 +217,7 @@ class Algebra:
         elif isinstance(function, Exp) and not known.is_nonpositive:
             targets = [n.Call(ops.LOG, abs(value))]
         elif isinstance(function, Tanh) and known not in (1, -1):
-            targets = [n.Call(ops.LOG, abs((1 + value) / (1 - value))) / 2]
+            targets = [n.Call(ops.LOG, abs((ONE + value) / (ONE - value))) / 2]
         elif isinstance(function, Power) and (exponent := function.args[-1]) != 0:
             size = ZERO if known == 0 else abs(value) ** self.term(1 / exponent)
             targets = [size, -size]
@@ -225,6 +227,15 @@ class Algebra:
         (first, a), (second, b) = _two_terms(polynomial)
         exponent = sum((i - j) * function.args[0] for i, j, function in zip(first, second, functions, strict=True))
         return self._solutions(Exp(exponent), self._quotient(-b, a))
+
+    def _where_logarithms_cancel(self, polynomial: Expression, functions: list[Expression]) -> list[n.Term]:
+        """For c (m log f + k log g + ...) + d, with small whole numbers m, k, ..."""
+        scale, *_ = factors = [polynomial.coeff_monomial(symbol) for symbol in polynomial.gens]
+        powers = [sympy.cancel(factor / scale) for factor in factors]
+        if polynomial.total_degree() != 1 or not all(power in (1, -1, 2, -2) for power in powers):
+            raise NoClosedForm(_UNSOLVED)
+        product = sympy.Mul(*(log.args[0] ** power for power, log in zip(powers, functions, strict=True)))
+        return self._solutions(Log(product), self._quotient(-polynomial.coeff_monomial(1), scale))
 
     def _where_powers_cancel(self, polynomial: Expression, slope: Expression, exponent: Expression) -> list[n.Term]:
         """For a polynomial of two terms in t and (slope t)^exponent."""

@@ -11,8 +11,8 @@ import sympy
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.instances.integers import COMPARE
-from proofcheck.numeric.sets.algebra import Algebra
-from proofcheck.numeric.sets.piecewise import Assumption, piecewise
+from proofcheck.numeric.sets.extrema.algebra import Algebra
+from proofcheck.numeric.sets.extrema.piecewise import Assumption, piecewise
 from proofcheck.numeric.sets.terms import ONE, ZERO, NoClosedForm, Workspace, at_most, extreme, mentions, replaced
 
 _TURNED: dict[str, n.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
@@ -115,7 +115,8 @@ def _where(event: n.Term, variable: n.Symbol, work: Workspace) -> list[Interval]
     if event.operator is ops.UNION:
         return [interval for part in event.operands for interval in _where(part, variable, work)]
     relation = n.holding(event)
-    for side, other, op in ((*relation.operands, relation.op), (*relation.operands[::-1], _TURNED[relation.op])):
+    left, right = relation.operands
+    for side, other, op in ((left, right, relation.op), (right, left, _TURNED[relation.op])):
         if side == variable and not mentions(other, variable):
             return _beside(other, op)
     gap = relation.lhs - relation.rhs
