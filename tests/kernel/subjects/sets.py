@@ -39,6 +39,9 @@ CONVEX = ("box", "half-space")
 class SetsWorld(World):
     def name(self, name, *arguments):
         kind, _, text = str(name.text).partition(" ")
+        if kind == "tried":
+            u = Name("u", text, *name.domain)
+            return number(any(np.array_equal(world.name(u), *arguments) for world in self.variants([u])))
         if kind in ("in", "onto") and text in SETS:
             has, nearest = SETS[text]
             return number(has(*arguments)) if kind == "in" else nearest(*arguments)
@@ -146,16 +149,16 @@ def a_witness(d):
     point = (
         d.one(k, k + 2, ONE)
         if variable == J
-        else d.one(ONE, HALF)
-        if variable == Z
-        else t.apply(Name("ones", shape=VECTOR))
+        else t.apply(Name("ones", shape=variable.shape))
     )
     return variable, a_guard(d, variable), point
 
 
 def a_value_in_range(d):
+    """The guard keeps to the values that the worlds try, since their suprema know of no others."""
     variable, guard, point = a_witness(d)
-    return variable, a_body(d, variable), guard, point
+    is_tried = t.apply(Name(f"tried {variable.kind}", domain=(variable.shape,)), t.apply(variable))
+    return variable, a_body(d, variable), (Relation(is_tried, ">"), *guard[:1]), point
 
 
 def a_claim_on_a_supremum(d):
@@ -202,6 +205,7 @@ def terms_of_a_range(d):
 SUBJECT = Subject(
     theories=sets.THEORIES,
     world=SetsWorld,
+    unseen={"upper_bound": {1}},  # the guard that `a_value_in_range` adds, which its values all meet
     drawings={
         "witness": law(a_witness),
         "some_value": law(lambda d: (*a_range(d)[::2], d.relation(">=", ">"))),
