@@ -145,20 +145,16 @@ def a_range(d):
 
 
 def a_witness(d):
+    """The guard keeps to the values that the worlds try, since their sets hold no others."""
     variable = a_variable(d)
-    point = (
-        d.one(k, k + 2, ONE)
-        if variable == J
-        else t.apply(Name("ones", shape=variable.shape))
-    )
-    return variable, a_guard(d, variable), point
+    point = d.one(k, k + 2, ONE) if variable == J else t.apply(Name("ones", shape=variable.shape))
+    is_tried = t.apply(Name(f"tried {variable.kind}", domain=(variable.shape,)), t.apply(variable))
+    return variable, (Relation(is_tried, ">"), *a_guard(d, variable)[:1]), point
 
 
 def a_value_in_range(d):
-    """The guard keeps to the values that the worlds try, since their suprema know of no others."""
     variable, guard, point = a_witness(d)
-    is_tried = t.apply(Name(f"tried {variable.kind}", domain=(variable.shape,)), t.apply(variable))
-    return variable, a_body(d, variable), (Relation(is_tried, ">"), *guard[:1]), point
+    return variable, a_body(d, variable), guard, point
 
 
 def a_claim_on_a_supremum(d):
@@ -205,7 +201,7 @@ def terms_of_a_range(d):
 SUBJECT = Subject(
     theories=sets.THEORIES,
     world=SetsWorld,
-    unseen={"upper_bound": {1}},  # the guard that `a_value_in_range` adds, which its values all meet
+    unseen={"witness": {0}, "upper_bound": {1}},  # the guard that `a_witness` adds, which its values all meet
     drawings={
         "witness": law(a_witness),
         "some_value": law(lambda d: (*a_range(d)[::2], d.relation(">=", ">"))),

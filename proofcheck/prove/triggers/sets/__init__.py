@@ -1,5 +1,5 @@
 """Triggers for sets, suprema and minimisers."""
 
-from types import ModuleType
+from proofcheck.prove.triggers.sets import bounds, projections
 
-MODULES: tuple[ModuleType, ...] = ()
+MODULES = (bounds, projections)

@@ -1,0 +1,180 @@
+"""Takes the suprema and the sums over finite sets off a goal, one by one, until a linear program can finish.
+
+Suprema on the smaller side go first. Each leaves a new point, and those are the likeliest witnesses for the others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from proofcheck.kernel.formulas import Formula, Property, Relation, free_names
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, single_atom
+from proofcheck.prove.facts.goal_context import GoalContext, Premise
+from proofcheck.prove.tactics.combinators import Proving, Tactic, first
+from proofcheck.prove.tactics.sets import averages, from_above, from_below
+from proofcheck.prove.tactics.sets.sides import side_conditions
+from proofcheck.prove.triggers.sets.extrema import HEADS
+from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
+from proofcheck.prove.triggers.sets.shapes import all_inside, coefficient
+
+MAX_DEPTH = 24
+
+
+@dataclass(frozen=True)
+class Extrema:
+    """It makes no new move after this much work."""
+
+    leaf: Tactic
+    work: int
+    is_thorough: bool = False  # it also uses earlier steps, and the moves that are seldom needed
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        if claim.op == "!=" or claim.poly.shape != SCALAR or not self._applies(scope, claim):
+            return None
+        given = tuple(premise for premise in scope.premises if self.is_thorough or not premise.is_lemma)
+        definitions = _definitions(given)
+        rest = replace(scope, premises=tuple(premise for premise in given if premise not in definitions))
+        return (yield from _Goal(self, scope.budget.spent + self.work, definitions)(rest, claim))
+
+    def _applies(self, scope: GoalContext, claim: Relation) -> bool:
+        if _has_extremum(claim):
+            return True
+        formulas = [premise.fact.formula for premise in scope.premises if not premise.is_lemma]
+        if any(_has_extremum(formula) for formula in formulas if isinstance(stated(formula), Relation)):
+            return True
+        defined = (premise.fact.formula for premise in scope.premises if premise.target and _defines(premise, claim))
+        return any(
+            averages.is_weighted(scope, inner)
+            for each in (claim, *defined)
+            if isinstance(inner := stated(each), Relation)
+        )
+
+
+def _has_extremum(formula: Formula) -> bool:
+    return any(each.op in HEADS for atom in atoms_of(formula) if atom.height for each in all_inside(atom))
+
+
+def _defines(premise: Premise, claim: Relation) -> bool:
+    return any(atom.name in claim.poly.free for atom in _defined(premise))
+
+
+def _defined(premise: Premise) -> list[Atom]:
+    """The symbol or the value of a map that an equation gives a formula for."""
+    equation = stated(premise.fact.formula)
+    if isinstance(equation, Property) or equation.op != "=" or equation.poly.shape != SCALAR or premise.is_lemma:
+        return []
+    alone = [
+        atom for atom in dict.fromkeys(equation.poly.atoms()) if atom.op == "apply" and _weight(equation.poly, atom)
+    ]
+    if premise.target is not None:
+        target = single_atom(premise.target.terms[0])
+        return [atom for atom in alone if target and target.op == "apply" and atom.name == target.name][:1]
+    # In V(s) = r(s) + γ Σ P V it is the one whose sign the sums do not have.
+    signs = {c > 0 for (monomial, _), c in equation.poly.terms.items() if any(atom.height for atom, _ in monomial)}
+    opposite = [atom for atom in alone if (_weight(equation.poly, atom) > 0) not in signs]
+    return opposite[:1] or alone[:1]
+
+
+def _weight(p: Poly, atom: Atom) -> float:
+    weight = coefficient(p, atom)
+    return float(weight.constant or 0) if weight else 0
+
+
+def _definitions(premises: tuple[Premise, ...]) -> tuple[Premise, ...]:
+    """The equations that bring in a binder, at once or through others. A linear program might unfold them forever."""
+    equations = [premise for premise in premises if _defined(premise)]
+    found = [premise for premise in equations if any(atom.height for atom in atoms_of(premise.fact.formula))]
+    for premise in found:
+        names = {atom.name for atom in _defined(premise)}
+        found += [
+            each for each in equations if each.target and each not in found and names & free_names(each.fact.formula)
+        ]
+    return tuple(found)
+
+
+@dataclass(frozen=True)
+class _Goal:
+    """The tactic for the goals that a move leaves. Each definition is unfolded once on the way to a leaf."""
+
+    settings: Extrema
+    deadline: float
+    definitions: tuple[Premise, ...]
+    depth: int = 0
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        scope.budget.spend(2)
+        yield
+        if scope.budget.spent > self.deadline or self.depth > MAX_DEPTH:
+            return None
+        value = claim.poly.constant
+        if value is not None and claim.op == ">=" and value >= 0:
+            return combine(claim)
+        inner = replace(self, depth=self.depth + 1)
+        if claim.op == "=":
+            above = yield from inner(scope, Relation(claim.poly, ">="))
+            below = above and (yield from inner(scope, Relation(-claim.poly, ">=")))
+            return above and below and by("antisymmetry", claim.poly, given=[above, below])
+        if move := from_above.first_move(inner, scope, claim):
+            return (yield from first(lambda *_: move, *self._second_thoughts(inner))(scope, claim))
+        return (yield from first(*self._choices(inner, claim))(scope, claim))
+
+    def _second_thoughts(self, inner: _Goal) -> Iterator[Tactic]:
+        """A premise may speak of the very supremum that was taken apart."""
+        if self.settings.is_thorough:
+            yield partial(from_below.by_premise, inner)
+
+    def _choices(self, inner: _Goal, claim: Relation) -> Iterator[Tactic]:
+        yield inner._unfolded
+        moves = [averages.without_common_factor, from_below.with_unit_vectors, from_below.at_witness]
+        yield from (partial(move, inner) for move in moves)
+        has_sums = any(atom.op == "sum" for atom in claim.poly.atoms())
+        if has_sums:
+            yield partial(averages.term_by_term, inner)
+            yield partial(averages.at_one_term, inner)
+        yield partial(from_below.one_sign, inner)
+        yield self._leaf
+        yield partial(from_below.with_member, inner)
+        if has_sums:
+            yield partial(averages.exchanged, inner)
+        yield from self._second_thoughts(inner)
+
+    def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:
+        if scope.budget.spent > self.deadline:
+            return None
+        return (yield from self.settings.leaf(scope, claim))
+
+    def _unfolded(self, scope: GoalContext, claim: Relation) -> Proving:
+        equations = {
+            atom: (premise, fact)
+            for atom in atoms_in([claim.poly])
+            for premise in self.definitions
+            if atom.op == "apply" and (fact := _equation(scope, premise, atom))
+        }
+        if not equations:
+            return None
+        used = [premise for premise, _ in equations.values()]
+        inner = replace(self, definitions=tuple(premise for premise in self.definitions if premise not in used))
+        change = _all_replaced(claim.poly, {atom: fact for atom, (_, fact) in equations.items()})
+        fact = yield from inner(scope, Relation(claim.poly - change.poly, claim.op))
+        return fact and combine(claim, (1, fact), (1, change))
+
+
+def _equation(scope: GoalContext, premise: Premise, atom: Atom) -> Fact | None:
+    """The instance of a definition whose left side is the atom."""
+    (target,) = _defined(premise)
+    if target.name != atom.name:
+        return None
+
+    def defines(formula: Formula) -> bool:
+        return isinstance(formula, Relation) and _weight(formula.poly, atom) == _weight(
+            stated(premise.fact.formula).poly, target
+        )
+
+    return next(instances(premise.fact, [atom], defines, side_conditions(scope)), None)
+
+
+def _all_replaced(p: Poly, equations: dict[Atom, Fact]) -> Fact:
+    return by("rewrite", p, tuple(map(Poly.of, equations)), given=list(equations.values()))

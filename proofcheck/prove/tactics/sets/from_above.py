@@ -1,0 +1,99 @@
+"""Moves that bound something from above. Nothing is lost by them, so they come before any choice is made."""
+
+from __future__ import annotations
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation, equal
+from proofcheck.kernel.polynomials import Atom, Name, Poly
+from proofcheck.kernel.theories.sets.suprema import is_continuous
+from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, is_absolute, scaled
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.sets.sides import falling_part, new_point, side_conditions, with_point
+from proofcheck.prove.triggers.sets import witnesses
+from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
+from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder, with_atom
+
+_VALUE = Name("value")
+
+
+def first_move(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving | None:
+    """Split an absolute value that hides a binder, or else take a supremum off the smaller side."""
+    atoms = list(atoms_in([claim.poly]))[::-1]
+    hiding = [atom for atom in atoms if is_absolute(atom) and has_binder(atom.operand)]
+    for atom in hiding:
+        if part := falling_part(scope, claim.poly, atom):
+            return _each_sign(inner, scope, claim, atom, part)
+    hidden = atoms_in(atom.operand for atom in hiding)
+    for atom in (atom for atom in atoms if atom.op in HEADS and atom not in hidden):
+        if part := falling_part(scope, claim.poly, atom):
+            extremum = opened(atom, new_point(scope, claim))
+            if move := _approached(inner, scope, claim, extremum, part) or _attained(
+                inner, scope, claim, extremum, part
+            ):
+                return move
+    return None
+
+
+def substituted(inner: Tactic, scope: GoalContext, claim: Relation, atom: Atom, part: Poly, equation: Fact) -> Proving:
+    """The claim, once the equation has replaced the atom in this part of it."""
+    weight, own = coefficient(part, atom), coefficient(equation.poly, atom)
+    if weight is not None and own is not None and own.constant:
+        change = scaled(equation, weight * t.inverse(own))
+    else:
+        change = by("rewrite", part, (Poly.of(atom),), given=[equation])
+    fact = yield from inner(scope, Relation(claim.poly - change.poly, claim.op))
+    return fact and combine(claim, (1, fact), (1, change))
+
+
+def _each_sign(inner: Tactic, scope: GoalContext, claim: Relation, size: Atom, part: Poly) -> Proving:
+    question = Relation(size.operand, ">=")
+    opposite = combine(Relation(-size.operand, ">="), (1, assume(question.negation)))
+    cases = []
+    for sign in (assume(question), opposite):
+        equation = by("absolute_value", sign.poly, given=[sign])
+        if (fact := (yield from substituted(inner, scope, claim, size, part, equation))) is None:
+            return None
+        cases.append(fact)
+    return by("cases", question, given=cases)
+
+
+def _at_point(scope: GoalContext, extremum: Extremum) -> GoalContext:
+    """A quadratic falls short of its value at the vertex by a square, which no linear program would guess."""
+    point = t.apply(extremum.variable)
+    inside, top = with_point(scope, point, *extremum.guard), witnesses.vertex(extremum.body, extremum.variable)
+    return inside if top is None else inside.knowing(by("square", point - top))
+
+
+def _approached(inner: Tactic, scope: GoalContext, claim: Relation, extremum: Extremum, part: Poly) -> Proving | None:
+    """By the least upper bound, which keeps only weak inequalities."""
+    if extremum.atom.op != SUPREMUM or claim.op != ">=":
+        return None
+    p = claim.poly - part + with_atom(part, extremum.atom, t.apply(_VALUE))
+    if not all(is_continuous(atom, _VALUE) for atom in p.atoms()):
+        return None
+    prover = side_conditions(scope)
+    existence, bounded = extremum.has_member(scope, prover), extremum.is_bounded(scope, prover)
+    if existence is None or bounded is None:
+        return None
+    variable, body, guard = extremum.variable, extremum.body, extremum.guard
+
+    def proving() -> Proving:
+        fact = yield from inner(_at_point(scope, extremum), Relation(t.at(_VALUE, p, body), ">="))
+        each = fact and by("generalise", (variable,), guard, given=[fact])
+        return each and by("least_upper_bound", variable, body, guard, _VALUE, p, given=[existence, bounded, each])
+
+    return proving()
+
+
+def _attained(inner: Tactic, scope: GoalContext, claim: Relation, extremum: Extremum, part: Poly) -> Proving | None:
+    existence = extremum.is_attained(scope, side_conditions(scope))
+    if existence is None:
+        return None
+    reached = equal(extremum.body, extremum.value)
+
+    def proving() -> Proving:
+        fact = yield from substituted(inner, _at_point(scope, extremum), claim, extremum.atom, part, assume(reached))
+        return fact and for_some(existence, extremum.variable, (*extremum.guard, reached), fact)
+
+    return proving()

@@ -1,0 +1,157 @@
+"""Moves that bound a supremum on the larger side from below. Each makes a choice, which may be the wrong one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
+from proofcheck.kernel.theories.sets.unit_vectors import norming
+from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, is_absolute, product
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.sets.sides import direction, new_point, side_conditions, with_point
+from proofcheck.prove.triggers.sets import witnesses
+from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
+from proofcheck.prove.triggers.sets.instances import atoms_of
+from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder
+
+MAX_WITNESSES = 3
+MAX_TRIED = 10
+
+
+def extrema_in(p: Poly) -> list[Extremum]:
+    return [opened(atom) for atom in atoms_in([p]) if atom.op in HEADS]
+
+
+def lowered(inner: Tactic, scope: GoalContext, claim: Relation, atom: Atom, bound: Fact) -> Proving:
+    """The claim, with the atom replaced by what `atom - something ≥ 0` bounds it by."""
+    weight = coefficient(claim.poly, atom)
+    sign = weight and side_conditions(scope)(Relation(weight, ">="))
+    if not sign:
+        return None
+    loss = product([sign, bound])
+    fact = yield from inner(scope, Relation(claim.poly - loss.poly, claim.op))
+    return fact and combine(claim, (1, fact), (1, loss))
+
+
+def at_witness(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """A body with binders of its own needs more moves, so it takes the supremum's place in the goal."""
+    nested = (each for each in extrema_in(claim.poly) if has_binder(each.body) and coefficient(claim.poly, each.atom))
+    extremum = next((each for each in nested if direction(scope, claim.poly, each.atom) > 0), None)
+    if extremum is None:
+        return None
+    prover, tried = side_conditions(scope), 0
+    for point in list(dict.fromkeys(_points(scope, claim, extremum)))[:MAX_TRIED]:
+        if tried < MAX_WITNESSES and (bound := extremum.bound_at(point, scope, prover)):
+            tried += 1
+            if fact := (yield from lowered(inner, with_point(scope, point), claim, extremum.atom, bound)):
+                return fact
+    return None
+
+
+def _points(scope: GoalContext, claim: Relation, extremum: Extremum) -> Iterator[Poly]:
+    variable, own = extremum.variable, list(atoms_in([claim.poly]))
+    given = [
+        atom
+        for premise in scope.premises
+        if isinstance(premise.fact.formula, Relation)
+        for atom in atoms_of(premise.fact.formula)
+    ]
+    matched = witnesses.matched(extremum, own)
+    yield from sorted(matched, key=lambda p: len((claim.poly + extremum.body_at(p) - extremum.value).terms))
+    recent = [
+        p for p in reversed(scope.groups) if p.shape == variable.shape and t.is_whole(p) == (variable.kind == "whole")
+    ]
+    if ball := witnesses.ball_of(extremum):
+        yield from (ball.centre + ball.radius * p for p in recent)
+    yield from witnesses.constructed(extremum)
+    yield from recent
+    yield from witnesses.matched(extremum, given)
+    yield from witnesses.named(extremum, own)
+    yield Poly(variable.shape)
+
+
+def with_unit_vectors(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """With a vector that attains an operator norm, which may be the witness of a supremum over vectors."""
+    for kind, p in _stretched(scope, claim):
+        x = Name(new_point(scope, claim), shape=(p.shape[1], UNIT))
+        if not any(
+            _attains(premise.fact.formula, kind, p)
+            for premise in scope.premises
+            if isinstance(premise.fact.formula, Relation)
+        ):
+            guard = norming(kind, x, p)
+            fact = yield from inner(with_point(scope, t.apply(x), *guard), claim)
+            return fact and for_some(by("norm_is_attained", kind, x, p), x, guard, fact)
+    return None
+
+
+def _attains(relation: Relation, kind: str, p: Poly) -> bool:
+    points = (name for name in relation.poly.free if str(name.text).startswith("point ") and name not in p.free)
+    return any(
+        x.shape == (p.shape[1], UNIT) and x.kind == "varying" and relation in norming(kind, x, p)[1:] for x in points
+    )
+
+
+def _stretched(scope: GoalContext, claim: Relation) -> Iterator[tuple[str, Poly]]:
+    for extremum in extrema_in(claim.poly):
+        ball, is_column = witnesses.ball_of(extremum), extremum.variable.shape[0] != UNIT == extremum.variable.shape[1]
+        is_ratio = any(atom.op == "inverse" and extremum.variable in atom.free for atom in extremum.body.atoms())
+        if is_column and (ball or is_ratio):
+            norms = (atom for atom in claim.poly.atoms() if atom.op == "norm" and UNIT not in atom.operand.shape)
+            own = [(atom.kind, atom.operand) for atom in norms if atom.kind != "F"]
+            maps = [(ball.kind if ball else scope.kind, p) for p in witnesses.linear_maps(extremum)]
+            yield from (maps or own) if ball else (own or maps)
+
+
+def with_member(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """Where any point of the set will do, and the premises name none."""
+    for each in extrema_in(claim.poly):
+        extremum, prover = opened(each.atom, new_point(scope, claim)), side_conditions(scope)
+        points = (p for p in scope.groups if p.shape == extremum.variable.shape)
+        if (
+            extremum.atom.op != SUPREMUM
+            or not extremum.guard
+            or any(extremum.bound_at(p, scope, prover) for p in points)
+        ):
+            continue
+        if existence := extremum.has_member(scope, prover):
+            fact = yield from inner(with_point(scope, t.apply(extremum.variable), *extremum.guard), claim)
+            return fact and for_some(existence, extremum.variable, extremum.guard, fact)
+    return None
+
+
+def one_sign(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """|q| on the larger side is at least q, and at least -q. So a minimum on the smaller side is at most either."""
+    for atom in claim.poly.atoms():
+        if is_absolute(atom) and has_binder(atom.operand) and direction(scope, claim.poly, atom) > 0:
+            for q in (atom.operand, -atom.operand):
+                if fact := (yield from lowered(inner, scope, claim, atom, by("absolute_bound", q))):
+                    return fact
+            return None
+    return None
+
+
+def by_premise(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """A premise that bounds a supremum from below is of use once that supremum is on the goal's smaller side."""
+    for premise in scope.premises:
+        given = premise.fact.formula
+        if not isinstance(given, Relation) or given.op == "!=" or given.poly.shape != SCALAR:
+            continue
+        rising = [each.atom for each in extrema_in(given.poly) if each.atom not in atoms_in([claim.poly])]
+        if not any(given.op == "=" or direction(scope, given.poly, atom) > 0 for atom in rising):
+            continue
+        shared = (
+            Fraction(c, given.poly.terms[term]) for term, c in claim.poly.terms.items() if term in given.poly.terms
+        )
+        weight = next((each for each in shared if each > 0 or given.op == "="), None if given.op == "=" else 1)
+        if weight is not None:
+            others = replace(scope, premises=tuple(each for each in scope.premises if each is not premise))
+            op = ">=" if given.op == ">" else claim.op
+            if fact := (yield from inner(others, Relation(claim.poly - given.poly * weight, op))):
+                return combine(claim, (1, fact), (weight, premise.fact))
+    return None

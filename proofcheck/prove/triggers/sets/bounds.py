@@ -1,0 +1,129 @@
+"""Lower bounds on a supremum or a largest term, and what hypotheses say of a sum over a finite set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.kernel.theories.sets.existence import EXISTS, SIGNS
+from proofcheck.prove.facts.fact import Fact, Prover, added, assume, by
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.facts.known import Known, Proposal
+from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
+from proofcheck.prove.triggers.sets import witnesses
+from proofcheck.prove.triggers.sets.extrema import HEADS, Extremum, for_some, opened
+from proofcheck.prove.triggers.sets.instances import atoms_of, instances
+from proofcheck.prove.triggers.sets.shapes import all_inside, has_binder, solved
+
+MAX_WITNESSES = 5
+MAX_TRIED = 12
+MAX_GENERATION = 2
+
+
+def lower_bounds(known: Known, atom: Atom) -> Proposals:
+    generation = known.generation(atom)
+    if generation > MAX_GENERATION:
+        return
+    extremum, found = opened(atom), 0
+    yield Proposal(_not_negative(known, extremum), generation=generation)
+    # What a body brings in meets the hypotheses on maps, unless it could bring in ever more binders.
+    born = generation + 1 if has_binder(extremum.body) else generation
+    for point, prover in list(_candidates(known, extremum).items())[:MAX_TRIED]:
+        known.budget.spend()
+        if fact := extremum.bound_at(point, known.scope, prover):
+            yield Proposal(fact, cost=0.8, generation=born)
+            found += 1
+            if found == MAX_WITNESSES:
+                return
+
+
+def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
+    """Each with the way to show that it meets the guard."""
+    own = [atom for atom in known.atoms if known.generation(atom) == 0]
+    first = known.scope.memory.setdefault((lower_bounds, known, extremum.atom), own)  # not what its witnesses bring
+
+    def studied(formula: Formula) -> Fact | None:
+        return known.derive(formula) if isinstance(formula, Relation) else known.quick(formula)
+
+    matched = witnesses.matched(extremum, first)
+    points: dict[Poly, Prover] = dict.fromkeys(matched, known.quick)
+    if ball := witnesses.ball_of(extremum):
+        sizes = ((p, t.norm(ball.kind, p)) for p in witnesses.named(extremum, first))
+        for p, size in sizes:
+            if known.reduce(size) == Poly.of(1):
+                points[ball.centre + ball.radius * p] = studied
+            elif p.shape != SCALAR and known.quick(Relation(size, ">")):
+                points[ball.centre + ball.radius * t.inverse(size) * p] = studied
+    points |= dict.fromkeys(witnesses.constructed(extremum), studied)
+    if not matched:
+        unequal = any(relation.op == "!=" for relation in extremum.guard)
+        for point in (*witnesses.named(extremum, first), Poly(extremum.variable.shape)):
+            points.setdefault(point, studied if unequal else known.quick)
+    return points
+
+
+def _not_negative(known: Known, extremum: Extremum) -> Fact | None:
+    """For a supremum of norms, say."""
+    each = opened(extremum.atom, "member")
+    if not all(c > 0 and known.direction(monomial) > 0 for (monomial, _), c in each.body.terms.items()):
+        return None
+
+    def inside(formula: Formula) -> Fact | None:
+        return assume(formula) if formula in each.guard else known.quick(formula)
+
+    existence = each.has_member(known.scope, known.quick)
+    bound = existence and each.bound_at(t.apply(each.variable), known.scope, inside)
+    if existence is None or bound is None:
+        return None
+    signs = ((c, known.sign_fact(monomial)) for (monomial, _), c in each.body.terms.items())
+    return for_some(existence, each.variable, each.guard, added(">=", (1, bound), *signs))
+
+
+def facts_on_sum(scope: GoalContext, atom: Atom, prover: Prover) -> Iterator[Fact]:
+    """The premises on this very sum, such as that each row of a kernel adds up to 1."""
+
+    def mentions(formula: Formula) -> bool:
+        return isinstance(formula, Relation) and atom in atoms_of(formula)
+
+    names = {each.name for each in all_inside(atom) if each.op == "apply" and each.operands}
+    for premise in scope.premises:
+        sums = (each for each in atoms_of(premise.fact.formula) if each.op == "sum" and each.count == atom.count)
+        if names and not premise.target and any(names <= each.free for each in sums):
+            yield from instances(premise.fact, [atom], mentions, prover)
+
+
+def stated_sums(known: Known, atom: Atom) -> Proposals:
+    if any(_runs_inside_a_sum(premise.fact.formula) and not premise.is_lemma for premise in known.scope.premises):
+        facts = facts_on_sum(known.scope, atom, known.quick)
+        yield from (Proposal(fact, head=Poly.of(atom), generation=0) for fact in facts if len(fact.poly.terms) <= 2)
+
+
+def _runs_inside_a_sum(formula: Formula) -> bool:
+    if not isinstance(formula, Forall):
+        return False
+    return any(atom.op == "sum" and not atom.body.free.isdisjoint(formula.variables) for atom in atoms_of(formula))
+
+
+def some_member(known: Known, wanted: Property) -> Fact | None:
+    """A declared set has one, and so has a guard that holds at one of its ends, at 0 or at 1."""
+    variable = wanted.variables[0]._replace(text="member")
+    terms = wanted.at(t.apply(variable))
+    guard = tuple(Relation(p, SIGNS[int(sign.constant or 0)]) for p, sign in zip(terms[::2], terms[1::2], strict=True))
+    for declared, fact in known.properties.items():
+        if declared.name in ("set", "convex set") and declared.variables == wanted.variables:
+            member = by("set_has_member", declared, variable, given=[fact])
+            if member.formula == wanted:
+                return member
+    points = [Poly(variable.shape), *(p for relation in guard if (p := solved(relation.poly, variable)))]
+    if variable.shape == SCALAR:
+        points.append(Poly.of(1))
+    return next(filter(None, (known.law("witness", variable, guard, point) for point in points)), None)
+
+
+TRIGGERS = (
+    *(Trigger(head, lower_bounds) for head in HEADS),
+    Trigger("sum", stated_sums),
+    PropertyTrigger(EXISTS, some_member),
+)

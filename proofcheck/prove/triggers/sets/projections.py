@@ -1,0 +1,133 @@
+"""Projections on convex sets, and the members of those."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import permutations
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relation, assignment, replaced
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient
+from proofcheck.prove.facts.fact import (
+    Fact,
+    Prover,
+    added,
+    assume,
+    by,
+    combine,
+    is_zero,
+    product,
+    prove_each,
+    single_atom,
+)
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.facts.known import Known, Proposal
+from proofcheck.prove.triggers.records import Proposals, Trigger
+from proofcheck.prove.triggers.sets.shapes import is_euclidean_square
+
+MAX_MEMBERS = 5
+
+
+def nearest_point(known: Known, atom: Atom) -> Proposals:
+    """The variational inequality at each member in play, and the bounds on distances that follow from it."""
+    for projection in [each for each in known.properties if each.name == "projection"] if atom.operands else ():
+        image, x = Poly.of(atom), atom.operands[-1]
+        if x.shape != projection.variables[0].shape or projection.at(x)[0] != image or known.generation(atom):
+            continue
+        if at_itself := known.law("obtuse_angle", projection, x, x):
+            yield Proposal(vanishes(x - image, at_itself), head=image)
+            return
+        for member in list(_members(known, projection))[:MAX_MEMBERS]:
+            if member == image or not (angle := known.law("obtuse_angle", projection, x, member)):
+                continue
+            yield Proposal(angle, cost=0.5, generation=1)
+            other = single_atom(member)
+            if other is None or other.op != "apply" or other.name != atom.name:
+                yield from _closer(known, image - member, x - member, angle)
+            elif back := known.law("obtuse_angle", projection, other.operands[-1], image):
+                yield from _closer(known, image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
+
+
+def _members(known: Known, projection: Property) -> Iterator[Poly]:
+    names = {atom.name for atom in projection.terms[1].atoms() if atom.op == "apply"}
+    sets = [atom for atom in known.of_kind("apply") if atom.name in names and not known.generation(atom)]
+    return iter(dict.fromkeys(atom.operands[-1] for atom in sets if atom.operands))
+
+
+def _closer(known: Known, near: Poly, far: Poly, angle: Fact) -> Proposals:
+    """From ⟨far - near, near⟩ ≥ 0, that ‖near‖ ≤ ‖far‖."""
+    small, large = t.norm("2", near), t.norm("2", far)
+    squares = with_squares(large * large - small * small, added(">=", (2, angle), (1, by("square", far - near))))
+    denial = assume(Relation(small - large, ">"))
+    both = added(">", (1, denial), (2, by("sign", large))) if large else denial
+    absurd = combine(FALSE, (1, product([denial, both])), (1, squares))
+    yield Proposal(by("contradiction", Relation(large - small, ">="), given=[absurd]), cost=0.5, generation=1)
+
+
+def expansion(p: Poly) -> Fact:
+    """p - expanded(p) = 0."""
+    equations = [(1, combine(Relation(Poly(SCALAR), "=")))]
+    while square := next(((m, c, a) for (m, _), c in p.terms.items() for a, n in m if is_euclidean_square(a, n)), None):
+        monomial, c, atom = square
+        rest = t.of_monomial(quotient(monomial, ((atom, 2),)) or ()) * c
+        equation = by("scale", rest, Poly.of(1), given=[by("euclidean_square", atom.operand)])
+        equations.append((1, equation))
+        p -= equation.poly
+    return added("=", *equations)
+
+
+def with_squares(p: Poly, fact: Fact) -> Fact:
+    """p ≥ 0, from the same with its squared norms expanded."""
+    return combine(Relation(p, ">="), (1, fact), (1, expansion(p)))
+
+
+def vanishes(v: Poly, fact: Fact) -> Fact:
+    """v = 0, from -⟨v, v⟩ ≥ 0."""
+    size = t.norm("2", v)
+    denial = assume(Relation(size, ">"))
+    absurd = combine(FALSE, (1, product([denial, denial])), (1, with_squares(-size * size, fact)))
+    return is_zero("2", v, by("contradiction", Relation(-size, ">="), given=[absurd]))
+
+
+def between(scope: GoalContext, wanted: Formula, values: tuple[Poly, Poly, Poly], prover: Prover) -> Fact | None:
+    """That θu + (1 - θ)v is in a convex set, for these values of u, v and θ."""
+    for premise in scope.premises:
+        formula = premise.fact.formula
+        if isinstance(formula, Forall) and [v.shape for v in formula.variables] == [p.shape for p in values]:
+            if any(variable.kind == "whole" for variable in formula.variables):
+                continue
+            chosen = assignment(formula.variables, values)
+            if replaced(formula.conclusion, chosen) == wanted:
+                premises = prove_each(prover, (replaced(each, chosen) for each in formula.premises))
+                return None if premises is None else by("instantiate", *values, given=[premise.fact, *premises])
+    return None
+
+
+def convex_combination(known: Known, atom: Atom) -> Proposals:
+    """A sum whose membership is in question may lie between two members."""
+    sets = (each.terms[0] for each in known.properties if each.name == "convex set")
+    if not any(atom.name in member.free for member in sets) or not atom.operands or known.generation(atom):
+        return
+    point, wanted = atom.operands[-1], Relation(Poly.of(atom), ">")
+    if len(point.terms) < 2 or known.quick(wanted):
+        return
+    others = [a.operands[-1] for a in known.of_kind("apply") if a.name == atom.name and a is not atom]
+    for u, v in permutations(others[:MAX_MEMBERS], 2):
+        share = _ratio(point - v, u - v)
+        if share is not None and (fact := between(known.scope, wanted, (u, v, share), known.derive)):
+            yield Proposal(fact)
+            return
+
+
+def _ratio(p: Poly, q: Poly) -> Poly | None:
+    """A scalar c with p = c q, if a term of q shows it."""
+    for (monomial, word), c in q.terms.items():
+        parts = ((quotient(m, monomial), d) for (m, w), d in p.terms.items() if w == word)
+        ratio = Poly(SCALAR, (((rest, ()), Fraction(d, c)) for rest, d in parts if rest is not None))
+        if ratio * q == p:
+            return ratio
+    return None
+
+
+TRIGGERS = (Trigger("apply", nearest_point), Trigger("apply", convex_combination))
