@@ -19,9 +19,11 @@ from proofcheck.kernel.theories.powers import invertible
 from proofcheck.prove import lemmas
 from proofcheck.prove.definedness.divergence import fails_sympys_tests, has_large_terms
 from proofcheck.prove.definedness.elementary import has_no_solution, is_between_wholes, is_false_of_numbers, whole_roots
+from proofcheck.prove.definedness.extrema import cannot_hold, is_on_extremum
 from proofcheck.prove.definedness.provisos import REAL_POWER, provisos_of
 from proofcheck.prove.definedness.singular import is_singular
 from proofcheck.prove.facts.budget import Budget, Exhausted
+from proofcheck.prove.facts.fact import atoms_in
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import Knowledge
 from proofcheck.prove.outcome import Proved
@@ -31,6 +33,7 @@ from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.schedule import CLASH
 from proofcheck.prove.tactics.termwise import Termwise
+from proofcheck.prove.triggers.sets.shapes import affine
 
 QUICK_WORK = 1_000
 THOROUGH_WORK = 20_000
@@ -70,6 +73,12 @@ def _scope(step: Step, provisos: Mapping[Formula, str], earlier: Sequence[Proved
 
 
 def _impossible(scope: GoalContext, provisos: Mapping[Formula, str], *, thorough: bool) -> list[str]:
+    on_extrema = {proviso: text for proviso, text in provisos.items() if is_on_extremum(proviso)}
+    if failed := next((text for proviso, text in on_extrema.items() if cannot_hold(scope, proviso)), None):
+        return [failed]
+    provisos = {proviso: text for proviso, text in provisos.items() if proviso not in on_extrema}
+    if not provisos:
+        return []
     needed, questions = _in_force(scope, provisos)
     found = _plainly_false(scope, needed)
     if found or not thorough:
@@ -116,14 +125,28 @@ def _instances(variables: Sequence[Name], parts: tuple[Formula, ...]) -> Iterato
         yield parts
         return
     variable, conclusion = variables[-1], parts[-1]
-    roots = [_root(variable, part.poly) for part in reversed(parts) if isinstance(part, Relation)]
-    if isinstance(conclusion, Relation) and conclusion.poly.free == {variable}:
+    is_whole = variable.kind == "whole"
+    roots = [_root(variable, part.poly) for part in reversed(parts) if isinstance(part, Relation) and is_whole]
+    if not is_whole:
+        roots = _real_points(variable, parts)
+    elif isinstance(conclusion, Relation) and conclusion.poly.free == {variable}:
         values = map(Poly.of, SMALL_INDICES)
         roots += islice((v for v in values if is_false(replaced(conclusion, assignment([variable], [v])))), 3)
         roots += map(Poly.of, whole_roots(conclusion.poly))
     for value in dict.fromkeys(root for root in roots if root is not None):
         chosen = assignment([variable], [value])
         yield from _instances(variables[:-1], tuple(replaced(part, chosen) for part in parts))
+
+
+def _real_points(variable: Name, parts: tuple[Formula, ...]) -> list[Poly | None]:
+    """Where a relation, or a norm in it, vanishes; for a scalar also to either side; and the origin."""
+    polys = [part.poly for part in reversed(parts) if isinstance(part, Relation)]
+    polys += [atom.operand for atom in atoms_in(polys) if atom.op == "norm"]
+    forms = (affine(p, variable) for p in polys if p.shape == variable.shape)
+    roots = [form.rest * Fraction(-1, form.weight.constant) for form in forms if form and form.weight.constant]
+    roots.append(Poly(variable.shape))
+    nearby = [root + step for root in roots for step in (1, -1)] if variable.shape == SCALAR else []
+    return [*roots, *nearby]
 
 
 def _root(variable: Name, p: Poly) -> Poly | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from proofcheck.kernel.algebra import apply, scalar
 from proofcheck.kernel.binding import at, bind, binder, substitute
-from proofcheck.kernel.formulas import Formula, Relation, assignment, at_most, equal, forall, having, replaced
+from proofcheck.kernel.formulas import Property, Relation, assignment, at_most, equal, forall, having, replaced
 from proofcheck.kernel.laws import Law, Proviso, axiom
 from proofcheck.kernel.polynomials import Atom, Name, Poly, inner_product, operation, require
 from proofcheck.kernel.theories.exponentials import exp
@@ -19,12 +19,12 @@ BOUNDED = "bounded above"
 CONTINUOUS = (inner_product, norm, sqrt, exp)  # also where they are made total
 
 
-def is_bounded_above(variable: Name, body: Poly, guard: Guard) -> Formula:
+def is_bounded_above(variable: Name, body: Poly, guard: Guard) -> Property:
     """Some number bounds the body at all values that meet the guard."""
     return having(BOUNDED, [variable], [scalar(body), *as_terms(guard)])
 
 
-def is_attained(variable: Name, body: Poly, guard: Guard) -> Formula:
+def is_attained(variable: Name, body: Poly, guard: Guard) -> Property:
     return exists(variable, [*guard, equal(body, supremum(variable, body, *guard))])
 
 

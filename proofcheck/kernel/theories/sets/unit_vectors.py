@@ -8,7 +8,7 @@ from proofcheck.kernel.theories.norms import OPERATOR_NORMS, Kind, norm
 from proofcheck.kernel.theories.sets.existence import Guard, exists
 
 
-def norming(kind: Kind, x: Name, p: Poly) -> Guard:
+def norming(kind: str, x: Name, p: Poly) -> Guard:
     """That x is a unit vector which p stretches the most. A row sends it to the row's norm, and not to minus that."""
     require(kind in OPERATOR_NORMS and x.kind == "varying", "an operator norm and a variable are needed")
     require(x.shape == (p.shape[1], UNIT) and x not in p.free, "the variable must be a new column that fits")

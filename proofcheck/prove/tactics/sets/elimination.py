@@ -165,13 +165,13 @@ class _Goal:
 def _equation(scope: GoalContext, premise: Premise, atom: Atom) -> Fact | None:
     """The instance of a definition whose left side is the atom."""
     (target,) = _defined(premise)
-    if target.name != atom.name:
+    general = stated(premise.fact.formula)
+    if target.name != atom.name or not isinstance(general, Relation):
         return None
+    weight = _weight(general.poly, target)
 
     def defines(formula: Formula) -> bool:
-        return isinstance(formula, Relation) and _weight(formula.poly, atom) == _weight(
-            stated(premise.fact.formula).poly, target
-        )
+        return isinstance(formula, Relation) and _weight(formula.poly, atom) == weight
 
     return next(instances(premise.fact, [atom], defines, side_conditions(scope)), None)
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
-from proofcheck.kernel.theories.sets.existence import EXISTS, SIGNS
+from proofcheck.kernel.theories.sets.existence import EXISTS
 from proofcheck.prove.facts.fact import Fact, Prover, added, assume, by
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
 from proofcheck.prove.triggers.sets import witnesses
-from proofcheck.prove.triggers.sets.extrema import HEADS, Extremum, for_some, opened
+from proofcheck.prove.triggers.sets.extrema import HEADS, Extremum, for_some, guard_of, opened
 from proofcheck.prove.triggers.sets.instances import atoms_of, instances
 from proofcheck.prove.triggers.sets.shapes import all_inside, has_binder, solved
 
@@ -109,8 +109,7 @@ def _runs_inside_a_sum(formula: Formula) -> bool:
 def some_member(known: Known, wanted: Property) -> Fact | None:
     """A declared set has one, and so has a guard that holds at one of its ends, at 0 or at 1."""
     variable = wanted.variables[0]._replace(text="member")
-    terms = wanted.at(t.apply(variable))
-    guard = tuple(Relation(p, SIGNS[int(sign.constant or 0)]) for p, sign in zip(terms[::2], terms[1::2], strict=True))
+    guard = guard_of(wanted.at(t.apply(variable)))
     for declared, fact in known.properties.items():
         if declared.name in ("set", "convex set") and declared.variables == wanted.variables:
             member = by("set_has_member", declared, variable, given=[fact])

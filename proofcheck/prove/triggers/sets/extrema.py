@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property, Relation, assignment, replaced
 from proofcheck.kernel.polynomials import Atom, Name, Poly
-from proofcheck.kernel.theories.sets.existence import Guard, exists
+from proofcheck.kernel.theories.sets.existence import SIGNS, Guard, exists
 from proofcheck.kernel.theories.sets.suprema import is_attained, is_bounded_above
 from proofcheck.kernel.theories.sums import in_range
 from proofcheck.prove.facts.fact import Fact, Prover, by, by_law, prove_each
@@ -69,6 +70,11 @@ def opened(atom: Atom, text: str = "running") -> Extremum:
     if atom.op == SUPREMUM:
         return Extremum(atom, variable, body, tuple(Relation(p, g.op) for p, g in zip(limits, atom.guard, strict=True)))
     return Extremum(atom, variable, body, in_range(variable, atom.count))
+
+
+def guard_of(terms: Sequence[Poly]) -> Guard:
+    """The relations that these terms of a property stand for."""
+    return tuple(Relation(p, SIGNS[int(sign.constant or 0)]) for p, sign in zip(terms[::2], terms[1::2], strict=True))
 
 
 def proviso(scope: GoalContext, wanted: Property, prover: Prover) -> Fact | None:
