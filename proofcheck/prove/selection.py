@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from proofcheck.certify.lowering import Lowered
 from proofcheck.certify.premises import Circumstances, hypotheses_of
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
-from proofcheck.kernel.formulas import Formula, free_names, having
+from proofcheck.kernel.formulas import Forall, Formula, free_names, having
 from proofcheck.kernel.polynomials import Name
 from proofcheck.prove.facts.fact import assume
 from proofcheck.prove.facts.goal_context import Premise
@@ -40,7 +41,7 @@ class Premises:
         for lowered in hypotheses_of(context).lowered:
             with suppress(Rejected):
                 for premise in premises_of(lowered):
-                    distinct.setdefault(premise.fact.formula, premise)
+                    distinct.setdefault(premise.fact.formula, _with_own_groups(premise))
         self.all = list(distinct.values())
         self._by_name: dict[Name, list[tuple[int, Premise, frozenset[Name]]]] = defaultdict(list)
         self._on_sizes: dict[int, Premise] = {}  # such as n = 784: no name leads to them
@@ -68,6 +69,14 @@ class Premises:
             frontier = {name for i in nearest for name in found[i][1]} - reached
             reached |= frontier
         return [chosen[i] for i in sorted(chosen)]
+
+
+def _with_own_groups(premise: Premise) -> Premise:
+    """The formulas of one hypothesis, such as a projection's, may differ in their variables."""
+    formula = premise.fact.formula
+    sorts = [(v.kind, v.shape) for v in formula.variables] if isinstance(formula, Forall) else []
+    fits = premise.groups is None or [(v.kind, v.shape) for v in premise.groups.variables] == sorts
+    return premise if fits else replace(premise, groups=None)
 
 
 premises_in = lru_cache(maxsize=32)(Premises)

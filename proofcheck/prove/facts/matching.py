@@ -48,6 +48,9 @@ class _Rule:
             dict.fromkeys(p for a in self.patterns if a.op == "apply" for p in _operands(a) if t.is_whole(p))
         )
         self.is_indexed = all(variable.kind == "whole" for variable in formula.variables)
+        if not self.is_indexed:  # a guard such as u ∈ C says where to look, too
+            guards = atoms_in(each.poly for each in formula.premises if isinstance(each, Relation))
+            self.patterns += [a for a in guards if a.op == "apply" and a.operands and a.free & self.variables]
         if premise.target is not None:
             self.patterns = list(premise.target.at(*map(t.apply, formula.variables))[0].atoms())
         self.matches: list[tuple[Atom, Partial]] = []

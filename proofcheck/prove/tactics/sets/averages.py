@@ -15,7 +15,7 @@ from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.sets.from_above import substituted
 from proofcheck.prove.tactics.sets.from_below import lowered
 from proofcheck.prove.tactics.sets.sides import direction, new_point, side_conditions, with_point
-from proofcheck.prove.triggers.sets.bounds import facts_on_sum
+from proofcheck.prove.triggers.sets.bounds import facts_on
 from proofcheck.prove.triggers.sets.shapes import applications, coefficient, matches
 from proofcheck.prove.triggers.sums import body_at, gathered, summed, sums_in
 
@@ -32,7 +32,7 @@ def weights(scope: GoalContext, body: Poly, j: Name, count: Poly) -> Iterator[tu
     """Factors w of the terms, each with a premise that relates Σ w to a number."""
     for atom in dict.fromkeys(atom for atom in body.atoms() if atom.op == "apply" and j in atom.free):
         whole = single_atom(t.summation(j, Poly.of(atom), count)) if atom.shape == SCALAR else None
-        for fact in facts_on_sum(scope, whole, side_conditions(scope)) if whole else ():
+        for fact in facts_on(scope, whole, side_conditions(scope)) if whole else ():
             weight = coefficient(fact.poly, whole) if whole else None
             if whole and weight and (rest := (fact.poly - weight * Poly.of(whole)).constant) and weight.constant:
                 yield Poly.of(atom) * Fraction(-weight.constant, rest), fact

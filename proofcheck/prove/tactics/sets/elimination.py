@@ -53,6 +53,14 @@ class Extrema:
         )
 
 
+def must_come_apart(scope: GoalContext, claim: Relation) -> bool:
+    """Whether the goal has a supremum, perhaps under a defined name, and no other premise speaks of one."""
+    stating = [
+        p for p in scope.premises if isinstance(stated(p.fact.formula), Relation) and _has_extremum(p.fact.formula)
+    ]
+    return all(map(_defined, stating)) and (_has_extremum(claim) or any(_defines(p, claim) for p in stating))
+
+
 def _has_extremum(formula: Formula) -> bool:
     return any(each.op in HEADS for atom in atoms_of(formula) if atom.height for each in all_inside(atom))
 
@@ -128,13 +136,17 @@ class _Goal:
 
     def _choices(self, inner: _Goal, claim: Relation) -> Iterator[Tactic]:
         yield inner._unfolded
-        moves = [averages.without_common_factor, from_below.with_unit_vectors, from_below.at_witness]
+        moves = [
+            averages.without_common_factor,
+            from_below.with_unit_vectors,
+            from_below.at_witness,
+            from_below.one_sign,
+        ]
         yield from (partial(move, inner) for move in moves)
         has_sums = any(atom.op == "sum" for atom in claim.poly.atoms())
         if has_sums:
             yield partial(averages.term_by_term, inner)
             yield partial(averages.at_one_term, inner)
-        yield partial(from_below.one_sign, inner)
         yield self._leaf
         yield partial(from_below.with_member, inner)
         if has_sums:

@@ -9,10 +9,10 @@ from proofcheck.kernel.theories.sets.suprema import is_continuous
 from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, is_absolute, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
-from proofcheck.prove.tactics.sets.sides import falling_part, new_point, side_conditions, with_point
+from proofcheck.prove.tactics.sets.sides import falling_part, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
-from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder, with_atom
+from proofcheck.prove.triggers.sets.shapes import applications, coefficient, has_binder, is_maximum, with_atom
 
 _VALUE = Name("value")
 
@@ -21,7 +21,7 @@ def first_move(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving | 
     """Split an absolute value that hides a binder, or else take a supremum off the smaller side."""
     atoms = list(atoms_in([claim.poly]))[::-1]
     hiding = [atom for atom in atoms if is_absolute(atom) and has_binder(atom.operand)]
-    for atom in hiding:
+    for atom in (*hiding, *(each for each in claim.poly.atoms() if _is_piecewise(claim.poly, each))):
         if part := falling_part(scope, claim.poly, atom):
             return _each_sign(inner, scope, claim, atom, part)
     hidden = atoms_in(atom.operand for atom in hiding)
@@ -33,6 +33,13 @@ def first_move(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving | 
             ):
                 return move
     return None
+
+
+def _is_piecewise(p: Poly, atom: Atom) -> bool:
+    """Each piece of a maximum, or of a formula in a new point, makes a far easier linear program than the whole."""
+    if not is_absolute(atom):
+        return False
+    return is_maximum(p, atom) or (any(map(is_new_point, atom.free)) and not applications([atom]))
 
 
 def substituted(inner: Tactic, scope: GoalContext, claim: Relation, atom: Atom, part: Poly, equation: Fact) -> Proving:

@@ -13,11 +13,11 @@ from proofcheck.kernel.theories.sets.unit_vectors import norming
 from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, is_absolute, product
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
-from proofcheck.prove.tactics.sets.sides import direction, new_point, side_conditions, with_point
+from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
 from proofcheck.prove.triggers.sets.instances import atoms_of
-from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder
+from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder, is_maximum, with_atom
 
 MAX_WITNESSES = 3
 MAX_TRIED = 10
@@ -91,7 +91,7 @@ def with_unit_vectors(inner: Tactic, scope: GoalContext, claim: Relation) -> Pro
 
 
 def _attains(relation: Relation, kind: str, p: Poly) -> bool:
-    points = (name for name in relation.poly.free if str(name.text).startswith("point ") and name not in p.free)
+    points = (name for name in relation.poly.free if is_new_point(name) and name not in p.free)
     return any(
         x.shape == (p.shape[1], UNIT) and x.kind == "varying" and relation in norming(kind, x, p)[1:] for x in points
     )
@@ -128,8 +128,9 @@ def with_member(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
 def one_sign(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
     """|q| on the larger side is at least q, and at least -q. So a minimum on the smaller side is at most either."""
     for atom in claim.poly.atoms():
-        if is_absolute(atom) and has_binder(atom.operand) and direction(scope, claim.poly, atom) > 0:
-            for q in (atom.operand, -atom.operand):
+        is_hiding = is_absolute(atom) and has_binder(atom.operand)
+        if (is_hiding or is_maximum(claim.poly, atom)) and direction(scope, claim.poly, atom) > 0:
+            for q in sorted((atom.operand, -atom.operand), key=lambda q: len(with_atom(claim.poly, atom, q).terms)):
                 if fact := (yield from lowered(inner, scope, claim, atom, by("absolute_bound", q))):
                     return fact
             return None

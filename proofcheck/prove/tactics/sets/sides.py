@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from proofcheck.kernel.formulas import Formula, Property, Relation, free_names
-from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient, total
-from proofcheck.prove.facts.fact import Fact, Prover, atoms_in, combine
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, free_names
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient, total
+from proofcheck.prove.facts.fact import Fact, Prover, atoms_in, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.knowledge import knowledge_of
-from proofcheck.prove.triggers.sets.instances import stated
+from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
 from proofcheck.prove.triggers.sets.shapes import has_binder, terms_of
 
 RISING = ("exp", "log", "sqrt", "relu", "tanh", "power")
@@ -27,11 +28,25 @@ def _side_condition(scope: GoalContext, formula: Formula) -> Fact | None:
         return known
     if isinstance(formula, Relation) and formula.op == ">=" and (value := formula.poly.constant) is not None:
         return combine(formula) if value >= 0 else None
-    knowledge = knowledge_of(_for_signs(scope))
+    scope = _for_signs(scope)
+    if isinstance(formula, Relation) and not t.is_whole(formula.poly) and (fact := _instance(scope, formula)):
+        return fact
+    knowledge = knowledge_of(scope)
     if isinstance(formula, Relation):
         knowledge.focus(formula.poly)
         return knowledge.quick(formula) or (knowledge.derive(formula) if formula.op in ("=", "!=") else None)
     return knowledge.quick(formula)
+
+
+def _instance(scope: GoalContext, wanted: Relation) -> Fact | None:
+    """Of a hypothesis on each member of a family, such as P(s, a) ≥ 0. That is far cheaper than a store."""
+    atom = single_atom(wanted.poly)
+    for premise in scope.premises if atom is not None and atom.op == "apply" else ():
+        general = premise.fact.formula
+        if isinstance(general, Forall) and all(v.kind == "whole" for v in general.variables):
+            if atom and [each.op == "apply" and each.name for each in atoms_of(general)] == [atom.name]:
+                return next(instances(premise.fact, [atom], wanted.__eq__, side_conditions(scope)), None)
+    return None
 
 
 def _for_signs(scope: GoalContext) -> GoalContext:
@@ -50,6 +65,10 @@ def new_point(scope: GoalContext, *formulas: Formula) -> str:
     taken = {name.text for name in free_names((*formulas, *(premise.fact.formula for premise in scope.premises)))}
     taken.update(name.text for group in scope.groups for name in group.free)
     return next(text for n in count() if (text := f"point {n}") not in taken)
+
+
+def is_new_point(name: Name) -> bool:
+    return str(name.text).startswith("point ")
 
 
 def with_point(scope: GoalContext, point: Poly, *guard: Formula) -> GoalContext:

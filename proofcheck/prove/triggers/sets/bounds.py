@@ -8,14 +8,14 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.theories.sets.existence import EXISTS
-from proofcheck.prove.facts.fact import Fact, Prover, added, assume, by
+from proofcheck.prove.facts.fact import Fact, Prover, added, assume, atoms_in, by
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, Extremum, for_some, guard_of, opened
-from proofcheck.prove.triggers.sets.instances import atoms_of, instances
-from proofcheck.prove.triggers.sets.shapes import all_inside, has_binder, solved
+from proofcheck.prove.triggers.sets.instances import instances, stated
+from proofcheck.prove.triggers.sets.shapes import all_inside, applications, has_binder, solved
 
 MAX_WITNESSES = 5
 MAX_TRIED = 12
@@ -28,6 +28,8 @@ def lower_bounds(known: Known, atom: Atom) -> Proposals:
         return
     extremum, found = opened(atom), 0
     yield Proposal(_not_negative(known, extremum), generation=generation)
+    if not known.reach and any(each.op == "sum" for each in all_inside(atom)):
+        return  # each witness would bring in sums, which are expensive
     # What a body brings in meets the hypotheses on maps, unless it could bring in ever more binders.
     born = generation + 1 if has_binder(extremum.body) else generation
     for point, prover in list(_candidates(known, extremum).items())[:MAX_TRIED]:
@@ -45,7 +47,10 @@ def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
     first = known.scope.memory.setdefault((lower_bounds, known, extremum.atom), own)  # not what its witnesses bring
 
     def studied(formula: Formula) -> Fact | None:
-        return known.derive(formula) if isinstance(formula, Relation) else known.quick(formula)
+        if not isinstance(formula, Relation):
+            return None
+        known.studied(formula.poly)
+        return known.quick(formula) or (known.derive(formula) if known.reach or formula.op == "!=" else None)
 
     matched = witnesses.matched(extremum, first)
     points: dict[Poly, Prover] = dict.fromkeys(matched, known.quick)
@@ -81,29 +86,38 @@ def _not_negative(known: Known, extremum: Extremum) -> Fact | None:
     return for_some(existence, each.variable, each.guard, added(">=", (1, bound), *signs))
 
 
-def facts_on_sum(scope: GoalContext, atom: Atom, prover: Prover) -> Iterator[Fact]:
-    """The premises on this very sum, such as that each row of a kernel adds up to 1."""
+def facts_on(scope: GoalContext, atom: Atom, prover: Prover) -> Iterator[Fact]:
+    """The premises on this very binder, such as that each row of a kernel adds up to 1."""
 
     def mentions(formula: Formula) -> bool:
-        return isinstance(formula, Relation) and atom in atoms_of(formula)
+        return isinstance(formula, Relation) and atom in atoms_in([formula.poly])
 
-    names = {each.name for each in all_inside(atom) if each.op == "apply" and each.operands}
+    names = {each.name for each in applications([atom])}
     for premise in scope.premises:
-        sums = (each for each in atoms_of(premise.fact.formula) if each.op == "sum" and each.count == atom.count)
-        if names and not premise.target and any(names <= each.free for each in sums):
+        inner = stated(premise.fact.formula)
+        alike = (each for each in atoms_in([inner.poly]) if each.op == atom.op) if isinstance(inner, Relation) else ()
+        if not premise.target and any(names <= each.free for each in alike):
             yield from instances(premise.fact, [atom], mentions, prover)
 
 
 def stated_sums(known: Known, atom: Atom) -> Proposals:
-    if any(_runs_inside_a_sum(premise.fact.formula) and not premise.is_lemma for premise in known.scope.premises):
-        facts = facts_on_sum(known.scope, atom, known.quick)
+    if any(not premise.is_lemma and _runs_inside(premise.fact.formula, "sum") for premise in known.scope.premises):
+        facts = facts_on(known.scope, atom, known.quick)
         yield from (Proposal(fact, head=Poly.of(atom), generation=0) for fact in facts if len(fact.poly.terms) <= 2)
 
 
-def _runs_inside_a_sum(formula: Formula) -> bool:
-    if not isinstance(formula, Forall):
+def stated_extrema(known: Known, atom: Atom) -> Proposals:
+    """Such as a recursion for the error in the maximum norm."""
+    if not known.generation(atom) and any(_runs_inside(each.fact.formula, atom.op) for each in known.scope.premises):
+        yield from (Proposal(fact, 0.7, generation=1) for fact in facts_on(known.scope, atom, known.quick))
+
+
+def _runs_inside(formula: Formula, op: str) -> bool:
+    """Whether a variable of a quantified relation stands in the body of such a binder."""
+    if not isinstance(formula, Forall) or not isinstance(formula.conclusion, Relation):
         return False
-    return any(atom.op == "sum" and not atom.body.free.isdisjoint(formula.variables) for atom in atoms_of(formula))
+    binders = (atom for atom in atoms_in([formula.conclusion.poly]) if atom.op == op)
+    return any(not atom.body.free.isdisjoint(formula.variables) for atom in binders)
 
 
 def some_member(known: Known, wanted: Property) -> Fact | None:
@@ -122,7 +136,7 @@ def some_member(known: Known, wanted: Property) -> Fact | None:
 
 
 TRIGGERS = (
-    *(Trigger(head, lower_bounds) for head in HEADS),
+    *(Trigger(head, propose) for head in HEADS for propose in (stated_extrema, lower_bounds)),
     Trigger("sum", stated_sums),
     PropertyTrigger(EXISTS, some_member),
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.binding import rebuild
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, Word, quotient, total, transposed
-from proofcheck.prove.facts.fact import atoms_in
+from proofcheck.prove.facts.fact import atoms_in, is_absolute
 
 
 @lru_cache(maxsize=8192)
@@ -32,6 +32,14 @@ def is_closed(p: Poly) -> bool:
 
 def has_binder(p: Poly) -> bool:
     return any(atom.height for atom in p.atoms())
+
+
+def is_maximum(p: Poly, atom: Atom) -> bool:
+    """Whether it is the absolute value by which the kernel states a maximum or a minimum of two terms of p."""
+    if not is_absolute(atom):
+        return False
+    inside = set(atom.operand.atoms())
+    return bool(inside) and inside <= set(p.atoms())
 
 
 def terms_of(p: Poly) -> Iterator[Poly]:
@@ -82,7 +90,7 @@ def affine(p: Poly, variable: Name) -> Affine | None:
         (letter,) = u.atoms()
         weights = [_in_front_of(term, letter) for term in terms_of(p - rest)]
         weight = as_scalar(total((p.shape[0], variable.shape[0]), (each for each in weights if each is not None)))
-    return Affine(weight, rest) if variable not in weight.free and weight * u + rest == p else None
+    return Affine(weight, rest) if weight and variable not in weight.free and weight * u + rest == p else None
 
 
 def _in_front_of(term: Poly, column: Atom) -> Poly | None:

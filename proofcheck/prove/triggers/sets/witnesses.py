@@ -51,7 +51,7 @@ class Ball(NamedTuple):
 def ball_of(extremum: Extremum) -> Ball | None:
     """If the guard bounds the distance from a point, or its square."""
     variable = extremum.variable
-    for relation in extremum.guard:
+    for relation in (each for each in extremum.guard if each.op != "!=" and each.poly.shape == SCALAR):
         for (monomial, _), c in relation.poly.terms.items():
             rest = (relation.poly - t.of_monomial(monomial) * c) * Fraction(-1, c)
             if len(monomial) != 1 or variable in rest.free or (c > 0 and relation.op != "="):
@@ -129,17 +129,20 @@ def _stationary(body: Poly, variable: Name) -> Poly | None:
 
 
 def _kinks(extremum: Extremum) -> Iterator[Poly | None]:
-    """Where a norm in the body vanishes, or two absolute values cross. An inner supremum counts at its ends."""
-    variable, inner = extremum.variable, (opened(a, "inner") for a in extremum.body.atoms() if a.op == SUPREMUM)
-    bodies = [extremum.body, *(each.body_at(end) for each in inner for end in _ends(each))]
-    norms = [atom for atom in atoms_in(bodies) if atom.op == "norm" and affine(atom.operand, variable)]
-    if variable.kind == "whole":
-        return
+    """Where a norm that is subtracted vanishes, or two of them cross. An inner supremum counts at its ends."""
+    variable, subtracted = extremum.variable, _subtracted(extremum.body)
+    inner = (opened(atom, "inner") for atom in subtracted if atom.op == SUPREMUM)
+    subtracted += [atom for each in inner for end in _ends(each) for atom in _subtracted(-each.body_at(end))]
+    norms = [
+        atom for atom in subtracted if atom.op == "norm" and variable.kind != "whole" and _is_shift(atom, variable)
+    ]
     for p, q in combinations([atom.operand for atom in norms if is_absolute(atom)], 2):
         yield from (solved(p + q, variable), solved(p - q, variable))
-    yield from (
-        solved(atom.operand, variable) for atom in norms if atom.operand.shape == SCALAR or _is_shift(atom, variable)
-    )
+    yield from (solved(atom.operand, variable) for atom in norms)
+
+
+def _subtracted(p: Poly) -> list[Atom]:
+    return list(dict.fromkeys(atom for (monomial, _), c in p.terms.items() if c < 0 for atom, _ in monomial))
 
 
 def _is_shift(norm: Atom, variable: Name) -> bool:
