@@ -82,7 +82,7 @@ def _fails(scope: GoalContext, proviso: Property) -> bool:
         atom = single_atom(supremum(variable, terms[0], *guard_of(terms[1:])))
         return atom is not None and _is_unbounded(scope, _on_a_line(opened(atom, _POINT)))
     guard = guard_of(terms)
-    for atom in (atom for atom in guard[-1].poly.atoms() if atom.op == SUPREMUM):
+    for atom in (atom for last in guard[-1:] for atom in last.poly.atoms() if atom.op == SUPREMUM):
         extremum = opened(atom, _POINT)
         if guard == (*extremum.guard, equal(extremum.body, extremum.value)):
             return _can_be_improved(scope, _on_a_line(extremum))
