@@ -54,12 +54,12 @@ def _samples(scope: GoalContext, proviso: Formula) -> Iterator[tuple[GoalContext
     yield from _samples(scope.deeper().assuming(*conditions), conclusion)
     if _has_unknown_map(proviso.conclusion):
         return
-    options = [(1, -1, 2) if v.shape == SCALAR else (t.apply(v),) for v in variables]
+    options = [[Poly.of(n) for n in (1, -1, 2)] if v.shape == SCALAR else [t.apply(v)] for v in variables]
     units = scope.deeper().assuming(
         *(f for v in variables if v.shape[0] != UNIT == v.shape[1] for f in _unit(scope, v))
     )
     for values in islice(product(*options), MAX_SAMPLES):
-        chosen = assignment(proviso.variables, list(map(Poly.of, values)))
+        chosen = assignment(proviso.variables, values)
         if all(side_conditions(units)(replaced(premise, chosen)) for premise in proviso.premises):
             yield from _samples(units, replaced(proviso.conclusion, chosen))
 
