@@ -26,7 +26,7 @@ from proofcheck.prove.tactics.sets.sides import side_conditions
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import SUPREMUM, Extremum, guard_of, opened
 from proofcheck.prove.triggers.sets.instances import stated
-from proofcheck.prove.triggers.sets.shapes import applications, solved, with_atom
+from proofcheck.prove.triggers.sets.shapes import applications, with_atom
 
 MAX_WORK = 1_500  # for one proviso
 MAX_SAMPLES = 9
@@ -121,7 +121,7 @@ def _is_unbounded(scope: GoalContext, extremum: Extremum) -> bool:
     steps += [-step for step in steps]
     curves = [far * step for step in steps]
     if variable.kind != "whole":
-        curves += [end + t.inverse(far) * step for end in _open_ends(extremum) for step in steps]
+        curves += [end + t.inverse(far) * step for end in witnesses.open_ends(extremum) for step in steps]
     growth = Growth(_FAR, partial(_strict_sign, scope))
     for curve in curves:
         guard = (Relation(t.at(variable, relation.poly, curve), relation.op) for relation in extremum.guard)
@@ -130,11 +130,6 @@ def _is_unbounded(scope: GoalContext, extremum: Extremum) -> bool:
             if leading is not None and leading.sign > 0 and leading.order > Order():
                 return True
     return False
-
-
-def _open_ends(extremum: Extremum) -> list[Poly]:
-    ends = (solved(relation.poly, extremum.variable) for relation in extremum.guard if relation.op in (">", "!="))
-    return [end for end in ends if end is not None]
 
 
 def _strict_sign(scope: GoalContext, p: Poly) -> int:
@@ -159,7 +154,7 @@ def _can_be_improved(scope: GoalContext, extremum: Extremum) -> bool:
     u, inside = t.apply(extremum.variable), scope.assuming(*extremum.guard)
     moves = [u + 1, u - 1]
     if extremum.variable.kind != "whole":
-        moves += [(u + end) * Fraction(1, 2) for end in _open_ends(extremum)]
+        moves += [(u + end) * Fraction(1, 2) for end in witnesses.open_ends(extremum)]
     return any(
         _is_feasible(inside, extremum.variable, extremum.guard, point)
         and attempt(SMALL_LP, inside, Relation(extremum.body_at(point) - extremum.body, ">"))

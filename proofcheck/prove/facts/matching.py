@@ -9,9 +9,9 @@ from itertools import islice
 from typing import TypeAlias
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Forall, Relation, assignment, replaced
+from proofcheck.kernel.formulas import Forall, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational
-from proofcheck.prove.facts.fact import atoms_in, by, offset, prove_each
+from proofcheck.prove.facts.fact import atoms_in, by, offset, prove_each, single_atom
 from proofcheck.prove.facts.goal_context import Premise
 from proofcheck.prove.facts.known import Known, Proposal
 
@@ -36,6 +36,13 @@ def _operands(atom: Atom) -> Sequence[Poly]:
 def _fixed_part(atom: Atom) -> Poly:
     """Of a power or a binder: the argument that is not matched."""
     return atom.base if atom.op == "power" else atom.body
+
+
+def _is_closure(formula: Forall) -> bool:
+    """That a set holds tu + (1 - t)v. No term matches that, and guesses would be of no use: a trigger applies it."""
+    member = single_atom(formula.conclusion.poly) if isinstance(formula.conclusion, Relation) else None
+    is_guarded = member is not None and member.op == "apply" and member.name in free_names(formula.premises)
+    return is_guarded and len(formula.variables) == 3 and all(v.kind != "whole" for v in formula.variables)
 
 
 class _Rule:
@@ -84,7 +91,8 @@ class Matcher:
         self._by_symbol: dict[object, dict[Atom, None]] = defaultdict(dict)
 
     def add(self, premise: Premise, formula: Forall) -> None:
-        self._rules.append(_Rule(premise, formula))
+        if not _is_closure(formula):
+            self._rules.append(_Rule(premise, formula))
 
     def notice(self, atom: Atom, generation: int | None) -> None:
         """An atom that no instance brought in widens the stretch of indices that recursions are followed over."""

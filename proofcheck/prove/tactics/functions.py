@@ -51,7 +51,9 @@ class Exponentiate:
         logs = [
             (atom, c)
             for atom in dict.fromkeys(claim.poly.atoms())
-            if atom.op == "log" and len(atom.operand.terms) > 1 and (c := claim.poly.terms.get((((atom, 1),), ())))
+            if atom.op == "log"
+            and (len(atom.operand.terms) > 1 or atom.height)
+            and (c := claim.poly.terms.get((((atom, 1),), ())))
         ]
         if claim.op not in (">=", ">") or len(logs) != 1:
             return None

@@ -17,7 +17,7 @@ _FROM_STEPS = first(
 )
 
 BRIEF = first(SMALL_LP)
-FROM_HYPOTHESES = first(sets.before_all, within(GoalContext.scalars_only, SMALL_LP), SMALL_LP)
+FROM_HYPOTHESES = first(sets.BEFORE_ALL, within(GoalContext.scalars_only, SMALL_LP), SMALL_LP)
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(probability.EARLY, sets.EARLY, Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
 THOROUGH = first(

@@ -7,17 +7,30 @@ from fractions import Fraction
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
+from proofcheck.kernel.polynomials import ONE, SCALAR, UNIT, Atom, Name, Poly, quotient
 from proofcheck.kernel.theories.sums import in_range
-from proofcheck.prove.facts.fact import Fact, added, by, by_law, combine, is_absolute, product, scaled, single_atom
+from proofcheck.prove.facts.fact import (
+    Fact,
+    added,
+    atoms_in,
+    by,
+    by_law,
+    combine,
+    is_absolute,
+    product,
+    scaled,
+    single_atom,
+)
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.sets.from_above import substituted
-from proofcheck.prove.tactics.sets.from_below import lowered
-from proofcheck.prove.tactics.sets.sides import direction, new_point, side_conditions, with_point
+from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets.bounds import facts_on
-from proofcheck.prove.triggers.sets.shapes import applications, coefficient, matches
+from proofcheck.prove.triggers.sets.instances import atoms_of, stated, two_point_premises
+from proofcheck.prove.triggers.sets.shapes import applications, coefficient, is_closed, matches
 from proofcheck.prove.triggers.sums import body_at, gathered, summed, sums_in
+
+MAX_TERMS = 2  # of one sum, that are compared with it
 
 
 def _sums(p: Poly) -> list[Atom]:
@@ -38,10 +51,14 @@ def weights(scope: GoalContext, body: Poly, j: Name, count: Poly) -> Iterator[tu
                 yield Poly.of(atom) * Fraction(-weight.constant, rest), fact
 
 
-def is_weighted(scope: GoalContext, claim: Relation) -> bool:
-    j = _index(scope, claim)
-    inside = (atom for each in claim.poly.atoms() for p in (Poly.of(each), *each.operands) for atom in _sums(p))
-    return any(next(weights(scope, body_at(atom, j), j, atom.count), None) for atom in inside)
+def weight_names(scope: GoalContext) -> set[Name]:
+    """The maps and families whose sum a hypothesis relates to a number."""
+    names = set()
+    for formula in (stated(premise.fact.formula) for premise in scope.premises if not premise.is_lemma):
+        if isinstance(formula, Relation) and len(formula.poly.terms) == 2 and ONE in formula.poly.terms:
+            terms = (single_atom(atom.body) for atom in formula.poly.atoms() if atom.op == "sum")
+            names |= {term.name for term in terms if term is not None and term.op == "apply"}
+    return names
 
 
 def term_by_term(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
@@ -66,7 +83,7 @@ def _shares(scope: GoalContext, body: Poly, rest: Poly, j: Name, count: Poly) ->
         yield zero, combine(Relation(zero, "="))
         return
     for weight, fact in list(weights(scope, body, j, count))[:2]:
-        factor = rest * Fraction(1, fact.poly.terms[(), ()])
+        factor = rest * Fraction(1, fact.poly.terms[ONE])
         yield weight * rest, scaled(fact, factor) if fact.relation.op == "=" else None
         return
     equally = by_law(prover, "constant_terms", "sum", j, Poly.of(1), count)
@@ -80,16 +97,66 @@ def _shares(scope: GoalContext, body: Poly, rest: Poly, j: Name, count: Poly) ->
         yield zero, None
 
 
-def at_one_term(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
-    """A sum of terms that are not negative, on the larger side, is at least each of them."""
-    j, prover = _index(scope, claim), side_conditions(scope)
-    for atom in (atom for atom in _sums(claim.poly) if atom.shape == SCALAR and direction(scope, claim.poly, atom) > 0):
-        body, others = body_at(atom, j), applications(each for each in claim.poly.atoms() if each is not atom)
-        for index in list(dict.fromkeys(matches(applications(body.atoms()), others, j)))[:2]:
-            bound = by_law(prover, "one_term", j, body, atom.count, index)
-            if bound and (fact := (yield from lowered(inner, scope, claim, atom, bound))):
-                return fact
-    return None
+def single_terms(scope: GoalContext, claim: Relation) -> Iterator[Fact]:
+    """A sum of terms that are not negative is at least each of them. So a weight is at most the sum of the weights."""
+    j, prover, atoms = _index(scope, claim), side_conditions(scope), atoms_in([claim.poly])
+    members = [atom for atom in atoms if atom.op == "apply" and atom.operands]
+    sums = [
+        atom for atom in atoms if atom.op == "sum" and atom.shape == SCALAR and direction(scope, claim.poly, atom) > 0
+    ]
+    if not any(map(is_new_point, claim.poly.free)):
+        names = weight_names(scope)
+        sums += [each for atom in members if atom.name in names for each in _sums_through(scope, atom, j)]
+    for atom in sums:
+        body = body_at(atom, j)
+        for index in list(dict.fromkeys(matches(applications(body.atoms()), members, j)))[:MAX_TERMS]:
+            if t.is_whole(atom.count) and (fact := by_law(prover, "one_term", j, body, atom.count, index)):
+                yield fact
+
+
+def _sums_through(scope: GoalContext, weight: Atom, j: Name) -> Iterator[Atom]:
+    """Those in the premises that have this weight as a term."""
+    for atom in (atom for premise in scope.premises for atom in atoms_of(premise.fact.formula) if atom.op == "sum"):
+        term = single_atom(body_at(atom, j))
+        if term is not None and term.op == "apply" and term.name == weight.name and is_closed(atom.count):
+            operands = (
+                own if j in own.free else other for own, other in zip(term.operands, weight.operands, strict=True)
+            )
+            yield from t.summation(j, t.apply(weight.name, *operands), atom.count).atoms()
+
+
+def tangents(scope: GoalContext, claim: Relation) -> Iterator[Fact]:
+    """Jensen's inequality: a square, or a convex map, is above its tangent at the average of its arguments."""
+    j = _index(scope, claim)
+    places: list[tuple[Poly, Atom | None]] = []
+    for atom, n in dict.fromkeys(factor for monomial, _ in claim.poly.terms for factor in monomial):
+        if atom.op == "apply" and atom.operands:
+            places.append((atom.operands[-1], atom))
+        elif n == 2:
+            places.append((atom.operand if atom.op == "norm" else Poly.of(atom), None))
+    for mean, value in places:
+        for count in dict.fromkeys(atom.count for atom in _sums(mean) if mean.shape[1] == UNIT):
+            body, rest = gathered(mean, j, count)
+            prover = side_conditions(scope.assuming(*in_range(j, count)))
+            for weight, _ in list(weights(scope, body, j, count))[:1] if not rest else ():
+                point, sign = _divided(body, weight), prover(Relation(weight, ">="))
+                if point is None or sign is None:
+                    continue
+                above = (
+                    [by("square", point - mean)]
+                    if value is None
+                    else [by("instantiate", mean, point, given=[each]) for each in two_point_premises(scope, value)]
+                )
+                yield from (summed(j, count, product([sign, each])) for each in above)
+                if value is None:
+                    yield summed(j, count, scaled(by("euclidean_square", point), weight))
+
+
+def _divided(p: Poly, weight: Poly) -> Poly | None:
+    (((divisor, _), scale),) = weight.terms.items()
+    parts = ((quotient(monomial, divisor), word, c) for (monomial, word), c in p.terms.items())
+    result = Poly(p.shape, (((rest, word), Fraction(c, scale)) for rest, word, c in parts if rest is not None))
+    return result if result * weight == p else None
 
 
 def exchanged(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:

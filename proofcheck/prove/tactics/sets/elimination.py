@@ -14,11 +14,13 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
+from proofcheck.prove.tactics.functions import Exponentiate
 from proofcheck.prove.tactics.sets import averages, from_above, from_below
+from proofcheck.prove.tactics.sets.optimality import gradient_steps
 from proofcheck.prove.tactics.sets.sides import side_conditions
 from proofcheck.prove.triggers.sets.extrema import HEADS
 from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
-from proofcheck.prove.triggers.sets.shapes import all_inside, coefficient
+from proofcheck.prove.triggers.sets.shapes import all_inside, coefficient, has_binder
 
 MAX_DEPTH = 24
 
@@ -32,33 +34,35 @@ class Extrema:
     is_thorough: bool = False  # it also uses earlier steps, and the moves that are seldom needed
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
-        if claim.op == "!=" or claim.poly.shape != SCALAR or not self._applies(scope, claim):
+        if claim.op == "!=" or claim.poly.shape != SCALAR or not has_extrema(scope, claim):
             return None
         given = tuple(premise for premise in scope.premises if self.is_thorough or not premise.is_lemma)
         definitions = _definitions(given)
         rest = replace(scope, premises=tuple(premise for premise in given if premise not in definitions))
         return (yield from _Goal(self, scope.budget.spent + self.work, definitions)(rest, claim))
 
-    def _applies(self, scope: GoalContext, claim: Relation) -> bool:
-        if _has_extremum(claim):
-            return True
-        formulas = [premise.fact.formula for premise in scope.premises if not premise.is_lemma]
-        if any(_has_extremum(formula) for formula in formulas if isinstance(stated(formula), Relation)):
-            return True
-        defined = (premise.fact.formula for premise in scope.premises if premise.target and _defines(premise, claim))
-        return any(
-            averages.is_weighted(scope, inner)
-            for each in (claim, *defined)
-            if isinstance(inner := stated(each), Relation)
-        )
+
+def has_extrema(scope: GoalContext, claim: Relation) -> bool:
+    """Or weights."""
+    formulas = (claim, *(premise.fact.formula for premise in scope.premises if not premise.is_lemma))
+    return any(_has_extremum(each) for each in formulas if isinstance(stated(each), Relation)) or _has_weights(
+        scope, claim
+    )
 
 
 def must_come_apart(scope: GoalContext, claim: Relation) -> bool:
-    """Whether the goal has a supremum, perhaps under a defined name, and no other premise speaks of one."""
+    """Whether the goal has weights; or a supremum, perhaps under a defined name, and no other premise speaks of one."""
     stating = [
         p for p in scope.premises if isinstance(stated(p.fact.formula), Relation) and _has_extremum(p.fact.formula)
     ]
-    return all(map(_defined, stating)) and (_has_extremum(claim) or any(_defines(p, claim) for p in stating))
+    is_own = _has_extremum(claim) or any(_defines(premise, claim) for premise in stating)
+    return (is_own and all(map(_defined, stating))) or _has_weights(scope, claim)
+
+
+def _has_weights(scope: GoalContext, claim: Relation) -> bool:
+    names = averages.weight_names(scope)
+    defined = (premise.fact.formula for premise in scope.premises if _defines(premise, claim))
+    return bool(names) and not names.isdisjoint(free_names((claim, *defined)))
 
 
 def _has_extremum(formula: Formula) -> bool:
@@ -125,38 +129,49 @@ class _Goal:
             above = yield from inner(scope, Relation(claim.poly, ">="))
             below = above and (yield from inner(scope, Relation(-claim.poly, ">=")))
             return above and below and by("antisymmetry", claim.poly, given=[above, below])
+        return (yield from first(*self._moves(inner, scope, claim))(scope, claim))
+
+    def _moves(self, inner: _Goal, scope: GoalContext, claim: Relation) -> Iterator[Tactic]:
+        """In the order in which they are tried."""
+        is_thorough = self.settings.is_thorough
+        if self.depth <= 1 and self.definitions:
+            yield partial(from_above.without_fraction, inner)
         if move := from_above.first_move(inner, scope, claim):
-            return (yield from first(lambda *_: move, *self._second_thoughts(inner))(scope, claim))
-        return (yield from first(*self._choices(inner, claim))(scope, claim))
-
-    def _second_thoughts(self, inner: _Goal) -> Iterator[Tactic]:
-        """A premise may speak of the very supremum that was taken apart."""
-        if self.settings.is_thorough:
-            yield partial(from_below.by_premise, inner)
-
-    def _choices(self, inner: _Goal, claim: Relation) -> Iterator[Tactic]:
+            yield lambda *_: move
+            yield from [partial(from_below.by_premise, inner)] if is_thorough else []
+            return
+        defined = frozenset(atom.name for premise in self.definitions for atom in _defined(premise))
         yield inner._unfolded
-        moves = [
-            averages.without_common_factor,
-            from_below.with_unit_vectors,
-            from_below.at_witness,
-            from_below.one_sign,
-        ]
-        yield from (partial(move, inner) for move in moves)
-        has_sums = any(atom.op == "sum" for atom in claim.poly.atoms())
-        if has_sums:
-            yield partial(averages.term_by_term, inner)
-            yield partial(averages.at_one_term, inner)
+        yield partial(averages.without_common_factor, inner)
+        yield partial(from_above.with_margin, inner)
+        yield partial(from_below.with_unit_vectors, inner)
+        yield partial(from_below.at_witness, inner, defined=defined, may_guess=False)
+        yield partial(from_below.one_sign, inner)
+        yield self._leaf_with_hints
+        if any(atom.op == "log" and has_binder(atom.operand) for atom in claim.poly.atoms()):
+            yield Exponentiate(inner)
+        yield partial(averages.term_by_term, inner)
+        yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)
+        yield partial(averages.exchanged, inner)
         yield self._leaf
         yield partial(from_below.with_member, inner)
-        if has_sums:
-            yield partial(averages.exchanged, inner)
-        yield from self._second_thoughts(inner)
+        yield partial(from_below.towards_an_end, self._leaf)
+        if is_thorough:
+            yield partial(from_below.normalised, self._leaf)
+            yield partial(from_below.inside_or_outside, inner)
+            yield partial(from_below.by_premise, inner)
 
     def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:
         if scope.budget.spent > self.deadline:
             return None
         return (yield from self.settings.leaf(scope, claim))
+
+    def _leaf_with_hints(self, scope: GoalContext, claim: Relation) -> Proving:
+        """With facts that no trigger would propose."""
+        unguarded = (each.body.free for each in from_below.extrema_in(claim.poly) if not each.guard)
+        steps = gradient_steps(scope, claim, frozenset().union(*unguarded))
+        hints = [*averages.single_terms(scope, claim), *averages.tangents(scope, claim), *steps]
+        return (yield from self._leaf(scope.knowing(*hints), claim)) if hints else None
 
     def _unfolded(self, scope: GoalContext, claim: Relation) -> Proving:
         equations = {

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
 from proofcheck.kernel.theories.sets.unit_vectors import norming
-from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, is_absolute, product
+from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, is_absolute, is_zero, product
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.sets.limits import SMALL_STEP, STEP, at_no_step
 from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
 from proofcheck.prove.triggers.sets.instances import atoms_of
-from proofcheck.prove.triggers.sets.shapes import coefficient, has_binder, is_maximum, with_atom
+from proofcheck.prove.triggers.sets.shapes import affine, coefficient, has_binder, is_maximum, with_atom
 
 MAX_WITNESSES = 3
 MAX_TRIED = 10
@@ -38,12 +40,21 @@ def lowered(inner: Tactic, scope: GoalContext, claim: Relation, atom: Atom, boun
     return fact and combine(claim, (1, fact), (1, loss))
 
 
-def at_witness(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
-    """A body with binders of its own needs more moves, so it takes the supremum's place in the goal."""
-    nested = (each for each in extrema_in(claim.poly) if has_binder(each.body) and coefficient(claim.poly, each.atom))
-    extremum = next((each for each in nested if direction(scope, claim.poly, each.atom) > 0), None)
-    if extremum is None:
+def at_witness(
+    inner: Tactic, scope: GoalContext, claim: Relation, *, defined: frozenset[Name], may_guess: bool
+) -> Proving:
+    """A body with binders or defined maps needs more moves, so it takes the supremum's place in the goal."""
+    own = list(atoms_in([claim.poly]))
+    nested = [
+        each for each in extrema_in(claim.poly) if has_binder(each.body) or not defined.isdisjoint(each.body.free)
+    ]
+    rising = [
+        each for each in nested if coefficient(claim.poly, each.atom) and direction(scope, claim.poly, each.atom) > 0
+    ]
+    extremum = next((each for each in rising if witnesses.matched(each, own)), None)
+    if may_guess == (extremum is not None) or not rising:
         return None
+    extremum = extremum or rising[0]
     prover, tried = side_conditions(scope), 0
     for point in list(dict.fromkeys(_points(scope, claim, extremum)))[:MAX_TRIED]:
         if tried < MAX_WITNESSES and (bound := extremum.bound_at(point, scope, prover)):
@@ -72,6 +83,7 @@ def _points(scope: GoalContext, claim: Relation, extremum: Extremum) -> Iterator
     yield from recent
     yield from witnesses.matched(extremum, given)
     yield from witnesses.named(extremum, own)
+    yield from witnesses.members(extremum, given)
     yield Poly(variable.shape)
 
 
@@ -155,4 +167,64 @@ def by_premise(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
             op = ">=" if given.op == ">" else claim.op
             if fact := (yield from inner(others, Relation(claim.poly - given.poly * weight, op))):
                 return combine(claim, (1, fact), (weight, premise.fact))
+    return None
+
+
+def towards_an_end(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """A supremum is at least the limit of its body at an open end, or at infinity."""
+    for extremum in extrema_in(claim.poly):
+        if extremum.variable.shape != SCALAR or extremum.variable.kind == "whole":
+            continue
+        ends, inside = witnesses.open_ends(extremum), scope.assuming(*SMALL_STEP)
+        reaches = [(other - end) * Fraction(1, 2) for end, other in permutations(ends, 2)] or [Poly.of(1), Poly.of(-1)]
+        step = t.apply(STEP)
+        curves = [end + step * reach for end in ends for reach in reaches] + [t.inverse(step), -t.inverse(step)]
+        for curve in (curve for curve in curves if affine(extremum.body_at(curve), STEP)):
+            bound = extremum.bound_at(curve, inside, side_conditions(inside))
+            limit = bound and at_no_step(bound)
+            if limit and (fact := (yield from inner(scope.knowing(limit), claim))):
+                return fact
+    return None
+
+
+def normalised(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """A vector of the goal is 0, or else a multiple of it is on the sphere that a supremum runs over."""
+    for extremum in extrema_in(claim.poly):
+        ball = witnesses.ball_of(extremum)
+        if ball is None or extremum.variable.shape == SCALAR:
+            continue
+        sizes = (atom for atom in atoms_in([claim.poly]) if atom.op == "norm" and atom.kind == ball.kind)
+        for size in [atom for atom in sizes if atom.operand.shape == extremum.variable.shape][:MAX_WITNESSES]:
+            v, question = size.operand, Relation(Poly.of(size), ">")
+            inside = scope.assuming(question)
+            point = ball.centre + ball.radius * t.inverse(question.poly) * v
+            bound = extremum.bound_at(point, inside, side_conditions(inside))
+            yes = bound and (yield from inner(inside.knowing(*_cleared(bound, assume(question))), claim))
+            no = yes and (yield from inner(scope.knowing(is_zero(ball.kind, v, assume(question.negation))), claim))
+            if yes and no:
+                return by("cases", question, given=[yes, no])
+    return None
+
+
+def _cleared(bound: Fact, positive: Fact) -> Iterator[Fact]:
+    """The bound times the norm, and times its square: one of them has no fractions."""
+    yield product([bound, positive])
+    yield product([bound, positive, positive])
+
+
+def inside_or_outside(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """A point that would serve as a witness may or may not be in range, as where a range grows by one."""
+    prover, own = side_conditions(scope), list(atoms_in([claim.poly]))
+    for extremum in extrema_in(claim.poly):
+        for point in (p for p in witnesses.matched(extremum, own) if any(map(is_new_point, p.free))):
+            guard = (Relation(t.at(extremum.variable, each.poly, point), each.op) for each in extremum.guard)
+            question = next((each for each in guard if each.op in (">=", ">") and not prover(each)), None)
+            if question is None or prover(question.negation):
+                continue
+            outside = scope.assuming(question.negation)
+            if t.is_whole(question.poly) and (last := side_conditions(outside)(Relation(question.poly + 1, "="))):
+                outside = outside.knowing(last)
+            yes = yield from inner(scope.assuming(question), claim)
+            no = yes and (yield from inner(outside, claim))
+            return yes and no and by("cases", question, given=[yes, no])
     return None

@@ -9,12 +9,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product as combinations
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, non_negative, positive, replaced
-from proofcheck.kernel.polynomials import UNIT, Atom, Name, Poly
+from proofcheck.kernel.formulas import (
+    Forall,
+    Formula,
+    Relation,
+    assignment,
+    free_names,
+    replaced,
+)
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
 from proofcheck.prove.facts.fact import (
     Fact,
     Prover,
@@ -31,16 +39,16 @@ from proofcheck.prove.facts.fact import (
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.sets.limits import SMALL_STEP, STEP, at_no_step, per_step
 from proofcheck.prove.tactics.sets.sides import side_conditions
-from proofcheck.prove.triggers.sets.instances import atoms_of
+from proofcheck.prove.triggers.sets.instances import two_point_premises
 from proofcheck.prove.triggers.sets.projections import between, expansion, vanishes
-from proofcheck.prove.triggers.sets.shapes import affine, applications, coefficient
+from proofcheck.prove.triggers.sets.shapes import affine, applications, coefficient, is_closed
+from proofcheck.prove.triggers.sets.witnesses import vertex
 
 MAX_POINTS = 4
 MAX_VARIANTS = 4
-_STEP = Name("small step")
-_T = t.apply(_STEP)
-_SMALL = (*positive(_T), *non_negative(-_T + 1))
+_T = t.apply(STEP)
 
 
 @dataclass(frozen=True)
@@ -56,17 +64,23 @@ class Optimality:
 
 
 def _conditions(scope: GoalContext, claim: Relation) -> Iterator[Fact]:
+    defined = (
+        each.fact.formula for each in scope.premises if each.target and free_names(each.target) & claim.poly.free
+    )
+    names = free_names((claim, *defined))
     for premise in scope.premises:
         formula = premise.fact.formula
-        if isinstance(formula, Forall) and (best := _minimiser(formula)) is not None:
+        if isinstance(formula, Forall) and (best := minimiser(formula)) is not None and best.free & names:
             problem = _Problem(scope, premise.fact, formula, best)
             if not formula.premises:
                 yield from problem.vanishing_gradient()
+                yield from gradient_steps(scope, claim, free_names(formula))
             for point in _points(scope, claim, best):
                 yield from problem.towards(point)
 
 
-def _minimiser(formula: Forall) -> Poly | None:
+@lru_cache(maxsize=512)
+def minimiser(formula: Forall) -> Poly | None:
     """The point at which "f(u) - f(x) ≥ 0 for all u" is an equation."""
     gap = formula.conclusion
     if len(formula.variables) != 1 or not isinstance(gap, Relation) or gap.op != ">=":
@@ -118,7 +132,7 @@ class _Problem:
         return [replaced(each, assignment(self.formula.variables, [point])) for each in self.formula.premises]
 
     def _limits(self, point: Poly) -> list[Fact]:
-        inside = self.scope.assuming(*_SMALL)
+        inside = self.scope.assuming(*SMALL_STEP)
         prover, moved, found = side_conditions(inside), self.best + _T * (point - self.best), []
 
         def is_feasible(formula: Formula) -> Fact | None:
@@ -128,7 +142,8 @@ class _Problem:
         with suppress(Rejected):
             if (guard := prove_each(is_feasible, self._guard(moved))) is not None:
                 gap = by("instantiate", moved, given=[self.optimality, *guard])
-                found = [limit for each in _polynomial(inside, gap, prover) if (limit := _limit(each))]
+                rates = filter(None, map(per_step, _polynomial(inside, gap, prover)))
+                found = [limit for limit in map(at_no_step, rates) if limit and limit.poly]
         return found
 
 
@@ -136,7 +151,7 @@ def _on_chord(formula: Formula, prover: Prover, scope: GoalContext) -> Fact | No
     """A guard such as ‖u‖ ≤ R or u ≥ 0 holds between two points at which it does."""
     if not isinstance(formula, Relation) or formula.op not in (">=", ">"):
         return None
-    norms = [atom for atom in formula.poly.atoms() if atom.op == "norm" and _STEP in atom.free]
+    norms = [atom for atom in formula.poly.atoms() if atom.op == "norm" and STEP in atom.free]
     chords = [chord for atom in norms if (chord := _chord_of_norm(atom))]
     return prover(formula) or knowledge_of(scope.knowing(*chords)).derive(formula)
 
@@ -146,7 +161,7 @@ def _expanded(fact: Fact) -> Fact:
 
 
 def _curved(p: Poly) -> list[Atom]:
-    return [atom for atom in dict.fromkeys(p.atoms()) if _STEP in atom.free and Poly.of(atom) != _T]
+    return [atom for atom in dict.fromkeys(p.atoms()) if STEP in atom.free and Poly.of(atom) != _T]
 
 
 def _polynomial(scope: GoalContext, gap: Fact, prover: Prover) -> Iterator[Fact]:
@@ -178,29 +193,35 @@ def _bounds(scope: GoalContext, atom: Atom) -> Iterator[Fact]:
         return
     start, end = line
     moved = atom.operands[-1]
-    for premise in scope.premises:
-        formula = premise.fact.formula
-        if (
-            not isinstance(formula, Forall)
-            or formula.premises
-            or not any(atom.name in a.free for a in atoms_of(formula))
-        ):
-            continue
-        if [(v.kind, v.shape) for v in formula.variables] != [("varying", moved.shape)] * 2:
-            continue
-        if not isinstance(formula.conclusion, Relation) or formula.conclusion.op != ">=":
-            continue
-        tangent = _expanded(by("instantiate", start, moved, given=[premise.fact]))
-        yield tangent
-        for size in (each for each in tangent.poly.atoms() if is_absolute(each) and atom in each.inner):
-            yield from (added(">=", (1, tangent), (1, by("absolute_bound", q))) for q in (size.operand, -size.operand))
-        back, forth = (_expanded(by("instantiate", moved, other, given=[premise.fact])) for other in (start, end))
-        yield added(">=", (1, product([assume(_SMALL[1]), back])), (1, product([assume(_SMALL[0]), forth])))
+    for general in two_point_premises(scope, atom):
+        tangent = _expanded(by("instantiate", start, moved, given=[general]))
+        yield from (tangent, *_without_absolute(tangent))
+        back, forth = (_expanded(by("instantiate", moved, other, given=[general])) for other in (start, end))
+        yield added(">=", (1, product([assume(SMALL_STEP[1]), back])), (1, product([assume(SMALL_STEP[0]), forth])))
+
+
+def _without_absolute(fact: Fact) -> Iterator[Fact]:
+    """Each side of a bound on an absolute value, such as that of smoothness."""
+    for size in (atom for atom in fact.poly.atoms() if is_absolute(atom) and _constant(fact.poly, atom) == -1):
+        yield from (added(">=", (1, fact), (1, by("absolute_bound", q))) for q in (size.operand, -size.operand))
+
+
+def gradient_steps(scope: GoalContext, claim: Relation, objective: frozenset[Name]) -> Iterator[Fact]:
+    """The descent lemma at the step that it promises the most of. That point may then be compared with the infimum."""
+    moved = (atom for atom in applications(claim.poly.atoms()) if atom.name in objective and is_closed(Poly.of(atom)))
+    for atom in list(moved)[:MAX_POINTS]:
+        start, variable = atom.operands[-1], Name("next point", shape=atom.operands[-1].shape)
+        value = t.apply(atom.name, *atom.operands[:-1], t.apply(variable))
+        for general in two_point_premises(scope, atom):
+            for bound in _without_absolute(_expanded(by("instantiate", start, t.apply(variable), given=[general]))):
+                best = vertex(bound.poly + value, variable) if value.shape == SCALAR else None
+                if best is not None and any(name in claim.poly.free for name in best.free - start.free):
+                    yield by("instantiate", best, given=[by("generalise", (variable,), (), given=[bound])])
 
 
 def _ends_of(p: Poly) -> tuple[Poly, Poly] | None:
     """Its values at the steps 0 and 1."""
-    start, end = (t.at(_STEP, p, Poly.of(n)) for n in (0, 1))
+    start, end = (t.at(STEP, p, Poly.of(n)) for n in (0, 1))
     return (start, end) if p == start + _T * (end - start) else None
 
 
@@ -209,22 +230,10 @@ def _chord_of_norm(atom: Atom) -> Fact | None:
     line, kind = _ends_of(atom.operand), atom.kind
     if line is None:
         return None
-    shares = assume(_SMALL[1]), combine(Relation(_T, ">="), (1, assume(_SMALL[0])))
+    shares = assume(SMALL_STEP[1]), combine(Relation(_T, ">="), (1, assume(SMALL_STEP[0])))
     pieces = tuple(((kind, share.poly), (kind, end)) for share, end in zip(shares, line, strict=True))
     apart = by("decomposition", kind, atom.operand, pieces, given=[combine(Relation(Poly(atom.operand.shape), "="))])
     sizes = (
         scaled(by("absolute_value", s.poly, given=[s]), t.norm(kind, end)) for s, end in zip(shares, line, strict=True)
     )
     return added(">=", (1, apart), *((-1, each) for each in sizes))
-
-
-def _limit(gap: Fact) -> Fact | None:
-    """a ≥ 0, from a t + b t² ≥ 0."""
-    forth, back = (t.at(_STEP, gap.poly, Poly.of(n)) for n in (1, -1))
-    limit, slope = (forth - back) * Fraction(1, 2), (forth + back) * Fraction(1, 2)
-    if gap.poly != _T * (limit + _T * slope) or not limit:
-        return None
-    claim = Relation(limit + _T * slope, ">=")
-    absurd = combine(FALSE, (1, product([assume(claim.negation), assume(_SMALL[0])])), (1, gap))
-    each = by("generalise", (_STEP,), _SMALL, given=[by("contradiction", claim, given=[absurd])])
-    return by("small_steps", _STEP, limit, slope, given=[each])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -12,10 +13,24 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient, to
 from proofcheck.prove.facts.fact import Fact, Prover, atoms_in, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.knowledge import knowledge_of
+from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
 from proofcheck.prove.triggers.sets.shapes import has_binder, terms_of
 
 RISING = ("exp", "log", "sqrt", "relu", "tanh", "power")
+
+
+def only_if(applies: Callable[[GoalContext, Relation], bool], tactic: Tactic) -> Tactic:
+    def if_it_applies(scope: GoalContext, claim: Relation) -> Proving:
+        return (yield from tactic(scope, claim)) if applies(scope, claim) else None
+
+    return if_it_applies
+
+
+def has_projection(scope: GoalContext, claim: Relation) -> bool:
+    formulas = (premise.fact.formula for premise in scope.premises)
+    is_on_vectors = any(name.shape != SCALAR for name in claim.poly.free)
+    return is_on_vectors and any(isinstance(each, Property) and each.name == "projection" for each in formulas)
 
 
 def side_conditions(scope: GoalContext) -> Prover:
@@ -41,11 +56,13 @@ def _side_condition(scope: GoalContext, formula: Formula) -> Fact | None:
 def _instance(scope: GoalContext, wanted: Relation) -> Fact | None:
     """Of a hypothesis on each member of a family, such as P(s, a) ≥ 0. That is far cheaper than a store."""
     atom = single_atom(wanted.poly)
-    for premise in scope.premises if atom is not None and atom.op == "apply" else ():
+    if atom is None or atom.op != "apply":
+        return None
+    for premise in scope.premises:
         general = premise.fact.formula
-        if isinstance(general, Forall) and all(v.kind == "whole" for v in general.variables):
-            if atom and [each.op == "apply" and each.name for each in atoms_of(general)] == [atom.name]:
-                return next(instances(premise.fact, [atom], wanted.__eq__, side_conditions(scope)), None)
+        is_indexed = isinstance(general, Forall) and all(v.kind == "whole" for v in general.variables)
+        if is_indexed and [each.name if each.op == "apply" else None for each in atoms_of(general)] == [atom.name]:
+            return next(instances(premise.fact, [atom], wanted.__eq__, side_conditions(scope)), None)
     return None
 
 

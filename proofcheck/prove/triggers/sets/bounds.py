@@ -53,7 +53,9 @@ def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
         return known.quick(formula) or (known.derive(formula) if known.reach or formula.op == "!=" else None)
 
     matched = witnesses.matched(extremum, first)
-    points: dict[Poly, Prover] = dict.fromkeys(matched, known.quick)
+    points: dict[Poly, Prover] = {
+        p: studied if len(p.terms) > 1 and not t.is_whole(p) else known.quick for p in matched
+    }
     if ball := witnesses.ball_of(extremum):
         sizes = ((p, t.norm(ball.kind, p)) for p in witnesses.named(extremum, first))
         for p, size in sizes:
@@ -62,10 +64,10 @@ def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
             elif p.shape != SCALAR and known.quick(Relation(size, ">")):
                 points[ball.centre + ball.radius * t.inverse(size) * p] = studied
     points |= dict.fromkeys(witnesses.constructed(extremum), studied)
-    if not matched:
-        unequal = any(relation.op == "!=" for relation in extremum.guard)
-        for point in (*witnesses.named(extremum, first), Poly(extremum.variable.shape)):
-            points.setdefault(point, studied if unequal else known.quick)
+    unequal = any(relation.op == "!=" for relation in extremum.guard)
+    others = [] if matched else witnesses.named(extremum, first)
+    for point in (*others, *witnesses.members(extremum, first), *([] if matched else [Poly(extremum.variable.shape)])):
+        points.setdefault(point, studied if unequal else known.quick)
     return points
 
 

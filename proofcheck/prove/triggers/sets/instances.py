@@ -10,6 +10,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import Atom, Name, Poly
 from proofcheck.prove.facts.fact import Fact, Prover, by, prove_each
+from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.triggers.sets.shapes import applications, matches
 
 MAX_COMBINATIONS = 40
@@ -59,3 +60,12 @@ def _values(formula: Forall, variable: Name, targets: tuple[Atom, ...], points: 
 @lru_cache(maxsize=4096)
 def _at(formula: Formula, variables: tuple[Name, ...], values: tuple[Poly, ...]) -> Formula:
     return replaced(formula, assignment(variables, values))
+
+
+def two_point_premises(scope: GoalContext, value: Atom) -> Iterator[Fact]:
+    """The inequalities on this map at any two points, such as convexity and smoothness."""
+    sorts = [("varying", value.operands[-1].shape)] * 2
+    for premise in scope.premises:
+        match premise.fact.formula:
+            case Forall(variables, (), Relation(p, ">=")) if [(v.kind, v.shape) for v in variables] == sorts:
+                yield from [premise.fact] if value.name in p.free else []

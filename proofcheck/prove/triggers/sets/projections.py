@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
@@ -38,7 +37,7 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
         if at_itself := known.law("obtuse_angle", projection, x, x):
             yield Proposal(vanishes(x - image, at_itself), head=image)
             return
-        for member in list(_members(known, projection))[:MAX_MEMBERS]:
+        for member in _members(known, projection, atom)[:MAX_MEMBERS]:
             if member == image or not (angle := known.law("obtuse_angle", projection, x, member)):
                 continue
             yield Proposal(angle, cost=0.5, generation=1)
@@ -49,10 +48,14 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
                 yield from _closer(known, image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
 
 
-def _members(known: Known, projection: Property) -> Iterator[Poly]:
+def _members(known: Known, projection: Property, image: Atom) -> list[Poly]:
+    """Other projections, and the points that the problem places in the set."""
     names = {atom.name for atom in projection.terms[1].atoms() if atom.op == "apply"}
-    sets = [atom for atom in known.of_kind("apply") if atom.name in names and not known.generation(atom)]
-    return iter(dict.fromkeys(atom.operands[-1] for atom in sets if atom.operands))
+    own = [atom for atom in known.of_kind("apply") if atom.operands and not known.generation(atom)]
+    points = [Poly.of(atom) for atom in own if atom.name == image.name]
+    points += [atom.operands[-1] for atom in own if atom.name in names]
+    wanted = frozenset().union(*(known.reduce(p).free for p in known.wanted))
+    return sorted(dict.fromkeys(points), key=lambda p: not p.free <= wanted)
 
 
 def _closer(known: Known, near: Poly, far: Poly, angle: Fact) -> Proposals:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.binding import rebuild
-from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, Word, quotient, total, transposed
+from proofcheck.kernel.polynomials import ONE, SCALAR, UNIT, Atom, Name, Poly, Word, quotient, total, transposed
 from proofcheck.prove.facts.fact import atoms_in, is_absolute
 
 
@@ -38,8 +38,8 @@ def is_maximum(p: Poly, atom: Atom) -> bool:
     """Whether it is the absolute value by which the kernel states a maximum or a minimum of two terms of p."""
     if not is_absolute(atom):
         return False
-    inside = set(atom.operand.atoms())
-    return bool(inside) and inside <= set(p.atoms())
+    weight = coefficient(p, atom)
+    return weight is not None and bool(weight) and (weight * atom.operand).terms.keys() - {ONE} <= p.terms.keys()
 
 
 def terms_of(p: Poly) -> Iterator[Poly]:

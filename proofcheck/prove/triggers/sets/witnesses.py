@@ -20,11 +20,15 @@ MAX_KINKS = 6
 
 
 def matched(extremum: Extremum, atoms: Iterable[Atom]) -> list[Poly]:
-    """Where a map in the body, or else the set in the guard, has the argument that it has in one of these atoms."""
+    """Where a map in the body has the argument that it has in one of these atoms."""
     targets = applications(atom for atom in atoms if atom is not extremum.atom)
-    parts = (extremum.body, *(relation.poly for relation in extremum.guard))
-    found = (point for p in parts for point in matches(applications(p.atoms()), targets, extremum.variable))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(matches(applications(extremum.body.atoms()), targets, extremum.variable)))
+
+
+def members(extremum: Extremum, atoms: Iterable[Atom]) -> list[Poly]:
+    """The same for the sets and maps in the guard."""
+    patterns = applications(atom for relation in extremum.guard for atom in relation.poly.atoms())
+    return list(dict.fromkeys(matches(patterns, applications(atoms), extremum.variable)))
 
 
 def named(extremum: Extremum, atoms: Sequence[Atom]) -> list[Poly]:
@@ -72,10 +76,16 @@ def constructed(extremum: Extremum) -> list[Poly]:
     """Where a body that is given by a formula may be largest."""
     found: list[Poly | None] = []
     with suppress(Rejected):
-        found += [vertex(extremum.body, extremum.variable), _stationary(extremum.body, extremum.variable)]
+        bodies = [extremum.body, *(atom.operand for atom in extremum.body.atoms() if atom.op in ("exp", "log", "sqrt"))]
+        found += [point(body, extremum.variable) for body in bodies for point in (vertex, stationary)]
         found += _ends(extremum)
         found += list(_kinks(extremum))[:MAX_KINKS]
     return list(dict.fromkeys(p for p in found if p is not None and extremum.variable not in p.free))
+
+
+def open_ends(extremum: Extremum) -> list[Poly]:
+    ends = (solved(relation.poly, extremum.variable) for relation in extremum.guard if relation.op in (">", "!="))
+    return [end for end in ends if end is not None]
 
 
 def _ends(extremum: Extremum) -> list[Poly]:
@@ -105,7 +115,7 @@ def _is_polynomial(atom: Atom, variable: Name) -> bool:
     return all(variable not in letter.free or Poly.of(letter) in (u, u.T) for letter in letters)
 
 
-def _stationary(body: Poly, variable: Name) -> Poly | None:
+def stationary(body: Poly, variable: Name) -> Poly | None:
     """Of a·u + b·g(u), for a function g of a scalar whose derivative is easy to invert."""
     if variable.shape != SCALAR or variable.kind == "whole":
         return None
@@ -120,7 +130,7 @@ def _stationary(body: Poly, variable: Name) -> Poly | None:
         return t.exp(-line.weight * t.inverse(inner.weight) - 1)
     slope, inverted = -line.weight * t.inverse(b), -b * t.inverse(line.weight)
     points = {
-        "inverse": t.sqrt(-inverted),
+        "inverse": t.sqrt(b * line.weight) * t.inverse(-line.weight),
         "exp": t.log(slope),
         "log": inverted,
         "sqrt": inverted * inverted * Fraction(1, 4),
@@ -153,7 +163,11 @@ def _is_shift(norm: Atom, variable: Name) -> bool:
 def linear_maps(extremum: Extremum) -> list[Poly]:
     """The rows and matrices that the body applies to a column."""
     variable = extremum.variable
-    own = total(SCALAR, (term for term in terms_of(extremum.body) if affine(term, variable)))
+    body = extremum.body
+    for atom in atoms_in([body]):
+        if atom.op == "norm" and atom.operand == t.apply(variable):
+            body = shapes.with_atom(body, atom, Poly.of(1))  # as it is at a unit vector
+    own = total(SCALAR, (term for term in terms_of(body) if affine(term, variable)))
     parts = (own, *(atom.operand for atom in atoms_in([extremum.body]) if atom.op == "norm"))
     forms = (affine(p, variable) for p in parts)
     return list(dict.fromkeys(form.weight for form in forms if form and form.weight.shape != SCALAR))
