@@ -23,7 +23,6 @@ from proofcheck.prove.facts.fact import (
 )
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
-from proofcheck.prove.tactics.sets.from_above import substituted
 from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets.bounds import facts_on
 from proofcheck.prove.triggers.sets.instances import atoms_of, stated, two_point_premises
@@ -51,14 +50,30 @@ def weights(scope: GoalContext, body: Poly, j: Name, count: Poly) -> Iterator[tu
                 yield Poly.of(atom) * Fraction(-weight.constant, rest), fact
 
 
-def weight_names(scope: GoalContext) -> set[Name]:
-    """The maps and families whose sum a hypothesis relates to a number."""
-    names = set()
+def weight_places(scope: GoalContext) -> set[tuple[Name, int]]:
+    """The maps and families whose sum a hypothesis relates to a number, each with the argument that it runs over."""
+    places = set()
     for formula in (stated(premise.fact.formula) for premise in scope.premises if not premise.is_lemma):
         if isinstance(formula, Relation) and len(formula.poly.terms) == 2 and ONE in formula.poly.terms:
-            terms = (single_atom(atom.body) for atom in formula.poly.atoms() if atom.op == "sum")
-            names |= {term.name for term in terms if term is not None and term.op == "apply"}
-    return names
+            for atom in (atom for atom in formula.poly.atoms() if atom.op == "sum"):
+                if (term := single_atom(atom.body)) is not None and term.op == "apply":
+                    places |= {(term.name, i) for i, p in enumerate(term.operands) if atom.variable in p.free}
+    return places
+
+
+def weight_names(scope: GoalContext) -> set[Name]:
+    return {name for name, _ in weight_places(scope)}
+
+
+def has_weights_inside(scope: GoalContext, claim: Relation) -> bool:
+    """Whether an inner sum holds weights that add up over the outer one."""
+    places = weight_places(scope)
+    return any(
+        (weight.name, i) in places and outer.variable in p.free
+        for outer in _sums(claim.poly)
+        for weight in applications(atom for atom in outer.body.atoms() if atom.height)
+        for i, p in enumerate(weight.operands)
+    )
 
 
 def term_by_term(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
@@ -68,9 +83,9 @@ def term_by_term(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
         body, rest = gathered(claim.poly, j, count)
         inside = with_point(scope, t.apply(j), *in_range(j, count))
         for share, remainder in _shares(scope, body, rest, j, count) if body else ():
-            each = yield from inner(inside, Relation(body + share, ">="))
             left = Relation(rest - t.summation(j, share, count), ">=")
-            others = each and (combine(left, (1, remainder)) if remainder else (yield from inner(scope, left)))
+            others = combine(left, (1, remainder)) if remainder else (yield from inner(scope, left))
+            each = others and (yield from inner(inside, Relation(body + share, ">=")))
             if each and others:
                 return combine(claim, (1, summed(j, count, each)), (1, others))
     return None
@@ -164,31 +179,20 @@ def exchanged(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
     i = _index(scope, claim)
     j = i._replace(text=f"{i.text} inside")
     for atom in (atom for atom in _sums(claim.poly) if atom.shape == SCALAR):
-        body = body_at(atom, i)
-        for size in (each for each in body.atoms() if is_absolute(each) and _sums(each.operand)):
-            if body == Poly.of(size) and direction(scope, claim.poly, atom) < 0:
-                return (yield from _without_absolute(inner, scope, claim, atom, i, j))
-        for count in dict.fromkeys(each.count for each in _sums(body) if i not in each.count.free):
-            term, rest = gathered(body, j, count)
-            if not rest and (scope.memory.setdefault((exchanged, atom), claim) == claim):
-                equation = by("swap_sums", i, j, term, atom.count, count)
-                scope.memory.update({(exchanged, each): None for each in equation.poly.atoms() if each is not atom})
-                if equation.poly:
-                    return (yield from substituted(inner, scope, claim, atom, claim.poly, equation))
+        size = single_atom(body := body_at(atom, i))
+        is_hidden = size is not None and is_absolute(size)
+        p = size.operand if size is not None and is_hidden else body
+        for count in dict.fromkeys(each.count for each in _sums(p) if i not in each.count.free):
+            (term, rest), weight = gathered(p, j, count), coefficient(claim.poly, atom)
+            sign = weight and is_hidden and side_conditions(scope)(Relation(-weight, ">="))
+            if rest or not weight or (is_hidden and not sign):
+                continue
+            swap = scaled(by("swap_sums", i, j, t.absolute(term) if is_hidden else term, atom.count, count), weight)
+            losses = [product([sign, summed(i, atom.count, by("sum_triangle", "2", j, term, count))])] if sign else []
+            change = added(">=", (1, swap), *((1, loss) for loss in losses))
+            fact = yield from inner(scope, Relation(claim.poly - change.poly, claim.op))
+            return fact and combine(claim, (1, fact), (1, change))
     return None
-
-
-def _without_absolute(inner: Tactic, scope: GoalContext, claim: Relation, atom: Atom, i: Name, j: Name) -> Proving:
-    (size,) = body_at(atom, i).atoms()
-    count = _sums(size.operand)[0].count
-    term, rest = gathered(size.operand, j, count)
-    weight = coefficient(claim.poly, atom)
-    sign = weight and side_conditions(scope)(Relation(-weight, ">="))
-    if rest or not sign:
-        return None
-    loss = product([sign, summed(i, atom.count, by("sum_triangle", "2", j, term, count))])
-    fact = yield from inner(scope, Relation(claim.poly - loss.poly, claim.op))
-    return fact and combine(claim, (1, fact), (1, loss))
 
 
 def without_common_factor(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:

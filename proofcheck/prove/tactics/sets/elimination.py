@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from proofcheck.certify.lowering import is_false
 from proofcheck.kernel.formulas import Formula, Property, Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, single_atom
@@ -115,6 +116,7 @@ class _Goal:
     deadline: float
     definitions: tuple[Premise, ...]
     depth: int = 0
+    may_exchange: bool = True  # a second exchange of sums could undo the first
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         scope.budget.spend(2)
@@ -122,8 +124,8 @@ class _Goal:
         if scope.budget.spent > self.deadline or self.depth > MAX_DEPTH:
             return None
         value = claim.poly.constant
-        if value is not None and claim.op == ">=" and value >= 0:
-            return combine(claim)
+        if value is not None:
+            return None if is_false(claim) else combine(claim)
         inner = replace(self, depth=self.depth + 1)
         if claim.op == "=":
             above = yield from inner(scope, Relation(claim.poly, ">="))
@@ -147,12 +149,14 @@ class _Goal:
         yield partial(from_below.with_unit_vectors, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=False)
         yield partial(from_below.one_sign, inner)
+        exchange = [partial(averages.exchanged, replace(inner, may_exchange=False))] if self.may_exchange else []
+        yield from exchange if averages.has_weights_inside(scope, claim) else []
         yield self._leaf_with_hints
         if any(atom.op == "log" and has_binder(atom.operand) for atom in claim.poly.atoms()):
             yield Exponentiate(inner)
         yield partial(averages.term_by_term, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)
-        yield partial(averages.exchanged, inner)
+        yield from exchange
         yield self._leaf
         yield partial(from_below.with_member, inner)
         yield partial(from_below.towards_an_end, self._leaf)

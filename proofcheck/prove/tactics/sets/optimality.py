@@ -30,6 +30,7 @@ from proofcheck.prove.facts.fact import (
     assume,
     atoms_in,
     by,
+    by_law,
     combine,
     is_absolute,
     product,
@@ -37,13 +38,12 @@ from proofcheck.prove.facts.fact import (
     scaled,
 )
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.sets.limits import SMALL_STEP, STEP, at_no_step, per_step
 from proofcheck.prove.tactics.sets.sides import side_conditions
 from proofcheck.prove.triggers.sets.instances import two_point_premises
 from proofcheck.prove.triggers.sets.projections import between, expansion, vanishes
-from proofcheck.prove.triggers.sets.shapes import affine, applications, coefficient, is_closed
+from proofcheck.prove.triggers.sets.shapes import affine, applications, coefficient, is_closed, is_euclidean_square
 from proofcheck.prove.triggers.sets.witnesses import vertex
 
 MAX_POINTS = 4
@@ -136,24 +136,46 @@ class _Problem:
         prover, moved, found = side_conditions(inside), self.best + _T * (point - self.best), []
 
         def is_feasible(formula: Formula) -> Fact | None:
-            return between(inside, formula, (point, self.best, _T), prover) or _on_chord(formula, prover, inside)
+            return between(inside, formula, (point, self.best, _T), prover) or _on_chord(formula, prover)
 
         self.scope.budget.spend(10)
         with suppress(Rejected):
             if (guard := prove_each(is_feasible, self._guard(moved))) is not None:
                 gap = by("instantiate", moved, given=[self.optimality, *guard])
                 rates = filter(None, map(per_step, _polynomial(inside, gap, prover)))
-                found = [limit for limit in map(at_no_step, rates) if limit and limit.poly]
+                limits = (limit for limit in map(at_no_step, rates) if limit and limit.poly)
+                found = [each for limit in limits for each in (limit, *_cleared(limit, side_conditions(self.scope)))]
         return found
 
 
-def _on_chord(formula: Formula, prover: Prover, scope: GoalContext) -> Fact | None:
+def _cleared(fact: Fact, prover: Prover) -> Iterator[Fact]:
+    """Times the step size that it divides by."""
+    for atom in dict.fromkeys(atom for atom in fact.poly.atoms() if atom.op == "inverse" and atom.shape == SCALAR):
+        weight, positive = coefficient(fact.poly, atom), prover(Relation(atom.operand, ">"))
+        if weight and positive and (cancels := by_law(prover, "cancellation", atom.operand)):
+            yield added(">=", (1, product([fact, positive])), (-1, scaled(cancels, weight)))
+
+
+def _on_chord(formula: Formula, prover: Prover) -> Fact | None:
     """A guard such as ‖u‖ ≤ R or u ≥ 0 holds between two points at which it does."""
-    if not isinstance(formula, Relation) or formula.op not in (">=", ">"):
+    if not isinstance(formula, Relation) or formula.op == "!=":
         return None
-    norms = [atom for atom in formula.poly.atoms() if atom.op == "norm" and STEP in atom.free]
-    chords = [chord for atom in norms if (chord := _chord_of_norm(atom))]
-    return prover(formula) or knowledge_of(scope.knowing(*chords)).derive(formula)
+    ends = prove_each(prover, (Relation(t.at(STEP, formula.poly, Poly.of(n)), formula.op) for n in (0, 1)))
+    if ends is None:
+        return None
+    shares = assume(SMALL_STEP[1]), assume(SMALL_STEP[0])
+    parts = [
+        scaled(end, share.poly) if formula.op == "=" else product([share, end])
+        for share, end in zip(shares, ends, strict=True)
+    ]
+    for (monomial, _), c in formula.poly.terms.items():
+        for atom, n in (factor for factor in monomial if factor[0].op == "norm" and STEP in factor[0].free):
+            if (line := _ends_of(atom.operand)) and is_euclidean_square(atom, n):
+                parts.append(added(">=", (-c, product([*shares, by("square", line[1] - line[0])]))))
+            elif chord := _chord_of_norm(atom):
+                parts.append(added(">=", (-c, chord)))
+    together = added(formula.op, *((1, part) for part in parts))
+    return combine(formula, (1, together), (1, expansion(formula.poly - together.poly)))
 
 
 def _expanded(fact: Fact) -> Fact:

@@ -49,7 +49,7 @@ def _side_condition(scope: GoalContext, formula: Formula) -> Fact | None:
     knowledge = knowledge_of(scope)
     if isinstance(formula, Relation):
         knowledge.focus(formula.poly)
-        return knowledge.quick(formula) or (knowledge.derive(formula) if formula.op in ("=", "!=") else None)
+        return knowledge.quick(formula) or (knowledge.derive(formula) if formula.op == "!=" else None)
     return knowledge.quick(formula)
 
 

@@ -42,10 +42,10 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
                 continue
             yield Proposal(angle, cost=0.5, generation=1)
             other = single_atom(member)
-            if other is None or other.op != "apply" or other.name != atom.name:
-                yield from _closer(known, image - member, x - member, angle)
-            elif back := known.law("obtuse_angle", projection, other.operands[-1], image):
-                yield from _closer(known, image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
+            yield from _closer(image - member, x - member, angle)
+            is_image = other is not None and other.op == "apply" and other.name == atom.name
+            if other and is_image and (back := known.law("obtuse_angle", projection, other.operands[-1], image)):
+                yield from _closer(image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
 
 
 def _members(known: Known, projection: Property, image: Atom) -> list[Poly]:
@@ -58,14 +58,19 @@ def _members(known: Known, projection: Property, image: Atom) -> list[Poly]:
     return sorted(dict.fromkeys(points), key=lambda p: not p.free <= wanted)
 
 
-def _closer(known: Known, near: Poly, far: Poly, angle: Fact) -> Proposals:
+def _closer(near: Poly, far: Poly, angle: Fact) -> Proposals:
     """From ⟨far - near, near⟩ ≥ 0, that ‖near‖ ≤ ‖far‖."""
     small, large = t.norm("2", near), t.norm("2", far)
     squares = with_squares(large * large - small * small, added(">=", (2, angle), (1, by("square", far - near))))
+    yield Proposal(added(">=", (1, squares), (-1, expansion(large * large))), cost=0.5, generation=1)
     denial = assume(Relation(small - large, ">"))
-    both = added(">", (1, denial), (2, by("sign", large))) if large else denial
+    both = added(">", (1, denial), (2, _not_negative(large)))
     absurd = combine(FALSE, (1, product([denial, both])), (1, squares))
     yield Proposal(by("contradiction", Relation(large - small, ">="), given=[absurd]), cost=0.5, generation=1)
+
+
+def _not_negative(size: Poly) -> Fact:
+    return by("sign", size) if size else combine(Relation(size, ">="))
 
 
 def expansion(p: Poly) -> Fact:
