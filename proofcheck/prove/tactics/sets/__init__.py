@@ -6,10 +6,11 @@ from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.sets.elimination import Extrema, has_extrema, must_come_apart
 from proofcheck.prove.tactics.sets.optimality import Optimality
-from proofcheck.prove.tactics.sets.sides import has_projection, only_if
+from proofcheck.prove.tactics.sets.projected import Projected
+from proofcheck.prove.tactics.sets.sides import only_if
 
 # A linear program on a goal whose suprema are still whole would most likely fail, and that is expensive.
-BEFORE_ALL = first(only_if(must_come_apart, Extrema(SMALL_LP, work=1_500)), only_if(has_projection, SMALL_LP))
+BEFORE_ALL = first(only_if(must_come_apart, Extrema(SMALL_LP, work=1_500)), Projected(SMALL_LP))
 EARLY = first(Extrema(SMALL_LP, work=3_000), Optimality(SMALL_LP))
 LATE = first(
     Extrema(first(SMALL_LP, Cases(SMALL_LP, 2)), work=6_000, is_thorough=True),

@@ -106,10 +106,15 @@ def _shares(scope: GoalContext, body: Poly, rest: Poly, j: Name, count: Poly) ->
     multiples = t.inverse(count) * rest
     if (counted := single_atom(count)) and (exact := coefficient(rest, counted)) and exact * count == rest:
         yield exact, equally and scaled(equally, -exact)
-    elif equally and cancels and any(atom.op == "inverse" and atom.operand == count for atom in body.atoms()):
+    elif equally and cancels and _is_counted(count, body, rest):
         yield multiples, added("=", (1, scaled(equally, -multiples)), (1, scaled(cancels, -rest)))
     else:
         yield zero, None
+
+
+def _is_counted(count: Poly, *polys: Poly) -> bool:
+    """Whether the number of terms stands in them other than as a limit, as it does in an average."""
+    return any(atom.operands == (count,) and not atom.is_binder and atom.op != "apply" for atom in atoms_in(polys))
 
 
 def single_terms(scope: GoalContext, claim: Relation) -> Iterator[Fact]:

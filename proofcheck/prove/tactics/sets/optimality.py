@@ -60,7 +60,13 @@ class Optimality:
         if key not in scope.memory:
             scope.memory[key] = list(_conditions(scope, claim))
         facts: list[Fact] = scope.memory[key]
-        return (yield from self.inner(scope.knowing(*facts), claim)) if facts else None
+        if not facts:
+            return None
+        scope, v = scope.knowing(*facts), claim.poly
+        is_vector = claim.op == "=" and v.shape[0] != UNIT == v.shape[1]
+        if is_vector and (square := (yield from self.inner(scope, Relation(-v.T * v, ">=")))):
+            return vanishes(v, square)
+        return (yield from self.inner(scope, claim))
 
 
 def _conditions(scope: GoalContext, claim: Relation) -> Iterator[Fact]:

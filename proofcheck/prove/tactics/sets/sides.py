@@ -27,12 +27,6 @@ def only_if(applies: Callable[[GoalContext, Relation], bool], tactic: Tactic) ->
     return if_it_applies
 
 
-def has_projection(scope: GoalContext, claim: Relation) -> bool:
-    formulas = (premise.fact.formula for premise in scope.premises)
-    is_on_vectors = any(name.shape != SCALAR for name in claim.poly.free)
-    return is_on_vectors and any(isinstance(each, Property) and each.name == "projection" for each in formulas)
-
-
 def side_conditions(scope: GoalContext) -> Prover:
     return partial(_side_condition, scope)
 

@@ -42,8 +42,9 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
                 continue
             yield Proposal(angle, cost=0.5, generation=1)
             other = single_atom(member)
-            yield from _closer(image - member, x - member, angle)
             is_image = other is not None and other.op == "apply" and other.name == atom.name
+            if not is_image or other in x.atoms():
+                yield from _closer(image - member, x - member, angle)
             if other and is_image and (back := known.law("obtuse_angle", projection, other.operands[-1], image)):
                 yield from _closer(image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
 
