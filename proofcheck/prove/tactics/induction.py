@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck.kernel import terms as t
@@ -17,9 +17,10 @@ from proofcheck.prove.tactics.combinators import Proving, Tactic, show
 @dataclass(frozen=True)
 class Induction:
     inner: Tactic
+    counters: Callable[[Poly], list[Name]] | None = None  # the variables to try, if not the usual ones
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
-        for variable in _counters(claim.poly)[:2]:
+        for variable in (self.counters or _counters)(claim.poly)[:2]:
             start = _start(Knowledge(scope, 0), variable)
             if start is None:
                 continue

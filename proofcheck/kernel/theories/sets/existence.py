@@ -22,7 +22,7 @@ def exists(variable: Name, guard: Sequence[Relation]) -> Property:
     return having(EXISTS, [variable], as_terms(guard))
 
 
-@axiom("a witness")
+@axiom()
 def witness(variable: Name, guard: Guard, value: Poly) -> Law:
     chosen = assignment([variable], [value])
     return Law([replaced(relation, chosen) for relation in guard], exists(variable, guard))
@@ -35,7 +35,7 @@ def some_value(variable: Name, guard: Guard, claim: Relation) -> Law:
     return Law([exists(variable, guard), forall([variable], guard, claim)], claim)
 
 
-@axiom("a set is not empty")
+@axiom()
 def set_has_member(declared: Property, variable: Name) -> Law:
     """The term of a set is positive at its members."""
     require(declared.name in ("set", "convex set") and variable.kind == "varying", "a set is needed")

@@ -11,6 +11,7 @@ from proofcheck.kernel.theories.norms import maximum
 from proofcheck.kernel.theories.sets.existence import exists
 from proofcheck.kernel.theories.sums import each_term, in_range, require_index
 
+WORDS = "the definition of max and min"
 WRITTEN_OUT = 3  # with at most this many terms, since each further one nests another absolute value
 
 
@@ -32,12 +33,12 @@ def least_term(j: Name, body: Poly, count: Poly) -> Poly:
     return -largest_term(j, -body, count)
 
 
-@axiom("the largest term bounds each term")
+@axiom(WORDS)
 def largest_term_bounds(j: Name, body: Poly, count: Poly) -> Law:
     return Law((), each_term(j, count, at_most(body, largest_term(j, body, count))))
 
 
-@axiom("the largest term is attained")
+@axiom(WORDS)
 def largest_term_attained(j: Name, body: Poly, count: Poly) -> Law:
     require_whole(count)
     require(j not in count.free, "wrong limits")

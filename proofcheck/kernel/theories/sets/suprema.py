@@ -15,6 +15,7 @@ from proofcheck.kernel.theories.norms import norm
 from proofcheck.kernel.theories.powers import sqrt
 from proofcheck.kernel.theories.sets.existence import Guard, as_terms, exists
 
+WORDS = "the definition of sup and inf"
 BOUNDED = "bounded above"
 CONTINUOUS = (inner_product, norm, sqrt, exp)  # also where they are made total
 
@@ -68,14 +69,14 @@ def attained_infimum(variable: Name, body: Poly, *guard: Relation) -> Poly:
     return infimum(variable, body, *guard)
 
 
-@axiom("a supremum is an upper bound")
+@axiom(WORDS)
 def upper_bound(variable: Name, body: Poly, guard: Guard, value: Poly) -> Law:
     chosen = assignment([variable], [value])
     needs = is_bounded_above(variable, body, guard), *(replaced(relation, chosen) for relation in guard)
     return Law(needs, at_most(substitute(body, chosen), supremum(variable, body, *guard)))
 
 
-@axiom("the least upper bound", numbers="real")
+@axiom(WORDS, numbers="real")
 def least_upper_bound(variable: Name, body: Poly, guard: Guard, value: Name, p: Poly) -> Law:
     """A supremum is a limit of its body's values. So p ≥ 0 passes from those to it, if p is continuous in `value`."""
     require(value.kind == "varying" and variable not in p.free, "the claim mentions the variable")

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from proofcheck.certify.lowering import is_false
-from proofcheck.kernel.formulas import Formula, Property, Relation, free_names
-from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, free_names
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
 from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
@@ -57,7 +57,31 @@ def must_come_apart(scope: GoalContext, claim: Relation) -> bool:
         p for p in scope.premises if isinstance(stated(p.fact.formula), Relation) and _has_extremum(p.fact.formula)
     ]
     is_own = _has_extremum(claim) or any(_defines(premise, claim) for premise in stating)
-    return (is_own and all(map(_defined, stating))) or _has_weights(scope, claim)
+    return ((is_own and all(map(_defined, stating))) or _has_weights(scope, claim)) and not counts_steps(scope, claim)
+
+
+def counts_steps(_: GoalContext, claim: Relation) -> bool:
+    return bool(step_counters(claim.poly))
+
+
+def step_counters(p: Poly) -> list[Name]:
+    """The indices in a supremum that are also an exponent or a limit, as in a rate of convergence."""
+    atoms = atoms_in([p])
+    counts = [atom.operands[-1] for atom in atoms if atom.op in ("power", "sum", "product")]
+    inside = frozenset().union(*(atom.body.free - free_names(atom.operands) for atom in atoms if atom.op in HEADS))
+    return sorted({name for count in counts for name in count.free & inside if name.kind == "whole"}, key=str)
+
+
+def without_formulas(scope: GoalContext) -> GoalContext:
+    """Without the definitions that bring in binders."""
+    definitions = _definitions(scope.premises)
+    return replace(scope, premises=tuple(premise for premise in scope.premises if premise not in definitions))
+
+
+def steps_without_formulas(scope: GoalContext) -> GoalContext | None:
+    """For a goal that only puts earlier steps together."""
+    has_steps = any(premise.is_lemma and _has_extremum(premise.fact.formula) for premise in scope.premises)
+    return without_formulas(scope) if has_steps else None
 
 
 def _has_weights(scope: GoalContext, claim: Relation) -> bool:
@@ -143,6 +167,8 @@ class _Goal:
             yield from [partial(from_below.by_premise, inner)] if is_thorough else []
             return
         defined = frozenset(atom.name for premise in self.definitions for atom in _defined(premise))
+        if any(not defined.isdisjoint(each.body.free) for each in from_below.extrema_in(claim.poly)):
+            yield self._leaf  # a triangle inequality, say, for which the formulas do not matter
         yield inner._unfolded
         yield partial(averages.without_common_factor, inner)
         yield partial(from_above.with_margin, inner)
@@ -168,7 +194,10 @@ class _Goal:
     def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:
         if scope.budget.spent > self.deadline:
             return None
-        return (yield from self.settings.leaf(scope, claim))
+        # A hypothesis on a sum of weights would be taken at every index in play, and each sum is expensive.
+        absent = averages.weight_names(scope) - claim.poly.free
+        kept = (p for p in scope.premises if not (isinstance(p.fact.formula, Forall) and _is_only_on(p, absent)))
+        return (yield from self.settings.leaf(replace(scope, premises=tuple(kept)), claim))
 
     def _leaf_with_hints(self, scope: GoalContext, claim: Relation) -> Proving:
         """With facts that no trigger would propose."""
@@ -191,6 +220,11 @@ class _Goal:
         change = _all_replaced(claim.poly, {atom: fact for atom, (_, fact) in equations.items()})
         fact = yield from inner(scope, Relation(claim.poly - change.poly, claim.op))
         return fact and combine(claim, (1, fact), (1, change))
+
+
+def _is_only_on(premise: Premise, maps: set[Name]) -> bool:
+    own = {name for name in free_names(premise.fact.formula) if name.domain}
+    return bool(own) and own <= maps
 
 
 def _equation(scope: GoalContext, premise: Premise, atom: Atom) -> Fact | None:
