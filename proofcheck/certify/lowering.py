@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 from sympy import Basic
 
 from proofcheck import operators as ops
+from proofcheck.certify.outcomes import OUTCOME, drawn, mutually_independent
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Property, Statement, names_of, relations_of
+from proofcheck.claims.randomness import conditions_of, own_operands
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
@@ -21,6 +23,9 @@ from proofcheck.kernel import theories
 from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, require, total
 from proofcheck.kernel.theories.asymptotics import within_big_o
+from proofcheck.kernel.theories.probability.conditioning import given, independent, joint, measurable
+from proofcheck.kernel.theories.probability.events import indicator
+from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
 from proofcheck.kernel.theories.sums import in_range
 
 
@@ -53,12 +58,14 @@ class Lowering:
         self.names: dict[Name, Declared] = {}
         self._values: dict[n.Symbol, Poly] = {}
         self._variables: list[Name] = []
+        self._outcome = OUTCOME  # at which random quantities are read
         self._guards: list[Formula] = []
         self._conditions: dict[Formula, None] = {}
         self._provided: dict[str, None] = {}
         self._groups: dict[Poly, None] = {}
         self._entrywise: list[tuple[Poly, Poly]] = []
         self._outer = 0  # how many of the variables are the statement's own
+        self._averaged = 0  # how many of the variables are outcomes
         self._opened = 0  # how many of the variables stay free in a condition
         self._label = ""  # tells the O terms of one relation from those of any other
         self._unknowns = 0
@@ -67,6 +74,11 @@ class Lowering:
         self._unfolded: set[tuple[object, ...]] = set()
 
     def hypothesis(self, statement: Statement, *, for_all_indices: bool = True) -> Lowered:
+        """At `OUTCOME` alone."""
+        if isinstance(statement, Property) and statement.name in ("minimiser", "maximiser"):
+            point, *problem = map(self.context.is_random, statement.terms)
+            if any(problem) and not point:
+                raise Unsupported("a constant cannot stand for the solution of a random problem")
         indices = self.context.indices_among(names_of(statement)) if for_all_indices else ()
         relations = relations_of(statement)
         with ExitStack() as scopes:
@@ -85,7 +97,9 @@ class Lowering:
                     formulas.append(
                         forall(self._variables, self._guards, self._comparison(each.relation, assumed=True))
                     )
-            if isinstance(statement, Property) and (not relations or statement.name in ("convex set", "projection")):
+            if isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES:
+                formulas += self._dependence(statement)
+            elif isinstance(statement, Property) and (not relations or statement.name in ("convex set", "projection")):
                 self._outer = len(self._variables)
                 formulas.append(forall(self._variables, self._guards, self._property(statement)))
             if target is not None and not self._unknowns:
@@ -110,6 +124,10 @@ class Lowering:
         if role == "index" and n.Symbol(declared.name, role="integer", serial=declared.serial) in self.context.declared:
             text = f"running {text}"  # an integer is spelled alike, and only the text can tell two whole names apart
         name = Name(text, "varying", _shape(declared.sort), tuple(map(_shape, domain)))
+        if declared in self.context.random_names:
+            if role != "real":
+                raise Unsupported(f"{declared} is random, so it must be a real number")
+            name = name._replace(domain=(*name.domain, OUTCOME.shape))
         has_small = self.context.small is not None
         varies = has_small and self.context.varies(declared)
         if role == "small":
@@ -123,6 +141,11 @@ class Lowering:
         self.names[name] = declared
         return name
 
+    def value(self, declared: n.Symbol | n.Head, *operands: Poly) -> Poly:
+        """A random name takes the outcome as its last argument."""
+        outcome = [t.apply(self._outcome)] if declared in self.context.random_names else []
+        return t.apply(self.name(declared), *operands, *outcome)
+
     def function(self, parameters: Sequence[n.Symbol], body: n.Term) -> t.Function:
         with self._bound(parameters):
             return tuple(self._variables), self.term(body)
@@ -133,7 +156,7 @@ class Lowering:
     def range_of(self, index: n.Symbol) -> list[Formula]:
         """The bounds on an index, and the conditions under which they are defined."""
         own = Lowering(self.context)
-        own.names, own._unfolding = self.names, self._unfolding
+        own.names, own._unfolding, own._outcome = self.names, self._unfolding, self._outcome
         bounds = [own.relation(bound) for bound in self.context.ranges.get(index, (index >= 0,))]
         values: dict[Name, t.Function] = {self.name(symbol): ((), value) for symbol, value in self._values.items()}
         return [replaced(formula, values) for formula in (*bounds, *own._conditions)]
@@ -150,6 +173,21 @@ class Lowering:
         finally:
             self._values = values
             del self._variables[variable_count:], self._guards[guard_count:]
+
+    @contextmanager
+    def _new_outcome(self) -> Iterator[Name]:
+        """A bound variable, so the provisos that arise under it hold at all outcomes."""
+        outcome, hinted = self._outcome, len(self._groups)
+        with self._bound([n.Symbol("outcome")]):
+            v = self._variables[-1]
+            self._averaged += 1
+            try:
+                yield v
+            finally:
+                self._outcome, self._averaged = outcome, self._averaged - 1
+        for group in list(self._groups)[hinted:]:
+            del self._groups[group]
+            self._groups[t.at(v, group, t.apply(OUTCOME))] = None
 
     def _restrict(self, events: Sequence[n.Term]) -> None:
         """From here on, the bound variables run only where these events hold."""
@@ -169,11 +207,46 @@ class Lowering:
         with self._bound(statement.variables):
             return having(statement.name, self._variables[start:], [self.term(term) for term in statement.terms])
 
+    def _dependence(self, statement: Property) -> list[Formula]:
+        """What is known and what is independent. These properties bind the outcome."""
+        if statement.name == "independent family":
+            return self._independent_members(statement)
+        if statement.name == "filtration":
+            with self._bound(statement.variables):
+                k, earlier = self._variables[-1], self.term(statement.terms[0])
+                with self._bound(statement.variables):
+                    order = Relation(t.apply(self._variables[-1]) - t.apply(k), ">=")
+                    rising = measurable(OUTCOME, earlier, self.term(statement.terms[0]))
+                    return [forall(self._variables, [*self._guards, order], rising)]
+        terms = [self.term(term) for term in statement.terms]
+        stated = [measurable(OUTCOME, *terms)] if statement.name == "measurable" else mutually_independent(terms)
+        return [forall(self._variables, self._guards, each) for each in stated]
+
+    def _independent_members(self, statement: Property) -> list[Formula]:
+        """Each member is independent of one quantity, under a new name, from which all the others are known."""
+        (written,), count = statement.terms, len(statement.variables)
+        with self._bound(statement.variables):
+            self._guards += [guard for index in statement.variables for guard in self.range_of(index)]
+            places = [*map(t.apply, self._variables), t.apply(OUTCOME)]
+            text = f"the others of {_structure(written)} over {list(map(_structure, statement.variables))}"
+            others = t.apply(Name(text, "varying", SCALAR, (SCALAR,) * len(places)), *places)
+            formulas = [forall(self._variables, self._guards, independent(OUTCOME, self.term(written), others))]
+            own = self._variables[-count:]
+            with self._bound(statement.variables):
+                self._guards += [guard for index in statement.variables for guard in self.range_of(index)]
+                is_known = measurable(OUTCOME, self.term(written), others)
+                for i, j in zip(own, self._variables[-count:], strict=True):
+                    differs = Relation(t.apply(i) - t.apply(j), "!=")
+                    formulas.append(forall(self._variables, [*self._guards, differs], is_known))
+        return formulas
+
     def _comparison(self, relation: n.Relation, *, assumed: bool) -> Relation:
         if not n.has_big_o(relation):
             return self.relation(relation)
         if self.context.small is None or any(variable.kind != "whole" for variable in self._variables):
             raise Unsupported("an O term needs a small parameter, and no quantifier")
+        if self.context.is_random(relation):
+            raise Unsupported("an O term does not say whether its constant is random")
         self._label = _structure(relation) if assumed else "the step"
         left = self.term(relation.lhs)
         self._chosen, conditions = [], dict(self._conditions)
@@ -254,7 +327,7 @@ class Lowering:
         """A defined symbol is defined only where its value is."""
         if name in self._unfolding or name not in self.context.definitions:
             return
-        place = (name, tuple(operands), tuple(self._variables), tuple(self._guards))
+        place = (name, tuple(operands), tuple(self._variables), tuple(self._guards), self._outcome)
         if place in self._unfolded:
             return
         self._unfolded.add(place)
@@ -289,6 +362,10 @@ class Lowering:
                 return self._big_o(term)
             case n.Call(operator=ops.DIVIDE):
                 return self.term(term.operand) * self._divisor(term.divisor).reciprocal
+            case n.Call() if term.operator in ops.EVENTS:
+                return self._indicator(term)
+            case n.Call() if term.operator in ops.AVERAGES:
+                return self._average(term)
             case n.Call():
                 operands = [self.term(operand) for operand in term.operands]
                 self._note_hints(term.operator, operands)
@@ -301,11 +378,11 @@ class Lowering:
                 return self._values[term]
             case n.Symbol():
                 self._needs_definitions(term, ())
-                return t.apply(self.name(term))
+                return self.value(term)
             case n.Apply():
                 operands = [self.term(operand) for operand in term.operands]
                 self._needs_definitions(term.head, operands)
-                return t.apply(self.name(term.head), *operands)
+                return self.value(term.head, *operands)
             case n.Dimension():
                 return t.dimension(term.key)
             case n.Identity():
@@ -321,7 +398,53 @@ class Lowering:
         self._needs_provisos(name, arguments, term, term.operands)
         return made
 
+    def _indicator(self, event: n.Term) -> Poly:
+        if event.operator is ops.INDICATOR:
+            return self._indicator(event.operand)
+        if event.operator is ops.INTERSECTION:
+            return t.multiply(map(self._indicator, event.operands))
+        if event.operator is ops.UNION:
+            return -t.multiply(-self._indicator(each) + 1 for each in event.operands) + 1
+        return indicator(self.relation(n.holding(event)))
+
+    def _average(self, term: n.Term) -> Poly:
+        """To condition on an event is to weight by its indicator, and to divide by its probability."""
+        events = [each for each in conditions_of(term) if each.is_event]
+        with self._new_outcome() as v:
+            self._outcome = v
+            known = [self.term(each) for each in conditions_of(term) if not each.is_event]
+            weight = t.multiply(map(self._indicator, events))
+            self._restrict(events)  # the body need not be defined off the event
+            own = [self._indicator(each) if each.is_event else self.term(each) for each in own_operands(term)]
+        distribution = given(v, joint(*known), t.apply(self._outcome)) if known else UNCONDITIONAL
+        chance = mean(v, weight, distribution)
+        if events:
+            both = events[0] if len(events) == 1 else n.Call(ops.INTERSECTION, *events)
+            written = n.Call(ops.PROBABILITY, both, *(each for each in conditions_of(term) if not each.is_event))
+            self._needs_provisos("inverse", [chance], written, [written])
+        if term.operator is not ops.PROBABILITY:
+            self._provided[rf"{term} \text{{ exists}}"] = None
+
+        def average(p: Poly) -> Poly:
+            return mean(v, weight * p, distribution) * t.inverse(chance)
+
+        if term.operator in (ops.EXPECTATION, ops.PROBABILITY):
+            return average(own[0])
+        return average(own[0] * own[-1]) - average(own[0]) * average(own[-1])
+
+    def _draw(self, term: n.Bind) -> Poly:
+        if term.variable.is_whole:
+            raise Unsupported(f"the draw {term.variable} is a whole number")
+        (distribution,) = map(self.term, term.limits)
+        with self._new_outcome() as v:
+            self._values[term.variable] = drawn(distribution, _shape(term.variable.sort), t.apply(v))
+            body = self.term(term.body)
+        self._provided[rf"{term} \text{{ exists}}"] = None
+        return mean(v, body, UNCONDITIONAL)
+
     def _binder(self, term: n.Bind) -> Poly:
+        if term.operator is ops.DRAW:
+            return self._draw(term)
         if term.operator.is_guarded:
             return self._over_set(term)
         if term.operator is ops.ITERATE:
@@ -385,7 +508,8 @@ class Lowering:
         return _Divisor(value, reciprocal)
 
     def _note_hints(self, operator: ops.Operator, operands: Sequence[Poly]) -> None:
-        if operator in (ops.INNER, ops.MULTIPLY, ops.TRANSPOSE) and len(self._variables) == self._outer:
+        is_under_binder = len(self._variables) != self._outer + self._averaged
+        if operator in (ops.INNER, ops.MULTIPLY, ops.TRANSPOSE) and not is_under_binder:
             self._groups.update({operand: None for operand in operands if operand.shape != SCALAR})
         if operator is ops.HADAMARD:
             left, right = operands

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from proofcheck.certify.lowering import Lowered, Lowering, Unsupported
+from proofcheck.certify.outcomes import at_all_outcomes
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -21,7 +22,7 @@ class Hypotheses:
     def __init__(self, context: Context) -> None:
         self.origins: dict[Formula, Hypothesis] = {}
         self.names: dict[Name, Declared] = {}
-        self.lowered: list[Lowered] = []
+        self.lowered: list[Lowered] = []  # at one outcome
         for hypothesis in context.hypotheses:
             lowering = Lowering(context)
             try:
@@ -31,7 +32,7 @@ class Hypotheses:
             self.names |= lowering.names
             self.lowered.append(lowered)
             for formula in (*lowered.formulas, *lowered.conditions):
-                self.origins.setdefault(formula, hypothesis)
+                self.origins.setdefault(at_all_outcomes(formula), hypothesis)
 
 
 hypotheses_of = lru_cache(maxsize=32)(Hypotheses)
@@ -45,11 +46,13 @@ class Circumstances:
     ranges: tuple[Formula, ...]  # of the indices and the small parameter
     indices: tuple[Name, ...]
     small: Name | None
+    # A condition on random quantities may be meant outcome by outcome, unless the step itself is not random.
+    hold_surely: bool
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
         stated = (formula for each in self.conditions for formula in (*each.formulas, *each.conditions))
-        return *stated, *self.ranges
+        return *(map(at_all_outcomes, stated) if self.hold_surely else stated), *self.ranges
 
 
 def circumstances_of(step: Step, lowering: Lowering) -> Circumstances:
@@ -64,7 +67,8 @@ def circumstances_of(step: Step, lowering: Lowering) -> Circumstances:
     small = None if context.small is None else lowering.name(context.small)
     if small is not None:
         ranges.append(Relation(apply(small), ">"))
-    return Circumstances(tuple(conditions), tuple(ranges), tuple(map(lowering.name, indices)), small)
+    hold_surely = step.relation is not None and not context.is_random(step.relation)
+    return Circumstances(tuple(conditions), tuple(ranges), tuple(map(lowering.name, indices)), small, hold_surely)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from proofcheck.kernel.algebra import apply, content, identity, of_monomial
@@ -65,6 +66,10 @@ def _split(monomial: Monomial, variable: Name) -> tuple[Monomial, Poly]:
 
 def _bind_term(over: Operation[...], variable: Name, body: Poly, term: Term, rest: tuple[Relation | Poly, ...]) -> Poly:
     monomial, word = term
+    if body.shape != SCALAR and all(variable not in letter.free for letter in word):
+        # Only a scalar is left inside, and it must look as it would if it stood alone.
+        weight = of_monomial(monomial)
+        return _bind_term(over, variable, weight, (monomial, ()), rest) * Poly(body.shape, [(((), word), 1)])
     inside, outside = _split(monomial, variable)
     dots = tuple((atom, n) for atom, n in inside if atom.operation is inner_product)
     if body.shape == SCALAR and [n for _, n in dots] == [1]:
@@ -152,6 +157,7 @@ def substitute(p: Poly, functions: Mapping[Name, Function]) -> Poly:
     return change(p)
 
 
+@lru_cache(maxsize=1 << 15)  # a binder is opened and closed again each time that it is rewritten
 def at(variable: Name, p: Poly, value: Poly) -> Poly:
     require(value.shape == variable.shape and not variable.domain, f"wrong value for {variable.text}")
     return substitute(p, {variable: ((), value)})

@@ -84,7 +84,10 @@ class Knowledge(Known):
             a, b = proposal.reciprocals
             self.reciprocals |= {a: b, b: a}
         self._notice(fact.poly, proposal.generation)
-        if self.add(fact, cost, head=head, solve=solve) and fact.relation.op == "=" and UNIT not in fact.poly.shape:
+        # The transpose of a matrix, or of a mean, has atoms of its own, which this equation would not rewrite.
+        shape = fact.poly.shape
+        has_transpose = UNIT not in shape or (shape != SCALAR and any(a.op == "mean" for a in fact.poly.atoms()))
+        if self.add(fact, cost, head=head, solve=solve) and fact.relation.op == "=" and has_transpose:
             self.add(by("transpose", given=[fact]), cost, head=head and head.T, solve=solve)
 
     def _notice(self, p: Poly, generation: int | None) -> None:
@@ -165,6 +168,9 @@ class Knowledge(Known):
         if conditions not in self._inner:
             self._inner[conditions] = knowledge_of(self.scope.inside().assuming(*conditions))
         return self._inner[conditions]
+
+    def within(self, scope: GoalContext) -> Knowledge:
+        return knowledge_of(scope)
 
     def widen(self, index: Poly) -> None:
         self._matcher.widen(index)

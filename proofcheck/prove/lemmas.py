@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from proofcheck.certify.lowering import Lowering, Unsupported
+from proofcheck.certify.outcomes import OUTCOME, may_be_at_all_outcomes
 from proofcheck.certify.premises import hypotheses_of, statement_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Application, Context
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Forall, Formula, Relation, free_names, having, replaced
+from proofcheck.kernel.formulas import Forall, Formula, Relation, assignment, free_names, having, replaced
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly
 from proofcheck.prove.facts.fact import Fact, added, assume, by
 from proofcheck.prove.facts.goal_context import Premise
@@ -38,7 +40,7 @@ def nearby(earlier: Sequence[Proved], names: frozenset[Name], context: Context) 
     premises: list[Premise] = []
     for proved in reversed(earlier[-LOOK_BACK:]):
         conclusion, theirs = proved.theorem.conclusion, proved.step.context.hypotheses
-        shared = {name for name in free_names(conclusion) & names if name.kind != "whole"}
+        shared = {name for name in free_names(conclusion) & names if name.kind != "whole"} - {OUTCOME}
         if not shared or len(premises) == MAX_LEMMAS or not (isinstance(conclusion, Relation) and conclusion.poly):
             continue
         is_open = not theirs or context.hypotheses[len(theirs) - 1 : len(theirs)] == theirs[-1:]
@@ -84,16 +86,29 @@ def applied(
         ours = Lowering(context).name(context.small if is_parameter and context.small else declared)
         if ours != name and ours.shape == name.shape:
             parameters = tuple(Name(f"parameter {i}", "varying", shape) for i, shape in enumerate(name.domain))
-            bindings[name] = parameters, t.apply(ours, *map(t.apply, parameters))
+            # A name may be random on one side only. Then one side lacks the last argument, which is the outcome.
+            arguments = [*map(t.apply, parameters), t.apply(OUTCOME)][: len(ours.domain)]
+            bindings[name] = parameters, t.apply(ours, *arguments)
     for pattern, value in application.bindings:
         declared = pattern.head if isinstance(pattern, n.Apply) else pattern
         if not isinstance(declared, n.Symbol | n.Head) or not all(isinstance(p, n.Symbol) for p in pattern.operands):
             raise Unsupported(f"{pattern} cannot be replaced")
-        bindings[Lowering(theirs).name(declared)] = Lowering(context).function(pattern.operands, value)
+        parameters, body = Lowering(context).function(pattern.operands, value)
+        outcome = (OUTCOME,) if declared in theirs.random_names else ()
+        bindings[Lowering(theirs).name(declared)] = (*parameters, *outcome), body
     used = free_names((*lemma.theorem.hypotheses, lemma.theorem.conclusion))
-    return _as_premise(
-        lemma, {name: value for name, value in bindings.items() if name in used}, prover, conditional=False
-    )
+    bindings = {name: value for name, value in bindings.items() if name in used}
+    show = partial(_at_any_outcome, prover) if theirs.random else prover
+    return _as_premise(lemma, bindings, show, conditional=False)
+
+
+def _at_any_outcome(prover: Callable[[Formula], Fact | None], formula: Formula) -> Fact | None:
+    """The premises are stated at the step's outcome, so that is where a claim about all outcomes is shown."""
+    if isinstance(formula, Forall) and may_be_at_all_outcomes(formula) and OUTCOME not in free_names(formula):
+        fact = prover(replaced(formula.conclusion, assignment(formula.variables, [t.apply(OUTCOME)])))
+        if fact and OUTCOME not in free_names(tuple(fact.sequent.assumptions)):
+            return by("generalise", (OUTCOME,), (), given=[fact])
+    return prover(formula)
 
 
 def _as_premise(

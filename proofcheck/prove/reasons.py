@@ -21,6 +21,8 @@ _PROPERTIES = {
     "orthogonal": "orthogonality",
     "permutation": "orthogonality",
     "invertible": "inverses",
+    "independent": "independence",
+    "independent family": "independence",
 }
 _FIRST = ("induction", "cases")
 CITATIONS = ("an earlier step", "definitions", "hypotheses")

@@ -9,27 +9,36 @@ from dataclasses import replace
 from functools import lru_cache
 
 from proofcheck.certify.lowering import Lowered
+from proofcheck.certify.outcomes import OUTCOME, at_all_outcomes
 from proofcheck.certify.premises import Circumstances, hypotheses_of
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
 from proofcheck.kernel.formulas import Forall, Formula, free_names, having
 from proofcheck.kernel.polynomials import Name
-from proofcheck.prove.facts.fact import assume
+from proofcheck.kernel.terms import apply
+from proofcheck.prove.facts.fact import Fact, assume, by
 from proofcheck.prove.facts.goal_context import Premise
 
 MAX_PREMISES = 160
 MAX_NEIGHBOURS = 40  # a name in more hypotheses than this does not make them all relevant
 
 
-def premises_of(lowered: Lowered) -> list[Premise]:
+def premises_of(lowered: Lowered, *, surely: bool = True) -> list[Premise]:
+    """Each at the step's outcome. One that holds surely can be moved to any other."""
+
+    def assumed(formula: Formula) -> Fact:
+        general = at_all_outcomes(formula) if surely else formula
+        return assume(formula) if general is formula else by("instantiate", apply(OUTCOME), given=[assume(general)])
+
     groups = having("groups", lowered.variables, lowered.groups)
     target = having("target", lowered.variables, [lowered.target]) if lowered.target else None
-    premises = [Premise(assume(formula), groups, target) for formula in lowered.formulas]
-    return premises + [Premise(assume(condition)) for condition in lowered.conditions]
+    premises = [Premise(assumed(formula), groups, target) for formula in lowered.formulas]
+    return premises + [Premise(assumed(condition)) for condition in lowered.conditions]
 
 
 def local_premises(circumstances: Circumstances) -> list[Premise]:
-    stated = [premise for condition in circumstances.conditions for premise in premises_of(condition)]
+    surely = circumstances.hold_surely
+    stated = [premise for condition in circumstances.conditions for premise in premises_of(condition, surely=surely)]
     return stated + [Premise(assume(bound)) for bound in circumstances.ranges]
 
 
@@ -46,7 +55,7 @@ class Premises:
         self._by_name: dict[Name, list[tuple[int, Premise, frozenset[Name]]]] = defaultdict(list)
         self._on_sizes: dict[int, Premise] = {}  # such as n = 784: no name leads to them
         for position, premise in enumerate(self.all):
-            names = free_names(premise.fact.formula)
+            names = free_names(premise.fact.formula) - {OUTCOME}
             for name in names:
                 self._by_name[name].append((position, premise, names))
             if not names:

@@ -9,12 +9,16 @@ from typing import cast
 
 from proofcheck import operators as ops
 from proofcheck.certify.lowering import Lowering, Unsupported
+from proofcheck.certify.outcomes import OUTCOME
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
+from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Shape, Term
 from proofcheck.operators.sorts import Sort
+from proofcheck.prove.facts.fact import single_atom
+from proofcheck.prove.triggers.probability.outcomes import body_at, condition_of
 
 
 class ToClaims:
@@ -75,7 +79,16 @@ class ToClaims:
             return self._spelled[Poly.of(atom)]
         match atom.op:
             case "apply" if isinstance(declared := self._names.get(atom.name), n.Symbol | n.Head):
-                return declared if isinstance(declared, n.Symbol) else n.Apply(declared, *map(self.term, atom.operands))
+                operands = list(atom.operands)
+                if declared in self._context.random_names:
+                    *operands, outcome = operands
+                    if outcome != t.apply(OUTCOME):
+                        raise Unsupported(f"{declared} is read at another outcome")
+                return declared if isinstance(declared, n.Symbol) else n.Apply(declared, *map(self.term, operands))
+            case "mean":
+                return self._expectation(atom)
+            case "step":
+                return n.Call(ops.INDICATOR, self._event(atom.operand))
             case "norm":
                 _, inside = self.oriented(atom.operand)
                 return self.norm(atom.kind, inside)
@@ -90,6 +103,21 @@ class ToClaims:
         if isinstance(operator := ops.BY_KEY.get(atom.op), ops.Operator):
             return n.Call(operator, *map(self.term, atom.operands))
         raise Unsupported(f"there is no way to write this {atom.op}")
+
+    def _event(self, p: Poly) -> n.Term:
+        """That p ≥ 0."""
+        larger = Poly(p.shape, ((term, c) for term, c in p.terms.items() if c > 0))
+        return n.event(self.term(larger) >= self.term(larger - p))
+
+    def _expectation(self, atom: Atom) -> n.Term:
+        """What was taken out of a conditional expectation goes back in, since it is known there."""
+        body, (known, _) = body_at(atom, OUTCOME), condition_of(atom, OUTCOME)
+        joint = single_atom(known)
+        parts = joint.operands if joint and joint.op == "joint" else [known] if known else []
+        conditions, event = list(map(self.term, parts)), single_atom(body)
+        if event and event.op == "step":
+            return n.Call(ops.PROBABILITY, self._event(event.operand), *conditions)
+        return n.Call(ops.EXPECTATION, self.term(body), *conditions)
 
 
 def multiplied(factors: Sequence[n.Term]) -> n.Term:

@@ -100,9 +100,11 @@ def _dispensability(atom: Atom) -> tuple[float, ...]:
     """An equation is solved for the atom for which this is largest."""
     is_variable = atom.op == "apply" and not t.is_whole(Poly.of(atom)) and all(map(t.is_whole, atom.operands))
     offset = sum(float(a.terms.get(ONE, 0)) for a in atom.operands if t.is_whole(a))
+    is_mean = atom.op == "mean"
     if atom.shape == SCALAR:
-        return is_variable, atom.op not in ("norm", "inverse"), len(atoms_in([Poly.of(atom)])), offset, atom.key
-    return not is_variable, len(atoms_in([Poly.of(atom)])), offset, atom.key
+        is_plain = atom.op not in ("norm", "inverse")
+        return is_mean, is_variable, is_plain, len(atoms_in([Poly.of(atom)])), offset, atom.key
+    return is_mean, not is_variable, len(atoms_in([Poly.of(atom)])), offset, atom.key
 
 
 def _size(term: Term) -> tuple[object, ...]:

@@ -7,16 +7,21 @@ from functools import cached_property
 from typing import Any
 
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assignment, free_names, replaced
-from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Poly
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
 from proofcheck.kernel.terms import apply
 from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.fact import Fact, assume
 
 
 def has_sums(formula: Formula) -> bool:
-    """Or products, or any other binder."""
+    """Or products, or any other binder but that of an expectation."""
     stated = formula.innermost if isinstance(formula, Forall) else formula
-    return isinstance(stated, Relation) and any(atom.height for atom in stated.poly.atoms())
+    return isinstance(stated, Relation) and any(map(_has_sum, stated.poly.atoms()))
+
+
+def _has_sum(atom: Atom) -> bool:
+    is_sum = atom.is_binder and atom.op not in ("mean", "given")
+    return is_sum or (atom.height > 0 and any(map(_has_sum, atom.inner)))
 
 
 @dataclass(frozen=True)

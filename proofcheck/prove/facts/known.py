@@ -69,6 +69,10 @@ class Known(FactStore, ABC):
         """What is known of new variables that meet these conditions."""
 
     @abstractmethod
+    def within(self, scope: GoalContext) -> Known:
+        """What is known in another scope of this search."""
+
+    @abstractmethod
     def widen(self, index: Poly) -> None:
         """Follow recursions one step further each way from this index."""
 

@@ -64,6 +64,18 @@ class _Rule:
         self.matched: set[tuple[Atom, Atom]] = set()
         self.done: set[tuple[Poly, ...]] = set()
 
+    def is_left_to_means(self, is_in_sum: bool) -> bool:
+        """Whether it speaks of expectations, and their triggers find the instances that are wanted."""
+        conclusion = self.formula.innermost
+        if not isinstance(conclusion, Relation):
+            return conclusion.name in ("measurable", "independent")
+        is_hidden = (
+            self.is_indexed and bool(self.variables) and (is_in_sum or not self.patterns) and not self.premise.target
+        )
+        return is_hidden and any(
+            atom.op == "mean" and atom.free & self.variables for atom in atoms_in([conclusion.poly])
+        )
+
     def match(self, pattern: Atom, atom: Atom) -> Partial | None:
         if pattern.op != "apply":
             fixed = _fixed_part(pattern)
@@ -91,8 +103,9 @@ class Matcher:
         self._by_symbol: dict[object, dict[Atom, None]] = defaultdict(dict)
 
     def add(self, premise: Premise, formula: Forall) -> None:
-        if not _is_closure(formula):
-            self._rules.append(_Rule(premise, formula))
+        rule = _Rule(premise, formula)
+        if not _is_closure(formula) and not rule.is_left_to_means(self.known.scope.is_in_sum):
+            self._rules.append(rule)
 
     def notice(self, atom: Atom, generation: int | None) -> None:
         """An atom that no instance brought in widens the stretch of indices that recursions are followed over."""
@@ -165,6 +178,7 @@ class Matcher:
         for atom, found in rule.matches:
             reduced = {v: value if v.kind == "whole" else known.reduce(value) for v, value in found.items()}
             matches[known.inside_reduced(atom)].append(reduced)
+        self._share_gradients(rule, matches)
         most = ALL_COMBINATIONS[reach]
         everything = list(
             islice(self._joined(rule, [found for each in matches.values() for found in each], {}), most + 1)
@@ -176,6 +190,17 @@ class Matcher:
         near = dict.fromkeys(tuple(a for a in group if a in matches) for group in known.neighbours())
         groups = ([found for atom in (*atoms, *solved) for found in matches[atom]] for atoms in near if atoms)
         return [values for group in groups for values in islice(self._joined(rule, group, {}), most)] or everything
+
+    def _share_gradients(self, rule: _Rule, matches: dict[Atom, list[Partial]]) -> None:
+        """Convexity bounds ⟨∇f(a) - ∇f(b), a - b⟩ though no value of f is in play: its points are those of ∇f."""
+        matched = {variable for found in matches.values() for each in found for variable in each}
+        if len(rule.variables) != 2 or len(matched) != 1 or len(matches) < 2:
+            return
+        (known,), (other,) = matched, rule.variables - matched
+        letters = {each for atom in self.known.atoms if atom.op == "dot" for each in atom.letters}
+        if known.shape == other.shape and any(atom in letters or atom.transposed in letters for atom in matches):
+            for found in matches.values():
+                found += [{other: each[known]} for each in found]
 
     def _joined(self, rule: _Rule, matches: Iterable[Partial], chosen: Partial) -> Iterator[tuple[Poly, ...]]:
         variable = next((v for v in rule.formula.variables if v not in chosen), None)

@@ -47,10 +47,12 @@ def refute_quickly(known: Known, denial: Bound) -> Fact | None:
     return finish(search.refute(QUICK_COLUMNS))
 
 
-def refute(known: Known, denial: Bound | None, limit: int, *, is_unlisted: bool = False) -> Task[Fact | None]:
+def refute(
+    known: Known, denial: Bound | None, limit: int, *, is_unlisted: bool = False, search: ProductSearch | None = None
+) -> Task[Fact | None]:
     """A contradiction, looked for first around the denial. `is_unlisted` says that it is not among the bounds."""
     denominators = _denominators(known, denial.poly) if denial else []
-    search = search_for(known, -denial.poly if denial else Poly.of(0), deep=True)
+    search = search or search_for(known, -denial.poly if denial else Poly.of(0), deep=True)
     unprompted = [bound for source in search.sources if isinstance(source, NormBounds) for bound in source.unprompted()]
     denials = [denial] if denial else []
     if is_unlisted:

@@ -17,10 +17,13 @@ _FROM_STEPS = first(
 )
 
 BRIEF = first(SMALL_LP)
-FROM_HYPOTHESES = first(sets.BEFORE_ALL, within(GoalContext.scalars_only, SMALL_LP), SMALL_LP)
+FROM_HYPOTHESES = first(
+    sets.BEFORE_ALL, probability.FIRST, probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)), SMALL_LP
+)
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(probability.EARLY, sets.EARLY, Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
 THOROUGH = first(
+    probability.MIDDLE,
     Exponentiate(SMALL_LP),
     within(GoalContext.without_superseded, Induction(SMALL_LP)),
     Induction(first(SMALL_LP, Cases(SMALL_LP, 2))),

@@ -2,4 +2,6 @@
 
 from types import ModuleType
 
-MODULES: tuple[ModuleType, ...] = ()
+from proofcheck.prove.triggers.probability import dependence, equations, events, inequalities, instances
+
+MODULES: tuple[ModuleType, ...] = (instances, dependence, equations, inequalities, events)
