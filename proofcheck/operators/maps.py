@@ -6,8 +6,6 @@ from proofcheck.operators.sorts import Sort, Sorted, SortError
 
 
 def _entry_by_entry(operand: Sorted) -> Sort:
-    if not (operand.sort.is_scalar or operand.sort.is_vector):
-        raise SortError(f"an activation needs a scalar or a vector, and {operand} is a {operand.sort}")
     return operand.sort
 
 

@@ -8,7 +8,7 @@ from proofcheck.kernel.formulas import at_most, equal, forall
 from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.theories import LAWS, provisos
 
-from .drawing import HALF, ONE, VECTOR, A, G, J, a, b, ge, j, k, x, y
+from .drawing import HALF, ONE, VECTOR, A, B, G, J, a, b, ge, j, k, x, y
 
 U, V = (Name(text, "varying", VECTOR) for text in "uv")
 u, v = t.apply(U), t.apply(V)
@@ -18,8 +18,6 @@ STEP = t.apply(G, u)
 @pytest.mark.parametrize(
     "call",
     [
-        ("relu", A),
-        ("tanh", x.T),
         ("root", x, k),
         ("root", a, x),
         ("iterate", J, j + 1, k, ONE),
@@ -40,13 +38,25 @@ def test_an_operation_refuses_operands_of_other_sorts(call):
     [
         ("activation_lipschitz", "relu", "any", x, y),
         ("activation_lipschitz", "tanh", "2", x, a),
+        ("activation_lipschitz", "relu", "2", A, B),
+        ("activation_cocoercive", "relu", A, B),
         ("activation_pointwise", "relu", Name("u")),
+        ("activation_equivariance", "relu", "left", A, a),
+        ("relu_norm_of_parts", "1", A),
+        ("relu_inner_product", A, B),
+        ("relu_subadditive", "2", A, B),
+        ("exp_taylor", "upper", a, 3),
+        ("exp_taylor", "lower", a, -1),
+        ("exp_taylor", "lower", A, 1),
+        ("bernoulli", "convex", A, k),
+        ("geometric_mean", ()),
+        ("geometric_mean", (x.T, y)),
         ("relu_norm_of_parts", "any", x),
         ("relu_inner_product", x, a),
         ("relu_homogeneous", A, x),
         ("relu_subadditive", "any", x, y),
-        ("tanh_bounded", "any", x),
         ("monotone_tanh", ">=", x, y),
+        ("tanh_bounded", "any", x),
         ("tanh_by_exp", x),
         ("tanh_of_sum", x, y),
         ("add_iterations", U, STEP, HALF, k, x),

@@ -1,6 +1,7 @@
 """Triggers are records, and the list of their modules is all that the search knows of them."""
 
-from pkgutil import iter_modules
+from importlib import import_module
+from pkgutil import walk_packages
 
 from proofcheck import prove
 from proofcheck.kernel.theories import OPERATIONS
@@ -17,7 +18,7 @@ def test_every_head_is_an_operation_of_the_kernel():
 
 
 def test_every_module_with_triggers_is_listed():
-    modules = [getattr(triggers, module.name) for module in iter_modules(triggers.__path__)]
+    modules = [import_module(module.name) for module in walk_packages(triggers.__path__, f"{triggers.__name__}.")]
     assert {module for module in modules if hasattr(module, "TRIGGERS")} == set(triggers.MODULES)
 
 

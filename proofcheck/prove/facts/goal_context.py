@@ -10,7 +10,7 @@ from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, assi
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
 from proofcheck.kernel.terms import apply
 from proofcheck.prove.facts.budget import Budget
-from proofcheck.prove.facts.fact import Fact, assume
+from proofcheck.prove.facts.fact import Fact, assume, single_atom
 
 
 def has_sums(formula: Formula) -> bool:
@@ -33,6 +33,23 @@ class Premise:
     cost: float = 1
     is_lemma: bool = False
     is_out_of_scope: bool = False  # a lemma from a scope that has ended
+
+    @cached_property
+    def defined(self) -> Atom | None:
+        """The value of a map at the variables, if this is an equation that gives it at all of them."""
+        formula = self.fact.formula
+        if not isinstance(formula, Forall) or not isinstance(stated := formula.conclusion, Relation):
+            return None
+        points = [apply(variable) for variable in formula.variables if variable.kind != "whole"]
+        if stated.op != "=" or not points or len(formula.premises) > 2 * (len(formula.variables) - len(points)):
+            return None
+        for term in stated.poly.terms:
+            atom = single_atom(Poly(stated.poly.shape, [(term, 1)]))
+            if atom is not None and atom.op == "apply" and all(point in atom.operands for point in points):
+                rest = stated.poly - Poly.of(atom) * stated.poly.terms[term]
+                if atom.name not in rest.free:
+                    return atom
+        return None
 
     @property
     def is_about_scalars(self) -> bool:
@@ -68,13 +85,16 @@ class GoalContext:
     ignores_matrices: bool = False  # nothing is asked about the vectors and matrices inside a scalar
     looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
     is_in_sum: bool = False  # the goal is about one term of a sum
+    uses_curvature: bool = False  # tangents, chords and Taylor polynomials of the goal's functions are proposed
+    folded: frozenset[Atom] = frozenset()  # values of maps that are not replaced by their formulas
     memory: dict[Any, Any] = field(default_factory=dict)  # stores and attempts by `key`, shared like the budget
 
     @cached_property
     def key(self) -> int:
         """The same for all scopes of one search from which the same things follow."""
         premises = tuple((premise.fact.sequent, premise.cost, premise.is_lemma) for premise in self.premises)
-        content = premises, self.groups, self.depth, self.ignores_matrices, self.looks_ahead, self.is_in_sum
+        modes = self.ignores_matrices, self.looks_ahead, self.is_in_sum, self.uses_curvature, self.folded
+        content = premises, self.groups, self.depth, modes
         number: int = self.memory.setdefault(content, len(self.memory))
         return number
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import TypeAlias
@@ -49,7 +49,7 @@ class _Rule:
     def __init__(self, premise: Premise, formula: Forall) -> None:
         self.premise, self.formula, self.variables = premise, formula, frozenset(formula.variables)
         conclusion = formula.innermost
-        polys = [conclusion.poly] if isinstance(conclusion, Relation) else conclusion.terms
+        self.polys = polys = [conclusion.poly] if isinstance(conclusion, Relation) else conclusion.terms
         self.patterns = [a for a in atoms_in(polys) if any(p.free & self.variables for p in _operands(a))]
         self.indices = list(
             dict.fromkeys(p for a in self.patterns if a.op == "apply" for p in _operands(a) if t.is_whole(p))
@@ -139,6 +139,9 @@ class Matcher:
             if values in rule.done or len(rule.done) >= MAX_INSTANCES:
                 continue
             chosen = assignment(rule.formula.variables, values)
+            defined = rule.premise.defined and single_atom(t.substitute(Poly.of(rule.premise.defined), chosen))
+            if defined in known.scope.folded:
+                continue
             if not all(self._is_near(t.substitute(index, chosen)) for index in rule.indices):
                 continue
             premises = prove_each(known.side_condition, (replaced(p, chosen) for p in rule.formula.premises))
@@ -148,11 +151,38 @@ class Matcher:
             depth = max((known.generation(a) for value in values for a in value.atoms()), default=0)
             # With no variables it is a conditional hypothesis, such as that of an induction, and part of the problem.
             generation = None if not values else 0 if rule.is_indexed else depth + 1
+            if defined in known.atoms and self._unfolds(rule):
+                generation = known.generation(defined)
             premise = rule.premise
             instance = by("instantiate", *values, given=[premise.fact, *premises])
             head = premise.target.at(*values)[0] if premise.target else None
             yield Proposal(instance, premise.cost, head=head, generation=generation)
             known.groups.update(dict.fromkeys(premise.groups.at(*values) if premise.groups else ()))
+            for atom in self._mixed_values(rule, chosen):
+                known.generations[atom] = min(known.generation(atom), depth)
+
+    def _unfolds(self, rule: _Rule) -> bool:
+        """Whether it gives a map by a formula that does not lead back to that map. Its terms are then the problem's."""
+        formulas = {other.premise.defined.name: other for other in self._rules if other.premise.defined}
+        reached, pending = set[_Rule](), [rule]
+        while pending:
+            current = pending.pop()
+            fresh = {formulas[name] for name in free_names(current.formula) & formulas.keys()} - {current} - reached
+            reached |= fresh
+            pending += fresh
+        return rule not in reached
+
+    def _mixed_values(self, rule: _Rule, chosen: Mapping[Name, t.Function]) -> list[Atom]:
+        """A bound on f(u) - g(u) brings in f(b) beside g(b), and a Lipschitz bound must then compare f(b) with f(a)."""
+        if rule.is_indexed or len(rule.variables) != 1 or rule.premise.defined:
+            return []
+        point = t.apply(rule.formula.variables[0])
+        values = [atom for atom in rule.patterns if atom.op == "apply" and atom.operands == (point,)]
+        of_pairs = (other for other in self._rules if not other.is_indexed and len(other.variables) == 2)
+        compared = {_symbol(pattern) for other in of_pairs for pattern in other.patterns}
+        is_distance = any(set(values) <= set(atom.inner) for atom in atoms_in(rule.polys) if atom.op == "norm")
+        mixed = [atom for atom in values if atom.name in compared] if len(values) == 2 and is_distance else []
+        return [found for atom in mixed for found in t.substitute(Poly.of(atom), chosen).atoms()]
 
     def _is_near(self, index: Poly) -> bool:
         (base, place), reach = offset(index), self.known.reach

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice
 
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly
-from proofcheck.prove.facts.fact import Bound, Fact, added, combine, product
+from proofcheck.kernel.terms import of_monomial
+from proofcheck.prove.facts.fact import Bound, Fact, added, combine, product, single_atom
 from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.sources import NormBounds
 
@@ -25,14 +26,16 @@ class Descent:
         self._ends = set(target.atoms())
         self._bounds: dict[Atom, Fact | None] = {}
 
-    def stages(self, p: Poly) -> list[Fact]:
-        """Ever looser bounds `something - p ≥ 0`, each one level further down."""
+    def stages(self, p: Poly, is_kept: Callable[[Atom], bool] = lambda _: False) -> list[Fact]:
+        """Ever looser bounds `something - p ≥ 0`, each one level further down. Some atoms may be kept as they are."""
         facts: list[Fact] = []
         for _ in range(4):
             bound = self.known.studied(p + facts[-1].poly if facts else p)
             self.known.focus(bound)
             self._bounds = {
-                a: next((self._solved(a, option) for option in self._options(a)), None) for a in bound.atoms()
+                a: next((self._solved(a, option) for option in self._options(a)), None)
+                for a in bound.atoms()
+                if not is_kept(a)
             }
             step = self._substituted(bound)
             if step is None or not step.poly:
@@ -88,7 +91,10 @@ class Descent:
         """Each positive term, with its atoms replaced by their bounds."""
         steps = [(Fraction(1), combine(Relation(Poly(SCALAR), ">=")))]
         for (monomial, _), c in p.terms.items():
-            if c > 0 and all(self.known.direction(((atom, 1),)) > 0 for atom, _ in monomial):
+            atom = single_atom(of_monomial(monomial))
+            if c > 0 and atom is not None:
+                steps += [(Fraction(c), step) for step in filter(None, [self._bounds.get(atom)])]
+            elif c > 0 and all(self.known.direction(((atom, 1),)) > 0 for atom, _ in monomial):
                 steps += [(Fraction(c), step) for step in self._replacements(monomial)]
         fact = added(">=", *steps)
         return fact if len(fact.poly.terms) <= MAX_TERMS else None

@@ -34,7 +34,7 @@ def search_for(known: Known, goal: Poly, *, deep: bool) -> ProductSearch:
 
 def refute_quickly(known: Known, denial: Bound) -> Fact | None:
     """A contradiction between the denial of a side condition and the bounds at hand."""
-    denominators = _denominators(known, denial.poly)
+    denominators = denominators_of(known, denial.poly)
     search = search_for(known, -denial.poly, deep=False)
     absurd = [bound for bound in known.bounds if bound.op == ">" and bound.poly.constant is not None]
     if not (denominators or absurd or search.may_cancel(denial.poly)):
@@ -51,7 +51,7 @@ def refute(
     known: Known, denial: Bound | None, limit: int, *, is_unlisted: bool = False, search: ProductSearch | None = None
 ) -> Task[Fact | None]:
     """A contradiction, looked for first around the denial. `is_unlisted` says that it is not among the bounds."""
-    denominators = _denominators(known, denial.poly) if denial else []
+    denominators = denominators_of(known, denial.poly) if denial else []
     search = search or search_for(known, -denial.poly if denial else Poly.of(0), deep=True)
     unprompted = [bound for source in search.sources if isinstance(source, NormBounds) for bound in source.unprompted()]
     denials = [denial] if denial else []
@@ -88,7 +88,7 @@ def _looks_quadratic(known: Known, goal: Poly) -> bool:
     return has_root or any(atom.op == "dot" or (n > 1 and not t.is_small(atom)) for atom, n in factors)
 
 
-def _denominators(known: Known, p: Poly) -> list[Bound]:
+def denominators_of(known: Known, p: Poly) -> list[Bound]:
     """Positive factors whose product clears the fractions of p."""
     powers: dict[Atom, int] = {}
     for atom, n in (factor for monomial, _ in p.terms for factor in monomial):

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Atom, Poly
-from proofcheck.prove.facts.fact import by, combine
+from proofcheck.prove.facts.fact import atoms_in, by, combine
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic, show
+from proofcheck.prove.triggers.functions.curvature import is_curved
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,15 @@ class Exponentiate:
             return None
         logarithms = by("monotone_log", claim.op, low, high, given=[positive, ordered])
         return combine(claim, (max(c, -c), logarithms), (c, by("log_of_exp", v)))
+
+
+@dataclass(frozen=True)
+class WithCurvature:
+    """The inner tactic, with the tangents, chords and Taylor polynomials of the goal's exp, log and powers."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        if claim.op not in (">=", ">") or not any(map(is_curved, atoms_in([claim.poly]))):
+            return None
+        return (yield from self.inner(replace(scope, uses_curvature=True), claim))

@@ -5,8 +5,10 @@ from proofcheck.prove.tactics import probability, sets
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import first, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
-from proofcheck.prove.tactics.functions import Exponentiate, SameArguments
+from proofcheck.prove.tactics.formulas import FromConstants, Outermost
+from proofcheck.prove.tactics.functions import Exponentiate, SameArguments, WithCurvature
 from proofcheck.prove.tactics.induction import Induction
+from proofcheck.prove.tactics.logarithms import Logarithms, LogarithmsOfBound
 from proofcheck.prove.tactics.termwise import Termwise
 
 _PLAIN = first(SMALL_LP, MEDIUM_LP)
@@ -18,22 +20,39 @@ _FROM_STEPS = first(
 
 BRIEF = first(SMALL_LP)
 FROM_HYPOTHESES = first(
-    sets.BEFORE_ALL, probability.FIRST, probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)), SMALL_LP
+    sets.BEFORE_ALL,
+    probability.FIRST,
+    Logarithms(SMALL_LP),
+    Outermost(SMALL_LP),
+    probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)),
+    SMALL_LP,
 )
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
-WITH_STEPS = first(probability.EARLY, sets.EARLY, Termwise(SMALL_LP), _FROM_STEPS, SMALL_LP)
+WITH_STEPS = first(
+    probability.EARLY,
+    sets.EARLY,
+    Termwise(SMALL_LP),
+    _FROM_STEPS,
+    FromConstants(first(SMALL_LP, descend, Induction(SMALL_LP), MEDIUM_LP)),
+    SMALL_LP,
+)
 THOROUGH = first(
     probability.MIDDLE,
     Exponentiate(SMALL_LP),
+    LogarithmsOfBound(SMALL_LP),
     within(GoalContext.without_superseded, Induction(SMALL_LP)),
     Induction(first(SMALL_LP, Cases(SMALL_LP, 2))),
     SameArguments(Induction(SMALL_LP), _PLAIN),
     Cases(SMALL_LP, 2),
+    WithCurvature(first(SMALL_LP, Induction(SMALL_LP))),
+    Outermost(MEDIUM_LP),
     MEDIUM_LP,
     within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
     probability.LATE,
     sets.LATE,
     descend,
+    Logarithms(MEDIUM_LP),
+    WithCurvature(first(MEDIUM_LP, Logarithms(SMALL_LP), Termwise(SMALL_LP))),
     Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
     Induction(_SUMMED),
     Cases(SMALL_LP),

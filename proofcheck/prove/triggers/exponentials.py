@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Rational
+from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly, Rational, quotient
 from proofcheck.prove.facts.fact import (
+    Fact,
     added,
     atoms_in,
     by,
     is_absolute,
     product,
+    scaled,
     single_atom,
 )
 from proofcheck.prove.facts.known import Known, Proposal
@@ -35,6 +38,8 @@ def exp_equations(known: Known, atom: Atom) -> Proposals:
     value, p = Poly.of(atom), atom.operand
     if _maximum_in(p):
         return  # taken apart, it would no longer be seen to be above each argument
+    if any(inner.op == "log" for inner in p.atoms()) and all(a.op != "exp" for a in known.reduce(value).atoms()):
+        return  # it undoes a logarithm, and its parts would only bring in more exponentials
     (term, c), *others = p.terms.items()
     first, inner = Poly(SCALAR, [(term, c)]), single_atom(Poly(SCALAR, [(term, 1)]))
     if others:
@@ -77,20 +82,60 @@ def log(known: Known, atom: Atom) -> Proposals:
     if undone is None:
         return
     yield Proposal(added(">=", (1, by("exp_tangent", value)), (-1, undone)), cost=0.8, generation=0)
-    yield Proposal(undone, head=t.exp(value), generation=0)
     yield from either_way(known, "monotone_log", p, Poly.of(1))
+    if steps := logarithm_steps(known, p):
+        yield Proposal(added("=", *((1, step) for step in steps)), head=value)
+    if not steps or any(atom in other.inner for other in known.atoms if other.op == "exp"):
+        yield Proposal(undone, head=t.exp(value), generation=0)
+
+
+def _positive_factors(known: Known, p: Poly) -> tuple[Poly, Poly] | None:
+    """Two factors of a positive term. The normal form holds 1/(1 - q) as -1 × 1/(q - 1), so signs are moved."""
     coefficient, monomial, rest = t.content(p)
-    parts = (Poly.of(coefficient), *(Poly.of(a) for a, n in monomial for _ in range(n)), rest)
-    factors, inner = [q for q in parts if q != Poly.of(1)], single_atom(p)
-    if len(factors) > 1:
-        yield Proposal(known.law("log_of_product", factors[0], t.multiply(factors[1:])), head=value)
-    elif inner is not None and inner.op == "exp":
-        yield Proposal(by("log_of_exp", inner.operand), head=value)
-    elif inner is not None and inner.op == "power":
-        yield Proposal(known.law("log_of_power", inner.base, inner.exponent), head=value)
-    elif inner is not None and inner.op in ("sqrt", "inverse"):
-        exponent = Fraction(1, 2) if inner.op == "sqrt" else -1
-        yield Proposal(known.law("log_of_power", inner.operand, Poly.of(exponent)), head=value)
+    parts = (Poly.of(max(coefficient, -coefficient)), *(Poly.of(a) for a, n in monomial for _ in range(n)), rest)
+    factors = [q for q in parts if q != Poly.of(1)]
+    if len(factors) < 2:
+        return None
+    first, others = factors[0], t.multiply(factors[1:]) * (1 if coefficient > 0 else -1)
+    is_negative = not known.quick(Relation(first, ">")) and known.quick(Relation(-first, ">"))
+    return (-first, -others) if is_negative else (first, others)
+
+
+def _logarithm_of_fraction(known: Known, number: Fraction) -> Fact | None:
+    cleared = known.law("log_of_product", Poly.of(number), Poly.of(number.denominator))
+    return cleared and added("=", (-1, cleared))
+
+
+def _simpler_logarithm(known: Known, p: Poly) -> Fact | None:
+    """An equation that takes log p apart by one step."""
+    if factors := _positive_factors(known, p):
+        return known.law("log_of_product", *factors)
+    if (inner := single_atom(-p)) is not None and inner.op == "inverse":
+        return known.law("log_of_power", -inner.operand, Poly.of(-1))
+    if isinstance(p.constant, Fraction):
+        return _logarithm_of_fraction(known, p.constant)
+    if (inner := single_atom(p)) is None:
+        return None
+    if inner.op == "exp":
+        return by("log_of_exp", inner.operand)
+    if inner.op == "power":
+        return known.law("log_of_power", inner.base, inner.exponent)
+    if inner.op in ("sqrt", "inverse"):
+        return known.law("log_of_power", inner.operand, Poly.of(Fraction(1, 2) if inner.op == "sqrt" else -1))
+    return None
+
+
+def logarithm_steps(known: Known, p: Poly) -> list[Fact]:
+    """Equations whose sum says what log p is, when it is taken apart as far as it can be."""
+    step = _simpler_logarithm(known, p) if p != Poly.of(1) else None
+    if step is None:
+        return []
+    steps = [step]
+    for (monomial, _), c in (t.log(p) - step.poly).terms.items():
+        for atom in (atom for atom, n in monomial if atom.op == "log" and n == 1):
+            weight = t.of_monomial(quotient(monomial, ((atom, 1),)) or ()) * c
+            steps += [scaled(inner, weight) for inner in logarithm_steps(known, atom.operand)]
+    return steps
 
 
 def other_values(known: Known, atom: Atom, side: Side, others: Sequence[Atom]) -> Proposals:

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb
+from math import comb, lcm
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.formulas import Relation, non_negative
 from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Poly
-from proofcheck.prove.facts.fact import Fact, added, by, is_absolute, offset, product, single_atom
+from proofcheck.prove.facts.fact import Fact, added, by, is_absolute, offset, product, prove_each, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.monotonicity import MAX_COMPARED, either_way, monotone
 from proofcheck.prove.triggers.records import BoundTrigger, Proposals, Side, Trigger
 
 MAX_EXPANDED_TERMS = 130
+LARGEST_DEGREE = 12  # of a root
 HALF = Poly.of(Fraction(1, 2))
 
 
-def _base_and_exponent(atom: Atom) -> tuple[Poly, Poly]:
+def base_and_exponent(atom: Atom) -> tuple[Poly, Poly]:
     return (atom.operand, HALF) if atom.op == "sqrt" else (atom.base, atom.exponent)
 
 
 def _scalar_powers(atoms: Sequence[Atom]) -> list[tuple[Poly, Poly]]:
-    return [_base_and_exponent(atom) for atom in atoms if atom.op in ("sqrt", "power") and atom.shape == SCALAR]
+    return [base_and_exponent(atom) for atom in atoms if atom.op in ("sqrt", "power") and atom.shape == SCALAR]
 
 
 def _powers(known: Known) -> list[tuple[Poly, Poly]]:
@@ -34,7 +35,7 @@ def other_powers(known: Known, atom: Atom, side: Side, others: Sequence[Atom]) -
     """Those with the same exponent, and those with the same base."""
     if atom.shape != SCALAR:
         return
-    (base, exponent), powers = _base_and_exponent(atom), _scalar_powers(others)
+    (base, exponent), powers = base_and_exponent(atom), _scalar_powers(others)
     for other in [b for b, e in powers if e == exponent][:MAX_COMPARED]:
         yield from monotone(known, "monotone_base", side, base, other, exponent)
     for other in [e for b, e in powers if b == base][: 2 * MAX_COMPARED]:
@@ -112,6 +113,23 @@ def root(known: Known, atom: Atom) -> Proposals:
             yield Proposal(_split_base(known, p, HALF), head=Poly.of(atom))
     if (inner := single_atom(p)) is not None and inner.op == "inverse":
         yield from _flip_base(known, inner.operand, HALF)
+    elif inner is not None and inner.op in ("sqrt", "power") and _has_other_roots(known):
+        yield Proposal(known.law("power_of_power", *base_and_exponent(inner), HALF), head=Poly.of(atom))
+    yield Proposal(_by_common_root(known, p, Fraction(1, 2)), head=Poly.of(atom))
+
+
+def _has_other_roots(known: Known) -> bool:
+    return any(isinstance(atom.exponent.constant, Fraction) for atom in known.of_kind("power"))
+
+
+def _by_common_root(known: Known, base: Poly, exponent: Fraction) -> Fact | None:
+    """Each fractional power of one base becomes a whole power of one root: T^{2/3} is (T^{1/3})²."""
+    fractions = [e.constant for b, e in _powers(known) if b == base and isinstance(e.constant, Fraction)]
+    degree = lcm(exponent.denominator, *(fraction.denominator for fraction in fractions))
+    count = int(exponent * degree)
+    if not 1 < count <= 2 * LARGEST_DEGREE or degree > LARGEST_DEGREE:
+        return None
+    return known.law("power_of_power", base, Poly.of(Fraction(1, degree)), Poly.of(count))
 
 
 def _root_of_square(known: Known, value: Poly, x: Poly) -> Proposals:
@@ -167,7 +185,7 @@ def power(known: Known, atom: Atom) -> Proposals:
 
 
 def _is_negated(exponent: Poly) -> bool:
-    return ONE not in exponent.terms and all(c < 0 for c in exponent.terms.values())
+    return (ONE not in exponent.terms or exponent.constant is not None) and all(c < 0 for c in exponent.terms.values())
 
 
 def _fixed_power(known: Known, base: Poly, n: int) -> Proposals:
@@ -227,18 +245,29 @@ def _scalar_power(known: Known, base: Poly, exponent: Poly) -> Proposals:
     number, fraction = base.constant, exponent.constant
     if inner is not None and inner.op == "exp":
         yield Proposal(by("power_of_exp", inner.operand, exponent), head=value)
-    elif inner is not None and inner.op == "power":
-        yield Proposal(known.law("power_of_power", inner.base, inner.exponent, exponent), head=value)
+    elif inner is not None and (inner.op == "power" or (inner.op == "sqrt" and fraction is not None)):
+        yield Proposal(known.law("power_of_power", *base_and_exponent(inner), exponent), head=value)
     elif inner is not None and inner.op == "inverse":
         yield from _flip_base(known, inner.operand, exponent)
     elif number is not None and number < 1 and any(b * base == Poly.of(1) for b, _ in _powers(known)):
         yield from _flip_base(known, t.inverse(base), exponent)
-    if fraction is not None and fraction.denominator < 8:
+    if isinstance(fraction, Fraction) and (whole_power := _by_common_root(known, base, fraction)):
+        yield Proposal(whole_power, head=value)
+    elif fraction is not None and fraction.denominator <= LARGEST_DEGREE:
         yield Proposal(known.law("power_of_power", base, exponent, Poly.of(fraction.denominator)), 0.4, solve=False)
-    if known.of_kind("exp") and len(base.terms) > 1:
+    if any(len(base.terms) > 1 or base.free & other.free for other in known.of_kind("exp")):
         yield Proposal(by("exp_tangent", base - 1), generation=0)
-        if below := known.law("monotone_base", ">=", base, t.exp(base - 1), exponent):
-            yield Proposal(added(">=", (1, below), (-1, by("power_of_exp", base - 1, exponent))))
+        yield Proposal(below_exponential(known, base, exponent))
+
+
+def below_exponential(known: Known, base: Poly, exponent: Poly) -> Fact | None:
+    """bᵉ ≤ exp((b - 1) e)."""
+    signs = prove_each(known.side_condition, non_negative(base, exponent))
+    if signs is None:
+        return None
+    given = [signs[0], by("exp_tangent", base - 1), signs[1]]
+    below = by("monotone_base", ">=", base, t.exp(base - 1), exponent, given=given)
+    return added(">=", (1, below), (-1, by("power_of_exp", base - 1, exponent)))
 
 
 def _matrix_power(known: Known, base: Poly, exponent: Poly) -> Proposals:

@@ -54,7 +54,7 @@ def hadamard(known: Known, atom: Atom) -> Proposals:
 def value_of_map(known: Known, atom: Atom) -> Proposals:
     value, arguments = Poly.of(atom), atom.operands
     for h in list(known.properties):
-        if not arguments or arguments[-1].shape != h.variables[0].shape:
+        if h.name not in ("pointwise", *FILTERS) or not arguments or arguments[-1].shape != h.variables[0].shape:
             continue
         x = arguments[-1]
         if h.name == "pointwise":

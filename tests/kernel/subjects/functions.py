@@ -1,4 +1,4 @@
-"""Activations, iterates and roots."""
+"""Activations, iterates, roots, and the curvature of exp, log and powers."""
 
 from itertools import product
 
@@ -14,13 +14,14 @@ from proofcheck.kernel.theories import functions
 from proofcheck.kernel.theories.functions.activations import relu, tanh
 from proofcheck.operators.sorts import Sort
 
-from ..drawing import HALF, KINDS, MATRIX, ONE, SCALAR, VECTOR, A, Written, a, b, k
+from ..drawing import HALF, KINDS, MATRIX, ONE, ROW, SCALAR, VECTOR, A, P, Q, Written, a, b, c, k, q
 from ..floats import Floats, Undecided, Value, number
 from ..instances import ORDERS, law
 from ..worlds import World, same
 from . import Subject
 
-MONOTONE_NORMS = ("2", "1", "inf")
+MONOTONE_NORMS = ("2", "F", "1", "inf")
+CURVES = ("convex", "concave")
 ACTIVATIONS = ("relu", "tanh")
 
 
@@ -61,6 +62,25 @@ class FunctionWorld(World):
 def columns(d, count):
     shape = d.one(SCALAR, VECTOR, VECTOR, VECTOR)
     return [d.term(shape) for _ in range(count)]
+
+
+def arrays(d, kind, count):
+    shape = d.one(SCALAR, VECTOR, ROW) if kind == "2" else d.shape()
+    return [d.term(shape) for _ in range(count)]
+
+
+def permuted(d, name, side):
+    other = d.choice("1nm")
+    return name, side, d.one(P, P, P, Q, A), d.term(("n", other) if side == "left" else (other, "n"))
+
+
+def small(d):
+    """Often between 0 and 1, and of a size at which exp can be worked out."""
+    return d.one(a, b, c, a * HALF, HALF, q, b * HALF * HALF, a - b)
+
+
+def taylor(d, side):
+    return side, small(d), d.one(0, 2, 4) if side == "upper" else d.randrange(6)
 
 
 def variable(text, shape):
@@ -105,7 +125,7 @@ def odd(d):
 
 
 def is_lowered_rightly(operator):
-    sorts = [SCALAR] if operator is ops.ROOT else [SCALAR, VECTOR]
+    sorts = [SCALAR] if operator is ops.ROOT else [SCALAR, VECTOR, ROW, MATRIX]
     degrees = [(n.Symbol("k", role="integer"),), (2,), (3,), (4,)] if operator is ops.ROOT else [()]
     for shape, degree, seed in product(sorts, degrees, range(8)):
         call = n.Call(operator, n.Symbol("u", Sort(*shape)), *degree)
@@ -118,14 +138,25 @@ SUBJECT = Subject(
     theories=functions.THEORIES,
     world=FunctionWorld,
     drawings={
-        "activation_lipschitz": law(lambda d, *words: (*words, *columns(d, 2)), ACTIVATIONS, MONOTONE_NORMS),
+        "activation_lipschitz": law(lambda d, *words: (*words, *arrays(d, words[-1], 2)), ACTIVATIONS, MONOTONE_NORMS),
         "activation_cocoercive": law(lambda d, name: (name, *columns(d, 2)), ACTIVATIONS),
         "activation_pointwise": law(lambda d, name: (name, variable("u", VECTOR)), ACTIVATIONS),
-        "relu_norm_of_parts": law(lambda d, kind: (kind, *columns(d, 1)), MONOTONE_NORMS),
+        "activation_equivariance": law(permuted, ACTIVATIONS, ("left", "right")),
+        "relu_norm_of_parts": law(
+            lambda d, kind: (kind, *(arrays(d, kind, 1) if kind == "F" else columns(d, 1))), MONOTONE_NORMS
+        ),
         "relu_inner_product": law(lambda d: tuple(columns(d, 2))),
-        "relu_homogeneous": law(lambda d: (d.term(), *columns(d, 1))),
-        "relu_subadditive": law(lambda d, kind: (kind, *columns(d, 2)), MONOTONE_NORMS),
-        "tanh_bounded": law(lambda d, kind: (kind, *columns(d, 1)), MONOTONE_NORMS),
+        "relu_homogeneous": law(lambda d: (d.term(), d.term(d.shape()))),
+        "relu_subadditive": law(lambda d, kind: (kind, *arrays(d, kind, 2)), MONOTONE_NORMS),
+        "tanh_bounded": law(lambda d, kind: (kind, d.term(d.shape()) * d.one(1, 2)), MONOTONE_NORMS),
+        "exp_taylor": law(taylor, ("lower", "upper")),
+        "log_taylor": law(lambda d, start: (start, small(d)), ("one", "half")),
+        "exp_chord": law(lambda d: (small(d), d.term(), d.term())),
+        "log_chord": law(lambda d: (small(d), d.one(a, b, ONE * 3, ONE * 9), d.one(c, HALF, ONE * 2, ONE * 9))),
+        "bernoulli": law(lambda d, curve: (curve, d.term(), small(d)), CURVES),
+        "power_of_sum": law(lambda d, curve: (curve, d.one(a, ONE), d.one(c, ONE), small(d)), CURVES),
+        "power_of_mean": law(lambda d, curve: (curve, d.one(a, ONE), d.one(c, ONE), small(d)), CURVES),
+        "geometric_mean": law(lambda d: (tuple(d.one(a, b, c, ONE) for _ in range(d.randint(1, 3))),)),
         "add_iterations": law(in_turn),
         "iterate_fixed_point": law(at_fixed_point),
         "iterate_lipschitz": law(lipschitz, KINDS),

@@ -1,5 +1,5 @@
-"""Activations, iterates of a map, and n-th roots."""
+"""Activations, iterates of a map, n-th roots, and the curvature of exp, log and powers."""
 
-from proofcheck.kernel.theories.functions import activations, iterates, roots
+from proofcheck.kernel.theories.functions import activations, curvature, iterates, roots
 
-THEORIES = (activations, iterates, roots)
+THEORIES = (activations, curvature, iterates, roots)

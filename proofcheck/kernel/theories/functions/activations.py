@@ -1,18 +1,18 @@
-"""ReLU and tanh, of a scalar or of each entry of a column."""
+"""ReLU and tanh, of a scalar or of each entry of a vector or matrix."""
 
 from typing import Literal, TypeAlias
 
 from proofcheck.kernel.algebra import apply, dimension, scalar
 from proofcheck.kernel.formulas import at_most, equal, having, non_negative, positive
 from proofcheck.kernel.laws import Law, Order, axiom, classical, ordered
-from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Poly, operation, require
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Name, Operation, Poly, operation, require
+from proofcheck.kernel.theories.entrywise import hadamard, orthogonal
 from proofcheck.kernel.theories.exponentials import exp
 from proofcheck.kernel.theories.norms import maximum, norm
 from proofcheck.kernel.theories.powers import sqrt
 
 Activation: TypeAlias = Literal["relu", "tanh"]
-# These grow with the size of each entry, which an arbitrary norm need not.
-MonotoneNorm: TypeAlias = Literal["2", "1", "inf"]
+MonotoneNorm: TypeAlias = Literal["2", "F", "1", "inf"]
 
 
 def _column(p: Poly) -> Poly:
@@ -21,20 +21,25 @@ def _column(p: Poly) -> Poly:
 
 
 def _size(kind: str, p: Poly) -> Poly:
-    require(kind in ("2", "1", "inf"), "the 1, 2 or ∞ norm is needed")
+    """A norm that grows with the size of each entry. The spectral norm does not, and an arbitrary one need not."""
+    require(kind in ("F", "1", "inf") or (kind == "2" and UNIT in p.shape), "this norm does not follow the entries")
     return norm(kind, p)
+
+
+def _entry_by_entry(activation: Operation[[Poly]], p: Poly) -> Poly:
+    if p.shape[0] == UNIT != p.shape[1]:
+        return activation(p.T).T
+    return activation.atom(p, shape=p.shape) if p else p
 
 
 @operation("relu")
 def relu(p: Poly) -> Poly:
-    if _column(p).shape == SCALAR:
-        return maximum(p, Poly.of(0))
-    return relu.atom(p, shape=p.shape) if p else p
+    return maximum(p, Poly.of(0)) if p.shape == SCALAR else _entry_by_entry(relu, p)
 
 
 @operation("tanh")
 def tanh(p: Poly) -> Poly:
-    return tanh.atom(p, shape=p.shape) if _column(p) else p
+    return _entry_by_entry(tanh, p)
 
 
 ACTIVATIONS = {"relu": relu, "tanh": tanh}
@@ -51,14 +56,23 @@ def activation_lipschitz(name: Activation, kind: MonotoneNorm, u: Poly, v: Poly)
 
 @classical("ReLU and tanh have slopes in [0, 1]")
 def activation_cocoercive(name: Activation, u: Poly, v: Poly) -> Law:
-    change = _change(name, u, v)
+    change = _column(_change(name, u, v))
     return Law((), at_most(change.T * change, change.T * (u - v)))
 
 
 @axiom()
 def activation_pointwise(name: Activation, u: Name) -> Law:
-    require(u.shape != SCALAR, "a column is needed")
+    require(u.shape[0] != UNIT == u.shape[1], "a column is needed")
     return Law((), having("pointwise", [u], [ACTIVATIONS[name](apply(u))]))
+
+
+@classical("equivariance of pointwise maps")
+def activation_equivariance(name: Activation, side: Literal["left", "right"], p: Poly, u: Poly) -> Law:
+    """An orthogonal matrix of zeros and ones permutes the rows, or the columns."""
+    require(u.shape != SCALAR, "a vector or a matrix is needed")
+    value = ACTIVATIONS[name](u)
+    inside, outside = (p * u, p * value) if side == "left" else (u * p, value * p)
+    return Law([orthogonal(p), equal(hadamard(p, p), p)], equal(ACTIVATIONS[name](inside), outside))
 
 
 @axiom("positive and negative parts")
@@ -70,14 +84,15 @@ def relu_parts(u: Poly) -> Law:
 def relu_norm_of_parts(kind: MonotoneNorm, u: Poly) -> Law:
     """No entry is in both parts."""
     above, below, whole = (_size(kind, p) for p in (relu(u), relu(-u), u))
-    if kind == "2":
+    if kind in ("2", "F"):
         return Law((), equal(whole * whole, above * above + below * below))
+    _column(u)
     return Law((), equal(whole, above + below if kind == "1" else maximum(above, below)))
 
 
 @axiom("ReLU is not negative")
 def relu_inner_product(u: Poly, v: Poly) -> Law:
-    require(u.shape == v.shape, "columns of one size are needed")
+    require(_column(u).shape == v.shape, "columns of one size are needed")
     return Law((), at_most(Poly.of(0), relu(u).T * relu(v)))
 
 
@@ -103,8 +118,11 @@ def tanh_odd(u: Poly) -> Law:
 
 @classical("laws of tanh")
 def tanh_bounded(kind: MonotoneNorm, u: Poly) -> Law:
-    size, entries = _size(kind, tanh(u)), dimension(u.shape[0])
-    return Law((), *positive({"inf": Poly.of(1), "2": sqrt(entries), "1": entries}[kind] - size))
+    """By the norm of the array of ones."""
+    require(kind != "any", "an arbitrary norm of the ones may be anything")
+    rows, columns = map(dimension, u.shape)
+    euclidean = sqrt(rows) * sqrt(columns)
+    return Law((), *positive({"inf": columns, "1": rows, "2": euclidean, "F": euclidean}[kind] - norm(kind, tanh(u))))
 
 
 @classical("laws of tanh")
@@ -114,7 +132,7 @@ def monotone_tanh(op: Order, a: Poly, b: Poly) -> Law:
 
 @classical("laws of tanh")
 def tanh_by_exp(a: Poly) -> Law:
-    return Law((), equal(tanh(a) * (exp(a * 2) + 1), exp(a * 2) - 1))
+    return Law((), equal(tanh(scalar(a)) * (exp(a * 2) + 1), exp(a * 2) - 1))
 
 
 @classical("laws of tanh")

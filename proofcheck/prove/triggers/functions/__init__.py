@@ -1,5 +1,5 @@
-"""Activations, iterates of a map, and n-th roots."""
+"""Activations, iterates of a map, n-th roots, and the curvature of exp, log and powers."""
 
-from proofcheck.prove.triggers.functions import activations, iterates, roots
+from proofcheck.prove.triggers.functions import activations, curvature, iterates, roots
 
-MODULES = (activations, iterates, roots)
+MODULES = (activations, curvature, iterates, roots)
