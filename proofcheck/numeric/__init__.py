@@ -1,6 +1,14 @@
 """Instances of a step's hypotheses: they test the step, and may refute it."""
 
-from proofcheck.numeric.dispatch import examine, is_padded, on_finite_spaces, reconfirm, typical_slack, written_out
+from proofcheck.numeric.dispatch import (
+    examine,
+    is_padded,
+    is_written_out,
+    on_finite_spaces,
+    reconfirm,
+    typical_slack,
+    written_out,
+)
 from proofcheck.numeric.evidence import Counterexample, Evidence, Outcomes, Shown
 
 __all__ = [
@@ -10,6 +18,7 @@ __all__ = [
     "Shown",
     "examine",
     "is_padded",
+    "is_written_out",
     "on_finite_spaces",
     "reconfirm",
     "typical_slack",

@@ -43,6 +43,12 @@ def is_padded(step: Step) -> bool:
     return sets.is_padded(plain, examining.is_padded) if sets.has_sets(plain) else examining.is_padded(plain)
 
 
+def is_written_out(step: Step) -> bool:
+    """Whether its instances are those of other steps, in which its random quantities and its sets are written out."""
+    step = sets.unfolded(step)
+    return probability.has_randomness(step) or sets.has_sets(step)
+
+
 def on_finite_spaces(step: Step) -> Iterator[Step]:
     """Steps with nothing random in them, the most telling first. Each instance of one is an instance of this step."""
     step = sets.unfolded(step)
@@ -80,7 +86,7 @@ def _typical_slack(step: Step, *, seed: int, closely: bool) -> float | None:
 
 
 def _written_out(step: Step, witness: object) -> tuple[Step, object] | None:
-    return None if sets.has_sets(step) else (step, witness)
+    return sets.on_its_plan(step, witness) if sets.has_sets(step) else (step, witness)
 
 
 _SAMPLER = probability.Sampler(_examine, _reconfirm, _typical_slack, _written_out)
