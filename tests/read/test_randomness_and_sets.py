@@ -43,6 +43,11 @@ READ = rows(r"""
 \mathbb{E}[X]^2 ⇒ {E}[X]^{2}
 \mathbf{E} (X - a)^2 + 1 ⇒ {E}[(X - a)^{2}] + 1
 \operatorname{E} X Y - Y ⇒ {E}[X Y] - Y
+\mathbb{E}(X - \mathbb{E}[X \mid Y])^2 ⇒ {E}[(X - {E}[X \mid Y])^{2}]
+\mathbb{E}(p(X) - \mathbf{1}\{Y > 0\})^2 ⇒ {E}[(p(X) - \mathbf{1}\{Y > 0\})^{2}]
+\mathbb{E}\langle T(x), g_k \rangle ⇒ {E}[\langle T(x), g_{k} \rangle]
+\mathbb{E}(p(X) > 0)^2 ⇒ unread
+\mathbf{1}(p(a) + b) ⇒ unread
 \mathbb{E}\{X\} Y ⇒ {E}[X] Y
 \left| \mathbb{E}|X| - a \right| ⇒ \lvert {E}[|X|] - a \rvert
 \mathbb{E}[|X| | |Y|] ⇒ {E}[|X| \mid |Y|]

@@ -21,7 +21,7 @@ from proofcheck.read.glyphs.glyph import (
     split_at_relations,
     texts,
 )
-from proofcheck.read.grammar.expressions import GROUPS, leaf, node
+from proofcheck.read.grammar.expressions import GROUPS, has_relation, leaf, node
 from proofcheck.read.grammar.maps import MapParser
 from proofcheck.read.grammar.syntax import Tree
 
@@ -36,10 +36,6 @@ _CONNECTIVES = {
 }
 _OVER_A_RANGE = {r"\bigcup": ops.SUM, r"\bigcap": ops.PRODUCT}
 _SIGNS_OF_REALS = {r"\ge 0": ">=", "> 0": ">", "+ +": ">"}
-
-
-def has_relation(glyphs: Glyphs | None) -> bool:
-    return any(glyph.is_relation for glyph in glyphs or ())
 
 
 class EventParser(MapParser):

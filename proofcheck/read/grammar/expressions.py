@@ -53,9 +53,28 @@ def leaf(term: n.Term | Unknown, at: Glyph) -> Tree:
     return Tree("name", term, (), at)
 
 
+def group_at(glyphs: Glyphs, start: int) -> list[Glyph]:
+    """What stands in the brackets that open here, if any do."""
+    if start >= len(glyphs) or glyphs[start].text not in GROUPS:
+        return []
+    return [glyph for _, glyph in takewhile(lambda pair: pair[0], islice(depths(glyphs[start:]), 1, None))]
+
+
+def has_relation(glyphs: Glyphs | None) -> bool:
+    return any(glyph.is_relation for glyph in glyphs or ())
+
+
+def has_lone_bar(glyphs: Glyphs) -> bool:
+    """Whether a single or double bar outside all brackets has no partner, or `||` parts two operands."""
+    bars = [(i, glyph.text) for i, (depth, glyph) in enumerate(depths(glyphs)) if depth == 0 and glyph.text in v.BARS]
+    is_doubled = len(bars) == 2 and bars[1][0] == bars[0][0] + 1
+    return is_doubled or any(sum(text == bar for _, text in bars) % 2 for bar in v.BARS)
+
+
 class ExpressionParser:
     def __init__(self, glyphs: Glyphs, notation: Notation) -> None:
         self.glyphs, self.notation = glyphs, notation
+        self._enclosed: set[int] = set()
         self.partner = self.paired(glyphs)
         self.at = self.end = 0
 
@@ -72,9 +91,10 @@ class ExpressionParser:
         """The glyphs as they count when brackets and bars are paired. A bar after a prefix opens."""
         masked = [Glyph(r"\sum", a.token) if self.is_prefix(glyphs, i) else a for i, a in enumerate(glyphs)]
         for start in self.enclosed(glyphs):
-            inside = takewhile(lambda pair: pair[0], islice(depths(glyphs[start:]), 1, None))
-            for i, (_, glyph) in enumerate(inside, start + 1):
-                masked[i] = Glyph("0", glyph.token)
+            inside = group_at(glyphs, start)
+            if has_relation(inside) or has_lone_bar(inside):
+                self._enclosed.add(start)
+                masked[start + 1 : start + 1 + len(inside)] = (Glyph("0", glyph.token) for glyph in inside)
         return masked
 
     def enclosed(self, glyphs: Glyphs) -> Iterator[int]:
@@ -102,6 +122,8 @@ class ExpressionParser:
     def expression(self, start: int, end: int, owner: Glyph) -> Tree:
         if start == end:
             raise self.fail(f"an expression is missing at this {owner.token.text}", owner)
+        if start - 1 in self._enclosed:
+            raise self.fail("a relation or a condition stands inside these brackets", self.glyphs[start - 1])
         outer = self.at, self.end
         self.at, self.end = start, end
         terms: list[Tree] = []

@@ -9,8 +9,8 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
-from proofcheck.read.grammar.events import all_of, has_relation
-from proofcheck.read.grammar.expressions import Range, leaf, node
+from proofcheck.read.grammar.events import all_of
+from proofcheck.read.grammar.expressions import Range, has_relation, leaf, node
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_map, pattern_of, script_letters, shown
 from proofcheck.read.grammar.probability import ProbabilityParser
 from proofcheck.read.grammar.syntax import Tree, build, unknowns_in

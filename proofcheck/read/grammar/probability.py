@@ -9,8 +9,8 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.randomness import distribution_named
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, spell, split, split_at_relations, texts
-from proofcheck.read.grammar.events import EventParser, has_relation
-from proofcheck.read.grammar.expressions import GROUPS, leaf, node
+from proofcheck.read.grammar.events import EventParser
+from proofcheck.read.grammar.expressions import GROUPS, group_at, has_lone_bar, has_relation, leaf, node
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_map, may_be_indices, shown
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.source import Unreadable
@@ -39,7 +39,10 @@ class ProbabilityParser(EventParser):
 
     def enclosed(self, glyphs: Glyphs) -> Iterator[int]:
         yield from super().enclosed(glyphs)
-        yield from (i + 1 for i in range(len(glyphs)) if self.operator_at(glyphs, i))
+        for i in (i for i in range(len(glyphs) - 1) if self.operator_at(glyphs, i)):
+            is_open = SIGNS[glyphs[i].text] is ops.EXPECTATION and glyphs[i + 1].text == "("
+            if not is_open or has_lone_bar(group_at(glyphs, i + 1)):
+                yield i + 1
 
     def is_prefix(self, glyphs: Glyphs, i: int) -> bool:
         return self.operator_at(glyphs, i) is ops.EXPECTATION or super().is_prefix(glyphs, i)
