@@ -25,7 +25,7 @@ from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets.bounds import facts_on
-from proofcheck.prove.triggers.sets.instances import atoms_of, stated, two_point_premises
+from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated, two_point_premises
 from proofcheck.prove.triggers.sets.shapes import applications, coefficient, is_closed, matches
 from proofcheck.prove.triggers.sums import body_at, gathered, summed, sums_in
 
@@ -42,7 +42,8 @@ def _index(scope: GoalContext, claim: Relation) -> Name:
 
 def weights(scope: GoalContext, body: Poly, j: Name, count: Poly) -> Iterator[tuple[Poly, Fact]]:
     """Factors w of the terms, each with a premise that relates Σ w to a number."""
-    for atom in dict.fromkeys(atom for atom in body.atoms() if atom.op == "apply" and j in atom.free):
+    factors = (single_atom(atom.operand) or atom if is_absolute(atom) else atom for atom in body.atoms())
+    for atom in dict.fromkeys(atom for atom in factors if atom.op == "apply" and j in atom.free):
         whole = single_atom(t.summation(j, Poly.of(atom), count)) if atom.shape == SCALAR else None
         for fact in facts_on(scope, whole, side_conditions(scope)) if whole else ():
             weight = coefficient(fact.poly, whole) if whole else None
@@ -115,6 +116,40 @@ def _shares(scope: GoalContext, body: Poly, rest: Poly, j: Name, count: Poly) ->
 def _is_counted(count: Poly, *polys: Poly) -> bool:
     """Whether the number of terms stands in them other than as a limit, as it does in an average."""
     return any(atom.operands == (count,) and not atom.is_binder and atom.op != "apply" for atom in atoms_in(polys))
+
+
+def by_bounded_sum(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """After Σ |p - q| ≤ ε, a multiple of ε on the larger side becomes that multiple of the sum."""
+    atoms, prover = list(claim.poly.atoms()), side_conditions(scope)
+    maps = {each.name for each in applications(_sums(claim.poly))}
+    for premise in scope.premises if maps and claim.op == ">=" else ():
+        given = stated(premise.fact.formula)
+        if not isinstance(given, Relation) or given.op != ">=" or len(given.poly.terms) != 2 or not _sums(given.poly):
+            continue
+        bound = next((atom for atom in given.poly.atoms() if coefficient(given.poly, atom) == Poly.of(1)), None)
+        if bound is None or bound.height or not maps.issuperset(each.name for each in applications(_sums(given.poly))):
+            continue
+        weight = coefficient(claim.poly, bound)
+        each = next(instances(premise.fact, atoms, lambda _: True, prover), None) if weight else None
+        sign = weight and each and (yield from inner(scope, Relation(weight, ">=")))
+        if each and sign:
+            loss = product([sign, each])
+            fact = yield from inner(scope, Relation(claim.poly - loss.poly, ">="))
+            return fact and combine(claim, (1, fact), (1, loss))
+    return None
+
+
+def triangle(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """The norm of a sum of vectors on the smaller side is at most the sum of their norms."""
+    j = _index(scope, claim)
+    for atom in (atom for atom in claim.poly.atoms() if atom.op == "norm" and not is_absolute(atom)):
+        for count in dict.fromkeys(each.count for each in _sums(atom.operand)):
+            (body, rest), weight = gathered(atom.operand, j, count), coefficient(claim.poly, atom)
+            if not rest and weight and (sign := side_conditions(scope)(Relation(-weight, ">="))):
+                loss = product([sign, by("sum_triangle", atom.kind, j, body, count)])
+                fact = yield from inner(scope, Relation(claim.poly - loss.poly, claim.op))
+                return fact and combine(claim, (1, fact), (1, loss))
+    return None
 
 
 def single_terms(scope: GoalContext, claim: Relation) -> Iterator[Fact]:

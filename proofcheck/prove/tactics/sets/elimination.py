@@ -10,18 +10,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from proofcheck.certify.lowering import is_false
-from proofcheck.kernel.formulas import Forall, Formula, Property, Relation, free_names
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
-from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, single_atom
-from proofcheck.prove.facts.goal_context import GoalContext, Premise
+from proofcheck.kernel.formulas import Forall, Formula, Relation
+from proofcheck.kernel.polynomials import SCALAR
+from proofcheck.prove.facts.fact import atoms_in, by, combine
+from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
 from proofcheck.prove.tactics.functions import Exponentiate
 from proofcheck.prove.tactics.sets import averages, from_above, from_below
+from proofcheck.prove.tactics.sets.goals import has_extrema
 from proofcheck.prove.tactics.sets.optimality import gradient_steps
-from proofcheck.prove.tactics.sets.sides import side_conditions
-from proofcheck.prove.triggers.sets.extrema import HEADS
-from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
-from proofcheck.prove.triggers.sets.shapes import all_inside, coefficient, has_binder
+from proofcheck.prove.tactics.sets.unfolding import Definition, definitions_in, unfolded, without_definitions
+from proofcheck.prove.triggers.sets.instances import stated
+from proofcheck.prove.triggers.sets.shapes import applications, has_binder
 
 MAX_DEPTH = 24
 
@@ -37,108 +37,18 @@ class Extrema:
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         if claim.op == "!=" or claim.poly.shape != SCALAR or not has_extrema(scope, claim):
             return None
-        given = tuple(premise for premise in scope.premises if self.is_thorough or not premise.is_lemma)
-        definitions = _definitions(given)
-        rest = replace(scope, premises=tuple(premise for premise in given if premise not in definitions))
-        return (yield from _Goal(self, scope.budget.spent + self.work, definitions)(rest, claim))
-
-
-def has_extrema(scope: GoalContext, claim: Relation) -> bool:
-    """Or weights."""
-    formulas = (claim, *(premise.fact.formula for premise in scope.premises if not premise.is_lemma))
-    return any(_has_extremum(each) for each in formulas if isinstance(stated(each), Relation)) or _has_weights(
-        scope, claim
-    )
-
-
-def must_come_apart(scope: GoalContext, claim: Relation) -> bool:
-    """Whether the goal has weights; or a supremum, perhaps under a defined name, and no other premise speaks of one."""
-    stating = [
-        p for p in scope.premises if isinstance(stated(p.fact.formula), Relation) and _has_extremum(p.fact.formula)
-    ]
-    is_own = _has_extremum(claim) or any(_defines(premise, claim) for premise in stating)
-    return ((is_own and all(map(_defined, stating))) or _has_weights(scope, claim)) and not counts_steps(scope, claim)
-
-
-def counts_steps(_: GoalContext, claim: Relation) -> bool:
-    return bool(step_counters(claim.poly))
-
-
-def step_counters(p: Poly) -> list[Name]:
-    """The indices in a supremum that are also an exponent or a limit, as in a rate of convergence."""
-    atoms = atoms_in([p])
-    counts = [atom.operands[-1] for atom in atoms if atom.op in ("power", "sum", "product")]
-    inside = frozenset().union(*(atom.body.free - free_names(atom.operands) for atom in atoms if atom.op in HEADS))
-    return sorted({name for count in counts for name in count.free & inside if name.kind == "whole"}, key=str)
-
-
-def without_formulas(scope: GoalContext) -> GoalContext:
-    """Without the definitions that bring in binders."""
-    definitions = _definitions(scope.premises)
-    return replace(scope, premises=tuple(premise for premise in scope.premises if premise not in definitions))
-
-
-def steps_without_formulas(scope: GoalContext) -> GoalContext | None:
-    """For a goal that only puts earlier steps together."""
-    has_steps = any(premise.is_lemma and _has_extremum(premise.fact.formula) for premise in scope.premises)
-    return without_formulas(scope) if has_steps else None
-
-
-def _has_weights(scope: GoalContext, claim: Relation) -> bool:
-    names = averages.weight_names(scope)
-    defined = (premise.fact.formula for premise in scope.premises if _defines(premise, claim))
-    return bool(names) and not names.isdisjoint(free_names((claim, *defined)))
-
-
-def _has_extremum(formula: Formula) -> bool:
-    return any(each.op in HEADS for atom in atoms_of(formula) if atom.height for each in all_inside(atom))
-
-
-def _defines(premise: Premise, claim: Relation) -> bool:
-    return any(atom.name in claim.poly.free for atom in _defined(premise))
-
-
-def _defined(premise: Premise) -> list[Atom]:
-    """The symbol or the value of a map that an equation gives a formula for."""
-    equation = stated(premise.fact.formula)
-    if isinstance(equation, Property) or equation.op != "=" or equation.poly.shape != SCALAR or premise.is_lemma:
-        return []
-    alone = [
-        atom for atom in dict.fromkeys(equation.poly.atoms()) if atom.op == "apply" and _weight(equation.poly, atom)
-    ]
-    if premise.target is not None:
-        target = single_atom(premise.target.terms[0])
-        return [atom for atom in alone if target and target.op == "apply" and atom.name == target.name][:1]
-    # In V(s) = r(s) + γ Σ P V it is the one whose sign the sums do not have.
-    signs = {c > 0 for (monomial, _), c in equation.poly.terms.items() if any(atom.height for atom, _ in monomial)}
-    opposite = [atom for atom in alone if (_weight(equation.poly, atom) > 0) not in signs]
-    return opposite[:1] or alone[:1]
-
-
-def _weight(p: Poly, atom: Atom) -> float:
-    weight = coefficient(p, atom)
-    return float(weight.constant or 0) if weight else 0
-
-
-def _definitions(premises: tuple[Premise, ...]) -> tuple[Premise, ...]:
-    """The equations that bring in a binder, at once or through others. A linear program might unfold them forever."""
-    equations = [premise for premise in premises if _defined(premise)]
-    found = [premise for premise in equations if any(atom.height for atom in atoms_of(premise.fact.formula))]
-    for premise in found:
-        names = {atom.name for atom in _defined(premise)}
-        found += [
-            each for each in equations if each.target and each not in found and names & free_names(each.fact.formula)
-        ]
-    return tuple(found)
+        scope = replace(scope, premises=tuple(p for p in scope.premises if self.is_thorough or not p.is_lemma))
+        goal = _Goal(self, scope.budget.spent + self.work, definitions_in(scope.premises))
+        return (yield from goal(without_definitions(scope), claim))
 
 
 @dataclass(frozen=True)
 class _Goal:
-    """The tactic for the goals that a move leaves. Each definition is unfolded once on the way to a leaf."""
+    """The tactic for the goals that a move leaves."""
 
     settings: Extrema
     deadline: float
-    definitions: tuple[Premise, ...]
+    definitions: tuple[Definition, ...]
     depth: int = 0
     may_exchange: bool = True  # a second exchange of sums could undo the first
 
@@ -160,13 +70,13 @@ class _Goal:
     def _moves(self, inner: _Goal, scope: GoalContext, claim: Relation) -> Iterator[Tactic]:
         """In the order in which they are tried."""
         is_thorough = self.settings.is_thorough
-        if self.depth <= 1 and self.definitions:
+        if self.depth <= 1:
             yield partial(from_above.without_fraction, inner)
         if move := from_above.first_move(inner, scope, claim):
             yield lambda *_: move
             yield from [partial(from_below.by_premise, inner)] if is_thorough else []
             return
-        defined = frozenset(atom.name for premise in self.definitions for atom in _defined(premise))
+        defined = frozenset(each.name for each in self.definitions)
         if any(not defined.isdisjoint(each.body.free) for each in from_below.extrema_in(claim.poly)):
             yield self._leaf  # a triangle inequality, say, for which the formulas do not matter
         yield inner._unfolded
@@ -180,7 +90,9 @@ class _Goal:
         yield self._leaf_with_hints
         if any(atom.op == "log" and has_binder(atom.operand) for atom in claim.poly.atoms()):
             yield Exponentiate(inner)
+        yield partial(averages.by_bounded_sum, inner)
         yield partial(averages.term_by_term, inner)
+        yield partial(averages.triangle, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)
         yield from exchange
         yield self._leaf
@@ -194,10 +106,8 @@ class _Goal:
     def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:
         if scope.budget.spent > self.deadline:
             return None
-        # A hypothesis on a sum of weights would be taken at every index in play, and each sum is expensive.
-        absent = averages.weight_names(scope) - claim.poly.free
-        kept = (p for p in scope.premises if not (isinstance(p.fact.formula, Forall) and _is_only_on(p, absent)))
-        return (yield from self.settings.leaf(replace(scope, premises=tuple(kept)), claim))
+        narrow = scope if self.settings.is_thorough else _without_other_sums(scope, claim)
+        return (yield from self.settings.leaf(narrow, claim))
 
     def _leaf_with_hints(self, scope: GoalContext, claim: Relation) -> Proving:
         """With facts that no trigger would propose."""
@@ -207,39 +117,21 @@ class _Goal:
         return (yield from self._leaf(scope.knowing(*hints), claim)) if hints else None
 
     def _unfolded(self, scope: GoalContext, claim: Relation) -> Proving:
-        equations = {
-            atom: (premise, fact)
-            for atom in atoms_in([claim.poly])
-            for premise in self.definitions
-            if atom.op == "apply" and (fact := _equation(scope, premise, atom))
-        }
-        if not equations:
+        if (found := unfolded(scope, claim.poly, self.definitions)) is None:
             return None
-        used = [premise for premise, _ in equations.values()]
-        inner = replace(self, definitions=tuple(premise for premise in self.definitions if premise not in used))
-        change = _all_replaced(claim.poly, {atom: fact for atom, (_, fact) in equations.items()})
-        fact = yield from inner(scope, Relation(claim.poly - change.poly, claim.op))
+        change, definitions = found
+        fact = yield from replace(self, definitions=definitions)(scope, Relation(claim.poly - change.poly, claim.op))
         return fact and combine(claim, (1, fact), (1, change))
 
 
-def _is_only_on(premise: Premise, maps: set[Name]) -> bool:
-    own = {name for name in free_names(premise.fact.formula) if name.domain}
-    return bool(own) and own <= maps
+def _without_other_sums(scope: GoalContext, claim: Relation) -> GoalContext:
+    """A hypothesis on sums would be taken at every index in play, and each sum is expensive."""
+    maps = {name for atom in atoms_in([claim.poly]) if atom.op == "sum" for name in atom.free}
 
+    def is_of_use(formula: Formula) -> bool:
+        inner = stated(formula)
+        sums = [atom for atom in atoms_in([inner.poly]) if atom.op == "sum"] if isinstance(inner, Relation) else []
+        inside = [each.name for each in applications(sums)]
+        return not isinstance(formula, Forall) or maps.issuperset(inside)
 
-def _equation(scope: GoalContext, premise: Premise, atom: Atom) -> Fact | None:
-    """The instance of a definition whose left side is the atom."""
-    (target,) = _defined(premise)
-    general = stated(premise.fact.formula)
-    if target.name != atom.name or not isinstance(general, Relation):
-        return None
-    weight = _weight(general.poly, target)
-
-    def defines(formula: Formula) -> bool:
-        return isinstance(formula, Relation) and _weight(formula.poly, atom) == weight
-
-    return next(instances(premise.fact, [atom], defines, side_conditions(scope)), None)
-
-
-def _all_replaced(p: Poly, equations: dict[Atom, Fact]) -> Fact:
-    return by("rewrite", p, tuple(map(Poly.of, equations)), given=list(equations.values()))
+    return replace(scope, premises=tuple(premise for premise in scope.premises if is_of_use(premise.fact.formula)))

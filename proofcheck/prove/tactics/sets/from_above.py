@@ -33,6 +33,7 @@ from proofcheck.prove.tactics.sets.sides import (
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
 from proofcheck.prove.triggers.sets.shapes import applications, coefficient, has_binder, is_maximum, with_atom
+from proofcheck.prove.triggers.sums import body_at
 
 MAX_MARGINS = 3
 _VALUE = Name("value")
@@ -142,17 +143,22 @@ def _attained(inner: Tactic, scope: GoalContext, claim: Relation, extremum: Extr
 
 
 def without_fraction(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
-    """M ≤ ε/(1 - γ) as M ≤ γM + ε, in which only the first M comes apart."""
+    """M ≤ ε/(1 - γ) as M ≤ γM + ε, in which only the first M comes apart. Likewise for a sum of step sizes."""
     if claim.op != ">=" or not any(atom.op in HEADS for atom in claim.poly.atoms()):
         return None
     for atom in claim.poly.atoms():
-        is_gap = atom.op == "inverse" and ONE in atom.operand.terms and not has_binder(atom.operand)
+        total = single_atom(atom.operand) if atom.op == "inverse" else None
+        is_total = total is not None and total.op == "sum"
+        is_gap = is_total or (atom.op == "inverse" and ONE in atom.operand.terms and not has_binder(atom.operand))
         weight = coefficient(claim.poly, atom) if is_gap else None
         if weight is None:
             continue
         prover = side_conditions(scope)
         signs = ((sign, prover(Relation(atom.operand * sign, ">"))) for sign in (1, -1))
         sign, positive = next(((sign, fact) for sign, fact in signs if fact), (0, None))
+        if total is not None and is_total:
+            j = Name(new_point(scope, claim), "whole")
+            sign, positive = 1, by_law(prover, "termwise", ">", j, body_at(total, j), total.count)
         cancels = by_law(prover, "cancellation", atom.operand)
         if positive is None or cancels is None:
             return None

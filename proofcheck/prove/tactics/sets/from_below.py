@@ -10,6 +10,7 @@ from itertools import permutations
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly
+from proofcheck.kernel.theories.norms import DUAL
 from proofcheck.kernel.theories.sets.unit_vectors import norming
 from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, is_absolute, is_zero, product
 from proofcheck.prove.facts.goal_context import GoalContext
@@ -18,8 +19,8 @@ from proofcheck.prove.tactics.sets.limits import SMALL_STEP, STEP, at_no_step
 from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
 from proofcheck.prove.triggers.sets import witnesses
 from proofcheck.prove.triggers.sets.extrema import HEADS, SUPREMUM, Extremum, for_some, opened
-from proofcheck.prove.triggers.sets.instances import atoms_of
-from proofcheck.prove.triggers.sets.shapes import affine, coefficient, has_binder, is_maximum, with_atom
+from proofcheck.prove.triggers.sets.instances import atoms_of, two_point_premises
+from proofcheck.prove.triggers.sets.shapes import affine, applications, coefficient, has_binder, is_maximum, with_atom
 
 MAX_WITNESSES = 3
 MAX_TRIED = 10
@@ -80,11 +81,23 @@ def _points(scope: GoalContext, claim: Relation, extremum: Extremum) -> Iterator
     if ball := witnesses.ball_of(extremum):
         yield from (ball.centre + ball.radius * p for p in recent)
     yield from witnesses.constructed(extremum)
+    yield from _gradients(scope, claim, variable)
     yield from recent
     yield from witnesses.matched(extremum, given)
     yield from witnesses.named(extremum, own)
     yield from witnesses.members(extremum, given)
     yield Poly(variable.shape)
+
+
+def _gradients(scope: GoalContext, claim: Relation, variable: Name) -> Iterator[Poly]:
+    """Of a convex map at a point of the goal: a conjugate's supremum is attained there."""
+    for value in (atom for atom in claim.poly.atoms() if atom.op == "apply" and atom.operands):
+        for general in two_point_premises(scope, value):
+            slopes = (each for each in applications(atoms_of(general.formula)) if each.name != value.name)
+            fitting = (
+                each.name for each in slopes if each.shape == variable.shape and each.name.domain == value.name.domain
+            )
+            yield from (t.apply(name, *value.operands) for name in fitting)
 
 
 def with_unit_vectors(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
@@ -116,6 +129,7 @@ def _stretched(scope: GoalContext, claim: Relation) -> Iterator[tuple[str, Poly]
         if is_column and (ball or is_ratio):
             norms = (atom for atom in claim.poly.atoms() if atom.op == "norm" and UNIT not in atom.operand.shape)
             own = [(atom.kind, atom.operand) for atom in norms if atom.kind != "F"]
+            own += [(DUAL[kind], p.T) for kind, p in own if has_binder(extremum.body) and kind in DUAL]
             maps = [(ball.kind if ball else scope.kind, p) for p in witnesses.linear_maps(extremum)]
             yield from (maps or own) if ball else (own or maps)
 
@@ -213,10 +227,11 @@ def _cleared(bound: Fact, positive: Fact) -> Iterator[Fact]:
 
 
 def inside_or_outside(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
-    """A point that would serve as a witness may or may not be in range, as where a range grows by one."""
+    """A likely witness, such as a vertex or the last index of a longer range, may or may not be in range."""
     prover, own = side_conditions(scope), list(atoms_in([claim.poly]))
     for extremum in extrema_in(claim.poly):
-        for point in (p for p in witnesses.matched(extremum, own) if any(map(is_new_point, p.free))):
+        matched = (p for p in witnesses.matched(extremum, own) if any(map(is_new_point, p.free)))
+        for point in (*matched, *filter(None, [witnesses.vertex(extremum.body, extremum.variable)])):
             guard = (Relation(t.at(extremum.variable, each.poly, point), each.op) for each in extremum.guard)
             question = next((each for each in guard if each.op in (">=", ">") and not prover(each)), None)
             if question is None or prover(question.negation):

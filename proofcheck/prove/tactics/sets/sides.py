@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -13,18 +12,10 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient, to
 from proofcheck.prove.facts.fact import Fact, Prover, atoms_in, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.knowledge import knowledge_of
-from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated
 from proofcheck.prove.triggers.sets.shapes import has_binder, terms_of
 
 RISING = ("exp", "log", "sqrt", "relu", "tanh", "power")
-
-
-def only_if(applies: Callable[[GoalContext, Relation], bool], tactic: Tactic) -> Tactic:
-    def if_it_applies(scope: GoalContext, claim: Relation) -> Proving:
-        return (yield from tactic(scope, claim)) if applies(scope, claim) else None
-
-    return if_it_applies
 
 
 def side_conditions(scope: GoalContext) -> Prover:

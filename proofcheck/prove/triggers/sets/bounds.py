@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Property, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.theories.sets.existence import EXISTS
-from proofcheck.prove.facts.fact import Fact, Prover, added, assume, atoms_in, by
+from proofcheck.prove.facts.fact import Fact, Prover, added, assume, atoms_in, by, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
@@ -53,22 +53,36 @@ def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
         return known.quick(formula) or (known.derive(formula) if known.reach or formula.op == "!=" else None)
 
     matched = witnesses.matched(extremum, first)
-    points: dict[Poly, Prover] = {
-        p: studied if len(p.terms) > 1 and not t.is_whole(p) else known.quick for p in matched
-    }
-    if ball := witnesses.ball_of(extremum):
-        sizes = ((p, t.norm(ball.kind, p)) for p in witnesses.named(extremum, first))
-        for p, size in sizes:
-            if known.reduce(size) == Poly.of(1):
-                points[ball.centre + ball.radius * p] = studied
-            elif p.shape != SCALAR and known.quick(Relation(size, ">")):
-                points[ball.centre + ball.radius * t.inverse(size) * p] = studied
+    points: dict[Poly, Prover] = {p: known.quick if single_atom(p) or t.is_whole(p) else studied for p in matched}
+    for matrix, image in witnesses.rotated(extremum, first):
+        if known.reduce(matrix.T * matrix) == t.identity(matrix.shape):
+            points[image] = known.derive
+    points |= dict.fromkeys(_in_ball(known, extremum, first), studied)
     points |= dict.fromkeys(witnesses.constructed(extremum), studied)
     unequal = any(relation.op == "!=" for relation in extremum.guard)
-    others = [] if matched else witnesses.named(extremum, first)
-    for point in (*others, *witnesses.members(extremum, first), *([] if matched else [Poly(extremum.variable.shape)])):
+    others, shape = witnesses.members(extremum, first), extremum.variable.shape
+    if not matched:
+        others = [*witnesses.named(extremum, first), *others, Poly(shape), *([Poly.of(1)] if shape == SCALAR else [])]
+    for point in others:
         points.setdefault(point, studied if unequal else known.quick)
     return points
+
+
+def _in_ball(known: Known, extremum: Extremum, atoms: Sequence[Atom]) -> Iterator[Poly]:
+    """Each vector in play, scaled by its norm or by the radius of a ball that it is in."""
+    ball = witnesses.ball_of(extremum)
+    if ball is None:
+        return
+    for p in witnesses.named(extremum, atoms):
+        size = t.norm(ball.kind, p)
+        radii = [given.poly + size for given in known.given if given.op == ">=" and given.poly.shape == SCALAR]
+        scales = [
+            known.reduce(size),
+            *(each for each in radii if len(each.terms) == 1 and each.free.isdisjoint(p.free)),
+        ]
+        for scale in scales:
+            if scale == Poly.of(1) or (p.shape != SCALAR and known.quick(Relation(scale, ">"))):
+                yield ball.centre + ball.radius * t.inverse(scale) * p
 
 
 def _not_negative(known: Known, extremum: Extremum) -> Fact | None:

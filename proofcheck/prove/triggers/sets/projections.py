@@ -34,6 +34,8 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
         image, x = Poly.of(atom), atom.operands[-1]
         if x.shape != projection.variables[0].shape or projection.at(x)[0] != image or known.generation(atom):
             continue
+        # That the image is a member is part of the problem, so hypotheses on the set's members apply to it.
+        known.generations.update(dict.fromkeys(projection.at(image)[1].atoms(), 0))
         if at_itself := known.law("obtuse_angle", projection, x, x):
             yield Proposal(vanishes(x - image, at_itself), head=image)
             return
@@ -43,7 +45,7 @@ def nearest_point(known: Known, atom: Atom) -> Proposals:
             yield Proposal(angle, cost=0.5, generation=1)
             other = single_atom(member)
             is_image = other is not None and other.op == "apply" and other.name == atom.name
-            if not is_image or other in x.atoms():
+            if not is_image or any(each is other for each in x.atoms()):
                 yield from _closer(image - member, x - member, angle)
             if other and is_image and (back := known.law("obtuse_angle", projection, other.operands[-1], image)):
                 yield from _closer(image - member, x - other.operands[-1], added(">=", (1, angle), (1, back)))
@@ -114,19 +116,20 @@ def between(scope: GoalContext, wanted: Formula, values: tuple[Poly, Poly, Poly]
 
 
 def convex_combination(known: Known, atom: Atom) -> Proposals:
-    """A sum whose membership is in question may lie between two members."""
-    sets = (each.terms[0] for each in known.properties if each.name == "convex set")
-    if not any(atom.name in member.free for member in sets) or not atom.operands or known.generation(atom):
+    """A sum that a map is applied to, or whose membership is in question, may lie between two members."""
+    if not atom.operands or len(atom.operands[-1].terms) < 2 or known.generation(atom):
         return
-    point, wanted = atom.operands[-1], Relation(Poly.of(atom), ">")
-    if len(point.terms) < 2 or known.quick(wanted):
-        return
-    others = [a.operands[-1] for a in known.of_kind("apply") if a.name == atom.name and a is not atom]
-    for u, v in permutations(others[:MAX_MEMBERS], 2):
-        share = _ratio(point - v, u - v)
-        if share is not None and (fact := between(known.scope, wanted, (u, v, share), known.derive)):
-            yield Proposal(fact)
-            return
+    point = atom.operands[-1]
+    for convex in [each for each in known.properties if each.name == "convex set"]:
+        member = single_atom(convex.at(point)[0]) if convex.variables[0].shape == point.shape else None
+        if member is None or t.is_whole(point) or known.quick(wanted := Relation(Poly.of(member), ">")):
+            continue
+        others = [
+            each.operands[-1] for each in known.of_kind("apply") if each.name == member.name and each is not member
+        ]
+        shares = ((u, v, _ratio(point - v, u - v)) for u, v in permutations(others[:MAX_MEMBERS], 2))
+        facts = (between(known.scope, wanted, (u, v, share), known.derive) for u, v, share in shares if share)
+        yield Proposal(next(filter(None, facts), None), generation=1)
 
 
 def _ratio(p: Poly, q: Poly) -> Poly | None:

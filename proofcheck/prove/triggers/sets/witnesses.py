@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, total
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, quotient, total
 from proofcheck.prove.facts.fact import atoms_in, is_absolute
 from proofcheck.prove.triggers.sets import shapes
 from proofcheck.prove.triggers.sets.extrema import SUPREMUM, Extremum, opened
@@ -22,7 +22,18 @@ MAX_KINKS = 6
 def matched(extremum: Extremum, atoms: Iterable[Atom]) -> list[Poly]:
     """Where a map in the body has the argument that it has in one of these atoms."""
     targets = applications(atom for atom in atoms if atom is not extremum.atom)
-    return list(dict.fromkeys(matches(applications(extremum.body.atoms()), targets, extremum.variable)))
+    bodies = [extremum.body]
+    for inner in (opened(atom, "inner") for atom in extremum.body.atoms() if atom.op == SUPREMUM):
+        # In f(v) + g(u - v), a match for v leaves one for u.
+        points = (
+            p
+            for p in matches(applications(inner.body.atoms()), targets, inner.variable)
+            if extremum.variable not in p.free
+        )
+        bodies += map(inner.body_at, list(points)[:2])
+    return list(
+        dict.fromkeys(p for body in bodies for p in matches(applications(body.atoms()), targets, extremum.variable))
+    )
 
 
 def members(extremum: Extremum, atoms: Iterable[Atom]) -> list[Poly]:
@@ -76,7 +87,10 @@ def constructed(extremum: Extremum) -> list[Poly]:
     """Where a body that is given by a formula may be largest."""
     found: list[Poly | None] = []
     with suppress(Rejected):
-        bodies = [extremum.body, *(atom.operand for atom in extremum.body.atoms() if atom.op in ("exp", "log", "sqrt"))]
+        bodies = [
+            extremum.body,
+            *(atom.operand for atom in extremum.body.atoms() if atom.op in ("exp", "log", "sqrt") or is_absolute(atom)),
+        ]
         found += [point(body, extremum.variable) for body in bodies for point in (vertex, stationary)]
         found += _ends(extremum)
         found += list(_kinks(extremum))[:MAX_KINKS]
@@ -120,6 +134,7 @@ def stationary(body: Poly, variable: Name) -> Poly | None:
     if variable.shape != SCALAR or variable.kind == "whole":
         return None
     u = t.apply(variable)
+    body = _cancelled(body, u)
     curved = [atom for atom in dict.fromkeys(body.atoms()) if variable in atom.free and Poly.of(atom) != u]
     if len(curved) != 1 or curved[0].operands != (u,) or not (b := coefficient(body, curved[0])):
         return None
@@ -136,6 +151,28 @@ def stationary(body: Poly, variable: Name) -> Poly | None:
         "sqrt": inverted * inverted * Fraction(1, 4),
     }
     return points.get(curved[0].op)
+
+
+def _cancelled(p: Poly, u: Poly) -> Poly:
+    """With u/u as 1."""
+    ((pair, _),) = (u * t.inverse(u)).terms
+    return Poly(
+        SCALAR, (((m if (rest := quotient(m, pair)) is None else rest, ()), c) for (m, _), c in p.terms.items())
+    )
+
+
+def rotated(extremum: Extremum, atoms: Iterable[Atom]) -> Iterator[tuple[Poly, Poly]]:
+    """Square matrices that act on a column, in the body or in these atoms, each with its image of such a column."""
+    shape = extremum.variable.shape
+
+    def last_two(found: Iterable[Atom]) -> list[tuple[Poly, Poly]]:
+        words = (atom.letters for atom in found if atom.op == "dot" and len(atom.letters) > 2)
+        pairs = ((Poly.of(word[-2]), Poly.of(word[-1])) for word in words)
+        return [(matrix, v) for matrix, v in pairs if v.shape == shape and matrix.shape == (shape[0], shape[0])]
+
+    outside = last_two(atoms)
+    yield from ((matrix, matrix * v) for matrix, v in outside)
+    yield from ((matrix, matrix.T * v) for matrix, _ in last_two(extremum.body.atoms()) for _, v in outside)
 
 
 def _kinks(extremum: Extremum) -> Iterator[Poly | None]:
