@@ -166,7 +166,7 @@ def single_terms(scope: GoalContext, claim: Relation) -> Iterator[Fact]:
         body = body_at(atom, j)
         for index in list(dict.fromkeys(matches(applications(body.atoms()), members, j)))[:MAX_TERMS]:
             if t.is_whole(atom.count) and (fact := by_law(prover, "one_term", j, body, atom.count, index)):
-                yield fact
+                yield from (fact, *facts_on(scope, atom, prover))
 
 
 def _sums_through(scope: GoalContext, weight: Atom, j: Name) -> Iterator[Atom]:

@@ -77,7 +77,8 @@ class _Goal:
             yield from [partial(from_below.by_premise, inner)] if is_thorough else []
             return
         defined = frozenset(each.name for each in self.definitions)
-        if any(not defined.isdisjoint(each.body.free) for each in from_below.extrema_in(claim.poly)):
+        has_sums = any(atom.op == "sum" for atom in atoms_in([claim.poly]))
+        if not has_sums and any(not defined.isdisjoint(each.body.free) for each in from_below.extrema_in(claim.poly)):
             yield self._leaf  # a triangle inequality, say, for which the formulas do not matter
         yield inner._unfolded
         yield partial(averages.without_common_factor, inner)
@@ -92,15 +93,15 @@ class _Goal:
             yield Exponentiate(inner)
         yield partial(averages.by_bounded_sum, inner)
         yield partial(averages.term_by_term, inner)
-        yield partial(averages.triangle, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)
         yield from exchange
         yield self._leaf
+        yield partial(averages.triangle, inner)
+        yield partial(from_below.inside_or_outside, inner)
         yield partial(from_below.with_member, inner)
         yield partial(from_below.towards_an_end, self._leaf)
         if is_thorough:
             yield partial(from_below.normalised, self._leaf)
-            yield partial(from_below.inside_or_outside, inner)
             yield partial(from_below.by_premise, inner)
 
     def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:

@@ -52,7 +52,7 @@ def at_witness(
     rising = [
         each for each in nested if coefficient(claim.poly, each.atom) and direction(scope, claim.poly, each.atom) > 0
     ]
-    extremum = next((each for each in rising if witnesses.matched(each, own)), None)
+    extremum = next((each for each in rising if witnesses.matched(each, own) or not has_binder(each.body)), None)
     if may_guess == (extremum is not None) or not rising:
         return None
     extremum = extremum or rising[0]

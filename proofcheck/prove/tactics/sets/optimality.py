@@ -63,6 +63,8 @@ class Optimality:
         if not facts:
             return None
         scope, v = scope.knowing(*facts), claim.poly
+        if same := next((fact for fact in facts if fact.formula == claim), None):
+            return same
         is_vector = claim.op == "=" and v.shape[0] != UNIT == v.shape[1]
         if is_vector and (square := (yield from self.inner(scope, Relation(-v.T * v, ">=")))):
             return vanishes(v, square)

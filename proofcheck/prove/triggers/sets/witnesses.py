@@ -93,8 +93,15 @@ def constructed(extremum: Extremum) -> list[Poly]:
         ]
         found += [point(body, extremum.variable) for body in bodies for point in (vertex, stationary)]
         found += _ends(extremum)
+        found += [(a + b) * Fraction(1, 2) for a, b in combinations(_ends(extremum), 2) if _is_product(extremum)]
         found += list(_kinks(extremum))[:MAX_KINKS]
     return list(dict.fromkeys(p for p in found if p is not None and extremum.variable not in p.free))
+
+
+def _is_product(extremum: Extremum) -> bool:
+    """As |t| |t - h| is, which is largest in the middle of its interval."""
+    factors = ([atom for atom, _ in monomial if extremum.variable in atom.free] for monomial, _ in extremum.body.terms)
+    return extremum.variable.kind != "whole" and any(len(each) > 1 for each in factors)
 
 
 def open_ends(extremum: Extremum) -> list[Poly]:
