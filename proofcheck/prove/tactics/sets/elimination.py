@@ -28,7 +28,7 @@ MAX_DEPTH = 24
 
 @dataclass(frozen=True)
 class Extrema:
-    """It makes no new move after this much work."""
+    """It makes no new move after this much work, not counting that of the leaves which it has proved."""
 
     leaf: Tactic
     work: int
@@ -38,8 +38,13 @@ class Extrema:
         if claim.op == "!=" or claim.poly.shape != SCALAR or not has_extrema(scope, claim):
             return None
         scope = replace(scope, premises=tuple(p for p in scope.premises if self.is_thorough or not p.is_lemma))
-        goal = _Goal(self, scope.budget.spent + self.work, definitions_in(scope.premises))
+        goal = _Goal(self, _Deadline(scope.budget.spent + self.work), definitions_in(scope.premises))
         return (yield from goal(without_definitions(scope), claim))
+
+
+@dataclass
+class _Deadline:
+    work: float
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class _Goal:
     """The tactic for the goals that a move leaves."""
 
     settings: Extrema
-    deadline: float
+    deadline: _Deadline
     definitions: tuple[Definition, ...]
     depth: int = 0
     may_exchange: bool = True  # a second exchange of sums could undo the first
@@ -55,7 +60,7 @@ class _Goal:
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         scope.budget.spend(2)
         yield
-        if scope.budget.spent > self.deadline or self.depth > MAX_DEPTH:
+        if scope.budget.spent > self.deadline.work or self.depth > MAX_DEPTH:
             return None
         value = claim.poly.constant
         if value is not None:
@@ -105,10 +110,13 @@ class _Goal:
             yield partial(from_below.by_premise, inner)
 
     def _leaf(self, scope: GoalContext, claim: Relation) -> Proving:
-        if scope.budget.spent > self.deadline:
+        if scope.budget.spent > self.deadline.work:
             return None
         narrow = scope if self.settings.is_thorough else _without_other_sums(scope, claim)
-        return (yield from self.settings.leaf(narrow, claim))
+        before = scope.budget.spent
+        if fact := (yield from self.settings.leaf(narrow, claim)):
+            self.deadline.work += scope.budget.spent - before
+        return fact
 
     def _leaf_with_hints(self, scope: GoalContext, claim: Relation) -> Proving:
         """With facts that no trigger would propose."""

@@ -52,7 +52,7 @@ def at_witness(
     rising = [
         each for each in nested if coefficient(claim.poly, each.atom) and direction(scope, claim.poly, each.atom) > 0
     ]
-    extremum = next((each for each in rising if witnesses.matched(each, own) or not has_binder(each.body)), None)
+    extremum = next((each for each in rising if witnesses.matched(each, own) or _has_new_point(claim, each)), None)
     if may_guess == (extremum is not None) or not rising:
         return None
     extremum = extremum or rising[0]
@@ -63,6 +63,12 @@ def at_witness(
             if fact := (yield from lowered(inner, with_point(scope, point), claim, extremum.atom, bound)):
                 return fact
     return None
+
+
+def _has_new_point(claim: Relation, extremum: Extremum) -> bool:
+    """One of its range, at which a map that the body has under its defined name may already be unfolded."""
+    points = (name for name in claim.poly.free - extremum.atom.free if is_new_point(name))
+    return not has_binder(extremum.body) and any(name.shape == extremum.variable.shape for name in points)
 
 
 def _points(scope: GoalContext, claim: Relation, extremum: Extremum) -> Iterator[Poly]:

@@ -58,7 +58,8 @@ def _candidates(known: Known, extremum: Extremum) -> dict[Poly, Prover]:
         if known.reduce(matrix.T * matrix) == t.identity(matrix.shape):
             points[image] = known.derive
     points |= dict.fromkeys(_in_ball(known, extremum, first), studied)
-    points |= dict.fromkeys(witnesses.constructed(extremum), studied)
+    if known.reach or not has_binder(extremum.body):
+        points |= dict.fromkeys(witnesses.constructed(extremum), studied)
     unequal = any(relation.op == "!=" for relation in extremum.guard)
     others, shape = witnesses.members(extremum, first), extremum.variable.shape
     if not matched:
