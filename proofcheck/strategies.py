@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any, TypeAlias
 
 import numpy as np
 from hypothesis import reject
@@ -12,14 +13,17 @@ from hypothesis import strategies as st
 
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
+from proofcheck.claims.defined_maps import without_defined_maps
 from proofcheck.claims.statements import Name
-from proofcheck.claims.steps import Step
-from proofcheck.errors import ProofcheckError
+from proofcheck.claims.steps import Context, Step
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.numeric import examine, is_written_out, on_finite_spaces, sets
 from proofcheck.numeric.floating import local_search
 from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
-from proofcheck.numeric.instance import Drawn, Instance, Pinned, find_name
+from proofcheck.numeric.instance import Drawn, DrawnForStep, Instance, Pinned, PinnedForStep, find_name
+from proofcheck.numeric.instance import OfOneStep as OfOneStep  # for `testing`
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import NORMS, Setting
 from proofcheck.numeric.instances.theory import partition
@@ -29,6 +33,9 @@ from proofcheck.operators.sorts import UNIT, Sort
 
 __all__ = ["Instance", "instances", "mp", "pinned"]
 
+Sizes: TypeAlias = Mapping[Any, int] | int | None
+Instances: TypeAlias = st.SearchStrategy[Instance]
+_SPACES, _CHOICES_OF_SETS = 4, 3  # on which a step is written out
 _LARGEST_SIZE = 6  # of integers and indices
 _SEEDS = 64
 _LANES = 96
@@ -55,6 +62,8 @@ def instances(
     `bind` gives symbols values of your own: a number or an array, or for a family or a map a function that takes the
     indices and then the arguments, as floats and NumPy arrays. The hypotheses on a bound symbol are then yours to
     meet, and `Instance.unmet_hypotheses` tests them. `dimensions` fixes one size for all, or sizes by dimension.
+
+    With random quantities or sets, each instance is drawn for one step, and can judge only that step.
     """
     if not isinstance(source, Proof | Step):
         raise ProofcheckError(f"instances takes a Proof or a step, not {source!r}")
@@ -64,15 +73,57 @@ def instances(
         raise ProofcheckError(f"bind takes a dictionary such as {{sigma: numpy.tanh}}, not {bind!r}")
     _require_size("max_dimension", max_dimension)
     if isinstance(source, Step):
-        context, names, steps = source.context, names_around(source), [source]
-    else:
-        context = source._context
-        names = list(context.declared)
-        steps = [step for step in source.document.steps if set(names_around(step)) <= set(names)]
+        return (_for_steps if is_written_out(source) else _ordinary)([source], bind or {}, max_dimension, dimensions)
+    trivial = Step(Place(""), source._context, "0", "=", "0", n.Relation(0, "=", 0))
+    if any(map(is_written_out, (trivial, *(steps := source._steps_in_force())))):
+        return _for_steps(steps, bind or {}, max_dimension, dimensions)
+    declared = set(source._context.declared)
+    steps = [step for step in source.document.steps if set(names_around(step)) <= declared and not is_written_out(step)]
+    return _ordinary([trivial, *steps], bind or {}, max_dimension, dimensions, is_proof=True)
+
+
+def _for_steps(steps: Sequence[Step], bind: Mapping[Any, Any], max_dimension: int, dimensions: Sizes) -> Instances:
+    """Each instance is one of an ordinary step, in which one of these has its outcomes and its sets written out."""
+    if not steps:
+        raise ProofcheckError("with random quantities or sets, instances are drawn for a step: state one first")
+    strategies = []
+    for step in steps:
+        names = names_around(step)
+        bound = {find_name(key, names): value for key, value in bind.items()}
+        for name in bound:
+            if name in step.context.random_names or sets.has_sets(step):
+                raise ProofcheckError(f"{name} cannot be bound: it is random, or sets are chosen together with it")
+        versions = [each for plain in islice(on_finite_spaces(step), _SPACES) for each in _without_sets(plain)]
+        if not versions:
+            reason = examine(step, instances=1, thorough=False).reason
+            raise ProofcheckError(f"no instance can be drawn: {reason}", step.place)
+        drawn = (
+            _ordinary([each], bound, max_dimension, dimensions).map(partial(DrawnForStep, step, each.relation))
+            for each in versions
+            if each.relation is not None
+        )
+        strategies.append(st.sampled_from(list(drawn)).flatmap(lambda strategy: strategy))
+    return st.one_of(strategies)
+
+
+def _without_sets(step: Step) -> Iterable[Step]:
+    return islice(sets.written_out(step), _CHOICES_OF_SETS) if sets.has_sets(step) else [step]
+
+
+def _ordinary(
+    steps: Sequence[Step], bind: Mapping[Any, Any], max_dimension: int, dimensions: Sizes, *, is_proof: bool = False
+) -> Instances:
+    """For the context of the first step. Of a proof, that step says nothing."""
+    stated = steps[0].context
+    names = list(stated.declared) if is_proof else names_around(steps[0])
+    steps = list(map(without_defined_maps, steps))
+    context = steps[0].context
+    steps = steps[1:] if is_proof else steps
     sorts = [sort for name in names for sort in (name.sort, *getattr(name, "domain", ())) if not sort.is_scalar]
     sizes = _sizes(dimensions, names, [key for sort in sorts for key in sort if key != UNIT])
-    bindings = {(name := find_name(key, names)): _Bound(name, value, sizes) for key, value in (bind or {}).items()}
-    is_proof = isinstance(source, Proof)
+    bindings = {(name := find_name(key, names)): _Bound(name, value, sizes) for key, value in bind.items()}
+    if defined := [name for name in bindings if name in stated.definitions and name not in context.definitions]:
+        raise ProofcheckError(f"{defined[0]} cannot be bound, since it is defined: assume its formula with forall")
     mentions = (
         *map(n.Zero, dict.fromkeys(sorts)),
         *(
@@ -89,17 +140,17 @@ def instances(
     ]
     if reason := problems[0].why_not_padded():
         raise ProofcheckError(f"no instance can be drawn, because {reason}: to write it out, give it in dimensions=")
-    return _instances(problems, names, max_dimension)
+    return _instances(problems, stated, names, max_dimension)
 
 
 def pinned(step: Step, witness: object) -> Instance:
     """The instance that a counterexample's `witness` describes, for `@example`."""
-    return Pinned(step, witness)
+    return PinnedForStep(step, witness) if is_written_out(step) else Pinned(step, witness)
 
 
 @st.composite
 def _instances(
-    draw: st.DrawFn, problems: Sequence[SamplingProblem], names: Sequence[Name], max_dimension: int
+    draw: st.DrawFn, problems: Sequence[SamplingProblem], context: Context, names: Sequence[Name], max_dimension: int
 ) -> Instance:
     """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
     problem = draw(st.sampled_from(problems))
@@ -125,7 +176,7 @@ def _instances(
             chosen = batch.trial.run(row[None])
         if not chosen.is_valid.all():
             reject()
-        return Drawn(chosen, names, seed)
+        return Drawn(chosen, context, names, seed)
 
 
 @lru_cache(maxsize=32)
@@ -192,7 +243,7 @@ class _Bound:
         return array.reshape(1 if sort.rows == UNIT else len(array), -1)
 
 
-def _sizes(dimensions: Mapping[Any, int] | int | None, names: Sequence[Name], keys: Sequence[str]) -> dict[str, int]:
+def _sizes(dimensions: Sizes, names: Sequence[Name], keys: Sequence[str]) -> dict[str, int]:
     if dimensions is None:
         return {}
     if not isinstance(dimensions, Mapping):

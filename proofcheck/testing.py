@@ -7,9 +7,10 @@ from typing import Any
 from proofcheck import operators as ops
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
+from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import read_step
-from proofcheck.strategies import Instance, mp
+from proofcheck.strategies import Instance, OfOneStep, mp
 
 __all__ = ["assert_obeys", "hadamard", "holds", "read_step"]
 
@@ -21,6 +22,7 @@ def assert_obeys(instance: Instance, *claims: Proof | n.Relation) -> None:
     """Fail if bound code breaks a hypothesis on this instance, or if one of the claims does not hold on it.
 
     A proof stands for its steps, without those of a scope that has ended and those whose condition is not met.
+    With random quantities or sets, it stands for the one step that the instance was drawn for.
     """
     __tracebackhide__ = True
     if not isinstance(instance, Instance):
@@ -55,11 +57,22 @@ def _relations(instance: Instance, claim: object) -> list[n.Relation]:
         return [claim]
     if not isinstance(claim, Proof):
         raise ProofcheckError(f"a claim is a Proof or a relation such as norm(x) <= 1, not {claim!r}")
+    if isinstance(instance, OfOneStep):
+        relations = [step.relation for step in claim._steps_in_force() if _is_same(step, instance.step)]
+        if not relations:
+            raise ProofcheckError("this instance was drawn for a step of another proof: pass that proof")
+        return [relation for relation in relations if relation is not None]
     steps = (step for step in claim._steps_in_force() if all(map(instance.satisfies, step.conditions)))
     return [step.relation for step in steps if step.relation is not None]
 
 
+def _is_same(first: Step, second: Step) -> bool:
+    return (first.context, first.relation, first.conditions) == (second.context, second.relation, second.conditions)
+
+
 def _sides(instance: Instance, relation: n.Relation) -> str:
+    if isinstance(instance, OfOneStep):
+        return ""
     if not relation.lhs.sort.is_scalar or any(term.operator is ops.BIG_O for term in n.walk(relation)):
         return ""
     left, right = (mp.nstr(instance.value(side), 8) for side in relation.operands)

@@ -12,9 +12,12 @@ import numpy as np
 from mpmath import libmp
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.defined_maps import without_defined_maps
 from proofcheck.claims.statements import Forall, Name
-from proofcheck.claims.steps import Step
-from proofcheck.errors import ProofcheckError
+from proofcheck.claims.steps import Context, Step
+from proofcheck.errors import Place, ProofcheckError
+from proofcheck.numeric.dispatch import reconfirm
+from proofcheck.numeric.evidence import Counterexample, Shown
 from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.series import Series
@@ -31,6 +34,8 @@ from proofcheck.numeric.instances.padding import free_entries, written_out
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute import refuting
 from proofcheck.numeric.refute.display import member_name
+from proofcheck.numeric.sets.terms import HIDDEN
+from proofcheck.operators.records import written_out_first
 from proofcheck.operators.sorts import Sort
 
 _MAX_ENTRIES = 100_000  # of a padded value that is written out
@@ -66,6 +71,7 @@ class Instance:
 
     def __init__(
         self,
+        context: Context,
         names: Sequence[Name],
         dimensions: Mapping[str, int],
         listed_sizes: Mapping[str, int],
@@ -73,7 +79,7 @@ class Instance:
         norm: tuple[str, Any],
     ) -> None:
         self.dimensions, self._listed_sizes = dict(dimensions), listed_sizes
-        self._names, self._integers, self._norm = names, integers, norm
+        self._context, self._names, self._integers, self._norm = context, names, integers, norm
 
     def __getitem__(self, key: Name | str) -> Any:
         name = find_name(key, self._names)
@@ -84,7 +90,7 @@ class Instance:
         for name in n.names_in(term):
             if getattr(name, "role", "") in ("index", "integer") and name not in self._integers:
                 raise ProofcheckError(f"{name} has no value in this instance: draw from a step that mentions it")
-        value = self._public(self._evaluate(term, {}), term.sort)
+        value = self._public(self._evaluate(self._unfolded(n.Relation(term, "=", term)).lhs, {}), term.sort)
         return int(value) if n.is_whole(term) else value
 
     def norm(self, value: Any, kind: str = "") -> Any:
@@ -105,6 +111,17 @@ class Instance:
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
         raise NotImplementedError
 
+    def _unfolded(self, relation: n.Relation) -> n.Relation:
+        """With each defined map replaced by its formula."""
+        step = without_defined_maps(Step(Place(""), self._context, "", relation.op, "", relation))
+        assert step.relation is not None
+        for term in n.walk(step.relation):
+            if (term.operator and term.operator.value is written_out_first) or isinstance(
+                getattr(term, "head", None), n.Set
+            ):
+                raise ProofcheckError(f"{term} has no value in this instance: draw from a step that has it")
+        return step.relation
+
     def _apply(self, head: n.Head, *operands: Any) -> Any:
         if len(operands) != head.indices + len(head.domain):
             raise ProofcheckError(f"{head} takes {head.indices} indices, then {len(head.domain)} arguments")
@@ -118,7 +135,7 @@ class Instance:
             if listed.shape != shape and not self._is_padded(value, listed, slot.sort):
                 raise ProofcheckError(f"{head} takes only arguments that are padded as this instance's own values are")
         term = n.Apply(head, *map(int, operands[: head.indices]), *slots)
-        return self._public(self._evaluate(term, arguments), head.sort)
+        return self._public(self._evaluate(self._unfolded(n.Relation(term, "=", term)).lhs, arguments), head.sort)
 
     def _is_padded(self, value: Array, listed: Array, sort: Sort) -> bool:
         keys = [key for key, size in self.dimensions.items() if size != self._listed_sizes[key]]
@@ -144,10 +161,11 @@ class Instance:
 class Drawn(Instance):
     """The one lane of a batch."""
 
-    def __init__(self, batch: Batch, names: Sequence[Name], seed: int) -> None:
+    def __init__(self, batch: Batch, context: Context, names: Sequence[Name], seed: int) -> None:
         trial = batch.trial
         setting = trial.setting
-        super().__init__(names, setting.true_sizes, setting.dimensions, setting.integers, (setting.norm, setting.scale))
+        norm = setting.norm, setting.scale
+        super().__init__(context, names, setting.true_sizes, setting.dimensions, setting.integers, norm)
         self._batch, self._seed, self._model = batch, seed, trial.model
         self._builder, self._known = trial.builder.fork(setting), batch.precisely(np.zeros(1, int))
         self._env = BatchValues(PRECISE, self._source)
@@ -175,7 +193,7 @@ class Drawn(Instance):
 
     def satisfies(self, relation: n.Relation) -> bool:
         with np.errstate(all="ignore"):
-            goal = Goal(self._builder, relation, {}, self._model.epsilons)
+            goal = Goal(self._builder, self._unfolded(relation), {}, self._model.epsilons)
             return not goal.judge(self._env, 1, self.tolerance).fails[0]
 
     def unmet_hypotheses(self) -> list[str]:
@@ -229,12 +247,11 @@ class Pinned(Instance):
     tolerance = 1e-40
 
     def __init__(self, step: Step, data: object) -> None:
-        if (example := refuting.reconfirm(step, data)) is None:
-            raise ProofcheckError("the pinned counterexample does not fit its step: remove it, or generate it again")
+        example, context, names = _confirmed(step, data), step.context, refuting.names_around(step)
+        step = without_defined_maps(step)
         witness, parts = refuting.read_witness(step, data), partition(step.context)
-        names = refuting.names_around(step)
         sizes = {**witness.dimensions, **witness.padded}
-        super().__init__(names, sizes, witness.dimensions, witness.integers, (witness.norm, witness.scale))
+        super().__init__(context, names, sizes, witness.dimensions, witness.integers, (witness.norm, witness.scale))
         self._confirmation, self._symbols = Confirmation(witness, step, parts.rules, parts.statements), example.symbols
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
@@ -246,12 +263,79 @@ class Pinned(Instance):
 
     def satisfies(self, relation: n.Relation) -> bool:
         with suppress(*NOT_CONFIRMED):
-            return self._confirmation.sides_of(relation) is None
+            return self._confirmation.sides_of(self._unfolded(relation)) is None
         return True
 
     def __repr__(self) -> str:
-        listed = (f"{name} = " + str(value).replace("'", "") for name, value in self._symbols.items())
-        return f"Instance({'; '.join(listed)})"
+        return _described(self._symbols)
+
+
+class OfOneStep(Instance):
+    """A probability space, or a choice of sets, that was made to suit one step. It can judge only that step."""
+
+    def __init__(self, step: Step, dimensions: Mapping[str, int], tolerance: float) -> None:
+        super().__init__(step.context, (), dimensions, dimensions, {}, ("2", 1))
+        self.step, self.tolerance = step, tolerance
+
+    def __getitem__(self, key: Name | str) -> Any:
+        raise self._refusal(key)
+
+    def value(self, term: n.Term) -> Any:
+        raise self._refusal(term)
+
+    def satisfies(self, relation: n.Relation) -> bool:
+        if relation != self.step.relation:
+            raise self._refusal(relation)
+        return self._satisfies_step()
+
+    def _satisfies_step(self) -> bool:
+        raise NotImplementedError
+
+    def _refusal(self, asked: object) -> ProofcheckError:
+        kind = "an instance with random quantities or sets decides only the step that it was drawn for"
+        return ProofcheckError(f"{asked} has no value here: {kind}, so call assert_obeys or satisfies with that")
+
+
+class DrawnForStep(OfOneStep):
+    """An instance of an ordinary step in which this one is written out."""
+
+    def __init__(self, step: Step, written: n.Relation, drawn: Instance) -> None:
+        super().__init__(step, drawn.dimensions, drawn.tolerance)
+        self._written, self._drawn = written, drawn
+
+    def _satisfies_step(self) -> bool:
+        return self._drawn.satisfies(self._written)
+
+    def unmet_hypotheses(self) -> list[str]:
+        return self._drawn.unmet_hypotheses()
+
+    def __repr__(self) -> str:
+        return f"{self._drawn!r}, on which the step reads {self._written}".replace(HIDDEN, "")
+
+
+class PinnedForStep(OfOneStep):
+    """A counterexample that has just been confirmed again, exactly."""
+
+    def __init__(self, step: Step, data: object) -> None:
+        self._symbols = _confirmed(step, data).symbols
+        super().__init__(step, {}, Pinned.tolerance)
+
+    def _satisfies_step(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return _described(self._symbols)
+
+
+def _confirmed(step: Step, data: object) -> Counterexample:
+    if (example := reconfirm(step, data)) is None:
+        raise ProofcheckError("the pinned counterexample does not fit its step: remove it, or generate it again")
+    return example
+
+
+def _described(symbols: Mapping[str, Shown]) -> str:
+    listed = (f"{name} = " + str(value).replace("'", "") for name, value in symbols.items())
+    return f"Instance({'; '.join(listed)})"
 
 
 def _exact(number: Any) -> Any:

@@ -100,7 +100,7 @@ class _Writer:
 
     def _body(self, step: Step, constant: str) -> list[str]:
         lines = None if step.relation is None else suite_code.statements(step.relation)
-        if lines is None or numeric.is_padded(step):
+        if lines is None or numeric.is_written_out(step) or numeric.is_padded(step):
             return [f"assert instance.satisfies({constant}.relation)"]
         self.used |= {"holds", *re.findall(r"\b(mp(?=\.)|hadamard(?=\())", "\n".join(lines))}
         return [*lines, f'assert holds(lhs, "{step.op}", rhs, instance.tolerance)']
