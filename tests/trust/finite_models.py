@@ -383,7 +383,9 @@ class Model:
     def free(self, name, operands, outcome):
         def table():
             coins = self.random.sample(range(COINS), self.random.choice((0, 1, 1, 1, 1, 2, 2)))
-            return coins, {seen: self.point(name.sort) for seen in itertools.product((0, 1), repeat=len(coins))}
+            throws, pair = itertools.product((0, 1), repeat=len(coins)), [self.point(name.sort) for _ in range(2)]
+            is_parity = self.random.random() < 0.3  # of two coins: it is independent of each, and not of both
+            return coins, {seen: pair[sum(seen) % 2] if is_parity else self.point(name.sort) for seen in throws}
 
         if isinstance(name, n.Filtration):
             return outcome[: max(0, int(operands[0]) + self.head_start)]

@@ -233,7 +233,7 @@ def _changes(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Ite
     is_under_norm = parent is not None and parent.norm_kind is not None
     yield from _renamings(part, candidates, any_sort=is_under_norm)
     yield from _simplifications(part)
-    if outer is ops.ADD or (parent is None and part.operator is not ops.ADD):
+    if outer is ops.ADD or (parent is None and part.operator is not ops.ADD and not part.is_size):
         leads = part.operator is not ops.NEGATE and (parent is None or part is parent.operand)
         yield UNLIKELY if parent is None else POSSIBLE if leads else LIKELY, partial(_opposite, part)
     is_one_value = part.is_size or part.operator is ops.ADD or isinstance(part, n.Symbol | n.Apply)
