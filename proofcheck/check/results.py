@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from proofcheck.numeric import Counterexample, Evidence
 
 Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown", "unread", "vacuous"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+_AVERAGE_EXISTS = re.compile(r"\\(mathbb\{E\}|operatorname\{(Var|Cov)\}).*[])] \\text\{ exists\}")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class StepResult:
 
     @property
     def has_proviso(self) -> bool:
-        return bool(self.support and self.support.provided)
+        """Every step with an expectation takes it to exist, so that alone does not count."""
+        return bool(self.support and not all(map(_AVERAGE_EXISTS.fullmatch, self.support.provided)))
 
     def passes(self, *, strict: bool = False) -> bool:
         accepted = ("proved",) if strict else ("proved", "tested", "unknown")

@@ -217,11 +217,11 @@ class _Writer:
                 for table in outcome.counterexample.outcomes if outcome.counterexample else ():
                     yield from _tabular(table)
         conditions = (text for outcome in outcomes if outcome.support for text in outcome.support.provided)
-        provided = dict.fromkeys(Math(text) for text in conditions)
+        provided = phrases.provisos(conditions)
         if opaque := dict.fromkeys(Math(term) for outcome in outcomes for term in outcome.step.opaque_terms):
             yield _paragraph(["This holds whatever the value of ", *listed([term] for term in opaque), "."])
         if provided:
-            yield _paragraph(["The sides are defined where ", *listed([text] for text in provided), "."])
+            yield _paragraph(["The sides are defined where ", *listed(provided), "."])
 
     def _fault(self, outcome: StepResult) -> Phrase:
         step = outcome.step

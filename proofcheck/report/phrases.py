@@ -24,6 +24,11 @@ class Math(str):
 
 Phrase: TypeAlias = Sequence[str]
 _PLURALS = {"scalar": "scalars", "vector": "vectors", "matrix": "matrices"}
+_EXISTENCE = re.compile(
+    r"(?P<term>\\(?:mathbb\{E\}|operatorname\{(?:Var|Cov)\}|(?:sup|inf|max|min)_).*)"
+    r" \\text\{ (?:exists|is finite|is attained|is over a non-empty \w+)\}"
+)
+_NAMED_TERMS = 2
 SCOPE = "Only the displayed steps and claims were checked: not the prose between them, nor the theorem as a whole."
 
 
@@ -172,6 +177,17 @@ def rests_on(result: DocumentResult, support: Support, here: Place | None = None
     return [*([lemma] for lemma in lemmas), *(stated(hypothesis.statement) for hypothesis in support.hypotheses)]
 
 
+def provisos(provided: Iterable[str]) -> list[Phrase]:
+    """That expectations and suprema exist is one item, which names a few of them."""
+    found = {text: _EXISTENCE.fullmatch(text) for text in provided}
+    terms = list(dict.fromkeys(match["term"] for match in found.values() if match))
+    items: list[Phrase] = [[Math(text)] for text, match in found.items() if not match]
+    named: list[Phrase] = [[Math(term)] for term in terms[: _NAMED_TERMS if len(terms) <= _NAMED_TERMS else 1]]
+    if len(named) < len(terms):
+        named.append([f"{len(terms) - len(named)} more such terms"])
+    return [*items, [*listed(named), " exists" if len(terms) == 1 else " exist"]] if terms else items
+
+
 def typeset_value(value: Shown) -> Phrase:
     """A number, vector or matrix as mathematics, and anything else as the words that describe it."""
     rows = [[value]] if isinstance(value, str) else [[row] if isinstance(row, str) else row for row in value]
@@ -243,6 +259,6 @@ def summary(results: Sequence[DocumentResult]) -> str:
     text = f"{counted(total, 'step')} in {counted(len(results), 'file')}"
     if total:
         text += ": " + ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
-    if provisos := sum(step.has_proviso for result in results for step in result.steps):
-        text += f"; {counted(provisos, 'proof')} {'rests' if provisos == 1 else 'rest'} on a proviso"
+    if count := sum(step.has_proviso for result in results for step in result.steps):
+        text += f"; {counted(count, 'proof')} {'rests' if count == 1 else 'rest'} on a proviso"
     return text + (f"; {counted(counts['skipped'], 'display')} skipped." if counts["skipped"] else ".")

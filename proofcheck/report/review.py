@@ -11,7 +11,7 @@ from proofcheck.errors import Place, ProofcheckError
 from proofcheck.report.console import counted, excerpt, harmless, heading, note
 from proofcheck.report.data import counterexample_data, place_data
 from proofcheck.report.github import annotation
-from proofcheck.report.phrases import where
+from proofcheck.report.phrases import provisos, render, where
 from proofcheck.report.plain import in_font, plain, plain_value
 from proofcheck.review import Finding, Review, summarise
 
@@ -74,7 +74,7 @@ def _details(finding: Finding) -> Iterator[str]:
         yield f"the left side is {plain_value(example.lhs)} and the right side is {plain_value(example.rhs)}{shown}"
     yield from (f"needs {_plain(condition)}" for condition in finding.needs)
     yield from (f"from {_plain(use.read_as)} ({where(use.place, finding.place)})" for use in finding.uses)
-    yield from (f"provided {_plain(condition)}" for condition in finding.provided)
+    yield from (f"provided {render(condition, _plain)}" for condition in provisos(finding.provided))
     yield from (f"note: {alarm}" for alarm in finding.alarms)
 
 

@@ -53,7 +53,7 @@ def details(result: DocumentResult, position: int) -> Iterator[str]:
     if support := outcome.support:
         yield from _labelled("from", phrases.rests_on(result, support, here))
         yield from _labelled("with the library's", [[name] for name in support.library])
-        yield from _labelled("provided", [[Math(condition)] for condition in support.provided])
+        yield from _labelled("provided", phrases.provisos(support.provided))
         yield from _labelled("whatever the value of", [[Math(term)] for term in outcome.step.opaque_terms])
     for hypothesis in outcome.clash:
         origin = f" ({phrases.where(hypothesis.place, here)})" if hypothesis.place else ""

@@ -1,5 +1,6 @@
 """Random quantities, sets and lists in each output."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from proofcheck.api.sources import load
 from proofcheck.check import DocumentResult, StepResult
 from proofcheck.report.latex import as_latex
-from proofcheck.report.phrases import stated
+from proofcheck.report.phrases import provisos, stated
 from proofcheck.report.plain import plain
 
 EVERY_DIRECTIVE = r"""
@@ -98,3 +99,23 @@ def test_a_list_is_shown_whole_with_the_item_that_fails(cli, write, steps_of):
 )
 def test_a_terminal_gets_no_latex(latex, text):
     assert plain(latex) == text
+
+
+def test_each_output_has_the_table_of_outcomes(cli, write, pdflatex):
+    source = write("mean.tex", "% pc: random scalar X\n" r"\[ X \le \mathbb{E}[X] \]")
+    (step,) = json.loads(cli("check", source, "--format", "json").stdout)["steps"]
+    (table,) = step["counterexample"]["outcomes"]
+    rows = list(zip(table["probabilities"], table["values"]["X"], strict=True))
+    assert rows[table["failing"]][1] == step["counterexample"]["lhs"]
+    lines = [tuple(line.split()) for line in cli("check", source).stdout.splitlines()]
+    start = lines.index(("probability", "X"))
+    assert lines[start + 1 : start + 1 + len(rows)] == rows
+    assert cli("report", source).stdout.count("<tr") == 1 + len(rows)
+    cli("latex", source, "-o", "again.tex")
+    assert f"those of row {table['failing'] + 1}" in " ".join(pdflatex("again.tex")[1].split())
+
+
+def test_that_terms_exist_is_said_once():
+    finite = [rf"\sup_{{x}} {name}(x) \text{{ is {word}}}" for name in "fgh" for word in ("finite", "attained")]
+    assert list(map("".join, provisos([*finite[:2], r"a \ne 0"]))) == [r"a \ne 0", r"\sup_{x} f(x) exists"]
+    assert list(map("".join, provisos(finite))) == [r"\sup_{x} f(x) and 2 more such terms exist"]

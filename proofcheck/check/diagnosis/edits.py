@@ -56,17 +56,17 @@ class Candidates:
         self.laws = list(dict.fromkeys(part.limits[0] for part in binders if part.operator is ops.DRAW))
         self.sets: dict[n.Term, str | None] = {index: set_ranged_by(ends) for index, ends in context.ranges.items()}
         self.values = [v for v in self.values if not (_is_sigma_algebra(v) or v in self.laws or self.sets.get(v))]
-        # The variable of a supremum or a draw is declared too, and means something else outside its binder.
-        bound = {part.variable for part in binders if not part.variable.is_whole}
-        bound -= {name for side in sides for name in n.names_in(side)}
-        self.values = [value for value in self.values if value not in bound]
-        free = [part for part in self.parts if not bound or bound.isdisjoint(n.names_in(part))]
+        # The variable of a supremum, a draw or a sum over a finite set is declared too, and is another thing outside.
+        variables = {part.variable for part in binders if not part.variable.is_whole or self.sets.get(part.variable)}
+        self.bound = variables - {name for side in sides for name in n.names_in(side)}
+        self.has_variables = bool(variables) or any(part.operator in ops.EXTREMA for part in binders)
+        free = [part for part in self.parts if not self.bound or self.bound.isdisjoint(n.names_in(part))]
         self.conditions = _conditions(free, context)
         norms = [part for part in free if part.norm_kind is not None and len(latex(part)) < 40][:4]
         self.norm: ops.NormKind = "any" if context.any_norm else ""
         norms += [n.norm(value, self.norm) for value in self.values if value.sort.is_matrix]
         roots = [n.Call(ops.SQRT, value) for value in self.values if isinstance(value, n.Dimension)]
-        scalars = [value for value in self.values if value.sort.is_scalar]
+        scalars = [value for value in self.values if value.sort.is_scalar and value not in self.bound]
         self.factors: list[n.Term] = list(dict.fromkeys([n.Number("2"), *scalars, *roots, *norms]))
         self.addends = [part for side in sides if side.operator is ops.ADD for part in side.operands][:8]
 
@@ -91,11 +91,22 @@ def stem_of(name: Name) -> str:
 
 
 def edits_of(side: n.Term, candidates: Candidates, rank: int) -> Iterator[Edit]:
+    idle = _idle(side)
     for path, part, parent in list(parts_of(side))[:_MAX_PARTS]:
         for how_unlikely, make in _changes_at(side, path, part, parent, candidates):
             if how_unlikely == rank:
                 with suppress(ProofcheckError):
-                    yield edit_at(side, path, make())
+                    edit = edit_at(side, path, make())
+                    if not candidates.has_variables or (
+                        candidates.bound.isdisjoint(n.names_in(edit.term)) and _idle(edit.term) <= idle
+                    ):
+                        yield edit
+
+
+def _idle(side: n.Term) -> int:
+    """How many extrema have a body without their variable."""
+    extrema = (part for part in n.walk(side) if isinstance(part, n.Bind) and part.operator in ops.EXTREMA)
+    return sum(part.variable not in n.names_in(part.body) for part in extrema)
 
 
 def _changes_at(side: n.Term, path: Path, part: n.Term, parent: n.Term | None, known: Candidates) -> Iterator[Change]:
@@ -111,7 +122,8 @@ def _changes_at(side: n.Term, path: Path, part: n.Term, parent: n.Term | None, k
     elif _is_count(parent, path):
         yield from _count_changes(part, known)
     elif parent is not None and parent.operator in ops.AVERAGES and part in conditions_of(parent):
-        yield from () if _is_sigma_algebra(part) else _renamings(part, known, any_sort=True)
+        others = (value for value in known.values if known.context.is_random(value) and not _is_sigma_algebra(part))
+        yield from ((POSSIBLE, partial(n.as_term, other)) for other in others)
     else:
         yield from _changes(part, parent, known)
         is_averaged = any(_part_at(side, path[:depth]).operator in ops.AVERAGES for depth in range(len(path)))
