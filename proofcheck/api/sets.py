@@ -9,6 +9,7 @@ from proofcheck.api.functions import FiniteSet, guard_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.nodes import Head, Operand, SelectedMap, Symbol, Term
+from proofcheck.claims.randomness import varies_with_outcome
 from proofcheck.claims.statements import Property, PropertyName
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR
@@ -54,7 +55,7 @@ class Sets(Declarations):
     def minimiser(self, point: str | Term, body: Operand, variable: Symbol, *where: Any) -> Any:
         """The point is among the values that `variable` takes, as in `infimum`, and none gives a smaller `body`.
 
-        A string declares the point, and returns it.
+        A string declares the point, which is random if the problem is, and returns it.
         """
         return self._optimum("minimiser", point, body, variable, where)
 
@@ -78,7 +79,8 @@ class Sets(Declarations):
             self._require_unbounded(variable, f"the {kind}")
         hidden = Symbol(variable.name, variable.sort, serial=BOUND_VARIABLE)
         parts = (self._constant(body), *map(self._checked, guard_of(variable, where)))
-        named = self._declare(point, variable.sort) if isinstance(point, str) else point
+        is_random = any(varies_with_outcome(part, self._context.random_names - {variable}) for part in parts)
+        named = self._marked(self._declare(point, variable.sort), is_random) if isinstance(point, str) else point
         if (member := n.fit(self._member(named), variable.sort)).sort != variable.sort:
             raise ProofcheckError(f"{member} is a {member.sort}, and {variable} a {variable.sort}")
         self._hold(Property(kind, (member, *(n.substitute(part, {variable: hidden}) for part in parts)), (hidden,)))

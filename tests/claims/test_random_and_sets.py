@@ -159,3 +159,24 @@ def test_a_distribution_or_a_constant_is_not_taken_for_any_random_quantity():
     proof.scalar("X")
     with pytest.raises(ProofcheckError, match="not a random scalar"):
         from_sympy(stats.Expectation(stats.Normal("X", 0, 1)), proof)
+
+
+def test_the_minimiser_of_a_random_problem_is_random():
+    proof = Proof()
+    t, X = proof.scalar("t"), proof.scalar("X", random=True)
+    best, mean = proof.minimiser("b", (t - X) ** 2, t), proof.minimiser("m", expectation((t - X) ** 2), t)
+    proof.claim(eq(best, mean))
+    assert proof.document.steps[0].context.random == {X, best}
+
+
+@pytest.mark.parametrize("is_lemma_random", [False, True])
+def test_a_lemma_about_a_constant_says_nothing_of_a_random_quantity(is_lemma_random):
+    lemmas, uses = Proof(), Proof()
+    X, a = lemmas.scalar("X", random=True), lemmas.scalar("a", random=is_lemma_random)
+    factor = lemmas.lemma("factor", eq(expectation(a * X), a * expectation(X)))
+    Y, same_name, c = *uses.scalar("X", "a", random=True), uses.scalar("c")
+    uses.claim(eq(expectation(same_name * Y), same_name * expectation(Y)), by=factor)
+    uses.claim(eq(expectation(Y * Y), Y * expectation(Y)), by=factor.where({a: Y}))
+    uses.claim(eq(expectation(c * Y**2), c * expectation(Y**2)), by=factor.where({a: c, X: Y**2}))
+    first = "refuted" if is_lemma_random else "proved"
+    assert uses.check(instances=20).verdicts == [first, "refuted", "refuted", "proved"]

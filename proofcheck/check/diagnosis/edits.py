@@ -91,22 +91,27 @@ def stem_of(name: Name) -> str:
 
 
 def edits_of(side: n.Term, candidates: Candidates, rank: int) -> Iterator[Edit]:
-    idle = _idle(side)
     for path, part, parent in list(parts_of(side))[:_MAX_PARTS]:
         for how_unlikely, make in _changes_at(side, path, part, parent, candidates):
             if how_unlikely == rank:
                 with suppress(ProofcheckError):
-                    edit = edit_at(side, path, make())
-                    if not candidates.has_variables or (
-                        candidates.bound.isdisjoint(n.names_in(edit.term)) and _idle(edit.term) <= idle
-                    ):
+                    if _keeps_variables(side, (edit := edit_at(side, path, make())).term, candidates):
                         yield edit
 
 
-def _idle(side: n.Term) -> int:
-    """How many extrema have a body without their variable."""
-    extrema = (part for part in n.walk(side) if isinstance(part, n.Bind) and part.operator in ops.EXTREMA)
-    return sum(part.variable not in n.names_in(part.body) for part in extrema)
+def _keeps_variables(side: n.Term, edited: n.Term, known: Candidates) -> bool:
+    if not (known.has_variables or known.conditions):
+        return True
+    return known.bound.isdisjoint(n.names_in(edited)) and _idle(edited, known.context) <= _idle(side, known.context)
+
+
+def _idle(side: n.Term, context: Context) -> int:
+    """How many extrema have a body without their variable, and how many conditions have nothing random in them."""
+    parts = list(n.walk(side))
+    extrema = (part for part in parts if isinstance(part, n.Bind) and part.operator in ops.EXTREMA)
+    conditions = (given for part in parts if part.operator in ops.AVERAGES for given in conditions_of(part))
+    constants = sum(not context.is_random(given) for given in conditions)
+    return constants + sum(part.variable not in n.names_in(part.body) for part in extrema)
 
 
 def _changes_at(side: n.Term, path: Path, part: n.Term, parent: n.Term | None, known: Candidates) -> Iterator[Change]:
@@ -252,7 +257,7 @@ def _changes(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Ite
     if part.sort.is_scalar and is_one_value and parent is not None:
         if outer is not ops.POWER:
             yield LIKELY if part.norm_kind is not None else POSSIBLE, partial(n.Call, ops.POWER, part, 2)
-        if not part.is_size:
+        if not part.is_size and outer is not ops.ABS:
             yield POSSIBLE, partial(n.Call, ops.ABS, part)
             yield UNLIKELY, partial(n.Call, ops.SQRT, part)
     elif part.is_size:
@@ -314,7 +319,8 @@ def _insertions(part: n.Term, parent: n.Term | None, candidates: Candidates) -> 
     start = 1 if isinstance(factors[0], n.Number) else 0  # a coefficient stays in front
     outermost = parent is None or (parent.operator is ops.ADD and part.sort.is_scalar)
     for factor in candidates.factors:
-        if outermost or factor.norm_kind is None:
+        is_square = len(factors) > 1 and factor in factors and isinstance(factor, n.Symbol)  # which is another edit
+        if (outermost or factor.norm_kind is None) and not is_square:
             rank = POSSIBLE if outermost else UNLIKELY
             yield rank, partial(n.Call, ops.MULTIPLY, *factors[:start], factor, *factors[start:])
     if outermost:
