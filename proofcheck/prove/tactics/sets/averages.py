@@ -1,4 +1,4 @@
-"""Moves on sums over finite sets."""
+"""Moves on sums over finite sets, and on means."""
 
 from __future__ import annotations
 
@@ -24,9 +24,11 @@ from proofcheck.prove.facts.fact import (
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.sets.sides import direction, is_new_point, new_point, side_conditions, with_point
+from proofcheck.prove.triggers.probability import outcomes
 from proofcheck.prove.triggers.sets.bounds import facts_on
+from proofcheck.prove.triggers.sets.extrema import HEADS
 from proofcheck.prove.triggers.sets.instances import atoms_of, instances, stated, two_point_premises
-from proofcheck.prove.triggers.sets.shapes import applications, coefficient, is_closed, matches
+from proofcheck.prove.triggers.sets.shapes import all_inside, applications, coefficient, is_closed, matches
 from proofcheck.prove.triggers.sums import body_at, gathered, summed, sums_in
 
 MAX_TERMS = 2  # of one sum, that are compared with it
@@ -247,3 +249,17 @@ def without_common_factor(inner: Tactic, scope: GoalContext, claim: Relation) ->
             rest = weight
     fact = (yield from inner(scope, Relation(rest, ">="))) if signs else None
     return fact and combine(claim, (1, product([*signs, fact])))
+
+
+def at_each_outcome(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+    """The mean of a supremum comes apart at each outcome."""
+    v = outcomes.new_outcome(scope)
+    means = (
+        atom for atom in claim.poly.atoms() if atom.op == "mean" and any(each.op in HEADS for each in all_inside(atom))
+    )
+    for distribution in dict.fromkeys(atom.operand for atom in means):
+        body = outcomes.gathered(claim.poly, v, distribution)
+        inside = outcomes.at_outcome(scope.deeper(), v, outcomes.outcomes_in(body.free) - {v})
+        if v in body.free and (fact := (yield from inner(inside, Relation(body, claim.op)))):
+            return combine(claim, (1, outcomes.averaged(v, fact, distribution)))
+    return None

@@ -96,6 +96,7 @@ class _Goal:
         yield self._leaf_with_hints
         if any(atom.op == "log" and has_binder(atom.operand) for atom in claim.poly.atoms()):
             yield Exponentiate(inner)
+        yield partial(averages.at_each_outcome, inner)
         yield partial(averages.by_bounded_sum, inner)
         yield partial(averages.term_by_term, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)

@@ -83,7 +83,7 @@ def proviso(scope: GoalContext, wanted: Property, prover: Prover) -> Fact | None
     direct = next((fact for fact in facts if fact.formula == wanted), None)
     if direct is not None:
         return direct
-    targets, points = atoms_of(wanted), (*reversed(scope.groups), *(Poly(v.shape) for v in wanted.variables))
+    targets, points = atoms_of(wanted), scope.groups[::-1]
     scope.budget.spend(len(facts))
     return next((each for fact in facts for each in instances(fact, targets, wanted.__eq__, prover, points)), None)
 

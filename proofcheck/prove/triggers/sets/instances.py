@@ -54,7 +54,7 @@ def _values(formula: Forall, variable: Name, targets: tuple[Atom, ...], points: 
     )
     others = [*points, *(t.apply(name) for name in names if not str(name.text).startswith("#") and not matched)]
     fitting = (p for p in others if p.shape == variable.shape and (variable.kind != "whole" or t.is_whole(p)))
-    return list(dict.fromkeys([*matched, *fitting]))
+    return list(dict.fromkeys([*matched, *fitting, *([] if matched else [Poly(variable.shape)])]))
 
 
 @lru_cache(maxsize=4096)
