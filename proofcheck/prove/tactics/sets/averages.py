@@ -260,6 +260,9 @@ def at_each_outcome(inner: Tactic, scope: GoalContext, claim: Relation) -> Provi
     for distribution in dict.fromkeys(atom.operand for atom in means):
         body = outcomes.gathered(claim.poly, v, distribution)
         inside = outcomes.at_outcome(scope.deeper(), v, outcomes.outcomes_in(body.free) - {v})
+        outside = (atom for atom in atoms_in([body]) if atom.op in ("mean", "sum"))
+        if any(each.op == "mean" for atom in outside for each in all_inside(atom)):
+            continue  # a mean that stays whole needs Jensen's inequality or the like
         if v in body.free and (fact := (yield from inner(inside, Relation(body, claim.op)))):
             return combine(claim, (1, outcomes.averaged(v, fact, distribution)))
     return None

@@ -90,7 +90,7 @@ class _Goal:
         yield partial(from_above.with_margin, inner)
         yield partial(from_below.with_unit_vectors, inner)
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=False)
-        yield partial(from_below.one_sign, inner)
+        yield partial(from_below.one_sign, inner, may_guess=False)
         exchange = [partial(averages.exchanged, replace(inner, may_exchange=False))] if self.may_exchange else []
         yield from exchange if averages.has_weights_inside(scope, claim) else []
         yield self._leaf_with_hints
@@ -102,6 +102,7 @@ class _Goal:
         yield partial(from_below.at_witness, inner, defined=defined, may_guess=True)
         yield from exchange
         yield self._leaf
+        yield partial(from_below.one_sign, inner, may_guess=True)
         yield partial(averages.triangle, inner)
         yield partial(from_below.inside_or_outside, inner)
         yield partial(from_below.with_member, inner)

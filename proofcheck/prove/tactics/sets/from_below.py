@@ -157,12 +157,14 @@ def with_member(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
     return None
 
 
-def one_sign(inner: Tactic, scope: GoalContext, claim: Relation) -> Proving:
+def one_sign(inner: Tactic, scope: GoalContext, claim: Relation, *, may_guess: bool) -> Proving:
     """|q| on the larger side is at least q, and at least -q. So a minimum on the smaller side is at most either."""
     for atom in claim.poly.atoms():
         is_hiding = is_absolute(atom) and has_binder(atom.operand)
         if (is_hiding or is_maximum(claim.poly, atom)) and direction(scope, claim.poly, atom) > 0:
-            for q in sorted((atom.operand, -atom.operand), key=lambda q: len(with_atom(claim.poly, atom, q).terms)):
+            sizes = {q: len(with_atom(claim.poly, atom, q).terms) for q in (atom.operand, -atom.operand)}
+            is_likely = min(sizes.values()) < len(claim.poly.terms) or bool(extrema_in(atom.operand))
+            for q in sorted(sizes, key=sizes.__getitem__) if is_likely != may_guess else ():
                 if fact := (yield from lowered(inner, scope, claim, atom, by("absolute_bound", q))):
                     return fact
             return None
