@@ -49,6 +49,7 @@ from .drawing import (
     x,
     y,
 )
+from .subjects import subject_of
 
 ORDERS = (">=", ">")
 FOLDS = ("sum", "product")
@@ -257,9 +258,9 @@ DRAWINGS = {
 }
 
 
-def drawing_of(schema, own):
+def drawing_of(schema):
     """How to draw a law's arguments from the words of a variant, and the words of each variant."""
-    if schema.name in (drawings := DRAWINGS | own):
+    if schema.name in (drawings := DRAWINGS | subject_of(schema.state).drawings):
         return drawings[schema.name]
     kinds = [kind for name, kind in get_type_hints(schema.state).items() if name != "return"]
     choices = [get_args(kind) for kind in kinds if get_origin(kind) is Literal]

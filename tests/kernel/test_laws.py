@@ -81,7 +81,7 @@ def trials(schema, arguments, d, *, may_refuse):
 
 def examine(schema):
     subject = subject_of(schema.state)
-    (draw, variants), d = drawing_of(schema, subject.drawings), Drawing(schema.name)
+    (draw, variants), d = drawing_of(schema), Drawing(schema.name)
     is_loose = schema.name in (*LOOSELY_DRAWN, *subject.loosely_drawn)
     results = {words: [] for words in variants}
     # A new operator changes what is drawn, so a round that shows too little is followed by another.

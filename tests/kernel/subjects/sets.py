@@ -41,7 +41,9 @@ class SetsWorld(World):
         kind, _, text = str(name.text).partition(" ")
         if kind == "tried":
             u = Name("u", text, *name.domain)
-            return number(any(np.array_equal(world.name(u), *arguments) for world in self.variants([u])))
+            if name not in self._drawn:
+                self._drawn[name] = [world.name(u).tolist() for world in self.variants([u])]
+            return number(arguments[0].tolist() in self._drawn[name])
         if kind in ("in", "onto") and text in SETS:
             has, nearest = SETS[text]
             return number(has(*arguments)) if kind == "in" else nearest(*arguments)
