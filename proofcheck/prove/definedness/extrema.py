@@ -92,10 +92,10 @@ def _fails(scope: GoalContext, proviso: Property) -> bool:
 def _on_a_line(extremum: Extremum) -> Extremum:
     """If only the norm of a vector matters, the variable may as well be that number."""
     variable, parts = extremum.variable, (extremum.body, *(relation.poly for relation in extremum.guard))
-    size = variable._replace(shape=SCALAR)
+    size, u = variable._replace(shape=SCALAR), t.apply(variable)
     for atom in atoms_in(parts) if variable.shape != SCALAR else ():
-        if atom.op == "norm" and atom.operand == t.apply(variable):
-            body, *limits = (with_atom(p, atom, t.apply(size)) for p in parts)
+        if atom.op == "norm" and atom.operand == u:
+            body, *limits = (t.apply(size) if p == u else with_atom(p, atom, t.apply(size)) for p in parts)
             if all(variable not in p.free for p in (body, *limits)):
                 guard = (Relation(p, relation.op) for p, relation in zip(limits, extremum.guard, strict=True))
                 return replace(extremum, variable=size, body=body, guard=(*guard, Relation(t.apply(size), ">=")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
@@ -56,6 +57,8 @@ class Growth:
             return Order(), Poly.of(atom)
         if Poly.of(atom) == t.apply(self._x):
             return Order(power=Fraction(1)), Poly.of(1)
+        if atom.op == "power":
+            return self._of_power(atom)
         if atom.op not in ("inverse", "sqrt", "norm", "exp", "log"):
             return None
         if atom.op == "exp" or atom.operand.shape != SCALAR:
@@ -71,6 +74,16 @@ class Growth:
         if atom.op == "sqrt":
             return inner.order.raised(Fraction(1, 2)), t.sqrt(inner.coefficient)
         return inner.order, inner.coefficient * inner.sign
+
+    def _of_power(self, atom: Atom) -> tuple[Order, Poly] | None:
+        """A positive number to an affine exponent, or a positive term to a number."""
+        base, exponent, line = atom.base.constant, atom.exponent.constant, affine(atom.exponent, self._x)
+        if base is not None and base > 0 and line is not None and line.weight.constant is not None:
+            return Order(rate=Fraction(math.log(base)) * line.weight.constant), t.power(atom.base, line.rest)
+        inner = self.leading(atom.base) if atom.shape == SCALAR else None
+        if exponent is None or inner is None or inner.sign < 0:
+            return None
+        return inner.order.raised(Fraction(exponent)), t.power(inner.coefficient, atom.exponent)
 
     def _of_line(self, atom: Atom) -> tuple[Order, Poly] | None:
         """An exponential, or the norm of a vector, whose operand is affine in x."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from proofcheck.certify.acceptance import accept_proviso
-from proofcheck.certify.lowering import Lowering, Unsupported, is_false
+from proofcheck.certify.lowering import Unsupported, is_false
 from proofcheck.certify.premises import statement_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -15,6 +15,7 @@ from proofcheck.kernel import Rejected
 from proofcheck.kernel.formulas import Formula, Relation, forall, free_names
 from proofcheck.kernel.polynomials import SCALAR
 from proofcheck.kernel.rules import mixes_series_and_small
+from proofcheck.prove.definedness.provisos import Collecting
 from proofcheck.prove.facts.budget import Budget, Exhausted, finish
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.outcome import Proved, alarm_if_rejected
@@ -67,18 +68,18 @@ def _grounds(step: Step, formulas: Sequence[Formula]) -> list[Hypothesis] | None
     return used
 
 
-class _Sufficient(Lowering):
+class _Sufficient(Collecting):
     """For the LaTeX of each proviso, formulas that together imply it wherever it arises."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.formulas: dict[str, dict[Formula, None]] = {}
 
-    def _needs(self, condition: Formula, text: str = "") -> None:
+    def _collect(self, condition: Formula, text: str) -> None:
         if not isinstance(condition, Relation) or condition.poly.constant is None or is_false(condition):
             self.formulas.setdefault(text, {})[forall(self._variables, self._guards, condition)] = None
 
     def _needs_provisos(self, name: str, arguments: Sequence[Any], term: n.Term, operands: Sequence[n.Term]) -> None:
         super()._needs_provisos(name, arguments, term, operands)
-        if name == "power" and (base := arguments[0]).shape == SCALAR:
+        if name == "power" and not self._is_in_guard and (base := arguments[0]).shape == SCALAR:
             self._needs(Relation(base, ">"), rf"{term} \text{{ is a real number}}")

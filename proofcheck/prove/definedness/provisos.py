@@ -5,6 +5,7 @@ Lowering gives a proof only the provisos that are cheap to state. The others can
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy
 from typing import Any
@@ -28,14 +29,34 @@ def provisos_of(relation: n.Relation, context: Context) -> dict[Formula, str]:
     return collector.provisos
 
 
-class _Collector(Lowering):
+class Collecting(Lowering, ABC):
+    """Hands each proviso to `_collect`. Those of a guard are part of the guard, and so are lowered as usual."""
+
+    _is_in_guard = False
+
+    def _restrict(self, events: Sequence[n.Term]) -> None:
+        before, self._is_in_guard = self._is_in_guard, True
+        super()._restrict(events)
+        self._is_in_guard = before
+
+    def _needs(self, condition: Formula, text: str = "") -> None:
+        if self._is_in_guard:
+            super()._needs(condition, text)
+        else:
+            self._collect(condition, text)
+
+    @abstractmethod
+    def _collect(self, condition: Formula, text: str) -> None: ...
+
+
+class _Collector(Collecting):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.provisos: dict[Formula, str] = {}
         self._members: dict[Declared, Sequence[Poly]] = {}  # the indices at which each family is being unfolded
         self._followed: frozenset[Declared] = frozenset()
 
-    def _needs(self, condition: Formula, text: str = "") -> None:
+    def _collect(self, condition: Formula, text: str) -> None:
         if not text:  # it bounds an O term
             return
         if isinstance(condition, Relation) and condition.poly.constant is not None:
@@ -45,7 +66,7 @@ class _Collector(Lowering):
         self.provisos.setdefault(forall(self._variables, self._guards, condition), text)
 
     def _made(self, name: str, arguments: Sequence[Any], term: n.Term) -> Poly:
-        if term.operator is ops.POWER:
+        if term.operator is ops.POWER and not self._is_in_guard:
             base, exponent = arguments
             if exponent.constant is None and (base.constant is None or base.constant <= 0):
                 self._needs(having(REAL_POWER, (), (base, exponent)), rf"{term} \text{{ exists}}")

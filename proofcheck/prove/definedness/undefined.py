@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from proofcheck import operators as ops
 from proofcheck.certify.lowering import Lowering, Unsupported, is_false
 from proofcheck.certify.premises import circumstances_of
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Step
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
@@ -46,10 +50,27 @@ def impossible_provisos(step: Step, earlier: Sequence[Proved] = (), *, thorough:
     """The LaTeX of provisos that cannot all hold under the step's hypotheses, if the search finds any."""
     with suppress(Unsupported, Rejected, Exhausted):
         provisos = provisos_of(step.relation, step.context) if step.relation is not None else {}
+        provisos = provisos | _of_assumed_extrema(step)
         if provisos:
             scope = _scope(step, provisos, earlier if thorough else (), THOROUGH_WORK if thorough else QUICK_WORK)
             return tuple(dict.fromkeys(_impossible(scope, provisos, thorough=thorough)))
     return ()
+
+
+def _of_assumed_extrema(step: Step) -> dict[Formula, str]:
+    """A proof may also assume that the suprema exist which a hypothesis on the step's names, or a condition, has."""
+    names = {
+        name for relation in (step.relation, *step.conditions) if relation is not None for name in names_of(relation)
+    }
+    stated = (*(each.statement for each in step.context.hypotheses), *step.conditions)
+    relations = (each for each in stated if isinstance(each, n.Relation) and _has_supremum(each))
+    found = (provisos_of(each, step.context) for each in relations if not names.isdisjoint(names_of(each)))
+    return {proviso: text for own in found for proviso, text in own.items() if is_on_extremum(proviso)}
+
+
+@lru_cache(maxsize=4096)
+def _has_supremum(relation: n.Relation) -> bool:
+    return any(part.operator in ops.OVER_SETS for side in relation.operands for part in n.walk(side))
 
 
 def impossible_together(whole: Step, links: Sequence[Step]) -> bool:
