@@ -215,6 +215,11 @@ def with_one_term(d):
     return J, body(d) * d.one(own, own, step(j - index), step(index - j), ONE), d.one(k + 2, k, ONE * 3), index
 
 
+def with_factors(d):
+    f, g = body(d), d.one(a, body(d))
+    return J, f * g + d.one(ZERO, j * (j - 1), a * j), f, g, d.whole()
+
+
 def jensens_power(d, where):
     exponents = (ONE * 3, HALF * 3, HALF, HALF * HALF, -ONE, -HALF, a)
     return where, V, often_positive(d), d.choice(exponents), a_distribution(d)
@@ -251,6 +256,9 @@ SUBJECT = Subject(
         "fubini": law(lambda d: (V, W, two_outcomes(d, v, w), a_distribution(d), a_distribution(d))),
         "jensen_for_norms": law(lambda d, kind: (kind, V, quantity(d, d.shape()), a_distribution(d)), KINDS),
         "jensen_for_exp": scalar_law(quantity),
+        "jensen_for_entropy": scalar_law(often_positive),
+        "equal_factors": law(with_factors),
+        "all_terms": law(lambda d, op: (op, J, body(d), d.whole(), d.term(depth=0)), (">=", ">")),
         "jensen_for_log": scalar_law(often_positive),
         "jensen_for_powers": law(jensens_power, ("above 1", "below 1", "below 0")),
         "mean_cauchy_schwarz": law(

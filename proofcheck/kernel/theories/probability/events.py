@@ -5,12 +5,12 @@ from fractions import Fraction
 from proofcheck.kernel.algebra import scalar
 from proofcheck.kernel.binding import at
 from proofcheck.kernel.formulas import Relation, at_most, equal, forall, non_negative, positive
-from proofcheck.kernel.laws import Law, axiom, classical
+from proofcheck.kernel.laws import Law, Order, axiom, classical, ordered
 from proofcheck.kernel.polynomials import Name, Poly, operation, require
 from proofcheck.kernel.theories.norms import norm
 from proofcheck.kernel.theories.probability.means import mean, require_outcome, surely
 from proofcheck.kernel.theories.sets.largest_terms import largest_term
-from proofcheck.kernel.theories.sums import each_term, summation
+from proofcheck.kernel.theories.sums import each_term, product, summation
 
 
 @operation("step", sign=">=")
@@ -62,6 +62,13 @@ def markov(v: Name, event: Relation, size: Poly, level: Poly, distribution: Poly
     require_outcome(v, level)
     needs = [surely(v, Relation(size, ">=")), forall([v], [event], at_most(level, size))]
     return Law(needs, at_most(level * mean(v, indicator(event), distribution), mean(v, size, distribution)))
+
+
+@axiom("the largest term bounds each term")
+def all_terms(op: Order, j: Name, body: Poly, count: Poly, level: Poly) -> Law:
+    require(j not in level.free, "the level depends on the index")
+    each = product(j, indicator(ordered(op, level - body)), count)
+    return Law(non_negative(count - 1), equal(indicator(ordered(op, level - largest_term(j, body, count))), each))
 
 
 @classical("the union bound")

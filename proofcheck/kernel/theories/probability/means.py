@@ -11,7 +11,7 @@ from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, flippe
 from proofcheck.kernel.theories.exponentials import exp, log
 from proofcheck.kernel.theories.norms import Kind, norm
 from proofcheck.kernel.theories.powers import power
-from proofcheck.kernel.theories.sums import in_range, product, summation
+from proofcheck.kernel.theories.sums import each_term, in_range, product, summation
 from proofcheck.kernel.theories.traces import trace
 
 UNCONDITIONAL = Poly.of(0)  # stands for the distribution of the probability space itself
@@ -104,6 +104,13 @@ def jensen_for_powers(
     return Law([sign, *limits], at_most(of_body, of_mean) if where == "below 1" else at_most(of_mean, of_body))
 
 
+@classical("Jensen's inequality")
+def jensen_for_entropy(v: Name, body: Poly, distribution: Poly) -> Law:
+    average = mean(v, body, distribution)
+    bound = at_most(average * log(average), mean(v, body * log(body), distribution))
+    return Law([surely(v, Relation(body, ">="))], bound)
+
+
 @classical("Cauchy–Schwarz for expectations")
 def mean_cauchy_schwarz(v: Name, f: Poly, g: Poly, distribution: Poly) -> Law:
     require(f.shape == g.shape and f.shape[1] == UNIT, "two scalars, or two columns of one size, are needed")
@@ -119,6 +126,12 @@ def single_term(j: Name, body: Poly, count: Poly, index: Poly) -> Law:
     others = (forall([j], (*in_range(j, count), *side), Relation(body, "=")) for side in sides)
     needs = [*non_negative(index, count - index - 1), *others]
     return Law(needs, equal(summation(j, body, count), at(j, body, index)))
+
+
+@axiom("factor by factor")
+def equal_factors(j: Name, body: Poly, f: Poly, g: Poly, count: Poly) -> Law:
+    split = equal(product(j, body, count), product(j, f, count) * product(j, g, count))
+    return Law([each_term(j, count, equal(body, f * g))], split)
 
 
 @classical("laws of exp and log")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.binding import rebuild
@@ -10,6 +11,7 @@ from proofcheck.kernel.formulas import Forall, Relation
 from proofcheck.kernel.polynomials import UNIT, Atom, Name, Poly, quotient
 from proofcheck.kernel.theories.probability.conditioning import given
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
+from proofcheck.kernel.theories.traces import trace
 from proofcheck.prove.facts.fact import Fact, added, by, offset, scaled, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers import sums
@@ -21,6 +23,7 @@ from proofcheck.prove.triggers.probability.outcomes import (
     body_at,
     condition_of,
     factor_means,
+    gathered,
     is_bound,
     means_in,
     means_of,
@@ -39,14 +42,22 @@ def is_open(known: Known, atom: Atom) -> bool:
     return is_own(known, atom) and rebuild(atom, known.reduce) == Poly.of(atom)
 
 
+def is_plain(known: Known, atom: Atom) -> bool:
+    """Whether it is open, and has not given way to the mean of a simpler body."""
+    return (is_plain, known.scope.key, atom) not in known.scope.memory and is_open(known, atom)
+
+
 def simplify(known: Known, atom: Atom) -> Proposals:
     if not is_open(known, atom):
         return
     v, value = new_outcome(known.scope), Poly.of(atom)
     body = body_at(atom, v)
     for law in (_take_out, _collapse, _rewrite_body, _expand_square, _of_sum, _of_trace, _factor, _by_conditioning):
+        known.budget.spend(atom.height / 2)
         fact = law(known, atom, v, body)
         if fact is not None and fact.poly:
+            if law in (_take_out, _collapse, _rewrite_body) or (law is _factor and atom.operand):
+                known.scope.memory[is_plain, known.scope.key, atom] = False
             generation = known.generation(atom) or (None if is_near(known, atom) else 0)
             if any(each.op in ("sum", "product") for each in fact.poly.atoms()):
                 generation = generation and 0  # only the problem's own sums get bounds
@@ -144,10 +155,23 @@ def _of_product(known: Known, v: Name, body: Poly) -> Fact | None:
     j, own = known.scope.fresh(), single_atom(body)
     if own and own.op == "product" and t.is_whole(own.count):
         return known.law("independent_factors", v, j, body_at(own, j), own.count)
+    if own and own.op == "step" and (fact := _all_terms(known, own, j)):
+        return averaged(v, fact, UNCONDITIONAL)
     if own and own.op == "exp" and (inside := sums.sums_in(own.operand)):
         term, rest = sums.gathered(own.operand, j, inside[0].count)
         return None if rest else averaged(v, by("exp_of_terms", j, term, inside[0].count), UNCONDITIONAL)
     return None
+
+
+def _all_terms(known: Known, event: Atom, j: Name) -> Fact | None:
+    """A bound on the largest term, as a bound on each. That is of use only where the goal has a product."""
+    p = event.operand
+    largest = next((atom for atom in p.atoms() if atom.op == "largest term"), None)
+    c = p.terms.get((((largest, 1),), ()), 0) if largest else 0
+    if largest is None or not c or not any(a.op == "product" for q in known.wanted for a in nested_atoms(q)):
+        return None
+    level = Poly.of(largest) - p * Fraction(1, c)
+    return known.law("all_terms", ">=" if c < 0 else ">", j, body_at(largest, j), largest.count, level)
 
 
 def _at_two_outcomes(known: Known, v: Name, body: Poly) -> Fact | None:
@@ -209,6 +233,15 @@ def quadratic_form(known: Known, atom: Atom) -> Proposals:
             yield Proposal(fact, solve=False, generation=known.generation(atom))
 
 
+def trace_of_mean(known: Known, atom: Atom) -> Proposals:
+    """tr E[x xᵀ] is E ‖x‖²."""
+    v = new_outcome(known.scope)
+    for distribution in dict.fromkeys(each.operand for each in factor_means(atom.operand)):
+        body = gathered(atom.operand, v, distribution)
+        if v in body.free and all(each.op != "trace" for each in trace(body).atoms()):
+            yield Proposal(by("mean_of_trace", v, body, distribution), head=Poly.of(atom))
+
+
 def cross_terms(known: Known, atom: Atom) -> Proposals:
     """A sum of means that simplify at each index but one, as those of products of independent terms do."""
     j, value = known.scope.fresh(), Poly.of(atom)
@@ -230,4 +263,9 @@ def cross_terms(known: Known, atom: Atom) -> Proposals:
             return
 
 
-TRIGGERS = (Trigger("mean", simplify), Trigger("dot", quadratic_form), Trigger("sum", cross_terms))
+TRIGGERS = (
+    Trigger("mean", simplify),
+    Trigger("dot", quadratic_form),
+    Trigger("trace", trace_of_mean),
+    Trigger("sum", cross_terms),
+)

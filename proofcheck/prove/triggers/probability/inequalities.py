@@ -12,7 +12,7 @@ from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.probability.means import mean
 from proofcheck.prove.facts.fact import Fact, by, product, prove_each, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
-from proofcheck.prove.triggers.probability.equations import conditionings, is_open
+from proofcheck.prove.triggers.probability.equations import conditionings, is_plain
 from proofcheck.prove.triggers.probability.indices import is_near, is_own, under_mean
 from proofcheck.prove.triggers.probability.outcomes import (
     STATED,
@@ -23,8 +23,11 @@ from proofcheck.prove.triggers.probability.outcomes import (
     means_in,
     nested_atoms,
     new_outcome,
+    outcomes_in,
+    terms_of,
 )
 from proofcheck.prove.triggers.records import Proposals, Trigger
+from proofcheck.prove.triggers.sums import in_range
 
 MAX_LIFTED = 6
 MAX_PAIRED = 6
@@ -49,14 +52,11 @@ def law_at(known: Known, inner: Known, v: Name, name: str, *arguments: object) -
 
 def _opened(known: Known, atom: Atom) -> tuple[Known, Name, Poly] | None:
     """What is known under a scalar mean, with its outcome and its body. None if the body has a simpler form."""
-    if atom.shape != SCALAR or not is_open(known, atom):
-        return None
-    if factor_means(atom.body) and known.reduce(Poly.of(atom)) != Poly.of(atom):
+    if atom.shape != SCALAR or not is_plain(known, atom):
         return None
     v = new_outcome(known.scope)
     body = body_at(atom, v)
-    inner = under_mean(known, v, body)
-    return (inner, v, body) if inner.reduce(body) == body else None
+    return under_mean(known, v, body), v, body
 
 
 def from_outcomes(known: Known, atom: Atom) -> Proposals:
@@ -70,7 +70,10 @@ def from_outcomes(known: Known, atom: Atom) -> Proposals:
     if known.generation(atom) or not is_near(known, atom):
         return
     facts = _bounds_on(inner, v, body)
-    if known.reach:
+    is_nested = any(v in each.free for each in factor_means(body)) or (
+        known.scope.is_in_sum and outcomes_in(atom.body.free)
+    )
+    if known.reach or (is_nested and not atom.operand):
         facts += inner.upper_bounds(body)
     for _, conditional in conditionings(known, atom, v):
         store = under_mean(known, v, conditional)
@@ -108,6 +111,9 @@ def jensen(known: Known, atom: Atom) -> Proposals:
         return
     (inner, v, body), distribution = opened, atom.operand
     ((monomial, _),) = body.terms
+    logs = (each.operand for each, _ in monomial if each.op == "log")
+    for weight in (p for p in logs if p * t.log(p) == body):
+        yield Proposal(law_at(known, inner, v, "jensen_for_entropy", v, weight, distribution), generation=0)
     if len(monomial) != 1:
         return
     ((function, n),) = monomial
@@ -137,6 +143,31 @@ def _is_stated(known: Known, atom: Atom) -> bool:
     return any(atom in nested_atoms(q) for p in polys for q in (p, known.reduce(p)))
 
 
+def product_of_means(known: Known, atom: Atom) -> Proposals:
+    """Simpler factors, and the stated bounds on each."""
+    j, value = known.scope.fresh(), Poly.of(atom)
+    if not factor_means(atom.body) or not is_own(known, atom) or not t.is_whole(atom.count):
+        return
+    body, count = body_at(atom, j), atom.count
+    inner = known.under(in_range(j, count))
+    inner.focus(body)
+    simpler = inner.reduce(body)
+    _, common, _ = t.content(simpler) if simpler else (0, (), simpler)
+    outside = tuple(factor for factor in common if j not in factor[0].free)
+    rest = Poly(SCALAR, (((quotient(m, outside) or (), ()), c) for (m, _), c in simpler.terms.items()))
+    if rest != body:
+        yield Proposal(
+            known.law("equal_factors", j, body, t.of_monomial(outside), rest, count), head=value, generation=0
+        )
+        return
+    for each in list(inner.given.values()) if len(body.terms) == 1 else ():
+        if each.fact.certificate.rule in STATED and each.fact.relation.op in (">=", ">"):
+            p = inner.reduce(each.fact.poly)
+            small = [term for term in terms_of(p) if factor_means(term)]
+            if len(small) == 1 and small[0] != -body and factor_means(small[0]) == factor_means(body):
+                yield Proposal(known.law("monotone_product", j, -small[0], p - small[0], count), generation=1)
+
+
 def norm_of_mean(known: Known, atom: Atom) -> Proposals:
     if not factor_means(atom.operand) or not _is_stated(known, atom) or not is_own(known, atom):
         return
@@ -156,6 +187,8 @@ def _roots(body: Poly) -> Iterator[Poly]:
         yield from dict.fromkeys([root, t.absolute(root)])
         if size and size.op == "norm" and size.kind == "2" and size.operand.shape[1] == UNIT:
             yield size.operand
+    elif all(atom.op == "step" for atom, _ in monomial):
+        yield from (body, -body + 1)
     elif (dot := single_atom(body)) and dot.op == "dot":
         column = t.multiply(map(Poly.of, dot.letters[len(dot.letters) // 2 :]))
         if column.T * column == body:
@@ -195,10 +228,10 @@ def cauchy_schwarz(known: Known, atom: Atom) -> Proposals:
             yield Proposal(by("mean_cauchy_schwarz", v, f, g, distribution), generation=0)
     others = [a for a in known.of_kind("mean") if a is not atom and a.shape == SCALAR and a.operand == distribution]
     partners = [g for other in others if not known.generation(other) for g in _roots(body_at(other, v))]
-    if not known.reach and _is_linear_in(known, atom):
+    if (not known.reach and _is_linear_in(known, atom)) or body in _roots(body):
         partners = []
     for f in _roots(body):
-        if _is_in_play(known, mean(v, f, distribution)):
+        if f not in (body, -body + 1) and _is_in_play(known, mean(v, f, distribution)):
             yield Proposal(averaged(v, by("square", centred(f)), distribution), generation=1)
         mixed = [g for g in partners if g.shape == f.shape and _is_in_play(known, mean(v, f.T * g, distribution))]
         for g in mixed[:MAX_PAIRED]:
@@ -212,4 +245,5 @@ TRIGGERS = (
     Trigger("mean", jensen),
     Trigger("mean", cauchy_schwarz),
     Trigger("norm", norm_of_mean),
+    Trigger("product", product_of_means),
 )

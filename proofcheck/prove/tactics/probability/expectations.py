@@ -1,34 +1,32 @@
-"""Tactics for goals with expectations."""
+"""Tactics that take an expectation off the goal, and the goals that they are for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
+from proofcheck.kernel.theories.probability.conditioning import given
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
-from proofcheck.prove.facts.fact import assume, by, combine
+from proofcheck.prove.facts.fact import assume, atoms_in, by, combine
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
-from proofcheck.prove.tactics import sets
-from proofcheck.prove.tactics.averaging import Averaged, distributions_in
-from proofcheck.prove.tactics.cases import Cases
-from proofcheck.prove.tactics.combinators import Proving, Tactic, first, within
-from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, descend
-from proofcheck.prove.tactics.events import OnEvents, indicators_in
-from proofcheck.prove.tactics.functions import Exponentiate
-from proofcheck.prove.tactics.induction import Induction
-from proofcheck.prove.tactics.termwise import Termwise
+from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.direct import SMALL_LP
+from proofcheck.prove.tactics.probability.averaging import distributions_in
+from proofcheck.prove.tactics.probability.events import OnEvents, indicators_in
 from proofcheck.prove.triggers.probability.outcomes import (
     STATED,
     at_outcome,
     averaged,
     body_at,
+    condition_of,
     gathered,
     means_in,
     means_of,
+    nested_atoms,
     new_outcome,
     outcomes_in,
 )
@@ -50,6 +48,28 @@ class AtEachOutcome:
                 inside = at_outcome(scope.deeper(), v, outcomes_in(body.free) - {v})
                 if fact := (yield from self.inner(inside, Relation(body, claim.op))):
                     return combine(claim, (1, averaged(v, fact, distribution)))
+        return None
+
+
+@dataclass(frozen=True)
+class Conditionally:
+    """The goal is the mean of a claim that holds given what one of its own conditional expectations is given."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        v = new_outcome(scope)
+        body = gathered(claim.poly, v, UNCONDITIONAL)
+        nested = (atom for atom in atoms_in([body]) if atom.op == "mean" and v in atom.operand.free)
+        conditions = dict.fromkeys(condition_of(atom, new_outcome(scope, "inner "))[0] for atom in nested)
+        for condition in [each for each in conditions if v not in each.free][:2] if claim.op != "!=" else ():
+            known = t.at(new_outcome(scope, "inner "), condition, t.apply(v))
+            inside = at_outcome(scope.deeper(), v, outcomes_in(body.free) - {v})
+            conditional = Relation(mean(v, body, given(v, known, t.apply(v))), claim.op)
+            if fact := (yield from self.inner(inside, conditional)):
+                constant = by("known_parts", v, scope.fresh(), UNCONDITIONAL, known)
+                tower = by("tower", v, body, known, UNCONDITIONAL, UNCONDITIONAL, given=[constant])
+                return combine(claim, (1, averaged(v, fact, UNCONDITIONAL)), (-1, tower))
         return None
 
 
@@ -92,8 +112,8 @@ class CoveringEvents:
         yield from knowledge.saturate(claim.poly)
         distribution, *_ = distributions_in(claim.poly) or [UNCONDITIONAL]
         own = dict(_unlikely(-claim.poly, v, distribution))
-        given = (each.fact for each in knowledge.given.values() if each.fact.certificate.rule in STATED)
-        stated = (p for fact in given for p in ([fact.poly, -fact.poly] if fact.relation.op == "=" else [fact.poly]))
+        facts = (each.fact for each in knowledge.given.values() if each.fact.certificate.rule in STATED)
+        stated = (p for fact in facts for p in ([fact.poly, -fact.poly] if fact.relation.op == "=" else [fact.poly]))
         others = {atom: event for p in stated for atom, event in _unlikely(p, v, distribution) if atom not in own}
         if not own or not others:
             return None
@@ -124,76 +144,22 @@ def is_random(scope: GoalContext, claim: Relation) -> bool:
     return bool(means_in(claim.poly) or outcomes_in(claim.poly.free))
 
 
-def _has_means(scope: GoalContext, claim: Relation) -> bool:
+def has_means(scope: GoalContext, claim: Relation) -> bool:
     return bool(means_in(claim.poly))
 
 
-def _is_about_events(scope: GoalContext, claim: Relation) -> bool:
-    return len(means_in(claim.poly)) > 1 and all(indicators_in(atom.body) for atom in means_in(claim.poly))
+def is_about_events(scope: GoalContext, claim: Relation) -> bool:
+    means = means_in(claim.poly)
+    return len(means) > 1 and all(indicators_in(atom.body) for atom in means)
 
 
-def _meets_means(scope: GoalContext, claim: Relation) -> bool:
-    """Whether the goal has means, or is about constants that a premise ties to some."""
-    tied = (premise.fact.formula for premise in scope.premises if means_of(premise.fact.formula))
-    return _has_means(scope, claim) or (
-        not is_random(scope, claim) and any(free_names(f) & claim.poly.free for f in tied)
+def has_extrema_under_means(scope: GoalContext, claim: Relation) -> bool:
+    return any(
+        each.op in ("supremum", "largest term") for atom in means_in(claim.poly) for each in nested_atoms(atom.body)
     )
 
 
-def _only_if(is_fit: Callable[[GoalContext, Relation], bool], *tactics: Tactic) -> Tactic:
-    def guarded(scope: GoalContext, claim: Relation) -> Proving:
-        return (yield from first(*tactics)(scope, claim)) if is_fit(scope, claim) else None
-
-    return guarded
-
-
-def unless_random(tactic: Tactic) -> Tactic:
-    return _only_if(lambda scope, claim: not is_random(scope, claim), tactic)
-
-
-_SMALL = Averaged(reach=0, columns=SMALL_LP.columns)
-_MEDIUM = Averaged(reach=1, columns=MEDIUM_LP.columns)
-_BRIEF = first(SMALL_LP, _SMALL)
-_BY_CASES = AtEachOutcome(OnEvents(SMALL_LP))
-_PLAIN = first(SMALL_LP, MEDIUM_LP)
-_AT_ONE_OUTCOME = first(
-    MEDIUM_LP,
-    OnEvents(first(_PLAIN, Cases(SMALL_LP, 3))),
-    sets.LATE,
-    descend,
-    Termwise(first(_PLAIN, Cases(SMALL_LP, 3))),
-    Cases(SMALL_LP),
-)
-
-FIRST = first(OnEvents(SMALL_LP), _only_if(_is_about_events, _BY_CASES), _only_if(_has_means, _BRIEF))
-EARLY = _only_if(
-    _has_means,
-    within(GoalContext.without_superseded, SMALL_LP),
-    CoveringEvents(SMALL_LP),
-    BySecondMoment(SMALL_LP),
-    FIRST,
-    _BY_CASES,
-    AtEachOutcome(first(sets.EARLY, Termwise(SMALL_LP))),
-)
-MIDDLE = _only_if(
-    _has_means,
-    within(GoalContext.without_superseded, first(Induction(SMALL_LP), _SMALL)),
-    Induction(SMALL_LP),
-    Termwise(_BRIEF),
-    _MEDIUM,
-    AtEachOutcome(first(_SMALL, Exponentiate(SMALL_LP), Cases(SMALL_LP, 2), Induction(SMALL_LP))),
-    Induction(_BRIEF),
-)
-LATE = first(
-    OnEvents(first(_PLAIN, Cases(SMALL_LP, 3))),
-    _only_if(
-        _meets_means,
-        _SMALL,
-        _MEDIUM,
-        BySecondMoment(first(_SMALL, MEDIUM_LP)),
-        AtEachOutcome(_AT_ONE_OUTCOME),
-        CoveringEvents(first(_PLAIN, Cases(SMALL_LP, 3))),
-        Termwise(first(_MEDIUM, Termwise(_BRIEF), AtEachOutcome(Cases(SMALL_LP, 2)))),
-        AtEachOutcome(LARGE_LP),
-    ),
-)
+def meets_means(scope: GoalContext, claim: Relation) -> bool:
+    """Whether the goal has means, or is about constants that a premise ties to some."""
+    tied = (free_names(premise.fact.formula) for premise in scope.premises if means_of(premise.fact.formula))
+    return has_means(scope, claim) or (not is_random(scope, claim) and any(names & claim.poly.free for names in tied))

@@ -18,10 +18,11 @@ from proofcheck.prove.facts.budget import Task
 from proofcheck.prove.facts.fact import Bound, Fact, added, assume, atoms_in, by, combine, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Proposal
-from proofcheck.prove.knowledge import Knowledge
+from proofcheck.prove.knowledge import Knowledge, knowledge_of
 from proofcheck.prove.linear.products import Product, ProductSearch
 from proofcheck.prove.linear.refuting import refute, search_for
 from proofcheck.prove.tactics.combinators import Proving
+from proofcheck.prove.triggers.probability.equations import is_plain
 from proofcheck.prove.triggers.probability.outcomes import (
     as_bodies,
     at_outcome,
@@ -123,23 +124,26 @@ class Averaged:
             above = yield from self(scope, Relation(p, ">="))
             below = above and (yield from self(scope, Relation(-p, ">=")))
             return above and below and by("antisymmetry", p, given=[above, below])
-        for distribution in distributions_in(p)[:2] or [UNCONDITIONAL]:
-            if absurd := (yield from self._refute(scope, assume(claim.negation), distribution)):
+        knowledge = knowledge_of(scope)
+        yield from knowledge.saturate(p)
+        for distribution in distributions_in(knowledge.reduce(p))[:2] or [UNCONDITIONAL]:
+            if absurd := (yield from self._refute(scope, claim, distribution)):
                 return by("contradiction", claim, given=[absurd])
         return None
 
-    def _refute(self, scope: GoalContext, denial: Fact, distribution: Poly) -> Proving:
-        v = new_outcome(scope)
-        knowledge = Knowledge(at_outcome(scope.deeper(), v, outcomes_in(denial.poly.free)), self.reach)
-        yield from knowledge.saturate(-denial.poly)
+    def _refute(self, scope: GoalContext, claim: Relation, distribution: Poly) -> Proving:
+        v, denial = new_outcome(scope), assume(claim.negation)
+        knowledge = Knowledge(at_outcome(scope.deeper(), v, outcomes_in(claim.poly.free)), self.reach)
+        yield from knowledge.saturate(claim.poly)
         means = [atom for atom in knowledge.atoms if atom.op == "mean" and atom.operand == distribution]
-        means = sorted((atom for atom in means if v not in atom.free), key=knowledge.generation)[:MAX_OPENED]
+        means = [atom for atom in means if v not in atom.free and is_plain(knowledge, atom)]
+        means = sorted(means, key=knowledge.generation)[:MAX_OPENED]
         if not means:
             return None
         knowledge.learn(Proposal(denial, cost=2))
-        goal = gathered(-denial.poly, v, distribution)
+        goal = gathered(knowledge.reduce(claim.poly), v, distribution)
         yield from knowledge.saturate(goal, *(_at_outcome(atom, v) for atom in means if not knowledge.generation(atom)))
-        opened = [goal, *(body_at(atom, v) for atom in means if atom.shape == SCALAR)]
+        opened = [body_at(atom, v) for atom in means if atom.shape == SCALAR]
         search = _AveragedSearch(knowledge, v, distribution, knowledge.reduce(goal), opened)
         return (yield from refute(knowledge, knowledge.bound(denial), self.columns, search=search))
 
