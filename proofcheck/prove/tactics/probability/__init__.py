@@ -3,7 +3,7 @@
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics import sets
 from proofcheck.prove.tactics.cases import Cases
-from proofcheck.prove.tactics.combinators import Tactic, first, only_if, within
+from proofcheck.prove.tactics.combinators import Tactic, first, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, descend
 from proofcheck.prove.tactics.functions import Exponentiate
 from proofcheck.prove.tactics.induction import Induction
@@ -21,6 +21,7 @@ from proofcheck.prove.tactics.probability.expectations import (
     meets_means,
 )
 from proofcheck.prove.tactics.sets.elimination import Extrema
+from proofcheck.prove.tactics.sets.goals import only_if
 from proofcheck.prove.tactics.termwise import Termwise
 
 _SMALL = Averaged(reach=0, columns=SMALL_LP.columns)
@@ -30,7 +31,7 @@ _PLAIN = first(SMALL_LP, MEDIUM_LP)
 _WITH_CASES = first(_PLAIN, Cases(SMALL_LP, 3))
 _BY_EVENTS = AtEachOutcome(OnEvents(SMALL_LP))
 _BY_EXTREMA = AtEachOutcome(Extrema(SMALL_LP, work=1_500))
-_BY_SHAPE = first(_BY_EVENTS, CoveringEvents(SMALL_LP), Conditionally(_BRIEF))
+_BY_SHAPE = first(CoveringEvents(SMALL_LP), _BY_EVENTS, Conditionally(_BRIEF))
 _AT_ONE_OUTCOME = first(MEDIUM_LP, OnEvents(_WITH_CASES), sets.LATE, descend, Termwise(_WITH_CASES), Cases(SMALL_LP))
 
 

@@ -9,14 +9,15 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
 from proofcheck.kernel.theories.probability.conditioning import given
+from proofcheck.kernel.theories.probability.events import indicator
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
-from proofcheck.prove.facts.fact import assume, atoms_in, by, combine
+from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.probability.averaging import distributions_in
-from proofcheck.prove.tactics.probability.events import OnEvents, indicators_in
+from proofcheck.prove.tactics.probability.events import MAX_EVENTS, OnEvents, indicators_in
 from proofcheck.prove.triggers.probability.outcomes import (
     STATED,
     at_outcome,
@@ -30,8 +31,6 @@ from proofcheck.prove.triggers.probability.outcomes import (
     new_outcome,
     outcomes_in,
 )
-
-MAX_COVERING = 4
 
 
 @dataclass(frozen=True)
@@ -117,27 +116,31 @@ class CoveringEvents:
         others = {atom: event for p in stated for atom, event in _unlikely(p, v, distribution) if atom not in own}
         if not own or not others:
             return None
+        wanted, *rest = events = [*own.values(), *others.values()][:MAX_EVENTS]
         inside = at_outcome(scope.deeper(), v, outcomes_in(claim.poly.free))
-        nearest = [event for event in others.values() if not _names(event, v).isdisjoint(claim.poly.free)]
-        for chosen in dict.fromkeys([*((each,) for each in nearest[:MAX_COVERING]), tuple(others.values())]):
-            events = (*own.values(), *chosen[:MAX_COVERING])
-            if fact := (yield from OnEvents(self.leaf)(inside, Relation(total(SCALAR, events) - 1, ">="))):
-                return (yield from self.leaf(scope.knowing(averaged(v, fact, distribution)), claim))
-        return None
+        holds = yield from self.leaf(inside.assuming(*(event.negation for event in rest)), wanted)
+        if holds is None:
+            return None
+        absurd = combine(FALSE, (1, holds), (1, assume(wanted.negation)))
+        used = [event for event in events if event.negation in absurd.sequent.assumptions]
+
+        def impossible(_: GoalContext, anything: Relation) -> Proving:
+            yield
+            return by("contradiction", anything, given=[absurd])
+
+        covered = yield from OnEvents(impossible)(inside, Relation(total(SCALAR, map(indicator, used)) - 1, ">="))
+        return covered and (yield from self.leaf(scope.knowing(averaged(v, covered, distribution)), claim))
 
 
-def _unlikely(p: Poly, v: Name, distribution: Poly) -> Iterator[tuple[Atom, Poly]]:
-    """The probabilities in p, each with the indicator of the event that p ≥ 0 keeps from being likely."""
+def _unlikely(p: Poly, v: Name, distribution: Poly) -> Iterator[tuple[Atom, Relation]]:
+    """The probabilities in p, each with the event that p ≥ 0 keeps from being likely."""
     for (monomial, word), c in p.terms.items():
         for atom, _ in monomial:
             if atom.op == "mean" and atom.operand == distribution and not word:
-                body = body_at(atom, v)
-                if all(factor.op == "step" for factor in body.atoms()):
-                    yield atom, body if c < 0 else -body + 1
-
-
-def _names(p: Poly, v: Name) -> set[Name]:
-    return {name for name in p.free - {v} if name.domain}
+                own = single_atom(body_at(atom, v))
+                if own and own.op == "step":
+                    event = Relation(own.operand, ">=")
+                    yield atom, event if c < 0 else event.negation
 
 
 def is_random(scope: GoalContext, claim: Relation) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.binding import rebuild
@@ -148,7 +149,20 @@ def _factor(known: Known, atom: Atom, v: Name, body: Poly) -> Fact | None:
         condition, outcome = condition_of(atom, v)
         apart = dependence.show_independent(known, v, body, condition)
         return apart and by("independent_condition", v, body, condition, outcome, given=[apart])
-    return _of_product(known, v, body) or _at_two_outcomes(known, v, body)
+    if fact := _of_product(known, v, body):
+        return fact
+    # A mean of means hides the body from the prover. It is of use if a premise gives the inner one at each point.
+    formulas = (premise.fact.formula for premise in known.scope.premises if means_of(premise.fact.formula))
+    may_nest = any(each.kind != "whole" for f in formulas if isinstance(f, Forall) for each in f.variables)
+    return next((fact for fact, is_nested in _at_two_outcomes(known, v, body) if may_nest or not is_nested), None)
+
+
+def nested_means(known: Known, atom: Atom) -> Proposals:
+    """In a wider search: the mean over one independent quantity, at each value of the other."""
+    if known.reach and not atom.operand and not known.generation(atom) and is_plain(known, atom):
+        v = new_outcome(known.scope)
+        for fact, _ in islice(_at_two_outcomes(known, v, body_at(atom, v)), 2):
+            yield Proposal(fact, solve=False, generation=0)
 
 
 def _of_product(known: Known, v: Name, body: Poly) -> Fact | None:
@@ -174,9 +188,10 @@ def _all_terms(known: Known, event: Atom, j: Name) -> Fact | None:
     return known.law("all_terms", ">=" if c < 0 else ">", j, body_at(largest, j), largest.count, level)
 
 
-def _at_two_outcomes(known: Known, v: Name, body: Poly) -> Fact | None:
+def _at_two_outcomes(known: Known, v: Name, body: Poly) -> Iterator[tuple[Fact, bool]]:
+    """Each use of independence, and whether one mean stays inside the other."""
     if sum(atom.op == "apply" and v in atom.free and bool(atom.operands) for atom in nested_atoms(body)) < 2:
-        return None
+        return
     w = new_outcome(known.scope, "second ")
     for pair, first, second in dependence.independent_pairs(known, v, body):
         apart = dependence.read_at(known, body, v, w, second)
@@ -186,8 +201,8 @@ def _at_two_outcomes(known: Known, v: Name, body: Poly) -> Fact | None:
         right = left and dependence.show_measurable(known, w, apart, t.at(v, second, t.apply(w)))
         if left and right:
             surely = by("generalise", (w,), (), given=[left]), by("generalise", (v,), (), given=[right])
-            return by("independent_outcomes", v, w, apart, first, second, given=[pair, *surely])
-    return None
+            is_nested = any(v in each.free for each in means_in(mean(w, apart, UNCONDITIONAL)))
+            yield by("independent_outcomes", v, w, apart, first, second, given=[pair, *surely]), is_nested
 
 
 def conditionings(known: Known, atom: Atom, v: Name) -> Iterator[tuple[Fact, Poly]]:
@@ -265,6 +280,7 @@ def cross_terms(known: Known, atom: Atom) -> Proposals:
 
 TRIGGERS = (
     Trigger("mean", simplify),
+    Trigger("mean", nested_means),
     Trigger("dot", quadratic_form),
     Trigger("trace", trace_of_mean),
     Trigger("sum", cross_terms),

@@ -70,11 +70,9 @@ def from_outcomes(known: Known, atom: Atom) -> Proposals:
     if known.generation(atom) or not is_near(known, atom):
         return
     facts = _bounds_on(inner, v, body)
-    is_nested = any(v in each.free for each in factor_means(body)) or (
-        known.scope.is_in_sum and outcomes_in(atom.body.free)
-    )
-    if known.reach or (is_nested and not atom.operand):
-        facts += inner.upper_bounds(body)
+    is_nested = known.scope.is_in_sum and outcomes_in(atom.free) and not atom.operand
+    if known.reach or is_nested:
+        facts += inner.upper_bounds(body)[: known.reach + 1]
     for _, conditional in conditionings(known, atom, v):
         store = under_mean(known, v, conditional)
         facts += _bounds_on(store, v, store.reduce(conditional))
@@ -86,7 +84,7 @@ def _bounds_on(inner: Known, v: Name, p: Poly) -> list[Fact]:
     """The stated bounds that share a random term with p, or that bound one factor of one. Then those next to these."""
     inner.refresh()
     given = (each.fact for each in list(inner.given.values()) if each.fact.poly.shape == SCALAR)
-    stated = [inner.bound(fact) for fact in given if fact.certificate.rule in (*STATED, "at_most_one")]
+    stated = [inner.bound(fact) for fact in given if fact.certificate.rule in (*STATED, "at_most_one", "monotone_mean")]
     parts = {bound: _random_terms(bound.poly, v) for bound in stated}
     wanted = _random_terms(p, v)
     near = [bound for bound in stated if not set(parts[bound]).isdisjoint(wanted)]
