@@ -10,7 +10,7 @@ from proofcheck.kernel.formulas import Forall, Formula, Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Name, Poly, quotient
 from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.probability.means import mean
-from proofcheck.prove.facts.fact import Fact, by, product, prove_each, single_atom
+from proofcheck.prove.facts.fact import Fact, added, by, is_absolute, product, prove_each, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.probability.equations import conditionings, is_plain
 from proofcheck.prove.triggers.probability.indices import is_near, is_own, under_mean
@@ -29,7 +29,7 @@ from proofcheck.prove.triggers.probability.outcomes import (
 from proofcheck.prove.triggers.records import Proposals, Trigger
 from proofcheck.prove.triggers.sums import in_range
 
-MAX_LIFTED = 6
+MAX_LIFTED = 8
 MAX_PAIRED = 6
 
 
@@ -84,10 +84,12 @@ def _bounds_on(inner: Known, v: Name, p: Poly) -> list[Fact]:
     """The stated bounds that share a random term with p, or that bound one factor of one. Then those next to these."""
     inner.refresh()
     given = (each.fact for each in list(inner.given.values()) if each.fact.poly.shape == SCALAR)
-    stated = [inner.bound(fact) for fact in given if fact.certificate.rule in (*STATED, "at_most_one", "monotone_mean")]
+    chosen = (fact for fact in given if fact.certificate.rule in (*STATED, "at_most_one", "monotone_mean"))
+    stated = [inner.bound(each) for fact in chosen for each in (fact, *_one_sided(fact))]
     parts = {bound: _random_terms(bound.poly, v) for bound in stated}
     wanted = _random_terms(p, v)
     near = [bound for bound in stated if not set(parts[bound]).isdisjoint(wanted)]
+    near.sort(key=lambda bound: len(parts[bound]))
     reached = {part for bound in near for part in parts[bound]}
     further = [bound for bound in stated if bound not in near and parts[bound] and reached.issuperset(parts[bound])]
     facts = [bound.fact for bound in (*near, *further)]
@@ -96,6 +98,14 @@ def _bounds_on(inner: Known, v: Name, p: Poly) -> list[Fact]:
             rests = (quotient(monomial, *parts[bound]) for monomial in wanted)
             facts += [product([bound.fact, inner.sign_fact(r)]) for r in rests if r and inner.direction(r) > 0]
     return facts[:MAX_LIFTED]
+
+
+def _one_sided(fact: Fact) -> Iterator[Fact]:
+    """From |p| ≤ b, as in the descent lemma: p ≤ b and -p ≤ b."""
+    for atom in dict.fromkeys(fact.poly.atoms()) if fact.relation.op != "=" else ():
+        if is_absolute(atom) and (c := fact.poly.terms.get((((atom, 1),), ()), 0)) < 0:
+            for p in (atom.operand, -atom.operand):
+                yield added(">=", (1, fact), (-c, by("absolute_bound", p)))
 
 
 def _random_terms(p: Poly, v: Name) -> list[Monomial]:
