@@ -14,11 +14,13 @@ from proofcheck.prove.tactics.probability.expectations import (
     BySecondMoment,
     Conditionally,
     CoveringEvents,
+    counts_terms,
     has_extrema_under_means,
     has_means,
     is_about_events,
     is_random,
     meets_means,
+    with_latest_step,
 )
 from proofcheck.prove.tactics.sets.elimination import Extrema
 from proofcheck.prove.tactics.sets.goals import only_if
@@ -48,6 +50,7 @@ FIRST = first(  # from the hypotheses alone
 EARLY = only_if(
     has_means,
     first(
+        within(with_latest_step, first(SMALL_LP, only_if(counts_terms, Induction(SMALL_LP)))),
         within(GoalContext.without_superseded, SMALL_LP),
         BySecondMoment(SMALL_LP),
         SMALL_LP,

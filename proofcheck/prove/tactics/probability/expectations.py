@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import FALSE, Relation, free_names
+from proofcheck.kernel.formulas import FALSE, Forall, Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
 from proofcheck.kernel.theories.probability.conditioning import given
 from proofcheck.kernel.theories.probability.events import indicator
@@ -141,6 +141,18 @@ def _unlikely(p: Poly, v: Name, distribution: Poly) -> Iterator[tuple[Atom, Rela
                 if own and own.op == "step":
                     event = Relation(own.operand, ">=")
                     yield atom, event if c < 0 else event.negation
+
+
+def with_latest_step(scope: GoalContext) -> GoalContext | None:
+    """Without the other earlier steps, and without the recursions, whose means would all be taken apart."""
+    latest = next((premise for premise in scope.premises if premise.is_lemma), None)
+    recursions = (premise for premise in scope.premises if premise.target and isinstance(premise.fact.formula, Forall))
+    dropped = {*recursions, *(premise for premise in scope.premises if premise.is_lemma)} - {latest}
+    return latest and replace(scope, premises=tuple(premise for premise in scope.premises if premise not in dropped))
+
+
+def counts_terms(scope: GoalContext, claim: Relation) -> bool:
+    return any(atom.op in ("sum", "product", "power") for atom in atoms_in([claim.poly]))
 
 
 def is_random(scope: GoalContext, claim: Relation) -> bool:
