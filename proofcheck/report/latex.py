@@ -25,7 +25,7 @@ _HANGING_SIDE = 75.0  # a first side up to this wide shares its row with the sec
 _REASON_LETTERS = 78  # what fits on a line in small type
 _RULES_NAMED = 2
 _CITED = ("hypotheses", "an earlier step")  # the numbers beside a line say so already
-_MARKS = {"refuted": "false", "tested": "not proved, only tested", "unknown": "not proved", "vacuous": "vacuous"}
+_MARKS = {"refuted": "false", "tested": "tested, not proved", "unknown": "not proved", "vacuous": "vacuous"}
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb,amsthm}
 \usepackage[textwidth=400pt,textheight=620pt]{geometry}
@@ -173,6 +173,8 @@ class _Writer:
             sign = SIGNS.get(steps[0].op, r"\approx")
             yield rf"\[ {{?}} {sign} {{?}} \tag*{{\footnotesize\bfseries not read}} \]"
             return
+        # Without this word a reason such as "cases" may be read back as a condition, and then nothing is refuted.
+        by = "by " if any(self._outcomes[position].counterexample for position in run) else ""
         lines: list[tuple[str, str, str]] = []
         for position, step in zip(run, steps, strict=True):
             outcome = self._outcomes[position]
@@ -180,12 +182,13 @@ class _Writer:
                 continue
             jumped = outcome.support.lines if outcome.support and reasons and self._expand else ()
             if len(jumped) > 1 and not (step.name or step.applies):
-                lines += [(SIGNS[op], latex(term), _tag(escaped(reason))) for op, term, reason in jumped]
+                lines += [(SIGNS[op], latex(term), _tag(escaped(reason), by)) for op, term, reason in jumped]
                 continue
             sign = SIGNS[step.op] if outcome.support else rf"\overset{{?}}{{{SIGNS[step.op]}}}"
             if position != run[0]:
                 sign = "\n".join([*_comments(step_directives(step)), sign])
-            lines.append((sign, phrases.sides_of(step)[1], _tag(self._reason(position)) if reasons else ""))
+            tag = _tag(self._reason(position), by if outcome.support else "") if reasons else ""
+            lines.append((sign, phrases.sides_of(step)[1], tag))
         has_doubt = any(step.doubt and not self._outcomes[at].support for at, step in zip(run, steps, strict=True))
         arrow = r" \implies \dots" if steps[-1].is_premise else ""
         yield from _aligned(phrases.sides_of(steps[0])[0], lines, arrow + _condition(steps[0], has_doubt=has_doubt))
@@ -331,8 +334,9 @@ def _tabular(table: Outcomes) -> Iterator[str]:
     yield from (rf"  {head} \hline", *(rf"  \relax {row}" for row in body), r"\end{tabular}\end{center}")
 
 
-def _tag(reason: str) -> str:
+def _tag(reason: str, opening: str = "") -> str:
     """amsmath moves a tag down where it would not fit beside its line."""
+    reason = reason and opening + reason
     if len(re.sub(r"\\ref\{[^}]*\}", "00", reason)) > _REASON_LETTERS:
         reason = rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft {reason}}}"
     return rf"\tag*{{\footnotesize {reason}}}" if reason else ""

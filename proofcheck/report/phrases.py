@@ -218,7 +218,7 @@ def table_title(table: Outcomes) -> Phrase:
 def table_rows(table: Outcomes, show: Callable[[Shown], Phrase] = typeset_value) -> list[list[Phrase]]:
     """The headings, and then one row for each outcome."""
     rows = zip(table.probabilities, *table.values.values(), strict=True)
-    names = (["value"] if name == table.distribution else [Math(name)] for name in table.values)
+    names = (["draw from ", Math(name)] if name == table.distribution else [Math(name)] for name in table.values)
     return [[["probability"], *names], *(list(map(show, row)) for row in rows)]
 
 

@@ -119,3 +119,11 @@ def test_that_terms_exist_is_said_once():
     finite = [rf"\sup_{{x}} {name}(x) \text{{ is {word}}}" for name in "fgh" for word in ("finite", "attained")]
     assert list(map("".join, provisos([*finite[:2], r"a \ne 0"]))) == [r"a \ne 0", r"\sup_{x} f(x) exists"]
     assert list(map("".join, provisos(finite))) == [r"\sup_{x} f(x) and 2 more such terms exist"]
+
+
+def test_a_reason_beside_one_line_does_not_hide_that_another_is_false(cli, write):
+    chain = r"\[ \mathbb{P}(X + Y \ge 2) \le \mathbb{P}(\{X \ge 1\} \cup \{Y \ge 1\}) \le \mathbb{P}(X \ge 1) \]"
+    cli("latex", write("a.tex", f"% pc: random scalar X, Y\n{chain}"), "-o", "b.tex", "--instances", "20")
+    first, second = load("b.tex").steps
+    assert r"\footnotesize by " in Path("b.tex").read_text()
+    assert (first.doubt, second.doubt) == ("", "")

@@ -10,11 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofcheck.numeric import examine
+from proofcheck.numeric import Counterexample, Evidence, Outcomes, examine
 from proofcheck.read import read_text
 
 SEEDS = range(1, 480, 4)
 WORDING_SEEDS = [4, 55, 88, 180, 215, 1542, *range(900, 1000)]
+WIDER_SEEDS = range(2, 215, 16)
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +116,40 @@ def test_an_alarm_is_a_fault_even_beside_the_right_verdict(trust, monkeypatch, c
 def test_the_duel_of_formulas_respects_cases_and_doubts(trust, display, outcome):
     case = SimpleNamespace(text=f"% pc: scalar a\n\\[ {display} \\]\n", is_true=False)
     assert trust.duel(case, 1) == ([outcome], [])
+
+
+def test_no_verdict_on_expectations_and_suprema_is_wrong(trust):
+    counts = Counter()
+    for seed in WIDER_SEEDS:
+        case = trust.generate_wider(seed)
+        outcomes, faults = trust.duel(case, seed)
+        assert not faults, f"seed {seed}:\n{case.text}"
+        counts.update(outcomes)
+    assert min(counts["proved"], counts["refuted"]) >= 3
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (r"claim \E[|X|] = |\E[X]|",),
+        ("independent X, Y", r"claim \E[X Z] = \E[X] \E[Z]"),
+        (r"measurable M_k: \F_k", r"claim \E_k[M_{k+1}] = M_{k+1}"),
+        (r"claim \sup_{x \in C} (-f(x)) = -\sup_{x \in C} f(x)",),
+        (r"claim \max_{s \in \S} V(s) \le \sum_{s \in \S} V(s)",),
+    ],
+)
+def test_the_judge_of_finite_models_catches_a_prover_that_lies(trust, monkeypatch, parts):
+    monkeypatch.setattr(trust, "prove", lambda *_, **__: True)
+    monkeypatch.setattr(trust, "examine", lambda *_, **__: Evidence())
+    (fault,) = trust.duel(trust.Wider(parts), 1)[1]
+    assert fault.startswith("a proved step fails in a model")
+
+
+@pytest.mark.parametrize(
+    ("values", "verdict"), [(("0", "1"), None), (("1", "1"), "the step holds"), (("-1", "1"), "it breaks")]
+)
+def test_the_judge_rejects_a_wrong_table_of_outcomes(trust, values, verdict):
+    (step,) = read_text(r"\[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]", context=r"random scalar X \ge 0").steps
+    example = Counterexample({}, "", "", {}, outcomes=(Outcomes(("1/2", "1/2"), {"X": values}),))
+    reason = trust.objection_to_shown(step, example)
+    assert reason == verdict or reason.startswith(verdict)

@@ -11,6 +11,7 @@ from proofcheck.claims.steps import Step
 from proofcheck.prove import Proved
 
 _FIRST_WORK = 1_000  # units of search, which prove most true variants
+_OUTCOMES_WORK = 4  # more for a screening, when each variant has to be written out over a probability space
 _INSTANCES = 40  # the least number that reaches every dimension
 
 
@@ -50,7 +51,8 @@ class VariantChecker:
 
     def slack(self, step: Step, *, closely: bool = False) -> float | None:
         """None if the step seems false, or if the work is spent."""
-        if not self.screenings.spend(5 if closely else 1):
+        work = 5 if closely else 1
+        if not self.screenings.spend(work + _OUTCOMES_WORK if step.context.random else work):
             return None
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
