@@ -102,7 +102,7 @@ def test_a_terminal_gets_no_latex(latex, text):
 
 
 def test_each_output_has_the_table_of_outcomes(cli, write, pdflatex):
-    source = write("mean.tex", "% pc: random scalar X\n" r"\[ X \le \mathbb{E}[X] \]")
+    source = write("mean.tex", "% pc: random scalar X\n" r"\[ X^2 \le \mathbb{E}[X^2] \]")
     (step,) = json.loads(cli("check", source, "--format", "json").stdout)["steps"]
     (table,) = step["counterexample"]["outcomes"]
     rows = list(zip(table["probabilities"], table["values"]["X"], strict=True))

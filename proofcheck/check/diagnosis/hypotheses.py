@@ -30,7 +30,7 @@ def missing_hypothesis(position: int, result: StepResult, checker: VariantChecke
             break
         if example and numeric.reconfirm(variant, example.witness):
             continue  # the counterexample meets this hypothesis too
-        if checker.slack(variant, closely=True) is None:
+        if not checker.holds_under_guess(variant):
             continue
         tried += 1
         work = _MAX_WORK if thorough and tried == 1 else prove.SHORT_SEARCH

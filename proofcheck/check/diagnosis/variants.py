@@ -56,6 +56,12 @@ class VariantChecker:
             return None
         return numeric.typical_slack(step, seed=self.seed, closely=closely)
 
+    def holds_under_guess(self, step: Step) -> bool:
+        """Edits with random quantities soon spend the screenings, and guessed hypotheses have a budget of their own."""
+        if step.context.random:
+            return numeric.typical_slack(step, seed=self.seed, closely=True) is not None
+        return self.slack(step, closely=True) is not None
+
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = inf) -> Proved | None:
         """From at most this much search, which may use the proofs that came before that at `position`.
 
