@@ -22,7 +22,7 @@ from proofcheck.numeric.refute.display import Writer, member_name
 from proofcheck.numeric.refute.refuting import read_witness
 from proofcheck.numeric.sets.formulas import LETTERS, Formula
 from proofcheck.numeric.sets.reduction import Reduction
-from proofcheck.numeric.sets.shapes import Finite, Segment, Shape
+from proofcheck.numeric.sets.shapes import Finite, OpenInterval, Segment, Shape
 from proofcheck.numeric.sets.survey import Survey, membership
 from proofcheck.numeric.sets.terms import HIDDEN
 from proofcheck.operators.sorts import Sort
@@ -105,10 +105,15 @@ class _Describer:
         if isinstance(shape, Finite):
             points = sorted((self._exact.value(point, {}) for point in shape.points), key=cmp_to_key(_compared))
             return "{" + ", ".join(dict.fromkeys(map(self._writer.text, points))) + "}"
-        if isinstance(shape, Segment):
-            start, stop = (self._writer.text(self._exact.value(end, {})) for end in (shape.low, shape.high))
-            return f"{{{start}}}" if start == stop else f"the segment from {start} to {stop}"
-        lows, highs = (map(self._writer.number, self._exact.value(end, {}).flat) for end in (shape.low, shape.high))
+        ends = sorted((self._exact.value(end, {}) for end in (shape.low, shape.high)), key=cmp_to_key(_compared))
+        start, stop = map(self._writer.text, ends)
+        if isinstance(shape, OpenInterval):
+            return f"the open interval ({start}, {stop})"
+        if start == stop:
+            return f"{{{start}}}"
+        if isinstance(shape, Segment) and ends[0].size > 1:
+            return f"the segment from {start} to {stop}"
+        lows, highs = (map(self._writer.number, end.flat) for end in ends)
         sides = zip(lows, highs, strict=True)
         return " × ".join(f"{{{low}}}" if low == high else f"[{low}, {high}]" for low, high in sides)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,19 +15,20 @@ from proofcheck.claims.statements import (
     Name,
     Property,
     Statement,
+    names_of,
     relations_of,
     terms_of,
     with_terms,
 )
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.numeric.instances.integers import bounds_on, indices_in, integer_value, is_about_integers
-from proofcheck.numeric.sets.extrema.continuum import optimum, require_defined_constants
+from proofcheck.numeric.sets.extrema.continuum import optimum, require_defined_constants, require_wherever
 from proofcheck.numeric.sets.extrema.enclosures import is_enclosed
 from proofcheck.numeric.sets.extrema.intervals import require
 from proofcheck.numeric.sets.extrema.on_a_line import Optimum, Problem, margin_of
 from proofcheck.numeric.sets.extrema.quadratics import in_scalars
 from proofcheck.numeric.sets.formulas import Formula, formula_for, gradient_of
-from proofcheck.numeric.sets.shapes import Box, Convex, Finite, Segment, Shape
+from proofcheck.numeric.sets.shapes import Box, Convex, Finite, OpenInterval, Segment, Shape
 from proofcheck.numeric.sets.survey import OPTIMISERS, Plan, Survey, is_existence, membership, set_of, sets_around
 from proofcheck.numeric.sets.terms import (
     HIDDEN,
@@ -40,6 +42,7 @@ from proofcheck.numeric.sets.terms import (
     mentions,
     within_limit,
 )
+from proofcheck.operators.sorts import Sort
 
 _JOINED = {ops.SUM: ops.ADD, ops.PRODUCT: ops.MULTIPLY, ops.LARGEST_TERM: ops.MAX, ops.LEAST_TERM: ops.MIN}
 _MAX_TERMS = 6  # of a sum with literal limits that a supremum runs over
@@ -68,16 +71,13 @@ class Reduction:
 
     def _shapes(self) -> dict[n.Set, Shape]:
         survey, work, size = self.survey, self._work, self.plan.size
-        convex = survey.convex_sets(self.plan)
+        convex = survey.infinite_sets(self.plan)
         shapes: dict[n.Set, Shape] = {}
         points: dict[n.Set, list[n.Term]] = {}
         for name in survey.sets:
             (sort,), label = name.domain, f"{name.name}{HIDDEN}{name.serial}"
-            if name in convex and not (sort.is_scalar or sort.is_vector):
-                raise NoClosedForm("it has a convex set of matrices")
             if name in convex:
-                kind = Segment if self.plan.has_segments and sort.is_vector else Box
-                shapes[name] = kind.unknown(label, sort, work)
+                shapes[name] = self._kind_of(name).unknown(label, sort, work)
                 continue
             members = survey.members(name)
             inherits = any(outer == name != inner for inner, outer in survey.inclusions)
@@ -89,6 +89,15 @@ class Reduction:
         if any(not 0 < len(each) <= _MAX_POINTS for each in points.values()):
             raise NoClosedForm("a set in it has too many named points")
         return shapes | {name: Finite(tuple(each)) for name, each in points.items()}
+
+    def _kind_of(self, name: n.Set) -> type[Box | Segment | OpenInterval]:
+        survey, (sort,) = self.survey, name.domain
+        if not (sort.is_scalar or sort.is_vector):
+            raise NoClosedForm("it has a convex set of matrices")
+        if self.plan.sets == "open" and sort.is_scalar and name not in survey.infinite_sets(Plan()):
+            return OpenInterval
+        is_outer = any(outer == name for _, outer in survey.inclusions)  # a segment holds too little
+        return Segment if self.plan.sets == "segments" and sort.is_vector and not is_outer else Box
 
     def _formulas(self) -> dict[n.Head, Formula]:
         formulas = {}
@@ -164,16 +173,63 @@ class Reduction:
         names = {old: self._work.new_symbol(old.sort) if old.role == "real" else old for old in claim.variables}
         claim = _at(replace(claim, variables=tuple(names.values())), names)
         for variable in claim.variables:
-            sets = sorted(sets_around(variable, claim.guard).items(), key=lambda pair: self._is_convex(pair[1]))
-            for event, name in sets[:1]:
+            inside = {event: self.shapes[name] for event, name in sets_around(variable, claim.guard).items()}
+            if any(isinstance(shape, OpenInterval) for shape in inside.values()):
+                self._require_throughout(claim, variable)
+                return []
+            if self._has_closed_form(claim, inside.values()):
+                return []
+            for event, shape in sorted(inside.items(), key=lambda pair: isinstance(pair[1], Convex))[:1]:
+                assert not isinstance(shape, OpenInterval)
                 rest = replace(claim, guard=tuple(other for other in claim.guard if other != event))
-                return [each for case in self._cases(rest, variable, name) for each in self._for_all(case)]
+                return [each for case in self._cases(rest, variable, shape) for each in self._for_all(case)]
         with self._work.binding(*claim.variables) as needs:
             guard = tuple(map(self._term, claim.guard))
             relations = self._assumed(claim.relation)
         kept = [] if is_existence(claim) else relations
         kept = [each for each in kept if each.lhs != each.rhs or each.op not in ("=", "<=", ">=")]
         return [Forall(claim.variables, each, guard) if claim.variables or guard else each for each in (*needs, *kept)]
+
+    def _has_closed_form(self, claim: Forall, shapes: Collection[Shape]) -> bool:
+        """Require an inequality on formulas through its tightest points, if they are known. Samples may miss those."""
+        variable, *others = claim.variables
+        if (
+            others
+            or variable.role != "real"
+            or claim.relation.op == "="
+            or self.formulas.keys().isdisjoint(names_of(claim))
+        ):
+            return False
+        if any(isinstance(shape, Finite) or not variable.sort.is_scalar for shape in shapes):
+            return False
+        before = dict(self._work.requirements)
+        try:
+            self._require_throughout(claim, variable)
+        except NoClosedForm:
+            self._work.requirements = before
+            return False
+        return True
+
+    def _require_throughout(self, claim: Forall, variable: n.Symbol) -> None:
+        others = tuple(other for other in claim.variables if other != variable)
+        later = tuple(event for event in claim.guard if any(mentions(event, other) for other in others))
+        with self._running_over(variable.sort) as (x, needs):
+            guard = [self._term(at(event, variable, x)) for event in claim.guard if event not in later]
+            inner = self._for_all(_at(Forall(others, claim.relation, later), {variable: x}))
+        relations = [each for each in inner if isinstance(each, n.Relation)]
+        if len(relations) < len(inner):
+            raise NoClosedForm("a hypothesis on all points of an open set has no closed form")
+        require_wherever([*needs, *relations], x, guard, None, self._work)
+
+    @contextmanager
+    def _running_over(self, sort: Sort) -> Iterator[tuple[n.Symbol, list[n.Relation]]]:
+        """A variable for a continuum, and afterwards the requirements on it."""
+        self._running.append(x := self._work.variable(sort))
+        try:
+            with self._work.binding(x) as needs:
+                yield x, needs
+        finally:
+            self._running.pop()
 
     def _shape(self, name: n.Set) -> Shape:
         shape = self.shapes[name]
@@ -185,11 +241,11 @@ class Reduction:
             raise NoClosedForm(f"{hidden} is both a bound variable and a free name in one of its hypotheses")
 
     def _is_convex(self, name: n.Set) -> bool:
-        return isinstance(self.shapes[name], Convex)
+        return not isinstance(self.shapes[name], Finite)
 
-    def _cases(self, claim: Forall, variable: n.Symbol, name: n.Set) -> Iterator[Forall]:
+    def _cases(self, claim: Forall, variable: n.Symbol, shape: Finite | Convex) -> Iterator[Forall]:
         """Claims that say together that this one holds wherever the variable is in the set."""
-        shape, inclusion = self.shapes[name], membership(claim.relation)
+        inclusion = membership(claim.relation)
         others = tuple(other for other in claim.variables if other != variable)
         if isinstance(shape, Finite):
             points = shape.points
@@ -373,11 +429,8 @@ class Reduction:
             events = [*(in_scalars(event, share) for event in events), n.event(share >= 0), n.event(share <= 1)]
             value, shares = self._over_a_continuum(problem._replace(body=body, variable=share), events)
             return Optimum(value, list(map(shape.at, shares)))
-        x = work.variable(old.sort)
-        self._running.append(x)
-        with work.binding(x) as needs:
+        with self._running_over(old.sort) as (x, needs):
             body, *events = (self._term(at(each, old, x)) for each in (problem.body, *guard))
-        self._running.pop()
         problem = problem._replace(body=body, variable=x)
         box = shape if isinstance(shape, Box) else None
         return optimum(problem, events, box, needs, work, may_enclose=self.plan.may_enclose)

@@ -1,4 +1,4 @@
-"""What a declared set is in an instance: a few points, a box or a segment."""
+"""What a declared set is in an instance: a few points, a box, a segment or an open interval."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.numeric.sets.terms import ONE, QUOTIENT, ZERO, Workspace, all_of, choice, clipped, extreme
+from proofcheck.numeric.sets.terms import ONE, QUOTIENT, ZERO, NoClosedForm, Workspace, all_of, choice, clipped, extreme
 from proofcheck.operators.sorts import Sort
 
 
@@ -105,7 +105,28 @@ class Segment(Convex):
         return self.at(clipped(share, ZERO, ONE))
 
 
-Shape: TypeAlias = Finite | Convex
+@dataclass(frozen=True)
+class OpenInterval:
+    low: n.Term
+    high: n.Term
+
+    @staticmethod
+    def unknown(name: str, sort: Sort, work: Workspace) -> OpenInterval:
+        low, high = (work.constant(f"{name} {end}", sort) for end in ("low", "high"))
+        work.statements.append(low < high)
+        return OpenInterval(low, high)
+
+    def has(self, point: n.Term) -> n.Term:
+        return all_of([n.event(point > self.low), n.event(point < self.high)])
+
+    def distance(self, point: n.Term) -> n.Term:
+        raise NoClosedForm("a point outside an open set may have distance 0 from it")
+
+    def placing(self, point: n.Term, work: Workspace) -> list[n.Relation]:
+        return [self.low < point, point < self.high]
+
+
+Shape: TypeAlias = Finite | Convex | OpenInterval
 
 
 def _positive_part(term: n.Term) -> n.Term:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -22,12 +22,16 @@ OPTIMISERS = ("minimiser", "maximiser")
 _WITH_GRADIENT = ("convex", "strongly convex", "smooth")
 
 
+# "finite": a convex set is a box, and any other has a few points. "segments": the same, with segments for boxes.
+# "boxes": every set is a box. "open": a set that need not be convex is an open interval.
+Layout: TypeAlias = Literal["finite", "segments", "boxes", "open"]
+
+
 class Plan(NamedTuple):
     family: Family = "own"
     size: int = 2  # the points of a finite set, and the terms of a sum that a supremum runs over
     in_dimension_one: bool = False
-    all_convex: bool = False  # a set that need not be convex is a box too
-    has_segments: bool = False  # in place of boxes of vectors
+    sets: Layout = "finite"
     may_enclose: bool = False  # where there is no closed form, dimension 2 and interval arithmetic may stand in
 
 
@@ -96,10 +100,9 @@ class Survey:
             for inner in (sets_around(found[0], each.guard).values() if found[0] in each.variables else ())
         ]
 
-    def convex_sets(self, plan: Plan) -> set[n.Set]:
-        """Those that are not finite."""
+    def infinite_sets(self, plan: Plan) -> set[n.Set]:
         stated = (set_of(each.terms[-1]) for each in self.properties("convex set", "projection"))
-        found = set(self.sets if plan.all_convex else filter(None, stated))
+        found = set(self.sets if plan.sets in ("boxes", "open") else filter(None, stated))
         for _ in self.inclusions:
             found |= {outer for inner, outer in self.inclusions if inner in found}
         return found
@@ -134,8 +137,10 @@ class Survey:
 
     def moving_terms(self, plan: Plan) -> list[n.Term]:
         """Those that depend on a variable that runs over infinitely many real values."""
-        convex, found = self.convex_sets(plan), dict[n.Term, None]()
-        for body, variable, guard in self.extrema:
+        convex, found = self.infinite_sets(plan), dict[n.Term, None]()
+        claims = (each for each in self.hypotheses if isinstance(each, Forall) and plan.sets == "open")
+        sides = ((side, u, each.guard) for each in claims for side in each.relation.operands for u in each.variables)
+        for body, variable, guard in (*self.extrema, *(each for each in sides if sets_around(*each[1:]))):
             if not variable.is_whole and convex.issuperset(sets_around(variable, guard).values()):
                 parts = (term for top in (variable, body, *guard) for term in n.walk(top))
                 found |= {term: None for term in parts if mentions(term, variable)}
@@ -211,7 +216,7 @@ class Survey:
 
     def keys(self, plan: Plan) -> frozenset[str]:
         """The dimensions in which a variable or a box lies, and those that share a matrix or a map with them."""
-        found = {*keys_of(self.moving_terms(plan)), *(key for box in self.convex_sets(plan) for key in box.domain[0])}
+        found = {*keys_of(self.moving_terms(plan)), *(key for box in self.infinite_sets(plan) for key in box.domain[0])}
         groups = {frozenset(key for sort in _sorts_of(term) for key in sort) - {UNIT} for term in self.terms}
         for _ in groups:
             found.update(*(group for group in groups if group & found))
@@ -223,25 +228,25 @@ class Survey:
         first, *others = (Plan(family, in_dimension_one=True) for family in FAMILIES)
         plans = [first, Plan(), *others[:1], Plan("quadratic"), *others[1:], Plan("affine")]
         plans += [Plan(family, 3, in_dimension_one=True) for family in FAMILIES[:3]]
-        plans += [Plan(family, in_dimension_one=True, all_convex=True) for family in FAMILIES[:2]]
-        plans += [Plan(family, has_segments=True) for family in FAMILIES[:2]]
-        plans += [
-            Plan(family, in_dimension_one=flat, may_enclose=True) for flat in (True, False) for family in FAMILIES[:2]
-        ]
+        layouts: dict[Layout, bool] = {"segments": False, "open": True, "boxes": True}
+        plans += [Plan(family, 2, flat, layout) for layout, flat in layouts.items() for family in FAMILIES[:3]]
+        plans += [Plan(family, 2, flat, may_enclose=True) for flat in (True, False) for family in FAMILIES[:2]]
         return list(dict.fromkeys(map(self.simplest, plans)))
 
     def simplest(self, plan: Plan) -> Plan:
         """The same plan, without the choices that make no difference to this step."""
-        if self.convex_sets(plan) == self.convex_sets(Plan()):
-            plan = plan._replace(all_convex=False)
-        has_sums = any(isinstance(term, n.Bind) and term.limits for term in self.moving_terms(plan))
+        convex = self.infinite_sets(Plan())
+        has_vectors = any(name.domain[0].is_vector for name in convex)
+        if not (has_vectors if plan.sets == "segments" else len(convex) < len(self.sets)):
+            plan = plan._replace(sets="finite")
+        moving = self.moving_terms(plan)
+        has_sums = any(isinstance(term, n.Bind) and term.limits for term in moving)
         return Plan(
             plan.family if self.moving_maps(plan) else "own",
-            plan.size if has_sums or not self.convex_sets(plan).issuperset(self.sets) else Plan().size,
+            plan.size if has_sums or len(self.infinite_sets(plan)) < len(self.sets) else Plan().size,
             plan.in_dimension_one and bool(self.keys(plan)),
-            plan.all_convex,
-            plan.has_segments and any(name.domain[0].is_vector for name in self.convex_sets(plan)),
-            plan.may_enclose and bool(self.moving_terms(plan)),
+            plan.sets,
+            plan.may_enclose and bool(moving),
         )
 
 

@@ -14,6 +14,8 @@ from proofcheck.numeric.sets.extrema.on_a_line import Optimum, Problem, margin_o
 from proofcheck.numeric.sets.shapes import Box
 from proofcheck.numeric.sets.terms import ZERO, NoClosedForm, Workspace, extreme, mentions
 
+_BIG_O = "it has an O(...) under a supremum or minimum"
+
 
 def optimum(
     problem: Problem,
@@ -27,18 +29,10 @@ def optimum(
     """The body is right only where `needs` hold, so they are required wherever the variable runs."""
     x = problem.variable
     if any(map(n.has_big_o, (problem.body, *guard))):
-        raise NoClosedForm("it has an O(...) under a supremum or minimum")
-    for each in (problem.body, *guard):
-        require_defined_constants(each, x, work)
-    if x.sort.is_scalar:
-        intervals = intervals_of(guard, x, work)
-        for need in needs:
-            for interval in intervals:
-                require_throughout(need, x, interval, work)
-    else:
-        for margin, is_strict in map(margin_of, needs):
-            least = optimum_in(Problem(margin, x, -1), guard, box, work).value
-            require(least > 0 if is_strict else least >= 0, work)
+        raise NoClosedForm(_BIG_O)
+    require_defined_constants(problem.body, x, work)
+    require_wherever(needs, x, guard, box, work)
+    intervals = intervals_of(guard, x, work) if x.sort.is_scalar else []
     if x.sort.is_matrix:
         problem, guard = as_vector_problem(problem, guard, work)
     before = dict(work.requirements)
@@ -54,6 +48,24 @@ def optimum(
     if x.sort.is_scalar:
         return Optimum(extreme(problem.side, (_enclosed_on(problem, interval) for interval in intervals)))
     return Optimum(optimum_in_a_plane(problem, guard, box, work))
+
+
+def require_wherever(
+    relations: Sequence[n.Relation], x: n.Symbol, guard: Sequence[n.Term], box: Box | None, work: Workspace
+) -> None:
+    """That they hold for each x in the box at which the guard does."""
+    for term in (*guard, *(side for relation in relations for side in relation.operands)):
+        require_defined_constants(term, x, work)
+    for relation in relations:
+        if n.has_big_o(relation):
+            raise NoClosedForm(_BIG_O)
+        if x.sort.is_scalar:
+            for interval in intervals_of(guard, x, work):
+                require_throughout(relation, x, interval, work)
+        else:
+            margin, is_strict = margin_of(relation)
+            least = optimum_in(Problem(margin, x, -1), guard, box, work).value
+            require(least > 0 if is_strict else least >= 0, work)
 
 
 def _enclosed_on(problem: Problem, interval: Interval) -> n.Term:

@@ -111,7 +111,8 @@ def _points_and_limits(problem: Problem, interval: Interval, work: Workspace) ->
     open_ends = {direction: end for direction, end in ends.items() if not end or end.is_open}
     points = [end.point for end in ends.values() if end and not end.is_open]
     if function.trend is None or open_ends:
-        candidates = function.candidates(0 if open_ends else side)
+        has_limits = all(end and function.is_continuous_at(end.point) for end in open_ends.values())
+        candidates = function.candidates(side if has_limits else 0)
         points += [work.named(_moved_into(interval, work.named(point), work)) for point in candidates]
     if not points or any(open_ends.values()):
         points.append(interval.inner_point)
