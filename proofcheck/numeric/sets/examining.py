@@ -121,10 +121,10 @@ class _Examination:
     def _runs(self, *, thorough: bool) -> Iterator[tuple[Reduction, int, bool]]:
         results = self._results
         for reduction in self._versions:
-            if not thorough and len(results) >= self._routine and self._count >= self._wanted:
-                break
             if thorough or not reduction.is_approximate or not self._count:
                 yield reduction, self._share, False
+            if not thorough and len(results) >= self._routine and self._count >= self._wanted:
+                break
         if thorough:
             hunted = sorted(results, key=lambda each: not results[each].instances)[:_HUNTED_PLANS]
             yield from ((reduction, self._share, True) for reduction in hunted if not reduction.is_approximate)

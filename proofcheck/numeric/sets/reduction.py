@@ -328,7 +328,7 @@ class Reduction:
         with self._work.binding(term.variable) as needs:
             body = self._term(term.body)
         if needs and not is_finite:
-            raise NoClosedForm(f"a supremum or minimum stands in the {term.operator.name} {term}")
+            raise NoClosedForm("a supremum or minimum stands in an infinite sum or an iterate")
         for margin, is_strict in map(margin_of, needs):
             least = n.Bind(ops.LEAST_TERM, margin, term.variable, *limits)
             self._work.require(least > 0 if is_strict else least >= 0)
@@ -339,7 +339,7 @@ class Reduction:
         span = term.upper - term.lower
         count = self.plan.size if n.names_in(span) else integer_value(span, {}) + 1
         if not 1 <= count <= _MAX_TERMS:
-            raise NoClosedForm(f"a supremum or minimum in it runs over {term}")
+            raise NoClosedForm
         if n.names_in(span):
             self._work.require(n.Relation(term.upper, "=", term.lower + (count - 1)))
         start = None if n.names_in(term.lower) else integer_value(term.lower, {})
@@ -361,7 +361,7 @@ class Reduction:
     def _optimum(self, term: n.Bind, problem: Problem) -> n.Term:
         """A new unknown at which the body is best."""
         if indices_in(term) or any(name in self._work.bound for name in n.names_in(term)):
-            raise NoClosedForm(f"{term} has no closed form")
+            raise NoClosedForm
         if term not in self._optima:
             role: n.Role = "integer" if term.variable.is_whole else "real"
             point = self._optima[term] = self._work.new_symbol(term.variable.sort, role)

@@ -187,7 +187,7 @@ class Survey:
         return {
             f: g
             for f, g in pairs
-            if g and f.sort.is_scalar and not g.sort.is_matrix
+            if g and f.sort.is_scalar and (g.sort.is_scalar or g.sort.is_vector)
             if (g.domain, g.sort, g.indices) == (f.domain, f.domain[0], f.indices)
         }
 

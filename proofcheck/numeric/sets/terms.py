@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -23,6 +24,9 @@ _LARGEST_TERM = 6000
 
 class NoClosedForm(Exception):
     """This plan cannot write the step out. The message says what stands in the way."""
+
+    def __init__(self, message: str = "no closed form is known for a supremum or minimum in it") -> None:
+        super().__init__(message)
 
 
 def _choice(ar: ops.Arithmetic[Any], event: Any, first: Any, second: Any) -> Any:
@@ -69,12 +73,30 @@ def minus(first: n.Term, second: n.Term) -> n.Term:
     return first if second == ZERO else -second if first == ZERO else first - second
 
 
+@lru_cache(maxsize=1 << 14)
+def _symbols_in(term: n.Term) -> frozenset[Name]:
+    if isinstance(term, n.Call | n.Apply):
+        return frozenset().union(*map(_symbols_in, term.operands))
+    return frozenset(n.names_in(term))
+
+
 def mentions(node: n.Term | n.Relation, variable: n.Symbol) -> bool:
-    return variable in n.names_in(node)
+    terms = node.operands if isinstance(node, n.Relation) else (node,)
+    return any(variable in _symbols_in(term) for term in terms)
 
 
 def at(body: n.Term, variable: n.Symbol, point: n.Term) -> n.Term:
-    return within_limit(n.substitute(body, {variable: point}))
+    """As `substitute`, but closed forms repeat their parts, and each is visited once."""
+
+    @cache
+    def moved(term: n.Term) -> n.Term:
+        if not mentions(term, variable):
+            return term
+        if isinstance(term, n.Bind | n.Leaf):
+            return n.substitute(term, {variable: point})
+        return n.with_operands(term, list(map(moved, term.operands)))
+
+    return within_limit(moved(body))
 
 
 def without_zeros(term: n.Term) -> n.Term:

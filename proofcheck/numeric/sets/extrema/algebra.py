@@ -1,21 +1,21 @@
 """Smooth functions of one variable in SymPy: their zeros and their limits, as terms.
 
-The functions here are inert, so SymPy does nothing but polynomial algebra and the chain rule.
+The functions here are inert, so SymPy does nothing but collect terms and apply the chain rule.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import sympy
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.numeric.sets.extrema.rational_functions import Expression, cancelled, factors_of_numerator, simplified
 from proofcheck.numeric.sets.terms import ONE, QUOTIENT, ZERO, NoClosedForm, extreme
 
-Expression: TypeAlias = Any
 Signs: TypeAlias = frozenset[tuple[n.Symbol, bool]]
 _LARGEST_EXPONENT = 8  # that is multiplied out
 _MAX_OPERATIONS = 400
@@ -50,6 +50,11 @@ class Power(sympy.Function):  # type: ignore[misc]
 
     is_real = True
 
+    @property
+    def exponent(self) -> Expression:
+        _, exponent = self.args
+        return exponent
+
     def _eval_is_positive(self) -> bool | None:
         base, _ = self.args
         return base.is_positive or None
@@ -60,6 +65,11 @@ class Power(sympy.Function):  # type: ignore[misc]
 
 
 FUNCTIONS = {ops.EXP: Exp, ops.LOG: Log, ops.TANH: Tanh}
+
+
+def argument_of(function: Expression) -> Expression:
+    argument, *_ = function.args
+    return argument
 
 
 def literal_exponent(power: n.Term) -> int | None:
@@ -105,7 +115,7 @@ class Algebra:
         if is_arithmetic(term):
             value = arithmetic(term, list(map(self.constant, term.operands)))
             if value.has(sympy.zoo, sympy.nan):
-                raise NoClosedForm(f"{term} is a quotient by 0")
+                raise NoClosedForm("it has a quotient by 0")
             return value
         if term not in self._symbols:
             symbol = sympy.Symbol(f"c{len(self._symbols):03}", **{self._sign_of(term): True})
@@ -138,9 +148,7 @@ class Algebra:
             raise NoClosedForm("the body of a supremum or minimum in it is too long")
         functions = sorted(self._outermost_functions(value), key=sympy.default_sort_key)
         inert = {function: sympy.Symbol(f"g{i}") for i, function in enumerate(functions)}
-        top, _ = sympy.together(value.xreplace(inert)).as_numer_denom()
-        is_linear = not inert and sympy.degree(top, self.variable) < 2
-        factors = [top] if is_linear else [factor for factor, _ in sympy.factor_list(top)[1]]
+        factors = factors_of_numerator(value.xreplace(inert))
         meanings = {symbol: function for function, symbol in inert.items()}
         return list(dict.fromkeys(zero for factor in factors for zero in self._zeros_of_factor(factor, meanings)))
 
@@ -166,7 +174,7 @@ class Algebra:
             base, exponent = function.args
             if exponent == sympy.S.Half:
                 return self._where_a_root_cancels(sympy.Poly(factor, first), base, meanings)
-            if len(moving) == 1 and (slope := sympy.cancel(base / t)).is_Rational:
+            if len(moving) == 1 and (slope := simplified(base / t)).is_Rational:
                 return self._where_powers_cancel(sympy.Poly(factor, t, first), slope, exponent)
         raise NoClosedForm(_UNSOLVED)
 
@@ -178,7 +186,7 @@ class Algebra:
             sympy.Add(*(c * radicand ** (i // 2) for (i,), c in polynomial.terms() if i % 2 == odd)).xreplace(meanings)
             for odd in (0, 1)
         )
-        return [*self.zeros(sympy.expand(a**2 - b**2 * radicand)), *self.zeros(b), *self.zeros(radicand)]
+        return [*self.zeros(a**2 - b**2 * radicand), *self.zeros(b), *self.zeros(radicand)]
 
     def _roots(self, polynomial: Expression) -> Iterator[n.Term]:
         coefficients = polynomial.all_coeffs()
@@ -187,7 +195,7 @@ class Algebra:
             yield self._quotient(-last, lead)
         elif degree == 2:
             _, middle, _ = coefficients
-            spread = self.constant(self._root_if_real(sympy.expand(middle**2 - 4 * lead * last)))
+            spread = self.constant(self._root_if_real(simplified(middle**2 - 4 * lead * last)))
             yield from (self._quotient(spread * side - middle, 2 * lead) for side in (1, -1))
             if not lead.is_nonzero and middle != 0:
                 yield self._quotient(-last, middle)
@@ -201,7 +209,7 @@ class Algebra:
         return n.Call(ops.SQRT, self.term(value) if value.is_nonnegative else extreme(1, [self.term(value), ZERO]))
 
     def _quotient(self, top: Expression, bottom: Expression) -> n.Term:
-        top, bottom = sympy.cancel(top / bottom).as_numer_denom()
+        top, bottom = cancelled(top / bottom)
         if bottom == 1:
             return self.term(top)
         if bottom.is_nonzero:
@@ -210,7 +218,7 @@ class Algebra:
 
     def _solutions(self, function: Expression, value: n.Term) -> list[n.Term]:
         """Where the function has this value."""
-        (argument, *_), known = function.args, self.constant(value)
+        argument, known = argument_of(function), self.constant(value)
         targets: list[n.Term] = []
         if isinstance(function, Log):
             targets = [n.Call(ops.EXP, value)]
@@ -218,23 +226,23 @@ class Algebra:
             targets = [n.Call(ops.LOG, abs(value))]
         elif isinstance(function, Tanh) and known not in (1, -1):
             targets = [n.Call(ops.LOG, abs((ONE + value) / (ONE - value))) / 2]
-        elif isinstance(function, Power) and (exponent := function.args[-1]) != 0:
-            size = ZERO if known == 0 else abs(value) ** self.term(1 / exponent)
+        elif isinstance(function, Power) and function.exponent != 0:
+            size = ZERO if known == 0 else abs(value) ** self.term(1 / function.exponent)
             targets = [size, -size]
         return [zero for target in targets for zero in self.zeros(argument - self.constant(target))]
 
     def _where_exponentials_cancel(self, polynomial: Expression, functions: list[Expression]) -> list[n.Term]:
         (first, a), (second, b) = _two_terms(polynomial)
-        exponent = sum((i - j) * function.args[0] for i, j, function in zip(first, second, functions, strict=True))
+        exponent = sum((i - j) * argument_of(function) for i, j, function in zip(first, second, functions, strict=True))
         return self._solutions(Exp(exponent), self._quotient(-b, a))
 
     def _where_logarithms_cancel(self, polynomial: Expression, functions: list[Expression]) -> list[n.Term]:
         """For c (m log f + k log g + ...) + d, with small whole numbers m, k, ..."""
         scale, *_ = factors = [polynomial.coeff_monomial(symbol) for symbol in polynomial.gens]
-        powers = [sympy.cancel(factor / scale) for factor in factors]
+        powers = [simplified(factor / scale) for factor in factors]
         if polynomial.total_degree() != 1 or not all(power in (1, -1, 2, -2) for power in powers):
             raise NoClosedForm(_UNSOLVED)
-        product = sympy.Mul(*(log.args[0] ** power for power, log in zip(powers, functions, strict=True)))
+        product = sympy.Mul(*(argument_of(log) ** power for power, log in zip(powers, functions, strict=True)))
         return self._solutions(Log(product), self._quotient(-polynomial.coeff_monomial(1), scale))
 
     def _where_powers_cancel(self, polynomial: Expression, slope: Expression, exponent: Expression) -> list[n.Term]:
@@ -256,13 +264,13 @@ class Algebra:
         if not value.has(far):
             return value
         if not value.has(sympy.Function):
-            top, bottom = (sympy.Poly(part, far) for part in sympy.cancel(value).as_numer_denom())
+            top, bottom = (sympy.Poly(part, far) for part in cancelled(value))
             divisors.append(self.term(bottom.LC()))
             excess, ratio = top.degree() - bottom.degree(), top.LC() / bottom.LC()
             return _if_known(ratio * sympy.oo) if excess > 0 else ratio if excess == 0 else sympy.S.Zero
         if value.is_Mul:
             decaying, rest = value.as_independent(Exp)[::-1]
-            is_simple = isinstance(decaying, Exp) and decaying.args[0].is_polynomial(far)
+            is_simple = isinstance(decaying, Exp) and argument_of(decaying).is_polynomial(far)
             if is_simple and not rest.has(sympy.Function) and self._limit(decaying, far, divisors) == 0:
                 return sympy.S.Zero
         limits = [self._limit(part, far, divisors) for part in value.args]

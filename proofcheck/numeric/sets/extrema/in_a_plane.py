@@ -25,10 +25,10 @@ def optimum_in_a_plane(problem: Problem, guard: Sequence[n.Term], box: Box | Non
     if is_convex and (corners := _corners(region, first, second)):
         return extreme(problem.side, (problem.value_at(work.named(corner)) for corner in corners))
     if not isinstance(region, Ball):
-        raise NoClosedForm(f"a supremum or minimum in it has no closed form for the body {problem.body}")
+        raise NoClosedForm
     degree = degree_of(problem.body, x) if region.centre is None else None
     if not (is_convex or region.is_sphere or (degree or 0) > 0):
-        raise NoClosedForm(f"a supremum or minimum in it has no closed form for the body {problem.body}")
+        raise NoClosedForm
     # From -1 to 3, this goes once around a square.
     s = own_symbol(x.name)
     direction = (abs(abs(s) - 2) - 1) * first + (1 - abs(s - 1)) * second

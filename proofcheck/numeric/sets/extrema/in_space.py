@@ -141,7 +141,7 @@ def _bounded_by(relation: n.Relation, problem: Problem, work: Workspace) -> Ball
     is_inside = relation.op == "=" or relation.op[0] == ("<" if size == relation.lhs else ">")
     is_open = relation.op in ("<", ">")  # a continuous body has the same supremum on the closed ball
     if not is_inside or (is_open and problem.must_attain) or mentions(radius, x):
-        raise NoClosedForm(f"a supremum or minimum in it runs where {relation}")
+        raise NoClosedForm
     require(radius > 0 if is_open else radius >= 0, work)
     if size.operator is ops.POWER and size.exponent == n.Number("2"):
         size, radius = size.operand, radius if radius == ONE else n.Call(ops.SQRT, radius)
@@ -151,7 +151,7 @@ def _bounded_by(relation: n.Relation, problem: Problem, work: Workspace) -> Ball
             return Ball(size.norm_kind, None, radius, relation.op == "=")
         if first == x and len(rest) == 1 and rest[0].operator is ops.NEGATE and not mentions(rest[0], x):
             return Ball(size.norm_kind, rest[0].operand, radius, relation.op == "=")
-    raise NoClosedForm(f"a supremum or minimum in it runs where {relation}")
+    raise NoClosedForm
 
 
 def _best_point(problem: Problem, region: Region, work: Workspace) -> n.Term | None:
@@ -187,7 +187,7 @@ def _through_one_scalar(problem: Problem, region: Region, work: Workspace) -> n.
     x = problem.variable
     scalar = own_symbol(x.name)
     if any(isinstance(term, n.Bind) and mentions(term, x) for term in n.walk(problem.body)):
-        raise NoClosedForm(f"a supremum or minimum in it runs over {problem.body}")
+        raise NoClosedForm
     parts = dict.fromkeys(term for term in n.walk(problem.body) if term.sort.is_scalar and mentions(term, x))
     for part in reversed(parts):
         if part.is_event or mentions(body := replaced(problem.body, part, scalar), x):
@@ -201,7 +201,7 @@ def _through_one_scalar(problem: Problem, region: Region, work: Workspace) -> n.
             values = Interval(*(None if end is None else End(work.named(without_zeros(end))) for end in (low, high)))
             with work.binding(scalar):
                 return optimum_on(on_line, [values], work).value
-    raise NoClosedForm(f"a supremum or minimum in it has no closed form for the body {problem.body}")
+    raise NoClosedForm
 
 
 def _range_of_norm(
@@ -218,7 +218,7 @@ def _range_of_norm(
         zero = n.Zero(x.sort) if offset is None else -offset / factor
         return at(size, x, region.nearest(zero)), abs(factor) * n.norm(region.reach_from(zero), kind)
     if not isinstance(region, Ball):
-        raise NoClosedForm(f"a supremum or minimum in it runs over {size}")
+        raise NoClosedForm
     is_centred = offset is None and region.centre is None
     if factor.sort.is_scalar:
         radius = abs(factor) * region.radius
@@ -229,7 +229,7 @@ def _range_of_norm(
             low = radius / _largest_ratio(region.kind, kind, x) if region.is_sphere else ZERO
             return low, radius * _largest_ratio(kind, region.kind, x)
     if not is_centred or kind != region.kind:
-        raise NoClosedForm(f"a supremum or minimum in it runs over {size}")
+        raise NoClosedForm
     high = region.radius * n.norm(factor, kind)
     function = piecewise(on_line.body, on_line.variable, work.signs_in(on_line.body), "nonnegative")
     if not region.is_sphere or (function.trend == on_line.side and not function.restrictions):
@@ -238,7 +238,7 @@ def _range_of_norm(
         least = extreme(1, [extreme_eigenvalue(-1, work.named(factor.T * factor)), ZERO])
         return region.radius * n.Call(ops.SQRT, least), high
     if not factor.sort.is_square:
-        raise NoClosedForm(f"a supremum or minimum in it runs over {size}")
+        raise NoClosedForm
     return region.radius / n.norm(factor**-1, kind), high
 
 
@@ -264,7 +264,7 @@ def _range_of_quadratic(part: n.Term, x: n.Symbol, region: Region) -> tuple[n.Te
             return at(part, x, _centre(region, x)) - reach, at(part, x, _centre(region, x)) + reach
     is_round = isinstance(region, Ball) and region.kind == "2" and region.centre is None
     if square is None or linear is not None or not is_round or not isinstance(region, Ball):
-        raise NoClosedForm(f"a supremum or minimum in it runs over {part}")
+        raise NoClosedForm
     ends = []
     for side in (-1, 1):
         value = square if square.sort.is_scalar else extreme_eigenvalue(side, (square + square.T) / 2)

@@ -13,6 +13,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.numeric.instances.integers import COMPARE
 from proofcheck.numeric.sets.extrema.algebra import Algebra
 from proofcheck.numeric.sets.extrema.piecewise import Assumption, piecewise
+from proofcheck.numeric.sets.extrema.rational_functions import simplified
 from proofcheck.numeric.sets.terms import ONE, ZERO, NoClosedForm, Workspace, at_most, extreme, mentions, replaced
 
 _TURNED: dict[str, n.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
@@ -130,7 +131,7 @@ def _where(event: n.Term, variable: n.Symbol, work: Workspace) -> list[Interval]
             return _by_size(intervals_of(bounds, held, work), size.operand, variable, work)
         if not mentions(squared := replaced(gap, size**2, held), variable):
             return _by_sign(replaced(squared, held, size.operand**2), relation.op, variable, work)
-    raise NoClosedForm(f"a supremum or minimum in it runs where {event}")
+    raise NoClosedForm
 
 
 def _other_than(variable: n.Symbol) -> n.Symbol:
@@ -175,9 +176,9 @@ def _by_sign(gap: n.Term, op: n.Sign, variable: n.Symbol, work: Workspace) -> li
     algebra = Algebra(work.signs_in(gap))
     lead, *rest = map(algebra.constant, coefficients)
     if len(rest) == 1:
-        return _beside(algebra.term(sympy.cancel(-rest[0] / lead)), op)
+        return _beside(algebra.term(simplified(-rest[0] / lead)), op)
     middle, last = (each / lead for each in rest)
-    square = algebra.term(sympy.cancel(middle**2 / 4 - last))
+    square = algebra.term(simplified(middle**2 / 4 - last))
     require(square >= 0, work)
     centre, radius = algebra.term(-middle / 2), n.Call(ops.SQRT, square)
     low, high = (End(point, not COMPARE[op](0, 0)) for point in (centre - radius, centre + radius))

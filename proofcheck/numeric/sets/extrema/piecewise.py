@@ -12,7 +12,8 @@ import sympy
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.numeric.sets.extrema import algebra
-from proofcheck.numeric.sets.extrema.algebra import Algebra, Exp, Expression, Power, Signs
+from proofcheck.numeric.sets.extrema.algebra import Algebra, Exp, Power, Signs
+from proofcheck.numeric.sets.extrema.rational_functions import Expression, simplified
 from proofcheck.numeric.sets.terms import ONE, ZERO, NoClosedForm, mentions
 
 # What is known of the variable, in SymPy's words.
@@ -54,7 +55,7 @@ class Piecewise:
         if term == self.variable:
             return [Piece({}, self.algebra.variable)]
         if not isinstance(term, n.Call) or not all(operand.sort.is_scalar for operand in term.operands):
-            raise NoClosedForm(f"a supremum or minimum in it runs over {term}")
+            raise NoClosedForm
         if branches := self._branches(term):
             return (
                 Piece({**choices, term: number}, value)
@@ -96,7 +97,7 @@ class Piecewise:
         if algebra.is_arithmetic(term):
             value = algebra.arithmetic(term, operands)
             if value.has(sympy.zoo, sympy.nan):
-                raise NoClosedForm(f"{term} may be a quotient by 0")
+                raise NoClosedForm
             return value
         if isinstance(term.operator, ops.Operator) and term.operator in algebra.FUNCTIONS:
             return algebra.FUNCTIONS[term.operator](first)
@@ -104,7 +105,7 @@ class Piecewise:
             return Exp(last * self.algebra.constant(n.Call(ops.LOG, term.operand)))
         if self._is_power(term):
             return Power(first, self._exponent(term))
-        raise NoClosedForm(f"a supremum or minimum in it runs over {term}")
+        raise NoClosedForm
 
     def _is_power(self, term: n.Term) -> bool:
         """Whether it is a root or a power of something that varies, to a constant that is not multiplied out."""
@@ -155,7 +156,7 @@ class Piecewise:
         if any(value.has(sympy.Function) or not value.is_polynomial(t) for value in self.values):
             return None
         polynomials = [sympy.Poly(value, t) for value in self.values]
-        (degree, lead), *others = {(each.degree(), sympy.cancel(each.LC())) for each in polynomials}
+        (degree, lead), *others = {(each.degree(), simplified(each.LC())) for each in polynomials}
         return None if others or degree < 2 or degree % 2 else self.algebra.term(lead)
 
     def candidates(self, side: int) -> list[n.Term]:
@@ -211,8 +212,8 @@ class Piecewise:
 
 
 def _is_singular(value: Expression) -> bool:
-    has_zero = any(function.args[0] == 0 for function in value.atoms(Power, algebra.Log, algebra.Tanh))
-    return has_zero or value.has(sympy.zoo, sympy.nan) or sympy.expand(value) == 0
+    has_zero = any(algebra.argument_of(function) == 0 for function in value.atoms(Power, algebra.Log, algebra.Tanh))
+    return has_zero or value.has(sympy.zoo, sympy.nan) or simplified(value) == 0
 
 
 def _limited(pieces: Iterable[Piece]) -> list[Piece]:

@@ -49,10 +49,6 @@ def _sum(terms: Iterable[n.Term | None]) -> n.Term | None:
     return n.added(present) if present else None
 
 
-def _refused(term: n.Term) -> NoClosedForm:
-    return NoClosedForm(f"a supremum or minimum in it runs over {term}")
-
-
 def _scaled(term: n.Term, x: n.Symbol) -> tuple[n.Term, n.Term] | None:
     """The constant scalar c and the term g, if this is c g."""
     if term.operator is ops.NEGATE:
@@ -76,7 +72,7 @@ def affine(term: n.Term, x: n.Symbol) -> Affine:
         return Affine(factor, _sum([*(p.offset for p in parts), *(p for p in term.operands if not mentions(p, x))]))
     *front, last = scaled if (scaled := _scaled(term, x)) else term.factors
     if not front or not last.sort.is_vector or any(mentions(factor, x) for factor in front):
-        raise _refused(term)
+        raise NoClosedForm
     inner = affine(last, x)
     return Affine(_product([*front, inner.factor]), _times(*front, inner.offset))
 
@@ -102,7 +98,7 @@ def quadratic(term: n.Term, x: n.Symbol) -> Quadratic:
     is_plain_row = first.sort.is_row and (first.operator is ops.TRANSPOSE or not mentions(first, x))
     if is_plain_row and rest and not any(factor.sort.is_scalar for factor in rest):
         return _inner(_transposed(first), n.multiplied(rest), x=x)
-    raise _refused(term)
+    raise NoClosedForm
 
 
 def _inner(left: n.Term, right: n.Term, *, x: n.Symbol) -> Quadratic:
@@ -117,7 +113,7 @@ def _of_product(left: n.Term, right: n.Term, x: n.Symbol) -> Quadratic:
     """Of two scalars that are affine in x."""
     (left_square, a), (right_square, b) = quadratic(left, x), quadratic(right, x)
     if left_square is not None or right_square is not None or a is None or b is None:
-        raise _refused(left * right)
+        raise NoClosedForm
     at_zero = {x: n.Zero(x.sort)}
     linear = _sum([_times(n.substitute(left, at_zero), b), _times(n.substitute(right, at_zero), a)])
     return Quadratic(n.Call(ops.MULTIPLY, a, b.T), linear)
@@ -189,5 +185,5 @@ def _combination(vector: n.Term, t: n.Symbol) -> list[tuple[n.Term, n.Term]]:
     scalars = [in_scalars(factor, t) for factor in vector.factors if factor.sort.is_scalar]
     *matrices, last = (factor for factor in vector.factors if not factor.sort.is_scalar)
     if last == vector or not last.sort.is_vector or any(mentions(matrix, t) for matrix in matrices):
-        raise _refused(vector)
+        raise NoClosedForm
     return [(_product([*scalars, a]), n.multiplied([*matrices, v])) for a, v in _combination(last, t)]
