@@ -1,8 +1,9 @@
-"""How expectations, integrals, and sums and extrema over sets become finite, so that the kernel can take them.
+"""How means, integrals, sums and extrema under a sign become terms that the kernel can take.
 
 Finitely many integrable functions have the same integrals under some measure with finite support (Richter's theorem).
 So a relation between their integrals holds in general if it holds for all finite sums with non-negative weights.
 Likewise, of the set under finitely many extrema only the points matter at which one of them is attained.
+The means of a step that has only one distribution become plain expectations.
 """
 
 from __future__ import annotations
@@ -17,18 +18,20 @@ from typing import TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import (
-    COVARIANCE,
-    EXPECTATION,
     EXTREMA,
     INTEGRAL,
+    MEAN,
+    SIGNED,
     SUPREMUM,
     TOTAL,
     averaged_in,
     has_average,
     indices_in,
+    is_mean,
     varies_with,
 )
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
+from proofcheck.claims.randomness import as_expectations, conditions_of, varies_with_outcome
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Forall, Name, Property, Statement, terms_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.operators.sorts import SCALAR
 
@@ -36,15 +39,17 @@ _MAX_EXTREMA = 6
 _OUTCOMES = n.Symbol(r"|\Omega|", SCALAR, "integer")
 _OUTCOME = n.Symbol(r"\omega'", SCALAR, "index")
 _POINT = n.Symbol("p'", SCALAR, "index")
+_NOTHING = n.Relation(0, "=", 0)
 _Scopes: TypeAlias = list[tuple[Callable[[Name], bool], n.Symbol]]
 
 
 def with_finite_sums(step: Step) -> Step:
     """Each hypothesis keeps its place, and those on the weights have none."""
     assert step.relation is not None
-    if not averaged_in(step):
+    if not any(part.operator in SIGNED for relation in averaged_in(step) for part in n.walk(relation)):
         return step
-    lowering = _FiniteSums(set(step.context.random))
+    labels = {_label_of(part) for each in (step.relation, *step.conditions) for part in n.walk(each) if is_mean(part)}
+    lowering = _FiniteSums(set(step.context.random), None if len(labels) > 1 else next(iter(labels), ""))
     relation, conditions = lowering.relation(step.relation), tuple(map(lowering.relation, step.conditions))
     summed = _only_summed(step.relation)
     held = tuple(
@@ -52,8 +57,12 @@ def with_finite_sums(step: Step) -> Step:
         for h in step.context.hypotheses
     )
     conditions += tuple(lowering.on_extrema())
-    context = _context(step.context, (*held, *map(Hypothesis, lowering.facts)))
+    context = _context(step.context, (*held, *map(Hypothesis, lowering.facts)), lowering.still_random)
     return replace(step, relation=relation, conditions=conditions, context=context)
+
+
+def _label_of(mean: n.Term) -> str:
+    return n.latex(mean.operands[1]).partition("_")[2] if mean.operator is MEAN else ""
 
 
 def _only_summed(relation: n.Relation) -> tuple[n.Symbol, ...]:
@@ -82,19 +91,33 @@ def _is_generic(hypothesis: Hypothesis) -> bool:
 
 
 @cache
-def _context(context: Context, hypotheses: tuple[Hypothesis, ...]) -> Context:
-    return replace(context, hypotheses=hypotheses)
+def _context(context: Context, hypotheses: tuple[Hypothesis, ...], random: frozenset[Name]) -> Context:
+    return replace(context, hypotheses=hypotheses, random=random)
 
 
 class _FiniteSums:
-    def __init__(self, random: set[Name]) -> None:
-        self._random = random
+    """`label` is that of the one distribution. If it is None, the outcomes are written out too."""
+
+    def __init__(self, random: set[Name], label: str | None) -> None:
+        self._random, self._label = random, label
         self.facts: dict[n.Relation, None] = {}
         self._depth = 0
         self._extrema: dict[n.Term, n.Term] = {}  # each with the unknown that stands for it
+        self._new_random: set[Name] = set()
+
+    @property
+    def still_random(self) -> frozenset[Name]:
+        return frozenset(() if self._label is None else self._random | self._new_random)
+
+    def _has_other_distribution(self, terms: tuple[n.Term, ...]) -> bool:
+        labels = {_label_of(part) for term in terms for part in n.walk(term) if is_mean(part)}
+        return self._label is not None and bool(labels - {self._label})
 
     def statement(self, statement: Statement, variables: tuple[n.Symbol, ...]) -> Statement:
         """It is read at every point of the set over which the variables run."""
+        is_on_outcomes = isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES
+        if (is_on_outcomes and self._label is None) or self._has_other_distribution(terms_of(statement)):
+            return _NOTHING
         if isinstance(statement, Property):
             return statement
         if isinstance(statement, Forall):
@@ -110,21 +133,29 @@ class _FiniteSums:
         return self.relation(statement, variables)
 
     def relation(self, relation: n.Relation, variables: tuple[n.Symbol, ...] = ()) -> n.Relation:
-        scopes: _Scopes = [(self._random.__contains__, _OUTCOME)]
+        scopes: _Scopes = [(self._has_outcome_index, _OUTCOME)]
         scopes += [(partial(varies_with, variables=variables), _POINT)] if variables else []
         left, right = (self._term(side, scopes) for side in relation.operands)
         return n.Relation(left, relation.op, right)
 
+    def _has_outcome_index(self, name: Name) -> bool:
+        return self._label is None and name in self._random
+
     def _term(self, term: n.Term, scopes: _Scopes) -> n.Term:
         """Each scope says which names vary with its variable. The first is that of the outcome."""
-        if term.operator is COVARIANCE:
-            first, second = term.operands[0], term.operands[-1]
-            means = [self._expectation(part, None, scopes) for part in (first * second, first, second)]
-            return means[0] - n.Call(ops.MULTIPLY, *means[1:])
-        if term.operator is EXPECTATION:
-            return self._expectation(term.operand, term.operands[1], scopes)
+        if term.operator is MEAN and self._label is not None:
+            return n.Call(ops.EXPECTATION, self._term(term.operand, scopes))
+        if term.operator is MEAN:
+            return self._expectation(term.operand, _label_of(term), scopes)
+        if term.operator in ops.AVERAGES and self._label is None:
+            plain = as_expectations(term)
+            if plain != term:
+                return self._term(plain, scopes)
+            if conditions_of(term):
+                return self._unknown(term, scopes)
+            return self._expectation(term.operand, "", scopes)
         if term.operator in EXTREMA:
-            return self._extremum(term, scopes)
+            return self._unknown(term, scopes)
         if term.operator in (TOTAL, INTEGRAL):
             return self._total(term, scopes)
         if isinstance(term, n.Bind):
@@ -140,34 +171,61 @@ class _FiniteSums:
         known = getattr(name, "indices", 0)
         slots = "".join(f"@#{known + i}" for i in range(1, len(indices) + 1))
         head = n.Head(name.name + slots, name.sort, getattr(name, "domain", ()), name.serial)
+        self._new_random |= {head} if name in self._random else set()
         return n.Apply(head, *parts[:known], *indices, *parts[known:])
 
-    def _extremum(self, term: n.Term, scopes: _Scopes) -> n.Term:
+    def _unknown(self, term: n.Term, scopes: _Scopes) -> n.Term:
         """An unknown function of all that the term depends on."""
-        names = [name for name in n.names_in(term) if name not in term.operands[2:]]
+        names = [name for name in n.names_in(term) if term.operator not in EXTREMA or name not in term.operands[2:]]
         symbols = [name for name in names if isinstance(name, n.Symbol)]
         indices = [symbol for symbol in symbols if symbol.is_whole]
-        indices += [index for varies, index in scopes if any(map(varies, names))]
+        indices += [scopes[0][1]] if self._label is None and self._is_random(term) else []
+        indices += [index for varies, index in scopes[1:] if any(map(varies, names))]
+        symbols = symbols if self._is_random(term) else [each for each in symbols if each not in self._random]
         arguments = [self._term(symbol, scopes) for symbol in symbols if not symbol.is_whole]
         number = list(self._extrema).index(term) if term in self._extrema else len(self._extrema)
         slots = "".join(f"@#{i}" for i in range(1, len(indices) + 1))
         head = n.Head(f"m_{{{number}}}'{slots}", SCALAR, tuple(argument.sort for argument in arguments))
         value = head(*indices, *arguments) if indices or arguments else n.Symbol(head.name)
         self._extrema.setdefault(term, value)
+        self._new_random |= {head if indices or arguments else value} if self._is_random(term) else set()
         return value
 
-    def on_extrema(self) -> Iterator[n.Relation]:
-        """Each is attained at a point of its own, and bounds its body at the points of the others over that set."""
-        found = list(self._extrema)[:_MAX_EXTREMA]
-        for term, (number, other) in product(found, enumerate(found)):
-            if _set_of(term) == _set_of(other) and term.operands[2:] == other.operands[2:]:
-                variables = tuple(each for each in term.operands[2:] if isinstance(each, n.Symbol))
-                op: n.Sign = "=" if other is term else ">=" if term.operator is SUPREMUM else "<="
-                yield self.relation(n.Relation(term, op, self._at_point(term.operand, variables, number)))
+    def _is_random(self, term: n.Term) -> bool:
+        """Whether it varies with the outcome."""
+        if term.operator is MEAN:
+            return False
+        if term.operator in ops.AVERAGES or not term.operands or isinstance(term, n.Apply):
+            return varies_with_outcome(term, self._random)
+        random, variables = self._random, term.operands[2:] if term.operator in SIGNED else ()
+        self._random = random.difference(variables)
+        try:
+            return any(map(self._is_random, term.operands[:1] if variables else term.operands))
+        finally:
+            self._random = random
 
-    def _at_point(self, term: n.Term, variables: tuple[n.Symbol, ...], number: int) -> n.Term:
+    def on_extrema(self) -> Iterator[n.Relation]:
+        """Each is attained at a point of its own, and bounds its body at the points of the others over that set.
+
+        A random one has a random point, and that may not be put under an expectation.
+        """
+        found = [term for term in self._extrema if term.operator in EXTREMA][:_MAX_EXTREMA]
+        for term, (number, other) in product(found, enumerate(found)):
+            is_moving = self._is_random(other)
+            if is_moving and any(map(is_mean, n.walk(term))):
+                continue
+            is_known = not self._has_other_distribution((term, other))
+            if is_known and _set_of(term) == _set_of(other) and term.operands[2:] == other.operands[2:]:
+                variables = tuple(each for each in term.operands[2:] if isinstance(each, n.Symbol))
+                if is_moving and any(variable.is_whole for variable in variables):
+                    continue
+                op: n.Sign = "=" if other is term else ">=" if term.operator is SUPREMUM else "<="
+                at_point = self._at_point(term.operand, variables, number, is_moving=is_moving)
+                yield self.relation(n.Relation(term, op, at_point))
+
+    def _at_point(self, term: n.Term, variables: tuple[n.Symbol, ...], number: int, *, is_moving: bool) -> n.Term:
         """With new names for the variables, and for all that varies with them."""
-        parts = [self._at_point(part, variables, number) for part in term.operands]
+        parts = [self._at_point(part, variables, number, is_moving=is_moving) for part in term.operands]
         if not isinstance(term, n.Symbol | n.Apply):
             return term.func(*parts) if parts else term
         name = renamed = term.head if isinstance(term, n.Apply) else term
@@ -177,19 +235,17 @@ class _FiniteSums:
                 renamed = n.Head(spelled, name.sort, name.domain, name.serial)
             else:
                 renamed = n.Symbol(spelled, name.sort, "integer" if name.is_whole else "real", name.serial)
-            # A point is the same for all outcomes, and a quantity at it is as random as it was.
-            self._random |= {renamed} if name in self._random and name not in variables else set()
-            self.facts |= (
-                {n.Relation(renamed, ">=", 0): None} if isinstance(renamed, n.Symbol) and renamed.is_whole else {}
-            )
+            if is_moving or (name in self._random and name not in variables):
+                self._random |= {renamed}
+            if isinstance(renamed, n.Symbol) and renamed.is_whole:
+                self.facts[renamed >= 0] = None
         return n.Apply(renamed, *parts) if isinstance(renamed, n.Head) else renamed
 
     def _variable(self) -> n.Symbol:
         self._depth += 1
         return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
 
-    def _expectation(self, body: n.Term, sign: n.Term | None, scopes: _Scopes) -> n.Term:
-        spelled = "" if sign is None else n.latex(sign).partition("_")[2]
+    def _expectation(self, body: n.Term, spelled: str, scopes: _Scopes) -> n.Term:
         weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}", SCALAR), self._variable()
         self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME) >= 0] = None
         self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None

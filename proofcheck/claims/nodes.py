@@ -680,6 +680,10 @@ def _unlike(variable: Symbol, taken: Collection[object]) -> Symbol:
     return variable
 
 
+def with_operator(term: Term, operator: ops.Operator | ops.Binder) -> Term:
+    return _constructor(operator)(*term.operands)
+
+
 def with_operands(term: Term, operands: Sequence[Term]) -> Term:
     """The same operator or map, on other operands. A binder's variable is its second operand."""
     if isinstance(term, Leaf):

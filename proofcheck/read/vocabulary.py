@@ -93,7 +93,7 @@ UNREAD_FUNCTIONS = commands("det dim deg gcd sin cos tan cot sec csc sinh cosh c
 INTEGRALS = commands("int iint iiint oint")
 BINDING_SIGNS = INTEGRALS | commands("sum prod max min lim limsup liminf sup inf arg partial bigoplus bigotimes")
 RANDOM = words(r"\mathbb{E} \mathbb{P} \mathbb{V} \mathrm{Var} \mathrm{Cov} \mathrm{Pr} \mathrm{var} \Pr")
-INFIXES = commands("circ otimes oplus wedge vee star bmod")
+INFIXES = commands("circ otimes oplus ominus oslash wedge vee star bmod")
 OUTSIDE = END_MARKS.union(
     UNREAD_FUNCTIONS,
     BINDING_SIGNS,

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import EXPECTATION
+from proofcheck.claims.averages import EXPECTATIONS, is_mean
 from proofcheck.claims.statements import Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
@@ -56,7 +56,7 @@ def signs(step: Step) -> list[Statement]:
     assert step.relation is not None
     defined = {defined_by(h.statement) for h in step.context.hypotheses}
     relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
-    signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, EXPECTATION)}
+    signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, *EXPECTATIONS)}
     parameters = (each for each in parameters_of(step) if each not in signed)
     positive = (each > 0 for each in parameters if (each.head if isinstance(each, n.Apply) else each) not in defined)
     return [each for each in positive if samples_of(step).share_broken(each) < 0.9]
@@ -118,6 +118,26 @@ def _properties(step: Step) -> Iterator[Conditions]:
     offered: list[Conditions] = [(Property(name, (m,)),) for m in matrices for name in ("symmetric", "orthogonal")]
     offered += [tuple(Property("symmetric", (m,)) for m in matrices)] if 1 < len(matrices) < 4 else []
     return (each for each in offered if screened(assuming(step, each)) == "holds")
+
+
+def of_independence(step: Step) -> Iterator[Conditions]:
+    """That its random quantities are independent, where a product or a variance of several splits. No sample says."""
+    assert step.relation is not None
+    means = [part for part in n.walk(step.relation) if is_mean(part)]
+    inside = [{value for value in values_in(mean) if _is_plain_random(value, step)} for mean in means]
+    quantities = sorted({value for values in inside for value in values}, key=str)
+    families = {value.head for value in quantities if isinstance(value, n.Apply) and len(value.indices) == 1}
+    has_range = any(isinstance(part, n.Bind) for part in n.walk(step.relation))
+    k = n.Symbol("k", role="index")
+    if len(families) == 1 and all(isinstance(value, n.Apply) for value in quantities) and has_range:
+        yield (Property("independent family", (families.pop()(k),), (k,)),)
+    elif 1 < len(quantities) < 4 and any(len(values) > 1 for values in inside) and not has_range:
+        yield (Property("independent", tuple(quantities)),)
+
+
+def _is_plain_random(value: n.Term, step: Step) -> bool:
+    name = value.head if isinstance(value, n.Apply) else value
+    return name in step.context.random and name not in step.context.definitions and not getattr(value, "arguments", ())
 
 
 def of_functions(step: Step) -> Iterator[Conditions]:

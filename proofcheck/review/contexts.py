@@ -21,6 +21,10 @@ def focused(step: Step) -> Step:
     names = {name for relation in (step.relation, *step.conditions) for name in n.names_in(relation)}
     own = {h: {name for name in names_of(h.statement) if not n.is_whole(name)} for h in step.context.hypotheses}
     heads = {h: name for h in own if (name := defined_by(h.statement)) is not None}
+    # A property of f speaks of its gradient too.
+    names |= {
+        name for h in own if isinstance(h.statement, Property) and own[h] & _maps(names) for name in _maps(own[h])
+    }
     for _ in range(_ROUNDS):
         names = names.union(*(own[h] for h, head in heads.items() if head in names))
 
@@ -33,6 +37,10 @@ def focused(step: Step) -> Step:
         return own[h] <= (names if h in heads else wider)
 
     return _under(step, tuple(filter(bears, own)))
+
+
+def _maps(names: set[Name]) -> set[Name]:
+    return {name for name in names if getattr(name, "domain", ())}
 
 
 def closest(step: Step, *, alike: bool) -> Step | None:

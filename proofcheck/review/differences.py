@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, COVARIANCE
+from proofcheck.claims.averages import AVERAGES, SIGNED, is_frame
 
-_SIGNED = tuple(each for each in AVERAGES if each is not COVARIANCE)  # a body, and then a sign and variables
-_INCREASING = (ops.SQRT, ops.EXP, ops.LOG, ops.MAX, ops.MIN, *_SIGNED)
+_INCREASING = (ops.SQRT, ops.EXP, ops.LOG, ops.MAX, ops.MIN, ops.EXPECTATION, *SIGNED)
 
 
 class Difference(NamedTuple):
@@ -45,7 +44,7 @@ def _inner(left: n.Term, right: n.Term, direction: int) -> list[Difference] | No
     if isinstance(left, n.Apply) and not (isinstance(right, n.Apply) and left.head == right.head and not direction):
         return None
     pairs = [(i, a, b) for i, (a, b) in enumerate(zip(left.operands, right.operands, strict=True)) if a != b]
-    has_other_sign = left.operator in _SIGNED and any(i for i, _, _ in pairs)
+    has_other_sign = any(is_frame(left, i) or a.is_event for i, a, _ in pairs)
     if has_other_sign or any(a.sort != b.sort or (a.is_whole and b.is_whole) for _, a, b in pairs):
         return None
     signs = [_growth(left, i) for i, _, _ in pairs]
@@ -142,8 +141,14 @@ def values_in(node: n.Term | n.Relation) -> set[n.Term]:
     """Its symbols, members, values of maps and opaque terms, as wholes."""
     if isinstance(node, n.Symbol | n.Apply):
         return {node}
-    is_binder = isinstance(node, n.Bind) or (isinstance(node, n.Term) and node.operator in _SIGNED)
-    return set().union(*map(values_in, node.operands[:1] if is_binder else node.operands))
+    return set().union(*map(values_in, node.operands if isinstance(node, n.Relation) else bodies_of(node)))
+
+
+def bodies_of(term: n.Term) -> list[n.Term]:
+    """Its operands, without the variables, limits, signs and conditions."""
+    return (
+        [term.body] if isinstance(term, n.Bind) else [a for i, a in enumerate(term.operands) if not is_frame(term, i)]
+    )
 
 
 def size_of(node: n.Term | n.Relation) -> int:

@@ -12,12 +12,16 @@ from itertools import islice
 from proofcheck import operators as ops
 from proofcheck.check import edit_at, parts_of, stem_of
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES
+from proofcheck.claims.averages import is_frame
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 
 _REVERSED: dict[str, n.Sign] = {"<=": ">=", ">=": "<=", "<": ">", ">": "<"}
+_PAIRS: list[tuple[ops.Operator | ops.Binder, ops.Operator | ops.Binder]]
+_PAIRS = [(ops.MAX, ops.MIN), (ops.LARGEST_TERM, ops.LEAST_TERM), (ops.UNION, ops.INTERSECTION)]
+_PAIRS += [(ops.COMPARISONS[op], ops.COMPARISONS[_REVERSED[op]]) for op in ("<", "<=")]
+_OPPOSITES: dict[object, ops.Operator | ops.Binder] = dict([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
 _Change = tuple[str, Callable[[], n.Term]]  # built late, since many are ill-sorted
 _KINDS = (
     "sign",
@@ -61,7 +65,7 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
         (kind, side, path, make)
         for side in (1, 0)
         for path, part, parent in parts_of(relation.operands[side])
-        if not (parent is not None and parent.operator in AVERAGES and path[-1])
+        if not _is_in_frame(relation.operands[side], path)
         for kind, make in _changes(part, parent, path, values)
         if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
     ]
@@ -74,6 +78,15 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
             if (edited := n.Relation(sides[0], relation.op, sides[1])) not in seen:
                 seen.add(edited)
                 yield Mending(kind, edit.wording, edited, side)
+
+
+def _is_in_frame(term: n.Term, path: tuple[int, ...]) -> bool:
+    """Whether the path leads into the sign or the conditions of an average."""
+    for position in path:
+        if is_frame(term, position):
+            return True
+        term = term.operands[position]
+    return False
 
 
 def _bold_changes(
@@ -140,8 +153,8 @@ def _other_operators(part: n.Term, outer: ops.Operator | ops.Binder | None) -> I
         yield "quotient", partial(n.Call, ops.SQRT, part)
     if part.operator is ops.DIVIDE:
         yield "quotient", partial(n.Call, ops.DIVIDE, *reversed(part.operands))
-    if part.operator in (ops.MAX, ops.MIN):
-        yield "quotient", partial(n.Call, ops.MIN if part.operator is ops.MAX else ops.MAX, *part.operands)
+    if part.operator in _OPPOSITES:
+        yield "quotient", partial(n.with_operator, part, _OPPOSITES[part.operator])
     if part.operator is ops.TRANSPOSE and part.sort.is_matrix:
         yield "transpose", partial(n.as_term, part.operand)
     if part.sort.is_matrix and is_value:

@@ -72,7 +72,7 @@ class Judge:
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
             found = (
-                self._conditional(blank, step, signs, usual)
+                self._conditional(blank, step, signs, [*usual, *conditions.of_independence(positive)])
                 or (self._suspect(blank, positive, number) if is_doubtful else None)
                 or self._conditional(blank, step, signs, conditions.others(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)

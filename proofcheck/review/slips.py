@@ -8,7 +8,7 @@ from itertools import islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, INTEGRAL, TOTAL, has_average, varies_with
+from proofcheck.claims.averages import INTEGRAL, SIGNED, TOTAL, has_average, varies_with
 from proofcheck.claims.steps import Step
 from proofcheck.review.differences import are_alike, values_in
 from proofcheck.review.edits import BOLD, Mending, edits_of
@@ -78,10 +78,14 @@ def _may_have_properties(value: n.Term) -> bool:
 
 
 def may_be_right(step: Step) -> bool:
-    """Whether it fails only through rounding, the base of its logarithms, or weights that were made up for it."""
+    """Whether it fails only through rounding, the base of its logarithms, or a made-up distribution."""
     assert step.relation is not None
     relation, samples = step.relation, samples_of(step)
     parts = list(n.walk(relation))
+    # A tail bound rests on a distribution or on a cited result.
+    is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
+    if is_tail_bound or (has_average(relation) and samples.lacks_structure):
+        return True
     has_mass = any(part.operator in (INTEGRAL, TOTAL) for part in parts)
     is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
     if is_evaluated or (step.op != "=" and _has_limits(parts)) or (has_mass and not values_in(relation)):
@@ -155,5 +159,5 @@ def _idle_binders(relation: n.Relation) -> int:
     binders: list[tuple[n.Term, tuple[n.Term, ...]]] = [
         (part.body, (part.variable,)) for part in parts if isinstance(part, n.Bind)
     ]
-    binders += [(part.operand, part.operands[2:]) for part in parts if part.operator in AVERAGES and part.operands[2:]]
+    binders += [(part.operand, part.operands[2:]) for part in parts if part.operator in SIGNED and part.operands[2:]]
     return sum(not any(varies_with(name, variables) for name in n.names_in(body)) for body, variables in binders)

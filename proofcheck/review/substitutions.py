@@ -9,12 +9,12 @@ from itertools import islice, product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, COVARIANCE, EXPECTATION, INTEGRAL, TOTAL, has_average
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, INTEGRAL, TOTAL, has_average, is_mean
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.review.contexts import defined_by
-from proofcheck.review.differences import addends_of, are_alike, differences, likeness, size_of, values_in
+from proofcheck.review.differences import addends_of, are_alike, bodies_of, differences, likeness, size_of, values_in
 from proofcheck.review.samples import Samples, samples_of
 
 _MAX_LENGTH = 110  # of a condition, in characters
@@ -24,7 +24,7 @@ _SMALL_PART = 8  # nodes
 _FONTS = re.compile(r"\\(math[a-z]+|boldsymbol|vec|left|right)|[{} ]")
 _SHARE = n.Symbol("s''")
 _TRACE = ops.BY_KEY["trace"]
-_MEANS = (EXPECTATION, COVARIANCE, INTEGRAL, TOTAL, ops.SUM)
+_MEANS = (*EXPECTATIONS, *ops.AVERAGES, INTEGRAL, TOTAL, ops.SUM)
 
 
 def local_conditions(step: Step) -> Iterator[tuple[n.Relation, ...]]:
@@ -77,9 +77,8 @@ def _own_parts(side: n.Term, other: n.Term) -> list[n.Term]:
 
 
 def _parts(term: n.Term) -> Iterator[n.Term]:
-    yield term
-    is_binder = isinstance(term, n.Bind) or term.operator in AVERAGES
-    for part in term.operands[:1] if is_binder else term.arguments if isinstance(term, n.Apply) else term.operands:
+    yield from () if term.is_event else [term]
+    for part in term.arguments if isinstance(term, n.Apply) else bodies_of(term):
         yield from _parts(part)
 
 
@@ -165,7 +164,7 @@ def _is_natural(condition: n.Relation, step: Step) -> bool:
             return False
         is_false = samples_of(step).share_broken(condition) == 1 and _is_determined(values, step)
         return not is_false and not _says_negative(condition)
-    if old.operator is EXPECTATION and old.operand == new:
+    if old.operator in EXPECTATIONS and old.operand == new:
         return True  # it is not random
     if not _has_two_values(condition):
         return _may_be_constant(*sorted((old, new), key=lambda side: not values_in(side)))
@@ -203,9 +202,7 @@ def _may_be_constant(part: n.Term, value: n.Term) -> bool:
     """A mean, a norm or a product of arrays may be 0 or 1. To say that of a name fixes a free parameter."""
     is_zero = isinstance(value, n.Zero) or value == n.Number("0")
     if part.operator in _MEANS:
-        return part.operator in (EXPECTATION, COVARIANCE) or is_zero == any(
-            p.operator is ops.NEGATE for p in n.walk(part)
-        )
+        return is_mean(part) or is_zero == any(p.operator is ops.NEGATE for p in n.walk(part))
     is_stationary = (
         isinstance(part, n.Apply) and part.head.name.startswith(r"\nabla") and re.search(r"\*|star", str(part))
     )

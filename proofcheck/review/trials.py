@@ -10,7 +10,7 @@ from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
-from proofcheck.claims.statements import Definition, Property, Statement
+from proofcheck.claims.statements import Definition, Property, Statement, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.review.contexts import at_own_indices, closest, only, pinned
 from proofcheck.review.differences import size_of, values_in
@@ -94,9 +94,23 @@ def _is_degenerate(step: Step) -> bool:
     if not any(isinstance(each, n.Relation) or _sets_a_number(each) for each in statements):
         return False
     left, right = step.relation.operands
+    if any(_zeroes_a_shared_value(each, step.relation) for each in statements):
+        return True
     collapse = n.Relation(left, "=", right if step.op != "=" else n.fit(n.as_term(0), left.sort))
     is_general = bool(values_in(left) and values_in(right)) and samples_of(only(step, ())).screen(collapse) == "fails"
     return is_general and step.op != "!=" and samples_of(step).screen(collapse) == "holds"
+
+
+def _zeroes_a_shared_value(statement: Statement, step: n.Relation) -> bool:
+    """Nobody carries a term from one line to the next while it is known to be 0. A constraint looks like that."""
+    equations = (each.relation for each in relations_of(statement) if each.relation.op == "=")
+    zeroed = {_applied(each.lhs) for each in equations if each.rhs == n.Number("0")} - {None}
+    return bool(zeroed.intersection(*(map(_applied, values_in(side)) for side in step.operands)))
+
+
+def _applied(value: n.Term) -> object:
+    """A map and its arguments, whatever its indices."""
+    return (value.head, value.arguments) if isinstance(value, n.Apply) and value.arguments else None
 
 
 def _sets_a_number(statement: Statement) -> bool:

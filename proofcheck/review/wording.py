@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Forall, Property, Statement
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Forall, Property, Statement
 
 
 def read_as(statement: Statement) -> str:
@@ -14,6 +14,9 @@ def read_as(statement: Statement) -> str:
         return f"{statement.target} = {statement.value}"
     if isinstance(statement, Forall):
         return f"forall {', '.join(map(str, statement.variables))}: {statement.relation}"
+    if isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES:
+        separator = ": " if statement.name == "measurable" else ", "
+        return f"{statement.name.removesuffix(' family')} {separator.join(map(str, statement.terms))}"
     if isinstance(statement, Property):
         subject = statement.terms[0]
         has_constant = statement.name in ("lipschitz", "smooth", "strongly convex")

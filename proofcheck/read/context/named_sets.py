@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from proofcheck import operators as ops
 from proofcheck.claims import finite_sets
 from proofcheck.claims import nodes as n
@@ -13,15 +11,11 @@ from proofcheck.read.context import declarations as d
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_hypotheses, read_term
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
+from proofcheck.read.grammar.extrema import without_arg
 from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.source import Unreadable
 
 _INCLUSIONS = (r"\subseteq", r"\subset", r"\supseteq", r"\supset")
-_ARG_WORDS = {
-    spelling: rf"\{which}"
-    for which in ("min", "max")
-    for spelling in (rf"\mathrm{{arg{which}}}", rf"\text{{arg {which}}}")
-}
 _BEST: dict[object, PropertyName] = {ops.MINIMUM: "minimiser", ops.MAXIMUM: "maximiser"}
 
 
@@ -112,15 +106,10 @@ def extremum_in(item: Glyphs, scope: ContextBuilder) -> tuple[Glyphs, n.Bind] | 
     sides, relations = split_at_relations(item)
     if texts(relations) not in (["="], [r"\in"]) or not sides[1]:
         return None
-    first, *rest = sides[1]
-    if first.text in _ARG_WORDS:
-        glyphs = [replace(first, text=_ARG_WORDS[first.text]), *rest]
-    elif first.text in (r"\arg", r"\mathrm{arg}") and not first.has_scripts:
-        glyphs = rest
-    else:
+    if not (glyphs := without_arg(sides[1])):
         return None
     try:
-        extremum = read_term(glyphs, scope, first)
+        extremum = read_term(glyphs, scope, glyphs[0])
     except Unreadable:
         return None
     is_plain = isinstance(extremum, n.Bind) and extremum.operator in _BEST and not extremum.variable.is_whole

@@ -70,7 +70,7 @@ class EventParser(MapParser):
 
     def event(self, glyphs: Glyphs, owner: Glyph) -> Tree:
         glyphs = [_as_sign(glyph) for glyph in glyphs]
-        if is_bracketed(glyphs) and glyphs[0].text in GROUPS and has_relation(glyphs):
+        if is_bracketed(glyphs) and glyphs[0].text in GROUPS:
             return self.event(glyphs[1:-1], owner)
         signs = {glyph.text for depth, glyph in depths(glyphs) if depth == 0} & {",", r"\cup", r"\cap"}
         if r"\cup" in signs and len(signs) > 1:

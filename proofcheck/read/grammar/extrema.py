@@ -21,6 +21,19 @@ _OVER_RANGES = {r"\sup": ops.LARGEST_TERM, r"\max": ops.LARGEST_TERM, r"\inf": o
 # Where a maximum over pairs is attained, that over the second variable alone need not be.
 _INNER = {ops.MAXIMUM: ops.SUPREMUM, ops.MINIMUM: ops.INFIMUM}
 _BINDING = {*OVER_SETS, r"\sum", r"\prod"}
+_ARG_WORDS = {
+    spelling: rf"\{which}"
+    for which in ("min", "max")
+    for spelling in (rf"\mathrm{{arg{which}}}", rf"\text{{arg {which}}}")
+}
+
+
+def without_arg(glyphs: Glyphs) -> Glyphs:
+    r"""The \min of an \arg\min, with all that follows it. Empty if the glyphs open with no such sign."""
+    if glyphs and glyphs[0].text in _ARG_WORDS:
+        return [replace(glyphs[0], text=_ARG_WORDS[glyphs[0].text]), *glyphs[1:]]
+    is_arg = spell(glyphs[:1]) in (r"\arg", r"\mathrm{arg}") and texts(glyphs[1:2]) in ([r"\min"], [r"\max"])
+    return glyphs[1:] if is_arg else ()
 
 
 @dataclass
@@ -38,7 +51,7 @@ class ExtremaParser(ProbabilityParser):
         sign = self.glyphs[self.at]
         if sign.text not in OVER_SETS or sign.subscript is None:
             return super().construct()
-        if ranges := self._finite_ranges(sign):
+        if ranges := self.finite_ranges(sign):
             with self.notation.binding(ranges) as symbols:
                 tree = self._body(sign, symbols)
             for symbol, (_, lower, upper) in reversed(list(zip(symbols, ranges, strict=True))):
@@ -54,7 +67,7 @@ class ExtremaParser(ProbabilityParser):
             tree = node(binder, sign, tree, leaf(variable.symbol, sign), *variable.guard)
         return tree
 
-    def _finite_ranges(self, sign: Glyph) -> list[Range]:
+    def finite_ranges(self, sign: Glyph) -> list[Range]:
         """The ranges, if its variables are whole numbers between two ends."""
         try:
             ranges = self.ranges(_with_list_as_limits(sign))
@@ -62,7 +75,10 @@ class ExtremaParser(ProbabilityParser):
             return []
         for glyph, _, upper in ranges:
             name = self.notation.names.of_glyph(glyph)
-            is_whole = n.is_whole(name) if name else glyph.text in (*"ijklmn", r"\ell")
+            is_index = any(
+                glyph.text in texts(each.subscript) for each in self.glyphs[self.at + 1 : self.end] if each.letter
+            )
+            is_whole = n.is_whole(name) if name else is_index or glyph.text in (*"ijklmn", r"\ell")
             if not is_whole or isinstance(upper.value, n.Infinity):
                 return []
         return ranges
@@ -196,7 +212,7 @@ def _with_list_as_limits(sign: Glyph) -> Glyph:
     sides, relations = split_at_relations(sign.subscript or ())
     if texts(relations) not in (["="], [r"\in"]) or r"\dots" not in texts(sides[1]) or sign.superscripts:
         return sign
-    listed = sides[1][1:-1] if sides[1][0].text == r"\{" else sides[1]
+    listed = sides[1][1:-1] if sides[1][0].text in (r"\{", "[") else sides[1]
     items = [item for item in split(listed, ",", r"\dots") if item]
     counts_up = len(items) == 2 or list(map(texts, items[:-1])) in ([["0"], ["1"]], [["1"], ["2"]])
     if not counts_up or texts(listed[-1:]) == [r"\dots"] or not set(texts(items[0])) <= v.DIGITS:

@@ -50,17 +50,17 @@ class ProbabilityParser(EventParser):
     def construct(self) -> Tree | None:
         sign = self.glyphs[self.at]
         operator = self.operator_at(self.glyphs, self.at)
-        if operator is None or (sign.text == "P" and not has_relation(self.bracketed(self.at + 1))):
+        if operator is None or (sign.text == "P" and not self.is_event(self.bracketed(self.at + 1))):
             return super().construct()
         if sign.superscripts:
             raise self.fail(f"this superscript on {sign.text} is outside the notation", sign)
-        own, given = self._split_at_bar(self.bracketed(self.at + 1), sign)
+        own, given = self.split_at_bar(self.bracketed(self.at + 1), sign)
         draws = self._draws(sign)
-        conditions = [*(() if draws else self._known_at(sign)), *(self._condition(item, sign) for item in given)]
+        conditions = [*(() if draws else self.known_at(sign)), *(self.condition(item, sign) for item in given)]
         if draws and (conditions or operator not in (ops.EXPECTATION, ops.PROBABILITY)):
             raise self.fail("only the plain expectation or probability of a draw is read", sign)
         self.at += 1
-        is_closed = operator is not ops.EXPECTATION or bool(given) or self.peek() in ("[", r"\{")
+        is_closed = operator is not ops.EXPECTATION or bool(given) or self.closes_operand()
         if not is_closed:
             operands = [self._open_operand(sign, own)]
         elif self.peek() not in GROUPS:
@@ -71,13 +71,20 @@ class ProbabilityParser(EventParser):
             operands = [self.event(own, sign)] if is_event else [self.inner(part, sign) for part in split(own, ",")]
             if len(operands) != (2 if operator is ops.COVARIANCE else 1):
                 raise self.fail(f"{sign.text} has the wrong number of arguments", sign)
-        self._require_declared(operands)
+        self.require_declared(operands)
         tree = node(operator, sign, *operands, *conditions)
         if draws:
             tree = node(ops.INDICATOR, sign, *operands) if operator is ops.PROBABILITY else operands[0]
         for variable, distribution in reversed(draws):
             tree = node(ops.DRAW, sign, tree, variable, distribution)
         return self.scripted(tree, sign) if is_closed else tree
+
+    def is_event(self, glyphs: Glyphs) -> bool:
+        return has_relation(glyphs)
+
+    def closes_operand(self) -> bool:
+        """Whether the brackets that open here hold all of an expectation's operand."""
+        return self.peek() in ("[", r"\{")
 
     def _open_operand(self, sign: Glyph, in_brackets: Glyphs) -> Tree:
         """It runs to the end of the product, powers included."""
@@ -86,14 +93,14 @@ class ProbabilityParser(EventParser):
             self.notation.doubts.append(f"the power after {said} was read as inside it: write square brackets")
         return self.product()
 
-    def _require_declared(self, operands: list[Tree]) -> None:
+    def require_declared(self, operands: list[Tree]) -> None:
         for part in (part for operand in operands for part in operand.walk()):
             name = part.value
             if isinstance(name, Unknown) and not isinstance(name, OpaqueName) and not is_map(name):
                 advice = f"declare it, as in `random scalar {shown(name, 'i')}` or `scalar {shown(name, 'i')}`"
                 raise self.fail(f"nothing says whether {shown(name)} is random: {advice}", part.glyph)
 
-    def _split_at_bar(self, glyphs: Glyphs, sign: Glyph) -> tuple[Glyphs, list[list[Glyph]]]:
+    def split_at_bar(self, glyphs: Glyphs, sign: Glyph) -> tuple[Glyphs, list[list[Glyph]]]:
         """The operand, and the conditions. Bars that pair up are an absolute value."""
         bars = [i for i, (depth, glyph) in enumerate(depths(glyphs)) if depth == 0 and glyph.text == "|"]
         if len(bars) % 2 == 0:
@@ -118,7 +125,7 @@ class ProbabilityParser(EventParser):
                 return False
         return True
 
-    def _known_at(self, sign: Glyph) -> list[Tree]:
+    def known_at(self, sign: Glyph) -> list[Tree]:
         r"""The member of the filtration that the subscript of \mathbb{E}_k stands for."""
         if sign.subscript is None:
             return []
@@ -129,9 +136,9 @@ class ProbabilityParser(EventParser):
             raise self.fail(rf"{cause}: declare `filtration \mathcal{{F}}_k`, or write z \sim D", sign)
         return [Tree("name", filtrations[0], (self.inner(sign.subscript, sign),), sign)]
 
-    def _condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
+    def condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
         tree = self.event(glyphs, sign) if has_relation(glyphs) else self.quantity_or_past(glyphs, sign)
-        self._require_declared([tree])
+        self.require_declared([tree])
         if not self.is_random(tree):
             raise self.fail(f"the condition {spell(glyphs)} is not random: declare it so, or leave it out", sign)
         return tree

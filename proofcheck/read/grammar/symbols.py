@@ -197,7 +197,7 @@ class Notation:
         while kept < len(last.superscripts) and self._is_in_name(last, last.superscripts[kept]):
             kept += 1
         pattern = [*glyphs[start : stop - 1], replace(last, superscripts=last.superscripts[:kept])]
-        name, indices = abstracted(pattern, self._may_be_index, self.is_whole)
+        name, indices = abstracted(pattern, self.may_be_index, self.is_whole)
         if not indices and last.subscript and set(texts(last.subscript)) <= v.DIGITS and self._is_family(last):
             name = spell([*pattern[:-1], replace(pattern[-1], subscript=[Glyph("#1", last.token)])])
             indices = (last.subscript,)
@@ -262,7 +262,7 @@ class Notation:
             return False
         return script[0].text in INDEX_LETTERS and all(a.text in v.DIGITS | v.SIGNS for a in script[1:])
 
-    def _may_be_index(self, glyph: Glyph) -> bool:
+    def may_be_index(self, glyph: Glyph) -> bool:
         return self.is_whole(glyph) or (glyph.text in INDEX_LETTERS and not glyph.has_scripts and self._is_new(glyph))
 
     def _is_family(self, member: Glyph) -> bool:
@@ -272,11 +272,7 @@ class Notation:
             for glyph in rows.pop():
                 rows.extend(glyph.arguments)
                 lowered = glyph.subscript or ()
-                if (
-                    glyph.text == member.text
-                    and len(split(lowered, ",")) == 1
-                    and any(map(self._may_be_index, lowered))
-                ):
+                if glyph.text == member.text and len(split(lowered, ",")) == 1 and any(map(self.may_be_index, lowered)):
                     return True
         return False
 
@@ -286,7 +282,7 @@ class Notation:
         for glyph in (glyph for formula in self.formulas for glyph in every_glyph(formula)):
             script = glyph.superscripts[0] if glyph.text == member.text and glyph.superscripts else []
             is_alike = (texts(script[:1]) if is_bracketed(script) else []) == opening and not is_transpose(script)
-            if is_alike and any(map(self._may_be_index, script)) and self._is_in_name(glyph, script):
+            if is_alike and any(map(self.may_be_index, script)) and self._is_in_name(glyph, script):
                 return True
         return False
 

@@ -205,7 +205,7 @@ class OpaqueParser(Parser):
         if sign.text == r"\nabla":
             return following is None or not following.letter
         if sign.text in (r"\sum", r"\prod"):
-            return False  # unless `limits` finds otherwise
+            return False  # unless `iterated` finds otherwise
         if sign.text in (r"\max", r"\min") and not limits_of(sign):
             close = self._group_at(self.at + 1)
             return not close or len(split(self.glyphs[self.at + 2 : close - 1], ",", ";")) == 1
@@ -227,11 +227,17 @@ class OpaqueParser(Parser):
             return False
         return self.notation.declared(bottom, 0, len(bottom)) is None
 
-    def limits(self, sign: Glyph) -> tuple[list[Glyph], Tree, Tree]:
+    def iterated(self) -> Tree:
+        if not self.has_limits(self.glyphs[self.at]):
+            raise _WholeProduct
+        return super().iterated()
+
+    def has_limits(self, sign: Glyph) -> bool:
         try:
-            return super().limits(sign)
+            self.ranges(sign)
         except Unreadable:
-            raise _WholeProduct from None
+            return False
+        return True
 
     def named(self, match: Match) -> Tree:
         start, name = self.at, match.name

@@ -11,6 +11,7 @@ from proofcheck import operators as ops
 from proofcheck.claims.statements import PropertyName
 from proofcheck.errors import Place
 from proofcheck.read import vocabulary as v
+from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import (
     CELL,
     DEFINES,
@@ -25,7 +26,9 @@ from proofcheck.read.glyphs.glyph import (
     split_at_relations,
     texts,
 )
+from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.grammar.expressions import NORMS
+from proofcheck.read.grammar.extrema import without_arg
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.sentences import Sentence
@@ -52,6 +55,7 @@ class Assertion:
     is_supposed: bool = False  # after "let", "if" or the like, so that it is no claim
     is_pinned: bool = False  # it is said of one value of its index, or of some only
     is_retraction: bool = False  # it only ends all that was said of `left`
+    is_unconstrained: bool = False  # it holds only in a text that minimises over the whole space
     guards: tuple[Assertion, ...] = ()  # the hypotheses of the theorem that claimed it
 
     @property
@@ -81,6 +85,11 @@ class Assertion:
     def defines(self) -> str:
         """The subject, whatever letters stand for its index and its arguments."""
         return in_general(self.left, self.variables) if self.subject else ""
+
+
+def written(latex: str) -> list[Glyph]:
+    """A formula that the text states in words."""
+    return glyphs_of(tokenise(latex), {"": ""})
 
 
 def in_general(name: Glyphs, variables: frozenset[str] = frozenset()) -> str:
@@ -117,6 +126,8 @@ def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion
             for subject in subjects:
                 if subject and right and relation.text in v.RELATIONS:
                     yield Assertion(subject, relation, right, place, words)
+                elif subject and relation.text == r"\in" and without_arg(right):
+                    yield Assertion(subject, Glyph("=", relation.token), right, place, words)
                 elif subject and relation.text == r"\in":
                     yield from (Assertion(*bound, place, words) for bound in _interval(subject, right, relation))
         waiting, is_elided = [], False

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, with_random_names
+from proofcheck.claims.averages import SIGNED
 from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
 from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.subjects.random_names import with_random_names
 
 
 def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
@@ -40,12 +41,15 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
     squared = [part.operand for part in parts if part.operator is ops.POWER]
     squared += [h.statement.terms[0] for h in step.context.hypotheses if isinstance(h.statement, Property)]
+    # A matrix that is inverted on its own in the chain's first line is square there, whatever it is in general.
+    first = spell(link.chain.links[0].left + link.chain.links[0].right)
+    oblong = [part for part in oblong if f"{part.name}^{{- 1}}" not in first or "top" in spell(link.left)]
     sizes = {spell(glyph.subscript) for glyph in glyphs if glyph.letter == "I" and glyph.subscript}
     if not set(oblong).isdisjoint(squared) or (
         len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
     ):
         return "it may need a matrix to be square"
-    bound = {variable for part in parts if part.operator in AVERAGES for variable in part.operands[2:]}
+    bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
     for each in (each for each in definitions if isinstance(each.target, n.Symbol) and each.target in parts):
         if each.target not in bound and not bound.isdisjoint(n.names_in(each.value)):

@@ -10,7 +10,7 @@ from proofcheck.claims.averages import has_spelled_index, is_spelled_out
 from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.operators.sorts import SCALAR, UNIT
-from proofcheck.read.glyphs.glyph import spell
+from proofcheck.read.glyphs.glyph import spell, split
 from proofcheck.read.grammar.syntax import Comparison, Guesses, build
 from proofcheck.read.prose.assertions import Assertion
 
@@ -78,6 +78,8 @@ class ContextOfText:
         kind, spelled = assertion.property_name, spell(assertion.left)
         assert kind is not None
         names = [*self._guesses.values(), *self._declared.declared]
+        if kind == "independent":
+            return _independence(assertion, names)
         if kind in ("symmetric", "orthogonal", "invertible"):
             matrices = [each for each in names if isinstance(each, n.Symbol) and each.sort.is_square]
             return next((Property(kind, (each,)) for each in matrices if each.name == spelled), None)
@@ -99,6 +101,20 @@ class ContextOfText:
         bounds = [Hypothesis(count >= (0 if (count >= 0) in may_be_zero else 1), is_bound=True) for count in counts]
         declared = self._declared
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
+
+
+def _independence(assertion: Assertion, names: list[Name]) -> Property | None:
+    """Of one family, or of those among the listed names that the formulas use."""
+    k, terms = n.Symbol("k", role="index"), []
+    listed = split(assertion.left, ",")
+    for item in listed:
+        spelled = spell(item)
+        general = re.sub(r"_[ijkt]$", "_{#1}", spelled)
+        terms += [each for each in names if isinstance(each, n.Symbol) and each.name == spelled][:1]
+        terms += [each(k) for each in names if type(each) is n.Head and each.name == general and not each.domain][:1]
+    if len(listed) == 1:
+        return Property("independent family", (terms[0],), (k,)) if terms and terms[0].operands else None
+    return Property("independent", tuple(terms)) if len(terms) > 1 else None
 
 
 def _indices(node: n.Term | n.Relation) -> set[Name]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from proofcheck.read import vocabulary as v
@@ -13,6 +14,8 @@ from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, quantified_in, relations_in, symbols_of
 from proofcheck.read.prose.descriptions import properties_in, ranges_in
 from proofcheck.read.prose.sentences import Sentence
+from proofcheck.read.prose.subjects.minimisers import about_minimisers
+from proofcheck.read.prose.subjects.probability import about_randomness
 
 _INDICES = v.words(r"i j k l t s n \ell")
 _RESTRICTS = re.compile(r"\b(with|such that|for|when|whenever|if|satisfying|all|any|every) *$")
@@ -44,7 +47,13 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
         elif not roles.is_unclaimed(lead) and not re.match(r" (recovers|gives|corresponds|is the case)\b", rest):
             for each in relations_in(formula.glyphs, formula.place, sentence.quoted):
                 yield Said(in_sentence(each, sentence, lead), lead, is_last)
-    for assertion, lead in (*properties_in(sentence, operators), *ranges_in(sentence)):
+    in_words = (
+        properties_in(sentence, operators),
+        ranges_in(sentence),
+        about_randomness(sentence),
+        about_minimisers(sentence),
+    )
+    for assertion, lead in chain(*in_words):
         if not roles.is_unclaimed(lead):
             yield Said(assertion, lead)
 

@@ -26,6 +26,7 @@ from proofcheck.read.prose.notation.conventions import apply_conventions, primes
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
+from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
 from proofcheck.read.steps.stipulations import is_definition
 
@@ -58,6 +59,7 @@ class PaperReader:
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
         self._sorts = sorts_by_use(formulas)
+        self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
         self._scopes, self._directives = Scopes(), ContextBuilder()
         self._citations = Citations()
         self._marked = ""  # `given` or `skip`, for the next display
@@ -259,8 +261,10 @@ class PaperReader:
 
     def _say(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
         """`is_claim` tells the claims of a theorem from its hypotheses."""
-        if _is_complex(assertion):
+        if _is_complex(assertion) or (assertion.is_unconstrained and self._has_constraints):
             return
+        for consequence in consequences_of(assertion):
+            self._say(consequence, lead, reach, is_claim=is_claim)
         in_theorem = self._scopes.kind == "theorem"
         is_claim = in_theorem and is_claim and not assertion.is_definition
         if is_claim or not in_theorem:

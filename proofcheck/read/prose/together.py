@@ -129,7 +129,9 @@ class _Reader:
         self.notation.any_norm |= r"\|" in passage.sorts
         # A capital is a matrix only where something else suggests linear algebra.
         pairs = (pair for side in sides.values() for pair in pairwise(side))
-        has_matrices = self.notation.hints.linear or any(_is_capital(a) and _is_capital(b) for a, b in pairs)
+        has_means = any(glyph.text in v.RANDOM for side in sides.values() for glyph in side)
+        has_products = not has_means and any(_is_capital(a) and _is_capital(b) for a, b in pairs)
+        has_matrices = self.notation.hints.linear or has_products
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}

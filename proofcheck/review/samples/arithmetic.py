@@ -15,6 +15,8 @@ from proofcheck.operators.sorts import Sort
 # The axes are the outcome, the sample, the row and the column. Any of them may have length 1.
 Array: TypeAlias = npt.NDArray[Any]
 _FUNCTIONS: dict[str, Callable[[Array], Array]] = {"abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "log": np.log}
+_FUNCTIONS |= {"tanh": np.tanh, "relu": lambda value: np.maximum(value, 0)}
+_COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _ORDERS: dict[ops.NormKind, float] = {"1": 1, "inf": np.inf}
 _WORST_CONDITION = 1e4
 
@@ -76,6 +78,15 @@ class Floats:
 
     def function(self, name: str, value: Array) -> Array:
         return _FUNCTIONS[name](value)
+
+    def compare(self, left: Array, op: str, right: Array) -> Array:
+        gap = np.where(largest(left - right) < 1e-12, 0, largest(left - right) if op in ("=", "!=") else left - right)
+        holds = _COMPARISONS[op](gap, 0) if op in _COMPARISONS else (gap == 0) == (op == "=")
+        return np.where(np.isnan(gap), np.nan, holds)
+
+    def root(self, radicand: Array, degree: Array) -> Array:
+        size = np.abs(radicand) ** (1 / degree)
+        return np.where(radicand >= 0, size, np.where(degree % 2 == 1, -size, np.nan))
 
     def extremum(self, name: str, *values: Array) -> Array:
         return reduce(np.maximum if name == "max" else np.minimum, values)

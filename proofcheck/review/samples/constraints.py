@@ -10,11 +10,12 @@ from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXPECTATION
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement, names_of
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Forall, Property, Statement, names_of
 
 Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size"]
-_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", "convex", "strongly convex", "smooth")
+_CURVATURES = ("convex", "strongly convex", "smooth")
+_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", *_CURVATURES)
 _KINDS: dict[str, tuple[Kind, Kind]] = {  # of the left side, and of the right
     "=": ("value", "value"),
     **dict.fromkeys(("<", "<="), ("at most", "at least")),
@@ -36,10 +37,13 @@ class Rule:
 class Constraints:
     def __init__(self, statements: Sequence[Statement], conditions: Sequence[n.Relation]) -> None:
         self.rules: dict[object, list[Rule]] = defaultdict(list)  # by `key_of` their patterns
-        self.properties: dict[Name, list[Property]] = defaultdict(list)
+        self.stationary: dict[object, n.Term] = {}  # for a convex or smooth function, a point where its gradient is 0
+        self.properties: dict[object, list[Property]] = defaultdict(list)
         self.on_integers: list[n.Relation] = []
         self.filters: list[n.Relation] = []  # samples that break one of these are dropped
         self.unmet: set[str] = set()  # the signs of the hypotheses that the rules and filters do not wholly say
+        self.known: list[n.Term] = []  # random quantities that are known when an expectation is taken
+        self.has_independence = False
         self._needs: dict[object, set[object]] = defaultdict(set)
         # Properties first, then definitions, and among each kind the latest.
         ranked = sorted(statements, key=lambda each: (isinstance(each, Property), isinstance(each, Definition)))
@@ -51,6 +55,11 @@ class Constraints:
     def _add(self, statement: Statement) -> None:
         if isinstance(statement, Forall) and (lipschitz := _as_lipschitz(statement)):
             statement = lipschitz
+        if isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES:
+            self.known += statement.terms[:1] if statement.name == "measurable" else ()
+            self.has_independence |= statement.name.startswith("independent")
+            self.unmet |= {"="} if self.has_independence else set()
+            return
         if isinstance(statement, Property):
             subjects = statement.terms[: 1 if statement.name == "lipschitz" else 2]
             for subject in subjects:
@@ -66,7 +75,13 @@ class Constraints:
             self._relation(statement, frozenset(indices))
 
     def _relation(self, relation: n.Relation, variables: frozenset[n.Symbol]) -> None:
-        if relation.op == "!=":
+        if relation.op == "!=" or relation.lhs.is_event:
+            self.unmet |= {"="} if relation.lhs.is_event else set()
+            return
+        point = relation.lhs.arguments if isinstance(relation.lhs, n.Apply) else ()
+        is_zero = relation.op == "=" and not n.names_in(relation.rhs) and len(point) == 1 and not variables
+        if is_zero and relation.rhs == n.fit(n.as_term(0), relation.rhs.sort) and self._is_gradient(relation.lhs):
+            self.stationary.setdefault(key_of(self.properties[key_of(relation.lhs)][0].terms[0]), point[0])
             return
         if all(map(n.is_whole, n.names_in(relation))):
             self.on_integers.append(relation)
@@ -88,6 +103,10 @@ class Constraints:
             self.filters += [relation] if all(variable.is_whole for variable in variables) else []
             is_met = not variables
         self.unmet |= set() if is_met else {relation.op}
+
+    def _is_gradient(self, value: n.Term) -> bool:
+        curved = (each for each in self.properties.get(key_of(value), ()) if each.name in _CURVATURES)
+        return any(key_of(each.terms[1]) == key_of(value) for each in curved)
 
     def _fits(self, rule: Rule) -> bool:
         """Whether it makes no circle, and its subject has no value yet."""
@@ -127,7 +146,7 @@ def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[
     """One for each thing that the relation can be solved for: a whole side first, and then a term of one."""
     sides = list(zip(relation.operands, reversed(relation.operands), _KINDS[relation.op], strict=True))
     for side, other, kind in sides:
-        if side.operator is EXPECTATION and kind == "value" and isinstance(side.operand, n.Symbol | n.Apply):
+        if side.operator in EXPECTATIONS and kind == "value" and isinstance(side.operand, n.Symbol | n.Apply):
             yield Rule(side.operand, "mean", other, variables)
         if isinstance(side, n.Symbol | n.Apply) and is_atom(side):
             yield Rule(side, kind, other, variables)

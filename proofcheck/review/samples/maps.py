@@ -13,7 +13,7 @@ from proofcheck.review.samples.arithmetic import Array, Floats, constant, is_sca
 Draw: TypeAlias = Callable[[str, tuple[int, int]], Array]
 # The kernel knows nothing of these, but a slip among them still shows in their values.
 _STANDARD: dict[str, Callable[[Array], Array]] = {
-    rf"\{name}": getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan")
+    rf"\{name}": getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "arctan")
 }
 
 
@@ -29,7 +29,9 @@ def value_of(
     kinds: Set[PropertyName],
     constants: Mapping[PropertyName, Array],
     draw: Draw,
+    centre: Array | None = None,
 ) -> Array:
+    """`centre` is a point at which a curved function has no slope."""
     if not arguments:
         return constant(np.pi) if name == r"\pi" and shape == (1, 1) else _array(draw("", shape), kinds)
     point = arguments[0]
@@ -38,7 +40,8 @@ def value_of(
     if name == r"\det" and point.shape[-1] == point.shape[-2]:
         return np.asarray(np.linalg.det(point))[..., None, None]
     if not kinds.isdisjoint(("convex", "strongly convex", "smooth")):
-        value, gradient = _quadratic(floats, point, kinds, constants, draw)
+        slope = draw("slope", point.shape[-2:]) if centre is None else constant(0)
+        value, gradient = _quadratic(floats, point if centre is None else point - centre, slope, kinds, constants, draw)
         return gradient if name.startswith(r"\nabla") else value
     if "lipschitz" in kinds:
         slope = np.where(constants["lipschitz"] >= 0, constants["lipschitz"], np.nan) * _mostly_ends(draw("s", (1, 1)))
@@ -64,7 +67,12 @@ def _array(value: Array, kinds: Set[PropertyName]) -> Array:
 
 
 def _quadratic(
-    floats: Floats, point: Array, kinds: Set[PropertyName], constants: Mapping[PropertyName, Array], draw: Draw
+    floats: Floats,
+    point: Array,
+    slope: Array,
+    kinds: Set[PropertyName],
+    constants: Mapping[PropertyName, Array],
+    draw: Draw,
 ) -> tuple[Array, Array]:
     """A function whose curvature is in range, and its gradient."""
     shape = point.shape[-2], point.shape[-1]
@@ -72,5 +80,4 @@ def _quadratic(
     high = constants.get("smooth", floor + np.abs(draw("curvature", (1, 1))))
     low = -high if kinds.isdisjoint(("convex", "strongly convex")) else floor
     curvature = np.where(low <= high, low + (high - low) * (1 + _mostly_ends(draw("axes", shape))) / 2, np.nan)
-    slope = draw("slope", shape)
     return draw("", (1, 1)) + floats.total((curvature * point / 2 + slope) * point), curvature * point + slope

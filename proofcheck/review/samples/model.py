@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
 
@@ -12,7 +13,8 @@ import numpy as np
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, COVARIANCE, EXPECTATION, EXTREMA, TOTAL, varies_with
+from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, varies_with
+from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
 from proofcheck.review.samples import maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
@@ -57,6 +59,11 @@ class Model:
         self._members: dict[object, Array] = {}
         self._busy: set[object] = set()
         self._work = 0
+        self._known: set[object] = set()
+        with suppress(UntestableError):
+            self._known = {
+                self._key(each, self.top) for each in constraints.known if isinstance(each, n.Symbol | n.Apply)
+            }
 
     def values(self, relation: n.Relation, scope: Scope | None = None) -> list[Array]:
         self._work = 0
@@ -80,7 +87,9 @@ class Model:
         if isinstance(term, n.Symbol | n.Apply) and not term.is_whole and not getattr(term, "arguments", ()):
             key = self._key(term, scope)
             if key not in self._members:
-                self._members[key] = self._constrained(term, scope, key)
+                value = self._constrained(term, scope, key)
+                # One step of the filtration is modelled, and what is known before it is the same in all outcomes.
+                self._members[key] = value[:1] if key in self._known else value
             return self._members[key]
         if key_of(term) in self._constraints.rules:
             return self._constrained(term, scope, (term, id(scope)))
@@ -108,7 +117,9 @@ class Model:
 
     def _applicable(self, term: n.Term, scope: Scope) -> Iterator[tuple[Rule, Scope]]:
         for rule in self._constraints.rules.get(key_of(term), ()):
-            pairs = matched(rule, term)
+            # A least value, as in f(x*) ≤ f(x) for all x, is not bounded by itself.
+            is_own_bound = term == rule.bound and rule.variables.isdisjoint(n.names_in(term))
+            pairs = None if is_own_bound else matched(rule, term)
             values = None if pairs is None else self._solved(rule, pairs, scope)
             if values is not None:
                 yield rule, Scope(values, scope.points) if values or scope.points else self.top
@@ -210,16 +221,28 @@ class Model:
 
         arguments = [self.value(argument, scope) for argument in getattr(term, "arguments", ())]
         kinds = {each.name for each in properties}
-        value = maps.value_of(name.name, self.floats, self.floats.shape(term.sort), arguments, kinds, constants, draw)
+        point = self._constraints.stationary.get(key_of(properties[0].terms[0])) if properties else None
+        centre, shape = None if point is None else self.value(point, self.top), self.floats.shape(term.sort)
+        value = maps.value_of(name.name, self.floats, shape, arguments, kinds, constants, draw, centre)
         late = max((index for index in indices if isinstance(index, int)), default=0) - _MAX_INDEX
         return value * 0.4**late if late > 0 else value  # so that a series converges
 
     def _iterated(self, term: n.Bind, scope: Scope) -> Array:
+        if term.operator is ops.ITERATE:
+            count, value = self._whole(term.limits[0], scope), self.value(term.limits[1], scope)
+            for _ in range(count):
+                value = self.value(term.body, Scope({**scope.values, term.variable: value}, scope.points))
+            return value if count >= 0 else value * np.nan
+        if not term.variable.is_whole or term.operator.is_guarded:
+            raise UntestableError
         low = self._whole(term.lower, scope)
         high = low + _SERIES if term.upper.is_infinity else self._whole(term.upper, scope)
         if high < low - 1 or high - low > 2 * _SERIES:
             raise UntestableError
         terms = [self.value(term.body, scope.at(term.variable, i)) for i in range(low, high + 1)]
+        if term.operator in ops.EXTREMA:
+            which = "max" if term.operator is ops.LARGEST_TERM else "min"
+            return self.floats.extremum(which, *terms) if terms else constant(np.nan)
         if term.operator is ops.PRODUCT:
             return reduce(np.multiply, terms, constant(1))
         total: Array = reduce(np.add, terms, np.zeros((1, 1, *self.floats.shape(term.sort))))
@@ -233,11 +256,14 @@ class Model:
         return mean
 
     def _average(self, term: n.Term, scope: Scope) -> Array:
-        if term.operator is COVARIANCE:
-            first, second = self.value(term.operands[0], scope), self.value(term.operands[-1], scope)
-            return self._mean((first - self._mean(first, "")) * second, "")
+        if term.operator in ops.AVERAGES:
+            if (plain := as_expectations(term)) != term:
+                return self.value(plain, scope)
+            if any(len(self.value(given, scope)) > 1 for given in conditions_of(term) if not _is_past(given)):
+                raise UntestableError
+            return self._mean(self.value(term.operand, scope), "")
         body, sign, *variables = term.operands
-        if term.operator is EXPECTATION:
+        if term.operator is MEAN:
             return self._mean(self.value(body, scope), n.latex(sign).partition("_")[2])
         symbols = tuple(variable for variable in variables if isinstance(variable, n.Symbol))
         terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, _OUTCOMES + 1)]
@@ -246,3 +272,7 @@ class Model:
         if term.operator is not TOTAL or not re.fullmatch(r"\\sum_\S+", n.latex(sign)):
             terms = [each * np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i, each in enumerate(terms)]
         return self.floats.add(*terms)
+
+
+def _is_past(condition: n.Term) -> bool:
+    return isinstance(condition, n.Apply) and isinstance(condition.head, n.Filtration)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import product
@@ -10,9 +10,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES
-from proofcheck.claims.statements import relations_of
+from proofcheck.claims.randomness import conditions_of
+from proofcheck.claims.statements import relations_of, terms_of
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric import Counterexample, Shown
 from proofcheck.review.contexts import at_own_indices
@@ -34,13 +36,21 @@ class _Setting:
 
 
 class Samples:
-    def __init__(self, context: Context, conditions: tuple[n.Relation, ...]) -> None:
+    def __init__(self, context: Context, conditions: tuple[n.Relation, ...], own: tuple[n.Term, ...]) -> None:
+        """`own` are the quantities that the step's expectations are conditional on."""
         self._constraints = Constraints([h.statement for h in context.hypotheses], conditions)
         self._constraints.on_integers += (bound for bounds in context.ranges.values() for bound in bounds)
         self._random = context.random
+        terms = (term for h in context.hypotheses for term in terms_of(h.statement))
+        self._constraints.known += [*own, *given_in([*terms, *conditions])]
         stated = (each for h in context.hypotheses for each in relations_of(h.statement))
         self._relations = [*conditions, *(each.relation for each in stated if not each.variables)]
         self._settings: dict[int, _Setting | None] = {}
+
+    @property
+    def lacks_structure(self) -> bool:
+        """Whether the text says more of the distribution than the samples have."""
+        return self._constraints.has_independence
 
     def is_exact(self, op: str = "") -> bool:
         """Whether the samples meet every hypothesis that could help to prove a relation with this sign."""
@@ -174,14 +184,21 @@ def _met(model: Model, relation: n.Relation, *, everywhere: bool = False) -> Arr
     return met
 
 
+def given_in(nodes: Iterable[n.Term | n.Relation]) -> list[n.Term]:
+    means = (part for node in nodes for part in n.walk(node) if part.operator in ops.AVERAGES)
+    return list(dict.fromkeys(given for mean in means for given in conditions_of(mean) if not given.is_event))
+
+
 def samples_of(step: Step) -> Samples:
     step = at_own_indices(step)
-    return _samples(step.context, step.conditions)
+    return _samples(
+        step.context, step.conditions, tuple(given_in([step.relation] if step.relation is not None else []))
+    )
 
 
 @lru_cache(maxsize=16)
-def _samples(context: Context, conditions: tuple[n.Relation, ...]) -> Samples:
-    return Samples(context, conditions)
+def _samples(context: Context, conditions: tuple[n.Relation, ...], given: tuple[n.Term, ...]) -> Samples:
+    return Samples(context, conditions, given)
 
 
 def screened(step: Step) -> Outcome:

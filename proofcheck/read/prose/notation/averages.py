@@ -1,23 +1,30 @@
-"""The grammar of expectations, integrals, and sums and extrema over sets, which `check` leaves opaque."""
+"""The grammar of expectations, events, integrals, and sums and extrema over sets, where nothing is declared."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from proofcheck.claims.averages import COVARIANCE, EXPECTATION, INFIMUM, INTEGRAL, SUPREMUM, TOTAL
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import INFIMUM, INTEGRAL, MEAN, SUPREMUM, TOTAL
 from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
+from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
+from proofcheck.read.grammar.events import compared
+from proofcheck.read.grammar.expressions import has_relation, leaf, node
+from proofcheck.read.grammar.names import Unknown, abstracted
+from proofcheck.read.grammar.probability import SIGNS
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.opaque.signs import letters_in
 from proofcheck.read.opaque.terms import opaque_term
-from proofcheck.read.source import Unreadable
 
-_VARIANCES = {r"\mathrm{Var}": 1, r"\mathrm{var}": 1, r"\mathbb{V}": 1, r"\mathrm{Cov}": 2, r"\mathrm{cov}": 2}
 _EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
-_EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}")
+_PASTS = (r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{G}", r"\mathcal{H}", "F")
+_TIMES = ("t", "k")
+_COMPLEMENTS = (["c"], [r"\mathrm{c}"], [r"\mathsf{c}"], [r"\complement"])
 
 
 class AveragesParser(OpaqueParser):
@@ -25,19 +32,14 @@ class AveragesParser(OpaqueParser):
         start, first = self.at, self.glyphs[self.at]
         found = None
         if not self.notation.declared(self.glyphs, start, self.end):
-            is_square = start + 1 < self.end and self.glyphs[start + 1].text in ("[", r"\{")
-            if first.text in _EXPECTATIONS[:2] or (first.letter == "E" and is_square):
-                found = self._expectation(first)
-            elif first.text in _VARIANCES and start + 1 not in self._events:
-                found = self._variance(first)
-            elif first.text == r"\sum" and not self._has_limits(first):
+            if self.operator_at(self.glyphs, start):
+                found = self._if_readable(self._mean)
+            elif first.text == r"\sum" and not self.has_limits(first):
                 found = self._over_set(first, TOTAL)
-            elif (
-                first.text in _EXTREMA
-                and first.subscript
-                and not self._binds_beyond(start, self._end_of_product(start))
-            ):
-                found = self._over_set(first, _EXTREMA[first.text])
+            elif first.text in _EXTREMA and first.subscript:
+                found = self._if_readable(self.construct)
+                if found is None and not self._binds_beyond(start, self._end_of_product(start)):
+                    found = self._over_set(first, _EXTREMA[first.text])
             elif first.text == r"\int":
                 found = self._integral(first)
         if found is None:
@@ -47,53 +49,93 @@ class AveragesParser(OpaqueParser):
     def _sign(self, glyph: Glyph) -> Tree:
         return opaque_term([glyph], self.notation, Binding.ATOM)
 
-    def _expectation(self, sign: Glyph) -> Tree | None:
-        start, close = self.at, self._group_at(self.at + 1)
-        if sign.superscripts or start + 1 == self.end:
+    def operator_at(self, glyphs: Glyphs, i: int) -> Operator | None:
+        sign, following = glyphs[i], texts(glyphs[i + 1 : i + 2])
+        if sign.text not in SIGNS or not following or self.notation.declared(glyphs, i, len(glyphs)):
             return None
-        is_conditional = start + 1 in self._events
-        # An inner one that is conditional is random itself, so it stays opaque.
-        if (is_conditional or sign.subscript) and any(
-            self._group_at(i + 1) > start for i in range(start) if self.glyphs[i].letter == "E"
-        ):
+        is_letter = sign.text in ("E", r"\mathbf{E}")
+        return None if is_letter and following[0] not in ("[", r"\{") else SIGNS[sign.text]
+
+    def _mean(self) -> Tree | None:
+        """One with a subscript that is no time is taken under a distribution of that name."""
+        start, sign = self.at, self.glyphs[self.at]
+        is_nested = start > 0 and self.glyphs[start - 1].text in v.FUNCTIONS | {"/"}
+        if is_nested and not self._group_at(start + 1):
             return None
-        if is_conditional:
-            return self._conditional(sign, close)
-        is_round = bool(close) and self.glyphs[start + 1].text == "("
-        has_sum = is_round and not v.SIGNS.isdisjoint(texts(self.glyphs[start + 2 : close - 1]))
-        goes_on = is_round and (self.glyphs[close - 1].has_scripts or (has_sum and close < self._end_of_product(start)))
-        self.at = start + 1
-        if close and not goes_on:
-            return self.scripted(Tree("node", EXPECTATION, (self.one_argument(sign), self._sign(sign)), sign), sign)
-        return None if self._is_nested(start) else Tree("node", EXPECTATION, (self.product(), self._sign(sign)), sign)
-
-    def _conditional(self, sign: Glyph, close: int) -> Tree | None:
-        """The condition joins the subscript, since both only say which distribution is meant."""
-        body, *conditions = split(self.glyphs[self.at + 2 : close - 1], "|")
-        if len(conditions) != 1:
+        if sign.subscript is None or _is_time(sign.subscript):
+            return self.construct()
+        # An inner one that is under another distribution may be random itself, so it stays opaque.
+        if any(self._group_at(i + 1) > start for i in range(start) if self.glyphs[i].letter == "E"):
             return None
-        given = replace(sign, subscript=[*(sign.subscript or ()), Glyph(";", sign.token), *conditions[0]])
-        tree = Tree("node", EXPECTATION, (self.inner(body, sign), self._sign(given)), sign)
-        self.at = close
-        return self.scripted(tree, sign)
-
-    def _is_nested(self, start: int) -> bool:
-        return start > 0 and self.glyphs[start - 1].text in v.FUNCTIONS | {"/"}
-
-    def _variance(self, sign: Glyph) -> Tree | None:
-        if not self._group_at(self.at + 1) or sign.has_scripts:
+        if sign.superscripts or (sign.text == "P" and not self.is_event(self.bracketed(start + 1))):
             return None
-        self.at += 1
-        parts = self.arguments()
-        is_whole = len(parts) == _VARIANCES[sign.text]
-        return self.scripted(Tree("node", COVARIANCE, tuple(parts), sign), sign) if is_whole else None
+        own, given = self.split_at_bar(self.bracketed(start + 1), sign)
+        label = [*sign.subscript, *(glyph for each in given for glyph in (Glyph(";", sign.token), *each))]
+        named = self._sign(replace(sign, text=r"\mathbb{E}" if sign.letter != "E" else sign.text, subscript=label))
+        operator, self.at = SIGNS[sign.text], start + 1
+        if operator is ops.EXPECTATION and not given and not self.closes_operand():
+            return node(MEAN, sign, self.product(), named)
+        if not own or operator is ops.COVARIANCE:
+            return None
+        self.at = self.partner[self.at] + 1
+        body = (
+            node(ops.INDICATOR, sign, self.event(own, sign)) if operator is ops.PROBABILITY else self.inner(own, sign)
+        )
+        mean = node(MEAN, sign, body, named)
+        if operator is ops.VARIANCE:
+            squares = (node(ops.POWER, sign, each, leaf(n.Number("2"), sign)) for each in (body, mean))
+            mean = node(ops.ADD, sign, node(MEAN, sign, next(squares), named), node(ops.NEGATE, sign, next(squares)))
+        return self.scripted(mean, sign)
 
-    def _has_limits(self, sign: Glyph) -> bool:
-        try:
-            super(OpaqueParser, self).limits(sign)
-        except Unreadable:
-            return False
-        return True
+    def is_event(self, glyphs: Glyphs) -> bool:
+        is_named = all(_may_name_events(glyph) or glyph.text in "()|" for glyph in glyphs)
+        return has_relation(glyphs) or (is_named and bool(glyphs))
+
+    def closes_operand(self) -> bool:
+        """Round brackets do, unless a power or a further factor shows that they only group a sum."""
+        close = self._group_at(self.at)
+        if not close or self.peek() != "(":
+            return bool(close)
+        has_sum = not v.SIGNS.isdisjoint(texts(self.glyphs[self.at + 1 : close - 1]))
+        return not (self.glyphs[close - 1].has_scripts or (has_sum and close < self._end_of_product(self.at - 1)))
+
+    def require_declared(self, operands: list[Tree]) -> None:
+        """Which names are random is settled later, from where they stand."""
+
+    def variable(self, glyphs: Glyphs, binder: Glyph) -> Tree:
+        if not self.notation.random and not self.notation.names.get(spell(glyphs)):
+            raise self.fail("this variable is not declared", binder)
+        return super().variable(glyphs, binder)
+
+    def known_at(self, sign: Glyph) -> list[Tree]:
+        if sign.subscript is None or any(isinstance(name, n.Filtration) for name in self.notation.random):
+            return super().known_at(sign)
+        if not _is_time(sign.subscript):
+            raise self.fail("this subscript is no time", sign)
+        return [self.condition([Glyph(r"\mathcal{F}", sign.token, subscript=sign.subscript)], sign)]
+
+    def condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
+        first = glyphs[0] if len(glyphs) == 1 and not glyphs[0].superscripts else None
+        if first and first.text in _PASTS and first.subscript and not self.notation.declared(glyphs, 0, 1):
+            past = n.Filtration(f"{first.text}_{{#1}}", SCALAR)
+            return Tree("name", past, (self.inner(first.subscript, sign),), first)
+        is_event = SIGNS[sign.text] is ops.PROBABILITY and all(map(_may_name_events, glyphs))
+        if has_relation(glyphs) or (is_event and not has_relation(split(self.bracketed(self.at + 1), "|")[0])):
+            return self.event(glyphs, sign)
+        return self.quantity_or_past(glyphs, sign)
+
+    def conditions(self, glyphs: Glyphs, owner: Glyph) -> list[Tree]:
+        """A capital letter is an event too: that its indicator is positive."""
+        if len(glyphs) != 1 or not _may_name_events(glyphs[0]) or not glyphs[0].letter:
+            return super().conditions(glyphs, owner)
+        is_complement = any(texts(script) in _COMPLEMENTS for script in glyphs[0].superscripts)
+        if len(glyphs[0].superscripts) > is_complement or glyphs[0].text.startswith(r"\bar"):
+            raise self.fail("this event has no reading", glyphs[0])
+        event = [replace(glyphs[0], superscripts=())]
+        name, indices = abstracted(event, self.notation.may_be_index, self.notation.is_whole)
+        children = tuple(self.inner(index, owner) for index in indices)
+        indicator = Tree("name", Unknown(rf"\mathbf{{1}}_{{{name}}}"), children, glyphs[0])
+        return [compared(indicator, "<=" if is_complement else ">", leaf(n.Number("0"), owner), owner)]
 
     def _over_set(self, sign: Glyph, operator: Operator) -> Tree | None:
         sides, relations = split_at_relations(split(sign.subscript or (), ":")[0])
@@ -132,3 +174,12 @@ class AveragesParser(OpaqueParser):
         if not all(tree.kind == "name" and not tree.children for tree in trees):
             raise self.fail("this is no variable", names[0][0])
         return trees
+
+
+def _is_time(subscript: Glyphs) -> bool:
+    first, *shift = texts(subscript)
+    return first in _TIMES and not subscript[0].has_scripts and shift in ([], ["+", "1"], ["-", "1"])
+
+
+def _may_name_events(glyph: Glyph) -> bool:
+    return glyph.text in (r"\cap", r"\cup") or glyph.letter in tuple("ABCDEFGH")

@@ -31,6 +31,8 @@ _USUAL_SYMBOLS = {
         r"\mathbb{P}": "PP Prob prob bbP",
         r"\mathbb{R}": "R RR Real Reals reals bbR",
         r"\mathrm{Var}": "Var var",
+        r"\mathrm{argmin}": "argmin",
+        r"\mathrm{argmax}": "argmax",
         r"\mathrm{Cov}": "Cov cov",
         r"\mathrm{tr}": "tr Tr trace",
         r"\mathrm{d}": "dif diff dd df",

@@ -156,7 +156,7 @@ class PaperParser(AveragesParser):
         glyphs, start = self.glyphs, self.at
         self.glyphs = [*glyphs[:start], replace(sign, subscript=parts[0]), *glyphs[start + 1 :]]
         try:
-            if not self._has_limits(self.glyphs[start]):
+            if not self.has_limits(self.glyphs[start]):
                 return None
             whole = self.iterated()
         finally:

@@ -1,0 +1,1 @@
+"""What prose says about probability and about minimisers."""

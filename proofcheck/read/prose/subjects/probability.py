@@ -1,0 +1,110 @@
+"""What a sentence says of random quantities: that they are independent or unbiased, and their means and variances."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, split_at_relations, texts
+from proofcheck.read.prose.assertions import Assertion, written
+from proofcheck.read.prose.sentences import Formula, Sentence
+
+_LIST = r"\$\d+\$(?:,? (?:and )?\$\d+\$)*"
+_IS = r"(?: +(?:is|are|be|being|denotes?))"
+_IID = r"i\.? ?i\.? ?d\b|independent,? (?:and )?identically"
+_INDEPENDENT = rf"(?<!linearly )(?<!conditionally )(?<!pairwise )(?P<word>{_IID}|independent(?! of)|uncorrelated)"
+_SAID_INDEPENDENT = (
+    re.compile(rf"(?P<names>{_LIST}){_IS}? (?:(?!linearly|conditionally|pairwise)[a-z-]+,? ){{0,4}}?{_INDEPENDENT}"),
+    re.compile(rf"{_INDEPENDENT}\.?,? (?:[a-z-]+ ){{0,4}}?(?P<names>{_LIST})"),
+    re.compile(r"(?P<names>\$\d+\$(?: [a-z-]+,?){0,8}? (?<!conditionally )(?P<word>independent) of \$\d+\$)"),
+)
+_UNBIASED = re.compile(rf"\$(\d+)\${_IS} (?:an? )?unbiased (?:[a-z]+ ){{0,2}}(?:of|for) (?:the [a-z ]+)?\$(\d+)\$")
+_MOMENT = re.compile(
+    r"(?:has|have|with|of|and|is|are|be)(?: an?| common| the same)? "
+    r"(?:(?P<kind>mean|expectation|variance) (?:\$(?P<value>\d+)\$|zero)|zero[ -]mean|cent[er]+d)"
+)
+_NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
+_TIMES = (["t"], ["k"])
+
+
+def about_randomness(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+    """Each with the words before it."""
+    words = sentence.words
+    is_conditional = re.search(r"\b(given|condition(al|ed|ally))\b", words, re.IGNORECASE)
+    for found in (
+        () if is_conditional else (found for pattern in _SAID_INDEPENDENT for found in pattern.finditer(words))
+    ):
+        formulas = [sentence.formulas[int(number)] for number in re.findall(r"\$(\d+)\$", found["names"])]
+        for assertion in _independence(formulas, found["word"], sentence):
+            yield assertion, words[: found.start("word")]
+    for found in _UNBIASED.finditer(words):
+        estimate, value = (sentence.formulas[int(number)] for number in found.groups())
+        subject = split_at_relations(estimate.glyphs)[0][0]
+        time = subject[-1].subscript if subject and texts(subject[-1].subscript) in _TIMES else None
+        sign = rf"\mathbb{{E}}_{spell(time)}" if time and f"_{spell(time)}" in spell(value.glyphs) else r"\mathbb{E}"
+        yield _equation(f"{sign}[{spell(subject)}]", value.glyphs, estimate, sentence), words[: found.start()]
+    if not is_conditional:
+        yield from _moments(sentence)
+        yield from _distributions(sentence)
+
+
+def _equation(left: str, right: Glyphs, at: Formula, sentence: Sentence) -> Assertion:
+    return Assertion(written(left), Glyph("=", at.glyphs[0].token), right, at.place, sentence.quoted)
+
+
+def _subjects(formula: Formula) -> list[str]:
+    r"""The X and Y of `X, Y \sim P`. For `X_1, \dots, X_n` it is X_i."""
+    items = [item for item in split(split_at_relations(formula.glyphs)[0][0], ",") if item]
+    names = [item[0] for item in items if len(item) == 1 and item[0].letter]
+    if [r"\dots"] in map(texts, items):
+        return [f"{names[0].text}_i"] if len({name.text for name in names}) == 1 else []
+    return [spell([name]) for name in names] if len(names) == len(items) else []
+
+
+def _independence(formulas: list[Formula], word: str, sentence: Sentence) -> Iterator[Assertion]:
+    names, at = [name for formula in formulas for name in _subjects(formula)], formulas[0]
+    if not names or not all(map(_subjects, formulas)):
+        return
+    if word == "uncorrelated":
+        if len(names) == 2:
+            yield _equation(rf"\mathrm{{Cov}}({', '.join(names)})", written("0"), at, sentence)
+        return
+    yield Assertion(written(", ".join(names)), None, [], at.place, sentence.quoted, property_name="independent")
+    stem, _, index = names[0].rpartition("_")
+    if word != "independent" and len(names) == 1 and index in tuple("ijkt"):
+        for moment in (r"\mathbb{E}", r"\mathrm{Var}"):
+            yield _equation(f"{moment}[{names[0]}]", written(f"{moment}[{stem}_1]"), at, sentence)
+
+
+def _moments(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+    """They are those of the last formula before the words, apart from the values of other moments."""
+    found = list(_MOMENT.finditer(sentence.words))
+    values = {each["value"] for each in found}
+    for each in found:
+        lead = sentence.words[: each.start()]
+        lists = [names for names in re.finditer(_LIST, lead) if names[0].strip("$") not in values]
+        if not lists or len(lead[lists[-1].end() :].split()) > 10:
+            continue
+        value = sentence.formulas[int(each["value"])].glyphs if each["value"] else written("0")
+        sign = r"\mathrm{Var}" if each["kind"] == "variance" else r"\mathbb{E}"
+        for formula in (sentence.formulas[int(number)] for number in re.findall(r"\d+", lists[-1][0])):
+            for name in _subjects(formula):
+                yield _equation(f"{sign}[{name}]", split_at_relations(value)[0][0], formula, sentence), lead
+
+
+def _distributions(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+    r"""The moments of `X \sim N(\mu, \sigma^2)`, and the independence that "iid" over the sign states."""
+    for number, formula in enumerate(sentence.formulas):
+        sides, relations = split_at_relations(formula.glyphs)
+        if texts(relations) != [r"\sim"] or not sides[1]:
+            continue
+        lead, (law, *rest) = sentence.before(f"${number}$"), sides[1]
+        label = spell([*relations[0].label, *(glyph for script in relations[0].superscripts for glyph in script)])
+        if re.search(_IID, label.replace(" ", "")):
+            yield from ((assertion, lead) for assertion in _independence([formula], "iid", sentence))
+        moments = split(rest[1:-1], ",") if _NORMAL.fullmatch(law.text) and is_bracketed(rest) else []
+        is_scalar = len(moments) == 2 and not law.subscript and not any(each.letter == "I" for each in moments[1])
+        for name in _subjects(formula) if len(moments) == 2 else ():
+            yield _equation(rf"\mathbb{{E}}[{name}]", moments[0], formula, sentence), lead
+            if is_scalar:
+                yield _equation(rf"\mathrm{{Var}}[{name}]", moments[1], formula, sentence), lead

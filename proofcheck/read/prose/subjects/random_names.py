@@ -1,0 +1,113 @@
+"""Which names of a step are random, and which are known at a time of the filtration. No directive says so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import MEAN, averaged_in, is_mean
+from proofcheck.claims.randomness import conditions_of, own_operands
+from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Name, Property, Statement, names_of, terms_of
+from proofcheck.claims.steps import Context, Hypothesis, Step
+
+
+def with_random_names(step: Step, letters: frozenset[str]) -> Step:
+    """With `Context.random` set. The text calls the names with these letters random."""
+    averaged = [relation for relation in averaged_in(step) if any(map(is_mean, n.walk(relation)))]
+    random, known = _random_names(averaged, step.context, letters) if averaged else (set(), [])
+    sure = random & {name for relation in averaged for name in n.names_in(relation)}
+    for _ in step.context.definitions:  # what is defined from a random name is random
+        for name, definitions in step.context.definitions.items():
+            sure |= {name} if any(_outside(each.value) & sure for each in definitions) else set()
+    context = replace(step.context, random=step.context.random | random | sure)
+    held = (*context.hypotheses, *(Hypothesis(each, is_bound=True) for each in known))
+    held = tuple(each for each in held if _is_about_random_names(each.statement, context))
+    if not averaged and held == step.context.hypotheses:
+        return step
+    return replace(step, context=replace(context, hypotheses=held))
+
+
+def _is_about_random_names(statement: Statement, context: Context) -> bool:
+    """A constant that is "independent of n" is no random quantity."""
+    is_property = isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES
+    return not is_property or all(map(context.is_random, terms_of(statement)))
+
+
+def _outside(node: n.Term | n.Relation) -> set[Name]:
+    """The names that stand outside every expectation."""
+    return {value.head if isinstance(value, n.Apply) else value for value in _values_outside(node)}
+
+
+def _values_outside(node: n.Term | n.Relation) -> Iterator[n.Term]:
+    if not is_mean(node):
+        yield from [node] if isinstance(node, n.Symbol | n.Apply) else ()
+        for operand in node.operands:
+            yield from _values_outside(operand)
+
+
+def _means_outside(node: n.Term | n.Relation) -> Iterator[n.Term]:
+    if isinstance(node, n.Term) and is_mean(node):
+        yield node
+    else:
+        yield from (mean for operand in node.operands for mean in _means_outside(operand))
+
+
+def _bodies(mean: n.Term) -> tuple[n.Term, ...]:
+    return mean.operands[:1] if mean.operator is MEAN else own_operands(mean)
+
+
+def _given(mean: n.Term) -> list[n.Term]:
+    """The quantities and σ-algebras that it is conditional on."""
+    return [] if mean.operator is MEAN else [each for each in conditions_of(mean) if not each.is_event]
+
+
+def _random_names(
+    relations: list[n.Relation], context: Context, letters: frozenset[str]
+) -> tuple[set[Name], list[Property]]:
+    """A name that stands beside an expectation is a constant, unless that leaves an expectation of constants only.
+
+    Beside a conditional one, it may be random and known.
+    """
+    means = [part for relation in relations for part in n.walk(relation) if is_mean(part)]
+    signs = [n.latex(mean.operands[1]) for mean in means if mean.operator is MEAN]
+    letters |= {found[1] for sign in signs if (found := re.search(r"_\{(\S+) \\sim", sign))}
+    named = [name for h in context.hypotheses for name in names_of(h.statement)]
+    named += [name for relation in relations for name in n.names_in(relation)]
+    properties = (h.statement for h in context.hypotheses if isinstance(h.statement, Property))
+    described = {name for each in properties if each.name not in ON_RANDOM_QUANTITIES for name in names_of(each)}
+    free = {name for name in named if not n.is_whole(name) and not (name in described and isinstance(name, n.Head))}
+    plain = [relation for relation in relations if not any(map(_given, _means_outside(relation)))]
+    averaged = {name for mean in means if not _given(mean) for body in _bodies(mean) for name in n.names_in(body)}
+    constants = described.union(*map(_outside, plain), *(_outside(each) - averaged for each in relations))
+    given = {each.strip(" {}") for sign in signs for each in sign.partition(";")[2].split(",")}
+    constants |= {name for name in free if name.name.strip("{}") in given}
+    maps = {name for name in free if isinstance(name, n.Head) and name.domain and not isinstance(name, n.Opaque)}
+    called = {name for name in free - maps if re.split(r"[_^]", name.name)[0] in letters}
+    random = (free - constants - maps) | {name for name in called if name.name.strip("{}") not in given}
+    random |= {name for mean in means for each in _given(mean) for name in _outside(each) & free - maps}
+    for body in (body for mean in means for body in _bodies(mean)):
+        own = _outside(body) & free
+        if not own & random and not any(map(is_mean, n.walk(body))):
+            random |= (own - constants) or (own - maps)
+    return random, _known([*relations, *(body for mean in means for body in _bodies(mean))], free - maps)
+
+
+def _known(nodes: list[n.Term | n.Relation], names: set[Name]) -> list[Property]:
+    """What stands beside an expectation at a time is known then. Of one family, that is the earliest such member."""
+    found: dict[tuple[Name, n.Head], Property] = {}
+    for node in nodes:
+        pasts = {each for mean in _means_outside(node) for each in _given(mean)}
+        past = pasts.pop() if len(pasts) == 1 else None
+        if not isinstance(past, n.Apply) or not isinstance(past.head, n.Filtration):
+            continue
+        for value in sorted(_values_outside(node), key=lambda each: ("+" in str(each), "-" not in str(each))):
+            name = value.head if isinstance(value, n.Apply) else value
+            is_later = "+" in str(value) and "+" not in str(past)
+            has_other_index = any(n.is_whole(each) for each in n.names_in(value).keys() - n.names_in(past) - {name})
+            if name in names and not getattr(value, "arguments", ()) and not is_later and not has_other_index:
+                found.setdefault((name, past.head), Property("measurable", (value, past)))
+    k = n.Symbol("k", role="index")
+    families = (name for node in nodes for name in n.names_in(node) if isinstance(name, n.Filtration) and name.indices)
+    return [*found.values(), *(Property("filtration", (each(k),), (k,)) for each in dict.fromkeys(families))]
