@@ -2,6 +2,6 @@
 
 from types import ModuleType
 
-from proofcheck.prove.triggers.probability import dependence, equations, events, inequalities, instances
+from proofcheck.prove.triggers.probability import dependence, equations, events, inequalities, instances, matrices
 
-MODULES: tuple[ModuleType, ...] = (instances, dependence, equations, inequalities, events)
+MODULES: tuple[ModuleType, ...] = (instances, dependence, equations, matrices, inequalities, events)

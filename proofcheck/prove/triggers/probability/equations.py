@@ -12,7 +12,6 @@ from proofcheck.kernel.formulas import Forall, Relation
 from proofcheck.kernel.polynomials import UNIT, Atom, Name, Poly, quotient
 from proofcheck.kernel.theories.probability.conditioning import given
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
-from proofcheck.kernel.theories.traces import trace
 from proofcheck.prove.facts.fact import Fact, added, by, offset, scaled, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers import sums
@@ -24,7 +23,6 @@ from proofcheck.prove.triggers.probability.outcomes import (
     body_at,
     condition_of,
     factor_means,
-    gathered,
     is_bound,
     means_in,
     means_of,
@@ -238,25 +236,6 @@ def _by_conditioning(known: Known, atom: Atom, v: Name, body: Poly) -> Fact | No
     return None
 
 
-def quadratic_form(known: Known, atom: Atom) -> Proposals:
-    """uᵀ E[x xᵀ] u is the mean of a square."""
-    v = new_outcome(known.scope)
-    for place, letter in enumerate(atom.letters[1:-1], 1):
-        if letter.op == "mean":
-            left, right = (t.multiply(map(Poly.of, part)) for part in (atom.letters[:place], atom.letters[place + 1 :]))
-            fact = by("constant_factors", v, left, body_at(letter, v), right, letter.operand)
-            yield Proposal(fact, solve=False, generation=known.generation(atom))
-
-
-def trace_of_mean(known: Known, atom: Atom) -> Proposals:
-    """tr E[x xᵀ] is E ‖x‖²."""
-    v = new_outcome(known.scope)
-    for distribution in dict.fromkeys(each.operand for each in factor_means(atom.operand)):
-        body = gathered(atom.operand, v, distribution)
-        if v in body.free and all(each.op != "trace" for each in trace(body).atoms()):
-            yield Proposal(by("mean_of_trace", v, body, distribution), head=Poly.of(atom))
-
-
 def cross_terms(known: Known, atom: Atom) -> Proposals:
     """A sum of means that simplify at each index but one, as those of products of independent terms do."""
     j, value = known.scope.fresh(), Poly.of(atom)
@@ -281,7 +260,5 @@ def cross_terms(known: Known, atom: Atom) -> Proposals:
 TRIGGERS = (
     Trigger("mean", simplify),
     Trigger("mean", nested_means),
-    Trigger("dot", quadratic_form),
-    Trigger("trace", trace_of_mean),
     Trigger("sum", cross_terms),
 )
