@@ -69,7 +69,9 @@ def conditioned_on(terms: Iterable[n.Term]) -> tuple[n.Term, ...]:
 class Dependence:
     """`given` are the quantities on which a step conditions."""
 
-    def __init__(self, context: Context, given: tuple[n.Term, ...], is_adapted: bool, separation: int) -> None:
+    def __init__(
+        self, context: Context, given: tuple[n.Term, ...], is_adapted: bool, separation: int, is_pairwise: bool
+    ) -> None:
         self.context, self.random = context, context.random_names
         statements = [hypothesis.statement for hypothesis in context.hypotheses]
         self._names = sorted(self.random, key=lambda name: (name.name, name.serial))
@@ -87,6 +89,10 @@ class Dependence:
                 self._note_property(statement)
             elif isinstance(statement, n.Relation) and statement.op == "=":
                 self._note_conditioning(statement.operands)
+        pairs = [each.terms for each in statements if isinstance(each, Property) and each.name == "independent"]
+        self.may_be_pairwise = sum(len(terms) == 2 for terms in pairs) >= 3
+        if is_pairwise and pairs:
+            self._conflicts = {pair for pair in self._conflicts if name_of(pairs[-1][-1]) not in pair}
         conditioners = self._note_given(given)
         self._pass_times_back()
         if is_adapted:
@@ -94,6 +100,9 @@ class Dependence:
         self.sources = self._separated(self._sources(), conditioners, separation)
         self.has_conditioners = len(conditioners)
         self.timed = self._timed()
+        # The families whose members depend on ever more coins, if those never end.
+        defined = (name for name in self.timed if name in context.definitions and name.indices == 1)
+        self.growing = frozenset(name for name in defined if self.recursive & self._defined_from(name))
 
     def _members(self, term: n.Term) -> Iterator[n.Term]:
         """The random symbols and members outside its averages. In a sum, the last stands for all."""
@@ -247,6 +256,10 @@ class Dependence:
         own |= self.recursive - self.context.random  # whose first members are constants
         reaching = (name for name in self.random if name in own or own & self._defined_from(name))
         return frozenset(name for name in reaching if getattr(name, "indices", 0))
+
+    def lag(self, name: Name) -> int:
+        """How long after its index a member is known."""
+        return self.timings.get(name, Timing(0)).own
 
     def has_times(self, source: frozenset[Name]) -> bool:
         return any(

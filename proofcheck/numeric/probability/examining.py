@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copy
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, repeat, tee
 from typing import Any, NamedTuple
 
 from proofcheck.claims import nodes as n
@@ -19,6 +21,7 @@ from proofcheck.numeric.probability.writing_out import WrittenOut, write_out
 _MAX_SPACES = 12
 _ROUTINE_SPACES = 2  # with instances, and more than one outcome
 _SMALLER_SPACES = 3  # that are tried once there is a counterexample
+_MAX_WITHOUT_INSTANCES = 5
 _FEW_INSTANCES = 15
 _EFFORTS = (0.3, 0.5, 0.4, 0.3)  # of the hunt on the first spaces, as shares of that for a step without randomness
 _LATER_EFFORT = 0.15
@@ -35,19 +38,14 @@ class Sampler(NamedTuple):
 
 
 class Spaces:
-    """The different ways in which a step can be written out, from that with one outcome on."""
+    """The different ways in which a step can be written out, from that with one outcome on. Each is made on demand."""
 
     def __init__(self, step: Step) -> None:
         self.step, self.obstacle = step, ""
-        self._found: list[WrittenOut] = []
-        self._more = islice(self._written(), _MAX_SPACES)
+        self._all = tee(islice(self._written(), _MAX_SPACES), 1)[0]
 
     def __iter__(self) -> Iterator[WrittenOut]:
-        for position in range(_MAX_SPACES):
-            self._found += islice(self._more, position + 1 - len(self._found) if position >= len(self._found) else 0)
-            if position >= len(self._found):
-                return
-            yield self._found[position]
+        return copy.copy(self._all)
 
     def _layouts(self) -> Iterator[Layout]:
         yield plans.CERTAIN
@@ -67,53 +65,87 @@ class Spaces:
 
 
 def examine(step: Step, sampler: Sampler, *, seed: int, instances: int, thorough: bool) -> Evidence:
-    spaces, is_random = Spaces(step), plans.bears_on_randomness(step)
-    results: dict[Layout, Evidence] = {}
+    return _Examination(step, sampler, seed, instances).run(thorough)
 
-    def run(written: WrittenOut, count: int, effort: float, is_thorough: bool) -> Counterexample | None:
-        evidence = sampler.examine(written.step, seed=seed, instances=count, thorough=is_thorough, effort=effort)
-        results.setdefault(written.layout, evidence)
-        return evidence.counterexample and _translated(written, evidence.counterexample, sampler)
 
-    def counted() -> list[Evidence]:
+class _Examination:
+    def __init__(self, step: Step, sampler: Sampler, seed: int, wanted: int) -> None:
+        self.sampler, self.seed, self.wanted = sampler, seed, wanted
+        self.spaces, self.is_random = Spaces(step), plans.bears_on_randomness(step)
+        self.results: dict[Layout, Evidence] = {}
+        self._meets: dict[Layout, bool] = {}
+
+    def run(self, thorough: bool) -> Evidence:
+        for written, count, effort, is_hunt in self._attempts(thorough):
+            if found := self._tried(written, count, effort, is_hunt):
+                return replace(_merged(list(self.results.values())), counterexample=self._simpler(written) or found)
+        evidence = _merged(self._counted)
+        if self._is_suspect:
+            return replace(evidence, reason=UNCONFIRMED)
+        if evidence.instances >= self.wanted:
+            return replace(evidence, held=True)
+        if evidence.instances:
+            return replace(evidence, reason=f"only {evidence.instances} of the instances tried met the hypotheses")
+        reasons = [each.reason for layout, each in self.results.items() if layout.size > 1]
+        reason = next(filter(None, [*reasons, self.spaces.obstacle]), "no instance that meets the hypotheses was found")
+        evidence = _merged(list(self.results.values()))
+        return replace(evidence, reason=f"{reason}, unless nothing is random" if evidence.instances else reason)
+
+    def _attempts(self, thorough: bool) -> Iterator[tuple[WrittenOut, int, float, bool]]:
+        """Each with the instances to draw, the effort, and whether to hunt even if they all hold."""
+        if not self.is_random:
+            for written in self._promising():
+                yield written, self.wanted, 1, thorough
+                if self._counted:
+                    return
+            return
+        for written in self._promising():
+            share = math.ceil(self.wanted / _ROUTINE_SPACES) if written.layout.size > 1 else _FEW_INSTANCES
+            yield written, min(share, self.wanted), _EFFORTS[0], False
+            if len(self._counted) >= _ROUTINE_SPACES and _merged(self._counted).instances >= self.wanted:
+                break
+        if thorough or self._is_suspect:
+            for written, effort in zip(self._promising(), chain(_EFFORTS, repeat(_LATER_EFFORT)), strict=False):
+                yield written, _FEW_INSTANCES, effort, True
+
+    def _promising(self) -> Iterator[WrittenOut]:
+        """The spaces on which a first batch meets the hypotheses. If those are few, one more, where a search may."""
+        failed = []
+        for written in self.spaces:
+            if written.layout not in self._meets:
+                is_first = written.layout.size == 1
+                self._meets[written.layout] = is_first or _has_instances(written.step, self.sampler, self.seed)
+            if self._meets[written.layout]:
+                yield written
+            else:
+                failed.append(written)
+                if len(failed) >= _MAX_WITHOUT_INSTANCES:
+                    break
+        if len(self._counted) < _ROUTINE_SPACES:
+            yield from failed[:1]
+
+    def _tried(self, written: WrittenOut, count: int, effort: float, is_hunt: bool) -> Counterexample | None:
+        evidence = self.sampler.examine(written.step, seed=self.seed, instances=count, thorough=is_hunt, effort=effort)
+        self.results.setdefault(written.layout, evidence)
+        return evidence.counterexample and _translated(written, evidence.counterexample, self.sampler)
+
+    def _simpler(self, written: WrittenOut) -> Counterexample | None:
+        if written.layout.size == 1:
+            return None
+        untried = (other for other in self.spaces if other.layout not in self.results)
+        smaller = sorted((other for other in untried if _size(other) < _size(written)), key=_size)[:_SMALLER_SPACES]
+        fitting = (other for other in smaller if _has_instances(other.step, self.sampler, self.seed))
+        return next(filter(None, (self._tried(other, _FEW_INSTANCES, _LATER_EFFORT, False) for other in fitting)), None)
+
+    @property
+    def _counted(self) -> list[Evidence]:
         """Instances in which nothing is random say little of a step about random quantities."""
-        return [each for layout, each in results.items() if each.instances and (layout.size > 1 or not is_random)]
+        telling = (each for layout, each in self.results.items() if layout.size > 1 or not self.is_random)
+        return [each for each in telling if each.instances]
 
-    def refuted(written: WrittenOut, found: Counterexample) -> Evidence:
-        smaller = (
-            sorted((other for other in spaces if _size(other) < _size(written)), key=_size) if len(results) > 1 else []
-        )
-        untried = [other for other in smaller if other.layout not in results][:_SMALLER_SPACES]
-        simpler = (run(other, _FEW_INSTANCES, _LATER_EFFORT, False) for other in untried)
-        return replace(_merged(list(results.values())), counterexample=next(filter(None, simpler), found))
-
-    for written in spaces:
-        share = -(-instances // _ROUTINE_SPACES) if written.layout.size > 1 else min(instances, _FEW_INSTANCES)
-        if found := run(written, share if is_random else instances, _EFFORTS[0] if is_random else 1, False):
-            return refuted(written, found)
-        if len(counted()) >= (_ROUTINE_SPACES if is_random else 1) and _merged(counted()).instances >= instances:
-            break
-    is_suspect = any(UNCONFIRMED in each.reason for each in results.values())
-    for position, written in enumerate(spaces if thorough or is_suspect else ()):
-        effort = _EFFORTS[position] if position < len(_EFFORTS) else _LATER_EFFORT
-        if found := run(written, _FEW_INSTANCES, effort if is_random else 1, True):
-            return refuted(written, found)
-        if not is_random and results[written.layout].instances:
-            break
-    evidence = _merged(counted())
-    if any(UNCONFIRMED in each.reason for each in results.values()):
-        return replace(evidence, reason=UNCONFIRMED)
-    if evidence.instances >= instances:
-        return replace(evidence, held=True)
-    if evidence.instances:
-        return replace(evidence, reason=f"only {evidence.instances} of the instances tried met the hypotheses")
-    reasons = [each.reason for layout, each in results.items() if layout.size > 1 or not each.instances]
-    evidence = _merged(list(results.values()))
-    reason = next(filter(None, [*reasons[::-1], spaces.obstacle]), "no instance that meets the hypotheses was found")
-    return replace(
-        evidence,
-        reason=f"only instances in which nothing is random were found: {reason}" if evidence.instances else reason,
-    )
+    @property
+    def _is_suspect(self) -> bool:
+        return any(UNCONFIRMED in each.reason for each in self.results.values())
 
 
 def _size(written: WrittenOut) -> tuple[int, int]:

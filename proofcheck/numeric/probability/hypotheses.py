@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from typing import TypeAlias, TypeVar
 
@@ -24,16 +24,18 @@ from proofcheck.claims.statements import (
 )
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances.integers import bounds_on
+from proofcheck.numeric.instances.patterns import Rules
 from proofcheck.numeric.probability.dependence import conditioned_on, is_filtration, name_of, quantities_given
 from proofcheck.numeric.probability.indices import Index, Scope, TooEarly, index_of, names_in, number_of
 from proofcheck.numeric.probability.layouts import DoesNotFit
-from proofcheck.numeric.probability.supports import Coin, Support, is_false, joined
+from proofcheck.numeric.probability.supports import LATE, Coin, Support, is_false, joined
 from proofcheck.numeric.probability.terms import TermWriter
 
 T = TypeVar("T")
 Bounds: TypeAlias = tuple[n.Relation, ...]
 _SHORT_RANGE = 8  # it is written out to its end
 _MAX_SCOPES = 150
+_NOT_SEPARATE = "its independent quantities could not be given separate outcomes"
 
 
 class HypothesisWriter:
@@ -110,6 +112,8 @@ class HypothesisWriter:
         if isinstance(statement, n.Relation):
             yield from self._given_coins(statement, scope) or self.relations(statement, scope)
             return
+        if isinstance(statement, Definition) and self._defines_late_member(statement, scope):
+            return
         scope = {**scope, **{variable: variable for variable in statement.variables}}
         coins = self._support(terms_of(statement), scope)
         if isinstance(statement, Definition) and not self._can_assign(statement.target, coins, scope):
@@ -117,6 +121,38 @@ class HypothesisWriter:
             statement = Forall(statement.variables, equation) if statement.variables else equation
         for outcome in self.terms.outcomes(coins):
             yield with_terms(statement, partial(self.terms.at, scope=scope, outcome=outcome))
+
+    def _defines_late_member(self, definition: Definition, scope: Scope) -> bool:
+        """Nothing else speaks of such a member, so a well-founded recursion can give it any value that it likes."""
+        supports = self.supports
+        if not supports.is_late(definition.name, supports.timed_indices(definition.target, scope)):
+            return False
+        if definition not in self._running_rules:
+            raise DoesNotFit(f"the recursion for {definition.name} may have no solution")
+        return True
+
+    @cached_property
+    def _running_rules(self) -> list[Definition]:
+        growing = self.supports.growing
+        definitions = [each for name, own in self.context.definitions.items() if name in growing for each in own]
+        rules = Rules(definitions, self.context).by_statement
+        is_well_founded = all(each in rules for each in definitions)
+        return [each for each in definitions if is_well_founded and rules[each].indices]
+
+    def _check_late_members(self) -> None:
+        """By induction, each depends on no coin later than its own time."""
+        supports = self.supports.with_late_members()
+
+        def check(definition: Definition, scope: Scope) -> Iterator[None]:
+            if self._defines_late_member(definition, scope):
+                (index,) = supports.timed_indices(definition.target, scope)
+                time = index.plus(supports.dependence.lag(definition.name))
+                if not all(coin.time.is_at_most(time) for coin in supports.of(definition.value, scope)):
+                    raise DoesNotFit(f"{definition.target} may not be known in time")
+            yield from ()
+
+        for definition in self._running_rules:
+            self._at_all_indices(terms_of(definition), names_of(definition), partial(check, definition))
 
     def _can_assign(self, target: n.Term, coins: Support, scope: Scope) -> bool:
         """Whether the target has a value of its own for each outcome of these coins."""
@@ -180,13 +216,20 @@ class HypothesisWriter:
             return []  # a later member knows all the coins that an earlier one does
         names = [name for term in terms for name in names_in(term)]
         if statement.name == "measurable":
+            if not self.supports.growing.isdisjoint(names):
+                self._check_late_members()
             return self._at_all_indices(terms, names, lambda scope: self._measurable(*terms, scope=scope))
         if any(map(is_filtration, terms)):
             return self._at_all_indices(terms, names, lambda scope: self._independent_at(terms, scope))
+        if self.terms.layout.is_pairwise and len(terms) == 2 and not self.context.indices_among(names):
+            return list(self._masked(*terms))
         self._check_all_independent(terms)
         return []
 
     def _measurable(self, term: n.Term, filtration: n.Term, *, scope: Scope) -> Iterator[Statement]:
+        bounds = self.supports.with_late_members().of(term, scope) if self.supports.growing else ()
+        if any(coin.others == LATE for coin in bounds) and self.supports.known(bounds, [filtration], scope) == bounds:
+            return
         coins = self.supports.of(term, scope)
         known = self.supports.known(coins, [filtration], scope)
         for outcome in self.terms.outcomes(coins) if known != coins else ():
@@ -201,8 +244,20 @@ class HypothesisWriter:
         sources = self.supports.dependence.sources
         is_shared = any(sum(name_of(each) in source for each in filtrations) > 1 for source in sources)
         if is_shared or len(joined(coins)) < len(coins) or self.supports.known(tuple(coins), filtrations, scope):
-            raise DoesNotFit("its independent quantities could not be given separate outcomes")
+            raise DoesNotFit(_NOT_SEPARATE)
         yield from ()
+
+    def _masked(self, *pair: n.Term) -> Iterator[Statement]:
+        """One sees the shared coins only in their sum with a fair coin of its own, which is independent of them."""
+        layout, scope = self.terms.layout, self.fixed
+        (term, coins), (_, others) = sorted(((t, self.supports.of(t, scope)) for t in pair), key=lambda it: -len(it[1]))
+        shared, own = [coin for coin in coins if coin in others], [coin for coin in coins if coin not in others]
+        if shared and (layout.is_weighted or not own):
+            raise DoesNotFit(_NOT_SEPARATE)
+        for outcome in self.terms.outcomes(coins) if shared else ():
+            total = sum(outcome[coin] for coin in (own[0], *shared)) % layout.size
+            if (first := {**outcome, **dict.fromkeys(shared, 0), own[0]: total}) != outcome:
+                yield n.Relation(self.terms.at(term, scope, outcome), "=", self.terms.at(term, scope, first))
 
     def _check_all_independent(self, terms: Sequence[n.Term]) -> None:
         """All the terms, at all values of their indices."""
@@ -212,7 +267,7 @@ class HypothesisWriter:
         for first, second in combinations(supports, 2):
             # Each has its own values of the running indices.
             if not all(one.is_never(_with_other_symbols(other)) for one in first for other in second):
-                raise DoesNotFit("its independent quantities could not be given separate outcomes")
+                raise DoesNotFit(_NOT_SEPARATE)
 
     def _own_coins(self, term: n.Term, scope: Scope) -> Iterator[Support]:
         """Its support. Under a running index, no two values of that may share a coin."""
@@ -222,7 +277,7 @@ class HypothesisWriter:
         is_shared = any(not running <= {index.running for index in coin.indices} for coin in coins)
         has_two = len({coin.source for coin in coins}) < len(coins)
         if coins and (None in values or (running and (is_shared or has_two))):
-            raise DoesNotFit("its independent quantities could not be given separate outcomes")
+            raise DoesNotFit(_NOT_SEPARATE)
         yield coins
 
 

@@ -25,9 +25,10 @@ class Layout:
     size: int = 1  # of each coin, and of each distribution that is drawn from
     is_weighted: bool = False  # if not, all sides are equally likely
     times: tuple[int, ...] = (0,)  # at which there are coins
-    is_endless: bool = False  # each member of an independent family has a coin, whatever its time
+    is_endless: bool = False  # each member of an independent family, or of a noise, has a coin whatever its time
     is_adapted: bool = False  # a family that no hypothesis makes known at some time is known at its own
     separation: int = 0  # how the quantities that are conditioned on share out the coins
+    is_pairwise: bool = False  # of three quantities that are independent in pairs, one rests on the others' coins
     named_values: int = 0  # if 1, X takes in turn each value c of a hypothesis on P(X = c); if -1, in reverse
     has_sections: bool = False  # a loss ℓ(w, z) is a separate map of w for each value that z takes
     integers: tuple[tuple[str, int], ...] = ()  # by `label`, where the coins depend on them

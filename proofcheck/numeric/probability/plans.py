@@ -69,7 +69,19 @@ _FOR_PROCESSES = (
     _Recipe(_FAIR, 3, 3, slice(-3, None)),
     _Recipe(_FAIR, 3, times=slice(-3, None), is_adapted=True),
 )
-_LAST_TIMES = 6
+# For noise that never dies down, as with Var(w_k) = σ² > 0 for all k.
+_FOR_ENDLESS_NOISE = tuple(
+    recipe._replace(layout=replace(recipe.layout, is_endless=True), is_adapted=True)
+    for recipe in (
+        _Recipe(_FAIR, 1),
+        _Recipe(_WEIGHTED, 0),
+        _Recipe(_FAIR, 0, times=slice(-1, None)),
+        _Recipe(_FAIR, 2),
+        _Recipe(_FAIR, 3),
+    )
+)
+_FOR_LONG_SUMS = (_Recipe(_FAIR), _Recipe(_WEIGHTED, times=slice(-3, None)))
+_LAST_TIME = 7
 _AVERAGES = frozenset([*ops.AVERAGES, ops.DRAW])
 
 
@@ -95,12 +107,28 @@ def layouts(step: Step) -> Iterator[Layout]:
 
 def _recipes(found: Dependence) -> Sequence[_Recipe]:
     if not found.timed:
-        return _WITHOUT_TIMES
+        return [*_WITHOUT_TIMES, _Recipe(Layout(2, is_pairwise=True))] if found.may_be_pairwise else _WITHOUT_TIMES
     if not found.independent_families or found.recursive:
-        return _FOR_PROCESSES
+        if _has_lasting_noise(found.context):
+            return [*_FOR_ENDLESS_NOISE, *_FOR_PROCESSES]
+        return [*_FOR_PROCESSES[:8], _FOR_ENDLESS_NOISE[0], *_FOR_PROCESSES[8:]]
     families = [each._replace(layout=replace(each.layout, is_endless=True)) for each in _FOR_FAMILIES]
     has_filtration = any(isinstance(name, n.Filtration) for name in found.timed)
-    return list(chain(*zip(families, _FOR_PROCESSES, strict=False))) if has_filtration else families
+    return list(chain(*zip(families, _FOR_PROCESSES, strict=False))) if has_filtration else [*families, *_FOR_LONG_SUMS]
+
+
+def _has_lasting_noise(context: Context) -> bool:
+    """Whether a hypothesis for all indices gives a value or a floor to an average that is not plainly linear."""
+    for statement in (hypothesis.statement for hypothesis in context.hypotheses):
+        if isinstance(statement, n.Relation) and indices_in(statement):
+            left, right = statement.operands
+            bounded_below = {"=": (left, right), ">=": (left,), ">": (left,), "<=": (right,), "<": (right,)}
+            for term in (term for side in bounded_below.get(statement.op, ()) for term in n.walk(side)):
+                if term.operator in ops.AVERAGES and not isinstance(term.operand, n.Apply):
+                    return True
+                if term.operator is ops.VARIANCE:
+                    return True
+    return False
 
 
 def _integers(step: Step, size: int, variant: int) -> tuple[tuple[str, int], ...]:
@@ -129,14 +157,16 @@ def _times_in_play(step: Step, layout: Layout) -> list[int]:
     definitions = (each.value for name in step.context.random_names for each in step.context.definitions.get(name, ()))
     marks = (number_of(place, scope) for term in (*own_terms(step), *definitions) for place in places_in(term))
     last = max((mark for mark in marks if mark is not None), default=1) + 1
-    times = tuple(range(max(last - _LAST_TIMES, 0), last + 1))
+    times = tuple(range(last + 1 if last <= _LAST_TIME else 4))
     supports = Supports(dependence_for(step, layout), replace(layout, times=times), fixed)
     coins = [coin for term in own_terms(step) for coin in supports.of_everything_in(term, scope)]
     for name in {name for term in own_terms(step) for name in names_in(term)} - step.context.random_names:
         for definition in step.context.definitions.get(name, ()):  # such as m = E[X]
             with suppress(DoesNotFit):
                 coins += supports.of_everything_in(definition.value, scope)
-    return sorted({coin.time.offset for coin in coins if coin.time.running is None}) or list(times)
+    found = {coin.time.offset for coin in coins if coin.time.running is None}
+    found |= {at[0].offset + supports.dependence.lag(name) for name, at in supports.members if name in supports.growing}
+    return sorted(found) or list(times)
 
 
 def has_randomness(step: Step) -> bool:

@@ -53,6 +53,7 @@ class Coin(NamedTuple):
         return any(map(Index.never_equals, self.indices, other.indices))
 
 
+LATE = (Index(0),) * 9  # as `Coin.others`: it is no coin, but stands for any up to its time
 Support: TypeAlias = tuple[Coin, ...]
 Member: TypeAlias = tuple[Name, tuple[Index, ...]]
 
@@ -74,6 +75,8 @@ class Supports:
         self.timed = dependence.timed if layout.size > 1 else frozenset()
         lags = [timing.own for timing in dependence.timings.values() if timing.slot is not None]
         self.settled = max(layout.times) + 1 - min([0, *lags])
+        self.growing = dependence.growing if layout.is_endless and layout.size > 1 else frozenset()
+        self._bounds_late = False
         self._patterns: dict[Member, Support] = {}
         self.members: dict[Member, None] = {}  # those that were asked for
 
@@ -81,6 +84,18 @@ class Supports:
         fork = copy.copy(self)
         fork._patterns, fork.members = dict(self._patterns), {}
         return fork
+
+    def with_late_members(self) -> Self:
+        """A copy in which the support of a late member is one mark for each source, at the time when it is known."""
+        fork = self.fork()
+        fork._bounds_late = True
+        return fork
+
+    def is_late(self, name: Name, indices: tuple[Index, ...]) -> bool:
+        """Whether it is a member of a recursion past the last time. Only its definition may speak of such a member."""
+        if name not in self.growing:
+            return False
+        return not indices[0].plus(self.dependence.lag(name)).is_at_most(Index(max(self.layout.times)))
 
     def is_random(self, term: n.Term, scope: Scope) -> bool:
         """Whether it is a random symbol, a member of a random family, or the value of a random map."""
@@ -106,6 +121,8 @@ class Supports:
         return joined(own, *(self.of(operand, scope) for operand in term.operands))
 
     def _of_average(self, term: n.Term, scope: Scope) -> Support:
+        if self._bounds_late and not self.growing.isdisjoint(names_in(term)):
+            raise DoesNotFit("a recursion in it has an expectation")
         if not is_plain_expectation(term):
             return self.of(as_expectations(term), scope)
         body = self.of(term.operand, scope)
@@ -175,13 +192,22 @@ class Supports:
     def of_member(self, name: Name, indices: tuple[Index, ...]) -> Support:
         if isinstance(name, n.Filtration):
             raise DoesNotFit(f"{name} is a filtration, and stands where a quantity must")
+        if self.is_late(name, indices):
+            if not self._bounds_late:
+                raise DoesNotFit(f"the members of {name} depend on ever more outcomes")
+            time = indices[0].plus(self.dependence.lag(name))
+            return tuple(Coin(source, time, LATE) for source in range(len(self.dependence.sources)))
         if any(index.running is not None and index.least < self.settled for index in indices):
             raise TooEarly("an index of a random quantity in it is too far from its running index")
         self.members[name, indices] = None
         general = tuple(self.late(slot) if at.least >= self.settled else at for slot, at in enumerate(indices))
         if (name, general) not in self._patterns:
             self._patterns[name, general] = ()  # for an equation that rests on itself
-            self._patterns[name, general] = self._pattern(name, general)
+            try:
+                self._patterns[name, general] = self._pattern(name, general)
+            except DoesNotFit:
+                del self._patterns[name, general]
+                raise
         values = {self.late(slot).running: index for slot, index in enumerate(indices)}
 
         def moved(index: Index) -> Index:
@@ -237,7 +263,8 @@ class Supports:
     def _coins(self, name: Name, indices: tuple[Index, ...], source: int) -> Iterator[Coin]:
         dependence, times = self.dependence, list(map(Index, self.layout.times))
         timing = dependence.timings.get(name, Timing(None))
-        if name in dependence.independent_families:
+        is_noise = timing.slot is not None and timing.known_at is not None and name not in dependence.equations
+        if name in dependence.independent_families or (is_noise and self.layout.is_endless):
             slot = timing.slot or 0
             time = indices[slot].plus(timing.own)
             if self.layout.is_endless or time in times:

@@ -21,6 +21,7 @@ from proofcheck.numeric.exact.evaluate import Scope
 from proofcheck.numeric.exact.matrices import filled, matrix
 from proofcheck.numeric.exact.reals import Real
 from proofcheck.numeric.exact.witness import Family
+from proofcheck.numeric.instances.integers import indices_in
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.probability.dependence import indices_of, name_of
 from proofcheck.numeric.probability.indices import Index, is_over_a_range
@@ -34,12 +35,14 @@ from proofcheck.operators.sorts import Sort
 _FEW_MEMBERS = 6  # of a sum, that are listed even if they are like the rest
 _FEW_ROWS = 16  # with more, independent quantities are described one by one
 _MAX_ROWS = 256
+_RUNNING = n.Symbol("k", role="index")
 _OTHER = r"\text{other } "
 
 
 class Column(NamedTuple):
     coins: Support
     values: Mapping[tuple[int, ...], Shown]  # by the sides of the coins
+    is_own: bool = False  # whether the step depends on it
 
     def at(self, outcome: Mapping[Coin, int]) -> Shown:
         return self.values[tuple(outcome.get(coin, 0) for coin in self.coins)]
@@ -50,7 +53,7 @@ class Column(NamedTuple):
         for position in range(0 if is_rounded else len(self.coins)):
             rest = {sides[:position] + sides[position + 1 :]: value for sides, value in self.values.items()}
             if all(rest[sides[:position] + sides[position + 1 :]] == value for sides, value in self.values.items()):
-                return Column(self.coins[:position] + self.coins[position + 1 :], rest).trimmed()
+                return Column(self.coins[:position] + self.coins[position + 1 :], rest, self.is_own).trimmed()
         return self
 
 
@@ -121,26 +124,39 @@ class _Tables:
         return replace(example, symbols=symbols | self._with_sections(others), note=note, outcomes=tuple(tables))
 
     def _space(self, columns: Mapping[str, Column]) -> tuple[dict[str, Shown], list[Outcomes], list[str]]:
+        """The table has what the step depends on. What is independent of that is given in words alone."""
         symbols: dict[str, Shown] = {title: column.at({}) for title, column in columns.items()}
-        varying = {title: column for title, column in columns.items() if column.coins}
-        for title, column in list(varying.items()):
-            if any(index.running for coin in column.coins for index in coin.indices):
-                symbols[title] = _in_words(self._table({title: varying.pop(title)}), title) + ", anew for each"
+        groups = _independent_groups({title: column for title, column in columns.items() if column.coins})
+        main = [group for group in groups if any(column.is_own for column in group.values())]
+        main = main or [group for group in groups if not _is_endless(group)][:1]
+        varying = {title: column for title, column in columns.items() if any(title in group for group in main)}
+        known = self._filtrations(_coins_of(varying))
+        if not known and len(main) > 1 and len(self.sides) ** len(_coins_of(varying)) > _FEW_ROWS:
+            main, varying = [], {}
+        notes = []
+        for group in (group for group in groups if group not in main):
+            table = self._table(group)
+            for title in group:
+                partners = ", ".join(other for other in group if other != title)
+                how = [f"jointly with {partners}" if partners else "independently", *self._when_known(group)]
+                symbols[title] = ", ".join([_in_words(table, title), *how])
         if not varying:
-            return symbols, [], []
-        coins = _coins_of(varying)
-        known = self._filtrations(coins)
-        groups = _independent_groups(varying)
-        if not known and len(groups) > 1 and len(self.sides) ** len(coins) > _FEW_ROWS:
-            for table in map(self._table, groups):
-                symbols |= {title: _in_words(table, title) for title in table.values}
-            notes = [" and ".join(f"({', '.join(group)})" for group in groups) + " are independent"]
-            return symbols, [], notes + (["it fails where each has its first value"] if self.written.is_random else [])
+            is_placed = self.written.is_random and groups
+            return symbols, [], ["it fails where each random quantity has its first value"] if is_placed else []
         table = self._table({**varying, **{title: column for title, column in known.items() if column.coins}})
         symbols |= {title: _in_words(table, title) for title in varying}
         symbols |= {title: _as_partition(table.values.get(title, ())) for title in known}
-        notes = ["a filtration starts trivial, and grows only at the members shown"] if known else []
+        if known:
+            notes.append("of these outcomes, a filtration knows nothing before the first member shown")
         return symbols, [replace(table, failing=0 if self.written.is_random else None)], notes
+
+    def _when_known(self, columns: Mapping[str, Column]) -> list[str]:
+        filtrations = (name for name, _ in self.written.members if isinstance(name, n.Filtration) and name.indices)
+        sources, coins = self.supports.dependence.sources, _coins_of(columns)
+        if not any(name in sources[coin.source] for name in filtrations for coin in coins):
+            return []
+        times = (coin.time._replace(running=coin.time.running and _RUNNING).term for coin in coins)
+        return [f"revealed at time {' and '.join(map(n.latex, times))}"]
 
     def _filtrations(self, coins: Support) -> dict[str, Column]:
         """The members that the step conditions on, and those that know more than the one before."""
@@ -197,11 +213,12 @@ class _Tables:
         listed |= {tuple(map(int, at)) for at in read if _is_number(at)}
         shown = False
         for at in sorted(own | listed):
-            if at in own or not self._is_defined(name, at):
-                with suppress(*NOT_CONFIRMED):
-                    column = self._member(name, at)
-                    is_like_rest = count == 1 and any(self._is_like(name, at, column, rest) for rest in rests.values())
-                    if at in own or not is_like_rest:
+            with suppress(*NOT_CONFIRMED):
+                if at in own or not self._follows_from_rule(name, at):
+                    column = self._member(name, at)._replace(is_own=at in own)
+                    if at in own or not (
+                        count == 1 and any(self._is_like(name, at, column, rest) for rest in rests.values())
+                    ):
                         shown = True
                         yield member_name(name, at), column
         yield from (((_OTHER if shown else "") + title, column) for title, column in rests.items())
@@ -219,10 +236,11 @@ class _Tables:
         outcomes = product(self.sides, repeat=len(coins))
         return coins, {sides: self._plain.get(each, each) for sides, each in zip(outcomes, names, strict=True)}
 
-    def _is_defined(self, name: Name, at: tuple[int, ...]) -> bool:
+    def _follows_from_rule(self, name: Name, at: tuple[int, ...]) -> bool:
+        """From a definition, or from an equation for all indices."""
         _, names = self._values_of(name, tuple(map(Index, at)))
         found = self.exact.rule_for(next(iter(names.values())), tuple(map(Fraction, at)))
-        return bool(found and isinstance(found[0].statement, Definition))
+        return bool(found and (found[0].indices or isinstance(found[0].statement, Definition)))
 
     def _member(self, name: Name, at: tuple[int, ...]) -> Column:
         coins, names = self._values_of(name, tuple(map(Index, at)))
@@ -233,11 +251,18 @@ class _Tables:
         return self.terms.laws.get(name, name.sort)
 
     def _rest(self, name: Name, indices: tuple[Index, ...]) -> tuple[str, Column] | None:
-        """None if an equation among the hypotheses gives these members."""
+        """None if an equation among the hypotheses gives each of these members its own value."""
         coins, names = self._values_of(name, indices)
-        if any(rule.indices for each in names.values() for rule in self.exact.rules.by_name.get(each, ())):
-            return None
-        values = {sides: self._later_value(each) for sides, each in names.items()}
+        values = {}
+        for sides, each in names.items():
+            rule = next((rule for rule in self.exact.rules.by_name.get(each, ()) if rule.indices), None)
+            if rule and indices_in(rule.value):
+                return None
+            values[sides] = (
+                self.writer.shown(self.exact.value(rule.value, {}), self._sort(name))
+                if rule
+                else self._later_value(each)
+            )
         letters = "k" if len(indices) == 1 else "ijklmnpqr"
         title = member_name(name, [letters[slot] if at.running else at.offset for slot, at in enumerate(indices)])
         return title, Column(coins, values)
@@ -250,8 +275,8 @@ class _Tables:
     def _is_like(self, name: Name, at: tuple[int, ...], column: Column, rest: Column) -> bool:
         """Whether the column for all other members describes this one too."""
         if name in self.supports.timed and at[0] < self.supports.settled:
-            column, rest = column.trimmed(), rest.trimmed()
-            return column == rest
+            is_alone = self.written.layout.is_endless and len(self._names) == 1 and _is_endless({"": rest})
+            return column.values == rest.values if is_alone else column.trimmed() == rest.trimmed()
         return column.values == rest.values
 
     def _with_sections(self, symbols: Mapping[str, Shown]) -> dict[str, Shown]:
@@ -285,6 +310,10 @@ def _spellings(name: Name) -> str:
 def _coins_of(columns: Mapping[str, Column]) -> Support:
     coins = dict.fromkeys(coin for column in columns.values() for coin in column.coins)
     return tuple(sorted(coins, key=lambda coin: coin.time.offset))
+
+
+def _is_endless(columns: Mapping[str, Column]) -> bool:
+    return any(index.running for coin in _coins_of(columns) for index in coin.indices)
 
 
 def _independent_groups(columns: Mapping[str, Column]) -> list[dict[str, Column]]:

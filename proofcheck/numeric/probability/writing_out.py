@@ -63,7 +63,8 @@ def _counting_names(context: Context) -> list[Name]:
 
 
 def dependence_for(step: Step, layout: Layout) -> Dependence:
-    return dependence(step.context, conditioned_on(own_terms(step)), layout.is_adapted, layout.separation)
+    given = conditioned_on(own_terms(step))
+    return dependence(step.context, given, layout.is_adapted, layout.separation, layout.is_pairwise)
 
 
 def scopes(step: Step, layout: Layout) -> tuple[Scope, Scope]:
