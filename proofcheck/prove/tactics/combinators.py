@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel.formulas import Formula, Property, Relation
-from proofcheck.kernel.polynomials import Poly
+from proofcheck.kernel.polynomials import SCALAR, Poly
 from proofcheck.prove.facts.budget import Task, finish
-from proofcheck.prove.facts.fact import Fact, by
+from proofcheck.prove.facts.fact import Fact, by, combine
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 
@@ -40,6 +40,32 @@ def within(narrowed: Callable[[GoalContext], GoalContext | None], tactic: Tactic
         return None if part is None else (yield from tactic(part, claim))
 
     return in_part
+
+
+def both_ways(tactic: Tactic) -> Tactic:
+    """A tactic for inequalities, which then proves an equation between scalars as two of them."""
+
+    def either(scope: GoalContext, claim: Relation) -> Proving:
+        if claim.op != "=" or claim.poly.shape != SCALAR:
+            return (yield from tactic(scope, claim))
+        above = yield from tactic(scope, Relation(claim.poly, ">="))
+        below = above and (yield from tactic(scope, Relation(-claim.poly, ">=")))
+        return above and below and by("antisymmetry", claim.poly, given=[above, below])
+
+    return either
+
+
+def reduced(tactic: Tactic) -> Tactic:
+    """The tactic, on the goal as the equations leave it."""
+
+    def on_reduced(scope: GoalContext, claim: Relation) -> Proving:
+        knowledge = knowledge_of(scope)
+        yield from knowledge.saturate(claim.poly)
+        reduction = knowledge.equations.reduction(claim.poly)
+        fact = yield from tactic(scope, Relation(claim.poly - reduction.poly, claim.op))
+        return fact and combine(claim, (1, fact), (1, reduction))
+
+    return on_reduced
 
 
 def attempt(tactic: Tactic, scope: GoalContext, claim: Relation) -> Fact | None:

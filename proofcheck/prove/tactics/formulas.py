@@ -1,4 +1,4 @@
-"""Maps that a formula gives, at composite arguments. Unfolded all the way, such a goal is too large to search."""
+"""Maps at composite arguments. With every formula unfolded, such a goal is too large to search."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.formulas import Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
-from proofcheck.prove.facts.fact import added, atoms_in, by, is_absolute
-from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.facts.fact import added, atoms_in, by, is_absolute, single_atom
+from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.linear.descent import Descent
 from proofcheck.prove.tactics.combinators import Proving, Tactic
@@ -104,3 +104,47 @@ def _bound(scope: GoalContext, size: Poly, kind: str, variables: tuple[Name, ...
     ends = total(SCALAR, [distance, *map(Poly.of, (*names, *kept))])
     bound = Descent(knowledge, ends).above(knowledge.reduce(size))
     return bound and added(">=", (1, bound), (-1, knowledge.equations.reduction(size)))
+
+
+@dataclass(frozen=True)
+class FromGeneralSteps:
+    """An earlier step about f(x) holds at every x that meets the hypotheses it used, such as a composite argument."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        atoms = atoms_in([claim.poly])
+        iterated = [atom.body for atom in atoms if atom.op == "iterate"]
+        composed = [Poly.of(atom) for atom in atoms if _is_value(atom) and any(map(_is_value, atoms_in(atom.operands)))]
+        maps = {name for p in (*iterated, *composed) for name in p.free if name.domain}
+        premises = tuple(_generalised(premise, maps) for premise in scope.premises)
+        if premises == scope.premises:
+            return None
+        general = replace(scope, premises=premises)
+        for each in (_without_formulas(general), general) if _maps(scope) else (general,):
+            if fact := (yield from self.inner(each, claim)):
+                return fact
+        return None
+
+
+def _is_value(atom: Atom) -> bool:
+    """Of a map, and not a member of a family."""
+    return atom.op == "apply" and not all(map(t.is_whole, atom.operands))
+
+
+def _generalised(premise: Premise, maps: set[Name]) -> Premise:
+    """For all values of the names at which it applies these maps, but for those that an equation ties down."""
+    formula, assumptions = premise.fact.sequent
+    if not premise.is_lemma or not isinstance(formula, Relation):
+        return premise
+    points = (single_atom(p) for atom in _applications(formula.poly, maps) for p in atom.operands)
+    names = [point.name for point in points if point is not None and point.op == "apply" and not point.operands]
+    bounds = [each for each in assumptions if isinstance(each, Relation) and each.op in (">=", ">")]
+    tied = free_names(tuple(assumptions.difference(bounds)))
+    variables = tuple(name for name in dict.fromkeys(names) if name.kind == "varying" and name not in tied)
+    if not variables:
+        return premise
+    conditions = sorted(
+        (each for each in bounds if each.poly.free.intersection(variables)), key=lambda each: (each.poly.key, each.op)
+    )
+    return Premise(by("generalise", variables, tuple(conditions), given=[premise.fact]), cost=premise.cost)

@@ -44,7 +44,10 @@ def _differ_in_last_operand(a: Atom, b: Atom) -> bool:
 
 @dataclass(frozen=True)
 class Exponentiate:
-    """log u ≤ v from u ≤ exp v, and v ≤ log u from exp v ≤ u, for a sum u: no law takes its logarithm apart."""
+    """log u ≤ v from u ≤ exp v, and v ≤ log u from exp v ≤ u, for a sum u: no law takes its logarithm apart.
+
+    If v has the logarithm of another sum in it, that sum becomes a factor of exp v.
+    """
 
     inner: Tactic
 
@@ -56,19 +59,27 @@ class Exponentiate:
             and (len(atom.operand.terms) > 1 or atom.height)
             and (c := claim.poly.terms.get((((atom, 1),), ())))
         ]
-        if claim.op not in (">=", ">") or len(logs) != 1:
+        if claim.op not in (">=", ">") or not logs:
             return None
-        ((log, c),) = logs
-        u, v = log.operand, Poly.of(log) - claim.poly * Fraction(1, c)
+        (log, c), *others = logs
+        if [weight for _, weight in others] not in ([], [-c]):
+            return None
+        factor = t.multiply(other.operand for other, _ in others)
+        u, v = log.operand, Poly.of(log) - t.log(factor) - claim.poly * Fraction(1, c)
         if log in v.atoms():
             return None
-        low, high = (u, t.exp(v)) if c < 0 else (t.exp(v), u)
+        low, high = (u, factor * t.exp(v)) if c < 0 else (factor * t.exp(v), u)
         ordered = yield from self.inner(scope, Relation(high - low, claim.op))
         positive = ordered and (yield from show(self.inner, scope, Relation(low, ">")))
         if ordered is None or positive is None:
             return None
         logarithms = by("monotone_log", claim.op, low, high, given=[positive, ordered])
-        return combine(claim, (max(c, -c), logarithms), (c, by("log_of_exp", v)))
+        parts = [(max(c, -c), logarithms), (c, by("log_of_exp", v))]
+        if others:
+            if not (sign := (yield from show(self.inner, scope, Relation(factor, ">")))):
+                return None
+            parts.append((c, by("log_of_product", factor, t.exp(v), given=[sign, by("sign", t.exp(v))])))
+        return combine(claim, *parts)
 
 
 @dataclass(frozen=True)

@@ -32,15 +32,30 @@ def _has(op: str, p: Poly) -> bool:
     return any(atom.op == op for atom in atoms_in([p]))
 
 
-def _two_sides(p: Poly) -> tuple[Poly, Poly] | None:
-    """The two parts of p, if each is a multiple of one product of exponentials."""
+def _has_root(p: Poly) -> bool:
+    atoms = atoms_in([p])
+    return any(a.op in ("sqrt", "root") or (a.op == "power" and not t.is_whole(a.exponent)) for a in atoms)
+
+
+def _by_exponentials(p: Poly) -> list[Poly]:
+    """The parts of p, each a multiple of one product of exponentials."""
     groups: dict[Monomial, list[tuple[Term, Rational]]] = defaultdict(list)
     for term, c in p.terms.items():
         groups[tuple(factor for factor in term[0] if _has_exponential(factor[0]))].append((term, c))
-    if p.shape != SCALAR or len(groups) != 2:
+    return [Poly(p.shape, terms) for terms in groups.values()]
+
+
+def _two_sides(p: Poly) -> tuple[Poly, Poly] | None:
+    """Two products whose sum is p."""
+    parts = [Poly(p.shape, [item]) for item in p.terms.items()] if len(p.terms) == 2 else _by_exponentials(p)
+    if p.shape != SCALAR or len(parts) != 2:
         return None
-    one, other = (Poly(SCALAR, terms) for terms in groups.values())
+    one, other = parts
     return one, other
+
+
+def _compares_exponentials(p: Poly) -> bool:
+    return p.shape == SCALAR and len(_by_exponentials(p)) == 2
 
 
 class _Positive(NamedTuple):
@@ -84,12 +99,12 @@ def _loss_to_exponential(signs: Knowledge, p: Poly) -> Fact | None:
     return None
 
 
-def _logarithm_of_premise(knowledge: Knowledge, premise: Premise) -> Premise:
-    if not _is_bound(premise) or not (found := _in_logarithms(knowledge, premise.fact.poly)):
-        return premise
-    relation, (low, high) = premise.fact.relation, found
-    ordered = by("monotone_log", relation.op, low.value, high.value, given=[low.sign, premise.fact])
-    return replace(premise, fact=added(relation.op, (1, ordered), (1, low.logarithm), (-1, high.logarithm)))
+def _logarithm_of_bound(signs: Knowledge, bound: Fact) -> Fact | None:
+    if not (found := _in_logarithms(signs, bound.poly)):
+        return None
+    op, (low, high) = bound.relation.op, found
+    ordered = by("monotone_log", op, low.value, high.value, given=[low.sign, bound])
+    return added(op, (1, ordered), (1, low.logarithm), (-1, high.logarithm))
 
 
 def _cleared(signs: Knowledge, fact: Fact) -> Fact:
@@ -102,16 +117,15 @@ def _for_signs(scope: GoalContext) -> Knowledge:
     return knowledge_of(_without(scope, lambda p: _has("log", p) or any(map(_has_exponential, p.atoms()))))
 
 
-def _for_logarithms(scope: GoalContext) -> GoalContext:
-    """With bounds on exponentials in their logarithmic form or not at all, and with fractions cleared."""
-    signs = _for_signs(scope)
-    premises = tuple(_logarithm_of_premise(signs, premise) for premise in scope.premises)
-    scope = _without(replace(scope, premises=premises), lambda p: any(map(_has_exponential, p.atoms())))
-    bounds = [premise.fact for premise in scope.premises if _is_bound(premise) and _has("log", premise.fact.poly)]
-    for bound in bounds:
-        for atom in (atom for atom in bound.poly.atoms() if atom.op == "inverse"):
-            signs.studied(Poly.of(atom))
-    return scope.knowing(*(cleared for bound in bounds if (cleared := _cleared(signs, bound)) is not bound))
+def _for_logarithms(scope: GoalContext, is_taken: Callable[[Poly], bool]) -> GoalContext:
+    """With the logarithms of these bounds, without any bound on exponentials, and with fractions cleared."""
+    signs, bounds = _for_signs(scope), [premise.fact for premise in scope.premises if _is_bound(premise)]
+    taken = [fact for bound in bounds if is_taken(bound.poly) and (fact := _logarithm_of_bound(signs, bound))]
+    stated = [bound for bound in bounds if _has("log", bound.poly)]
+    for atom in (atom for bound in stated for atom in bound.poly.atoms() if atom.op == "inverse"):
+        signs.studied(Poly.of(atom))
+    cleared = [fact for bound in stated if (fact := _cleared(signs, bound)) is not bound]
+    return _without(scope, lambda p: any(map(_has_exponential, p.atoms()))).knowing(*taken, *cleared)
 
 
 def _is_bound(premise: Premise) -> bool:
@@ -123,11 +137,13 @@ def _without(scope: GoalContext, is_unwanted: Callable[[Poly], bool]) -> GoalCon
     return replace(scope, premises=tuple(kept))
 
 
-def _is_worth_logarithms(scope: GoalContext, claim: Relation) -> bool:
-    if claim.poly.shape != SCALAR or claim.op == "!=":
-        return False
+def _has_logarithm(scope: GoalContext, claim: Relation) -> bool:
     stated = [each.poly for premise in scope.premises if isinstance(each := premise.fact.formula, Relation)]
-    return any(_has("log", p) for p in (claim.poly, *stated)) or (_has("exp", claim.poly) and _has("power", claim.poly))
+    return any(_has("log", p) for p in (claim.poly, *stated))
+
+
+def _is_comparison(claim: Relation) -> bool:
+    return claim.op in (">=", ">")
 
 
 @dataclass(frozen=True)
@@ -137,19 +153,38 @@ class Logarithms:
     inner: Tactic
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
-        if not _is_worth_logarithms(scope, claim):
+        p = claim.poly
+        if not _is_comparison(claim) or not (_has_logarithm(scope, claim) or (_has("exp", p) and _has("power", p))):
             return None
-        if claim.op == "=":
-            above = yield from self.of_both_sides(scope, Relation(claim.poly, ">="))
-            below = above and (yield from self.of_both_sides(scope, Relation(-claim.poly, ">=")))
-            return above and below and by("antisymmetry", claim.poly, given=[above, below])
-        if _two_sides(claim.poly):
-            return (yield from self.of_both_sides(scope, claim))
-        if _has("log", claim.poly) and any(_is_bound(p) and _two_sides(p.fact.poly) for p in scope.premises):
-            return (yield from self.inner(_for_logarithms(scope), claim))
+        if _compares_exponentials(p):
+            return (yield from _OfBothSides(self.inner, _compares_exponentials)(scope, claim))
+        bounds = (premise.fact for premise in scope.premises if _is_bound(premise))
+        rates = (bound for bound in bounds if _compares_exponentials(bound.poly))
+        if _has("log", p) and any(_logarithm_of_bound(_for_signs(scope), bound) for bound in rates):
+            return (yield from self.inner(_for_logarithms(scope, _compares_exponentials), claim))
         return None
 
-    def of_both_sides(self, scope: GoalContext, claim: Relation) -> Proving:
+
+@dataclass(frozen=True)
+class LogarithmsOfProducts:
+    """For any two products, if there are roots or exponentials about. Bounds between products become linear too."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        bounds = (premise.fact.poly for premise in scope.premises if _is_bound(premise))
+        has_root = any(_has_root(p) for p in (claim.poly, *bounds) if len(p.terms) == 2)
+        if not _is_comparison(claim) or not (has_root or _compares_exponentials(claim.poly)):
+            return None
+        return (yield from _OfBothSides(self.inner, lambda p: len(p.free) > 1)(scope, claim))
+
+
+@dataclass(frozen=True)
+class _OfBothSides:
+    inner: Tactic
+    is_taken: Callable[[Poly], bool]  # the bounds whose logarithms are taken too
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         if not _two_sides(claim.poly):
             return None
         signs = _for_signs(scope)
@@ -158,14 +193,16 @@ class Logarithms:
         rest = Poly(SCALAR, (((quotient(m, common) or (), ()), c) for (m, _), c in claim.poly.terms.items()))
         signs.studied(t.of_monomial(common))
         if common and (factor := signs.quick(Relation(t.of_monomial(common), claim.op))):
-            fact = yield from self.of_both_sides(scope, Relation(rest, claim.op))
+            fact = yield from self(scope, Relation(rest, claim.op))
             return fact and product([fact, factor])
         if not (found := _in_logarithms(signs, claim.poly)):
             loss = _loss_to_exponential(signs, claim.poly)
-            fact = loss and (yield from self.of_both_sides(scope, Relation(claim.poly - loss.poly, claim.op)))
+            fact = loss and (yield from self(scope, Relation(claim.poly - loss.poly, claim.op)))
             return loss and fact and combine(claim, (1, fact), (1, loss))
         low, high = found
-        expanded = yield from self.inner(_for_logarithms(scope), Relation(high.expansion - low.expansion, claim.op))
+        expanded = yield from self.inner(
+            _for_logarithms(scope, self.is_taken), Relation(high.expansion - low.expansion, claim.op)
+        )
         if expanded is None:
             return None
         ordered = added(claim.op, (1, expanded), (1, high.logarithm), (-1, low.logarithm))
@@ -181,13 +218,15 @@ class LogarithmsOfBound:
     inner: Tactic
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
-        if claim.op == "=" or not _is_worth_logarithms(scope, claim):
+        if not _is_comparison(claim) or not _has_logarithm(scope, claim):
             return None
         knowledge = knowledge_of(_without(scope, lambda p: _has("log", p)))
         yield from knowledge.saturate(claim.poly)
         for loss in _losses(knowledge, claim.poly):
             rest = Relation(claim.poly - loss.poly, claim.op)
-            if fact := (yield from Logarithms(self.inner).of_both_sides(scope, rest)):
+            if _compares_exponentials(rest.poly) and (
+                fact := (yield from _OfBothSides(self.inner, _compares_exponentials)(scope, rest))
+            ):
                 return combine(claim, (1, fact), (1, loss))
         return None
 
@@ -197,7 +236,7 @@ def _losses(knowledge: Knowledge, p: Poly) -> Iterator[Fact]:
     if not any(map(_is_exponential, knowledge.atoms)):
         return
     reduction, reduced = knowledge.equations.reduction(p), knowledge.reduce(p)
-    if reduced != p and not _two_sides(p):
+    if reduced != p and not _compares_exponentials(p):
         yield reduction
     smaller = Poly(SCALAR, ((term, -c) for term, c in reduced.terms.items() if c < 0))
     yield from (

@@ -3,12 +3,13 @@
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics import probability, sets
 from proofcheck.prove.tactics.cases import Cases
-from proofcheck.prove.tactics.combinators import first, within
+from proofcheck.prove.tactics.combinators import both_ways, first, reduced, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
-from proofcheck.prove.tactics.formulas import FromConstants, Outermost
+from proofcheck.prove.tactics.formulas import FromConstants, FromGeneralSteps, Outermost
 from proofcheck.prove.tactics.functions import Exponentiate, SameArguments, WithCurvature
 from proofcheck.prove.tactics.induction import Induction
-from proofcheck.prove.tactics.logarithms import Logarithms, LogarithmsOfBound
+from proofcheck.prove.tactics.logarithms import Logarithms, LogarithmsOfBound, LogarithmsOfProducts
+from proofcheck.prove.tactics.recurrences import Unrolled
 from proofcheck.prove.tactics.termwise import Termwise
 
 _PLAIN = first(SMALL_LP, MEDIUM_LP)
@@ -22,7 +23,7 @@ BRIEF = first(SMALL_LP)
 FROM_HYPOTHESES = first(
     sets.BEFORE_ALL,
     probability.FIRST,
-    Logarithms(SMALL_LP),
+    both_ways(Logarithms(SMALL_LP)),
     Outermost(SMALL_LP),
     probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)),
     SMALL_LP,
@@ -33,17 +34,20 @@ WITH_STEPS = first(
     sets.EARLY,
     Termwise(SMALL_LP),
     _FROM_STEPS,
+    FromGeneralSteps(first(SMALL_LP, Induction(SMALL_LP))),
     FromConstants(first(SMALL_LP, descend, Induction(SMALL_LP), MEDIUM_LP)),
     SMALL_LP,
 )
 THOROUGH = first(
     probability.MIDDLE,
-    Exponentiate(SMALL_LP),
+    both_ways(Exponentiate(SMALL_LP)),
     LogarithmsOfBound(SMALL_LP),
     within(GoalContext.without_superseded, Induction(SMALL_LP)),
     Induction(first(SMALL_LP, Cases(SMALL_LP, 2))),
     SameArguments(Induction(SMALL_LP), _PLAIN),
     Cases(SMALL_LP, 2),
+    LogarithmsOfProducts(SMALL_LP),
+    Unrolled(Induction(SMALL_LP), first(LogarithmsOfBound(SMALL_LP), SMALL_LP)),
     WithCurvature(first(SMALL_LP, Induction(SMALL_LP))),
     Outermost(MEDIUM_LP),
     MEDIUM_LP,
@@ -51,12 +55,14 @@ THOROUGH = first(
     probability.LATE,
     sets.LATE,
     descend,
-    Logarithms(MEDIUM_LP),
+    both_ways(first(Logarithms(MEDIUM_LP), LogarithmsOfProducts(MEDIUM_LP))),
     WithCurvature(first(MEDIUM_LP, Logarithms(SMALL_LP), Termwise(SMALL_LP))),
     Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
     Induction(_SUMMED),
     Cases(SMALL_LP),
     Exponentiate(first(MEDIUM_LP, Cases(SMALL_LP, 2))),
+    WithCurvature(Cases(first(SMALL_LP, reduced(Exponentiate(SMALL_LP))), 3)),
+    Outermost(LARGE_LP),
     LARGE_LP,
     Induction(Direct(reach=1, columns=1500)),
 )

@@ -118,6 +118,8 @@ def _simpler_logarithm(known: Known, p: Poly) -> Fact | None:
         return None
     if inner.op == "exp":
         return by("log_of_exp", inner.operand)
+    if inner.op == "root" and t.is_whole(inner.exponent) and (as_power := known.law("root_as_power", *inner.operands)):
+        return by("rewrite", t.log(p), (p,), given=[as_power])
     if inner.op == "power":
         return known.law("log_of_power", inner.base, inner.exponent)
     if inner.op in ("sqrt", "inverse"):

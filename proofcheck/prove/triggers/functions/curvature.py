@@ -135,6 +135,8 @@ def log_bounds(known: Known, atom: Atom) -> Iterator[Fact | None]:
     for root in (Poly.of(other) for op in ("sqrt", "power") for other in _of_goal(known, op)[:MAX_POINTS]):
         if root.free & p.free:
             yield known.law("log_tangent_at", root, Poly.of(1))
+    for number in [Poly.of(other) for other in _of_goal(known, "exp") if not other.free][:MAX_POINTS]:
+        yield known.law("log_tangent_at", number, p)
     yield from _chords(known, atom, Poly.of(1))
 
 
