@@ -18,7 +18,7 @@ MAX_RECURRENCES = 2
 
 @dataclass(frozen=True)
 class Unrolled:
-    """From e(k + 1) ≤ q e(k) + b, the bound e(n) ≤ qⁿ e(0) + b / (1 - q), and then the goal from that."""
+    """From e(k + 1) ≤ q e(k) + b, the bound e(n) ≤ qⁿ e(0) + b (1 - qⁿ) / (1 - q), and then the goal."""
 
     induction: Tactic
     rest: Tactic
@@ -46,8 +46,9 @@ def _closed_forms(scope: GoalContext, goal: Poly) -> Iterator[Poly]:
         for n in map(t.apply, ends):
             last = t.at(k, member, n)
             if all(goal.terms.get(term, 0) * c < 0 for term, c in last.terms.items() if n.free <= _names(term[0])):
-                limit = added * t.inverse(-ratio + 1) if ratio != Poly.of(1) else added * n
-                yield t.power(ratio, n) * t.at(k, member, Poly.of(0)) + limit - last
+                decay = t.power(ratio, n)
+                geometric_sum = n if ratio == Poly.of(1) else (decay - 1) * t.inverse(ratio - 1)
+                yield decay * t.at(k, member, Poly.of(0)) + added * geometric_sum - last
 
 
 def _names(monomial: Monomial) -> frozenset[Name]:
