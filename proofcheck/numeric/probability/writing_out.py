@@ -100,7 +100,7 @@ def _write_out(step: Step, layout: Layout) -> WrittenOut:
     writer = HypothesisWriter(terms)
     ranges = [bound for index in own_indices(step) if index in scope for bound in context.ranges.get(index, ())]
     given = (each for condition in (*ranges, *step.conditions) for each in writer.relations(condition, scope))
-    conditions = list(_undecided(given))
+    conditions = [_relation(each) for each in _undecided(given)]
     coins = joined(*(terms.supports.of(side, scope) for side in step.relation.operands))
     first, *others = terms.outcomes(coins)
     left, right = (terms.at(side, scope, first) for side in step.relation.operands)

@@ -1,6 +1,6 @@
 """ReLU and tanh, of a scalar or of each entry of a vector or matrix."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from proofcheck.kernel.algebra import apply, dimension, scalar
 from proofcheck.kernel.formulas import at_most, equal, having, non_negative, positive
@@ -119,7 +119,7 @@ def tanh_odd(u: Poly) -> Law:
 @classical("laws of tanh")
 def tanh_bounded(kind: MonotoneNorm, u: Poly) -> Law:
     """By the norm of the array of ones."""
-    require(kind != "any", "an arbitrary norm of the ones may be anything")
+    require(kind in get_args(MonotoneNorm), "an arbitrary norm of the ones may be anything")
     rows, columns = map(dimension, u.shape)
     euclidean = sqrt(rows) * sqrt(columns)
     return Law((), *positive({"inf": columns, "1": rows, "2": euclidean, "F": euclidean}[kind] - norm(kind, tanh(u))))

@@ -148,7 +148,9 @@ def with_latest_step(scope: GoalContext) -> GoalContext | None:
     latest = next((premise for premise in scope.premises if premise.is_lemma), None)
     recursions = (premise for premise in scope.premises if premise.target and isinstance(premise.fact.formula, Forall))
     dropped = {*recursions, *(premise for premise in scope.premises if premise.is_lemma)} - {latest}
-    return latest and replace(scope, premises=tuple(premise for premise in scope.premises if premise not in dropped))
+    if latest is None:
+        return None
+    return replace(scope, premises=tuple(premise for premise in scope.premises if premise not in dropped))
 
 
 def counts_terms(scope: GoalContext, claim: Relation) -> bool:
