@@ -133,6 +133,8 @@ class _Conversion:
         if isinstance(e, sympy.log):
             has_base = len(e.args) > 1
             return self.term(e.doit()) if has_base else n.Call(ops.LOG, *map(self.term, e.args))
+        if e is sympy.pi:
+            return n.Call(ops.PI)
         if e is sympy.E:
             return n.Call(ops.EXP, 1)
         if isinstance(e, sympy.Identity):

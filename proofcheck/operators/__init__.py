@@ -4,7 +4,7 @@ The reader, the printer, the evaluators and the generated suites all work from i
 which has a meaning of its own for each operator's name.
 """
 
-from proofcheck.operators import algebra, binders, events, extrema, maps, matrices, probability, scalars
+from proofcheck.operators import algebra, binders, events, extrema, maps, matrices, probability, scalars, special
 from proofcheck.operators.algebra import ADD, DIVIDE, MULTIPLY, NEGATE, POWER
 from proofcheck.operators.binders import PRODUCT, SUM
 from proofcheck.operators.events import COMPARISONS, INDICATOR, INTERSECTION, UNION
@@ -23,8 +23,10 @@ from proofcheck.operators.matrices import (
 from proofcheck.operators.probability import COVARIANCE, DRAW, EXPECTATION, PROBABILITY, VARIANCE
 from proofcheck.operators.records import Arithmetic, Binder, NormKind, Operator
 from proofcheck.operators.scalars import ABS, BIG_O, EXP, LOG, MAX, MIN, ROOT, SQRT
+from proofcheck.operators.special import BINOMIAL, COS, COSH, FACTORIAL, PI, SIN, SINH, TAN
 
 OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS, *maps.OPERATORS)
+OPERATORS += special.OPERATORS
 EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
 EXTREMA: tuple[Binder, ...] = extrema.BINDERS
 AVERAGES: tuple[Operator, ...] = probability.OPERATORS
@@ -38,8 +40,11 @@ __all__ = [
     "AVERAGES",
     "BIG_O",
     "BINDERS",
+    "BINOMIAL",
     "BY_KEY",
     "COMPARISONS",
+    "COS",
+    "COSH",
     "COVARIANCE",
     "DIVIDE",
     "DRAW",
@@ -49,6 +54,7 @@ __all__ = [
     "EXP",
     "EXPECTATION",
     "EXTREMA",
+    "FACTORIAL",
     "HADAMARD",
     "INDICATOR",
     "INFIMUM",
@@ -68,15 +74,19 @@ __all__ = [
     "NORMS",
     "OPERATORS",
     "OVER_SETS",
+    "PI",
     "POWER",
     "PROBABILITY",
     "PRODUCT",
     "RELU",
     "ROOT",
+    "SIN",
+    "SINH",
     "SOME_NORM",
     "SQRT",
     "SUM",
     "SUPREMUM",
+    "TAN",
     "TANH",
     "TRANSPOSE",
     "UNION",

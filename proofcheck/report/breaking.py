@@ -9,7 +9,8 @@ _CLOSING = (")", "]", r"\}", r"\rangle", r"\rvert", r"\rVert")
 _BARS = ("|", r"\|")
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
 _JOINING = (r"\mid", r"\in", r"\cup", r"\cap")  # what follows one is not a factor
-_WORDS = (r"\exp", r"\log", r"\max", r"\min", r"\sup", r"\inf", r"\tanh")
+_WORDS: tuple[str, ...] = (r"\exp", r"\log", r"\max", r"\min", r"\sup", r"\inf", r"\tanh")
+_WORDS += (r"\sin", r"\cos", r"\tan", r"\sinh", r"\cosh")
 _SILENT = re.compile(r" |\\(math\w+|operatorname|text|boldsymbol|(wide)?(tilde|hat)|bar|overline|dot|vec|check)")
 # In points, for Computer Modern at 10 pt, and a little generous.
 _WIDTHS = {

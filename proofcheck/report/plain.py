@@ -15,6 +15,7 @@ SIGNS = {
     **{"lVert": "‖", "rVert": "‖"},
     **{"in": "∈", "mid": "|", "cup": "∪", "cap": "∩", "sim": "∼", "circ": "∘", "subseteq": "⊆", "{": "{", "}": "}"},
     **{word: word for word in ("exp", "log", "max", "min", "sup", "inf", "tanh", "arg")},
+    **{word: word for word in ("sin", "cos", "tan", "sinh", "cosh")},
     **{command[1:]: chr(code) for code in range(ord("Α"), ord("ω") + 1) if (command := command_for(chr(code)))},
     **{"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"},
 }
@@ -77,6 +78,8 @@ def _item(token: str, tokens: Iterator[str]) -> str:
         return token
     if name == "frac":
         return f"{_fenced(_argument(tokens))}/{_fenced(_argument(tokens))}"
+    if name == "binom":
+        return f"C({_argument(tokens)}, {_argument(tokens)})"
     if name == "sqrt":
         if (radicand := _argument(tokens)) != "[":
             return f"√{_fenced(radicand)}"

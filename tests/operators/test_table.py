@@ -24,6 +24,9 @@ def uses_of(operator):
     found = []
     special = {
         ops.ROOT: [(NAMES["a"], NAMES["k"])],
+        ops.PI: [()],
+        ops.FACTORIAL: [(NAMES["k"],), (NAMES["k"] + 1,)],
+        ops.BINOMIAL: [(NAMES["k"], 2)],
         ops.BIG_O: [(NAMES["t"], 0)],
         ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"],
     }

@@ -22,6 +22,7 @@ from proofcheck.kernel.theories import (
     seminorms,
     series,
     sets,
+    special,
     spectral,
     sums,
     traces,
@@ -41,6 +42,7 @@ THEORIES = (
     spectral,
     traces,
     *functions.THEORIES,
+    *special.THEORIES,
     *probability.THEORIES,
     *sets.THEORIES,
 )

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from proofcheck.numeric.exact import matrices, reals
+from proofcheck.numeric.exact import matrices, reals, special
 from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.padded import PaddedArithmetic
 from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, sign
@@ -25,6 +25,7 @@ _FUNCTIONS = {
     "log": reals.log,
     "relu": reals.relu,
     "tanh": reals.tanh,
+    **special.FUNCTIONS,
 }
 
 
@@ -129,6 +130,15 @@ class ExactArithmetic(Arithmetic[Value]):
 
     def function(self, name: ScalarFunction, value: Value) -> Value:
         return Value(each(_FUNCTIONS[name], value.entries), value.sort)
+
+    def pi(self) -> Value:
+        return _scalar(reals.pi())
+
+    def factorial(self, n: Value) -> Value:
+        return _scalar(special.factorial(n.number))
+
+    def binomial(self, n: Value, k: Value) -> Value:
+        return _scalar(special.binomial(n.number, k.number))
 
     def extremum(self, name: Literal["max", "min"], *values: Value) -> Value:
         side = 1 if name == "max" else -1

@@ -60,6 +60,9 @@ class Extended:
     def log(self) -> Real:
         return enclose(self).log()
 
+    def sine_and_cosine(self) -> tuple[Real, Real]:
+        return enclose(self).sine_and_cosine()
+
     def __add__(self, other: Real) -> Real:
         if isinstance(other, Extended):
             return other.plus(self) if other.level > self.level else self.plus(other)
@@ -206,6 +209,10 @@ class Interval(Extended):
     def log(self) -> Real:
         return Interval(self.ball.log())
 
+    @_working_precision()
+    def sine_and_cosine(self) -> tuple[Real, Real]:
+        return Interval(self.ball.sin()), Interval(self.ball.cos())
+
 
 def to_fmpq(number: Fraction) -> flint.fmpq:
     return flint.fmpq(number.numerator, number.denominator)
@@ -283,6 +290,17 @@ def log(number: Real) -> Real:
     if is_zero(number - 1):
         return ZERO
     return (number if isinstance(number, Extended) else enclose(number)).log()
+
+
+@_working_precision()
+def pi() -> Real:
+    return Interval(flint.arb.pi())
+
+
+def sine_and_cosine(number: Real) -> tuple[Real, Real]:
+    if is_zero(number):
+        return ZERO, ONE
+    return (number if isinstance(number, Extended) else enclose(number)).sine_and_cosine()
 
 
 def relu(number: Real) -> Real:

@@ -79,6 +79,13 @@ class Series(Extended):
         rest = Series.of({p: c for p, c in self.terms.items() if p}, self.remainder)
         return reals.exp(self.terms.get(ZERO, ZERO)) * _taylor(rest, lambda j: ONE / math.factorial(j))
 
+    def sine_and_cosine(self) -> tuple[Real, Real]:
+        rest = Series.of({p: c for p, c in self.terms.items() if p}, self.remainder)
+        odd = _taylor(rest, lambda j: Fraction((0, 1, 0, -1)[j % 4], math.factorial(j)))
+        even = _taylor(rest, lambda j: Fraction((1, 0, -1, 0)[j % 4], math.factorial(j)))
+        sine, cosine = reals.sine_and_cosine(self.terms.get(ZERO, ZERO))
+        return sine * even + cosine * odd, cosine * even - sine * odd
+
     def log(self) -> Real:
         power, factor, rest = self._factored()
         if power:

@@ -27,7 +27,7 @@ _MARGIN = Fraction(1, 10**9)
 class Variable:
     """A counter is any whole number from 0 on, and a power is `of` raised to the variable `counter`."""
 
-    kind: Literal["free", "counter", "power", "root", "reciprocal", "exp"]
+    kind: Literal["free", "counter", "power", "root", "reciprocal", "exp", "sin", "cos"]
     of: Real = None
     counter: int | None = None
     is_positive: bool = False
@@ -78,6 +78,9 @@ class Polynomial(Extended):
 
     def exp(self) -> Real:
         return self.region.named(Variable("exp", self, is_positive=True))
+
+    def sine_and_cosine(self) -> tuple[Real, Real]:
+        return self.region.named(Variable("sin", self)), self.region.named(Variable("cos", self))
 
 
 def terms_of(number: Real) -> dict[Monomial, Real]:
@@ -150,6 +153,8 @@ class Region:
                 yield reals.reciprocal(least) - new
         elif variable.kind == "exp" and self.proves(-variable.of):
             yield 1 - new
+        elif variable.kind in ("sin", "cos"):
+            yield from (1 - new, new + 1)
 
     def power(self, ratio: Real, counter: int | None) -> Real:
         if is_zero(ratio - 1):

@@ -50,6 +50,10 @@ class Arithmetic:
     _exp: Callable[..., Any] = np.exp
     _log: Callable[..., Any] = np.log
     _tanh: Callable[..., Any] = np.tanh
+    _sin: Callable[..., Any] = np.sin
+    _cos: Callable[..., Any] = np.cos
+    _sinh: Callable[..., Any] = np.sinh
+    _pi: Any = np.pi
 
     def number(self, value: Fraction) -> Any:
         return float(value) if abs(int(value)) < 1e300 else np.nan
@@ -137,6 +141,29 @@ class Arithmetic:
 
     def tanh(self, _: Node, value: Array) -> Any:
         return self._tanh(value)
+
+    def pi(self, node: Node) -> Any:
+        return np.full((1, *node.shape), self._pi)
+
+    def _of_angle(self, function: Callable[..., Any], value: Array) -> Any:
+        """A zero stays one, though π is rounded. A huge angle has lost too many digits."""
+        result = function(self.lift(np.where(size_of(value) < 1e6, value, np.nan)))
+        return np.where(size_of(result) <= 1e-3 * self.noise * size_of(value), result * 0, result)
+
+    def sin(self, _: Node, value: Array) -> Any:
+        return self._of_angle(self._sin, value)
+
+    def cos(self, _: Node, value: Array) -> Any:
+        return self._of_angle(self._cos, value)
+
+    def tan(self, node: Node, value: Array) -> Any:
+        return self.divide(node, self.sin(node, value), self.cos(node, value))
+
+    def sinh(self, _: Node, value: Array) -> Any:
+        return self._sinh(np.where(size_of(value) < 700, value, np.nan))
+
+    def cosh(self, node: Node, value: Array) -> Any:
+        return (self.exp(node, value) + self.exp(node, -value)) / 2
 
     def compare(self, node: Node, left: Array, right: Array, *factors: Array) -> Any:
         """1 or 0. Sides that differ by rounding alone are equal, on the scale of the products of the factors."""
@@ -258,6 +285,10 @@ class PreciseArithmetic(Arithmetic):
     _exp = np.frompyfunc(mp.exp, 1, 1)
     _log = np.frompyfunc(mp.log, 1, 1)
     _tanh = np.frompyfunc(mp.tanh, 1, 1)
+    _sin = np.frompyfunc(mp.sin, 1, 1)
+    _cos = np.frompyfunc(mp.cos, 1, 1)
+    _sinh = np.frompyfunc(mp.sinh, 1, 1)
+    _pi = +mp.pi
     _lift: Callable[..., Any] = np.frompyfunc(mp.mpf, 1, 1)
 
     def number(self, value: Fraction) -> Any:

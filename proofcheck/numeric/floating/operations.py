@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
@@ -15,6 +16,8 @@ from proofcheck.numeric.instances.settings import Setting
 from proofcheck.operators import Arithmetic, NormKind
 from proofcheck.operators.records import Comparison, ScalarFunction
 from proofcheck.operators.sorts import SCALAR, Sort
+
+_MOST_FACTORS = 1000
 
 
 class Value(NamedTuple):
@@ -96,6 +99,26 @@ class NodeArithmetic(Arithmetic[Value]):
 
     def function(self, name: ScalarFunction, value: Value) -> Value:
         return self._made("absolute" if name == "abs" else name, value.sort, value)
+
+    def pi(self) -> Value:
+        return self._made("pi", SCALAR)
+
+    def _count(self, value: Value) -> int:
+        assert value.term is not None
+        return self.graph.integer_value(value.term, self.scope)
+
+    def factorial(self, n: Value) -> Value:
+        if (count := self._count(n)) > _MOST_FACTORS:
+            raise TooLarge("a number in it is too large")
+        return Value(self.graph.fill(math.factorial(count)), SCALAR) if count >= 0 else self._made("undefined", SCALAR)
+
+    def binomial(self, n: Value, k: Value) -> Value:
+        size, chosen = self._count(n), self._count(k)
+        if size < 0:
+            return self._made("undefined", SCALAR)
+        if min(chosen, size - chosen) > _MOST_FACTORS:
+            raise TooLarge("a number in it is too large")
+        return Value(self.graph.fill(math.comb(size, chosen) if chosen >= 0 else 0), SCALAR)
 
     def extremum(self, name: Literal["max", "min"], *values: Value) -> Value:
         return self._made(name, SCALAR, *values)

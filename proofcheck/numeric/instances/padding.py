@@ -160,6 +160,7 @@ class _SortArithmetic(Arithmetic[_Value]):
         return _Value(SCALAR)
 
     add = negate = divide = power = entrywise = sum = product = last = _like_first
+    pi = factorial = binomial = _scalar
     root = extremum = extreme_term = compare = maxabs = _scalar
 
     def function(self, name: str, value: _Value) -> _Value:

@@ -36,7 +36,7 @@ _TEXT_MARKUP = re.compile(
     r"\\mathversion\{bold\}|[{}]|\\text[a-z]*|\\(boldmath|small|footnotesize|scriptsize|tiny|normalfont)\b ?"
 )
 _OPTION_LENGTH = 60
-_TYPED_BARE = v.FUNCTIONS | v.commands("sin cos tan sinh cosh tanh")
+_TYPED_BARE = v.FUNCTIONS
 _BINDING = v.DIGITS | v.TIMES | v.FUNCTIONS | v.UNREAD_FUNCTIONS | v.BINDING_SIGNS | {"-", "/", ")", r"\frac"}
 
 

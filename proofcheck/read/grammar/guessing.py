@@ -279,6 +279,8 @@ def _whole_parts(tree: Tree) -> Iterable[Tree]:
             yield from part.children[: max(0, len(part.children) - arity)]
         elif part.value is ops.ITERATE:
             yield from part.children[2:-1]
+        elif part.value in (ops.FACTORIAL, ops.BINOMIAL):
+            yield from part.children
         elif part.value is ops.ROOT:
             yield from part.children[1:]
         elif isinstance(part.value, ops.Binder) and not part.value.is_guarded and part.value is not ops.DRAW:

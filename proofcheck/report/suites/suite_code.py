@@ -196,6 +196,15 @@ class _Writer(Arithmetic[Code]):
             return self.call("max", self.real(value), Code("mp.mpf(0)"))
         return self.call(f"mp.{name}", value)
 
+    def pi(self) -> Code:
+        return Code("mp.pi")
+
+    def factorial(self, n: Code) -> Code:
+        return self.call("mp.factorial", n)
+
+    def binomial(self, n: Code, k: Code) -> Code:
+        return self.call("mp.binomial", n, k)
+
     def extremum(self, name: Literal["max", "min"], *values: Code) -> Code:
         if len(values) == 1:
             return values[0]

@@ -16,6 +16,8 @@ from proofcheck.operators.sorts import Sort
 Array: TypeAlias = npt.NDArray[Any]
 _FUNCTIONS: dict[str, Callable[[Array], Array]] = {"abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "log": np.log}
 _FUNCTIONS |= {"tanh": np.tanh, "relu": lambda value: np.maximum(value, 0)}
+_FUNCTIONS |= {"sin": np.sin, "cos": np.cos, "tan": np.tan, "sinh": np.sinh, "cosh": np.cosh}
+_FACTORIALS = np.cumprod([1.0, *range(1, 171)])  # all that a float holds
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _ORDERS: dict[ops.NormKind, float] = {"1": 1, "inf": np.inf}
 _WORST_CONDITION = 1e4
@@ -78,6 +80,17 @@ class Floats:
 
     def function(self, name: str, value: Array) -> Array:
         return _FUNCTIONS[name](value)
+
+    def pi(self) -> Array:
+        return constant(np.pi)
+
+    def factorial(self, n: Array) -> Array:
+        is_listed = (n >= 0) & (n < len(_FACTORIALS)) & (n == np.rint(n))
+        return np.where(is_listed, _FACTORIALS[np.where(is_listed, n, 0).astype(int)], np.nan)
+
+    def binomial(self, n: Array, k: Array) -> Array:
+        ways = np.rint(self.factorial(n) / self.factorial(k) / self.factorial(n - k))
+        return np.where((n >= 0) & ((k < 0) | (k > n)), 0, ways)
 
     def compare(self, left: Array, op: str, right: Array) -> Array:
         gap = np.where(largest(left - right) < 1e-12, 0, largest(left - right) if op in ("=", "!=") else left - right)

@@ -12,9 +12,7 @@ from proofcheck.review.samples.arithmetic import Array, Floats, constant, is_sca
 
 Draw: TypeAlias = Callable[[str, tuple[int, int]], Array]
 # The kernel knows nothing of these, but a slip among them still shows in their values.
-_STANDARD: dict[str, Callable[[Array], Array]] = {
-    rf"\{name}": getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "arctan")
-}
+_STANDARD: dict[str, Callable[[Array], Array]] = {r"\arctan": np.arctan}
 
 
 def has_constant(statement: Property) -> bool:

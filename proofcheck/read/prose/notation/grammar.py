@@ -11,6 +11,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.expressions import ENDS_FACTORS
 from proofcheck.read.grammar.names import OpaqueName, Unknown
+from proofcheck.read.grammar.special.functions import OF_ANGLES, is_array
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import WholeExpression
 from proofcheck.read.opaque.signs import letters_in
@@ -60,6 +61,9 @@ class PaperParser(AveragesParser):
             self.at = start
         return found or super()._opaque_factor()
 
+    def is_constant(self, letter: Glyph) -> bool:
+        return False
+
     def built_in(self, first: Glyph) -> Tree | None:
         """Among matrices, the subscript of I_p is a size."""
         size = first.subscript or ()
@@ -97,6 +101,8 @@ class PaperParser(AveragesParser):
         argument = self.expression(start + 1, end - 1, name) if close else self.expression(start, end, name)
         self.at = end
         tree = Tree("name", OpaqueName(name.text, 1, "scalar"), (argument,), name)
+        if name.text in OF_ANGLES and not is_array(argument):
+            tree = Tree("node", OF_ANGLES[name.text], (argument,), name)
         for script in name.superscripts:
             tree = Tree("node", ops.POWER, (tree, self.inner(script, name)), name)
         return self.scripted(tree, name) if close else tree

@@ -1,0 +1,1 @@
+"""The grammar of special functions, of π and e, and of ellipses."""
