@@ -105,11 +105,11 @@ a \wedge b + c = c + a \wedge b
 \mathbb{E}[] = \mathbb{E}[]
 \Pr(X \le) = \Pr(X \le)
 \|x\|_\begin{a} = 1
-assume \sin(a) \ge 1 ⊢ \sin(a) \ge 1 \quad \forall a \in \mathbb{R}
+assume \arctan(a) \ge 1 ⊢ \arctan(a) \ge 1 \quad \forall a \in \mathbb{R}
 assume forall scalar u: \operatorname{clip}_u(a) = u ⊢ \operatorname{clip}_u(a) = 7
 small e ⊢ e \operatorname{clip}_e(a) = O(e)
-small e ⊢ \sin(O(e)) = \sin(O(e))
-{n \choose k} + 1 = {n \choose k + 1}
+small e ⊢ \arctan(O(e)) = \arctan(O(e))
+{a \choose k} + 1 = {a \choose k + 1}
 \sqrt{\operatorname{Cov}(x)} \sqrt{\operatorname{Cov}(y)} = \sqrt{\operatorname{Cov}(y)} \sqrt{\operatorname{Cov}(x)}
 scalar 0 < p < 1 ⊢ \|x + y\|_p \le \|x\|_p + \|y\|_p
 \|2 x\|_{\mathrm{L}_0} = 2 \|x\|_{\mathrm{L}_0}
@@ -151,7 +151,7 @@ a^\T b^\T = (a b)^\T
 a / \sin b c = \frac{a}{\sin b c}
 \sum_{i=1}^n \mathbb{E}[w_i] = n \mathbb{E}[w_i]
 \sum_{i=1}^n \lfloor i / 2 \rfloor = n \lfloor i / 2 \rfloor
-\sum_{i=1}^n \sin^i(a) = n \sin^i(a)
+\sum_{i=1}^n \arctan^i(a) = n \arctan^i(a)
 \sum_{i=1}^n \max_{j \in S_i} w_j = n \max_{j \in S_i} w_j
 \sum_{i=1}^n \|x\|_{A_i} = n \|x\|_{A_i}
 \sum_{i=1}^n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases} = n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases}
@@ -176,7 +176,7 @@ a + \lim_{m \to \infty} = a + \lim_{m \to \infty}
 dimension d ⊢ \|\foo\|_1 \le d \|\foo\|_\infty + 0 \|x\|
 norm any ⊢ \|x\|_H \le \|A\| \|x\|_H + \|x\|
 scalar T ⊢ (\foo + \baz)^T = \foo^T + \baz^T
-small \epsilon ⊢ \epsilon \sin(1 / \epsilon^2)^2 = O(\epsilon)
+small \epsilon ⊢ \epsilon \arctan(1 / \epsilon^2)^2 = O(\epsilon)
 small \epsilon ⊢ \epsilon \foo = O(\epsilon)
 assume \mathbb{E}[X] \le 1; scalar X \ge 0; vector X ⊢ \mathbb{E}[X] \le 1
 assume \mathbb{E}[f(x)] \le 1; map f: vector -> vector ⊢ \mathbb{E}[f(x)] \le 1
@@ -203,7 +203,7 @@ def test_nothing_else_is_known_of_an_opaque_term(claim, directives):
     lines(r"""
 assume \mathbb{E}[X^2] \le a ⊢ a \ge 0
 assume \mathbb{E}[X^2] \le a, a \le b ⊢ b \ge 0
-assume \sin(u) \ge 1; scalar u ⊢ u \ne 0
+assume \arctan(u) \ge 1; scalar u ⊢ u \ne 0
 assume \|\foo\|_1 \ge a \|\foo\|_\infty, \|\foo\| > 0 ⊢ a \le 1
 small \epsilon; define r = \lfloor 1 / \epsilon \rfloor ⊢ r \epsilon = O(\epsilon)
 define p = \mathbb{E}[A] ⊢ p B = B p

@@ -44,7 +44,7 @@ def test_marks_keep_their_meaning(reading, spelled, meaning):
         r"\rule{1ex}{1ex} a",
         r"\scalebox{-1}[1]{$a$}",
         "1.5.2",
-        "sin(2 a)",
+        r"\sin a b",
         r"\sum_{r=1}^N p_{urv}",
         r"\sum_{i=1}^N p_{\frac{i}{2}}",
         r"\sum_{i=1}^N p_{\text{$i$-th}}",

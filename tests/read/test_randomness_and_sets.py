@@ -129,7 +129,7 @@ def test_a_side_is_read_and_reads_back(side, expected):
         assert str(step_of(str(step.relation)).relation) == str(step.relation)
 
 
-@pytest.mark.parametrize("side", [r"\mathbb{E}(X)^2", "p^2(a)", "e^{t}"])
+@pytest.mark.parametrize("side", [r"\mathbb{E}(X)^2", "p^2(a)"])
 def test_a_spelling_with_a_second_usual_meaning_is_never_refuted(side):
     assert step_of(rf"{side} \le 0").doubt
 

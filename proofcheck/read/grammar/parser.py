@@ -1,15 +1,15 @@
-"""The whole grammar. Each layer adds one subject to the one below: expressions, maps, events, probability, extrema."""
+"""The whole grammar. Each layer adds one subject to the one below, from expressions on."""
 
 from __future__ import annotations
 
 from proofcheck.read import limits
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.grammar.extrema import ExtremaParser
+from proofcheck.read.grammar.special.functions import SpecialParser
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.source import Unreadable
 
-Parser = ExtremaParser
+Parser = SpecialParser
 
 
 def parse(glyphs: Glyphs, notation: Notation, at: Glyph, parser: type[Parser] = Parser) -> Tree:

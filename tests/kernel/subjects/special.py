@@ -13,6 +13,7 @@ from proofcheck.claims.steps import Context
 from proofcheck.kernel.polynomials import Poly
 from proofcheck.kernel.theories import special
 from proofcheck.kernel.theories.special.trigonometry import pi
+from proofcheck.prove.facts.fact import single_atom
 
 from ..drawing import HALF, ONE, J, Written, a, b, c, k, l, q
 from ..floats import Floats, Undecided, Value, number, snapped
@@ -57,6 +58,11 @@ class SpecialWorld(World):
     def __init__(self, seed, **options):
         super().__init__(seed, **options)
         self.arithmetic = SpecialFloats(self.sizes, self.arithmetic.order)
+
+    def value(self, p):
+        """A large factorial is no sum, so it has no rounding to snap away."""
+        atom = single_atom(p) if isinstance(p, Poly) else None
+        return super().value(atom if atom is not None and atom.op == "factorial" else p)
 
 
 def angle(d):
