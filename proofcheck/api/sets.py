@@ -83,5 +83,6 @@ class Sets(Declarations):
         named = self._marked(self._declare(point, variable.sort), is_random) if isinstance(point, str) else point
         if (member := n.fit(self._member(named), variable.sort)).sort != variable.sort:
             raise ProofcheckError(f"{member} is a {member.sort}, and {variable} a {variable.sort}")
-        self._hold(Property(kind, (member, *(n.substitute(part, {variable: hidden}) for part in parts)), (hidden,)))
+        terms = member, *(n.substitute(part, {variable: hidden}) for part in parts)
+        self._hold(Property(kind, terms, (hidden,), defines=isinstance(point, str)))
         return named

@@ -75,15 +75,13 @@ class Lowering:
 
     def hypothesis(self, statement: Statement, *, for_all_indices: bool = True) -> Lowered:
         """At `OUTCOME` alone."""
-        if isinstance(statement, Property) and statement.name in ("minimiser", "maximiser"):
-            point, *problem = map(self.context.is_random, statement.terms)
-            if any(problem) and not point:
-                raise Unsupported("a constant cannot stand for the solution of a random problem")
         indices = self.context.indices_among(names_of(statement)) if for_all_indices else ()
-        relations = relations_of(statement)
         with ExitStack() as scopes:
             scopes.enter_context(self._bound(indices))
             self._guards += [guard for index in indices for guard in self.range_of(index)]
+            if isinstance(statement, Property) and statement.name in ("minimiser", "maximiser"):
+                statement = self._with_point_fixed(statement)
+            relations = relations_of(statement)
             target, variables, formulas = None, tuple(self._variables), []
             if isinstance(statement, Definition):
                 self._unfolding = frozenset(self.context.definitions)
@@ -108,6 +106,17 @@ class Lowering:
             elif target is not None:
                 raise Unsupported("a definition with an O term")
             return replace(self._lowered(formulas, target), variables=variables)
+
+    def _with_point_fixed(self, statement: Property) -> Property:
+        """A random minimiser is read at this outcome, also where it goes into an expectation in its problem."""
+        point, *problem = statement.terms
+        if not self.context.is_random(point):
+            if any(map(self.context.is_random, problem)):
+                raise Unsupported("a constant cannot stand for the solution of a random problem")
+            return statement
+        fixed = n.Symbol(str(point), point.sort, serial=-1)  # no declared name has this serial
+        self._values[fixed] = self.term(point)
+        return replace(statement, terms=(fixed, *problem))
 
     def claim(self, relation: n.Relation) -> Lowered:
         """A step, with its indices free."""
@@ -198,7 +207,7 @@ class Lowering:
             # Where an event is undefined it does not hold, so its provisos are part of it.
             own = copy(self)
             own._conditions, own._provided, own._variables, own._guards = {}, {}, list(self._variables), []
-            own._unfolded, own._opened = set(), len(self._variables)
+            own._unfolded, own._opened, own._values = set(), len(self._variables), dict(self._values)
             holds = own.relation(n.holding(event))
             self._guards += [*own._conditions, holds]
 

@@ -2,41 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, with_terms
+from proofcheck.claims.statements import Definition, terms_of, with_terms
 from proofcheck.claims.steps import Context, Step
 
 
 def without_defined_maps(step: Step) -> Step:
-    """The same step. A family of maps, or a map that is defined from itself, keeps its definition."""
-    formulas = _formulas(step.context)
-    if not formulas or step.relation is None:
+    """The same step. A family of maps, or a map that is defined from itself, keeps its definition.
+
+    So does one with a random argument that would go into an expectation, and be averaged there.
+    """
+    if step.relation is None:
+        return step
+    sides = (side for each in (step.relation, *step.conditions) for side in each.operands)
+    at_random = _at_random_in_hypotheses(step.context) | _at_random_arguments(sides, step.context)
+    if not (formulas := _formulas(step.context, at_random)):
         return step
     relation, *conditions = (
         n.Relation(_unfolded(each.lhs, formulas), each.op, _unfolded(each.rhs, formulas))
         for each in (step.relation, *step.conditions)
     )
-    return replace(step, relation=relation, conditions=tuple(conditions), context=_context(step.context))
+    return replace(step, relation=relation, conditions=tuple(conditions), context=_context(step.context, at_random))
+
+
+def _at_random_arguments(terms: Iterable[n.Term], context: Context) -> frozenset[n.Head]:
+    """The defined maps that are applied to something random."""
+    parts = (part for term in terms for part in n.walk(term)) if context.random else ()
+    values = (part for part in parts if isinstance(part, n.Apply) and part.head in context.definitions)
+    return frozenset(value.head for value in values if any(map(context.is_random, value.arguments)))
 
 
 @lru_cache(maxsize=32)
-def _formulas(context: Context) -> dict[n.Head, Definition]:
+def _at_random_in_hypotheses(context: Context) -> frozenset[n.Head]:
+    return _at_random_arguments((term for each in context.hypotheses for term in terms_of(each.statement)), context)
+
+
+def _averages_over(value: n.Term, parameters: Iterable[n.Symbol]) -> bool:
+    averaged = {name for part in n.walk(value) if part.operator in ops.AVERAGES for name in n.names_in(part)}
+    return not averaged.isdisjoint(parameters)
+
+
+@lru_cache(maxsize=32)
+def _formulas(context: Context, at_random: frozenset[n.Head]) -> dict[n.Head, Definition]:
     formulas: dict[n.Head, Definition] = {}
     for head, (definition, *others) in context.definitions.items():
         if definition.variables and not others and not head.indices:
             value = _unfolded(definition.value, formulas)
+            if head in at_random and _averages_over(value, definition.variables):
+                continue
             if not any(head in n.names_in(term) for term in (value, *(each.value for each in formulas.values()))):
                 formulas[head] = replace(definition, value=value)
     return formulas
 
 
 @lru_cache(maxsize=32)
-def _context(context: Context) -> Context:
-    formulas = _formulas(context)
+def _context(context: Context, at_random: frozenset[n.Head]) -> Context:
+    formulas = _formulas(context, at_random)
     hypotheses = tuple(
         replace(each, statement=with_terms(each.statement, lambda term: _unfolded(term, formulas)))
         for each in context.hypotheses

@@ -91,6 +91,7 @@ class Property:
     terms: tuple[Term, ...]
     variables: tuple[Symbol, ...] = ()
     norm: ops.NormKind = ""
+    defines: bool = False  # of a minimiser or maximiser: its point is a name that gets its value from this
 
 
 Statement: TypeAlias = Relation | Forall | Definition | Property

@@ -9,7 +9,7 @@ from typing import Any
 
 from proofcheck.claims.nodes import Head, Opaque, Relation, Sign, Symbol, Term, has_big_o, names_in
 from proofcheck.claims.randomness import varies_with_outcome
-from proofcheck.claims.statements import Definition, Name, Statement, names_of
+from proofcheck.claims.statements import Definition, Name, Property, Statement, names_of
 from proofcheck.errors import Place
 
 
@@ -71,11 +71,16 @@ class Context:
     def random_names(self) -> frozenset[Name]:
         """Those that are declared random, and those that are defined from them. A map may be among them."""
         found, size = set(self.random), 0
+        definitions = [each for own in self.definitions.values() for each in own]
+        for statement in (hypothesis.statement for hypothesis in self.hypotheses):
+            if isinstance(statement, Property) and statement.defines:
+                point, *problem = statement.terms
+                definitions += [Definition(point, part, statement.variables) for part in problem]
         while len(found) > size:
             size = len(found)
-            for name, definitions in self.definitions.items():
-                if any(varies_with_outcome(each.value, found.difference(each.variables)) for each in definitions):
-                    found.add(name)
+            for each in definitions:
+                if varies_with_outcome(each.value, found.difference(each.variables)):
+                    found.add(each.name)
         return frozenset(found)
 
     def is_random(self, node: Term | Relation) -> bool:

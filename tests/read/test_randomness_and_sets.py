@@ -65,6 +65,10 @@ READ = rows(r"""
 \mathbf{1}_{\{X \ge t\}} (X - t) ⇒ \mathbf{1}\{X \ge t\} (X - t)
 \mathrm{Var}[X \mid Y] + \operatorname{Cov}(X, Y) ⇒ \operatorname{Var}(X \mid Y) + \operatorname{Cov}(X, Y)
 \mathbb{P}(X > 0 \cup Y > 0, X < 1) ⇒ unread
+\mathbb{P}(X_i > 0, 1 \le i \le n) ⇒ unread
+\sum_i \mathbb{P}(X_i > 0, i \le k) ⇒ \sum_{i = 1}^{n} {P}(\{X_{i} > 0\} \cap \{i \le k\})
+\mathbb{P}(\bigcup_i \{X_i > 0\} \cap \{X_i < 1\}) ⇒ unread
+\mathbb{E}_{x, t \sim D}[t f(x)] ⇒ unread
 \mathbb{E}[Z] ⇒ unread
 \mathbb{E}[X \mid a] ⇒ unread
 \mathbb{E}[X \mid \mathcal{G}] ⇒ unread
@@ -79,6 +83,9 @@ READ = rows(r"""
 -\sup_x f(x) + h(x) + \inf_x h(x) ⇒ -\sup_{x} (f(x) + h(x)) + \inf_{x} h(x)
 \sup_x f(x) \cdot \sup_x h(x) ⇒ (\sup_{x} f(x)) \sup_{x} h(x)
 (\sup_x f(x)) + h(x) ⇒ (\sup_{x} f(x)) + h(x)
+\inf_x f(x) + \sup_{\|y - x\| \le 1} h(y) ⇒ \inf_{x} (f(x) + \sup_{y : \|y - x\| \le 1} h(y))
+\inf_x a \sup_{y \in C, \|x - y\| \le 1} h(y) ⇒ \inf_{x} a \sup_{y : y \in C, \|x - y\| \le 1} h(y)
+\inf_x f(x) + \sup_{\|x - y\| \le 1} h(x) ⇒ \inf_{x} f(x) + \sup_{x : \|x - y\| \le 1} h(x)
 \sup_x -f(x) ⇒ \sup_{x} (-f(x))
 \max_{x, y \in C} \langle x, y \rangle ⇒ \max_{x \in C} \sup_{y \in C} \langle x, y \rangle
 \inf_{x \in C, \|x\| \le 1} f(x) ⇒ \inf_{x : x \in C, \|x\| \le 1} f(x)

@@ -27,7 +27,8 @@ def new_name(name: Name, text: str, sort: Sort | None = None) -> Name:
     """One like this, with a serial that no declared name has."""
     serial = -2 - abs(name.serial)
     if isinstance(name, n.Head):
-        return type(name)(text, sort or name.sort, name.domain, serial)
+        _, _, _, _, *rest = name.__getnewargs__()
+        return type(name)(text, sort or name.sort, name.domain, serial, *rest)
     return n.Symbol(text, sort or name.sort, name.role, serial)
 
 

@@ -158,7 +158,7 @@ class ContextBuilder:
     def hide(self, old: n.Symbol | n.Head, name: n.Symbol | n.Head) -> n.Symbol | n.Head:
         """Give the spelling of a name to a new one, of which the hypotheses say nothing."""
         self.inferred.discard(old)
-        new = self.declare(name, afresh=True)
+        new = self.declare(name, afresh=True, is_random=old in self.context.random_names)
         assert not isinstance(new, n.Dimension)
         if old in self.guessed:
             self.guessed[new] = None

@@ -168,6 +168,12 @@ def _declare(
         return None, False
     name = n.Head(spelling, sort) if indices else n.Symbol(spelling, sort, role)
     name = scope.declare(name, afresh=role == "index", is_random=is_random)
+    if is_random:
+        scope.doubts_on.pop(name, None)
+    elif name in scope.random:
+        scope.doubts_on[name] = (
+            f"{shown(name)} is random, and is declared again without `random`: rename it, or `reset`"
+        )
     if role == "small" and isinstance(name, n.Symbol):
         scope.small = name
     return name, name != old

@@ -67,7 +67,7 @@ def _define_best(target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextB
         raise Unreadable(f"{spell(target)} is not a name: use `assume` for it", item[0].token)
     _introduce(target, scope, item[0])
     is_random = scope.context.is_random(extremum)
-    point = hold_best(target, extremum, item, scope)
+    point = hold_best(target, extremum, item, scope, defines=True)
     name = _defined_name(Definition(point, extremum), item[0])
     _require_indices(Definition(point, extremum), item[0])
     scope.inferred.discard(name)

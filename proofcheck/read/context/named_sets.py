@@ -116,7 +116,9 @@ def extremum_in(item: Glyphs, scope: ContextBuilder) -> tuple[Glyphs, n.Bind] | 
     return (sides[0], extremum) if isinstance(extremum, n.Bind) and is_plain else None
 
 
-def hold_best(target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextBuilder) -> n.Term:
+def hold_best(
+    target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextBuilder, *, defines: bool = False
+) -> n.Term:
     """Assume that the extremum is attained at the target, which is declared if need be. Gives that point."""
     at, variable = item[0], extremum.variable
     ((relation, _),) = read_hypotheses([[*target, Glyph("=", at.token), *pattern_of(variable.name)]], scope, at)
@@ -125,5 +127,5 @@ def hold_best(target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextBuil
         raise Unreadable(f"the scalar {point} may vary with the small parameter: state its bounds instead", at.token)
     extremum = n.renamed(extremum, n.names_in(point))
     terms = point, extremum.body, *extremum.guard
-    scope.hold(Property(_BEST[extremum.operator], terms, (extremum.variable,)), d.place_of(item))
+    scope.hold(Property(_BEST[extremum.operator], terms, (extremum.variable,), defines=defines), d.place_of(item))
     return point

@@ -76,11 +76,34 @@ class EventParser(MapParser):
         if r"\cup" in signs and len(signs) > 1:
             raise self.fail(r"add braces to show which events \cup joins", glyphs[0])
         if signs:
-            parts = [self.event(part, owner) for part in split(glyphs, *signs)]
+            written = split(glyphs, *signs)
+            parts = [self.event(part, owner) for part in written]
+            self._require_clear_ranges(written)
+            if "," in signs:
+                self._refuse_ranges_among(parts)
             return node(ops.UNION if r"\cup" in signs else ops.INTERSECTION, glyphs[0], *parts)
         if glyphs and glyphs[0].text in _OVER_A_RANGE:
             return self._over_a_range(glyphs[0], glyphs[1:])
         return all_of(self.conditions(glyphs, owner), owner)
+
+    def _require_clear_ranges(self, parts: list[list[Glyph]]) -> None:
+        r"""In \bigcup_i A_i \cap B_i, the union may run over both events."""
+        bound: set[str] = set()
+        for first, *rest in parts:
+            own = {name.text for name, _, _ in self.ranges(first)} if first.text in _OVER_A_RANGE else set()
+            if not (bound - own).isdisjoint(glyph.text for glyph in every_glyph([first, *rest])):
+                raise self.fail("add brackets to show which events the union or intersection runs over", first)
+            bound |= own
+
+    def _refuse_ranges_among(self, events: list[Tree]) -> None:
+        r"""In `X_i \ge 0, 1 \le i \le n` the second part may say for which i the first is meant."""
+        random = [event for event in events if self.is_random(event)]
+        symbols = {part.value for event in random for part in event.walk() if isinstance(part.value, n.Symbol)}
+        free = {symbol for symbol in symbols if symbol.name not in self.notation.bound}
+        for event in (event for event in events if not self.is_random(event)):
+            if name := next((part.value for part in event.walk() if part.value in free), None):
+                cause = f"this may be a range for {name}, and no event"
+                raise self.fail(rf"{cause}: write \bigcap for all its values, or \cap for one", event.glyph)
 
     def conditions(self, glyphs: Glyphs, owner: Glyph) -> list[Tree]:
         """The events that one chain of relations states."""

@@ -112,14 +112,20 @@ class ExtremaParser(ProbabilityParser):
         return variables
 
     def _first_name(self, glyphs: Glyphs, sign: Glyph) -> n.Symbol:
+        if not (name := self._first_spelling(glyphs)):
+            raise self.fail(f"the condition under {sign.text} has no variable on its left", sign)
+        symbol: n.Symbol = self.variable(name, sign).value
+        return symbol
+
+    def _first_spelling(self, glyphs: Glyphs) -> Glyphs:
+        """Of a name that is not a map."""
         i = 0
         while i < len(glyphs):
             match = self.notation.declared(glyphs, i, len(glyphs))
             if (match and not is_map(match.name)) or (not match and glyphs[i].letter):
-                symbol: n.Symbol = self.variable(match.pattern if match else glyphs[i : i + 1], sign).value
-                return symbol
+                return match.pattern if match else glyphs[i : i + 1]
             i += len(match.pattern) if match else 1
-        raise self.fail(f"the condition under {sign.text} has no variable on its left", sign)
+        return ()
 
     def _restrict(self, variables: list[_Variable], condition: Glyphs, sign: Glyph) -> None:
         mentioned = [variable for variable in variables if self._mentions(condition, [variable.symbol])]
@@ -169,14 +175,24 @@ class ExtremaParser(ProbabilityParser):
     def _binds(self, glyphs: Glyphs, variables: list[n.Symbol]) -> bool:
         """Whether a binder of one of these names stands among the glyphs."""
         names = {variable.name for variable in variables}
-        for glyph in _with_arguments(glyphs):
-            if glyph.subscript and (glyph.text in _BINDING or r"\sim" in texts(glyph.subscript)):
-                for item in split(split(glyph.subscript, ":")[0], ","):
-                    sides, _ = split_at_relations(item)
-                    subject = sides[1] if len(sides) == 3 else sides[0]
-                    if names & {spell([each]) for each in subject}:
-                        return True
-        return False
+        signs = (glyph for glyph in _with_arguments(glyphs) if glyph.subscript)
+        binders = (sign for sign in signs if sign.text in _BINDING or r"\sim" in texts(sign.subscript))
+        return any(not names.isdisjoint(self._bound_by(binder)) for binder in binders)
+
+    def _bound_by(self, binder: Glyph) -> list[str]:
+        r"""The spellings of its variables. The condition \|y - x\| \le 1 binds y, and only mentions x."""
+        found: list[str] = []
+        for item in split(split(_with_list_as_limits(binder).subscript or (), ":")[0], ",", "\\\\"):
+            sides, _ = split_at_relations(item)
+            subject = sides[1] if len(sides) == 3 else sides[0]
+            earlier = [name for name in map(self.notation.names.get, found) if isinstance(name, n.Symbol)]
+            if len(subject) == 1 or isinstance(self.notation.names.get(spell(subject)), n.Symbol):
+                found.append(spell(subject))
+            elif binder.text not in OVER_SETS:
+                found += (spell([each]) for each in subject)
+            elif not self._mentions(item, earlier):
+                found.append(spell(self._first_spelling(subject)))
+        return found
 
     def _mentions(self, glyphs: Glyphs, variables: list[n.Symbol]) -> bool:
         """The h in a declared name such as c_h is no mention of h."""

@@ -163,6 +163,8 @@ class ProbabilityParser(EventParser):
             waiting.append(self.variable(name, sign))
             if texts(relations) == [r"\sim"]:
                 distribution = self.distribution(law[0], relations[0])
+                if len({variable.value.sort for variable in waiting}) > 1:
+                    raise self.fail("values of different sorts are drawn jointly, which is outside the notation", sign)
                 draws, waiting = [*draws, *((variable, distribution) for variable in waiting)], []
         if waiting or any(variable.value.is_whole for variable, _ in draws):
             raise self.fail(r"write a draw as z \sim D, with z a declared scalar or vector", sign)

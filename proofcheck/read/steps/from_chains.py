@@ -127,7 +127,30 @@ def _versions(
                 step = replace(step, doubt=doubt, is_restricted=is_restricted)
                 changes = () if step.context is scope.context else (step.context.declared, step.context.hypotheses)
                 found.setdefault((step.relation, step.conditions, changes), step)
-    return [list(found.values()) for found in versions]
+    return [_across_outcomes(list(found.values()), choices) for found in versions]
+
+
+def _across_outcomes(cases: list[Step], choices: Choices) -> list[Step]:
+    r"""X \in \{0, 1\} does not say that X = 0 surely or X = 1 surely. Only a random step splits outcome by outcome."""
+    first = cases[0]
+    if not first.context.random or len(cases) == 1 or first.relation is None or first.context.is_random(first.relation):
+        return cases
+    shared = set.intersection(*({str(condition) for condition in case.conditions} for case in cases))
+    own = [[condition for condition in case.conditions if str(condition) not in shared] for case in cases]
+    random = {each for case, part in zip(cases, own, strict=True) for each in part if case.context.is_random(each)}
+    if not random:
+        return cases
+    gaps = [part[0].lhs - part[0].rhs for part in own if len(part) == 1 and part[0].op == "="]
+    is_alike = all(case.context.declared == first.context.declared and not case.guessed for case in cases)
+    if is_alike and len(gaps) == len(cases) and all(gap.sort.is_scalar for gap in gaps):
+        either = n.Relation(n.multiplied(gaps), "=", 0)
+        return [
+            replace(case, conditions=(*(each for each in case.conditions if str(each) in shared), either))
+            for case in cases
+        ]
+    if not choices.is_wide("the cases of its condition may hold on different outcomes"):
+        return cases
+    return [replace(case, conditions=tuple(each for each in case.conditions if each not in random)) for case in cases]
 
 
 def _ambiguity_of(versions: list[Step], scope: ContextBuilder) -> str:
