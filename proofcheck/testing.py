@@ -41,6 +41,8 @@ def holds(lhs: Any, op: n.Sign, rhs: Any, tolerance: float) -> bool:
     allowed = tolerance * max(size, 1)
     if op == "=":
         return bool(_size(lhs - rhs) <= allowed)
+    if op != "!=" and isinstance(lhs, mp.matrix):
+        return all(holds(left, op, right, allowed) for left, right in zip(lhs, rhs, strict=True))
     gap = _size(lhs - rhs) if op == "!=" else rhs - lhs if op in ("<", "<=") else lhs - rhs
     if op in ("<=", ">=") or tolerance > _PRECISE:
         return bool(gap >= -allowed)

@@ -14,6 +14,7 @@ from sympy import Basic
 from proofcheck import operators as ops
 from proofcheck.certify.outcomes import OUTCOME, drawn, mutually_independent
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import for_each_entry
 from proofcheck.claims.randomness import conditions_of, own_operands
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
@@ -81,7 +82,7 @@ class Lowering:
             self._guards += [guard for index in indices for guard in self.range_of(index)]
             if isinstance(statement, Property) and statement.name in ("minimiser", "maximiser"):
                 statement = self._with_point_fixed(statement)
-            relations = relations_of(statement)
+            relations = tuple(map(for_each_entry, relations_of(statement)))
             target, variables, formulas = None, tuple(self._variables), []
             if isinstance(statement, Definition):
                 self._unfolding = frozenset(self.context.definitions)
@@ -319,6 +320,8 @@ class Lowering:
             if is_false(condition):
                 raise Unsupported(f"{text} never holds")
             return
+        if condition in self._guards:  # as the range of a sum is for the entries in it
+            return
         self._conditions[forall(self._variables[self._opened :], self._guards, condition)] = None
         if text:
             self._provided[text] = None
@@ -371,6 +374,10 @@ class Lowering:
                 return self._big_o(term)
             case n.Call(operator=ops.DIVIDE):
                 return self.term(term.operand) * self._divisor(term.divisor).reciprocal
+            case n.Call(operator=ops.IN_ORDER):
+                return self.term(term.operand)
+            case n.Call(operator=ops.WHERE):
+                return self._where(*term.operands)
             case n.Call() if term.operator in ops.EVENTS:
                 return self._indicator(term)
             case n.Call() if term.operator in ops.AVERAGES:
@@ -415,6 +422,13 @@ class Lowering:
         if event.operator is ops.UNION:
             return -t.multiply(-self._indicator(each) + 1 for each in event.operands) + 1
         return indicator(self.relation(n.holding(event)))
+
+    def _where(self, event: n.Term, kept: n.Term, otherwise: n.Term) -> Poly:
+        weight = self._indicator(event)
+        with self._bound(()):
+            self._restrict([event])
+            value = self.term(kept)
+        return weight * value + (-weight + 1) * self._without_provisos(otherwise)
 
     def _average(self, term: n.Term) -> Poly:
         """To condition on an event is to weight by its indicator, and to divide by its probability."""

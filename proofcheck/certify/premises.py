@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from proofcheck.certify.lowering import Lowered, Lowering, Unsupported
 from proofcheck.certify.outcomes import at_all_outcomes
+from proofcheck.claims.entries import at_an_entry
 from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
@@ -88,8 +89,12 @@ class Statement:
 def statement_of(step: Step) -> Statement:
     if step.relation is None:
         raise Unsupported("the step is unread")
+    relation = step.relation
+    if relation.is_entrywise:
+        relation, ranges = at_an_entry(relation)
+        step = replace(step, relation=relation, context=replace(step.context, ranges={**step.context.ranges, **ranges}))
     lowering = Lowering(step.context)
-    lowered = lowering.claim(step.relation)
+    lowered = lowering.claim(relation)
     circumstances = circumstances_of(step, lowering)
     (claim,) = lowered.formulas
     if not isinstance(claim, Relation):

@@ -21,7 +21,7 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.operators import events
 from proofcheck.operators.printing import Binding, Piece, bracketed
 from proofcheck.operators.records import Comparison
-from proofcheck.operators.sorts import SCALAR, SHARED, Sort, SortError
+from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort, SortError
 
 Role: TypeAlias = Literal["real", "integer", "index", "small"]
 Sign: TypeAlias = Comparison
@@ -267,6 +267,16 @@ class Zero(Leaf):
         return Piece("0")
 
 
+class Space(Zero):
+    """The zero that gives a vector of ones or a basis vector its sort, and its spelling."""
+
+    def __new__(cls, sort: Sort, spelling: str) -> Self:
+        return cls._leaf(sort, sort, spelling)
+
+    def _piece(self) -> Piece:
+        return _name(self.fields[1])
+
+
 class Infinity(Leaf):
     """Only the upper limit of a sum."""
 
@@ -451,6 +461,8 @@ class Call(_Operation):
             terms = _alike(operator.same_sorts, terms)
         elif operator is ops.MULTIPLY:
             terms = _fitted_factors(terms)
+        elif operator is ops.WHERE:
+            terms[2:] = (fit(term, terms[1].sort) for term in terms[2:])
         node = cls._make(operator.sort(*terms), *terms)
         node.operator = operator
         keeps_whole = operator.keeps_whole or (operator is ops.POWER and isinstance(node.exponent, Number))
@@ -479,6 +491,20 @@ class Bind(_Operation):
             node.limits = ends
         return node
 
+    def _piece(self) -> Piece:
+        """What a sum or product leaves out stands under its sign."""
+        neutral = Number("1") if self.operator is ops.PRODUCT else fit(Number("0"), self.sort)
+        if self.operator not in (ops.SUM, ops.PRODUCT) or self.body.operator is not ops.WHERE:
+            return super()._piece()
+        kept, body, otherwise = self.body.operands
+        events = kept.operands if kept.operator is ops.INTERSECTION else (kept,)
+        are_plain = all(e.operator is ops.COMPARISONS["!="] and self.variable in e.operands for e in events)
+        if otherwise != neutral or not are_plain:
+            return super()._piece()
+        others = (other for event in events for other in event.operands if other != self.variable)
+        lower = ", ".join([latex(self.lower), *(rf"{self.variable} \ne {other}" for other in others)])
+        return self.operator.latex(body._piece(), self.variable._piece(), Piece(lower), self.upper._piece())
+
     @property
     def lower(self) -> Term:
         return self.limits[0]
@@ -502,7 +528,7 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
         name: Any = str(op)
         if name not in SIGNS:
             raise ProofcheckError(f"{name!r} is not a relation: use one of {', '.join(SIGNS)}")
-        if name not in ("=", "!=") and not left.sort.is_scalar:
+        if name not in ("=", "!=") and not left.sort.is_scalar and ops.IN_ORDER not in (left.operator, right.operator):
             raise SortError(f"an inequality needs scalars, and {left} is a {left.sort}")
         relation: Self = sympy.Basic.__new__(cls, left, Str(name), right)
         relation.lhs, relation.op, relation.rhs = left, name, right
@@ -511,6 +537,11 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
     @property
     def operands(self) -> tuple[Term, ...]:
         return self.lhs, self.rhs
+
+    @property
+    def is_entrywise(self) -> bool:
+        """Whether it is an inequality between vectors or matrices that holds for each entry."""
+        return self.op not in ("=", "!=") and ops.IN_ORDER in (self.lhs.operator, self.rhs.operator)
 
     def _piece(self) -> Piece:
         if self.lhs.is_event:
@@ -550,6 +581,11 @@ def norm(term: Operand, kind: ops.NormKind) -> Term:
     return Call(ops.NORMS[kind], term)
 
 
+def ones(key: str = SHARED) -> Term:
+    sort = Sort(key, UNIT)
+    return Call(ops.ONES, Space(sort, rf"\mathbf{{1}}_{{{key}}}" if key and sort.is_named else r"\mathbf{1}"))
+
+
 def event(relation: Relation) -> Term:
     """The event that the relation holds."""
     return relation.lhs if relation.lhs.is_event else Call(ops.COMPARISONS[relation.op], *relation.operands)
@@ -586,6 +622,10 @@ def fit(term: Term, sort: Sort) -> Term:
         return Call(ops.BIG_O, term.operand, Zero(sort))
     if isinstance(term, Identity):
         return Identity(sort.rows) if sort.is_square else term
+    if term.operator is ops.ONES:
+        return term if sort.rows == UNIT else ones(sort.rows)
+    if term.operator is ops.TRANSPOSE and term.sort.is_row:
+        return fit(term.operand, sort.transposed).T
     parts = list(term.operands)
     flexible = [i for i, part in enumerate(parts) if _is_flexible(part)]
     if term.operator is not ops.ADD:
@@ -598,6 +638,8 @@ def fit(term: Term, sort: Sort) -> Term:
 
 def _is_flexible(term: Term) -> bool:
     operator, parts = term.operator, term.operands
+    if operator is ops.ONES:
+        return True
     if operator in (ops.ADD, ops.NEGATE, ops.TRANSPOSE):
         return all(map(_is_flexible, parts))
     if operator is ops.MULTIPLY:
@@ -619,13 +661,19 @@ def _alike(action: str, terms: list[Term]) -> list[Term]:
 
 
 def _fitted_factors(factors: list[Term]) -> list[Term]:
-    """An identity takes its size from the factors around it."""
+    """An identity, and a vector of ones, take their size from the factors around them."""
     fixed = [i for i, factor in enumerate(factors) if not factor.sort.is_scalar and not _is_flexible(factor)]
     for i, factor in enumerate(factors):
         if fixed and factor.sort.is_square and i not in fixed:
             before = [j for j in fixed if j < i and not factors[j].sort.is_vector]
             key = factors[before[-1]].sort.columns if before else factors[fixed[0]].sort.rows
             factors[i] = fit(factor, Sort(key, key))
+        elif fixed and i not in fixed and not factor.sort.is_scalar:
+            before, after = [factors[j].sort for j in fixed if j < i], [factors[j].sort for j in fixed if j > i]
+            if factor.sort.is_vector and before and not before[-1].is_vector:
+                factors[i] = fit(factor, Sort(before[-1].columns, UNIT))
+            elif factor.sort.is_row and after and not after[0].is_row:
+                factors[i] = fit(factor, Sort(UNIT, after[0].rows))
     return factors
 
 

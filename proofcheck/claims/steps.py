@@ -37,6 +37,7 @@ class Context:
     fixed: frozenset[Name] = frozenset()
     any_norm: bool = False
     random: frozenset[Name] = frozenset()  # declared so, or a filtration
+    is_entrywise: bool = False  # inequalities and single bars take vectors and matrices
 
     @cached_property
     def small(self) -> Symbol | None:

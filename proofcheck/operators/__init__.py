@@ -4,9 +4,21 @@ The reader, the printer, the evaluators and the generated suites all work from i
 which has a meaning of its own for each operator's name.
 """
 
-from proofcheck.operators import algebra, binders, events, extrema, maps, matrices, probability, scalars, special
+from proofcheck.operators import (
+    algebra,
+    binders,
+    entries,
+    events,
+    extrema,
+    maps,
+    matrices,
+    probability,
+    scalars,
+    special,
+)
 from proofcheck.operators.algebra import ADD, DIVIDE, MULTIPLY, NEGATE, POWER
 from proofcheck.operators.binders import PRODUCT, SUM
+from proofcheck.operators.entries import BASIS, DIAG, ENTRY, IN_ORDER, MAGNITUDES, ONES, WHERE
 from proofcheck.operators.events import COMPARISONS, INDICATOR, INTERSECTION, UNION
 from proofcheck.operators.extrema import INFIMUM, LARGEST_TERM, LEAST_TERM, MAXIMUM, MINIMUM, OVER_SETS, SUPREMUM
 from proofcheck.operators.maps import ITERATE, RELU, TANH
@@ -27,6 +39,7 @@ from proofcheck.operators.special import BINOMIAL, COS, COSH, FACTORIAL, PI, SIN
 
 OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS, *maps.OPERATORS)
 OPERATORS += special.OPERATORS
+OPERATORS += entries.OPERATORS
 EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
 EXTREMA: tuple[Binder, ...] = extrema.BINDERS
 AVERAGES: tuple[Operator, ...] = probability.OPERATORS
@@ -38,6 +51,7 @@ __all__ = [
     "ABS",
     "ADD",
     "AVERAGES",
+    "BASIS",
     "BIG_O",
     "BINDERS",
     "BINOMIAL",
@@ -46,10 +60,12 @@ __all__ = [
     "COS",
     "COSH",
     "COVARIANCE",
+    "DIAG",
     "DIVIDE",
     "DRAW",
     "EIGENVALUES",
     "EIGENVECTORS",
+    "ENTRY",
     "EVENTS",
     "EXP",
     "EXPECTATION",
@@ -60,10 +76,12 @@ __all__ = [
     "INFIMUM",
     "INNER",
     "INTERSECTION",
+    "IN_ORDER",
     "ITERATE",
     "LARGEST_TERM",
     "LEAST_TERM",
     "LOG",
+    "MAGNITUDES",
     "MAX",
     "MAXABS",
     "MAXIMUM",
@@ -72,6 +90,7 @@ __all__ = [
     "MULTIPLY",
     "NEGATE",
     "NORMS",
+    "ONES",
     "OPERATORS",
     "OVER_SETS",
     "PI",
@@ -91,6 +110,7 @@ __all__ = [
     "TRANSPOSE",
     "UNION",
     "VARIANCE",
+    "WHERE",
     "Arithmetic",
     "Binder",
     "NormKind",

@@ -38,8 +38,8 @@ def _inner_sort(left: Sorted, _: Sorted) -> Sort:
 
 
 def _hadamard_sort(left: Sorted, _: Sorted) -> Sort:
-    if not left.sort.is_matrix:
-        raise SortError(f"an entrywise product needs matrices, and {left} is a {left.sort}")
+    if left.sort.is_scalar:
+        raise SortError(f"an entrywise product needs vectors or matrices, and {left} is a {left.sort}")
     return left.sort
 
 

@@ -89,6 +89,14 @@ class Arithmetic(Protocol[V]):
     def entrywise(self, left: V, right: V, /) -> V:
         """The entrywise product."""
 
+    def entry(self, array: V, /, *indices: V) -> V:
+        """Counted from 1, with one index for each dimension."""
+
+    def ones(self, like: V, /) -> V:
+        """The vector of ones that has this vector's sort."""
+
+    def basis(self, like: V, index: V, /) -> V: ...
+
     def total(self, value: V, /) -> V:
         """The sum of all entries."""
 

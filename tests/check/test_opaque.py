@@ -208,7 +208,7 @@ assume \|\foo\|_1 \ge a \|\foo\|_\infty, \|\foo\| > 0 ⊢ a \le 1
 small \epsilon; define r = \lfloor 1 / \epsilon \rfloor ⊢ r \epsilon = O(\epsilon)
 define p = \mathbb{E}[A] ⊢ p B = B p
 define p = \operatorname{expm}(A); define q = \operatorname{expm}(B) ⊢ p q = q p
-norm any; assume forall vector u: \|u\| = \max_i |(u)_i| ⊢ \|x\| = \|x\|_\infty
+norm any; assume forall vector u: \|u\| = \lim_i |(u)_i| ⊢ \|x\| = \|x\|_\infty
 assume \dim(y) = 1 ⊢ \|x\|_1 = \|x\|_2
 X = Y \quad \text{if } X \overset{d}{=} Y
 a = 0 \quad \text{if } a = 0 \myor b = 0
@@ -233,7 +233,7 @@ def test_a_declared_operator_is_not_opaque():
         (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_{k+1}] \le 2", "proved"),
         (r"\mathbb{E}[w_k] \le 1 \quad \forall k \ge 1", r"\mathbb{E}[w_0] \le 2", "unread"),
         (r"\lfloor a \rfloor \le a \quad \forall a \in \mathbb{R}", r"\lfloor a \rfloor \le 0", "unread"),
-        (r"f(y) = \max_i y_i \quad \forall y", "f(x) = f(y)", "unknown"),
+        (r"f(y) = \lim_i y_i \quad \forall y", "f(x) = f(y)", "unknown"),
         (r"\lfloor u \rfloor \le u \quad \forall u \in \mathbb{R}", r"\lfloor u \rfloor \le 0", "unread"),
     ],
 )

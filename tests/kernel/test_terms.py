@@ -319,7 +319,7 @@ def test_ill_sorted_terms_and_formulas_are_refused():
         lambda: t.eigval(R),
         lambda: make("eigvec", A, B),
         lambda: t.hadamard(A, R),
-        lambda: t.hadamard(x, y),
+        lambda: t.hadamard(a, a),
         lambda: t.summation(J, j, x),
         lambda: t.summation(name_of(a), a, k),
         lambda: t.product(J, A, k),

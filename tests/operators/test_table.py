@@ -15,6 +15,7 @@ from proofcheck.testing import read_step
 
 CONTEXT = "scalar a, b\nvector x, y\nmatrix A, B\nsmall t\ninteger k"
 NAMES = {str(name): name for name in read_step(CONTEXT, "a = a").context.declared}
+PARTS = (ops.IN_ORDER, ops.WHERE)  # of a relation and of a sum, which print them
 
 
 def uses_of(operator):
@@ -27,6 +28,9 @@ def uses_of(operator):
         ops.PI: [()],
         ops.FACTORIAL: [(NAMES["k"],), (NAMES["k"] + 1,)],
         ops.BINOMIAL: [(NAMES["k"], 2)],
+        ops.ENTRY: [(NAMES["x"], NAMES["k"]), (NAMES["A"], NAMES["k"] + 1, 2), (NAMES["A"] * NAMES["x"], 1)],
+        ops.ONES: [n.ones().operands],
+        ops.BASIS: [(n.Space(VECTOR, "e_{#1}"), NAMES["k"])],
         ops.BIG_O: [(NAMES["t"], 0)],
         ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"],
     }
@@ -38,9 +42,10 @@ def uses_of(operator):
     return found
 
 
-@pytest.mark.parametrize("operator", ops.OPERATORS, ids=lambda operator: operator.key)
+@pytest.mark.parametrize("operator", [op for op in ops.OPERATORS if op not in PARTS], ids=lambda op: op.key)
 def test_the_reader_reads_back_what_is_printed(operator):
     context = CONTEXT + ("\nnorm any" if operator.norm == "any" else "")
+    context += {ops.BASIS: "\nbasis e_k", ops.MAGNITUDES: "\norder entrywise"}.get(operator, "")
     uses = [term for term in uses_of(operator) if not (operator is ops.TRANSPOSE and term.sort.is_scalar)]
     assert uses
     for term in uses:

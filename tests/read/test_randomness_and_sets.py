@@ -103,7 +103,7 @@ READ = rows(r"""
 \sup_{x \in D} f(x) ⇒ unread
 \sup_w f(w) ⇒ unread
 \sup_x a_x ⇒ unread
-\sup_x x_1 ⇒ unread
+\sup_x x_1 ⇒ \sup_{x} x_{1}
 \sup_n X_n ⇒ unread
 \sum_k \|g_k\| ⇒ unread
 C ⇒ unread

@@ -12,6 +12,7 @@ from proofcheck.kernel.polynomials import Operation, Poly, Rejected, require
 from proofcheck.kernel.theories import (
     arithmetic,
     asymptotics,
+    entries,
     entrywise,
     exponentials,
     functions,
@@ -45,6 +46,7 @@ THEORIES = (
     *special.THEORIES,
     *probability.THEORIES,
     *sets.THEORIES,
+    *entries.THEORIES,
 )
 
 Record = TypeVar("Record", Operation[...], Schema[...])

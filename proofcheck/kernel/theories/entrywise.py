@@ -5,7 +5,7 @@ from typing import Literal
 from proofcheck.kernel.algebra import identity, linear, of_word, square_matrix
 from proofcheck.kernel.formulas import Property, Relation, at_most, equal
 from proofcheck.kernel.laws import Law, axiom, classical
-from proofcheck.kernel.polynomials import UNIT, Atom, Poly, Word, flipped, operation, require
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, Word, flipped, operation, require
 from proofcheck.kernel.theories.norms import norm
 
 
@@ -16,7 +16,7 @@ def _transposed(atom: Atom) -> Atom:
 @operation("hadamard", transposed=_transposed)
 def hadamard(left: Poly, right: Poly) -> Poly:
     shape = left.shape
-    require(shape == right.shape and UNIT not in shape, "an entrywise product needs matrices of one shape")
+    require(shape == right.shape and shape != SCALAR, "an entrywise product needs arrays of one shape")
 
     def of_words(u: Word, v: Word) -> Poly:
         pair = sorted((of_word(shape, u), of_word(shape, v)), key=hash)

@@ -169,6 +169,24 @@ class ExactArithmetic(Arithmetic[Value]):
     def entrywise(self, left: Value, right: Value) -> Value:
         return _bounded(left.entries * right.entries, left.sort)
 
+    def _position(self, key: str, index: Value) -> int:
+        if key in self.padded.counts or not isinstance(index.number, Fraction):
+            raise Undecided
+        if not 1 <= index.number <= self.witness.dimensions[key]:
+            raise Undefined
+        return int(index.number) - 1
+
+    def entry(self, array: Value, *indices: Value) -> Value:
+        given = iter(indices)
+        row, column = (0 if key == UNIT else self._position(key, next(given)) for key in array.sort)
+        return _scalar(array.entries[row, column])
+
+    def ones(self, like: Value) -> Value:
+        return Value(filled(self.shape(like.sort), ONE), like.sort)
+
+    def basis(self, like: Value, index: Value) -> Value:
+        return Value(identity(len(like.entries))[:, [self._position(like.sort.rows, index)]], like.sort)
+
     def total(self, value: Value) -> Value:
         return _scalar(reals.bounded(self.padded.for_total(value.entries, value.sort).sum()))
 

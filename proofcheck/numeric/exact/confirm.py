@@ -28,6 +28,7 @@ from proofcheck.numeric.instances import formulas, patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, integer_value, is_index
 from proofcheck.numeric.instances.patterns import Lipschitz, Rule, Rules
+from proofcheck.operators.entries import axes
 
 NOT_CONFIRMED = (Undecided, Undefined, Circular, TooLarge, RecursionError, OverflowError)
 _MAX_MEMBERS = 1000
@@ -54,6 +55,9 @@ class Confirmation:
         places = [side for bounds in self.context.ranges.values() for bound in bounds for side in bound.operands]
         for term in (term for claim in claims for term in patterns.terms_of(claim)):
             places += term.indices if isinstance(term, n.Apply) else term.limits if isinstance(term, n.Bind) else ()
+            if term.operator in (ops.ENTRY, ops.BASIS):
+                places += term.operands[1:]
+                marks += (witness.true_size(key) for key in axes(term.operand.sort))
         for place in filter(n.is_whole, set(places)):
             values = {
                 name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.integers.get(name, 0)

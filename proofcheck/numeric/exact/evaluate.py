@@ -75,6 +75,9 @@ class Evaluator:
             values = self._orbit(term, scope) if term.operator is ops.ITERATE else self._over_range(term, scope)
             result: Matrix = term.operator.value(self.arithmetic, values).entries
             return result
+        if term.operator is ops.WHERE:
+            event, kept, otherwise = term.operands
+            return self.value(kept if sign(self.scalar(event, scope)) else otherwise, scope)
         parts = [self.value(operand, scope) for operand in term.operands]
         self.work += sum(map(_cost, (entry for part in parts for entry in part.flat)))
         if isinstance(term, n.Apply):

@@ -188,5 +188,5 @@ def compare(gap: Matrix, op: str) -> bool:
             raise Undecided
         return op == "="
     if op in ("<=", ">="):
-        return reals.is_nonnegative(gap[0, 0] if op == ">=" else -gap[0, 0])
-    return bool(COMPARE[op](sign(gap[0, 0]), 0))
+        return all(reals.is_nonnegative(entry if op == ">=" else -entry) for entry in gap.flat)
+    return all(COMPARE[op](sign(entry), 0) for entry in gap.flat)

@@ -67,6 +67,13 @@ class Arithmetic:
     def eye(self, node: Node) -> Any:
         return self.lift(np.eye(*node.shape)[None])
 
+    def basis(self, node: Node) -> Any:
+        return self.lift(np.eye(node.shape[0])[None, :, [node.data]])
+
+    def entry(self, node: Node, value: Array) -> Any:
+        row, column = node.data
+        return value[..., row : row + 1, column : column + 1]
+
     def counts(self, node: Node) -> Any:
         """How many entries each listed one stands for, in a padded dimension."""
         counts = np.ones((1, *node.shape))

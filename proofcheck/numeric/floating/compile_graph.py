@@ -18,7 +18,7 @@ from proofcheck.numeric.floating.operations import NodeArithmetic, Sequence, Val
 from proofcheck.numeric.floating.values import Constraint
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.formulas import FILTER_DEGREE
-from proofcheck.numeric.instances.integers import COMPARE, TooLarge, integer_value, shift_of
+from proofcheck.numeric.instances.integers import COMPARE, TooLarge, integer_value, is_about_integers, shift_of
 from proofcheck.numeric.instances.padding import free_entries, repeated_key
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
@@ -85,6 +85,18 @@ class GraphBuilder:
     def transpose(self, value: Node) -> Node:
         return self.make("transpose", value, shape=value.shape[::-1])
 
+    def entry(self, value: Node, row: int, column: int) -> Node:
+        """It moves inside what acts entry by entry, so that a hypothesis shows which entries it bounds."""
+        if value.shape == (1, 1):
+            return value
+        if value.op == "fill":
+            return self.fill(value.data)
+        if value.op == "transpose":
+            return self.entry(value.operand, column, row)
+        if value.op in ("add", "negate", "times", "absolute"):
+            return self.make(value.op, *(self.entry(operand, row, column) for operand in value.operands))
+        return self.make("entry", value, shape=(1, 1), data=(row, column))
+
     def norm(self, value: Node, kind: str) -> Node:
         return self.make("norm", value, shape=(1, 1), data=self.setting.norm if kind == "any" else kind or "2")
 
@@ -137,13 +149,21 @@ class GraphBuilder:
             COMPARE[relation.op](self.integer_value(relation.lhs, scope), self.integer_value(relation.rhs, scope))
         )
 
+    def decided(self, event: n.Term, scope: Scope) -> bool | None:
+        """Whether the event holds, if it is about whole numbers alone."""
+        relations = [n.holding(each) for each in (event.operands if event.operator is ops.INTERSECTION else [event])]
+        is_known = all(map(is_about_integers, relations)) and not any(
+            isinstance(scope.get(name), Node) for name in n.names_in(event)
+        )
+        return all(self.is_true(relation, scope) for relation in relations) if is_known else None
+
     def constraint(self, relation: n.Relation, scope: Scope, *, is_probed: bool = False) -> Constraint:
         return Constraint.of(self.node(relation.lhs, scope), relation.op, self.node(relation.rhs, scope), is_probed)
 
     def guarded(self, claim: Forall, scope: Scope, *, is_probed: bool = False) -> Constraint:
         """The claim at these values of its variables. Where its guard fails, the sides are numbers that meet it."""
         found = self.constraint(claim.relation, scope, is_probed=is_probed)
-        for event in claim.guard:
+        for event in (event for event in claim.guard if not self.decided(event, scope)):
             holds, shape = self.node(event, scope), found.left.shape
             found.left = self.make("where", holds, found.left, self.fill(0, shape))
             found.right = self.make("where", holds, found.right, self.fill(0 if found.op == "=" else 1, shape))
@@ -152,6 +172,9 @@ class GraphBuilder:
     def node(self, term: n.Term, scope: Scope) -> Node:
         if patterns.needs_space_or_set(term):
             raise TooLarge(f"{term} has a value only on a given probability space or set")
+        if term.operator is ops.WHERE and (is_kept := self.decided(term.operand, scope)) is not None:
+            _, kept, otherwise = term.operands
+            return self.node(kept if is_kept else otherwise, scope)
         if isinstance(term, n.Call):
             operands = [Value(self.node(operand, scope), operand.sort, operand) for operand in term.operands]
             result: Value = term.operator.value(NodeArithmetic(self, scope), *operands)

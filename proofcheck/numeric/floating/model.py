@@ -128,6 +128,10 @@ class Model:
         return is_plain
 
     def _impose_relation(self, statement: Statement, constraint: Constraint) -> None:
+        if constraint.op in ("<", "<=") and constraint.left.shape != (1, 1):
+            places = np.ndindex(constraint.left.shape)
+            pairs = ([self.builder.entry(side, *place) for side in constraint.sides] for place in places)
+            return self.constraints.extend(Constraint(left, constraint.op, right) for left, right in pairs)
         if constraint.op != "=":
             return self.constraints.append(constraint)
         for one, other in (constraint.sides, constraint.sides[::-1]):

@@ -15,7 +15,7 @@ from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.operators import Arithmetic, NormKind
 from proofcheck.operators.records import Comparison, ScalarFunction
-from proofcheck.operators.sorts import SCALAR, Sort
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 
 _MOST_FACTORS = 1000
 
@@ -44,6 +44,7 @@ class Builder(Protocol):
     def fill(self, value: Fraction | int, shape: Shape = (1, 1)) -> Node: ...
     def matmul(self, first: Node, second: Node) -> Node: ...
     def transpose(self, value: Node) -> Node: ...
+    def entry(self, value: Node, row: int, column: int) -> Node: ...
     def norm(self, value: Node, kind: str) -> Node: ...
     def integer_value(self, term: n.Term, scope: Mapping[n.Term, Any]) -> int: ...
     def counted(self, value: Node, sort: Sort, scope: Mapping[n.Term, Any], *, under_root: bool = False) -> Node: ...
@@ -150,6 +151,28 @@ class NodeArithmetic(Arithmetic[Value]):
 
     def entrywise(self, left: Value, right: Value) -> Value:
         return self._made("times", left.sort, left, right)
+
+    def _position(self, size: int, index: Value) -> int | None:
+        assert index.term is not None
+        position = self.graph.integer_value(index.term, self.scope) - 1
+        return position if 0 <= position < size else None
+
+    def entry(self, array: Value, *indices: Value) -> Value:
+        given = iter(indices)
+        axes = zip(array.sort, array.node.shape, strict=True)
+        row, column = (0 if key == UNIT else self._position(size, next(given)) for key, size in axes)
+        if row is None or column is None:
+            return self._made("undefined", SCALAR)
+        return Value(self.graph.entry(array.node, row, column), SCALAR)
+
+    def ones(self, like: Value) -> Value:
+        return Value(self.graph.fill(1, like.node.shape), like.sort)
+
+    def basis(self, like: Value, index: Value) -> Value:
+        position = self._position(like.node.shape[0], index)
+        if position is None:
+            return self._made("undefined", like.sort)
+        return Value(self.graph.make("basis", shape=like.node.shape, data=position), like.sort)
 
     def total(self, value: Value) -> Value:
         graph, (rows, columns) = self.graph, value.node.shape

@@ -142,7 +142,7 @@ class Constraint:
         difference = env[self.right] - env[self.left]
         if self.op in ("<=", "<"):
             gap: Array = difference.astype(float, copy=False)
-            return gap
+            return gap if gap.shape[-2:] == (1, 1) else gap.min(axis=(-2, -1), keepdims=True)
         return -size_of(difference) if self.op == "=" else size_of(difference)
 
     def fails_exactly(self, env: BatchValues) -> Array:

@@ -167,6 +167,17 @@ class _SortArithmetic(Arithmetic[_Value]):
         self.total(value)  # an activation acts on coordinates
         return value
 
+    def entry(self, array: _Value, *_: _Value) -> _Value:
+        if self.key in array.sort:
+            self.note(obstacle=f"the term {self.term}")
+        return _Value(SCALAR)
+
+    def ones(self, like: _Value, *_: _Value) -> _Value:
+        self.entry(like)
+        return like
+
+    basis = ones
+
     def identity(self, sort: Sort) -> _Value:
         return _Value(sort)
 

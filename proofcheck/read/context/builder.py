@@ -10,6 +10,7 @@ from itertools import dropwhile
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import Basis, where_entries_exist
 from proofcheck.claims.finite_sets import ElementMap
 from proofcheck.claims.statements import Definition, Name, Statement, names_of, with_terms
 from proofcheck.claims.steps import Context, Hypothesis
@@ -32,7 +33,7 @@ class ContextBuilder:
         self.hypotheses = list(context.hypotheses)
         self.definitions = dict(context.definitions)
         self.fixed, self.any_norm, self.small = context.fixed, context.any_norm, context.small
-        self.random = context.random
+        self.random, self.is_entrywise = context.random, context.is_entrywise
         self.may_be_random: frozenset[Name] = frozenset()  # defined in a way that the context does not hold
         self.dimensions = [name for name in context.declared if isinstance(name, n.Dimension)]
         self.shared = SHARED  # the key of what is declared without a shape
@@ -74,7 +75,7 @@ class ContextBuilder:
             hypotheses = tuple(self.hypotheses)
             random = self.random and self.random | self.may_be_random
             declared, ranges = tuple(self.declared), dict(self.ranges)
-            self._context = Context(declared, ranges, hypotheses, self.fixed, self.any_norm, random)
+            self._context = Context(declared, ranges, hypotheses, self.fixed, self.any_norm, random, self.is_entrywise)
         return self._context
 
     def context_with(self, more: tuple[Hypothesis, ...], opaque: frozenset[Name] = frozenset()) -> Context:
@@ -94,6 +95,7 @@ class ContextBuilder:
         notation = Notation(self.names, list(formulas), self.any_norm, bool(varying), self.shared, varying=varying)
         notation.ranges, notation.has_finite_sets = self.ranges, self.names.has_finite_sets
         notation.random = self.context.random_names if self.random else frozenset()
+        notation.reads_entries, notation.is_entrywise, notation.dimensions = True, self.is_entrywise, self.dimensions
         return notation
 
     @property
@@ -101,7 +103,7 @@ class ContextBuilder:
         return [dimension.key for dimension in self.dimensions]
 
     def hold(self, statement: Statement, place: Place, *, is_bound: bool = False) -> None:
-        hypothesis = Hypothesis(statement, place, is_bound)
+        hypothesis = Hypothesis(where_entries_exist(statement, self.ranges, self.dimensions), place, is_bound)
         if not self.opaque.take(hypothesis):
             self.hypotheses.append(hypothesis)
         elif isinstance(statement, Definition):
@@ -149,7 +151,7 @@ class ContextBuilder:
         self.changed()
         if isinstance(name, n.Dimension):
             self.dimensions.append(name)
-        elif isinstance(name, n.Head) and name.indices and not name.domain:
+        elif isinstance(name, n.Head) and name.indices and not name.domain and not isinstance(name, Basis):
             for member in self.members_of(name):
                 if member.sort == name.sort:
                     self.absorb(member)

@@ -15,7 +15,7 @@ from proofcheck.claims.statements import Definition, Name
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.declarations import is_name, make_families, name_in, place_of
-from proofcheck.read.context.formulas import read_hypotheses
+from proofcheck.read.context.formulas import read_hypotheses, read_term
 from proofcheck.read.context.named_sets import extremum_in, hold_best
 from proofcheck.read.glyphs.glyph import (
     Glyph,
@@ -46,6 +46,9 @@ def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if texts(relations) != ["="] or not is_name(target):
             cause = "`define` gives one name its value, as in `define x_{k+1} = T(x_k)`"
             raise Unreadable(f"{cause}: use `assume` for other equations", (item or [at])[0].token)
+        if not parameters and (entries := _for_all_entries(sides, scope, at)):
+            scope.hold(entries, place_of(item))
+            continue
         if parameters:
             variables = _introduce_map(target, parameters, sides[1], scope)
         else:
@@ -60,6 +63,21 @@ def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if definition not in scope.definitions.get(name, ()):
             _check(definition, name, scope, item[0])
             scope.hold(definition, place_of(item))
+
+
+def _for_all_entries(sides: list[list[Glyph]], scope: ContextBuilder, at: Glyph) -> n.Relation | None:
+    """The equation, if it gives each entry of a declared vector or matrix its value."""
+    if not sides[0][-1].subscript or not scope.notation().array_before(sides[0]):
+        return None
+    try:
+        target, value = (read_term(side, scope, at) for side in sides)
+    except Unreadable:
+        return None
+    if target.operator is not ops.ENTRY or not value.sort.is_scalar:
+        return None
+    array, *indices = target.operands
+    is_general = len(set(indices)) == len(indices) and all(index in scope.ranges for index in indices)
+    return n.Relation(target, "=", value) if is_general and array not in n.walk(value) else None
 
 
 def _define_best(target: Glyphs, extremum: n.Bind, item: Glyphs, scope: ContextBuilder) -> None:

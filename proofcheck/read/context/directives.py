@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import Basis
 from proofcheck.claims.spelling import with_divided_differences
 from proofcheck.claims.statements import Forall, Property, PropertyName
 from proofcheck.errors import ProofcheckError
@@ -145,6 +147,23 @@ def _norm(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         raise Unreadable("write `norm any` or `norm euclidean`", at.token)
     scope.any_norm = choice == "any"
     scope.changed()
+
+
+def _order(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+    if "".join(texts(glyphs)).lower() != "entrywise":
+        raise Unreadable("write `order entrywise`", at.token)
+    scope.is_entrywise = True
+    scope.changed()
+
+
+def _basis(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+    for item in split(glyphs, ","):
+        named, *space = split(item, r"\in")
+        index = named[0].subscript if len(named) == 1 else None
+        if not index or len(index) != 1 or not index[0].letter or len(space) > 1:
+            raise Unreadable(r"write a basis as in `basis e_i`, or `basis u_j \in \mathbb{R}^m`", at.token)
+        spelling = spell([replace(named[0], subscript=[Glyph("#1", at.token)])])
+        scope.declare(Basis(spelling, d.sort_of("vector", space[0] if space else None, scope, at)))
 
 
 def _draft(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
@@ -288,6 +307,8 @@ _ACTIONS: dict[str, Callable[[Glyphs, ContextBuilder, Glyph], None]] = {
     "define": define,
     "assume": _assume,
     "norm": _norm,
+    "order": _order,
+    "basis": _basis,
     "fixed": _fixed,
     "draft": _draft,
     "lipschitz": _lipschitz,

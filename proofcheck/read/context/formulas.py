@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import cast
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import entrywise
 from proofcheck.errors import ProofcheckError
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
+from proofcheck.read.context.entries import find_sequences
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.grammar.guessing import Guesser
 from proofcheck.read.grammar.names import INDEX_LETTERS, OpaqueName, Unknown, is_operator, pattern_of, shown
@@ -38,9 +41,11 @@ def _is_remark(script: Glyphs) -> bool:
     return is_bracketed(script) or script[0].is_reference or spell(script) in ("!", "*", r"\mathrm{def}", "d e f")
 
 
-def related(left: n.Term, relation: Glyph, right: n.Term) -> n.Relation:
+def related(left: n.Term, relation: Glyph, right: n.Term, scope: ContextBuilder | None = None) -> n.Relation:
     operator = operator_of(relation)
     try:
+        if scope and scope.is_entrywise and operator in ("<=", "<", ">=", ">"):
+            return entrywise(left, operator, right)
         return n.Relation(left, operator, right)
     except ProofcheckError as error:
         raise Unreadable(error.message, relation.token) from None
@@ -134,12 +139,14 @@ def read_hypotheses(
             notation.varying |= {variable.name for variable in variables}
             for variable in variables:
                 notation.names.add(variable)
+        pairs = (pair for item in items for pair in pairwise(split_at_relations(item)[0]))
+        notation.sequences = find_sequences(pairs, notation, scope.keys)
         return [(link, item) for item in items for link in _parse_item(item, notation, at, opaque=opaque)], notation
 
     links, notation = parsed()
     guesses = settle([link for link, _ in links], notation, scope)
     if not any(opaque_in(a, b) for (a, _, b), _ in links):
-        return [(related(build(a, guesses), relation, build(b, guesses)), item) for (a, relation, b), item in links]
+        return [(related(build(a, guesses), sign, build(b, guesses), scope), item) for (a, sign, b), item in links]
     links, notation = parsed()  # an opaque term also depends on the names that were just declared
     return [(_with_opaque_terms(*link, notation, scope), item) for link, item in links]
 

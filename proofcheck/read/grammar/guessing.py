@@ -33,6 +33,7 @@ class Guesser:
         self.unknowns = unknowns_in(*self.trees)
         self.keys = list(dict.fromkeys([notation.shared, *keys]))[:5]
         self.every = frozenset(Sort(r, c) for r in (UNIT, *self.keys) for c in (UNIT, *self.keys))
+        self.ordered = self.every if notation.is_entrywise else _SCALARS
         self.whole = {name for tree in self.trees for part in _whole_parts(tree) for name in unknowns_in(part)}
         self.whole = {name for name in self.whole if not name.arity and "#" not in name.name}
         self.has_capital = any(_letter(name).isupper() and not name.arity for name in self.unknowns.keys() - self.whole)
@@ -151,7 +152,7 @@ class Guesser:
     def _fits(self) -> bool:
         sorts = {id(tree): self._sorts(tree) for tree in self.trees}
         return all(
-            sorts[id(left)] & sorts[id(right)] & (self.every if operator in ("=", "!=", "") else _SCALARS)
+            sorts[id(left)] & sorts[id(right)] & (self.every if operator in ("=", "!=", "") else self.ordered)
             for left, operator, right in self.comparisons
         )
 
@@ -183,6 +184,8 @@ class Guesser:
             parts[0] &= _SCALARS
         if kind is ops.HADAMARD:
             return parts[0] & parts[1]  # authors often mean vectors, which must not be taken for matrices
+        if kind in (ops.MAGNITUDES, ops.WHERE):
+            return parts[1] if kind is ops.WHERE else parts[0]
         if kind in ops.AVERAGES or kind is ops.DRAW:
             return parts[0] if kind in (ops.EXPECTATION, ops.DRAW) else parts[0] & _SCALARS
         if kind in ops.OVER_SETS or any(child.is_event for child in tree.children):
@@ -213,6 +216,8 @@ class Guesser:
             value = self.chosen[name, VALUE]
         elif isinstance(name, n.Identity):
             return frozenset(sort for sort in self.every if sort.is_square)
+        elif isinstance(name, n.Term) and name.operator is ops.ONES:
+            return frozenset(sort for sort in self.every if sort.is_vector)
         elif isinstance(name, n.Number) and name.value == 0:
             return self.every
         else:
@@ -277,11 +282,13 @@ def _whole_parts(tree: Tree) -> Iterable[Tree]:
         if part.kind == "name" and part.children:
             arity = part.value.arity if isinstance(part.value, Unknown) else len(part.value.domain)
             yield from part.children[: max(0, len(part.children) - arity)]
+        elif part.value is ops.WHERE:
+            yield part.children[0]
         elif part.value is ops.ITERATE:
             yield from part.children[2:-1]
         elif part.value in (ops.FACTORIAL, ops.BINOMIAL):
             yield from part.children
-        elif part.value is ops.ROOT:
+        elif part.value in (ops.ROOT, ops.ENTRY, ops.BASIS):
             yield from part.children[1:]
         elif isinstance(part.value, ops.Binder) and not part.value.is_guarded and part.value is not ops.DRAW:
             yield from part.children[2:]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from proofcheck.claims import finite_sets
+from proofcheck.claims import entries, finite_sets
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.operators.sorts import SCALAR, SHARED
@@ -52,6 +52,11 @@ class Notation:
     random: frozenset[Name] = frozenset()
     has_finite_sets: bool = False
     elements: list[Tree] = field(default_factory=list)  # the arguments of the maps that are written without any
+    reads_entries: bool = False  # only declarations can tell the entry x_k from a member of a sequence
+    is_entrywise: bool = False
+    dimensions: Sequence[n.Dimension] = ()
+    sequences: frozenset[str] = frozenset()  # the declared arrays whose subscripts are no entries here
+    subscripted: set[str] = field(default_factory=set)  # those whose entries were read
     _bound_sizes: dict[str, object] = field(default_factory=dict)  # the upper limit of each bound variable
 
     @cached_property
@@ -60,6 +65,23 @@ class Notation:
 
     def is_whole(self, glyph: Glyph) -> bool:
         return spell([glyph]) in self.bound or self.names.is_whole(glyph)
+
+    def is_running(self, glyph: Glyph) -> bool:
+        """Whether it is an index, and not some fixed whole number."""
+        return self._runs(glyph) or (glyph.text in (*"ijkl", r"\ell") and self._is_new(glyph))
+
+    def size_named(self, key: str) -> n.Dimension:
+        return entries.size_of(key, self.dimensions)
+
+    def array_before(self, glyphs: Glyphs) -> Match | None:
+        """The declared vector or matrix that the glyphs name without their last subscript, unless they name more."""
+        bare = [*glyphs[:-1], replace(glyphs[-1], subscript=None)]
+        match = self.declared(bare, 0, len(bare))
+        if match is None or len(match.pattern) != len(bare) or isinstance(match.name, Unknown | entries.Basis):
+            return None
+        whole = self.declared(glyphs, 0, len(glyphs))
+        is_declared = whole is not None and len(whole.pattern) == len(glyphs)
+        return None if is_declared or is_map(match.name) or match.name.sort.is_scalar else match
 
     @contextmanager
     def binding(self, ranges: Sequence[tuple[Glyph, Tree, Tree]]) -> Iterator[list[n.Symbol]]:

@@ -85,6 +85,8 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         return _raised_t(parts[0], letter if isinstance(letter, n.Term) and parts[0].sort.is_scalar else None)
     if tree.kind == "raised T":
         return _raised_t(parts[0], tree.value)
+    if tree.value is ops.MAGNITUDES and parts[0].sort.is_scalar:
+        return abs(parts[0])
     if tree.value is ops.ABS and not parts[0].sort.is_scalar:
         raise SortError(rf"single bars need a scalar, and {parts[0]} is a {parts[0].sort}: write \| \| for a norm")
     if tree.value is ops.POWER and tree.children[1].value == Unknown("H") and not parts[0].sort.is_scalar:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
@@ -13,9 +14,10 @@ from proofcheck.claims.steps import Step, Unread
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.cases import Bound
+from proofcheck.read.context.entries import find_sequences
 from proofcheck.read.context.formulas import guess, operator_of, parse_chain, related
 from proofcheck.read.glyphs import words as w
-from proofcheck.read.glyphs.glyph import WORDS, Glyph, spell
+from proofcheck.read.glyphs.glyph import WORDS, Glyph, Glyphs, spell, split_at_relations
 from proofcheck.read.grammar.guessing import Guesser
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_operator, shown
 from proofcheck.read.grammar.parser import Parser, parse
@@ -50,6 +52,9 @@ class Reading:
         sides = {id(side): side for link in links for side in (link.left, link.right)}
         self.notation = scope.notation([*sides.values(), *(bound.glyphs for bound in bounds)])
         self.notation.as_maps = as_maps
+        pairs: list[tuple[Glyphs, Glyphs]] = [(link.left, link.right) for link in links]
+        pairs += (pair for bound in bounds for pair in pairwise(split_at_relations(bound.glyphs)[0]))
+        self.notation.sequences = find_sequences(pairs, self.notation, scope.keys)
         self.doubt = ""
         self.conditions: list[tuple[Tree, Glyph, Tree]] = []
         for bound in bounds:
@@ -135,7 +140,7 @@ class Reading:
         (left, lhs), (right, rhs) = self._side(link.left, link, guesses), self._side(link.right, link, guesses)
         doubt = self.doubt or self.doubts[id(link.left)] or self.doubts[id(link.right)]
         try:
-            conditions = [related(build(a, guesses), sign, build(b, guesses)) for a, sign, b in self.conditions]
+            conditions = [related(build(a, guesses), s, build(b, guesses), self.scope) for a, s, b in self.conditions]
         except Unreadable as error:
             conditions, doubt = [], f"its condition could not be read: {error.message}"
         trees = [tree for side in (link.left, link.right) if isinstance(tree := self.trees[id(side)], Tree)]
@@ -159,7 +164,7 @@ class Reading:
                 raise left
             if isinstance(right, Unreadable):
                 raise right
-            relation = related(left, link.relation, right)
+            relation = related(left, link.relation, right, self.scope)
         except Unreadable as error:
             return replace(step, unread=Unread(error.message, error.place))
         for name, glyph in unknowns_in(*trees[:2]).items():
@@ -172,8 +177,12 @@ class Reading:
     def _size_doubt(self, relation: n.Relation) -> str:
         """An I that nothing shapes gets the shared dimension, which a context of other shapes does not have."""
         scope = self.scope
-        if not scope.keys or scope.shared in scope.keys or n.Identity(scope.shared) not in n.walk(relation):
+        unshaped = {n.Identity(scope.shared), n.ones(scope.shared)}
+        if not scope.keys or scope.shared in scope.keys or unshaped.isdisjoint(n.walk(relation)):
             return ""
+        if n.Identity(scope.shared) not in n.walk(relation):
+            is_used = any(scope.shared in name.sort for name in n.names_in(relation))
+            return "" if is_used else r"nothing says what size \mathbf{1} has: write it as in \mathbf{1}_n"
         is_used = any(scope.shared in name.sort for name in scope.declared)
         return "" if is_used else "nothing says what size I has: write it as in I_n"
 

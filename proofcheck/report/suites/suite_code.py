@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.operators import Arithmetic, NormKind
@@ -144,6 +145,8 @@ class _Writer(Arithmetic[Code]):
                 return self.call("mp.zeros", *self.sizes(term.sort))
             case n.Apply():
                 return self.call(self.names[term.head], *map(self.code, term.operands))
+            case n.Call(operator=ops.WHERE):
+                return self.chosen(*term.operands)
             case n.Call():
                 value: Code = term.operator.value(self, *map(self.code, term.operands))
                 return value
@@ -151,6 +154,12 @@ class _Writer(Arithmetic[Code]):
                 total: Code = term.operator.value(self, term)
                 return total
         raise _NoFormula
+
+    def chosen(self, event: n.Term, kept: n.Term, otherwise: n.Term) -> Code:
+        self.assign(name := self.fresh("term"), self.real(self.code(otherwise)).text)
+        with self.block(f"if {self.code(event).text}:"):
+            self.assign(name, self.real(self.code(kept)).text)
+        return Code(name)
 
     def identity(self, sort: Sort) -> Code:
         return self.call("mp.eye", self.sizes(sort)[0])._replace(sort=sort)
@@ -187,10 +196,10 @@ class _Writer(Arithmetic[Code]):
         return value if value.sort.is_scalar else self.suffixed(value, ".T")._replace(sort=value.sort.transposed)
 
     def function(self, name: ScalarFunction, value: Code) -> Code:
-        if name == "abs":
+        if name == "abs" and value.sort.is_scalar:
             return self.call("abs", value)._replace(may_be_int=value.may_be_int)
         if not value.sort.is_scalar:
-            entrywise = "lambda entry: max(entry, 0)" if name == "relu" else f"mp.{name}"
+            entrywise = "lambda entry: max(entry, 0)" if name == "relu" else "abs" if name == "abs" else f"mp.{name}"
             return self.suffixed(value, f".apply({entrywise})")._replace(sort=value.sort)
         if name == "relu":
             return self.call("max", self.real(value), Code("mp.mpf(0)"))
@@ -230,6 +239,17 @@ class _Writer(Arithmetic[Code]):
 
     def entrywise(self, left: Code, right: Code) -> Code:
         return self.call("hadamard", left, right)._replace(sort=left.sort)
+
+    def entry(self, array: Code, *indices: Code) -> Code:
+        places = (self.binary(index, "-", Code("1")).text for index in indices)
+        return self.suffixed(array, f"[{', '.join(places)}]")
+
+    def ones(self, like: Code) -> Code:
+        return self.call("mp.ones", *self.sizes(like.sort))._replace(sort=like.sort)
+
+    def basis(self, like: Code, index: Code) -> Code:
+        column = self.call("mp.unitvector", self.sizes(like.sort)[0], index)
+        return self.call("mp.matrix", column)._replace(sort=like.sort)
 
     def total(self, value: Code) -> Code:
         return value if value.sort.is_scalar else self.call("mp.fsum", value)

@@ -122,6 +122,23 @@ class Floats:
     def entrywise(self, left: Array, right: Array) -> Array:
         return left * right
 
+    def _position(self, index: Array) -> int:
+        position = round(float(index.flat[0])) - 1
+        if not 0 <= position < self.size:
+            raise UntestableError
+        return position
+
+    def entry(self, array: Array, *indices: Array) -> Array:
+        given = iter(indices)
+        row, column = (self._position(next(given)) if size > 1 else 0 for size in array.shape[-2:])
+        return array[..., row : row + 1, column : column + 1]
+
+    def ones(self, _: Array) -> Array:
+        return np.ones((1, 1, self.size, 1))
+
+    def basis(self, _: Array, index: Array) -> Array:
+        return self.identity()[..., [self._position(index)]]
+
     def total(self, value: Array) -> Array:
         total: Array = value.sum(axis=(-2, -1), keepdims=True)
         return total
