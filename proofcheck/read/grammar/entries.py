@@ -16,7 +16,7 @@ from proofcheck.read.grammar.expressions import GROUPS, Range, leaf, node
 from proofcheck.read.grammar.extrema import OVER_SETS
 from proofcheck.read.grammar.index_sets import IndexSet, index_set_under
 from proofcheck.read.grammar.names import Match, is_mark, looks_whole
-from proofcheck.read.grammar.special.functions import SpecialParser
+from proofcheck.read.grammar.special.ellipses import EllipsisParser
 from proofcheck.read.grammar.syntax import Tree, build, unknowns_in
 from proofcheck.read.source import Unreadable
 
@@ -24,7 +24,7 @@ _ONES = (r"\mathbf{1}", r"\boldsymbol{1}", r"\mathbb{1}", r"\vec{1}")
 _LONGEST_NAME = 3  # in glyphs
 
 
-class EntriesParser(SpecialParser):
+class EntriesParser(EllipsisParser):
     _prepared: tuple[Glyph, list[Range]] | None = None  # a binder whose ranges are being tried
 
     def construct(self) -> Tree | None:

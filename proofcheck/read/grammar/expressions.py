@@ -144,8 +144,6 @@ class ExpressionParser:
             return self.fail(f'the words "{glyph.note.strip()}" stand inside an expression')
         if glyph.text in (",", ";"):
             return self.fail("a list is not an expression: write one relation for each item")
-        if glyph.text == r"\dots":
-            return self.fail(r"an ellipsis inside an expression is outside the notation: write \sum or \prod")
         if glyph.text in v.SIGNS | v.TIMES | {"/"}:
             return self.fail(f"an expression is missing before this {glyph.token.text}")
         if glyph.text[1:].isalpha() and glyph.text not in v.OUTSIDE | v.ACCENTS | v.ARROWS | {r"\infty", r"\over"}:

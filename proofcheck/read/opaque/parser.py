@@ -109,11 +109,13 @@ class OpaqueParser(Parser):
 
     def product(self) -> Tree:
         start, end = self.at, self._end_of_product(self.at)
-        if any(self.glyphs[i].text == r"\dots" for i in self.top_level(start, end)):
-            return self._span(start, end, Binding.PRODUCT if end - start > 1 else Binding.ATOM)
         outer, self._is_argument = self._is_argument, False
         try:
-            return super().product()
+            if not self.has_dots(start, end):
+                return super().product()
+            if end - start == 1:
+                return self._span(start, end, Binding.ATOM)
+            return self._if_readable(super().product) or self._span(start, end, Binding.PRODUCT)
         finally:
             self._is_argument = outer
 
