@@ -21,6 +21,7 @@ from proofcheck.read.prose.hypotheses import AtOneIndex
 from proofcheck.read.prose.passages import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import Reading, read_together
+from proofcheck.read.steps.lists import links_for_each
 
 __all__ = [
     "SUFFIXES",
@@ -34,6 +35,7 @@ __all__ = [
     "Reading",
     "bearing_on",
     "documents_in",
+    "links_for_each",
     "macros_in",
     "read_document",
     "read_draft",

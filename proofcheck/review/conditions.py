@@ -11,7 +11,7 @@ from typing import TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import EXPECTATIONS, is_mean
-from proofcheck.claims.statements import Property, Statement, names_of, relations_of
+from proofcheck.claims.statements import Forall, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.review.contexts import assuming, defined_by
@@ -24,6 +24,7 @@ _SHORT_STEP = 12  # nodes
 _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
+_STARRED = re.compile(r"[_^]\{?(\*|\\star)\}?$")
 _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
 
@@ -84,9 +85,24 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
         *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
     ]
     yield from _sufficient(step, ranges)
-    everything = tuple(ranges[: len(small) + len(large)])
-    if len(everything) > 1 and screened(assuming(step, everything)) == "holds":
-        yield everything
+    everything, denominators = tuple(ranges[: len(small) + len(large)]), _positive_denominators(step)
+    for offer in dict.fromkeys((denominators, everything if len(everything) > 1 else (), everything + denominators)):
+        if offer and offer != everything[:1] and screened(assuming(step, offer)) == "holds":
+            yield offer
+
+
+def _positive_denominators(step: Step) -> tuple[n.Relation, ...]:
+    """Those that are differences, such as 1 − nε."""
+    assert step.relation is not None
+    free = n.names_in(step.relation).keys()
+    below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE)
+    differences = (
+        factor
+        for each in below
+        for factor in each.factors
+        if factor.operator is ops.ADD and any(term.operator is ops.NEGATE for term in factor.addends)
+    )
+    return tuple(dict.fromkeys(each > 0 for each in differences if values_in(each) and n.names_in(each).keys() <= free))
 
 
 def _may_need_a_range(step: Step) -> bool:
@@ -160,6 +176,26 @@ def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:
                 yield (Property("strongly convex", (f(u), gradient(u), constant), (u,)),)
 
 
+def of_minimisers(step: Step) -> Iterator[Conditions]:
+    """That a starred point minimises the function of the step, or is a stationary point of it."""
+    assert step.relation is not None
+    parts = dict.fromkeys(n.walk(step.relation))
+    points = [part for part in parts if isinstance(part, n.Symbol) and _STARRED.search(part.name)]
+    heads = [part.head for part in parts if isinstance(part, n.Apply) and type(part.head) is n.Head]
+    for point, head in product(points[:2], dict.fromkeys(head for head in heads if not head.indices)):
+        u = n.Symbol("u", head.domain[0] if head.domain else SCALAR, serial=1)
+        offer: Statement | None = None
+        if head.domain == (point.sort,) and head.name.startswith(r"\nabla ") and head.sort == point.sort:
+            offer = n.Relation(head(point), "=", 0)
+        elif head.domain == (point.sort,) and head(point) in parts and head.sort.is_scalar:
+            offer = Forall((u,), head(point) <= head(u))
+        elif len(head.domain) == 1 and _STARRED.sub("", point.name) == head.name and head.sort == point.sort == SCALAR:
+            offer = Forall((u,), point <= head(u))
+        is_sole_step = isinstance(offer, Forall) and offer.relation.lhs in step.relation.operands
+        if offer is not None and not is_sole_step and screened(assuming(step, [offer])) == "holds":
+            yield (offer,)
+
+
 def _other_ranges(step: Step) -> Iterator[Conditions]:
     assert step.relation is not None
     if not _may_need_a_range(step):
@@ -168,7 +204,11 @@ def _other_ranges(step: Step) -> Iterator[Conditions]:
     unsigned = tuple(each >= 0 for each in values if isinstance(each, n.Apply))[:6]
     if unsigned and screened(assuming(step, unsigned)) == "holds":
         yield unsigned
-    parameters = [each for each in parameters_of(step) if isinstance(each, n.Symbol)][:5]
+    # To confine a random quantity is to say that its event never happens.
+    in_events = {value for part in n.walk(step.relation) if part.is_event for value in values_in(part)}
+    confined = {value for value in in_events if step.context.is_random(value)}
+    values = [each for each in values if each not in confined]
+    parameters = [each for each in parameters_of(step) if isinstance(each, n.Symbol) and each not in confined][:5]
     ranges = [each for p in values[:6] if p not in step.relation.operands for each in (p <= 1, p >= 1)]
     ranges += [each for p in parameters for each in (n.Relation(p, "<=", Fraction(1, 2)), p >= 2)]
     ranges += [

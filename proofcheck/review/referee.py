@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from proofcheck.check import Faults
-from proofcheck.read import Assertion, Link, Paper, Passage, bearing_on, read_together
+from proofcheck.read import Assertion, Link, Paper, Passage, bearing_on, links_for_each, read_together
 from proofcheck.review.findings import Finding, Kind, Review
 from proofcheck.review.judging import Judge
 
 _LINKS_TOGETHER = 8
 _NAME = 4  # glyphs of a side too short to hold a slip
+_WORST_FIRST = ("suspect", "open", "stated", "conditional", "proved")
 _DIED = "the process that reviewed this step died, perhaps for lack of memory"
 
 
@@ -35,9 +36,13 @@ def review_paper(paper: Paper, allows: Callable[[int], bool] = lambda position: 
 
 def _findings(passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind]) -> list[Finding]:
     """The rest of a chain may use the definition that opens it."""
-    if len(links) > 1 and links[0] in passage.stated:
+    items = links_for_each(links[0])
+    if len(links) > 1 and (links[0] in passage.stated or items):
         return [*_findings(passage, links[:1], kinds), *_findings(passage, links[1:], kinds)]
     known = [each for each in passage.known if _may_serve(each, links, kinds)]
+    if items and links[0] not in passage.stated and links[0].relation.text != "=":
+        passage = replace(passage, known=known)
+        return [_of_all(links[0], [_findings(passage, [item], kinds)[0] for item in items])]
     faults = Faults()
     reading = faults.attempt("reader", read_together, passage, links, bearing_on(links, known))
     if reading is None and len(links) > 1:
@@ -52,6 +57,20 @@ def _findings(passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind
         )
         faults = Faults()
     return found
+
+
+def _of_all(link: Link, items: Sequence[Finding]) -> Finding:
+    """For a list on one side, which is as good as its worst item."""
+    worst = min(items, key=lambda item: _WORST_FIRST.index(item.kind))
+    blank = Finding.of(link)
+    if worst.kind in ("proved", "conditional"):
+        worst = replace(
+            worst,
+            uses=tuple(dict.fromkeys(use for item in items for use in item.uses)),
+            needs=tuple(dict.fromkeys(need for item in items for need in item.needs)),
+            provided=tuple(dict.fromkeys(proviso for item in items for proviso in item.provided)),
+        )
+    return replace(worst, lhs=blank.lhs, rhs=blank.rhs)
 
 
 def _may_serve(assertion: Assertion, links: Sequence[Link], kinds: Mapping[Link, Kind]) -> bool:

@@ -34,7 +34,7 @@ GRADIENT = r" So \[ \|\nabla f(x)\| \le L \|x - x^*\| \]"
         (r"So \[ \mathbb{E}[\sup_{h \in H} g(h, Y)] \le \sup_{h \in H} \mathbb{E}[g(h, Y)] \]", "suspect"),
         (r"So \[ \min_{1 \le t \le T} G_t^2 \le \frac{1}{T} \sum_{t=1}^T G_t^2 \]", "proved"),
         (r"Let $f$ be $L$-smooth, and let $x^*$ be a minimiser of $f$." + GRADIENT, "proved"),
-        (r"Let $f$ be $L$-smooth, and let $x^*$ be a minimiser of $f$ over $C$." + GRADIENT, "open"),
+        (r"Let $f$ be $L$-smooth, and let $x^*$ be a minimiser of $f$ over $C$." + GRADIENT, "conditional"),
         (r"So \[ \Pr(X \le \epsilon) \le 1 - \delta \]", "open"),
         (r"Let $x^* = \arg\min_x f(x)$. So \[ f(y) - f(z) \le f(y) - f(x^*) \]", "proved"),
         (r"Let $x^* \in \arg\min_{x \in C} f(x)$. So \[ f(y) - f(z) \le f(y) - f(x^*) \]", "conditional"),

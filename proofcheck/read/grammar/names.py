@@ -151,6 +151,8 @@ def abstracted(glyphs: Glyphs, is_index: IsIndex, is_whole: IsIndex) -> tuple[st
         if is_bracketed(part):
             return [part[0], *script(part[1:-1]), part[-1]]
         pieces = split(part, ",")
+        if len(pieces) == 1 and len(ends := split(part, ":")) == 2 and all(ends):  # a range, as in x_{1:t}
+            return [*script(ends[0]), Glyph(":", part[0].token), *script(ends[1])]
         if _lists_indices(part, is_index, is_whole):
             pieces = [[glyph] for glyph in part]
         else:  # a_{ij,k} is not a_{i,jk}
@@ -323,6 +325,9 @@ def _match_script(pattern: Glyphs, script: Glyphs, indices: list[Glyphs]) -> boo
         return len(wanted) == len(parts) and all(
             _match_script(w, p, indices) for w, p in zip(wanted, parts, strict=True)
         )
+    if len(limits := split(pattern, ":")) == 2 and all(limits):
+        ends = split(script, ":")
+        return len(ends) == 2 and all(_match_script(a, b, indices) for a, b in zip(limits, ends, strict=True))
     if len(pattern) != len(script):
         return False
     return all(

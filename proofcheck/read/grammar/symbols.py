@@ -51,6 +51,7 @@ class Notation:
     ranges: Mapping[n.Symbol, Sequence[n.Relation]] = field(default_factory=dict)  # of the declared indices
     random: frozenset[Name] = frozenset()
     has_finite_sets: bool = False
+    index_letters: frozenset[str] = INDEX_LETTERS
     elements: list[Tree] = field(default_factory=list)  # the arguments of the maps that are written without any
     reads_entries: bool = False  # only declarations can tell the entry x_k from a member of a sequence
     is_entrywise: bool = False
@@ -285,7 +286,8 @@ class Notation:
         return script[0].text in INDEX_LETTERS and all(a.text in v.DIGITS | v.SIGNS for a in script[1:])
 
     def may_be_index(self, glyph: Glyph) -> bool:
-        return self.is_whole(glyph) or (glyph.text in INDEX_LETTERS and not glyph.has_scripts and self._is_new(glyph))
+        is_usual = glyph.text in self.index_letters and not glyph.has_scripts
+        return self.is_whole(glyph) or (is_usual and self._is_new(glyph))
 
     def _is_family(self, member: Glyph) -> bool:
         """Whether x_0 stands beside some x_k."""

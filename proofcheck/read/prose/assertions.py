@@ -31,9 +31,11 @@ from proofcheck.read.grammar.expressions import NORMS
 from proofcheck.read.grammar.extrema import without_arg
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.layout.links import Link
+from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.prose.sentences import Sentence
 
 _QUANTIFIED = re.compile(r"\bfor (?:all|any|every|each)\b[a-z -]*((?:\$\d+\$(?:,| and|, and)?\s*)+)", re.IGNORECASE)
+_EXTREMA = v.commands("min max inf sup")
 _RESTRICTING = v.words(r"+ * > \ge \setminus \cap - |")
 
 
@@ -120,6 +122,7 @@ def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion
             continue
         for number, (left, relation, right) in enumerate(zip(sides, relations, sides[1:], strict=False)):
             subjects: list[Glyphs] = [*waiting, left] if number == 0 else [left]
+            subjects = [left[1:]] if relation.text == "=" and _defines_objective(left, right) else subjects
             subjects = _filled_in(subjects) if is_elided and number == 0 else subjects
             if texts(left[:1]) == [r"\max"] and is_bracketed(left[1:]) and relation.text in (r"\le", "<"):
                 subjects = [*split(left[2:-1], ",")]
@@ -131,6 +134,14 @@ def relations_in(glyphs: Glyphs, place: Place, words: str) -> Iterator[Assertion
                 elif subject and relation.text == r"\in":
                     yield from (Assertion(*bound, place, words) for bound in _interval(subject, right, relation))
         waiting, is_elided = [], False
+
+
+def _defines_objective(left: Glyphs, right: Glyphs) -> bool:
+    r"""Whether the equation is about f(x) alone, as `\min_x f(x) = \|A x - b\|^2` is."""
+    if len(left) < 2 or left[0].text not in _EXTREMA or not left[1].letter or not is_bracketed(left[2:]):
+        return False
+    variables = may_bind(left[0])
+    return bool(variables) and variables <= letters_in(right) and _EXTREMA.isdisjoint(texts(right))
 
 
 def _filled_in(items: list[Glyphs]) -> list[Glyphs]:

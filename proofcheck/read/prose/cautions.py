@@ -14,11 +14,12 @@ from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.subjects.angles import with_eulers_formula
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
 
 def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
-    step = with_random_names(step, passage.random)
+    step = with_random_names(with_eulers_formula(step), passage.random)
     return replace(step, doubt=passage.doubt or _doubt(link), ambiguity=_ambiguity(step, link, passage))
 
 

@@ -22,15 +22,17 @@ _PROPERTY = re.compile(
     r"(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
     r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
     r"(?P<gradient>(?: continuous)? gradients?)?"
-    r"(?!(?: continuous)? (?:sets?|projection|columns|rows|Hessian|combination|hull|cone|subset|domain|to|part|if)\b)"
+    r"(?!(?: continuous)? (?:sets?|project(?:ion|or)|columns|rows|Hessian|combination"
+    r"|hull|cone|subset|domain|to|part|if)\b)"
     r"(?:[^$]{0,30}(?:constant|parameter|modulus)(?: of)? \$(?P<later>\d+)\$)?",
     re.IGNORECASE,
 )
+_PROJECTION = re.compile(r"\b(?P<name>idempotent|(?:orthogonal )?projection(?= matri)|orthogonal projector)\b")
 # What may stand between a subject and its adjective.
 _FILLERS = (
     r"(?:(?:an?|both|also|and|all|twice|continuously|differentiable|closed|proper|continuous|real|square|bounded"
     r"|strictly|globally|strongly|convex|smooth|symmetric|positive|(?:semi-?)?definite|invertible|Lipschitz|fixed"
-    r"|function|matrix|which|that|is|assumed|to|be|has|with|too)\b|\$\d+\$-|[ ,-])*"
+    r"|function|matrix|idempotent|which|that|is|assumed|to|be|has|with|too)\b|\$\d+\$-|[ ,-])*"
 )
 _SUBJECT_BEFORE = re.compile(
     rf"(?P<of>(?P<gradient>gradient )?of (?:the [a-z]+ )?)?(?P<formulas>\$\d+\$(?:,? (?:and )?\$\d+\$(?!-))*)"
@@ -80,6 +82,18 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
             yield Assertion(constant, Glyph(">", at), [Glyph("0", at)], place, sentence.quoted), lead
 
 
+def projections_in(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+    """That a matrix is its own square, and that an orthogonal projection is symmetric too."""
+    for found in _PROJECTION.finditer(sentence.words):
+        subjects, place, _ = _subjects(sentence, found, set())
+        for subject in subjects if place else ():
+            assert place is not None
+            lead, equals = sentence.words[: found.start()], Glyph("=", subject[0].token)
+            yield Assertion([*subject, *subject], equals, subject, place, sentence.quoted), lead
+            if found["name"].startswith("orthogonal"):
+                yield Assertion(subject, None, [], place, sentence.quoted, property_name="symmetric"), lead
+
+
 def ranges_in(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
     """Those that a noun implies, such as "step size" or "discount factor"."""
     for found in _NOUN.finditer(sentence.words):
@@ -95,7 +109,7 @@ def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> 
     """With their place, and whether the adjective is said of their gradients."""
     before = sentence.words[max(0, found.start() - 160) : found.start()]
     following, named = _SUBJECT_AFTER.match(sentence.words, found.end("name")), _SUBJECT_BEFORE.search(before)
-    following = None if found["later"] else following
+    following = None if found.groupdict().get("later") else following
     if re.search(r"\b(weakly|locally|almost|nearly|approximately) $", before):
         return [], None, False
     if following or (named and (named["gradient"] or not named["of"])):

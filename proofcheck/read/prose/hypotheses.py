@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_spelled_index, is_spelled_out
@@ -56,14 +58,15 @@ class ContextOfText:
         )
         if variables := tuple(each for each in variables if not is_spelled_out(each, relation)):
             return Forall(variables, relation)
+        stated, relation = relation, _solved_for_remainder(relation)
         target = relation.lhs
         name = target.head if isinstance(target, n.Apply) and not target.arguments else target
         is_name = (isinstance(name, n.Symbol) and name.role == "real") or type(name) is n.Head
         if relation.op != "=" or not is_name or name in self._defined or not _indices(relation.rhs) <= _indices(target):
-            return relation
+            return stated
         used = set(n.names_in(relation.rhs))
         if (name in used and not _is_recurrence(relation)) or name in self._reached(used - {name}):
-            return relation
+            return stated
         self._defined[name] = used
         return Definition(target, relation.rhs)
 
@@ -81,8 +84,8 @@ class ContextOfText:
         if kind == "independent":
             return _independence(assertion, names)
         if kind in ("symmetric", "orthogonal", "invertible"):
-            matrices = [each for each in names if isinstance(each, n.Symbol) and each.sort.is_square]
-            return next((Property(kind, (each,)) for each in matrices if each.name == spelled), None)
+            matrices = (each for each in _terms_spelled(spelled, names) if each.sort.is_square)
+            return next((Property(kind, (each,)) for each in matrices), None)
         maps = {h.name: h for h in names if type(h) is n.Head and len(h.domain) == 1 and not h.indices}
         used = maps.get(spelled) or maps.get(rf"\nabla {spelled}")
         if used is None or (constant is None and kind != "convex"):
@@ -103,6 +106,15 @@ class ContextOfText:
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 
 
+def _terms_spelled(spelled: str, names: list[Name]) -> Iterator[n.Term]:
+    """The symbol with this spelling, or the member of a family at the one index that it shows."""
+    yield from (each for each in names if isinstance(each, n.Symbol) and each.name == spelled)
+    stem, _, letter = spelled.rpartition("_")
+    indices = (each for each in names if isinstance(each, n.Symbol) and each.is_whole and each.name == letter)
+    families = (each for each in names if type(each) is n.Head and each.name == f"{stem}_{{#1}}" and not each.domain)
+    yield from (family(index) for family, index in product(families, indices))
+
+
 def _independence(assertion: Assertion, names: list[Name]) -> Property | None:
     """Of one family, or of those among the listed names that the formulas use."""
     k, terms = n.Symbol("k", role="index"), []
@@ -115,6 +127,18 @@ def _independence(assertion: Assertion, names: list[Name]) -> Property | None:
     if len(listed) == 1:
         return Property("independent family", (terms[0],), (k,)) if terms and terms[0].operands else None
     return Property("independent", tuple(terms)) if len(terms) > 1 else None
+
+
+def _solved_for_remainder(relation: n.Relation) -> n.Relation:
+    """The ε of (1 + a)(1 + b) = 1 + ε, or of 2 (1 + a)^2 = 2 (1 + ε), is defined by that equation."""
+    *numbers, bracket = relation.rhs.factors
+    *others, last = bracket.addends
+    is_named = isinstance(last, n.Symbol) and last.role == "real" and last not in n.names_in(relation.lhs)
+    are_numbers = all(isinstance(each, n.Number) and each.value for each in (*numbers, *others))
+    if relation.op != "=" or not (is_named and others and are_numbers and relation.lhs.operator):
+        return relation
+    scaled = relation.lhs / n.multiplied(numbers) if numbers else relation.lhs
+    return n.Relation(last, "=", scaled - n.added(others))
 
 
 def _indices(node: n.Term | n.Relation) -> set[Name]:

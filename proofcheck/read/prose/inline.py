@@ -12,7 +12,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split_at_relations, texts
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, quantified_in, relations_in, symbols_of
-from proofcheck.read.prose.descriptions import properties_in, ranges_in
+from proofcheck.read.prose.descriptions import projections_in, properties_in, ranges_in
 from proofcheck.read.prose.sentences import Sentence
 from proofcheck.read.prose.subjects.minimisers import about_minimisers
 from proofcheck.read.prose.subjects.probability import about_randomness
@@ -49,6 +49,7 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
                 yield Said(in_sentence(each, sentence, lead), lead, is_last)
     in_words = (
         properties_in(sentence, operators),
+        projections_in(sentence),
         ranges_in(sentence),
         about_randomness(sentence),
         about_minimisers(sentence),
@@ -64,7 +65,8 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
     is_of_one = roles.is_of_one_value(lead)
     variables = quantified_in(sentence) | assertion.variables
     is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead)
-    if assertion.subject and roles.is_name(assertion.left) and not (is_of_one or is_equation):
+    name = assertion.left[1:] if texts(assertion.left[:1]) == [r"\nabla"] else assertion.left
+    if assertion.subject and name and roles.is_name(name) and not (is_of_one or is_equation):
         arguments = {spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter}
         mentioned = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph(assertion.right)}
         variables |= arguments if arguments & mentioned else set()

@@ -27,6 +27,7 @@ from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
+from proofcheck.read.prose.subjects.probability import covariance_matrix_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
 from proofcheck.read.steps.stipulations import is_definition
 
@@ -128,6 +129,8 @@ class PaperReader:
         if sentence.opens_paragraph:
             self._scopes.paragraph()
             self._cases, self._is_for_contradiction, self._is_in_case = [], False, False
+        if roles.leaves_base_case(words):
+            self._scopes.end_case()
         if opening := _OPENS_BLOCK.match(words):
             self._scopes.begin_informally(block_of(opening[1]))
         if roles.opens_case(words) or (self._is_in_case and re.match(r"\s*(If|When) (?!we )", words)):
@@ -263,7 +266,7 @@ class PaperReader:
         """`is_claim` tells the claims of a theorem from its hypotheses."""
         if _is_complex(assertion) or (assertion.is_unconstrained and self._has_constraints):
             return
-        for consequence in consequences_of(assertion):
+        for consequence in (*consequences_of(assertion), *covariance_matrix_of(assertion)):
             self._say(consequence, lead, reach, is_claim=is_claim)
         in_theorem = self._scopes.kind == "theorem"
         is_claim = in_theorem and is_claim and not assertion.is_definition

@@ -111,13 +111,19 @@ def opens_case(words: str) -> bool:
     return bool(_OTHER_CASE.search(" ".join(words.split()[:5]))) and not re.search(r"\b(this|that|which) case", words)
 
 
+def leaves_base_case(words: str) -> bool:
+    return bool(
+        re.search(r"\binduct\w+ (step|case|hypothesis)|\b(suppose|assume)\b.* (holds|is true) for\b", words, re.I)
+    )
+
+
 def is_goal(lead: str) -> bool:
     return bool(_GOAL.search(lead))
 
 
 def is_hypothesis(lead: str, *, is_last: bool, is_display: bool) -> bool:
     """Of a formula in a theorem's statement. `is_last` says that no relation follows it in its sentence."""
-    claim, assumption = _last(_CLAIMS, lead), _last(_ASSUMES, lead)
+    claim, assumption = max(_last(_CLAIMS, lead), _last(_GOAL, lead)), _last(_ASSUMES, lead)
     if assumption <= claim:
         return not (is_display or is_last or claim)
     # What comes last after "If ...," is the claim, though no "then" says so.

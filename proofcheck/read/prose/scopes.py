@@ -62,6 +62,10 @@ class Scopes:
             self._said[self._supposition :] = [(each, closed) for each, _ in self._said[self._supposition :]]
         self._supposition = None
 
+    def end_case(self) -> None:
+        """All that was said for this paragraph alone."""
+        self._end_brief("paragraph")
+
     def display(self) -> None:
         for scope in self._open:
             scope.has_display = True

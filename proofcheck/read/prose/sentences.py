@@ -39,6 +39,11 @@ class Sentence:
         text = re.sub(r"\$(\d+)\$", lambda found: f"${self.formulas[int(found[1])].text}$", self.words)
         return " ".join(re.sub(r"§\d+§", "[display]", text).split())
 
+    def add(self, words: str) -> None:
+        """With one space for each run of blanks, so that no rule depends on where the lines were wrapped."""
+        words = re.sub(r"\s+", " ", words)
+        self.words += words.lstrip() if self.words.endswith(" ") else words
+
     def before(self, mark: str) -> str:
         return self.words.partition(mark)[0]
 
@@ -53,12 +58,12 @@ def sentences_of(
         if isinstance(piece, Directive):
             yield number, piece
         elif isinstance(piece, Display):
-            current.words += f" §{number}§ "
+            current.add(f" §{number}§ ")
             current.displays.append(number)
         elif not isinstance(piece, Prose):
             continue
         elif piece.kind == "formula" and piece.tokens:
-            current.words += f"${len(current.formulas)}$"
+            current.add(f"${len(current.formulas)}$")
             current.formulas.append(Formula(piece.text, glyphs_of(piece.tokens, synonyms), piece.tokens[0].place))
         elif piece.kind == "reference":
             current.references += "".join(piece.text.split()).split(",")
@@ -81,7 +86,7 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
         if current.words.rstrip().endswith("§") and re.match(r"\s*[A-Z]", words):
             yield current
             current = Sentence()
-        current.words += words
+        current.add(words)
         if found is None:
             break
         position = found.end()
@@ -89,7 +94,7 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
         goes_on = not re.match(r"[A-Z]", text[position:])
         is_gap = bool(found[1]) and ((current.words.rstrip().endswith("§") and goes_on) or not text[position:].strip())
         if is_gap and current.words.strip():
-            current.words += " "
+            current.add(" ")
         elif current.words.strip():
             yield current
             current = Sentence(opens_paragraph=bool(found[1]))

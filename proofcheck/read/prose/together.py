@@ -29,7 +29,7 @@ from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
-from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
+from proofcheck.read.prose.notation.conventions import as_usually_meant, further_indices, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.source import Unreadable
@@ -124,6 +124,7 @@ class _Reader:
             sides = {key: without_remainder(side)[0] for key, side in sides.items()}
         stated = (side for each in self.known for side in (each.left, each.right) if each.relation)
         self.notation = passage.scope.notation([*sides.values(), *stated])
+        self.notation.index_letters |= further_indices(sides.values(), self.notation.formulas)
         maps = {letter for letter, sort in passage.sorts.items() if sort == "map"}
         self.notation.hints = replace(self.notation.hints, maps=self.notation.hints.maps | maps)
         self.notation.any_norm |= r"\|" in passage.sorts

@@ -35,7 +35,9 @@ _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
 _CLASSES = commands("documentclass LoadClass LoadClassWithOptions")
 _PACKAGES = commands("usepackage RequirePackage RequirePackageWithOptions") | _CLASSES
 _HEADINGS = commands("part chapter section subsection subsubsection")
-_PARAGRAPHS = commands("par item paragraph frametitle")
+_PARAGRAPHS = commands("par item paragraph frametitle rule hrule vspace smallskip medskip bigskip newpage clearpage")
+# How many arguments of a command are lengths, keys or colours, and no words.
+_UNWORDED = {r"\rule": 2} | dict.fromkeys(commands("vspace hspace color textcolor index cite citep citet"), 1)
 _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _PROOF_OF = re.compile(r"\s*\[[^\]]{0,200}?ref\*?\{([^{}]*)\}")
@@ -234,6 +236,11 @@ class Scanner:
             argument = text_of(stream.argument() or [])
             if name not in _HEADINGS:
                 self.keep("label" if name == r"\label" else "reference", argument)
+        for _ in range(_UNWORDED.get(name, 0)):
+            stream.take("*")
+            while stream.optional() is not None:
+                pass
+            stream.argument()
         if name in _HEADINGS:
             self.keep("heading", "")
         else:

@@ -19,10 +19,14 @@ from proofcheck.read.glyphs.glyph import (
     spell,
     texts,
 )
+from proofcheck.read.grammar.names import INDEX_LETTERS
 from proofcheck.read.opaque.signs import letters_in, may_bind
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 _REACHING = v.commands("sum sup inf max min")
+_IN_INDICES = v.DIGITS | v.SIGNS | {":"}
+_TIMES = v.words(r"s \tau")
+_SHIFTS = _TIMES | v.words("d h p q r H")
 # What a macro usually means, where the document's own definition of it was not found.
 _USUAL_SYMBOLS = {
     macro: meaning
@@ -42,6 +46,7 @@ _USUAL_SYMBOLS = {
     }.items()
     for macro in v.commands(names)
 }
+_USUAL_SYMBOLS |= {rf"\mathbb{{\mathrm{{{letter}}}}}": rf"\mathbb{{{letter}}}" for letter in "EP"}
 _USUAL_FENCES = {r"\norm": (r"\|", r"\|"), r"\abs": ("|", "|"), r"\paren": ("(", ")")}
 _USUAL_FENCES |= dict.fromkeys(v.commands("inner ip innerprod dotp inprod"), (r"\langle", r"\rangle"))
 _MARKS = v.END_MARKS | v.commands("numberthis")
@@ -68,6 +73,25 @@ def stars_transpose(formulas: Iterable[Glyphs]) -> bool:
     """Whether the document writes K^* K or K K^*."""
     pairs = (pair for formula in formulas for row in rows_of(formula) for pair in pairwise(row))
     return any(a.text == b.text and _is_starred(a) != _is_starred(b) and _is_capital(a) for a, b in pairs)
+
+
+def further_indices(sides: Iterable[Glyphs], formulas: Iterable[Glyphs]) -> frozenset[str]:
+    """The h of x_{t+h} and x_{t:h}, and the s of an x_s that stands beside some x_t."""
+    families = {glyph.text for formula in formulas for glyph in every_glyph(formula) if _has_index(glyph.subscript)}
+    found: set[str] = set()
+    for glyph in (glyph for side in sides for glyph in every_glyph(side) if glyph.letter and glyph.subscript):
+        script = glyph.subscript or ()
+        is_arithmetic = all(not each.has_scripts and (each.letter or each.text in _IN_INDICES) for each in script)
+        is_spread = not any(first.letter and second.letter for first, second in pairwise(script))
+        if is_arithmetic and is_spread and _has_index(script):
+            found |= _SHIFTS.intersection(texts(script))
+        elif glyph.text in families and len(script) == 1 and not script[0].has_scripts:
+            found |= _TIMES.intersection(texts(script))
+    return frozenset(found)
+
+
+def _has_index(script: Glyphs | None) -> bool:
+    return any(glyph.text in INDEX_LETTERS and glyph.text.islower() for glyph in script or ())
 
 
 def _is_starred(glyph: Glyph) -> bool:

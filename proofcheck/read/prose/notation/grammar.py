@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from proofcheck import operators as ops
 from proofcheck.operators.printing import Binding
@@ -14,7 +14,7 @@ from proofcheck.read.grammar.names import OpaqueName, Unknown
 from proofcheck.read.grammar.special.functions import OF_ANGLES, is_array
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import WholeExpression
-from proofcheck.read.opaque.signs import letters_in
+from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.averages import AveragesParser
 from proofcheck.read.prose.notation.conventions import rows_of
@@ -137,6 +137,21 @@ class PaperParser(AveragesParser):
             self.at += 1
             return self.scripted(self.one_argument(name), name)
         return super().function(name)
+
+    def iterated(self) -> Tree:
+        r"""A \prod ends with the last factor that mentions its variable."""
+        sign, outer = self.glyphs[self.at], self.end
+        if sign.text == r"\prod":
+            starts = [*self.top_level(self.at + 1, end := self._end_of_product(self.at)), end]
+            starts = [*takewhile(lambda i: i == end or self.glyphs[i].text != r"\prod", starts)]
+            ends = [stop for start, stop in pairwise(starts) if may_bind(sign) & letters_in(self.glyphs[start:stop])]
+            if ends and starts[-1] == end:
+                is_applied = self.glyphs[ends[-1] - 1].letter and self._group_at(ends[-1])
+                self.end = self._group_at(ends[-1]) if is_applied else ends[-1]
+        try:
+            return super().iterated()
+        finally:
+            self.end = outer
 
     def limits(self, sign: Glyph) -> tuple[list[Glyph], Tree, Tree]:
         """An upper limit such as |S| or n/2 is some whole number."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, split_at_relations, texts
 from proofcheck.read.prose.assertions import Assertion, written
@@ -24,6 +25,8 @@ _MOMENT = re.compile(
     r"(?:(?P<kind>mean|expectation|variance) (?:\$(?P<value>\d+)\$|zero)|zero[ -]mean|cent[er]+d)"
 )
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
+_COVARIANCE = re.compile(r"(\\mathrm\{(Var|Cov|var|cov)\}|V a r|C o v) [(\[](?P<name>[^\s,]+)(?P<given> \| \S+)?[)\]]")
+_ZEROS = (["0"], [r"\mathbf{0}"], [r"\boldsymbol{0}"])
 _TIMES = (["t"], ["k"])
 
 
@@ -103,8 +106,24 @@ def _distributions(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
         if re.search(_IID, label.replace(" ", "")):
             yield from ((assertion, lead) for assertion in _independence([formula], "iid", sentence))
         moments = split(rest[1:-1], ",") if _NORMAL.fullmatch(law.text) and is_bracketed(rest) else []
-        is_scalar = len(moments) == 2 and not law.subscript and not any(each.letter == "I" for each in moments[1])
+        is_scalar = len(moments) == 2 and not law.subscript and not _has_identity(moments[1])
         for name in _subjects(formula) if len(moments) == 2 else ():
             yield _equation(rf"\mathbb{{E}}[{name}]", moments[0], formula, sentence), lead
             if is_scalar:
                 yield _equation(rf"\mathrm{{Var}}[{name}]", moments[1], formula, sentence), lead
+            elif _has_identity(moments[1]):
+                centred = name if texts(moments[0]) in _ZEROS else f"({name} - ({spell(moments[0])}))"
+                yield _equation(rf"\mathbb{{E}}[{centred} {centred}^\top]", moments[1], formula, sentence), lead
+
+
+def _has_identity(glyphs: Glyphs) -> bool:
+    return any(glyph.letter == "I" for glyph in glyphs)
+
+
+def covariance_matrix_of(stated: Assertion) -> Iterator[Assertion]:
+    r"""What `\mathrm{Var}(e \mid X) = \sigma^2 I` says of the second moments of the vector e."""
+    found = _COVARIANCE.fullmatch(stated.subject)
+    if found and _has_identity(stated.right):
+        name, given = found["name"], found["given"] or ""
+        mean = rf"\mathbb{{E}}[{name}{given}]"
+        yield replace(stated, left=written(rf"\mathbb{{E}}[{name} {name}^\top{given}] - {mean} {mean}^\top"))
