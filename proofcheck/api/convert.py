@@ -129,7 +129,7 @@ class _Conversion:
         if isinstance(e, sympy.Pow | sympy.MatPow):
             base = self.term(e.base)
             is_root = e.exp == sympy.S.Half and base.sort.is_scalar
-            return n.Call(ops.SQRT, base) if is_root else n.Call(ops.POWER, base, self.term(e.exp))
+            return n.Call(ops.SQRT, base) if is_root else n.power(base, self.term(e.exp))
         if isinstance(e, sympy.log):
             has_base = len(e.args) > 1
             return self.term(e.doit()) if has_base else n.Call(ops.LOG, *map(self.term, e.args))

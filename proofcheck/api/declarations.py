@@ -22,6 +22,7 @@ from proofcheck.claims.randomness import distribution_named
 from proofcheck.claims.statements import Definition, Forall, Name, Property, PropertyName, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
+from proofcheck.operators import linear
 from proofcheck.operators.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sort
 
 Bound: TypeAlias = "Operand | None"
@@ -164,6 +165,12 @@ class Declarations:
 
     def invertible(self, *matrices: Term | Head) -> None:
         self._matrix_property("invertible", matrices)
+
+    def positive_definite(self, *matrices: Term | Head) -> None:
+        self._matrix_property("positive definite", matrices)
+
+    def positive_semidefinite(self, *matrices: Term | Head) -> None:
+        self._matrix_property("positive semidefinite", matrices)
 
     def diagonal(self, *matrices: Term | Head) -> None:
         self._matrix_property("diagonal", matrices)
@@ -319,6 +326,8 @@ class Declarations:
         """The term with each unmarked norm as this proof reads it."""
         if not self._context.any_norm or isinstance(term, n.Leaf):
             return term
+        if term.operator is linear.EUCLIDEAN_DUAL:
+            return n.Call(linear.DUAL_NORM, self._in_force(term.operand))
         if term.norm_kind == "":
             return n.norm(self._in_force(term.operand), "any")
         rebuilt: Term = term.func(*(self._in_force(arg) if isinstance(arg, Term) else arg for arg in term.args))

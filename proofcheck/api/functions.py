@@ -3,15 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from proofcheck import operators as ops
+from proofcheck.claims import matrices, spelling
 from proofcheck.claims import nodes as n
-from proofcheck.claims import spelling
 from proofcheck.claims.finite_sets import size_of
 from proofcheck.claims.nodes import Head, Operand, Relation, SelectedMap, Symbol, Term
 from proofcheck.claims.randomness import distribution_named
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators import linear
+from proofcheck.operators.matrices import TRACE
 
 _NORM_KINDS: dict[object, ops.NormKind] = {None: "", 1: "1", 2: "2", "op": "2", "F": "F", "inf": "inf", math.inf: "inf"}
 
@@ -50,16 +54,37 @@ def ne(left: Operand, right: Operand) -> Relation:
     return Relation(left, "!=", right)
 
 
-def norm(term: Operand, kind: int | float | str | None = None) -> Term:
-    """The proof's own norm, or the one that `kind` names: 1, 2, "inf" or "F"."""
+def preceq(left: Operand, right: Operand) -> Relation:
+    """right − left is symmetric and positive semidefinite."""
+    return Relation(left, r"\preceq", right)
+
+
+def prec(left: Operand, right: Operand) -> Relation:
+    """right − left is symmetric and positive definite."""
+    return Relation(left, r"\prec", right)
+
+
+def norm(term: Operand, kind: Term | Fraction | Decimal | float | str | None = None) -> Term:
+    """The proof's own norm, or the one that `kind` names: 1, 2, "inf" or "F".
+
+    For a vector it may also be "*" for the dual norm, any exponent p ≥ 1, or a matrix that weights it.
+    """
+    is_vector = isinstance(term, Term) and term.sort.is_vector
+    if is_vector and isinstance(kind, str) and kind == "*":
+        return n.Call(linear.EUCLIDEAN_DUAL, term)
+    if is_vector and (
+        isinstance(kind, Term) or (isinstance(kind, int | Fraction | Decimal) and kind > 1 and kind != 2)
+    ):
+        return matrices.norm_with(n.as_term(term), n.as_term(kind))
     if not isinstance(kind, int | float | str | None) or kind not in _NORM_KINDS:
         raise ProofcheckError(f'there is no norm {kind!r}: use 1, 2, "inf" or "F"')
     return n.norm(term, _NORM_KINDS[kind])
 
 
 def inner(left: Operand, right: Operand) -> Term:
-    """The Euclidean inner product of two vectors."""
-    return n.Call(ops.INNER, left, right)
+    """The Euclidean inner product of two vectors, or tr(AᵀB) for two matrices."""
+    has_matrix = any(isinstance(side, Term) and side.sort.is_matrix for side in (left, right))
+    return n.Call(linear.TRACE_INNER if has_matrix else ops.INNER, left, right)
 
 
 def sqrt(term: Operand) -> Term:
@@ -189,6 +214,34 @@ def O(bound: Operand) -> Term:  # noqa: E743
 def hadamard(left: Operand, right: Operand) -> Term:
     """The entrywise product of two matrices."""
     return n.Call(ops.HADAMARD, left, right)
+
+
+def trace(matrix: Operand) -> Term:
+    return n.Call(TRACE, matrix)
+
+
+def det(matrix: Operand) -> Term:
+    return n.Call(linear.DETERMINANT, matrix)
+
+
+def eigmin(matrix: Operand) -> Term:
+    """The least eigenvalue of a symmetric matrix."""
+    return n.Call(linear.LEAST_EIGENVALUE, matrix)
+
+
+def eigmax(matrix: Operand) -> Term:
+    """The largest eigenvalue of a symmetric matrix."""
+    return n.Call(linear.LARGEST_EIGENVALUE, matrix)
+
+
+def svmin(matrix: Operand) -> Term:
+    """The least singular value of a square matrix. The largest is `norm(matrix, 2)`."""
+    return n.Call(linear.LEAST_SINGULAR_VALUE, matrix)
+
+
+def block(*rows: Term | int | Sequence[Operand]) -> Term:
+    """The matrix with these rows of scalars or blocks. A lone cell is a row, so `block(x, y)` is a column."""
+    return matrices.written_out([[n.as_term(cell) for cell in several(row)] for row in rows])
 
 
 def maxabs(matrix: Operand) -> Term:

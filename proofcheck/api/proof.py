@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from proofcheck.api.callsite import CallSite, current_run, running_file
 from proofcheck.api.functions import as_event, several
@@ -95,8 +95,8 @@ class Proof(RandomQuantities, Sets):
                 continue
             place, op = site.argument(position), item
             following: Any = next(items, (0, None))[1]
-            if not isinstance(op, str) or op not in get_args(n.Sign) or following is None:
-                operators = ", ".join(f'"{known}"' for known in get_args(n.Sign))
+            if not isinstance(op, str) or op not in n.SIGNS or following is None:
+                operators = ", ".join(f'"{known}"' for known in n.SIGNS)
                 raise ProofcheckError(f"a chain goes on with one of {operators}, and then a term", place)
             try:
                 links.append((Relation(side, op, following), place, []))
@@ -139,7 +139,7 @@ class Proof(RandomQuantities, Sets):
             relation = self._relation(given)
             if relation.lhs.is_event:
                 raise ProofcheckError(f"a step compares two values: claim that the indicator of {relation} is 1", place)
-            sides = latex(relation.lhs), relation.op, latex(relation.rhs)
+            sides = latex(relation.sides[0]), relation.sign, latex(relation.sides[1])
             applies = tuple(map(self._application, lemmas))
             step = Step(place, self._context, *sides, relation, conditions=conditions, chain=chain, name=name)
             entries.append(_Entry(replace(step, applies=applies), tuple(lemmas)))

@@ -18,15 +18,15 @@ from sympy.printing.pretty.stringpict import prettyForm
 
 from proofcheck import operators as ops
 from proofcheck.errors import ProofcheckError
-from proofcheck.operators import events
+from proofcheck.operators import events, linear
 from proofcheck.operators.printing import Binding, Piece, bracketed
 from proofcheck.operators.records import Comparison
-from proofcheck.operators.sorts import SCALAR, SHARED, UNIT, Sort, SortError
+from proofcheck.operators.sorts import JOINED, SCALAR, SHARED, UNIT, Sort, SortError, fixed_size
 
 Role: TypeAlias = Literal["real", "integer", "index", "small"]
 Sign: TypeAlias = Comparison
 Operand: TypeAlias = "Term | int | Fraction | Decimal"
-SIGNS: dict[str, str] = {str(op): text for op, text in events.SIGNS.items()}
+SIGNS: dict[str, str] = {str(op): text for op, text in events.SIGNS.items()} | {op: op for op in linear.ORDERS}
 
 
 class Printed:
@@ -142,7 +142,7 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
         return Call(ops.DIVIDE, other, self)
 
     def __pow__(self, other: Operand) -> Term:
-        return Call(ops.POWER, self, other)
+        return power(self, as_term(other))
 
     def __rpow__(self, other: Operand) -> Term:
         if isinstance(other, float):  # Python 3.11 turns a Fraction base into a float on the way here
@@ -254,7 +254,8 @@ class Identity(Leaf):
         return cls._leaf(Sort(key, key), key)
 
     def _piece(self) -> Piece:
-        return Piece(f"I_{{{self.sort.rows}}}" if self.sort.rows and self.sort.is_named else "I")
+        key = self.sort.rows
+        return Piece(f"I_{{{fixed_size(key) or key}}}" if key and self.sort.is_named and JOINED not in key else "I")
 
 
 class Zero(Leaf):
@@ -425,6 +426,8 @@ class _Operation(Term):
         return _restored, (self.operator.key, *self.args)
 
     def _piece(self) -> Piece:
+        if self.is_event and self.operand.operator in linear.MARGINS:
+            return Piece(latex(holding(self)), Binding.SUM)
         pieces = [operand._piece() for operand in self.operands]
         for i, addend in enumerate(self.addends[:-1]):
             # The body of a supremum would run on through a later term that mentions its variable.
@@ -519,13 +522,20 @@ class Bind(_Operation):
 
 
 class Relation(Printed, sympy.Basic):  # type: ignore[misc]
+    """A relation in the Loewner order is held as one between its margin and 0. `sides` and `sign` are as written."""
+
     lhs: Term
     op: Sign
     rhs: Term
 
-    def __new__(cls, lhs: Operand, op: Sign | Str, rhs: Operand) -> Self:
+    def __new__(cls, lhs: Operand, op: Sign | linear.Order | Str, rhs: Operand) -> Self:
         left, right = _alike("compare", [as_term(lhs), as_term(rhs)])
         name: Any = str(op)
+        if name in linear.ORDERS:
+            margin, name = linear.ORDERS[name]
+            left, right = Call(margin, left, right), Number("0")
+        if left.operator in linear.MARGINS and has_big_o(left):
+            raise SortError("O(...) in the Loewner order is outside the notation")
         if name not in SIGNS:
             raise ProofcheckError(f"{name!r} is not a relation: use one of {', '.join(SIGNS)}")
         if name not in ("=", "!=") and not left.sort.is_scalar and ops.IN_ORDER not in (left.operator, right.operator):
@@ -543,10 +553,24 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
         """Whether it is an inequality between vectors or matrices that holds for each entry."""
         return self.op not in ("=", "!=") and ops.IN_ORDER in (self.lhs.operator, self.rhs.operator)
 
+    @property
+    def sign(self) -> str:
+        if self.lhs.operator not in linear.MARGINS or self.rhs != Number("0"):
+            return self.op
+        return next((sign for sign, held in linear.ORDERS.items() if held == (self.lhs.operator, self.op)), self.op)
+
+    @property
+    def is_loewner(self) -> bool:
+        return self.sign != self.op
+
+    @property
+    def sides(self) -> tuple[Term, ...]:
+        return self.lhs.operands if self.is_loewner else self.operands
+
     def _piece(self) -> Piece:
         if self.lhs.is_event:
             return self.lhs._piece()
-        return Piece(f"{latex(self.lhs)} {SIGNS[self.op]} {latex(self.rhs)}")
+        return Piece(f" {SIGNS[self.sign]} ".join(map(latex, self.sides)))
 
     def __bool__(self) -> NoReturn:
         raise ProofcheckError(f"the claim {self} has no truth value in Python: write a <= b <= c as two claims")
@@ -586,6 +610,25 @@ def ones(key: str = SHARED) -> Term:
     return Call(ops.ONES, Space(sort, rf"\mathbf{{1}}_{{{key}}}" if key and sort.is_named else r"\mathbf{1}"))
 
 
+def power(base: Term, exponent: Term) -> Term:
+    """Half a whole number as the exponent of a matrix is a power of its square root."""
+    value = rational_value(exponent) if base.sort.is_square else None
+    if value is None or value.denominator != 2:
+        return Call(ops.POWER, base, exponent)
+    root = Call(linear.MATRIX_ROOT if value > 0 else linear.INVERSE_ROOT, base)
+    return root if abs(value.numerator) == 1 else Call(ops.POWER, root, abs(value.numerator))
+
+
+def rational_value(term: Term) -> Fraction | None:
+    """Of a number, or of a fraction of numbers, with any signs."""
+    if isinstance(term, Number):
+        return term.value
+    if term.operator not in (ops.NEGATE, ops.DIVIDE) or (first := rational_value(term.operand)) is None:
+        return None
+    divisor = Fraction(-1) if term.operator is ops.NEGATE else rational_value(term.divisor)
+    return first / divisor if divisor else None
+
+
 def event(relation: Relation) -> Term:
     """The event that the relation holds."""
     return relation.lhs if relation.lhs.is_event else Call(ops.COMPARISONS[relation.op], *relation.operands)
@@ -614,7 +657,7 @@ def is_whole(term: object) -> bool:
 
 def fit(term: Term, sort: Sort) -> Term:
     """Give 0, I and O(...) the sort that their place needs. Other terms come back as they are."""
-    if term.sort == sort or sort.is_scalar or not _is_flexible(term):
+    if term.sort == sort or sort.is_scalar or not is_flexible(term):
         return term
     if isinstance(term, Number | Zero):
         return Zero(sort)
@@ -627,7 +670,7 @@ def fit(term: Term, sort: Sort) -> Term:
     if term.operator is ops.TRANSPOSE and term.sort.is_row:
         return fit(term.operand, sort.transposed).T
     parts = list(term.operands)
-    flexible = [i for i, part in enumerate(parts) if _is_flexible(part)]
+    flexible = [i for i, part in enumerate(parts) if is_flexible(part)]
     if term.operator is not ops.ADD:
         flexible = [i for i in flexible if not parts[i].sort.is_scalar] or flexible[:1]
     for i in flexible:
@@ -636,23 +679,23 @@ def fit(term: Term, sort: Sort) -> Term:
     return fitted
 
 
-def _is_flexible(term: Term) -> bool:
+def is_flexible(term: Term) -> bool:
     operator, parts = term.operator, term.operands
     if operator is ops.ONES:
         return True
     if operator in (ops.ADD, ops.NEGATE, ops.TRANSPOSE):
-        return all(map(_is_flexible, parts))
+        return all(map(is_flexible, parts))
     if operator is ops.MULTIPLY:
-        return any(map(_is_flexible, parts)) and all(part.sort.is_scalar or _is_flexible(part) for part in parts)
+        return any(map(is_flexible, parts)) and all(part.sort.is_scalar or is_flexible(part) for part in parts)
     if operator is ops.DIVIDE or (operator is ops.POWER and term.sort.is_square):
-        return _is_flexible(term.operand)
+        return is_flexible(term.operand)
     return operator is ops.BIG_O or isinstance(term, Identity | Zero) or (isinstance(term, Number) and term.value == 0)
 
 
 def _alike(action: str, terms: list[Term]) -> list[Term]:
     if len({term.sort for term in terms}) == 1:
         return terms
-    model = min(terms, key=lambda term: (_is_flexible(term), term.sort.is_scalar))
+    model = min(terms, key=lambda term: (is_flexible(term), term.sort.is_scalar))
     terms = [fit(term, model.sort) for term in terms]
     for term in terms:
         if term.sort != model.sort:
@@ -662,7 +705,7 @@ def _alike(action: str, terms: list[Term]) -> list[Term]:
 
 def _fitted_factors(factors: list[Term]) -> list[Term]:
     """An identity, and a vector of ones, take their size from the factors around them."""
-    fixed = [i for i, factor in enumerate(factors) if not factor.sort.is_scalar and not _is_flexible(factor)]
+    fixed = [i for i, factor in enumerate(factors) if not factor.sort.is_scalar and not is_flexible(factor)]
     for i, factor in enumerate(factors):
         if fixed and factor.sort.is_square and i not in fixed:
             before = [j for j in fixed if j < i and not factors[j].sort.is_vector]

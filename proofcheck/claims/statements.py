@@ -18,6 +18,8 @@ PropertyName: TypeAlias = Literal[
     "invertible",
     "diagonal",
     "permutation",
+    "positive definite",
+    "positive semidefinite",
     "lipschitz",
     "convex",
     "strongly convex",
@@ -37,6 +39,7 @@ PropertyName: TypeAlias = Literal[
     "maximiser",
 ]
 ON_RANDOM_QUANTITIES = ("independent", "independent family", "filtration", "measurable")
+DEFINITENESS: tuple[PropertyName, ...] = ("positive definite", "positive semidefinite")
 ON_SETS = ("set", "convex set", "projection", "minimiser", "maximiser")
 
 
@@ -66,7 +69,7 @@ class Property:
 
     | name | variables | terms |
     |---|---|---|
-    | symmetric, orthogonal, invertible, diagonal, permutation | | M |
+    | symmetric, orthogonal, invertible, diagonal, permutation, positive (semi)definite | | M |
     | lipschitz (in `norm`) | u | T(u), constant |
     | convex | u | f(u), ∇f(u) |
     | strongly convex, smooth | u | f(u), ∇f(u), constant |
@@ -111,6 +114,9 @@ def relations_of(statement: Statement) -> tuple[Forall, ...]:
         return ()
     if statement.name in ON_SETS:
         return _on_sets(statement)
+    if statement.name in DEFINITENESS:
+        sign = r"\succ" if statement.name == "positive definite" else r"\succeq"
+        return (Forall((), Relation(statement.terms[0], sign, 0)),)
     if not statement.variables:
         return tuple(Forall((), Relation(a, "=", b)) for a, b in _matrix_equations(statement.name, statement.terms[0]))
     if statement.name == "pointwise" or statement.name.endswith("filter"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from proofcheck.claims.nodes import Head, Opaque, Relation, Sign, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.nodes import Head, Opaque, Relation, Symbol, Term, has_big_o, names_in
 from proofcheck.claims.randomness import varies_with_outcome
 from proofcheck.claims.statements import Definition, Name, Property, Statement, names_of
 from proofcheck.errors import Place
@@ -131,7 +131,7 @@ class Step:
     place: Place
     context: Context
     lhs: str  # LaTeX, as read
-    op: str  # a `Sign`, or the LaTeX of a relation that has no reading
+    op: str  # a `Sign`, or the LaTeX of any other relation
     rhs: str
     relation: Relation | None = None
     unread: Unread | None = None
@@ -173,13 +173,13 @@ class Step:
         return replace(self, cases=cases, opaque=self.opaque and self.opaque.in_every_version(**changes), **changes)
 
 
-def overall_sign(chain: Iterable[Step]) -> Sign | None:
+def overall_sign(chain: Iterable[Step]) -> str | None:
     """How the ends of a chain are related. None if its relations add up to nothing, as in a ≤ b ≥ c."""
     signs = [step.op for step in chain if step.op != "="]
     if signs == ["!="]:
         return "!="
-    candidates: tuple[Sign, ...] = ("=", "<=", "<", ">=", ">")
-    return next((sign for sign in candidates if set(signs) <= {sign, sign + "="}), None)
+    candidates = ("=", "<=", "<", ">=", ">", r"\preceq", r"\prec", r"\succeq", r"\succ")
+    return next((sign for sign in candidates if set(signs) <= {sign, sign + "=", sign + "eq"}), None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from proofcheck.operators import (
     entries,
     events,
     extrema,
+    linear,
     maps,
     matrices,
     probability,
@@ -40,12 +41,13 @@ from proofcheck.operators.special import BINOMIAL, COS, COSH, FACTORIAL, PI, SIN
 OPERATORS: tuple[Operator, ...] = (*algebra.OPERATORS, *scalars.OPERATORS, *matrices.OPERATORS, *maps.OPERATORS)
 OPERATORS += special.OPERATORS
 OPERATORS += entries.OPERATORS
+OPERATORS += linear.OPERATORS
 EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
 EXTREMA: tuple[Binder, ...] = extrema.BINDERS
 AVERAGES: tuple[Operator, ...] = probability.OPERATORS
 BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, DRAW, ITERATE)
 BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in (*OPERATORS, *EVENTS, *AVERAGES)}
-BY_KEY |= {record.key: record for record in BINDERS}
+BY_KEY |= {record.key: record for record in (*BINDERS, *linear.MARGINS)}
 
 __all__ = [
     "ABS",

@@ -11,8 +11,15 @@ from proofcheck.operators.sorts import Sort
 
 # "" is an unmarked Euclidean norm, and "any" an unmarked arbitrary one.
 NormKind: TypeAlias = Literal["", "2", "F", "1", "inf", "any"]
+DUAL_KINDS: dict[str, NormKind] = {"1": "inf", "2": "2", "inf": "1"}
 ScalarFunction: TypeAlias = Literal["abs", "sqrt", "exp", "log", "relu", "tanh", "sin", "cos", "tan", "sinh", "cosh"]
 Comparison: TypeAlias = Literal["=", "<=", "<", ">=", ">", "!="]
+# "semidefinite" is the matrix itself, defined only where it is that. See `linear.loewner` for a margin.
+MatrixFunction: TypeAlias = Literal[
+    "det", "least eigenvalue", "least singular value", "margin", "root", "inverse root", "semidefinite"
+]
+GIVING_MATRICES = ("root", "inverse root", "semidefinite")
+Direction: TypeAlias = Literal["beside", "stacked"]
 V = TypeVar("V")
 
 
@@ -85,6 +92,10 @@ class Arithmetic(Protocol[V]):
     def maxabs(self, value: V, /) -> V: ...
     def eigenvalues(self, value: V, /) -> V: ...
     def eigenvectors(self, value: V, /) -> V: ...
+    def of_matrix(self, name: MatrixFunction, value: V, /) -> V: ...
+    def lp_norm(self, value: V, p: V, /) -> V: ...
+    def dual_norm(self, value: V, /) -> V: ...
+    def joined(self, direction: Direction, /, *cells: V) -> V: ...
 
     def entrywise(self, left: V, right: V, /) -> V:
         """The entrywise product."""

@@ -1,6 +1,7 @@
 """Sorts are shapes. A dimension is known by its key, and the key "1" is the dimension of scalars."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from proofcheck.errors import ProofcheckError
@@ -8,6 +9,7 @@ from proofcheck.errors import ProofcheckError
 UNIT = "1"
 SHARED = ""  # the dimension of everything that is declared without a shape
 UNNAMED = "?"  # starts the key of a dimension that only an opaque term has
+JOINED = "⊕"  # stands between the parts of the dimension of a matrix of blocks
 
 
 class SortError(ProofcheckError):
@@ -40,7 +42,7 @@ class Sort(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        return not any(key.startswith(UNNAMED) for key in self)
+        return not any(part.startswith(UNNAMED) for key in self for part in key.split(JOINED))
 
     @property
     def transposed(self) -> "Sort":
@@ -54,8 +56,44 @@ class Sort(NamedTuple):
         if self.is_scalar:
             return "scalar"
         name = "vector" if self.is_vector else "row vector" if self.is_row else "matrix"
-        sizes = [UNNAMED if key.startswith(UNNAMED) else key for key in self if key != UNIT]
+        sizes = [_shown(key) for key in self if key != UNIT]
         return f"{name} of size {' × '.join(key or 'dim' for key in sizes)}" if any(sizes) else name
+
+
+def _shown(key: str) -> str:
+    if JOINED in key:
+        return f"({' + '.join(_shown(part) or 'dim' for part in key.split(JOINED))})"
+    return UNNAMED if key.startswith(UNNAMED) else key
+
+
+def fixed_size(key: str) -> int | None:
+    """The keys n_{2} to n_{9} are those of ℝ² to ℝ⁹, whether declared or written out."""
+    found = re.fullmatch(r"n_\{([2-9])\}", key)
+    return int(found[1]) if found else None
+
+
+def is_written_out(key: str) -> bool:
+    """Whether a matrix that is written out may have this dimension without any declaration."""
+    return JOINED in key or fixed_size(key) is not None
+
+
+def joined_key(keys: Iterable[str]) -> str:
+    """Of the dimension that is the sum of these. It does not depend on how they are grouped."""
+    parts = [each for key in keys for part in key.split(JOINED) for each in [UNIT] * (fixed_size(part) or 0) or [part]]
+    counted = f"n_{{{len(parts)}}}"
+    return counted if set(parts) == {UNIT} and fixed_size(counted) else JOINED.join(parts)
+
+
+def joined_sort(direction: str, sorts: Iterable[Sort]) -> Sort:
+    """Of cells that fit, "beside" each other or "stacked"."""
+    rows, columns = zip(*sorts, strict=True)
+    return Sort(rows[0], joined_key(columns)) if direction == "beside" else Sort(joined_key(rows), columns[0])
+
+
+def size_of(key: str, sizes: Mapping[str, int]) -> int:
+    if JOINED in key:
+        return sum(size_of(part, sizes) for part in key.split(JOINED))
+    return 1 if key == UNIT else fixed_size(key) or sizes[key]
 
 
 SCALAR = Sort(UNIT, UNIT)

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 
 from proofcheck import operators as ops
+from proofcheck.operators.linear import ORDERS
 
 
 def words(text: str) -> frozenset[str]:
@@ -52,9 +53,10 @@ SIGNS = frozenset("+-")
 TIMES = frozenset({r"\cdot", r"\times", "*"})
 OPERATORS = SIGNS | TIMES | {"/", r"\odot", r"\pm", r"\mp", r"\circ", r"\otimes", r"\oplus"}
 RELATIONS = {"=": "=", r"\le": "<=", "<": "<", r"\ge": ">=", ">": ">", r"\ne": "!="}
+RELATIONS |= {sign: sign for sign in ORDERS}
 OTHER_RELATIONS = commands(
-    """approx approxeq lesssim gtrsim lessapprox gtrapprox sim simeq cong asymp propto ll gg lll ggg prec succ preceq
-    succeq preccurlyeq succcurlyeq precsim succsim in notin ni subset subseteq subsetneq supset supseteq supsetneq
+    """approx approxeq lesssim gtrsim lessapprox gtrapprox sim simeq cong asymp propto ll gg lll ggg
+    precsim succsim in notin ni subset subseteq subsetneq supset supseteq supsetneq
     sqsubseteq sqsupseteq to longrightarrow mapsto longmapsto gets leftarrow longleftarrow leftrightarrow rightharpoonup
     rightsquigarrow searrow nearrow uparrow downarrow doteq nleq ngeq nless ngtr nleqslant ngeqslant lneq gneq lneqq
     gneqq lessgtr gtrless perp models vdash not xrightarrow xleftarrow thickapprox thicksim eqsim nsim nsubseteq"""
@@ -186,8 +188,8 @@ ALIASES = _spellings(
         r"\gg": "≫",
         r"\prec": "≺",
         r"\succ": "≻",
-        r"\preceq": "⪯ ≼",
-        r"\succeq": "⪰ ≽",
+        r"\preceq": r"⪯ ≼ \preccurlyeq",
+        r"\succeq": r"⪰ ≽ \succcurlyeq",
         r"\nleq": "≰",
         r"\ngeq": "≱",
         r"\nless": "≮",

@@ -7,7 +7,7 @@ _TOKEN = re.compile(r"\\(?:left|right)(?![A-Za-z])|\\[A-Za-z]+|\\.|.")
 _OPENING = ("(", "[", r"\{", r"\langle", r"\lvert", r"\lVert")
 _CLOSING = (")", "]", r"\}", r"\rangle", r"\rvert", r"\rVert")
 _BARS = ("|", r"\|")
-_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
+_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\prec", r"\succeq", r"\succ")
 _JOINING = (r"\mid", r"\in", r"\cup", r"\cap")  # what follows one is not a factor
 _WORDS: tuple[str, ...] = (r"\exp", r"\log", r"\max", r"\min", r"\sup", r"\inf", r"\tanh")
 _WORDS += (r"\sin", r"\cos", r"\tan", r"\sinh", r"\cosh")

@@ -22,7 +22,9 @@ from proofcheck.claims.statements import (
     terms_of,
 )
 from proofcheck.claims.steps import Context, Hypothesis, Step
-from proofcheck.operators.sorts import SHARED, UNIT, Sort
+from proofcheck.operators import NormKind
+from proofcheck.operators.linear import DUAL_NORM, EUCLIDEAN_DUAL
+from proofcheck.operators.sorts import JOINED, SHARED, UNIT, Sort, fixed_size
 from proofcheck.report.phrases import Math, Phrase, listed, map_name
 
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
@@ -31,6 +33,7 @@ _SINGULARS |= {"element": "an element", "filtration": "σ-algebras"}
 _KINDS = ("scalar", "integer", "vector", "map", "dimension", "random scalar", "random vector", "set", "finite set")
 _PLURALS = {kind: f"{kind}s" for kind in (*_KINDS, "element")}
 _PLURALS |= {"index": "indices", "matrix": "matrices", "random matrix": "random matrices", "filtration": "σ-algebras"}
+_DUALS: dict[object, NormKind] = {DUAL_NORM: "any", EUCLIDEAN_DUAL: ""}
 _NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
 
 
@@ -64,7 +67,8 @@ class Setting:
 
     def declaration(self, name: Name) -> Declaration:
         if isinstance(name, n.Dimension):
-            return Declaration(name, "dimension", name.name)
+            implied = (n.Relation(name, "=", size),) if (size := fixed_size(name.key)) else ()
+            return Declaration(name, "dimension", name.name, implied)
         if counted := set_counted_by(name):
             return Declaration(name, "finite set", counted, tuple(self._bounds.get(name, ())))
         spelled = self.spelled(name)
@@ -119,8 +123,12 @@ def _finite_domain(head: n.Head) -> list[str]:
 
 def _shape(sort: Sort, dimensions: Mapping[str, str]) -> str:
     """Nothing is needed for the shared dimension. `dimensions` has the name of each key."""
-    sizes = r" \times ".join(dimensions.get(key, key or "n") for key in sort if key != UNIT)
+    sizes = r" \times ".join(_size(key, dimensions) for key in sort if key != UNIT)
     return rf" \in \mathbb{{R}}^{{{sizes}}}" if set(sort) - {SHARED, UNIT} else ""
+
+
+def _size(key: str, dimensions: Mapping[str, str]) -> str:
+    return " + ".join(str(fixed_size(part) or dimensions.get(part, part or "n")) for part in key.split(JOINED))
 
 
 def _is_upper_bound(bound: n.Relation, name: Name) -> bool:
@@ -209,7 +217,7 @@ def _declared(declarations: Iterable[Declaration]) -> Iterator[str]:
     for declaration in declarations:
         if isinstance(declaration.name, n.Dimension) and declaration.name.key != SHARED:
             continue  # a shape declares it
-        if declaration.kind in ("set", "filtration"):
+        if declaration.kind in ("set", "filtration") or any(JOINED in key for key in declaration.name.sort):
             continue  # the hypothesis that says what it is declares it
         is_listed = declaration.kind not in ("map", "finite set", "element")
         if lines and lines[-1][0] == declaration.kind and is_listed and len(", ".join(lines[-1][1])) < 70:
@@ -231,6 +239,8 @@ def _reads_any_norm(hypothesis: Hypothesis, otherwise: bool) -> bool:
     """An unmarked norm is the one that was in force where the hypothesis stood."""
     statement = hypothesis.statement
     kinds = {part.norm_kind for term in terms_of(statement) for part in n.walk(term) if part.norm_kind is not None}
+    operators = {part.operator for term in terms_of(statement) for part in n.walk(term)}
+    kinds |= {kind for dual, kind in _DUALS.items() if dual in operators}
     if isinstance(statement, Property) and statement.name == "lipschitz":
         kinds.add(statement.norm)
     return "any" in kinds or (otherwise and "" not in kinds)

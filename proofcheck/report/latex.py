@@ -260,7 +260,7 @@ def _continues(previous: Step, step: Step) -> bool:
     if previous.relation is None or step.relation is None:
         return False
     same = (previous.chain, previous.context, previous.conditions) == (step.chain, step.context, step.conditions)
-    return same and previous.relation.rhs == step.relation.lhs
+    return same and previous.relation.sides[1] == step.relation.sides[0]
 
 
 def _conclusion(outcomes: Sequence[StepResult]) -> str | None:

@@ -61,7 +61,7 @@ def items_of(step: Step) -> list[Step]:
 def sides_of(step: Step) -> tuple[str, str]:
     """Of a readable step, in LaTeX. A list stays one."""
     relations = [item.relation for item in items_of(step) if item.relation is not None]
-    left, right = (", ".join(dict.fromkeys(latex(each.operands[side]) for each in relations)) for side in (0, 1))
+    left, right = (", ".join(dict.fromkeys(latex(each.sides[side]) for each in relations)) for side in (0, 1))
     return left, right
 
 

@@ -12,7 +12,7 @@ SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},
     **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
     **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
-    **{"lVert": "‖", "rVert": "‖"},
+    **{"lVert": "‖", "rVert": "‖", "preceq": "⪯", "prec": "≺", "succeq": "⪰", "succ": "≻", "det": "det"},
     **{"in": "∈", "mid": "|", "cup": "∪", "cap": "∩", "sim": "∼", "circ": "∘", "subseteq": "⊆", "{": "{", "}": "}"},
     **{word: word for word in ("exp", "log", "max", "min", "sup", "inf", "tanh", "arg")},
     **{word: word for word in ("sin", "cos", "tan", "sinh", "cosh")},
@@ -27,7 +27,13 @@ _SCRIPTS = {
 }
 
 
+_MATRIX = re.compile(r"\\begin\{pmatrix\} ((?:(?!\\begin).)*?) \\end\{pmatrix\}")
+
+
 def plain(latex: str) -> str:
+    while found := _MATRIX.search(latex):
+        cells = found[1].replace(" & ", ", ").replace(r" \\ ", "; ")
+        latex = f"{latex[: found.start()]}[{cells}]{latex[found.end() :]}"
     close = re.sub(r"(?<=\\l[vV]ert) +| +(?=(\\right)?\\r[vV]ert)", "{}", latex)
     text = _group(iter(re.findall(r"\\[A-Za-z]+|\\.|.", close)))
     return re.sub(r"(?<=[(⟨∇]) +| +(?=[)⟩])", "", re.sub(" +", " ", text)).strip()

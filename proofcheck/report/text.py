@@ -121,7 +121,7 @@ def _reading(step: Step) -> Iterator[str]:
         yield from (f"left side:  {step.lhs}", f"right side: {step.rhs}")
         return
     left, right = map(plain, phrases.sides_of(step))
-    yield f"left side:  {left}  (a {step.relation.lhs.sort})"
+    yield f"left side:  {left}  (a {step.relation.sides[0].sort})"
     yield f"right side: {right}  (a {step.relation.rhs.sort})"
     names = [name for name in n.names_in(step.relation) if not isinstance(name, n.Opaque)]
     random = {name for name in step.context.random_names if not isinstance(name, n.Filtration)}

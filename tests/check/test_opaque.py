@@ -111,7 +111,7 @@ small e ⊢ e \operatorname{clip}_e(a) = O(e)
 small e ⊢ \arctan(O(e)) = \arctan(O(e))
 {a \choose k} + 1 = {a \choose k + 1}
 \sqrt{\operatorname{Cov}(x)} \sqrt{\operatorname{Cov}(y)} = \sqrt{\operatorname{Cov}(y)} \sqrt{\operatorname{Cov}(x)}
-scalar 0 < p < 1 ⊢ \|x + y\|_p \le \|x\|_p + \|y\|_p
+scalar 0 < p < 1 ⊢ \|A + B\|_p \le \|A\|_p + \|B\|_p
 \|2 x\|_{\mathrm{L}_0} = 2 \|x\|_{\mathrm{L}_0}
 \|\sin(a) x\|_{L^2} = |\sin(a)| \|x\|_{L^2}
 \min_{x \in C, y \in D} f(y) + f(x) = f(x) + \min_{x \in C, y \in D} f(y)
@@ -156,7 +156,7 @@ a / \sin b c = \frac{a}{\sin b c}
 \sum_{i=1}^n \|x\|_{A_i} = n \|x\|_{A_i}
 \sum_{i=1}^n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases} = n \begin{cases} 1 & \text{i odd} \\ 0 \end{cases}
 \begin{cases} a & \text{if $a > 0$} \\ 0 \end{cases} = \begin{cases} a & \text{if $a < 0$} \\ 0 \end{cases}
-\begin{pmatrix} a & b \\ c & 0 \end{pmatrix}^\top = \begin{pmatrix} a & b \\ c & 0 \end{pmatrix}
+\begin{pmatrix} a & b \\ c & \dots \end{pmatrix}^\top = \begin{pmatrix} a & b \\ c & \dots \end{pmatrix}
 \left| \begin{array}{cc} a & b \\ c & 0 \end{array} \right| \ge 0
 a + \dots = a + \dots
 \sin(a + \cdots) = \sin(a + \cdots)

@@ -137,7 +137,7 @@ class Drawing(random.Random):
 
     def tree(self, shape, depth, over=()):
         """`over` holds the variables that the expression should depend on."""
-        if depth == 0:
+        if depth == 0 or shape not in SHAPES:
             return self._leaf(shape, over)
 
         def part(shape=shape, over=over):

@@ -9,6 +9,7 @@ import sympy
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.operators import linear
 from proofcheck.operators.printing import Binding, Piece
 from proofcheck.operators.sorts import MATRIX, SCALAR, VECTOR, SortError
 from proofcheck.testing import read_step
@@ -32,7 +33,7 @@ def uses_of(operator):
         ops.ONES: [n.ones().operands],
         ops.BASIS: [(n.Space(VECTOR, "e_{#1}"), NAMES["k"])],
         ops.BIG_O: [(NAMES["t"], 0)],
-        ops.SOME_NORM: [(NAMES[name], NAMES["k"]) for name in "xA"],
+        ops.SOME_NORM: [(NAMES["A"], NAMES["k"])],
     }
     for operands in special.get(operator, [*lone, *pairs]):
         with suppress(SortError, TypeError):  # a TypeError is a wrong number of operands
@@ -45,7 +46,9 @@ def uses_of(operator):
 @pytest.mark.parametrize("operator", [op for op in ops.OPERATORS if op not in PARTS], ids=lambda op: op.key)
 def test_the_reader_reads_back_what_is_printed(operator):
     context = CONTEXT + ("\nnorm any" if operator.norm == "any" else "")
-    context += {ops.BASIS: "\nbasis e_k", ops.MAGNITUDES: "\norder entrywise"}.get(operator, "")
+    context += {linear.DUAL_NORM: "\nnorm any", ops.BASIS: "\nbasis e_k", ops.MAGNITUDES: "\norder entrywise"}.get(
+        operator, ""
+    )
     uses = [term for term in uses_of(operator) if not (operator is ops.TRANSPOSE and term.sort.is_scalar)]
     assert uses
     for term in uses:
@@ -68,7 +71,7 @@ def test_a_call_survives_pickling_and_rebuilding(operator):
 
 
 def test_operators_tell_terms_apart():
-    assert len(ops.BY_KEY) == sum(map(len, (ops.OPERATORS, ops.EVENTS, ops.AVERAGES, ops.BINDERS)))
+    assert len(ops.BY_KEY) == sum(map(len, (ops.OPERATORS, ops.EVENTS, ops.AVERAGES, ops.BINDERS, linear.MARGINS)))
     terms = [term for operator in ops.OPERATORS for term in uses_of(operator)]
     assert len(set(terms)) == len(terms)
 

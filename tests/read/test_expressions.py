@@ -42,7 +42,7 @@ def test_spellings(reading, spelled, meaning):
         (r"\zeta^0", "may be a power or a name", r"\zeta"),
         (r"\zeta^1", "may be a power or a name", r"\zeta"),
         (r"2\color{red}{b + c}", "braces do not show", "{"),
-        (r"\|x\|_A", "subscript A", "A"),
+        (r"\|x\|_Z", "subscript Z", "Z"),
         (r"|x|", "single bars", "|"),
         (r"x + a", "cannot add", "+"),
         (r"b + \foo{c}", r"macro \foo is unknown", r"\foo"),

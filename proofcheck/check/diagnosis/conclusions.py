@@ -36,7 +36,8 @@ def conclusion_of(
     whole = _as_one_step(steps, relation)
     claim = latex(relation) + _clause("if", map(latex, whole.conditions))
     links = [proof for position in chain if (proof := repaired.get(position) or checker.proofs.get(position))]
-    provided = prove.by_transitivity(whole, links) if len(links) == len(chain) else None
+    adds_up = len(links) == len(chain) and not relation.is_loewner  # margins are not additive
+    provided = prove.by_transitivity(whole, links) if adds_up else None
     # A repaired side is not the author's, so the conclusion may not rest on its provisos.
     if provided is not None and not (provided and repaired) and _is_defined_somewhere(whole, links):
         return Conclusion(tuple(chain), claim + _clause("where", provided), "proved")
@@ -52,7 +53,7 @@ def _as_one_step(steps: Sequence[Step], relation: n.Relation) -> Step:
     guessed = dict.fromkeys(name for step in steps for name in step.guessed if name in named)
     return replace(
         steps[-1],
-        op=relation.op,
+        op=relation.sign,
         relation=relation,
         unread=None,
         applies=(),

@@ -13,7 +13,7 @@ from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
-from proofcheck.claims.statements import Forall, Property, Statement
+from proofcheck.claims.statements import DEFINITENESS, Forall, Property, Statement
 from proofcheck.claims.steps import Hypothesis, Step
 
 _MAX_CANDIDATES = 30
@@ -98,6 +98,7 @@ def _statements(step: Step) -> Iterator[Statement]:
             yield n.Relation(value.head(*value.indices, 0), "=", 0)
     yield from (n.Relation(vector, "!=", 0) for vector in vectors if strict)
     yield from (Property("symmetric", (matrix,)) for matrix in matrices if matrix.sort.is_square)
+    yield from (Property(name, (m,)) for name in DEFINITENESS[::-1] for m in matrices if m.sort.is_square)
     yield from (n.Relation(n.norm(part, kind), "<=", 1) for part in (*matrices, *vectors))
     yield from (n.Relation(scalar, operator, 1) for operator in ("<=", ">=") for scalar in scalars)
     starts = dict.fromkeys(

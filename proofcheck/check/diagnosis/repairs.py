@@ -22,12 +22,16 @@ from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.prove import Proved
 
-_OTHER_RELATIONS: dict[str, dict[n.Sign, int]] = {
+_OTHER_RELATIONS: dict[str, dict[str, int]] = {
     "=": {"<=": LIKELY, ">=": LIKELY},
     "<": {"<=": LIKELY, ">": POSSIBLE},
     ">": {">=": LIKELY, "<": POSSIBLE},
     "<=": {">=": POSSIBLE},
     ">=": {"<=": POSSIBLE},
+    r"\prec": {r"\preceq": LIKELY, r"\succ": POSSIBLE},
+    r"\succ": {r"\succeq": LIKELY, r"\prec": POSSIBLE},
+    r"\preceq": {r"\succeq": POSSIBLE},
+    r"\succeq": {r"\preceq": POSSIBLE},
 }
 _COST_PER_RANK = 0.25  # against a relative slack, which lies in [0, 1]
 _PROOFS_PER_ROUND = 3
@@ -63,7 +67,7 @@ def sides_of(steps: Sequence[Step]) -> list[n.Term | None]:
     sides: list[n.Term | None] = [None] * (len(steps) + 1)
     for i, step in enumerate(steps):
         if step.relation is not None:
-            sides[i : i + 2] = step.relation.operands
+            sides[i : i + 2] = step.relation.sides
     for i, step in enumerate(steps):
         for j, text in enumerate((step.lhs, step.rhs), i) if step.unread else ():
             term = None if sides[j] is not None else read_or_none(text, with_guesses(steps, step.context))
@@ -212,7 +216,7 @@ class Repairs:
         names = n.names_in(relation).keys()
         if not names <= known or names & suspects:
             return None
-        return replace(step, op=relation.op, relation=relation, unread=None)
+        return replace(step, op=relation.sign, relation=relation, unread=None)
 
     def _fit(self, move: _Move, i: int) -> float | None:
         """The mean slack of the steps that the move touches, if they all seem true."""
@@ -275,7 +279,8 @@ class Repairs:
 
 def _changes_direction(operators: Sequence[str]) -> bool:
     """Whether a chain goes both up and down."""
-    return {"<", ">"} <= {operator[0] for operator in operators}
+    starts = {operator[: len(r"\prec")].removesuffix("=") for operator in operators}
+    return {"<", ">"} <= starts or {r"\prec", r"\succ"} <= starts
 
 
 def _cancels(term: n.Term) -> bool:

@@ -7,7 +7,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from proofcheck.numeric.exact import matrices, reals, special
+import numpy as np
+
+from proofcheck.numeric.exact import matrices, reals, special, spectra
 from proofcheck.numeric.exact.matrices import Matrix, each, filled, identity, matrix, vanishes
 from proofcheck.numeric.exact.padded import PaddedArithmetic
 from proofcheck.numeric.exact.reals import ONE, ZERO, Real, Undecided, Undefined, sign
@@ -15,8 +17,15 @@ from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.exact.symbolic import Polynomial, Region, Variable
 from proofcheck.numeric.exact.witness import Witness
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import Comparison, ScalarFunction
-from proofcheck.operators.sorts import SCALAR, UNIT, Sort
+from proofcheck.operators.records import (
+    DUAL_KINDS,
+    GIVING_MATRICES,
+    Comparison,
+    Direction,
+    MatrixFunction,
+    ScalarFunction,
+)
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort, joined_sort, size_of
 
 _FUNCTIONS = {
     "abs": reals.absolute,
@@ -75,7 +84,7 @@ class ExactArithmetic(Arithmetic[Value]):
         self.big_o: Callable[[Real], Real] | None = None  # each entry of O(g), from g
 
     def shape(self, sort: Sort) -> tuple[int, int]:
-        rows, columns = (1 if key == UNIT else self.witness.dimensions[key] for key in sort)
+        rows, columns = (size_of(key, self.witness.dimensions) for key in sort)
         return rows, columns
 
     def identity(self, sort: Sort) -> Value:
@@ -165,6 +174,26 @@ class ExactArithmetic(Arithmetic[Value]):
 
     def eigenvectors(self, value: Value) -> Value:
         raise Undecided
+
+    def of_matrix(self, name: MatrixFunction, value: Value) -> Value:
+        if name == "det" and self.padded.touches(value.sort):  # the others do not count how often an eigenvalue occurs
+            raise Undecided
+        return _bounded(spectra.value_of(name, value.entries), value.sort if name in GIVING_MATRICES else SCALAR)
+
+    def lp_norm(self, value: Value, p: Value) -> Value:
+        if not reals.is_nonnegative(p.number - 1):
+            raise Undefined
+        powers = each(lambda entry: _real_power(reals.absolute(entry), p.number), value.entries)
+        return _scalar(_real_power(self.total(Value(powers, value.sort)).number, reals.reciprocal(p.number)))
+
+    def dual_norm(self, value: Value) -> Value:
+        return _scalar(self.norm(value, DUAL_KINDS[self.witness.norm]).number * (1 / self.witness.scale))
+
+    def joined(self, direction: Direction, *cells: Value) -> Value:
+        if any(self.padded.touches(cell.sort) for cell in cells):
+            raise Undecided
+        entries = np.concatenate([cell.entries for cell in cells], axis=1 if direction == "beside" else 0)
+        return Value(entries, joined_sort(direction, (cell.sort for cell in cells)))
 
     def entrywise(self, left: Value, right: Value) -> Value:
         return _bounded(left.entries * right.entries, left.sort)

@@ -29,6 +29,7 @@ from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, integer_value, is_index
 from proofcheck.numeric.instances.patterns import Lipschitz, Rule, Rules
 from proofcheck.operators.entries import axes
+from proofcheck.operators.sorts import JOINED, fixed_size, size_of
 
 NOT_CONFIRMED = (Undecided, Undefined, Circular, TooLarge, RecursionError, OverflowError)
 _MAX_MEMBERS = 1000
@@ -354,10 +355,16 @@ def is_well_formed(witness: w.Witness, context: Context) -> bool:
         return False
     if not all(1 <= size <= _MAX_DIMENSIONS for size in sizes.values()):
         return False
+    if any(
+        fixed_size(key) not in (None, size) or JOINED in key for key, size in (*sizes.items(), *witness.padded.items())
+    ):
+        return False
     if not all(2 <= sizes.get(key, 0) <= size for key, size in witness.padded.items()):
         return False
     for name, family in witness.values.items():
-        shape, *domain = ((sizes[s.rows], sizes[s.columns]) for s in (name.sort, *getattr(name, "domain", ())))
+        shape, *domain = (
+            (size_of(s.rows, sizes), size_of(s.columns, sizes)) for s in (name.sort, *getattr(name, "domain", ()))
+        )
         values = [family.rest, *family.members.values()]
         if any(len(key) != getattr(name, "indices", -1) or not key for key in family.members):
             return False

@@ -50,11 +50,11 @@ def largest(numbers: Iterable[Real]) -> Real:
     return reduce(reals.maximum, numbers)
 
 
-def _is_rational(value: Matrix) -> bool:
+def is_rational(value: Matrix) -> bool:
     return all(isinstance(entry, Fraction) for entry in value.flat)
 
 
-def _to_flint(value: Matrix) -> flint.fmpq_mat:
+def to_flint(value: Matrix) -> flint.fmpq_mat:
     return flint.fmpq_mat([[reals.to_fmpq(entry) for entry in row] for row in value])
 
 
@@ -63,17 +63,17 @@ def _from_flint(value: flint.fmpq_mat) -> Matrix:
 
 
 def product(first: Matrix, second: Matrix) -> Matrix:
-    if first.shape[1] > 1 and _is_rational(first) and _is_rational(second):
-        return _from_flint(_to_flint(first) * _to_flint(second))
+    if first.shape[1] > 1 and is_rational(first) and is_rational(second):
+        return _from_flint(to_flint(first) * to_flint(second))
     result: Matrix = first @ second
     return result
 
 
 def inverse(value: Matrix) -> Matrix:
-    if not _is_rational(value):
+    if not is_rational(value):
         return _inverse_by_elimination(value)
     try:
-        return _from_flint(_to_flint(value).inv())
+        return _from_flint(to_flint(value).inv())
     except ZeroDivisionError:
         raise Undefined from None
 
@@ -134,10 +134,10 @@ def _spectral_norm(value: Matrix) -> Real:
     if len(gram) == 2:
         spread = _length(matrix([[gram[0, 0] - gram[1, 1], 2 * gram[0, 1]]]))
         return reals.root((gram[0, 0] + gram[1, 1] + spread) * HALF)
-    return reals.root(_top_eigenvalue(gram))
+    return reals.root(top_eigenvalue(gram))
 
 
-def _top_eigenvalue(gram: Matrix) -> Real:
+def top_eigenvalue(gram: Matrix) -> Real:
     """Floats guess it, and elimination checks the guess. That decides a boundary, which intervals cannot."""
     rounded = lapack.eigenvalues(each(reals.approximate, gram))[0, -1]
     if not math.isfinite(rounded):

@@ -13,7 +13,7 @@ import mpmath
 import numpy as np
 
 from proofcheck.errors import ProofcheckError
-from proofcheck.numeric.floating import lapack
+from proofcheck.numeric.floating import lapack, spectra
 from proofcheck.numeric.floating.graph import Array, Node
 from proofcheck.numeric.instances import formulas
 from proofcheck.numeric.instances.formulas import transposed
@@ -46,6 +46,7 @@ class Arithmetic:
     """Each public method but `number` and `lift` is an operation: it takes the node, and its arguments' values."""
 
     noise = 1e-12  # relative error that is put down to rounding
+    _spectra = spectra.IN_FLOATS
     _sqrt: Callable[..., Any] = np.sqrt
     _exp: Callable[..., Any] = np.exp
     _log: Callable[..., Any] = np.log
@@ -228,6 +229,15 @@ class Arithmetic:
     def eigvec(self, _: Node, value: Array) -> Any:
         return self._eigenvectors(value) + _unless_symmetric(value)
 
+    def of_matrix(self, node: Node, value: Array) -> Any:
+        return self._spectra.value(node.data, value)
+
+    def lp_norm(self, _: Node, value: Array, p: Array) -> Any:
+        return spectra.lp_norm(value, p)
+
+    def joined(self, node: Node, *cells: Array) -> Any:
+        return spectra.joined(node.data, *cells)
+
     def piecewise_linear(self, _: Node, point: Array, slopes: Array, knots: Array) -> Any:
         return formulas.piecewise_linear(point, slopes, knots, np.abs, 0.5)
 
@@ -297,6 +307,14 @@ class PreciseArithmetic(Arithmetic):
     _sinh = np.frompyfunc(mp.sinh, 1, 1)
     _pi = +mp.pi
     _lift: Callable[..., Any] = np.frompyfunc(mp.mpf, 1, 1)
+
+    def __init__(self) -> None:
+        self._spectra = spectra.Spectra(
+            self.noise,
+            self._eigenvalues,
+            lambda value: (self._eigenvalues(value), self._eigenvectors(value)),
+            lambda value: _each_matrix(lambda matrix: mp.matrix([mp.det(matrix)]), value)[..., :1, :1],
+        )
 
     def number(self, value: Fraction) -> Any:
         return mp.mpf(value.numerator) / value.denominator

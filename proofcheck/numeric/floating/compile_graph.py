@@ -22,7 +22,7 @@ from proofcheck.numeric.instances.integers import COMPARE, TooLarge, integer_val
 from proofcheck.numeric.instances.padding import free_entries, repeated_key
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
-from proofcheck.operators.sorts import UNIT, Sort
+from proofcheck.operators.sorts import Sort, size_of
 
 Scope: TypeAlias = Mapping[n.Term, Any]  # whole numbers, and nodes for quantified variables
 Member: TypeAlias = tuple[Name, tuple[int, ...]]
@@ -58,7 +58,7 @@ class GraphBuilder:
 
     def shape(self, sort: Sort) -> Shape:
         sizes, (rows, columns) = self.setting.dimensions, sort
-        return 1 if rows == UNIT else sizes[rows], 1 if columns == UNIT else sizes[columns]
+        return size_of(rows, sizes), size_of(columns, sizes)
 
     def make(self, op: str, *operands: Node, shape: Shape | None = None, data: object = None) -> Node:
         self._work += 1

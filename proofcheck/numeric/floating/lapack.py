@@ -23,6 +23,10 @@ def inverse(matrices: Array) -> Array:
     return _guarded(invert, matrices, matrices.shape[-2:])
 
 
+def determinant(matrices: Array) -> Array:
+    return _guarded(lambda floats: np.asarray(np.linalg.det(floats))[..., None, None], matrices, (1, 1))
+
+
 def pseudo_inverse(matrices: Array, cutoff: float) -> Array:
     return _guarded(lambda floats: np.linalg.pinv(floats, cutoff), matrices, matrices.shape[-2:][::-1])
 

@@ -13,8 +13,8 @@ from functools import partial, reduce
 import numpy as np
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Forall, Property, Statement
-from proofcheck.numeric.floating import probes, solving
+from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Property, Statement
+from proofcheck.numeric.floating import cones, probes, solving
 from proofcheck.numeric.floating.arithmetic import FLOATS
 from proofcheck.numeric.floating.compile_graph import Bindings, GraphBuilder, Scope
 from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unknowns_in
@@ -105,7 +105,7 @@ class Model:
                 raise TooLarge(f"`{statement.name}` can be met only on a given probability space or set")
             if statement.name.endswith("filter") or statement.name == "pointwise":
                 return self._impose_filter_bound(statement, scope)
-            if not statement.variables:
+            if not statement.variables and statement.name not in DEFINITENESS:
                 matrix = builder.node(statement.terms[0], scope)
                 if statement.name == "invertible":
                     inverse = builder.make("inverse", matrix)
@@ -114,12 +114,25 @@ class Model:
                     return None
         for claim in patterns.relations(statement):
             if not claim.variables:
+                if claim.relation.is_loewner and not claim.guard:
+                    self._impose_symmetry(statement, claim.relation, scope)
                 self._impose_relation(statement, builder.guarded(claim, scope))
             elif statement not in self.theory.rules.by_statement and not self._impose_lipschitz(claim, scope):
                 self.quantified.append((claim, scope))
                 self.constraints.append(probes.probed(builder, claim, scope, probes.MANY))
                 self._spectral_bounds.append(probes.probed(builder, claim, scope, probes.FEW))
         return None
+
+    def _impose_symmetry(self, statement: Statement, relation: n.Relation, scope: Scope) -> None:
+        """Only the difference of the sides need be symmetric, so the last ordering tries sides that are not."""
+        parts = cones.symmetric_parts(relation)
+        if self.ordering == len(ORDERINGS) - 1 and len(parts) > 1:
+            parts = []
+        formed = [part for part in parts if self._give_form(self.builder.node(part, scope), "symmetric")]
+        arrays = (part for part in n.walk(relation) if isinstance(part, n.Symbol | n.Apply) and not part.sort.is_scalar)
+        if not all(part in formed for part in arrays):
+            difference = self.builder.node(relation.lhs, scope).operand
+            self._equations.append((statement, Constraint(self.builder.transpose(difference), "=", difference)))
 
     def _give_form(self, matrix: Node, form: str) -> bool:
         is_plain = isinstance(matrix, Unknown) and not self.theory.rules.by_name.get(matrix.name)
@@ -233,6 +246,8 @@ class Model:
                 pending.append(hint)
             if not pivot.order and any(map(self._varies, constraint.sides)):
                 continue
+            if cones.matrix_of(constraint) and pivot.shape == constraint.right.operand.shape:
+                self.repairs[pivot].cones.append(constraint)
             sizes = solving.sizes_around(constraint, pivot)
             if constraint.op == "=" and not (constraint.is_probed or (sizes and constraint.left.shape == (1, 1))):
                 self.repairs[pivot].equations.append(constraint)

@@ -14,8 +14,15 @@ from proofcheck.numeric.floating.values import Constraint
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import Comparison, ScalarFunction
-from proofcheck.operators.sorts import SCALAR, UNIT, Sort
+from proofcheck.operators.records import (
+    DUAL_KINDS,
+    GIVING_MATRICES,
+    Comparison,
+    Direction,
+    MatrixFunction,
+    ScalarFunction,
+)
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort, joined_sort
 
 _MOST_FACTORS = 1000
 
@@ -148,6 +155,22 @@ class NodeArithmetic(Arithmetic[Value]):
 
     def eigenvectors(self, value: Value) -> Value:
         return self._made("eigvec", value.sort, value)
+
+    def of_matrix(self, name: MatrixFunction, value: Value) -> Value:
+        sort = value.sort if name in GIVING_MATRICES else SCALAR
+        return Value(self.graph.make("of_matrix", value.node, shape=self.graph.shape(sort), data=name), sort)
+
+    def lp_norm(self, value: Value, p: Value) -> Value:
+        return self._made("lp_norm", SCALAR, value, p)
+
+    def dual_norm(self, value: Value) -> Value:
+        setting = self.graph.setting
+        size = self.norm(value, DUAL_KINDS[setting.norm])
+        return self.divide(size, Value(self.graph.fill(setting.scale), SCALAR))
+
+    def joined(self, direction: Direction, *cells: Value) -> Value:
+        sort, axis = joined_sort(direction, (cell.sort for cell in cells)), -1 if direction == "beside" else -2
+        return Value(self.graph.make("joined", *(c.node for c in cells), shape=self.graph.shape(sort), data=axis), sort)
 
     def entrywise(self, left: Value, right: Value) -> Value:
         return self._made("times", left.sort, left, right)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from proofcheck.numeric.floating import lapack
 from proofcheck.numeric.floating.arithmetic import FLOATS, size_of
+from proofcheck.numeric.floating.cones import into_cone
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.values import BatchValues, Constraint, SomeLanes
 from proofcheck.numeric.instances.formulas import transposed
@@ -73,6 +74,7 @@ class Repair:
     unknown: Unknown
     spectral_bounds: list[Constraint] = field(default_factory=list)  # quantified hypotheses that bound its eigenvalues
     constants: list[Node] = field(default_factory=list)  # scalars in those, at which the bounds may lie
+    cones: list[Constraint] = field(default_factory=list)  # in the Loewner order; each is among the lines too
     equations: list[Constraint] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
@@ -86,6 +88,7 @@ class Repair:
             value = projected(unknown, self._fit_spectrum(env, value))
         if self.equations:
             value = self._newton(env, env, value, self.equations)
+        value = self._into_cones(env, value, inset)
         trial = env.with_value(unknown, value)
         for sweep in range(2 if len(self.lines) > 1 else 1):
             for line in self.lines:
@@ -104,6 +107,19 @@ class Repair:
             value = value.copy()
             value[lanes] = self._search(SomeLanes(env, lanes), value[lanes])
         return value
+
+    def _into_cones(self, env: BatchValues, value: Array, inset: Array) -> Array:
+        """To move an eigenvalue past a bound may break an opposite one, so only the first bound does that."""
+        for number, cone in enumerate(self.cones):
+            reflects = np.where(cone.is_strict, True, inset > 0 if number == 0 else False)
+            moved = into_cone(partial(self._value_at, env, cone.right.operand), value, reflects)
+            value = np.where(
+                cone.fails_exactly(env.with_value(self.unknown, value)), projected(self.unknown, moved), value
+            )
+        return value
+
+    def _value_at(self, env: BatchValues, node: Node, value: Array) -> Array:
+        return env.with_value(self.unknown, value)[node]
 
     def refine(self, env: BatchValues, float_env: BatchValues) -> Array:
         """Its value in `float_env`, made to meet its equations to the precision of `env`."""

@@ -20,7 +20,8 @@ from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.averaging import holds_by_averaging
 from proofcheck.numeric.instances.theory import Partition
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.sorts import SCALAR, UNIT, Sort
+from proofcheck.operators.records import GIVING_MATRICES, Direction, MatrixFunction
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort, joined_sort
 
 LARGEST_UNPADDED = 64
 LARGEST_QUICK = 16  # for matrices, whose norms are slow in mpmath
@@ -201,6 +202,24 @@ class _SortArithmetic(Arithmetic[_Value]):
         return self.unpaddable(value.sort)
 
     eigenvectors = eigenvalues
+
+    def of_matrix(self, name: MatrixFunction, value: _Value) -> _Value:
+        if name == "det":
+            self.unpaddable(value.sort)
+        return value if name in GIVING_MATRICES else _Value(SCALAR)
+
+    def lp_norm(self, value: _Value, _: _Value) -> _Value:
+        if self.key in value.sort:
+            self.note(obstacle=f"the norm {self.term}")
+        return _Value(SCALAR)
+
+    def dual_norm(self, value: _Value) -> _Value:
+        return self.total(value)
+
+    def joined(self, direction: Direction, *cells: _Value) -> _Value:
+        if any(self.key in cell.sort for cell in cells):
+            self.note(obstacle=f"the blocks of {self.term}")
+        return _Value(joined_sort(direction, (cell.sort for cell in cells)))
 
     def remainder(self, bound: _Value, sort: Sort) -> _Value:
         return self.unpaddable(sort)

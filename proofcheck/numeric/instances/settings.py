@@ -19,6 +19,7 @@ from proofcheck.numeric.instances.padding import (
     Padding,
     PaddingAnalysis,
 )
+from proofcheck.operators.sorts import fixed_size
 
 MAX_DIMENSION = 8
 # A norm and its factor. Under `norm any` a step must survive them all.
@@ -198,6 +199,9 @@ class Space:
 
     def _candidates(self, slot: str | n.Symbol, request: int, extra: int) -> Iterator[int]:
         """The values to try: those near the request, then those near the constants in the relations."""
+        if isinstance(slot, str) and (size := fixed_size(slot)):
+            yield size
+            return
         if slot in self.pinned:
             yield self.pinned[slot]
             return

@@ -14,7 +14,7 @@ from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.integers import indices_in, is_about_integers
 from proofcheck.numeric.instances.patterns import Rules
-from proofcheck.operators.sorts import UNIT, Sort
+from proofcheck.operators.sorts import JOINED, UNIT, Sort
 
 # A table is an arbitrary map, of which only finitely many values matter.
 MapKind: TypeAlias = Literal["table", "ridge", "potential", "filter", "divided differences"]
@@ -27,7 +27,7 @@ def is_real(name: Name) -> bool:
 def keys_of(terms: Iterable[n.Term]) -> dict[str, None]:
     """The keys of the dimensions that these terms have."""
     sorts = (Sort(term.key, UNIT) if isinstance(term, n.Dimension) else term.sort for term in terms)
-    return {key: None for sort in sorts for key in sort if key != UNIT}
+    return {part: None for sort in sorts for key in sort for part in key.split(JOINED) if part != UNIT}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -23,7 +23,7 @@ from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating.arithmetic import mp
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.theory import keys_of
-from proofcheck.operators.sorts import Sort
+from proofcheck.operators.sorts import Sort, fixed_size
 
 _NORMS = {"1": "the 1-norm", "2": "the Euclidean norm", "inf": "the ∞-norm"}
 _LONGEST_NUMBER = 90
@@ -55,7 +55,11 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
 
     named = {name.key: name.name for name in step.context.declared if isinstance(name, n.Dimension)}
     used = keys_of([*terms, *(term for statement in confirmation.statements for term in patterns.terms_of(statement))])
-    dimensions = {named.get(key, key or "dimension"): witness.true_size(key) for key in used}
+    dimensions = {
+        named.get(key, key or "dimension"): witness.true_size(key)
+        for key in used
+        if key in named or not fixed_size(key)
+    }
     padded = [witness.padded[key] for key in used if key in witness.padded]
     notes = [_how_padded(confirmation, padded)] if padded else []
     if step.context.any_norm and used:
@@ -63,7 +67,9 @@ def counterexample(confirmation: Confirmation, left: Matrix, right: Matrix) -> C
         notes.append(f"the norm is {factor}{_NORMS[witness.norm]}")
     if small is not None and any(map(w.varies, (left, right))):
         notes.append(f"it fails for all small enough {writer.small}")
-    sort = Sort("", "") if relation is None else relation.lhs.sort
+    sort = Sort("", "") if relation is None else relation.sides[0].sort
+    if relation is not None and relation.is_loewner:
+        left, right = (confirmation.exact.value(side, confirmation.scope) for side in relation.sides)
     return Counterexample(
         symbols, writer.shown(left, sort), writer.shown(right, sort), dimensions, "; ".join(notes), w.to_data(witness)
     )

@@ -20,6 +20,7 @@ from proofcheck.numeric.instances import padding, patterns
 from proofcheck.numeric.instances.integers import is_about_integers
 from proofcheck.numeric.instances.settings import Draw, Setting, Space
 from proofcheck.numeric.instances.theory import Partition, Theory, keys_of
+from proofcheck.operators.linear import DUAL_NORM
 
 Orderings: TypeAlias = tuple[int, ...]  # positions in ORDERINGS, to be tried in turn
 ALL_ORDERINGS: Orderings = tuple(range(len(ORDERINGS)))
@@ -138,7 +139,9 @@ class _Contents(NamedTuple):
 def _contents(term: n.Term) -> _Contents:
     """Cached, since the variants of a step share sides."""
     parts = list(n.walk(term))
-    return _Contents(n.names_in(term), keys_of(parts), any(part.norm_kind == "any" for part in parts))
+    return _Contents(
+        n.names_in(term), keys_of(parts), any(part.norm_kind == "any" or part.operator is DUAL_NORM for part in parts)
+    )
 
 
 @dataclass(eq=False)

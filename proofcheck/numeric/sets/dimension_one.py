@@ -62,6 +62,9 @@ def _statements(statement: Statement, keys: Collection[str]) -> list[Statement]:
 
 
 def _relation(relation: n.Relation, keys: Collection[str]) -> n.Relation:
+    if relation.is_loewner and relation.sides[0].sort.rows in keys:
+        left, right = (_term(side, keys) for side in relation.sides)
+        return n.Relation(right - left if "prec" in relation.sign else left - right, relation.op, 0)
     return n.Relation(_term(relation.lhs, keys), relation.op, _term(relation.rhs, keys))
 
 

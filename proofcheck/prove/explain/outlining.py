@@ -40,7 +40,7 @@ class Outline:
 def outline(proved: Proved) -> Outline:
     relation = proved.step.relation
     with suppress(Unsupported, Rejected, ProofcheckError):
-        if relation is not None and relation.op != "!=":
+        if relation is not None and relation.op != "!=" and not relation.is_loewner:
             outliner = _Outliner(proved, relation)
             induction = outliner.induction()
             return Outline(() if induction else outliner.lines(), induction)

@@ -15,7 +15,7 @@ from proofcheck.claims.finite_sets import ElementMap
 from proofcheck.claims.statements import Definition, Name, Statement, names_of, with_terms
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
-from proofcheck.operators.sorts import SHARED, Sort
+from proofcheck.operators.sorts import SHARED, Sort, fixed_size, is_written_out
 from proofcheck.read.glyphs.glyph import Glyphs
 from proofcheck.read.grammar.names import Names, Unknown, pattern_of, script_letters, shown
 from proofcheck.read.grammar.parser import parse
@@ -36,6 +36,7 @@ class ContextBuilder:
         self.random, self.is_entrywise = context.random, context.is_entrywise
         self.may_be_random: frozenset[Name] = frozenset()  # defined in a way that the context does not hold
         self.dimensions = [name for name in context.declared if isinstance(name, n.Dimension)]
+        self._written_keys = tuple(key for name in context.declared for key in name.sort if is_written_out(key))
         self.shared = SHARED  # the key of what is declared without a shape
         self.guessed: dict[Name, None] = {}  # names in hypotheses whose sorts nothing settles
         self.inferred: set[Name] = set()  # names that a hypothesis introduced, guessed or not
@@ -94,13 +95,15 @@ class ContextBuilder:
         varying = frozenset([] if self.small is None else [self.small.name])
         notation = Notation(self.names, list(formulas), self.any_norm, bool(varying), self.shared, varying=varying)
         notation.ranges, notation.has_finite_sets = self.ranges, self.names.has_finite_sets
+        notation.declares_fixed_sizes = any(map(fixed_size, self.keys))
         notation.random = self.context.random_names if self.random else frozenset()
         notation.reads_entries, notation.is_entrywise, notation.dimensions = True, self.is_entrywise, self.dimensions
         return notation
 
     @property
     def keys(self) -> list[str]:
-        return [dimension.key for dimension in self.dimensions]
+        """Those of the dimensions, and those that names have taken from matrices written out."""
+        return list(dict.fromkeys([*(dimension.key for dimension in self.dimensions), *self._written_keys]))
 
     def hold(self, statement: Statement, place: Place, *, is_bound: bool = False) -> None:
         hypothesis = Hypothesis(where_entries_exist(statement, self.ranges, self.dimensions), place, is_bound)
@@ -144,6 +147,7 @@ class ContextBuilder:
                 name, 1 + max(getattr(d, "serial", 0) for d in self.declared if d.name in (old.name, name.name))
             )
         self.declared[name] = None
+        self._written_keys += tuple(filter(is_written_out, name.sort))
         self.names.add(name)
         if is_random:
             self.make_random(name)

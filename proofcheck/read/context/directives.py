@@ -11,7 +11,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.entries import Basis
 from proofcheck.claims.spelling import with_divided_differences
-from proofcheck.claims.statements import Forall, Property, PropertyName
+from proofcheck.claims.statements import DEFINITENESS, Forall, Property, PropertyName
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, UNIT, Sort
 from proofcheck.read.context import declarations as d
@@ -316,6 +316,7 @@ _ACTIONS: dict[str, Callable[[Glyphs, ContextBuilder, Glyph], None]] = {
     "symmetric": partial(_matrix_property, "symmetric"),
     "orthogonal": partial(_matrix_property, "orthogonal"),
     "invertible": partial(_matrix_property, "invertible"),
+    **{name: partial(_matrix_property, name) for name in DEFINITENESS},
     "diagonal": partial(_matrix_property, "diagonal"),
     "permutation": partial(_matrix_property, "permutation"),
     "convex": partial(_curvature, "convex"),

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from proofcheck.operators.linear import ORDERS
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
 from proofcheck.read.files.tex.tokens import BROKEN, text_of
@@ -310,7 +311,7 @@ class _Typesetter:
         if negated == "=" and self.written[self.orders[self.at]] != "=":
             stroke.label = [Glyph(r"\equiv", stroke.token)]  # "not identically equal" allows equality at some values
         stroke.text = _NEGATIONS.get(negated, stroke.text)
-        if negated not in _NEGATIONS and negated in v.OTHER_RELATIONS:
+        if negated not in _NEGATIONS and (negated in v.OTHER_RELATIONS or negated in ORDERS):
             stroke.arguments = ([self._glyph()],)
         if negated in _NEGATIONS or negated in v.RELATIONS or negated in v.OTHER_RELATIONS:
             self.at += 1
@@ -409,6 +410,9 @@ class _Typesetter:
                 self._span(end)
             return []
         close = min(self.partner.get(start, end), end)
+        if name == "array":
+            self._optional(close)
+            self._span(close)  # how its columns are aligned
         block = flaw(f"the {name} environment is outside the notation", here)
         block.arguments = ([Glyph(name or "?", here.token)], self.row(self.at, close, depth + 1))
         self.at = close

@@ -8,6 +8,7 @@ from typing import cast
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.operators.linear import ORDERS
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import (
     WORDS,
@@ -22,7 +23,7 @@ from proofcheck.read.glyphs.glyph import (
     texts,
 )
 from proofcheck.read.grammar.expressions import GROUPS, has_relation, leaf, node
-from proofcheck.read.grammar.maps import MapParser
+from proofcheck.read.grammar.matrices import MatrixParser
 from proofcheck.read.grammar.syntax import Tree
 
 INDICATORS = (r"\mathbf{1}", r"\mathbb{1}", r"\boldsymbol{1}", r"\mathbb{I}")
@@ -38,7 +39,7 @@ _OVER_A_RANGE = {r"\bigcup": ops.SUM, r"\bigcap": ops.PRODUCT}
 _SIGNS_OF_REALS = {r"\ge 0": ">=", "> 0": ">", "+ +": ">"}
 
 
-class EventParser(MapParser):
+class EventParser(MatrixParser):
     def enclosed(self, glyphs: Glyphs) -> Iterator[int]:
         yield from super().enclosed(glyphs)
         yield from (i + 1 for i, glyph in enumerate(glyphs) if glyph.text in INDICATORS and not glyph.has_scripts)
@@ -167,6 +168,9 @@ class EventParser(MapParser):
 
 
 def compared(left: Tree, op: n.Sign, right: Tree, at: Glyph) -> Tree:
+    if op in ORDERS:
+        margin, sign = ORDERS[op]
+        return node(ops.COMPARISONS[sign], at, node(margin, at, left, right), leaf(n.Number("0"), at))
     return node(ops.COMPARISONS[op], at, left, right)
 
 

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
+from proofcheck.operators.sorts import fixed_size
 from proofcheck.read import limits
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.brackets import pair_brackets
@@ -391,6 +392,12 @@ class ExpressionParser:
         is_member = spell(first.subscript or ()) in self.notation.bound
         if text in _IDENTITIES and not is_member and not any(map(is_mark, first.superscripts)):
             size = self.notation.names.get(spell(first.subscript)) if first.subscript else None
+            if (
+                size is None
+                and fixed_size(key := f"n_{{{spell(first.subscript or ())}}}")
+                and self.notation.has_fixed_sizes
+            ):
+                size = n.Dimension(key, key)
             if isinstance(size, n.Dimension) or (size is None and texts(first.subscript) in ([], ["n"], ["d"])):
                 self.at += 1
                 identity = n.Identity(size.key if size else self.notation.shared)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
@@ -10,12 +11,21 @@ from typing import NamedTuple, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.operators.sorts import SCALAR, UNIT, Sort, SortError
+from proofcheck.operators import linear
+from proofcheck.operators.sorts import SCALAR, UNIT, Sort, SortError, joined_key
 from proofcheck.read import vocabulary as v
 from proofcheck.read.grammar.names import OpaqueName, OpaqueSpelling, Unknown, pattern_of
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
 from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, trees_of, unknowns_in
+from proofcheck.read.grammar.syntax import (
+    Comparison,
+    Guesses,
+    Tree,
+    has_known_matrix,
+    may_be_square,
+    trees_of,
+    unknowns_in,
+)
 
 Sorts: TypeAlias = frozenset[Sort]
 Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or VALUE
@@ -24,6 +34,7 @@ _SCALARS = frozenset({SCALAR})
 _NOTHING: Sorts = frozenset()
 _ARRAY_STYLES = (r"\mathbf", r"\boldsymbol", r"\vec", r"\overrightarrow", r"\underline", r"\underset{\sim}")
 _WORK = 40_000  # nodes visited in one search
+_MAX_LAYOUTS = 16
 
 
 class Guesser:
@@ -31,7 +42,7 @@ class Guesser:
         self.comparisons, self.notation = comparisons, notation
         self.trees = trees_of(comparisons)
         self.unknowns = unknowns_in(*self.trees)
-        self.keys = list(dict.fromkeys([notation.shared, *keys]))[:5]
+        self.keys = list(dict.fromkeys([notation.shared, *_keys_of_blocks(self.trees, notation.shared), *keys]))[:5]
         self.every = frozenset(Sort(r, c) for r in (UNIT, *self.keys) for c in (UNIT, *self.keys))
         self.ordered = self.every if notation.is_entrywise else _SCALARS
         self.whole = {name for tree in self.trees for part in _whole_parts(tree) for name in unknowns_in(part)}
@@ -152,9 +163,19 @@ class Guesser:
     def _fits(self) -> bool:
         sorts = {id(tree): self._sorts(tree) for tree in self.trees}
         return all(
-            sorts[id(left)] & sorts[id(right)] & (self.every if operator in ("=", "!=", "") else self.ordered)
+            self._comparable(sorts[id(left)] & sorts[id(right)], left, operator, right)
             for left, operator, right in self.comparisons
         )
+
+    def _comparable(self, sorts: Sorts, left: Tree, operator: str, right: Tree) -> bool:
+        if operator in linear.ORDERS:  # between vectors these signs mean other orders
+            sides = (side for side in (left, right) if self._is_said_to_be_matrix(side) or may_be_square(side))
+            return any(sort.is_square for sort in sorts) and any(sides)
+        return bool(sorts & (self.every if operator in ("=", "!=", "") else self.ordered))
+
+    def _is_said_to_be_matrix(self, tree: Tree) -> bool:
+        """A root or an inner product of matrices is no reason to guess that a name is one."""
+        return has_known_matrix(tree)
 
     def _sorts(self, tree: Tree) -> Sorts:
         """The sorts that the tree can have. It may hold too many until every name has one sort."""
@@ -178,6 +199,12 @@ class Guesser:
         if tree.kind == "norm":
             idle = self.idiomatic and parts[0] == _SCALARS and unknowns_in(tree)
             return _NOTHING if idle else _SCALARS
+        if tree.kind == "blocks":
+            return _sorts_of_blocks(parts, kind)
+        if tree.kind == "subscripted norm":
+            return _SCALARS
+        if kind in (ops.INNER, ops.POWER) and (found := self._of_matrices(tree, parts)):
+            return found
         if loose := self._loose_sorts(kind, parts):
             return loose
         if kind is ops.POWER and not self.lenient and any(part.value is ops.DIVIDE for part in tree.children[1].walk()):
@@ -197,6 +224,17 @@ class Guesser:
         if kind.takes_list:
             return reduce(partial(_result_sorts, kind), parts)
         return _result_sorts(kind, *parts)
+
+    def _of_matrices(self, tree: Tree, parts: list[Sorts]) -> Sorts:
+        """Those of an inner product of matrices, and of a root of one."""
+        if tree.value is ops.INNER:
+            fits = any(sort.is_matrix for sort in parts[0] & parts[1])
+            return _SCALARS if fits and any(map(self._is_said_to_be_matrix, tree.children)) else _NOTHING
+        base, exponent = tree.children
+        is_root = any(part.value is ops.DIVIDE for part in exponent.walk()) and not unknowns_in(exponent)
+        if is_root and self._is_said_to_be_matrix(base):
+            return frozenset(sort for sort in parts[0] if sort.rows == sort.columns)
+        return _NOTHING
 
     def _loose_sorts(self, operator: ops.Operator | ops.Binder, parts: list[Sorts]) -> Sorts:
         """Outside our notation, functions of a scalar take vectors and matrices too, and exponents may be matrices."""
@@ -244,6 +282,26 @@ def _result_sorts(operator: ops.Operator | ops.Binder, *parts: Sorts) -> Sorts:
             with suppress(SortError):
                 found.add(operator.sort(*map(_Operand, sorts)))
     return frozenset(found)
+
+
+def _keys_of_blocks(trees: Sequence[Tree], shared: str) -> Iterator[str]:
+    """The sizes that a matrix written out is likely to have."""
+    for tree in (part for whole in trees for part in whole.walk() if part.kind == "blocks"):
+        has_names = any(isinstance(part.value, Unknown | n.Symbol | n.Head) for part in tree.walk())
+        for count in sorted({len(tree.children) // tree.value, tree.value} - {1}):
+            yield from (joined_key([key] * count) for key in ((UNIT, shared) if has_names else (UNIT,)))
+
+
+def _sorts_of_blocks(cells: Sequence[Sorts], width: int) -> Sorts:
+    rows = [cells[i : i + width] for i in range(0, len(cells), width)]
+
+    def keys(lines: Iterable[Sequence[Sorts]], side: int) -> set[str]:
+        sizes = [set.intersection(*({sort[side] for sort in cell} for cell in line)) for line in lines]
+        if all(sizes) and math.prod(map(len, sizes)) > _MAX_LAYOUTS:  # then only those in which the open sizes agree
+            return {joined_key(key if key in line else min(line) for line in sizes) for key in set.union(*sizes)}
+        return set(map(joined_key, product(*sizes)))
+
+    return frozenset(Sort(*pair) for pair in product(keys(rows, 0), keys(zip(*rows, strict=True), 1)))
 
 
 def _letter(name: Unknown) -> str:

@@ -52,6 +52,7 @@ class Notation:
     random: frozenset[Name] = frozenset()
     has_finite_sets: bool = False
     index_letters: frozenset[str] = INDEX_LETTERS
+    declares_fixed_sizes: bool = False
     elements: list[Tree] = field(default_factory=list)  # the arguments of the maps that are written without any
     reads_entries: bool = False  # only declarations can tell the entry x_k from a member of a sequence
     is_entrywise: bool = False
@@ -63,6 +64,11 @@ class Notation:
     @cached_property
     def hints(self) -> SortHints:
         return sort_hints_of(self.formulas)
+
+    @cached_property
+    def has_fixed_sizes(self) -> bool:
+        """Whether I_2 is an identity: a size is declared as a number, or a matrix is written out."""
+        return self.declares_fixed_sizes or any(glyph.is_environment for row in self.formulas for glyph in row)
 
     def is_whole(self, glyph: Glyph) -> bool:
         return spell([glyph]) in self.bound or self.names.is_whole(glyph)

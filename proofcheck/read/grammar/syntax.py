@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from proofcheck import operators as ops
+from proofcheck.claims import matrices
 from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators import linear
 from proofcheck.operators.sorts import SortError
 from proofcheck.read import limits
 from proofcheck.read.glyphs.glyph import Glyph
@@ -18,7 +22,9 @@ from proofcheck.read.source import Unreadable
 
 Guesses: TypeAlias = Mapping[Unknown, n.Symbol | n.Head]
 # The value of a "name" is a Term, a Head or an Unknown, and that of a "node" is a record of the table.
-Kind: TypeAlias = Literal["name", "node", "norm", "product", "raised T"]
+# That of "blocks" is the number of cells in a row.
+Kind: TypeAlias = Literal["name", "node", "norm", "product", "raised T", "blocks", "subscripted norm"]
+_KEEPING_MATRICES = (ops.ADD, ops.NEGATE, ops.DIVIDE, ops.POWER, ops.TRANSPOSE, ops.SUM, ops.EXPECTATION)
 
 
 @dataclass(slots=True, eq=False)
@@ -61,6 +67,32 @@ def opaque_in(*trees: Tree) -> list[OpaqueName]:
     return [name for name in unknowns_in(*trees) if isinstance(name, OpaqueName)]
 
 
+def may_be_square(tree: Tree) -> bool:
+    """With undeclared names in it: whether it looks like a matrix, with no number among its terms."""
+    if not unknowns_in(tree):
+        with suppress(Unreadable):
+            return build(tree, {}).sort.is_square
+        return False
+    terms = [term.children[0] if term.value is ops.NEGATE else term for term in tree.children if tree.value is ops.ADD]
+    if any(isinstance(term.value, n.Number) for term in terms):
+        return False
+    return any(has_known_matrix(part) or _looks_like_matrix(part) for part in tree.walk())
+
+
+def _looks_like_matrix(part: Tree) -> bool:
+    if isinstance(part.value, Unknown):
+        return isinstance(part.value, OpaqueName) or bool(re.search(r"[A-Z]|\\nabla|bf\{|bold", part.value.name))
+    return part.kind in ("blocks", "raised T") or part.value is ops.TRANSPOSE
+
+
+def has_known_matrix(tree: Tree) -> bool:
+    """Whether a matrix that is no guess stands in it, other than inside a scalar such as a norm."""
+    if tree.kind == "name":
+        return isinstance(tree.value, n.Term | n.Head) and tree.value.sort.is_matrix
+    is_algebra = tree.kind in ("product", "raised T") or tree.value in _KEEPING_MATRICES
+    return is_algebra and any(map(has_known_matrix, tree.children))
+
+
 def build(tree: Tree, guesses: Guesses, depth: int = 0) -> n.Term:
     if depth > 3 * limits.NESTING:
         raise Unreadable(f"this is nested past the limit of {limits.NESTING} levels", tree.glyph.token)
@@ -80,6 +112,16 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         return _product(parts, tree.value)
     if tree.kind == "norm":
         return _norm(parts[0], *tree.value)
+    if tree.kind == "blocks":
+        return matrices.written_out([parts[i : i + tree.value] for i in range(0, len(parts), tree.value)])
+    if tree.kind == "subscripted norm":
+        return matrices.norm_with(*parts)
+    if tree.value is ops.INNER and any(part.sort.is_matrix for part in parts):
+        return n.Call(linear.TRACE_INNER, *parts)
+    if tree.value is ops.SQRT and parts[0].sort.is_square and not unknowns_in(tree):
+        return n.Call(linear.MATRIX_ROOT, *parts)
+    if tree.value is ops.POWER and parts[0].sort.is_square and not parts[1].is_whole:
+        return n.power(*parts)
     if tree.kind == "raised T" and isinstance(tree.value, Unknown):
         letter = guesses[tree.value]
         return _raised_t(parts[0], letter if isinstance(letter, n.Term) and parts[0].sort.is_scalar else None)

@@ -275,6 +275,8 @@ class OpaqueParser(Parser):
     def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
         if last.subscript is None or spell(last.subscript) in NORMS or pairs > 2:
             return super().norm(inside, first, last, pairs)
+        if tree := self.subscripted_norm(inside, first, last, pairs):
+            return tree
         if not self._is_norm(last.subscript, inside):
             glyphs = [*self.glyphs[self.glyphs.index(first) : self.at - 1], replace(last, superscripts=())]
             return opaque_term(glyphs, self.notation, Binding.ATOM)

@@ -15,7 +15,8 @@ from proofcheck.read.prose.sentences import Formula, Sentence
 
 _NAMES: dict[str, PropertyName] = {name: name for name in ("convex", "smooth", "lipschitz", "strongly convex")}
 _NAMES |= {name: name for name in ("symmetric", "orthogonal", "invertible")}
-_NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definite": "symmetric"}
+_NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definite": "positive definite"}
+_NAMES["semidefinite"] = "positive semidefinite"
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
     r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
@@ -67,7 +68,8 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
         number = found["constant"] or found["later"]
         constant = split_at_relations(sentence.formulas[int(number)].glyphs)[0][0] if number else []
         constant = constant or ([Glyph("1", at)] if found["unit"] else [])
-        word = "definite" if "definite" in found["name"] else found["name"].lower().replace("-", " ")
+        word = found["name"].lower().replace("-", " ")
+        word = ("semidefinite" if "semi" in word else "definite") if "definite" in word else word
         kind = "smooth" if word == "lipschitz" and (found["gradient"] or of_gradient) else _NAMES.get(word)
         kind = "convex" if kind == "strongly convex" and not constant else kind
         if of_gradient and kind != "smooth":

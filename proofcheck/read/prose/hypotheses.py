@@ -9,7 +9,7 @@ from itertools import product
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_spelled_index, is_spelled_out
-from proofcheck.claims.statements import Definition, Forall, Name, Property, Statement
+from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.operators.sorts import SCALAR, UNIT
 from proofcheck.read.glyphs.glyph import spell, split
@@ -83,7 +83,7 @@ class ContextOfText:
         names = [*self._guesses.values(), *self._declared.declared]
         if kind == "independent":
             return _independence(assertion, names)
-        if kind in ("symmetric", "orthogonal", "invertible"):
+        if kind in ("symmetric", "orthogonal", "invertible", *DEFINITENESS):
             matrices = (each for each in _terms_spelled(spelled, names) if each.sort.is_square)
             return next((Property(kind, (each,)) for each in matrices), None)
         maps = {h.name: h for h in names if type(h) is n.Head and len(h.domain) == 1 and not h.indices}

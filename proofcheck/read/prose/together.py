@@ -23,7 +23,7 @@ from proofcheck.read.grammar.names import OpaqueName, Unknown, pattern_of
 from proofcheck.read.grammar.parser import parse
 from proofcheck.read.grammar.sort_hints import sort_hints_of
 from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, trees_of, unknowns_in
+from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, has_known_matrix, trees_of, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
@@ -95,6 +95,11 @@ class _Sorts(Guesser):
         if kind == "array":
             return sorted(sorts, key=lambda sort: sort.is_scalar)
         return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind in fits else sorts
+
+    def _is_said_to_be_matrix(self, tree: Tree) -> bool:
+        names = (name for name in unknowns_in(tree) if not isinstance(name, OpaqueName))
+        said = (self._said.get(pattern_of(name.name)[-1].text) for name in names)
+        return has_known_matrix(tree) or any(kind in ("matrix", "rectangular") for kind in said)
 
     def solved(self) -> dict[Slot, Sort] | None:
         found = self._solve(self.options, idiomatic=True)

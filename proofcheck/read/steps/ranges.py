@@ -20,7 +20,8 @@ RANGED = "displays"
 _RUN = r"\d{1,9}(?:\s*-\s*\d{1,9})?"
 _FORM = re.compile(
     rf"(?P<runs>{_RUN}(?:\s*,\s*{_RUN})*)\s+of\s+(?P<count>\d{{1,9}})\s*:\s*"
-    r"(?P<keyword>(?:integral\s+)?lipschitz\s+filter\b|strongly\s+convex\b|(?:convex|finite)\s+set\b|[a-z]+)"
+    r"(?P<keyword>(?:integral\s+)?lipschitz\s+filter\b|strongly\s+convex\b|(?:convex|finite)\s+set\b"
+    r"|positive\s+(?:semi)?definite\b|[a-z]+)"
 )
 
 

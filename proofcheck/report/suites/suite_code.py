@@ -14,8 +14,8 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
 from proofcheck.operators import Arithmetic, NormKind
-from proofcheck.operators.records import Comparison, ScalarFunction, written_out_first
-from proofcheck.operators.sorts import SCALAR, UNIT, Sort
+from proofcheck.operators.records import Comparison, Direction, MatrixFunction, ScalarFunction, written_out_first
+from proofcheck.operators.sorts import JOINED, SCALAR, UNIT, Sort
 
 INDENT = " " * 4
 WIDTH = 88
@@ -124,6 +124,8 @@ class _Writer(Arithmetic[Code]):
         return self.call("mp.mpf", code) if code.may_be_int else code
 
     def sizes(self, sort: Sort) -> list[Code]:
+        if any(JOINED in key for key in sort):
+            raise _NoFormula
         return [Code("1" if key == UNIT else f"instance.dimensions[{literal(key)}]") for key in sort]
 
     def code(self, term: n.Term) -> Code:
@@ -235,6 +237,22 @@ class _Writer(Arithmetic[Code]):
         return self.call("mp.diag", self.suffixed(self.call("mp.eigsy", value), "[0]"))._replace(sort=value.sort)
 
     def eigenvectors(self, value: Code) -> Code:
+        raise _NoFormula
+
+    def of_matrix(self, name: MatrixFunction, value: Code) -> Code:
+        if name == "det":
+            return self.call("mp.det", value)
+        if name == "least eigenvalue":
+            return self.suffixed(self.call("mp.eigsy", value), "[0][0]")
+        raise _NoFormula
+
+    def lp_norm(self, value: Code, p: Code) -> Code:
+        return self.call("mp.norm", value, p)
+
+    def dual_norm(self, value: Code) -> Code:
+        raise _NoFormula
+
+    def joined(self, direction: Direction, *cells: Code) -> Code:
         raise _NoFormula
 
     def entrywise(self, left: Code, right: Code) -> Code:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import reduce
 from typing import Any, NoReturn, TypeAlias
@@ -10,7 +11,9 @@ import numpy as np
 import numpy.typing as npt
 
 from proofcheck import operators as ops
-from proofcheck.operators.sorts import Sort
+from proofcheck.numeric.floating import spectra
+from proofcheck.operators.records import Direction, MatrixFunction
+from proofcheck.operators.sorts import Sort, size_of
 
 # The axes are the outcome, the sample, the row and the column. Any of them may have length 1.
 Array: TypeAlias = npt.NDArray[Any]
@@ -41,16 +44,17 @@ def largest(value: Array) -> Array:
 
 
 class Floats:
-    """Every dimension has the same size."""
+    """Every dimension has the same size, but for those of matrices written out."""
 
     def __init__(self, size: int) -> None:
         self.size = size
+        self._sizes: dict[str, int] = defaultdict(lambda: size)
 
     def shape(self, sort: Sort) -> tuple[int, int]:
-        return (1 if sort.is_scalar or sort.is_row else self.size, 1 if sort.is_scalar or sort.is_vector else self.size)
+        return size_of(sort.rows, self._sizes), size_of(sort.columns, self._sizes)
 
-    def identity(self, _: object = None) -> Array:
-        return np.eye(self.size)[None, None]
+    def identity(self, sort: Sort) -> Array:
+        return np.eye(*self.shape(sort))[None, None]
 
     def add(self, *terms: Array) -> Array:
         return reduce(np.add, terms)
@@ -72,7 +76,7 @@ class Floats:
 
     def _inverse(self, matrix: Array) -> Array:
         is_regular = np.abs(np.linalg.det(matrix))[..., None, None] > 1e-12
-        inverse = np.linalg.inv(np.where(is_regular, matrix, self.identity()))
+        inverse = np.linalg.inv(np.where(is_regular, matrix, np.eye(matrix.shape[-1])))
         return np.where(is_regular & (largest(inverse) * largest(matrix) < _WORST_CONDITION), inverse, np.nan)
 
     def transpose(self, value: Array) -> Array:
@@ -118,6 +122,18 @@ class Floats:
 
     def maxabs(self, value: Array) -> Array:
         return largest(value)
+
+    def of_matrix(self, name: MatrixFunction, value: Array) -> Array:
+        return np.asarray(spectra.IN_FLOATS.value(name, value))
+
+    def lp_norm(self, value: Array, p: Array) -> Array:
+        return np.asarray(spectra.lp_norm(value, p))
+
+    def dual_norm(self, value: Array) -> Array:
+        return self.norm(value, "2")
+
+    def joined(self, direction: Direction, *cells: Array) -> Array:
+        return spectra.joined(-1 if direction == "beside" else -2, *cells)
 
     def entrywise(self, left: Array, right: Array) -> Array:
         return left * right

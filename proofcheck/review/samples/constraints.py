@@ -11,11 +11,19 @@ from typing import Literal, TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, EXPECTATIONS
-from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Forall, Property, Statement, names_of
+from proofcheck.claims.statements import (
+    DEFINITENESS,
+    ON_RANDOM_QUANTITIES,
+    Definition,
+    Forall,
+    Property,
+    Statement,
+    names_of,
+)
 
-Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size"]
+Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above"]
 _CURVATURES = ("convex", "strongly convex", "smooth")
-_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", *_CURVATURES)
+_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", *_CURVATURES, *DEFINITENESS)
 _KINDS: dict[str, tuple[Kind, Kind]] = {  # of the left side, and of the right
     "=": ("value", "value"),
     **dict.fromkeys(("<", "<="), ("at most", "at least")),
@@ -117,7 +125,8 @@ class Constraints:
         if any(other.pattern == pattern or (other.variables and key is not pattern.operator) for other in valued):
             return not rule.variables and rule.kind == "value" and all(map(_is_number, pattern.operands or [pattern]))
         reached = {key_of(part) for part in n.walk(rule.bound) if is_atom(part)}
-        if pattern in n.walk(rule.bound) or (key in self.properties and (rule.kind != "size" or pattern.operands)):
+        keeps_properties = rule.kind in ("size", "below", "above") and not pattern.operands
+        if pattern in n.walk(rule.bound) or (key in self.properties and not keeps_properties):
             return False
         pending = list(reached - {key})
         while pending:
@@ -144,6 +153,11 @@ def is_atom(term: n.Term) -> bool:
 
 def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[Rule]:
     """One for each thing that the relation can be solved for: a whole side first, and then a term of one."""
+    if relation.is_loewner:
+        low, high = relation.sides if "prec" in relation.sign else relation.sides[::-1]
+        rules = Rule(high, "above", low, variables), Rule(low, "below", high, variables)
+        yield from (rule for rule in rules if isinstance(rule.pattern, n.Symbol | n.Apply))
+        return
     sides = list(zip(relation.operands, reversed(relation.operands), _KINDS[relation.op], strict=True))
     for side, other, kind in sides:
         if side.operator in EXPECTATIONS and kind == "value" and isinstance(side.operand, n.Symbol | n.Apply):

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from proofcheck.claims.statements import Property, PropertyName
-from proofcheck.review.samples.arithmetic import Array, Floats, constant, is_scalar
+from proofcheck.claims.statements import DEFINITENESS, Property, PropertyName
+from proofcheck.review.samples.arithmetic import Array, Floats, constant, is_scalar, largest
 
 Draw: TypeAlias = Callable[[str, tuple[int, int]], Array]
 # The kernel knows nothing of these, but a slip among them still shows in their values.
@@ -35,8 +35,6 @@ def value_of(
     point = arguments[0]
     if name in _STANDARD and is_scalar(point):
         return _STANDARD[name](point)
-    if name == r"\det" and point.shape[-1] == point.shape[-2]:
-        return np.asarray(np.linalg.det(point))[..., None, None]
     if not kinds.isdisjoint(("convex", "strongly convex", "smooth")):
         slope = draw("slope", point.shape[-2:]) if centre is None else constant(0)
         value, gradient = _quadratic(floats, point if centre is None else point - centre, slope, kinds, constants, draw)
@@ -61,7 +59,26 @@ def _array(value: Array, kinds: Set[PropertyName]) -> Array:
     if "orthogonal" in kinds:
         orthogonal: Array = np.linalg.qr(np.nan_to_num(value))[0] * np.sign(value[..., :1, :1])
         return orthogonal
+    if not kinds.isdisjoint(DEFINITENESS):
+        return gram(value)
     return value + value.swapaxes(-2, -1) if "symmetric" in kinds else value
+
+
+def between(floats: Floats, drawn: Array, low: Array | None, high: Array | None, share: Array) -> Array:
+    """A matrix with these bounds in the Loewner order. One that was drawn positive definite stays so."""
+    spread = gram(drawn)
+    if high is None:
+        return spread if low is None else low + spread
+    if low is None:
+        is_definite = (floats.of_matrix("margin", drawn) > 0) & (floats.of_matrix("margin", high) > 0)
+        return np.where(is_definite, between(floats, drawn, high * 0, high, share), high - spread)
+    root = floats.of_matrix("root", high - low)
+    return np.asarray(low + root @ spread @ root * np.sqrt(share) / floats.norm(spread, "2"))
+
+
+def gram(value: Array) -> Array:
+    """Positive definite, and seldom near to singular."""
+    return np.asarray(value @ value.swapaxes(-2, -1) + np.eye(value.shape[-1]) * largest(value) ** 2 / 50) / 2
 
 
 def _quadratic(

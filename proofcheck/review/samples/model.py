@@ -16,6 +16,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, varies_with
 from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
+from proofcheck.operators.sorts import Sort
 from proofcheck.review.samples import maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
 from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
@@ -160,6 +161,9 @@ class Model:
         elif highs:
             high = reduce(np.minimum, highs)
             value = np.where(value < high, value, high - np.abs(high) * share - np.where(high == 0, value, 0))
+        if any(rule.kind in ("below", "above") for rule, _ in bounds):
+            floor, ceiling = (next((b for r, b in bounds if r.kind == kind), None) for kind in ("above", "below"))
+            value = maps.between(self.floats, value, floor, ceiling, share)
         for rule, bound in bounds:
             if rule.kind == "mean":
                 value = value - self._mean(value, "") + bound
@@ -176,16 +180,16 @@ class Model:
         if term.operator in AVERAGES:
             return self._average(term, scope)
         if term.operator is ops.BY_KEY["trace"]:
-            return self.floats.total(self.floats.identity() * self.value(term.operand, scope))
+            return self.floats.total(self.floats.identity(term.operand.sort) * self.value(term.operand, scope))
         if term.operator:
             value: Array = term.operator.value(self.floats, *(self.value(part, scope) for part in term.operands))
             return value
         if isinstance(term, n.Number):
             return constant(float(term.value) if term.value < 10**300 else np.nan)
         if isinstance(term, n.Dimension):
-            return constant(self.floats.size)
+            return constant(self.floats.shape(Sort(term.key, term.key))[0])
         if isinstance(term, n.Identity):
-            return self.floats.identity()
+            return self.floats.identity(term.sort)
         return np.zeros((1, 1, *self.floats.shape(term.sort)))
 
     def _generator(self, key: str) -> np.random.Generator:

@@ -42,7 +42,8 @@ _CLASS = re.compile(r"^[^%\n]*\\documentclass", re.MULTILINE)
 _VERB = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _PROOF_OF = re.compile(r"\s*\[[^\]]{0,200}?ref\*?\{([^{}]*)\}")
 _KEYWORD = re.compile(
-    r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|(?:convex|finite)\s+set\b|[A-Za-z]*)",
+    r"\s*((?:integral\s+)?lipschitz\s+filter\b|strongly[\s-]+convex\b|(?:convex|finite)\s+set\b"
+    r"|positive[\s-]+(?:semi)?definite\b|[A-Za-z]*)",
     re.IGNORECASE,
 )
 
