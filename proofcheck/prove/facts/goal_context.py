@@ -86,6 +86,7 @@ class GoalContext:
     looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
     is_in_sum: bool = False  # the goal is about one term of a sum
     uses_curvature: bool = False  # tangents, chords and Taylor polynomials of the goal's functions are proposed
+    unfolds_special: bool = False  # angles are expanded, and binomial coefficients written as factorials
     folded: frozenset[Atom] = frozenset()  # values of maps that are not replaced by their formulas
     memory: dict[Any, Any] = field(default_factory=dict)  # stores and attempts by `key`, shared like the budget
 
@@ -94,7 +95,7 @@ class GoalContext:
         """The same for all scopes of one search from which the same things follow."""
         premises = tuple((premise.fact.sequent, premise.cost, premise.is_lemma) for premise in self.premises)
         modes = self.ignores_matrices, self.looks_ahead, self.is_in_sum, self.uses_curvature, self.folded
-        content = premises, self.groups, self.depth, modes
+        content = premises, self.groups, self.depth, modes, self.unfolds_special
         number: int = self.memory.setdefault(content, len(self.memory))
         return number
 

@@ -72,7 +72,7 @@ def _places(atom: Atom) -> Sequence[Poly]:
     if atom.op == "mean":
         inside = (place for inner in atoms_in([atom.body]) for place in _places(inner))
         return [place for place in inside if place.free <= atom.free]
-    return atom.operands if atom.is_binder or atom.op == "apply" else ()
+    return atom.operands if atom.is_binder or atom.op in ("apply", "factorial", "binomial") else ()
 
 
 def _start(knowledge: Knowledge, variable: Name) -> Poly | None:

@@ -1,7 +1,7 @@
 """The order in which tactics are tried: the cheap ones first, and the large linear programs last."""
 
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.tactics import probability, sets
+from proofcheck.prove.tactics import probability, sets, special
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import both_ways, first, reduced, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
@@ -23,6 +23,7 @@ BRIEF = first(SMALL_LP)
 FROM_HYPOTHESES = first(
     sets.BEFORE_ALL,
     probability.FIRST,
+    special.FIRST,
     both_ways(Logarithms(SMALL_LP)),
     Outermost(SMALL_LP),
     probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)),
@@ -32,6 +33,7 @@ FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(
     probability.EARLY,
     sets.EARLY,
+    special.EARLY,
     Termwise(SMALL_LP),
     _FROM_STEPS,
     FromGeneralSteps(first(SMALL_LP, Induction(SMALL_LP))),
@@ -54,6 +56,7 @@ THOROUGH = first(
     within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
     probability.LATE,
     sets.LATE,
+    special.LATE,
     descend,
     both_ways(first(Logarithms(MEDIUM_LP), LogarithmsOfProducts(MEDIUM_LP))),
     WithCurvature(first(MEDIUM_LP, Logarithms(SMALL_LP), Termwise(SMALL_LP))),

@@ -15,7 +15,7 @@ from proofcheck.kernel.theories import special
 from proofcheck.kernel.theories.special.trigonometry import pi
 from proofcheck.prove.facts.fact import single_atom
 
-from ..drawing import HALF, ONE, J, Written, a, b, c, k, l, q
+from ..drawing import HALF, ONE, ZERO, J, Written, a, b, c, k, l, q
 from ..floats import Floats, Undecided, Value, number, snapped
 from ..instances import ORDERS, law
 from ..worlds import World, same
@@ -104,6 +104,10 @@ SUBJECT = Subject(
         "sine_lipschitz": law(lambda d: (angle(d), angle(d))),
         "monotone_sine": law(lambda d, op: (op, plain_angle(d), plain_angle(d)), ORDERS),
         "sine_tangent": law(lambda d: (plain_angle(d), plain_angle(d))),
+        "sine_sign": law(lambda d, op: (op, plain_angle(d)), ORDERS),
+        "sine_below_angle": law(lambda d: (plain_angle(d),)),
+        "binomial_at_least_one": law(counts),
+        "factorial_below_power": law(lambda d: (d.one(count(d), k - 1),)),
         "sine_chord": law(lambda d: (plain_angle(d),)),
         "trigonometric_taylor": law(lambda d: (plain_angle(d), d.randrange(8))),
         "factorial_step": law(lambda d: (count(d),)),
@@ -115,7 +119,7 @@ SUBJECT = Subject(
         "pascal": law(lambda d: (d.one(count(d), a), d.one(count(d), count(d), b))),
         "absorption": law(lambda d: (d.one(count(d), a), d.one(count(d), count(d), b))),
         "binomial_symmetry": law(counts),
-        "binomial_theorem": law(lambda d: (J, d.term(), d.term(), count(d))),
+        "binomial_theorem": law(lambda d: (J, d.term(), d.term(), count(d), d.one(ZERO, ZERO, ONE, count(d)))),
         "vandermonde": law(lambda d: (J, d.one(count(d), a), count(d), count(d))),
         "binomial_bound": law(counts, ("ratio", "factorial", "subsets")),
         "stirling": law(lambda d, side: (side, count(d)), ("lower", "upper")),

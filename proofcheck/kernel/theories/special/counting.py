@@ -57,6 +57,12 @@ def monotone_factorial(m: Poly, n: Poly) -> Law:
     return Law(non_negative(n - m), at_most(factorial(m), factorial(n)))
 
 
+@axiom("n! ≤ nⁿ")
+def factorial_below_power(n: Poly) -> Law:
+    require_whole(n)
+    return Law(non_negative(n), at_most(factorial(n), power(n, n)))
+
+
 @axiom()
 def factorial_as_product(j: Name, n: Poly) -> Law:
     require_whole(n)
@@ -66,7 +72,7 @@ def factorial_as_product(j: Name, n: Poly) -> Law:
 @axiom("binomial coefficients by factorials")
 def binomial_by_factorials(n: Poly, k: Poly) -> Law:
     require_whole(n, k)
-    return Law(non_negative(k, n - k), equal(binomial(n, k) * factorial(k) * factorial(n - k), factorial(n)))
+    return Law(non_negative(k, n - k), equal(binomial(n, k), factorial(n) * inverse(factorial(k) * factorial(n - k))))
 
 
 @axiom()
@@ -80,6 +86,12 @@ def binomial_vanishes(where: Literal["below", "above"], n: Poly, k: Poly) -> Law
 def binomial_sign(n: Poly, k: Poly) -> Law:
     require_whole(n, k)
     return Law(non_negative(n), *non_negative(binomial(n, k)))
+
+
+@axiom()
+def binomial_at_least_one(n: Poly, k: Poly) -> Law:
+    require_whole(n, k)
+    return Law(non_negative(k, n - k), at_most(Poly.of(1), binomial(n, k)))
 
 
 @classical(LAWS)
@@ -103,10 +115,15 @@ def _count_from_zero(j: Name, n: Poly, *constants: Poly) -> Poly:
     return n + 1
 
 
+def binomial_term(j: Name, a: Poly, b: Poly, n: Poly, r: Poly) -> Poly:
+    return binomial(apply(j), r) * binomial(n, apply(j)) * power(a, apply(j)) * power(b, n - apply(j))
+
+
 @classical("the binomial theorem")
-def binomial_theorem(j: Name, a: Poly, b: Poly, n: Poly) -> Law:
-    term = binomial(n, apply(j)) * power(a, apply(j)) * power(b, n - apply(j))
-    return Law(non_negative(n), equal(summation(j, term, _count_from_zero(j, n, a, b)), power(a + b, n)))
+def binomial_theorem(j: Name, a: Poly, b: Poly, n: Poly, r: Poly) -> Law:
+    """With the weights C(j, r), which are 1 at r = 0."""
+    terms = summation(j, binomial_term(j, a, b, n, r), _count_from_zero(j, n, a, b, r))
+    return Law(non_negative(n), equal(terms, binomial(n, r) * power(a, r) * power(a + b, n - r)))
 
 
 @classical("Vandermonde's identity")
@@ -136,7 +153,7 @@ def stirling(side: Literal["lower", "upper"], n: Poly) -> Law:
     return Law(non_negative(n - 1), at_most(scaled, exp(Poly.of(1)) * sqrt(n) * power(n, n)))
 
 
-def _exponential_term(a: Poly, k: Poly) -> Poly:
+def exponential_term_of(a: Poly, k: Poly) -> Poly:
     return power(scalar(a), k) * inverse(factorial(k))
 
 
@@ -149,10 +166,10 @@ def exponential_term(a: Poly, k: Poly) -> Law:
 @classical(SERIES)
 def exponential_sum(j: Name, a: Poly, count: Poly) -> Law:
     _count_from_zero(j, count, a)
-    return Law(non_negative(a), at_most(summation(j, _exponential_term(a, apply(j)), count), exp(a)))
+    return Law(non_negative(a), at_most(summation(j, exponential_term_of(a, apply(j)), count), exp(a)))
 
 
 @classical(SERIES, numbers="real")
 def exponential_series(j: Name, a: Poly) -> Law:
     require(j not in a.free, "the base must be constant")
-    return Law((), equal(series(j, _exponential_term(a, apply(j))), exp(a)))
+    return Law((), equal(series(j, exponential_term_of(a, apply(j))), exp(a)))

@@ -107,6 +107,16 @@ def sine_half_period(a: Poly, k: Poly) -> Law:
 
 
 @classical(SHAPE)
+def sine_sign(op: Order, a: Poly) -> Law:
+    return Law([ordered(op, a), ordered(op, pi() - a)], ordered(op, sin(a)))
+
+
+@classical(SHAPE)
+def sine_below_angle(a: Poly) -> Law:
+    return Law(positive(a), *positive(a - sin(a)))
+
+
+@classical(SHAPE)
 def sine_lipschitz(a: Poly, b: Poly) -> Law:
     return Law((), at_most(absolute(sin(a) - sin(b)), absolute(a - b)))
 

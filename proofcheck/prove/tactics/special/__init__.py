@@ -1,0 +1,21 @@
+"""Tactics for sine and cosine, factorials and binomial coefficients, and for sums that have a closed form."""
+
+from proofcheck.prove.tactics.combinators import first, reduced
+from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
+from proofcheck.prove.tactics.functions import WithCurvature
+from proofcheck.prove.tactics.induction import Induction
+from proofcheck.prove.tactics.logarithms import Logarithms
+from proofcheck.prove.tactics.special.closed_forms import ClosedForms
+from proofcheck.prove.tactics.special.identities import Cleared, if_special, rewritten, unfolded
+
+_CLEARED = first(rewritten, Cleared(rewritten), reduced(Cleared(rewritten)))
+_IDENTITY = first(_CLEARED, if_special(unfolded(_CLEARED)))
+
+FIRST = if_special(_IDENTITY)
+EARLY = first(
+    if_special(first(WithCurvature(SMALL_LP), unfolded(SMALL_LP), Logarithms(SMALL_LP), Induction(_IDENTITY))),
+    ClosedForms(_IDENTITY, first(_IDENTITY, SMALL_LP)),
+)
+LATE = if_special(
+    first(unfolded(first(MEDIUM_LP, WithCurvature(MEDIUM_LP))), unfolded(Induction(first(SMALL_LP, MEDIUM_LP))))
+)
