@@ -69,6 +69,8 @@ def _counters(p: Poly) -> list[Name]:
 def _places(atom: Atom) -> Sequence[Poly]:
     if atom.op == "power":
         return [atom.exponent]
+    if atom.op in ("sin", "cos"):
+        return [Poly.of(factor) for factor in atom.operand.atoms()]
     if atom.op == "mean":
         inside = (place for inner in atoms_in([atom.body]) for place in _places(inner))
         return [place for place in inside if place.free <= atom.free]

@@ -63,6 +63,7 @@ THOROUGH = first(
     Termwise(first(_SUMMED, Cases(SMALL_LP, 3))),
     Induction(_SUMMED),
     Cases(SMALL_LP),
+    Exponentiate(WithCurvature(SMALL_LP)),
     Exponentiate(first(MEDIUM_LP, Cases(SMALL_LP, 2))),
     WithCurvature(Cases(first(SMALL_LP, reduced(Exponentiate(SMALL_LP))), 3)),
     Outermost(LARGE_LP),

@@ -12,8 +12,8 @@ from proofcheck.kernel.algebra import apply, is_whole, scalar
 from proofcheck.kernel.formulas import Relation, at_most, equal, non_negative
 from proofcheck.kernel.laws import Law, Proviso, axiom, classical, require_whole
 from proofcheck.kernel.polynomials import Name, Poly, multiply, operation, require
-from proofcheck.kernel.theories.exponentials import exp
-from proofcheck.kernel.theories.powers import inverse, power, sqrt
+from proofcheck.kernel.theories.exponentials import exp, log
+from proofcheck.kernel.theories.powers import inverse, power
 from proofcheck.kernel.theories.series import series
 from proofcheck.kernel.theories.special.trigonometry import pi
 from proofcheck.kernel.theories.sums import product, summation
@@ -143,14 +143,31 @@ def binomial_bound(by: Literal["ratio", "factorial", "subsets"], n: Poly, k: Pol
     return Law(non_negative(n), at_most(binomial(n, k), power(Poly.of(2), n)))
 
 
+@classical(BOUNDS)
+def log_binomial_bound(by: Literal["ratio", "factorial", "subsets"], n: Poly, k: Poly) -> Law:
+    """The same three, in logarithms."""
+    require_whole(n, k)
+    own = log(binomial(n, k))
+    gaps = {
+        "ratio": own - k * (log(n) - log(k)),
+        "factorial": k * log(n) - log(factorial(k)) - own,
+        "subsets": n * log(Poly.of(2)) - own,
+    }
+    return Law(non_negative(k, n - k), *non_negative(gaps[by]))
+
+
 @classical("Stirling's bounds")
-def stirling(side: Literal["lower", "upper"], n: Poly) -> Law:
-    """√(2πn) (n/e)ⁿ ≤ n! ≤ e √n (n/e)ⁿ."""
+def stirling(side: Literal["lower", "upper", "rough lower", "rough upper"], n: Poly) -> Law:
+    """The logarithms of √(2πn) (n/e)ⁿ ≤ n! ≤ e √n (n/e)ⁿ, and of (n/e)ⁿ ≤ n! ≤ nⁿ."""
     require_whole(n)
-    scaled = factorial(n) * exp(n)
-    if side == "lower":
-        return Law((), at_most(sqrt(pi() * n * 2) * power(n, n), scaled))
-    return Law(non_negative(n - 1), at_most(scaled, exp(Poly.of(1)) * sqrt(n) * power(n, n)))
+    excess = log(factorial(n)) - n * log(n) + n
+    gaps = {
+        "lower": excess - (log(Poly.of(2)) + log(pi()) + log(n)) * Fraction(1, 2),
+        "upper": log(n) * Fraction(1, 2) + 1 - excess,
+        "rough lower": excess,
+        "rough upper": n - excess,
+    }
+    return Law(non_negative(n if side.startswith("rough") else n - 1), *non_negative(gaps[side]))
 
 
 def exponential_term_of(a: Poly, k: Poly) -> Poly:

@@ -121,6 +121,11 @@ def sine_lipschitz(a: Poly, b: Poly) -> Law:
     return Law((), at_most(absolute(sin(a) - sin(b)), absolute(a - b)))
 
 
+@classical(LAWS)
+def sine_subadditive(a: Poly, b: Poly) -> Law:
+    return Law((), at_most(absolute(sin(a + b)), absolute(sin(a)) + absolute(sin(b))))
+
+
 @classical(SHAPE)
 def monotone_sine(op: Order, a: Poly, b: Poly) -> Law:
     return Law([*non_negative(a + pi() * HALF, pi() * HALF - b), ordered(op, b - a)], ordered(op, sin(b) - sin(a)))

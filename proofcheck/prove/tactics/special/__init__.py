@@ -4,16 +4,16 @@ from proofcheck.prove.tactics.combinators import first, reduced
 from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
 from proofcheck.prove.tactics.functions import WithCurvature
 from proofcheck.prove.tactics.induction import Induction
-from proofcheck.prove.tactics.logarithms import Logarithms
+from proofcheck.prove.tactics.logarithms import LogarithmsOfProducts
 from proofcheck.prove.tactics.special.closed_forms import ClosedForms
 from proofcheck.prove.tactics.special.identities import Cleared, if_special, rewritten, unfolded
 
 _CLEARED = first(rewritten, Cleared(rewritten), reduced(Cleared(rewritten)))
 _IDENTITY = first(_CLEARED, if_special(unfolded(_CLEARED)))
 
-FIRST = if_special(_IDENTITY)
+FIRST = if_special(first(_IDENTITY, LogarithmsOfProducts(SMALL_LP)))
 EARLY = first(
-    if_special(first(WithCurvature(SMALL_LP), unfolded(SMALL_LP), Logarithms(SMALL_LP), Induction(_IDENTITY))),
+    if_special(first(WithCurvature(SMALL_LP), unfolded(SMALL_LP), Induction(_IDENTITY))),
     ClosedForms(_IDENTITY, first(_IDENTITY, SMALL_LP)),
 )
 LATE = if_special(

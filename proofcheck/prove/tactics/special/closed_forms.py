@@ -84,14 +84,17 @@ class _Translation:
         raise ValueError(e)
 
 
+def _is_growing(atom: Atom, j: Name) -> bool:
+    """Whether it is no rational function of j."""
+    return any(each.op in _FUNCTIONS and j in each.operands[-1].free for each in atoms_in([Poly.of(atom)]))
+
+
 @lru_cache(maxsize=256)
 def antidifference(body: Poly, j: Name) -> Poly | None:
     """A guess at an F with F(j + 1) - F(j) = body."""
     translation = _Translation(j)
     _, common, _ = t.content(body)
-    growing = t.of_monomial(
-        tuple((atom, n) for atom, n in common if atom.op in _FUNCTIONS and j in atom.operands[-1].free)
-    )
+    growing = t.of_monomial(tuple((atom, n) for atom, n in common if _is_growing(atom, j)))
     try:
         term = sympy.factor(translation.of(body))
         ratio = gosper_term(term, translation.index)

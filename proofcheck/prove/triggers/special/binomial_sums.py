@@ -73,7 +73,7 @@ def summation(known: Known, atom: Atom) -> Proposals:
         return
     factors = _factors(atom, j)
     if atom.op == "sum":
-        yield from (Proposal(fact, generation=1) for fact in _binomial_sums(known, factors, j))
+        yield from (Proposal(fact, solve=False, generation=1) for fact in _binomial_sums(known, factors, j))
     divisors = (single_atom(each.operand) for each in factors if each.op == "inverse")
     places = [_start(each.operand, j) for each in divisors if each is not None and each.op == "factorial"]
     a = _base(factors, j, 1)

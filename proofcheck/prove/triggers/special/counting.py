@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Atom, Poly
-from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, offset, single_atom
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, offset, scaled, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.monotonicity import MAX_COMPARED
 from proofcheck.prove.triggers.records import BoundTrigger, Proposals, Side, Trigger
@@ -40,10 +40,14 @@ def other_factorials(known: Known, atom: Atom, side: Side, others: Sequence[Atom
         yield Proposal(known.law("monotone_factorial", low, high), cost=0.7)
 
 
+def _binomials(known: Known) -> list[tuple[Poly, ...]]:
+    return [other.operands for other in known.atoms if other.op == "binomial"]
+
+
 def _value(known: Known, atom: Atom) -> Fact | None:
     """An equation that replaces a binomial coefficient by simpler ones."""
     n, k = atom.operands
-    others = [other.operands for other in known.atoms if other.op == "binomial"]
+    others = _binomials(known)
     if zero := known.law("binomial_vanishes", "below", n, k) or known.law("binomial_vanishes", "above", n, k):
         return zero
     is_mirrored = (n, n - k) in others and (len(k.terms), k.key) > (len((n - k).terms), (n - k).key)
@@ -64,12 +68,8 @@ def binomial_equations(known: Known, atom: Atom) -> Proposals:
     yield Proposal(known.law("binomial_at_least_one", n, k) or known.law("binomial_sign", n, k), cost=0.7)
     if simpler := _value(known, atom):
         yield Proposal(simpler, head=value)
-    elif k.constant is None and any(
-        o.operands[0] == n and _is_above(k, o.operands[1]) for o in known.of_kind("binomial")
-    ):
-        in_row = added(
-            "=", (1, by("absorption", n + 1, k)), (-1, by("scale", k, Poly.of(1), given=[by("pascal", n + 1, k)]))
-        )
+    elif k.constant is None and any(m == n and _is_above(k, i) for m, i in _binomials(known)):
+        in_row = added("=", (1, by("absorption", n + 1, k)), (-1, scaled(by("pascal", n + 1, k), k)))
         leading = max(offset(k).base.terms, key=lambda term: (term not in n.terms, Poly(k.shape, [(term, 1)]).key))
         yield Proposal(in_row, head=Poly(k.shape, [(leading, 1)]) * value)
 
@@ -79,48 +79,40 @@ def _of_goal(known: Known) -> list[Atom]:
 
 
 def _estimates(known: Known, atom: Atom) -> Iterator[Fact | None]:
-    """Each says that one product is below another."""
-    goal = _of_goal(known)
+    """Those whose powers the goal shows."""
+    goal, k = _of_goal(known), atom.operands[-1]
+    powers = [each for each in goal if each.op == "power"]
+    bases = [each.base for each in powers if each.exponent == k]
     if atom.op == "binomial":
-        n, k = atom.operands
-        yield known.law("binomial_bound", "factorial", n, k)
-        if any(each.op == "log" or (each.op == "power" and each.base.constant is not None) for each in goal):
+        n, _ = atom.operands
+        if bases or (k.constant is None and any(each.op == "factorial" for each in goal)):
+            yield known.law("binomial_bound", "factorial", n, k)
+        if any(each.base.constant is not None for each in powers):
             yield known.law("binomial_bound", "subsets", n, k)
-        yield known.law("binomial_bound", "ratio", n, k)
-        return
-    k = atom.operand
-    exponents = [each.operand for each in goal if each.op == "exp" and each.free]
-    bases = [each.base for each in goal if each.op == "power" and each.exponent == k] if exponents else []
-    for a in dict.fromkeys([k, *(base for base in bases if base in exponents or -base in exponents)]):
-        yield known.law("exponential_term", a, k)
-    yield known.law("factorial_below_power", k)
-    if any(each.op in ("sqrt", "pi", "log") for each in goal):
-        yield from (known.law("stirling", side, k) for side in ("lower", "upper"))
+        if any(base.free & k.free for base in bases):
+            yield known.law("binomial_bound", "ratio", n, k)
+    elif bases and any(each.op == "exp" for each in goal):
+        exponents = [each.operand * side for each in goal if each.op == "exp" for side in (1, -1)]
+        yield from (known.law("exponential_term", a, k) for a in dict.fromkeys([k, *exponents]) if a in bases)
+    elif k in bases:
+        yield known.law("factorial_below_power", k)
 
 
 def estimates(known: Known, atom: Atom) -> Proposals:
-    is_compared = any(each.op in ("power", "exp", "factorial") and each is not atom for each in _of_goal(known))
-    if (
-        is_compared
-        and not known.scope.unfolds_special
-        and known.generation(atom) < 2
-        and all(map(t.is_whole, atom.operands))
-    ):
-        yield from (Proposal(fact, generation=known.generation(atom) + 1) for fact in _estimates(known, atom))
+    if not known.scope.unfolds_special and all(map(t.is_whole, atom.operands)):
+        yield from (Proposal(fact, generation=1) for fact in _estimates(known, atom))
 
 
-def logarithms_of_estimates(known: Known, atom: Atom) -> Proposals:
+def estimates_of_logarithm(known: Known, atom: Atom) -> Proposals:
     inner = single_atom(atom.operand)
     if inner is None or inner.op not in ("factorial", "binomial") or not all(map(t.is_whole, inner.operands)):
         return
-    for fact in filter(None, _estimates(known, inner)):
-        low, high = (
-            Poly(fact.poly.shape, ((term, c * side) for term, c in fact.poly.terms.items() if c * side > 0))
-            for side in (-1, 1)
-        )
-        known.studied(low * high)
-        if sign := known.quick(Relation(low, ">")):
-            yield Proposal(by("monotone_log", ">=", low, high, given=[sign, fact]), generation=1)
+    if inner.op == "binomial":
+        laws = [("log_binomial_bound", bound) for bound in ("ratio", "factorial", "subsets")]
+    else:
+        sharp = ("lower", "upper") if not known.generation(atom) else ()
+        laws = [("stirling", side) for side in ("rough lower", "rough upper", *sharp)]
+    yield from (Proposal(known.law(*law, *inner.operands), generation=1) for law in laws)
 
 
 TRIGGERS = (
@@ -128,6 +120,6 @@ TRIGGERS = (
     Trigger("factorial", estimates),
     Trigger("binomial", binomial_equations),
     Trigger("binomial", estimates),
-    Trigger("log", logarithms_of_estimates),
+    Trigger("log", estimates_of_logarithm),
     BoundTrigger("factorial", other_factorials),
 )

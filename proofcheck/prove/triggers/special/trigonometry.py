@@ -10,7 +10,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, Term, quotient
 from proofcheck.kernel.theories.special.trigonometry import HALF, cos, pi, sin
-from proofcheck.prove.facts.fact import Fact, added, by, product
+from proofcheck.prove.facts.fact import Fact, added, by, product, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.monotonicity import monotone
 from proofcheck.prove.triggers.records import BoundTrigger, Proposals, Side, Trigger
@@ -116,6 +116,13 @@ def slopes(known: Known, atom: Atom) -> Proposals:
                 yield Proposal(by("sine_lipschitz", _angle(atom), q + shift), generation=1)
 
 
+def size_of_sine(known: Known, atom: Atom) -> Proposals:
+    inner = single_atom(atom.operand)
+    if inner is not None and inner.op == "sin" and not known.generation(atom):
+        for other in _alike(known, inner)[:MAX_COMPARED]:
+            yield Proposal(by("sine_subadditive", other.operand, inner.operand - other.operand), generation=1)
+
+
 def _curvature(known: Known, atom: Atom) -> Iterator[Fact | None]:
     p, angle = atom.operand, _angle(atom)
     if atom.op == "cos":
@@ -130,7 +137,7 @@ def _curvature(known: Known, atom: Atom) -> Iterator[Fact | None]:
 
 
 def curvature(known: Known, atom: Atom) -> Proposals:
-    if known.scope.uses_curvature and not known.generation(atom):
+    if (known.scope.uses_curvature or known.scope.small in atom.free) and not known.generation(atom):
         yield from (Proposal(fact, cost=0.9, generation=1) for fact in _curvature(known, atom))
 
 
@@ -144,6 +151,7 @@ def other_values(known: Known, atom: Atom, side: Side, others: Sequence[Atom]) -
 
 TRIGGERS = (
     Trigger("pi", pi_bounds),
+    Trigger("norm", size_of_sine),
     *(Trigger(op, each) for op in ("sin", "cos") for each in (periods, identities, bounds, slopes, curvature)),
     *(BoundTrigger(op, other_values) for op in ("sin", "cos")),
 )
