@@ -150,6 +150,8 @@ class EntriesParser(EllipsisParser):
         is_extremum = sign.text in OVER_SETS
         if indices is None or (is_extremum and (indices.omitted or indices.comparison)):
             return None
+        if indices.limits and not (indices.omitted or indices.comparison):
+            return None
         ends = {name: self._ends(variable, indices, sign) for name, variable in indices.variables.items()}
         missing = {name: leaf(n.Number("1"), sign) for name, found in ends.items() if found is None}
         if not (missing or indices.omitted or indices.comparison):
