@@ -251,10 +251,10 @@ def _scalar_power(known: Known, base: Poly, exponent: Poly) -> Proposals:
         yield from _flip_base(known, inner.operand, exponent)
     elif number is not None and number < 1 and any(b * base == Poly.of(1) for b, _ in _powers(known)):
         yield from _flip_base(known, t.inverse(base), exponent)
-    if number is not None and fraction is None and (c := t.content(exponent)[0]) in range(2, LARGEST_DEGREE):
-        rest = exponent * Fraction(1, c)
-        if (Poly.of(number ** int(c)), rest) in _powers(known):  # 2²ⁿ is 4ⁿ
-            yield Proposal(known.law("power_of_power", base, Poly.of(c), rest), head=value)
+    if isinstance(number, int) and fraction is None:  # beside a power of 2, 6ⁿ is 2ⁿ 3ⁿ
+        others = (b.constant for b, e in _powers(known) if e.free == exponent.free)
+        if part := next((c for c in others if isinstance(c, int) and 1 < c < number and number % c == 0), None):
+            yield Proposal(known.law("power_of_product", Poly.of(part), Poly.of(number // part), exponent), head=value)
     if isinstance(fraction, Fraction) and (whole_power := _by_common_root(known, base, fraction)):
         yield Proposal(whole_power, head=value)
     elif fraction is not None and fraction.denominator <= LARGEST_DEGREE:

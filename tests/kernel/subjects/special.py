@@ -103,6 +103,7 @@ SUBJECT = Subject(
         "sine_half_period": law(lambda d: (angle(d), d.whole())),
         "sine_lipschitz": law(lambda d: (angle(d), angle(d))),
         "sine_subadditive": law(lambda d: (angle(d), angle(d))),
+        "sine_near_tangent": law(lambda d: (angle(d), angle(d))),
         "monotone_sine": law(lambda d, op: (op, plain_angle(d), plain_angle(d)), ORDERS),
         "sine_tangent": law(lambda d: (plain_angle(d), plain_angle(d))),
         "sine_sign": law(lambda d, op: (op, plain_angle(d)), ORDERS),
@@ -129,6 +130,7 @@ SUBJECT = Subject(
         "exponential_sum": law(lambda d: (J, d.one(a, b, c), count(d))),
         "exponential_series": law(lambda d: (J, d.one(a, b, q))),
     },
+    unseen={"binomial_by_factorials": {0}},  # at a negative k both sides are 0
     lowering_tests=dict.fromkeys((*OF_ANGLES, "pi", "factorial", "binomial"), is_lowered_rightly),
     uses={
         **{name: lambda d, name=name: Written(name, angle(d)) for name in OF_ANGLES},

@@ -138,6 +138,12 @@ def sine_tangent(a: Poly, point: Poly) -> Law:
     return Law(needs, at_most(sin(a), sin(point) + cos(point) * (a - point)))
 
 
+@classical("Taylor's theorem")
+def sine_near_tangent(a: Poly, point: Poly) -> Law:
+    gap = sin(a) - sin(point) - cos(point) * (a - point)
+    return Law((), at_most(absolute(gap), (a - point) * (a - point) * HALF))
+
+
 @classical("Jordan's inequality")
 def sine_chord(a: Poly) -> Law:
     return Law(non_negative(a, pi() * HALF - a), at_most(a * 2, pi() * sin(a)))

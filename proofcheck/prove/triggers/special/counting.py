@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import Atom, Poly
 from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, offset, scaled, single_atom
 from proofcheck.prove.facts.known import Known, Proposal

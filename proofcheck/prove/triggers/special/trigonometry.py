@@ -134,6 +134,12 @@ def _curvature(known: Known, atom: Atom) -> Iterator[Fact | None]:
         yield known.law("sine_tangent", ZERO, q)
     for other in _alike(known, atom)[:MAX_COMPARED]:
         yield known.law("sine_tangent", angle, _angle(other))
+        if any(
+            each.op != atom.op and each.operand == other.operand
+            for each in _in_play(known)
+            if not known.generation(each)
+        ):
+            yield by("sine_near_tangent", angle, _angle(other))
 
 
 def curvature(known: Known, atom: Atom) -> Proposals:
