@@ -34,6 +34,10 @@ def checked(directives, display):
         (RISK + "; define S(w) = R(w) + 1", r"\mathbb{E}[S(W)] = \mathbb{E}[W Z] + 1", "refuted"),
         (PULLED, r"(w - Y)^2 + \mathbb{E}[(w - Z)^2] \le Y^2 + \mathbb{E}[Z^2]", "refuted"),
         (SAMPLE, r"\mathbb{E}[X_i \mid \sum_i X_i \ge 0] = \mathbb{E}[X_j \mid \sum_j X_j \ge 0]", "refuted"),
+        (r"random scalar Y; scalar \sigma", r"\mathbb{E}[Y \mid \sigma(Y)] = Y", "proved"),
+        (r"index k; random scalar Y; filtration \mathcal{F}_k", r"\mathbb{E}_{-2}[Y] = Y", "refuted"),
+        (r"random scalar X \in \{\pm 1\}", r"\mathbb{E}[X^2] = 1", "proved"),
+        (r"random scalar X; assume X \in \{0, 1\}", r"\operatorname{Var}(X) = 0", "refuted"),
         ("random scalar X; scalar X", r"\mathbb{E}[X] = X", "unknown"),
     ],
 )

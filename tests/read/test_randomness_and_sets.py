@@ -69,6 +69,10 @@ READ = rows(r"""
 \sum_i \mathbb{P}(X_i > 0, i \le k) ⇒ \sum_{i = 1}^{n} {P}(\{X_{i} > 0\} \cap \{i \le k\})
 \mathbb{P}(\bigcup_i \{X_i > 0\} \cap \{X_i < 1\}) ⇒ unread
 \mathbb{E}_{x, t \sim D}[t f(x)] ⇒ unread
+\mathbb{E}[X \mid \sigma(Y, X_i)] ⇒ {E}[X \mid Y, X_{i}]
+\mathbb{E}[X \mid \{X_i\}] ⇒ unread
+\mathbb{E}_{-i}[X] ⇒ unread
+\mathbb{E}_{X \sim D}[\mathbb{E}[Y \mid X]^2] ⇒ unread
 \mathbb{E}[Z] ⇒ unread
 \mathbb{E}[X \mid a] ⇒ unread
 \mathbb{E}[X \mid \mathcal{G}] ⇒ unread
@@ -86,6 +90,7 @@ READ = rows(r"""
 \inf_x f(x) + \sup_{\|y - x\| \le 1} h(y) ⇒ \inf_{x} (f(x) + \sup_{y : \|y - x\| \le 1} h(y))
 \inf_x a \sup_{y \in C, \|x - y\| \le 1} h(y) ⇒ \inf_{x} a \sup_{y : y \in C, \|x - y\| \le 1} h(y)
 \inf_x f(x) + \sup_{\|x - y\| \le 1} h(x) ⇒ \inf_{x} f(x) + \sup_{x : \|x - y\| \le 1} h(x)
+\sup_{\|x\| = \|y\| = 1} f(x - y) ⇒ \sup_{\|x\| = 1} \sup_{\|y\| = 1} f(x - y)
 \sup_x -f(x) ⇒ \sup_{x} (-f(x))
 \max_{x, y \in C} \langle x, y \rangle ⇒ \max_{x \in C} \sup_{y \in C} \langle x, y \rangle
 \inf_{x \in C, \|x\| \le 1} f(x) ⇒ \inf_{x : x \in C, \|x\| \le 1} f(x)
@@ -116,6 +121,8 @@ V(u) ⇒ unread
 V(k) ⇒ unread
 \|V\| ⇒ unread
 \|V - Q\|_\infty ⇒ unread
+\|Q V\|_\infty ⇒ unread
+\|V W\|_\infty ⇒ \max_{s \in S} |V(s) W(s)|
 (f \circ T^2 \circ U)(x) ⇒ f(T(T(U(x))))
 \|T^k x\| ⇒ \|T^{k}(x)\|
 \|T^0 x\| ⇒ \|x\|
@@ -136,7 +143,7 @@ def test_a_side_is_read_and_reads_back(side, expected):
         assert str(step_of(str(step.relation)).relation) == str(step.relation)
 
 
-@pytest.mark.parametrize("side", [r"\mathbb{E}(X)^2", "p^2(a)"])
+@pytest.mark.parametrize("side", [r"\mathbb{E}(X)^2", "p^2(a)", r"\mathbb{E}_{X \sim D}[X Y]"])
 def test_a_spelling_with_a_second_usual_meaning_is_never_refuted(side):
     assert step_of(rf"{side} \le 0").doubt
 

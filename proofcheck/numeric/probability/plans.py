@@ -157,7 +157,7 @@ def _times_in_play(step: Step, layout: Layout) -> list[int]:
     definitions = (each.value for name in step.context.random_names for each in step.context.definitions.get(name, ()))
     marks = (number_of(place, scope) for term in (*own_terms(step), *definitions) for place in places_in(term))
     last = max((mark for mark in marks if mark is not None), default=1) + 1
-    times = tuple(range(last + 1 if last <= _LAST_TIME else 4))
+    times = tuple(range(max(last, 0) + 1 if last <= _LAST_TIME else 4))
     supports = Supports(dependence_for(step, layout), replace(layout, times=times), fixed)
     coins = [coin for term in own_terms(step) for coin in supports.of_everything_in(term, scope)]
     for name in {name for term in own_terms(step) for name in names_in(term)} - step.context.random_names:

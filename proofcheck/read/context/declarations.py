@@ -13,7 +13,7 @@ from proofcheck.errors import Place
 from proofcheck.operators.sorts import SHARED, UNIT, Sort
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
-from proofcheck.read.context.cases import Choices, Domain, bounds_of, domains_of
+from proofcheck.read.context.cases import Bound, Choices, Domain, bounds_of, domains_of
 from proofcheck.read.context.formulas import MEMBERSHIP, read_hypotheses, read_term
 from proofcheck.read.context.sets import NATURALS, REALS, SetReader
 from proofcheck.read.glyphs.glyph import FLAW, Glyph, Glyphs, every_glyph, spell, split, split_at_relations, texts
@@ -97,7 +97,7 @@ def declare_items(word: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph, *
         if domain and word in SORT_WORDS and scope.notation().declared_set(domain[0]):
             chains.append([*subject, item[len(named)], *domain.pop()])
         elif domain and word not in ("vector", "matrix"):
-            members, is_whole = bounds_of_set(subject, domain.pop(), scope, item[len(named)])
+            members, is_whole = bounds_of_set(subject, domain.pop(), scope, item[len(named)], is_random=is_random)
             chains += members
         if is_whole and word == "scalar" and (is_random or name_in(subject, scope, at)[1]):
             scope.doubt = scope.doubt or f"the members of {spell(subject)} are whole, which could not be used"
@@ -215,7 +215,9 @@ def _has_floor(symbol: n.Symbol, bounds: list[n.Relation]) -> bool:
     return False
 
 
-def bounds_of_set(subject: Glyphs, space: Glyphs, scope: ContextBuilder, at: Glyph) -> tuple[list[Glyphs], bool]:
+def bounds_of_set(
+    subject: Glyphs, space: Glyphs, scope: ContextBuilder, at: Glyph, *, is_random: bool
+) -> tuple[list[Glyphs], bool]:
     r"""The bounds that `q \in (0, 1]` stands for in a directive, and whether the set holds only whole numbers."""
     if spell(space) in _REALS:
         return [], False
@@ -224,6 +226,14 @@ def bounds_of_set(subject: Glyphs, space: Glyphs, scope: ContextBuilder, at: Gly
     kinds = {domain.kind for case in cases for domain in domains_of(case)}
     if choices.ambiguity or kinds & {"vector", "matrix"} or (choices.doubt and len(space) < 2):
         raise Unreadable(r"this set is outside the notation: write bounds such as 0 < q \le 1", at.token)
+    listed = [bounds_of(case) for case in cases]
+    if (
+        is_random
+        and len(cases) > 1
+        and not choices.doubt
+        and all(texts([b.relation for b in each]) == ["="] for each in listed)
+    ):
+        return [_one_of([bound for (bound,) in listed], at)], False
     is_read = len(cases) == 1 and not choices.doubt
     # In a directive ℕ starts at 0, as an integer does.
     if not is_read or (choices.choice and space[0].text not in NATURALS):
@@ -231,6 +241,15 @@ def bounds_of_set(subject: Glyphs, space: Glyphs, scope: ContextBuilder, at: Gly
         scope.notes.append(f"{at.token.place}: {doubt}, and no step in its scope is refuted: write its bounds")
         scope.doubt = scope.doubt or doubt
     return [bound.glyphs for bound in bounds_of(cases[0])] if is_read else [], kinds == {"whole"}
+
+
+def _one_of(equations: list[Bound], at: Glyph) -> Glyphs:
+    """Between scalars. At each outcome one of them holds, so the product of their differences is 0."""
+    opening, closing, minus, equals, zero = (Glyph(text, at.token) for text in "()-=0")
+    # In round brackets, a number might be the label of an equation.
+    values = ([Glyph("[", at.token), *each.right, Glyph("]", at.token)] for each in equations)
+    factors = ([opening, *each.left, minus, *value, closing] for each, value in zip(equations, values, strict=True))
+    return [*(glyph for factor in factors for glyph in factor), equals, zero]
 
 
 def sort_of(word: str, space: Glyphs | None, scope: ContextBuilder, at: Glyph) -> Sort:

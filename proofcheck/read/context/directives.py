@@ -127,7 +127,15 @@ def _with_bounds(item: list[Glyph], scope: ContextBuilder) -> list[Glyphs]:
     subject, *domain = split(item, r"\in")
     if len(domain) != 1 or not subject or scope.notation().declared_set(domain[0]):
         return [item]
-    bounds, is_whole = d.bounds_of_set(subject, domain[0], scope, item[len(subject)])
+    notation = scope.notation()
+    match = notation.declared(subject, 0, len(subject))
+    is_random = (
+        match is not None
+        and match.name in notation.random
+        and match.name.sort.is_scalar
+        and len(match.pattern) == len(subject)
+    )
+    bounds, is_whole = d.bounds_of_set(subject, domain[0], scope, item[len(subject)], is_random=is_random)
     name = scope.names.of_glyph(subject[0]) if len(subject) == 1 else None
     if is_whole and not (isinstance(name, n.Term) and name.sort.is_scalar):
         scope.doubt = scope.doubt or f"{spell(subject)} is whole, which could not be used: declare it as an integer"

@@ -89,7 +89,7 @@ class ExtremaParser(ProbabilityParser):
         binding, *rest = split(sign.subscript or (), ":")
         variables: list[_Variable] = []
         bare: list[_Variable] = []  # in `x, y \in C` the first takes the set of the second
-        for item in split(binding, ",", "\\\\"):
+        for item in _items_of(binding):
             if not has_relation(item):
                 bare.append(_Variable(self.variable(item, sign).value))
                 variables.append(bare[-1])
@@ -182,7 +182,7 @@ class ExtremaParser(ProbabilityParser):
     def _bound_by(self, binder: Glyph) -> list[str]:
         r"""The spellings of its variables. The condition \|y - x\| \le 1 binds y, and only mentions x."""
         found: list[str] = []
-        for item in split(split(_with_list_as_limits(binder).subscript or (), ":")[0], ",", "\\\\"):
+        for item in _items_of(split(_with_list_as_limits(binder).subscript or (), ":")[0]):
             sides, _ = split_at_relations(item)
             subject = sides[1] if len(sides) == 3 else sides[0]
             earlier = [name for name in map(self.notation.names.get, found) if isinstance(name, n.Symbol)]
@@ -208,6 +208,16 @@ class ExtremaParser(ProbabilityParser):
             if any(self._mentions(row, variables) for row in inside):
                 return True
         return False
+
+
+def _items_of(binding: Glyphs) -> Iterator[Glyphs]:
+    r"""\|x\| = \|y\| = 1 is one condition on each of the two."""
+    for item in split(binding, ",", "\\\\"):
+        (*sides, last), relations = split_at_relations(item)
+        if set(texts(relations)) == {"="}:
+            yield from ([*side, relation, *last] for side, relation in zip(sides, relations, strict=True))
+        else:
+            yield item
 
 
 def _letters_of(name: Unknown) -> list[Glyph]:

@@ -11,7 +11,7 @@ from proofcheck.claims.finite_sets import ElementMap
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, is_transpose, spell, split, texts
-from proofcheck.read.grammar.expressions import ENDS_FACTORS, GROUPS, ExpressionParser, leaf, node
+from proofcheck.read.grammar.expressions import GROUPS, ExpressionParser, leaf, node
 from proofcheck.read.grammar.names import Match, is_map, shown
 from proofcheck.read.grammar.syntax import Tree
 
@@ -154,7 +154,7 @@ class MapParser(ExpressionParser):
             match = self.notation.declared(glyphs, i, len(glyphs))
             if match and isinstance(match.name, ElementMap) and not match.name.domain:
                 after = texts(glyphs[i + len(match.pattern) : i + len(match.pattern) + 1])
-                if not after or after[0] in ENDS_FACTORS | v.CLOSERS | v.BARS:
+                if not after or after[0] not in GROUPS:
                     found.add(match.name.sizes)
         if len(found) > 1:
             raise self.fail("these maps are on different sets", glyphs[0])

@@ -8,7 +8,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.randomness import distribution_named
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_bracketed, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.events import EventParser
 from proofcheck.read.grammar.expressions import GROUPS, group_at, has_lone_bar, has_relation, leaf, node
 from proofcheck.read.grammar.names import OpaqueName, Unknown, is_map, may_be_indices, shown
@@ -56,7 +56,7 @@ class ProbabilityParser(EventParser):
             raise self.fail(f"this superscript on {sign.text} is outside the notation", sign)
         own, given = self.split_at_bar(self.bracketed(self.at + 1), sign)
         draws = self._draws(sign)
-        conditions = [*(() if draws else self.known_at(sign)), *(self.condition(item, sign) for item in given)]
+        conditions = [*(() if draws else self.known_at(sign)), *self._conditions(given, sign)]
         if draws and (conditions or operator not in (ops.EXPECTATION, ops.PROBABILITY)):
             raise self.fail("only the plain expectation or probability of a draw is read", sign)
         self.at += 1
@@ -76,8 +76,17 @@ class ProbabilityParser(EventParser):
         if draws:
             tree = node(ops.INDICATOR, sign, *operands) if operator is ops.PROBABILITY else operands[0]
         for variable, distribution in reversed(draws):
+            if variable.value in self.notation.random:
+                self._doubt_random_draw(variable.value, tree, sign)
             tree = node(ops.DRAW, sign, tree, variable, distribution)
         return self.scripted(tree, sign) if is_closed else tree
+
+    def _doubt_random_draw(self, name: n.Symbol, body: Tree, sign: Glyph) -> None:
+        """The draw is a new value, but the author may mean the random quantity of that name."""
+        averages = (part for part in body.walk() if part.value in ops.AVERAGES)
+        if any(part.value == name for average in averages for part in average.walk()):
+            raise self.fail(f"{name} is both random and drawn, and an inner expectation may mean either", sign)
+        self.notation.doubts.append(f"{name} is random, and was read as a new draw: give the draw another name")
 
     def is_event(self, glyphs: Glyphs) -> bool:
         return has_relation(glyphs)
@@ -131,12 +140,28 @@ class ProbabilityParser(EventParser):
             return []
         filtrations = [name for name in self.notation.random if isinstance(name, n.Filtration)]
         is_whole = all(self.notation.is_whole(glyph) for glyph in sign.subscript if glyph.letter)
-        if len(filtrations) != 1 or not is_whole or len(split(sign.subscript, ",")) > 1:
+        leaves_out = texts(sign.subscript[:1]) == ["-"] and any(glyph.letter for glyph in sign.subscript)
+        if len(filtrations) != 1 or not is_whole or leaves_out or len(split(sign.subscript, ",")) > 1:
             cause = f"the subscript of {spell([sign])} is neither a time of the one filtration nor a draw"
             raise self.fail(rf"{cause}: declare `filtration \mathcal{{F}}_k`, or write z \sim D", sign)
         return [Tree("name", filtrations[0], (self.inner(sign.subscript, sign),), sign)]
 
+    def _conditions(self, items: list[list[Glyph]], sign: Glyph) -> Iterator[Tree]:
+        r"""\sigma(X, Y) stands for X and Y, unless \sigma is a declared map."""
+        for item in items:
+            is_generated = spell(item[:1]) == r"\sigma" and texts(item[1:2]) == ["("] and is_bracketed(item[1:])
+            if (
+                is_generated
+                and not isinstance(self.notation.names.get(r"\sigma"), n.Head)
+                and not has_relation(item[2:-1])
+            ):
+                yield from self._conditions(split(item[2:-1], ","), sign)
+            else:
+                yield self.condition(item, sign)
+
     def condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
+        if texts(glyphs[:1]) == [r"\{"] and not has_relation(glyphs):
+            raise self.fail(f"{spell(glyphs)} may be a whole family, which is no condition: list its members", sign)
         tree = self.event(glyphs, sign) if has_relation(glyphs) else self.quantity_or_past(glyphs, sign)
         self.require_declared([tree])
         if not self.is_random(tree):
