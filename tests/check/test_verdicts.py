@@ -55,3 +55,9 @@ def test_proved_and_refuted_at_once_is_said_loudly(monkeypatch, alarms, cli, wri
 def test_a_wrong_option_is_named(options):
     with pytest.raises(ProofcheckError, match=f"{next(iter(options))} is a"):
         Proof().check(**options)
+
+
+def test_an_iteration_count_that_the_step_does_not_mention_leaves_it_refutable():
+    context = r"scalar a, \kappa > 1, 0 < \delta < 1" + "\ninteger T\n" + r"assume T \ge \kappa \log(1 / \delta)"
+    (step,) = check_document(read_text(r"\[ a \le a^2 \]", context=context), diagnose=False).steps
+    assert step.verdict == "refuted"

@@ -148,6 +148,21 @@ def test_a_spelling_with_a_second_usual_meaning_is_never_refuted(side):
     assert step_of(rf"{side} \le 0").doubt
 
 
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"X \le t \quad \text{w.p. } \ge 1 - a",
+        r"X \le t \quad (\text{w.p.} \ge 1 - a)",
+        r"\text{w.p.} \ge 1 - a, \quad X \le t",
+        r"X \stackrel{\text{law}}{=} Y",
+        r"\min_x f(x) \ge 0 \quad \text{s.t. } x \in C",
+    ],
+)
+def test_a_relation_that_may_be_meant_more_weakly_is_never_refuted(display):
+    steps = read_text(rf"\[ {display} \]", context=CONTEXT).steps
+    assert steps and all(step.doubt or step.unread or step.is_premise for step in steps)
+
+
 def test_an_expectation_is_not_read_where_nothing_is_random():
     (step,) = read_text(r"\[ \mathbb{E}[X^2] = \mathbb{E}[X]^2 \]", context="scalar X").steps
     assert "random scalar X" in step.unread.cause

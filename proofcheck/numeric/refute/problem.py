@@ -11,6 +11,7 @@ import numpy as np
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name
+from proofcheck.claims.steps import Context
 from proofcheck.numeric.floating import local_search, sampling
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
 from proofcheck.numeric.floating.graph import Array
@@ -129,6 +130,15 @@ def _groups_without_instance(partition: Partition, setting: Setting) -> frozense
     return frozenset(group for group, theory in theories if not _has_instance(theory, _own_setting(theory, setting)))
 
 
+@lru_cache(maxsize=32)
+def _above_real_bounds(context: Context) -> list[n.Symbol]:
+    """Integers such as the T of T ≥ κ log(1/δ). Left at 0 for a step without them, they may admit no instance."""
+    statements = (hypothesis.statement for hypothesis in context.hypotheses)
+    bounds = [each for each in statements if isinstance(each, n.Relation) and not is_about_integers(each)]
+    tops = (bound.lhs if bound.op[0] == ">" else bound.rhs for bound in bounds if bound.op[0] in "<>")
+    return [top for top in tops if isinstance(top, n.Symbol) and top.role == "integer"]
+
+
 class _Contents(NamedTuple):
     names: dict[Name, None]
     keys: dict[str, None]
@@ -204,7 +214,7 @@ class SamplingProblem:
             tuple(self.keys | partition.keys | keys),
             tuple(dict.fromkeys([*partition.integers, *integers, *indices])),
             (*partition.integer_relations, *filter(is_about_integers, given)),
-            frozenset([*keys, *integers, *indices, *self.theory.integers]),
+            frozenset([*keys, *integers, *indices, *self.theory.integers, *_above_real_bounds(partition.context)]),
             partition.context.any_norm or any(found.has_any_norm for found in contents),
             self.pinned,
             self._padding_analysis,

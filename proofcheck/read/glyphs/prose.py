@@ -242,6 +242,8 @@ def _is_left_operand(place: _Place, following: Glyph) -> bool:
     words = place.words
     if w.is_label(words):
         return True
+    if w.words_of(words) == ["w.p"]:  # "w.p. ≥ 1 - δ" says how likely a statement is
+        return False
     if w.is_connective(words) or w.kind_of(words) == "condition":
         leads_on = w.is_connective(words) or words.note.endswith(" ")
         return not (leads_on and (following.is_relation or following.text == "-"))

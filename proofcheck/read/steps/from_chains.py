@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, names_of
 from proofcheck.claims.steps import Hypothesis, Step
@@ -123,7 +124,7 @@ def _versions(
         local = within(case, statement, scope, choices)
         for steps in reading.each(links, bounds_of(case), local):
             for found, step in zip(versions, steps, strict=True):
-                doubt = step.doubt or _reach_doubt(step, may_define=may_define)
+                doubt = step.doubt or _reach_doubt(step, may_define=may_define) or _constraint_doubt(step)
                 step = replace(step, doubt=doubt, is_restricted=is_restricted)
                 changes = () if step.context is scope.context else (step.context.declared, step.context.hypotheses)
                 found.setdefault((step.relation, step.conditions, changes), step)
@@ -184,6 +185,16 @@ def _reach_doubt(step: Step, *, may_define: bool) -> str:
         if is_general or (variables and elsewhere and defines):
             return f"{condition} was assumed for {value} alone, and may be meant for every argument"
     return ""
+
+
+def _constraint_doubt(step: Step) -> str:
+    """In "min_x f(x) ≥ 0 subject to x ∈ C" the condition is meant for the x that the minimum binds."""
+    if step.relation is None or not step.conditions:
+        return ""
+    bound = [part.variable for part in n.walk(step.relation) if part.operator in ops.OVER_SETS]
+    stated = {name for condition in step.conditions for name in n.names_in(condition)}
+    name = next((name for name in bound if name in stated and name not in n.names_in(step.relation)), None)
+    return f"its condition may be meant for the bound {name}: if so, write it under the binder" if name else ""
 
 
 def _may_define(glyph: Glyph) -> bool:

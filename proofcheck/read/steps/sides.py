@@ -32,7 +32,9 @@ _WEAKER = v.words(r"d \mathrm{d} D \mathcal{D} \mathcal{L} p P \mathbb{P} c + \c
 def label_doubt(relation: Glyph) -> str:
     """What stands over a relation is a reason, unless it may weaken the relation, as "a.s." does."""
     label = relation.label or next(filter(None, relation.superscripts), ())
-    is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER
+    is_weaker = spell(label).replace(" ", "").rstrip(".") in _WEAKER or any(
+        w.words_of(glyph) in (["law"], ["dist"]) for glyph in label
+    )
     is_asked_for = spell(label) == "!" and relation.text == "="
     if is_weaker or is_asked_for or any(glyph.text == WORDS and w.may_restrict(glyph) for glyph in label):
         return f"the {spell(label)} on its relation may weaken it, and was not read"
