@@ -1,7 +1,7 @@
 """The order in which tactics are tried: the cheap ones first, and the large linear programs last."""
 
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.tactics import probability, sets, special
+from proofcheck.prove.tactics import entries, probability, sets, special
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import both_ways, first, reduced, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
@@ -21,6 +21,7 @@ _FROM_STEPS = first(
 
 BRIEF = first(SMALL_LP)
 FROM_HYPOTHESES = first(
+    entries.FIRST,
     sets.BEFORE_ALL,
     probability.FIRST,
     special.FIRST,
@@ -31,6 +32,7 @@ FROM_HYPOTHESES = first(
 )
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(
+    entries.WITH_STEPS,
     probability.EARLY,
     sets.EARLY,
     special.EARLY,
@@ -51,6 +53,7 @@ THOROUGH = first(
     LogarithmsOfProducts(SMALL_LP),
     Unrolled(Induction(SMALL_LP), first(LogarithmsOfBound(SMALL_LP), SMALL_LP)),
     WithCurvature(first(SMALL_LP, Induction(SMALL_LP))),
+    entries.LATE,
     Outermost(MEDIUM_LP),
     MEDIUM_LP,
     within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
@@ -71,5 +74,5 @@ THOROUGH = first(
     Induction(Direct(reach=1, columns=1500)),
 )
 FOR_LEMMA = first(_FROM_STEPS, SMALL_LP, THOROUGH)  # its hypotheses, where it is applied
-FOR_PROVISO = first(SMALL_LP, Termwise(SMALL_LP), Induction(SMALL_LP))
+FOR_PROVISO = first(entries.FOR_PROVISO, SMALL_LP, Termwise(SMALL_LP), Induction(SMALL_LP))
 CLASH = first(_PLAIN, AtFirstMembers(MEDIUM_LP.columns), Cases(SMALL_LP, 3))

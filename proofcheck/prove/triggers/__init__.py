@@ -9,6 +9,7 @@ from proofcheck.kernel.polynomials import Atom
 from proofcheck.prove.facts.fact import Fact
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers import (
+    entries,
     exponentials,
     functions,
     matrices,
@@ -39,6 +40,7 @@ MODULES = (
     *special.MODULES,
     *probability.MODULES,
     *sets.MODULES,
+    *entries.MODULES,
     signs,
 )
 

@@ -121,6 +121,7 @@ SUBJECT = Subject(
         "norm_by_entries": law(
             lambda d, kind: (kind, built(array(d, d.one(VECTOR, ROW) if kind == "2" else None))), ("2", "F", "1", "inf")
         ),
+        "entry_bound": law(lambda d, kind: (kind, built(array(d)), index(d), index(d)), ("2", "F", "1", "inf")),
         "maxabs_by_entries": law(lambda d: (built(array(d, MATRIX)),)),
         "trace_by_entries": law(lambda d: (built(array(d, MATRIX)),)),
         "entries_of_zero": law(lambda d: (sometimes_zero(d), index(d), index(d))),

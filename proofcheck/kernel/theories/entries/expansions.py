@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from proofcheck.kernel.algebra import apply, dimension, identity, square_matrix
-from proofcheck.kernel.formulas import Relation, equal, forall
+from proofcheck.kernel.formulas import Relation, at_most, equal, forall
 from proofcheck.kernel.laws import Law, axiom
 from proofcheck.kernel.polynomials import UNIT, Name, Poly, require
 from proofcheck.kernel.theories.entries.arrays import FIRST, axes, element, entry, in_dimension, unused_index
 from proofcheck.kernel.theories.entrywise import maxabs
-from proofcheck.kernel.theories.norms import absolute, norm
+from proofcheck.kernel.theories.norms import DUAL, absolute, norm
 from proofcheck.kernel.theories.probability.events import indicator
 from proofcheck.kernel.theories.sets.largest_terms import largest_term
 from proofcheck.kernel.theories.sums import summation
@@ -42,6 +42,12 @@ def norm_by_entries(kind: Literal["2", "F", "1", "inf"], p: Poly) -> Law:
         return Law((), equal(size, _over_entries(p if kind == "inf" else p.T, largest_term, summation, absolute)))
     require(kind == "F" or (kind == "2" and UNIT in p.shape), "this norm does not follow the entries")
     return Law((), equal(size * size, _over_entries(p, summation, summation, lambda a: a * a)))
+
+
+@axiom("an entry is at most the norm")
+def entry_bound(kind: Literal["2", "F", "1", "inf"], p: Poly, i: Poly, j: Poly) -> Law:
+    require(kind in DUAL, "an arbitrary norm may be smaller than an entry")
+    return Law((), at_most(absolute(entry(p, *(i, j)[: len(axes(p.shape))])), norm(kind, p)))
 
 
 @axiom(WORDS)

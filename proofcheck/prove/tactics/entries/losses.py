@@ -1,0 +1,114 @@
+"""Bounds that a goal can give up, each of which leaves it simpler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.prove.facts.fact import Fact, added, by, combine, is_absolute, product, scaled
+from proofcheck.prove.tactics.entries import leaves, sharing
+from proofcheck.prove.triggers.entries import shapes as s
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser, Rule, is_euclidean, rewritten
+from proofcheck.prove.triggers.entries.places import Form
+from proofcheck.prove.triggers.sums import body_at, summed
+
+MAX_MULTIPLES = 4
+
+
+def _part(p: Poly, side: int) -> Poly:
+    """The terms with this sign, without it."""
+    return Poly(SCALAR, ((term, c * side) for term, c in p.terms.items() if c * side > 0))
+
+
+def common_factor(place: Normaliser, claim: Relation) -> tuple[Fact, Poly] | None:
+    """The sign of a factor of all terms, and what it multiplies."""
+    if len(claim.poly.terms) < 2:
+        return None
+    _, common, _ = t.content(claim.poly)
+    signs = ((factor, place.sign_of_product((factor,))) for factor in common)
+    known = [(factor, sign) for factor, sign in signs if sign and claim.op in (">=", sign.relation.op)]
+    if not known:
+        return None
+    return product([sign for _, sign in known]), s.cofactor(claim.poly, tuple(factor for factor, _ in known))
+
+
+def replaced_below(p: Poly, atom: Atom, equation: Fact) -> Fact:
+    """The change of p when the equation replaces the atom in its negative terms."""
+    return rewritten(-_part(p, -1), [Rule(Poly.of(atom), equation)])
+
+
+def triangles(place: Normaliser, p: Poly) -> Fact | None:
+    """What is lost when each absolute value of a sum on the smaller side becomes a sum of absolute values."""
+    found = []
+    for monomial, c in s.terms_of(_part(p, -1)):
+        for atom in (atom for atom, n in monomial if n == 1 and atom.height):
+            if (bound := _triangle(place, atom)) and (sign := place.sign_of_product(s.without(monomial, atom))):
+                found.append((c, product([bound, sign])))
+                break
+    return added(">=", *found) if found else None
+
+
+def _triangle(place: Normaliser, atom: Atom) -> Fact | None:
+    j = place.variable()
+    if atom.op == "sum" and t.is_whole(atom.count):
+        each = triangles(place.inside(j, atom.count), -body_at(atom, j))
+        return each and summed(j, atom.count, each)
+    if not is_absolute(atom) or not (counts := sharing.counts_in(atom.operand)):
+        return None
+    p = atom.operand
+    _, count, term, rest = next(sharing.opened(p, j, counts[0]))
+    pieces = tuple((("2", part),) for part in (p - rest, rest))
+    apart = by("decomposition", "2", p, pieces, given=[combine(Relation(Poly(SCALAR), "="))])
+    return added(">=", (1, apart), (1, by("sum_triangle", "2", j, term, count)))
+
+
+def terms_of_largest(place: Normaliser, p: Poly) -> Iterator[Fact]:
+    """What is lost when a largest term on the larger side becomes one of its terms, if sums must then be compared."""
+    for atom in dict.fromkeys(atom for atom in _part(p, 1).atoms() if atom.op == "largest term"):
+        weight = s.cofactor(_part(p, 1), ((atom, 1),))
+        if not (atom.height > 1 or sharing.counts_in(p)) or not (sign := place.sign(weight)):
+            continue
+        for index in s.indices_in(p)[:2]:
+            if bound := place.term_of_largest(atom, index - 1):
+                yield product([bound, sign])
+
+
+def sides_with_roots(place: Normaliser, p: Poly) -> tuple[Fact, Poly] | None:
+    """The sign of the larger side, and the smaller side, if squaring them takes a root off a sum."""
+    roots = (atom for atom in p.atoms() if is_euclidean(atom) or (atom.op == "sqrt" and atom.height))
+    if next(roots, None) is None or len(p.terms) > 6:
+        return None
+    larger = Poly(SCALAR, (item for item in p.terms.items() if item[1] > 0 and place.sign_of_product(item[0][0])))
+    sign = place.sign(larger)
+    return (sign, larger - p) if sign and larger else None
+
+
+def lone_logarithms(place: Normaliser, p: Poly) -> Iterator[tuple[Atom, Fact, int]]:
+    """Each logarithm of a sum, with the size and the sign of its weight."""
+    for atom in dict.fromkeys(atom for atom in p.atoms() if atom.op == "log" and atom.height):
+        weight = s.cofactor(p, ((atom, 1),))
+        for side in (1, -1) if len(weight.terms) == 1 and atom not in weight.atoms() else ():
+            if sign := place.side_condition(Relation(weight * side, ">")):
+                yield atom, sign, side
+
+
+def multiples_of_facts(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
+    """Of hypotheses and earlier steps that have sums, each with a term that it shares with p."""
+    found: dict[Poly, Fact] = {}
+    for fact in leaves.hypotheses_on(place, p, form):
+        op = fact.relation.op
+        if op == "!=" or not sharing.counts_in(fact.poly) or len(fact.poly.terms) < 2:
+            continue
+        for monomial, c in s.terms_of(fact.poly):
+            side = 1 if c > 0 else -1
+            shared = p if op == "=" else _part(p, side) * side
+            weight = s.cofactor(shared, monomial) * Fraction(1, c)
+            if not monomial or not weight:
+                continue
+            sign = None if op == "=" else place.sign(weight)
+            if loss := scaled(fact, weight) if op == "=" else sign and product([fact, sign]):
+                found.setdefault(loss.poly, loss)
+    return sorted(found.values(), key=lambda loss: len((p - loss.poly).terms))[:MAX_MULTIPLES]

@@ -1,0 +1,113 @@
+"""A goal as one sum: the sums of one range are opened, and the rest is shared among their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation, equal
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
+from proofcheck.kernel.theories.probability.events import indicator
+from proofcheck.prove.facts.fact import atoms_in, single_atom
+from proofcheck.prove.triggers.entries import shapes as s
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser
+from proofcheck.prove.triggers.entries.places import Form
+from proofcheck.prove.triggers.sums import body_at
+
+MAX_SHARES = 5
+
+
+class Opened(NamedTuple):
+    """The goal is the sum of `term` over the range, plus `rest`."""
+
+    j: Name
+    count: Poly
+    term: Poly
+    rest: Poly
+
+
+def counts_in(p: Poly) -> list[Poly]:
+    """Of the sums among its factors, those of the deepest first."""
+    sums = [atom for monomial, _ in s.terms_of(p) for atom in s.sums_among(monomial)]
+    return list(dict.fromkeys(atom.count for atom in sorted(sums, key=lambda atom: -atom.height)))
+
+
+def opened(p: Poly, j: Name, count: Poly) -> Iterator[Opened]:
+    """Of a product of sums, one is opened. Those that stand in many terms are more likely a mere factor."""
+    often = {atom: sum(atom in dict(monomial) for monomial, _ in p.terms) for atom in p.atoms()}
+    found = []
+    for choose in (min, max):
+        terms = []
+        for monomial, c in s.terms_of(p):
+            if sums := [atom for atom in s.sums_among(monomial) if atom.count == count]:
+                atom = choose(sums, key=lambda atom: (-atom.height, often[atom], atom.key))
+                terms.append(t.of_monomial(s.without(monomial, atom)) * body_at(atom, j) * c)
+        term = total(SCALAR, terms)
+        found.append(Opened(j, count, term, p - t.summation(j, term, count)))
+    return iter(dict.fromkeys(found))
+
+
+def shared(place: Normaliser, sum_: Opened) -> Iterator[Opened]:
+    """With more of the rest in each term: equally, by weights that add up to 1, or all in one term."""
+    j, count, term, rest = sum_
+    if not rest:
+        yield sum_
+        return
+    size = single_atom(count)
+    equal_part = s.cofactor(rest, ((size, 1),)) if size else Poly(SCALAR)
+    others = rest - equal_part * count
+    shares = [equal_part + share for share in _shares(place, sum_._replace(rest=others))] if others else [equal_part]
+    for share in list(dict.fromkeys([*shares, equal_part, Poly(SCALAR)]))[:MAX_SHARES]:
+        yield Opened(j, count, term + share, rest - t.summation(j, share, count))
+
+
+def _shares(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
+    j, count, term, rest = sum_
+    for weight in _weights(place, sum_):
+        yield weight * rest
+    is_average = any(atom.op == "inverse" and atom.operand == count for atom in atoms_in([term, rest]))
+    if is_average:
+        yield rest * t.inverse(count)
+    gaps = (gap for atom in term.atoms() if s.is_on_indices(atom) and (gap := s.difference_in(atom) or atom.operand))
+    near = [index for gap in gaps if (index := s.solved_for(j, gap, Poly.of(0))) is not None]
+    own = [index - 1 for index in s.indices_in(rest)]
+    places = [index for index in dict.fromkeys([*own, *near]) if _is_in_range(place, index, count)]
+    for start in range(min(len(places), 2)):
+        order = places[start:] + places[:start]
+        yield total(SCALAR, (_in_one_term(j, Poly(SCALAR, [item]), order) for item in rest.terms.items()))
+    if not is_average and not places:
+        yield rest * t.inverse(count)
+
+
+def _in_one_term(j: Name, p: Poly, places: list[Poly]) -> Poly:
+    own = s.indices_in(p)
+    return indicator(equal(t.apply(j), next((index for index in places if index + 1 in own), places[0]))) * p
+
+
+def _is_in_range(place: Normaliser, index: Poly, count: Poly) -> bool:
+    return all(place.ranges.show(Relation(end, ">=")) for end in (index, count - index - 1))
+
+
+def _weights(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
+    """The factors of the terms, each divided by its sum if that is known, or is bounded, or divides the goal."""
+    j, count, term, rest = sum_
+    divisors = {atom.operand for atom in atoms_in([term, rest]) if atom.op == "inverse"}
+    factors: dict[Atom, None] = {}
+    for atom in (atom for atom in term.atoms() if j in atom.free and s.real_names(atom.free)):
+        inner = single_atom(atom.operand) if atom.op == "norm" else None
+        factors |= dict.fromkeys(filter(None, [atom, inner]))
+    candidates = [*map(Poly.of, factors), *(Poly.of(atom) * Poly.of(atom) for atom in factors if atom.op == "entry")]
+    for weight in candidates:
+        whole = t.summation(j, weight, count)
+        value = place.reduced(whole, Form.ORDERED)
+        if value.constant:
+            yield weight * Fraction(1, value.constant)
+        elif value in divisors:
+            yield weight * t.inverse(value)
+        elif (atom := single_atom(value)) is not None:
+            for fact in place.facts_on(value, (">=", ">")):
+                c = fact.poly.terms.get((((atom, 1),), ()))
+                if c and (bound := (value - fact.poly * Fraction(1, c)).constant):
+                    yield weight * Fraction(1, bound)
