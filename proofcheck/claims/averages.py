@@ -69,6 +69,12 @@ def varies_with(name: Name, variables: tuple[n.Symbol, ...]) -> bool:
     return name in variables or any(re.search(pattern, name.name) for pattern in patterns)
 
 
+def size_of_set(total: n.Term) -> n.Term | None:
+    r"""The |S| of a sum over `x \in S`."""
+    found = re.fullmatch(r"\\sum_\{[^:=<>]+ \\in ([^\s:,]+)\}", n.latex(total.operands[1]))
+    return abs(n.Symbol(found[1])) if found and total.operator is TOTAL else None
+
+
 def is_spelled_out(symbol: n.Symbol, relation: n.Relation) -> bool:
     """Whether another name has it in its spelling, as an opaque term may. No other value can then take its place."""
     return any(name != symbol and varies_with(name, (symbol,)) for name in n.names_in(relation))

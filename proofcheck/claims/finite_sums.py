@@ -28,6 +28,7 @@ from proofcheck.claims.averages import (
     has_average,
     indices_in,
     is_mean,
+    size_of_set,
     varies_with,
 )
 from proofcheck.claims.randomness import as_expectations, conditions_of, varies_with_outcome
@@ -241,6 +242,9 @@ class _FiniteSums:
                 self.facts[renamed >= 0] = None
         return n.Apply(renamed, *parts) if isinstance(renamed, n.Head) else renamed
 
+    def _varies(self, term: n.Term, scopes: _Scopes) -> bool:
+        return any(name in self._random or any(varies(name) for varies, _ in scopes) for name in n.names_in(term))
+
     def _variable(self) -> n.Symbol:
         self._depth += 1
         return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
@@ -269,6 +273,8 @@ class _FiniteSums:
         outer = [index for _, index in scopes[1:]] + list(indices_in(sign))
         if outer:  # the range depends on another variable
             weights = n.Head(weights.name + "".join(f"@#{i + 2}" for i in range(len(outer))), SCALAR)
+        elif (size := size_of_set(term)) is not None and not self._varies(size, scopes):
+            self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, count), "=", size)] = None
         return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *outer), inner), j, 1, count)
 
 

@@ -109,7 +109,9 @@ def _may_need_a_range(step: Step) -> bool:
     """A bound on one value is not explained by a tighter one."""
     assert step.relation is not None
     left, right = map(values_in, step.relation.operands)
-    return step.op != "=" and (bool(left & right) or size_of(step.relation) > _SHORT_STEP)
+    bounds = (values_in(h.statement) for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
+    are_tied = bool(left & right) or any(values & left and values & right for values in bounds)
+    return step.op != "=" and (are_tied or size_of(step.relation) > _SHORT_STEP)
 
 
 def _sufficient(step: Step, ranges: list[n.Relation]) -> Iterator[Conditions]:

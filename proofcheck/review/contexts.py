@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,6 +14,7 @@ from proofcheck.read import AtOneIndex
 
 _ROUNDS = 3
 _MAX_CLOSEST = 5
+_SOLUTION = re.compile(r"\\(hat|tilde)\{(?P<hatted>\S+)\}|(?P<starred>\S+)\^\{?(\*|\\star)\}?")
 
 
 def focused(step: Step) -> Step:
@@ -96,6 +98,32 @@ def at_own_indices(step: Step) -> Step:
     general = _under(step, tuple(h for h in step.context.hypotheses if h not in own))
     conditions = (h.statement for h in own if isinstance(h.statement, n.Relation))
     return replace(general, conditions=(*step.conditions, *conditions)) if own else step
+
+
+def idempotent_in(statement: Statement) -> n.Term | None:
+    """The P of P P = P."""
+    if not isinstance(statement, n.Relation) or statement.op != "=" or not statement.rhs.sort.is_square:
+        return None
+    matrix = statement.rhs
+    is_squared = statement.lhs in (n.multiplied([matrix, matrix]), matrix**2)
+    return matrix if is_squared and isinstance(matrix, n.Symbol | n.Apply) else None
+
+
+def as_solution(step: Step) -> Step:
+    """After an equation in θ, a formula for a new θ̂ or θ* is its solution, so it is about θ."""
+    assert step.relation is not None
+    solution, stated = step.relation.lhs, [h.statement for h in step.context.hypotheses if h.place]
+    name = solution.head if isinstance(solution, n.Apply) else solution
+    found = _SOLUTION.fullmatch(name.name) if isinstance(name, n.Symbol | n.Head) and step.op == "=" else None
+    equations = [each for each in (*stated[-1:], *step.conditions) if isinstance(each, n.Relation) and each.op == "="]
+    unknown = n.Symbol(found["hatted"] or found["starred"], solution.sort) if found else None
+    is_implicit = any(unknown in n.names_in(each) and defined_by(each) != unknown for each in equations)
+    is_new = not any(name in names_of(each) for each in stated) and {name, unknown}.isdisjoint(
+        n.names_in(step.relation.rhs)
+    )
+    if unknown is None or not is_implicit or not is_new:
+        return step
+    return replace(step, relation=n.Relation(unknown, "=", step.relation.rhs))
 
 
 def defined_by(statement: Statement) -> Name | None:

@@ -12,12 +12,21 @@ from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import Link, Passage, Reading, macros_in
 from proofcheck.review import conditions
-from proofcheck.review.contexts import assuming, focused, only
+from proofcheck.review.contexts import as_solution, assuming, focused, only
 from proofcheck.review.differences import values_in
 from proofcheck.review.findings import Finding, Kind, Use
 from proofcheck.review.samples import Outcome, samples_of, screened
 from proofcheck.review.slips import is_odd_one_out, may_be_right, mending, why_false
-from proofcheck.review.trials import LONG_WORK, WORK, Proof, counterexample_to, proof_of, testable, without_idle
+from proofcheck.review.trials import (
+    LONG_WORK,
+    WORK,
+    Proof,
+    counterexample_to,
+    proof_of,
+    testable,
+    without_clashing_definitions,
+    without_idle,
+)
 from proofcheck.review.wording import read_as, with_macros
 
 _MALFORMED = re.compile(r"this \S+ (is never closed|closes nothing|does not match)")
@@ -48,9 +57,9 @@ class Judge:
                 _MALFORMED.match(cause) and not passage.brackets_pair and r"\left." not in blank.place.source_line
             )
             return replace(blank, kind="suspect" if is_malformed else "open", reason=cause)
-        step = focused(step)
         if link in passage.stated:
-            return self._stated(blank, step, number)
+            return self._stated(blank, without_clashing_definitions(focused(step)), number)
+        step = without_clashing_definitions(focused(as_solution(step)))
         if step.ambiguity:
             return replace(blank, reason=step.ambiguity)
         step = testable(step)

@@ -90,7 +90,8 @@ def may_be_right(step: Step) -> bool:
     is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
     if is_evaluated or (step.op != "=" and _has_limits(parts)) or (has_mass and not values_in(relation)):
         return True
-    if any(part.operator is ops.LOG for part in parts):
+    logarithms = [part.operand for part in parts if part.operator is ops.LOG]
+    if logarithms and n.Number("2") not in logarithms:
         left, right = (_in_bits(side) for side in relation.operands)
         if samples.screen(n.Relation(left, relation.op, right)) == "holds":
             return True
@@ -130,6 +131,9 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     assert step.relation is not None
     # To rename the last mention of a name, or to make a side vanish, may undo a substitution that was meant.
     keeps_names = _spellings(step.relation) <= _spellings(relation) and (all(map(values_in, relation.operands)))
+    # A substitution is made all through a side, so one that has both spellings has lost a script.
+    if edit.side is not None and all(map(values_in, relation.operands)):
+        keeps_names |= _spellings(relation.operands[edit.side]) <= _spellings(step.relation.operands[edit.side])
     if are_alike(relation.lhs, relation.rhs) or (edit.kind == "symbol" and not keeps_names):
         return False
     if _idle_binders(relation) > _idle_binders(step.relation) or _cancelling(relation) > _cancelling(step.relation):
@@ -143,8 +147,8 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     return relation.op == "=" or edit.side is None or samples.is_tight(relation)
 
 
-def _spellings(relation: n.Relation) -> set[str]:
-    return {name.name.lower() for name in n.names_in(relation) if not n.is_whole(name)}
+def _spellings(node: n.Term | n.Relation) -> set[str]:
+    return {name.name.lower() for name in n.names_in(node) if not n.is_whole(name)}
 
 
 def _cancelling(relation: n.Relation) -> int:

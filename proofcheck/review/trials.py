@@ -12,7 +12,7 @@ from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
 from proofcheck.claims.statements import Definition, Property, Statement, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.review.contexts import at_own_indices, closest, only, pinned
+from proofcheck.review.contexts import at_own_indices, closest, defined_by, idempotent_in, only, pinned
 from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
 
@@ -49,6 +49,20 @@ def testable(step: Step) -> Step:
     for hypothesis in reversed(step.context.hypotheses):
         kept += [hypothesis] if screened(only(step, [*kept, hypothesis])) != "untested" else []
     return only(step, kept)
+
+
+def without_clashing_definitions(step: Step) -> Step:
+    """If the formula for a projection gives none, it has a slip. The two together would prove too much."""
+    for said in step.context.hypotheses:
+        if (matrix := idempotent_in(said.statement)) is None:
+            continue
+        name = matrix.head if isinstance(matrix, n.Apply) else matrix
+        formulas = [h for h in step.context.hypotheses if isinstance(h.statement, Definition)]
+        formulas = [h for h in formulas if defined_by(h.statement) == name]
+        assert isinstance(said.statement, n.Relation)
+        if formulas and samples_of(only(step, formulas)).screen(said.statement) != "holds":
+            step = only(step, (h for h in step.context.hypotheses if h not in formulas))
+    return step
 
 
 def with_fewest_hypotheses(step: Step) -> Step:

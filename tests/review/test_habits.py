@@ -14,7 +14,20 @@ def last(text, kind):
         last(r"Let $G_{t:h} = r_t + c G_{t+1:h}$. So \[ G_{t:h} = r_t + c r_{t+1} + c^2 G_{t+2:h}. \]", "proved"),
         last(r"Let $w_t = x_t - x_{t-1}$. So \[ w_{t+h} + w_s = x_{t+h} - x_{t+h-1} + x_s - x_{s-1}. \]", "proved"),
         last(r"So \[ \prod_{k=1}^{n+1} (1 + a_k) = \prod_{k=1}^n (1 + a_k) (1 + a_{n+1}). \]", "proved"),
+        last(r"So \[ \sum (a_i + b_i)^2 = \sum a_i^2 + 2 \sum a_i b_i + \sum b_i^2. \]", "proved"),
+        last(r"So \[ \sum_i^n (a_i - c) = \sum_i^n a_i - n c. \]", "proved"),
+        last(r"So \[ \sum_{j=1}^n |x_j t_j| \le \sup_j |t_j| \sum_{j=1}^n |x_j|. \]", "proved"),
+        last(r"So \[ \sum_{j=1}^n |x_j t_j| \le \inf_j |t_j| \sum_{j=1}^n |x_j|. \]", "suspect"),
+        last(r"Assume $|C| \le N$. So \[ \sum_{c \in C} 2 e^{-n} \le 2 N e^{-n}. \]", "proved"),
+        last(r"Assume $|C| \le N$. So \[ \sum_{c \in D} 2 e^{-n} \le 2 N e^{-n}. \]", "open"),
+        # the solution of an equation
+        last(r"Setting \[ 0 = 2 z c - 2 (1 - z) d, \] we get \[ z^* = \frac{d}{d + c}. \]", "proved"),
+        last(r"Setting \[ 0 = 2 z c - 2 (1 - z) d, \] we get \[ z^* = \frac{d}{d - c}. \]", "suspect"),
+        last(r"Let $z = c + d$. We get \[ z^* = d + c. \]", "open"),
+        last(r"So \[ A^\top (A x - y) + c x = 0 \iff \hat{x} = (A^\top A - c I)^{-1} A^\top y. \]", "suspect"),
+        last(r"Let $\langle u, v \rangle = 0$ and $\|u\| = 1$. So \[ \|u + v\|^2 = 1 - \|v\|^2. \]", "suspect"),
         # definitions
+        last(r"Let $f^* = \min_x f(x)$. So \[ f(y) - f(z) \le f(y) - f^*. \]", "proved"),
         last(r"Consider \[ \min_x f(x) := \|A x - b\|^2. \] So \[ f(y) \ge 0. \]", "proved"),
         last(r"Let $\nabla f(x) = A x - b$. So \[ \nabla f(y) - \nabla f(z) = A (y - z). \]", "proved"),
         last(r"Write $2 (1 + a)(1 + b) = 2 (1 + \epsilon)$. So \[ |\epsilon| \le |a| + |b| + |a b|. \]", "proved"),
@@ -23,6 +36,11 @@ def last(text, kind):
         last(r"Let $P$ be an orthogonal projection matrix. So \[ \|P x\|^2 = x^\top P x. \]", "proved"),
         last(r"Assume $E[e|X] = 0$ and $Var(e|X) = s I$. So \[ E[e e^\top | X] A = s A. \]", "proved"),
         last(r"Let $e \sim N(0, s I)$. So \[ \mathbb{E}[A e e^\top A^\top] = s A A^\top. \]", "proved"),
+        last(r"Let $P$ be symmetric and idempotent. So \[ \|(I - P) x\|^2 = x^\top (I + P) x. \]", "suspect"),
+        last(r"Let $P = X (X^\top X)^{-1} X$, which is symmetric and idempotent. So \[ x = P x. \]", "open"),
+        # slips
+        last(r"Let $f$ be convex. So \[ f(y) \ge f(x_k) + \langle \nabla f(x), y - x_k \rangle. \]", "suspect"),
+        last(r"So \[ (\log 2 - 1/2) G^2 \ge G^2 / 5. \]", "suspect"),
         # Euler's formula
         last(r"So \[ e^{i t} + e^{-i t} = 2 \cos t. \]", "proved"),
         last(r"So \[ 1 + e^{2 \pi i t} + e^{-2 \pi i t} = 1 + \cos (2 \pi t). \]", "suspect"),
@@ -44,6 +62,7 @@ def test_the_last_finding(review, text, kind):
     [
         (r"So \[ \frac{n - \epsilon}{1 - n \epsilon} \le \frac{n}{1 - n \epsilon}. \]", r"1 - n \epsilon > 0"),
         (r"So \[ (f(x_1) - f(x_T)) / T + c \le (f(x_1) - f(x^*)) / T + c. \]", r"forall u: f(x^*) \le f(u)"),
+        (r"Let $|a| \le \epsilon$ and $|b| \le \epsilon$. So \[ |a b| \le \epsilon. \]", r"\epsilon < 1"),
         (r"So \[ f(x_1) - f(x_T) \le f(x_1) - f^*. \]", r"forall u: f^* \le f(u)"),
         (
             r"Let $f$ be $m$-strongly convex. So \[ \langle \nabla f(x), x - x^* \rangle \ge m \|x - x^*\|^2. \]",

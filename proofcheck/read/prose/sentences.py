@@ -33,6 +33,7 @@ class Sentence:
     displays: list[int] = field(default_factory=list)
     opens_paragraph: bool = False
     references: list[str] = field(default_factory=list)  # the labels that it cites
+    ends_in_gap: bool = False  # a blank line follows its words so far
 
     @property
     def quoted(self) -> str:
@@ -43,6 +44,7 @@ class Sentence:
         """With one space for each run of blanks, so that no rule depends on where the lines were wrapped."""
         words = re.sub(r"\s+", " ", words)
         self.words += words.lstrip() if self.words.endswith(" ") else words
+        self.ends_in_gap &= not words.strip()
 
     def before(self, mark: str) -> str:
         return self.words.partition(mark)[0]
@@ -83,9 +85,10 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
     position = 0
     for found in [*_BREAK.finditer(text), None]:
         words = _MARKUP.sub("", text[position : found.start() if found else None])
-        if current.words.rstrip().endswith("§") and re.match(r"\s*[A-Z]", words):
+        follows_display = current.words.rstrip().endswith("§")
+        if (follows_display or current.ends_in_gap) and re.match(r"\s*[A-Z]", words):
             yield current
-            current = Sentence()
+            current = Sentence(opens_paragraph=not follows_display)
         current.add(words)
         if found is None:
             break
@@ -95,6 +98,7 @@ def _with_words(current: Sentence, text: str) -> Iterator[Sentence]:
         is_gap = bool(found[1]) and ((current.words.rstrip().endswith("§") and goes_on) or not text[position:].strip())
         if is_gap and current.words.strip():
             current.add(" ")
+            current.ends_in_gap = True
         elif current.words.strip():
             yield current
             current = Sentence(opens_paragraph=bool(found[1]))

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXPECTATIONS
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, has_average
 from proofcheck.claims.statements import (
     DEFINITENESS,
     ON_RANDOM_QUANTITIES,
@@ -20,6 +20,8 @@ from proofcheck.claims.statements import (
     Statement,
     names_of,
 )
+from proofcheck.operators.sorts import UNIT
+from proofcheck.review.contexts import idempotent_in
 
 Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above"]
 _CURVATURES = ("convex", "strongly convex", "smooth")
@@ -51,7 +53,10 @@ class Constraints:
         self.filters: list[n.Relation] = []  # samples that break one of these are dropped
         self.unmet: set[str] = set()  # the signs of the hypotheses that the rules and filters do not wholly say
         self.known: list[n.Term] = []  # random quantities that are known when an expectation is taken
+        self.roots: dict[n.Symbol, n.Term] = {}  # each name is chosen so that its term is 0
+        self.projections: set[object] = set()
         self.has_independence = False
+        self._implicit: list[n.Relation] = []  # equations that give no name its value
         self._needs: dict[object, set[object]] = defaultdict(set)
         # Properties first, then definitions, and among each kind the latest.
         ranked = sorted(statements, key=lambda each: (isinstance(each, Property), isinstance(each, Definition)))
@@ -59,6 +64,9 @@ class Constraints:
             self._add(statement)
         for condition in conditions:
             self._relation(condition, frozenset())
+        for equation in self._implicit:
+            if not self._solve(equation):
+                self._relation(equation, frozenset(), may_solve=False)
 
     def _add(self, statement: Statement) -> None:
         if isinstance(statement, Forall) and (lipschitz := _as_lipschitz(statement)):
@@ -82,7 +90,11 @@ class Constraints:
         else:
             self._relation(statement, frozenset(indices))
 
-    def _relation(self, relation: n.Relation, variables: frozenset[n.Symbol]) -> None:
+    def _relation(self, relation: n.Relation, variables: frozenset[n.Symbol], *, may_solve: bool = True) -> None:
+        if (matrix := idempotent_in(relation)) is not None:
+            self.projections.add(key_of(matrix))
+            self.unmet |= {"="}  # the samples have only some of the projections
+            return
         if relation.op == "!=" or relation.lhs.is_event:
             self.unmet |= {"="} if relation.lhs.is_event else set()
             return
@@ -96,6 +108,9 @@ class Constraints:
             return
         rule = next(filter(self._fits, _rules_of(relation, variables)), None)
         side, other = relation.operands if n.names_in(relation.lhs) else relation.operands[::-1]
+        if rule is None and relation.op == "=" and may_solve and not variables and not has_average(relation):
+            self._implicit.append(relation)
+            return
         if rule is None and relation.op == "=" and side not in n.walk(other):
             # Where such a side is written out, it takes the other one's value.
             rule = Rule(side, "value", other, variables)
@@ -111,6 +126,28 @@ class Constraints:
             self.filters += [relation] if all(variable.is_whole for variable in variables) else []
             is_met = not variables
         self.unmet |= set() if is_met else {relation.op}
+
+    def _solve(self, equation: n.Relation) -> bool:
+        """Whether it has a free scalar or vector to solve for. A vector is tried first, and then the last name."""
+        names = [name for name in n.names_in(equation) if isinstance(name, n.Symbol) and name.role == "real"]
+        is_vector = equation.lhs.sort.is_vector
+        names = [name for name in reversed(names) if name.sort.is_vector or (name.sort.is_scalar and not is_vector)]
+        atoms = {key_of(part) for part in n.walk(equation) if is_atom(part)}
+        for name in sorted(names, key=lambda name: not name.sort.is_vector):
+            is_free = name not in self.roots and all(rule.kind != "value" for rule in self.rules.get(name, ()))
+            if is_free and equation.lhs.sort.columns == UNIT and name not in self._reached(atoms - {name}):
+                self.roots[name] = equation.lhs - equation.rhs
+                self._needs[name] |= atoms - {name}
+                self.filters.append(equation)
+                return True
+        return False
+
+    def _reached(self, keys: set[object]) -> set[object]:
+        """All from which their values are made."""
+        reached: set[object] = set()
+        while more := set().union(*(self._needs.get(key, ()) for key in keys | reached)) - reached:
+            reached |= more
+        return reached
 
     def _is_gradient(self, value: n.Term) -> bool:
         curved = (each for each in self.properties.get(key_of(value), ()) if each.name in _CURVATURES)
@@ -128,14 +165,7 @@ class Constraints:
         keeps_properties = rule.kind in ("size", "below", "above") and not pattern.operands
         if pattern in n.walk(rule.bound) or (key in self.properties and not keeps_properties):
             return False
-        pending = list(reached - {key})
-        while pending:
-            more = self._needs.get(pending.pop(), set())
-            if key in more and key is not pattern.operator:
-                return False
-            pending += more - reached
-            reached |= more
-        return True
+        return key is pattern.operator or key not in self._reached(reached - {key})
 
 
 def _is_number(term: n.Term) -> bool:

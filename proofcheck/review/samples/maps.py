@@ -76,6 +76,12 @@ def between(floats: Floats, drawn: Array, low: Array | None, high: Array | None,
     return np.asarray(low + root @ spread @ root * np.sqrt(share) / floats.norm(spread, "2"))
 
 
+def projection(value: Array) -> Array:
+    """The orthogonal one on its first column."""
+    column = value[..., :1]
+    return np.asarray(column @ column.swapaxes(-2, -1) / (column.swapaxes(-2, -1) @ column))
+
+
 def gram(value: Array) -> Array:
     """Positive definite, and seldom near to singular."""
     return np.asarray(value @ value.swapaxes(-2, -1) + np.eye(value.shape[-1]) * largest(value) ** 2 / 50) / 2

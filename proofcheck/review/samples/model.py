@@ -13,13 +13,14 @@ import numpy as np
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, varies_with
+from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, size_of_set, varies_with
 from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
 from proofcheck.operators.sorts import Sort
 from proofcheck.review.samples import maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
 from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
+from proofcheck.review.samples.roots import root_near
 
 SAMPLES = 120
 _OUTCOMES = 3  # also the size of a set
@@ -112,7 +113,10 @@ class Model:
                 if rule.kind == "value" and np.isfinite(value := self.value(rule.bound, inner)).any():
                     return value
             bounds = [(rule, self.value(rule.bound, inner)) for rule, inner in rules if rule.kind != "value"]
-            return self._within(self._free(term, scope), bounds)
+            value = self._within(self._free(term, scope), bounds)
+            if isinstance(term, n.Symbol) and (residual := self._constraints.roots.get(term)) is not None:
+                return root_near(value, lambda point: self.value(residual, Scope({term: point})))
+            return value
         finally:
             self._busy.discard(key)
 
@@ -228,6 +232,7 @@ class Model:
         point = self._constraints.stationary.get(key_of(properties[0].terms[0])) if properties else None
         centre, shape = None if point is None else self.value(point, self.top), self.floats.shape(term.sort)
         value = maps.value_of(name.name, self.floats, shape, arguments, kinds, constants, draw, centre)
+        value = maps.projection(value) if name in self._constraints.projections else value
         late = max((index for index in indices if isinstance(index, int)), default=0) - _MAX_INDEX
         return value * 0.4**late if late > 0 else value  # so that a series converges
 
@@ -274,7 +279,10 @@ class Model:
         if term.operator in EXTREMA:
             return self.floats.extremum(EXTREMA[term.operator], *terms)
         if term.operator is not TOTAL or not re.fullmatch(r"\\sum_\S+", n.latex(sign)):
-            terms = [each * np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i, each in enumerate(terms)]
+            weights = [np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i in range(len(terms))]
+            if (size := size_of_set(term)) is not None:
+                weights = [weight * self.value(size, scope) / reduce(np.add, weights) for weight in weights]
+            terms = [each * weight for each, weight in zip(terms, weights, strict=True)]
         return self.floats.add(*terms)
 
 

@@ -25,6 +25,7 @@ from proofcheck.read.opaque.signs import letters_in, may_bind
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 _REACHING = v.commands("sum sup inf max min")
 _IN_INDICES = v.DIGITS | v.SIGNS | {":"}
+_RUNNING = v.words("i j k t")
 _TIMES = v.words(r"s \tau")
 _SHIFTS = _TIMES | v.words("d h p q r H")
 # What a macro usually means, where the document's own definition of it was not found.
@@ -138,7 +139,29 @@ def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str]) -> list[Glyph]:
         elif glyph.letter in vectors and glyph.superscripts and _is_label(script := glyph.superscripts[0]):
             label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
             row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
-    return _with_whole_summands(_with_abbreviations(_with_decimal_numbers(_with_fences(row))))
+    return _with_whole_summands(_with_limits(_with_abbreviations(_with_decimal_numbers(_with_fences(row)))))
+
+
+def _with_limits(glyphs: Glyphs) -> list[Glyph]:
+    r"""`\sum_i^n` starts at 1, a bare `\sum` runs over the one index of its term, and `\max_i` as a sum beside it."""
+    row = list(glyphs)
+    sums = [glyph for glyph in row if glyph.text == r"\sum" and glyph.superscripts and "=" in texts(glyph.subscript)]
+    for i, glyph in enumerate(row):
+        below, at = list(glyph.subscript or ()), glyph.token
+        if glyph.text == r"\sum" and not glyph.has_scripts:
+            term = row[i + 1 : _ends_of_terms(row, i + 1)[0]]
+            lowered = {spell([each]) for part in every_glyph(term) for each in part.subscript or ()} & _RUNNING
+            is_alone = _REACHING.isdisjoint(texts(term)) and r"\sum" not in texts(row[i - 1 : i])
+            row[i] = replace(glyph, subscript=[Glyph(*lowered, at)]) if len(lowered) == 1 and is_alone else glyph
+        elif glyph.text in (r"\sum", r"\prod") and len(below) == 1 and below[0].letter and glyph.superscripts:
+            row[i] = replace(glyph, subscript=[*below, Glyph("=", at), Glyph("1", at)])
+        elif glyph.text in _REACHING - {r"\sum"} and len(below) == 1 and not glyph.superscripts:
+            ranges = [each for each in sums if texts(each.subscript)[:2] == [spell(below), "="]]
+            if len({spell([each]) for each in ranges}) == 1:
+                low, high, sign = (ranges[0].subscript or ())[2:], ranges[0].superscripts[0], Glyph(r"\le", at)
+                text = r"\max" if glyph.text in (r"\max", r"\sup") else r"\min"
+                row[i] = replace(glyph, text=text, subscript=[*low, sign, *below, sign, *high])
+    return row
 
 
 def _without_label(glyphs: Glyphs) -> Glyphs:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.grammar.extrema import without_arg
+from proofcheck.read.opaque.signs import letters_in
 from proofcheck.read.prose.assertions import Assertion, subjects_of, written
 from proofcheck.read.prose.sentences import Sentence
 
@@ -22,6 +23,7 @@ _SAID = (
         r"(?P<which>min|max)im(?:um|i[sz]er)(?: at)? \$(?P<point>\d+)\$(?P<rest>.{0,14})"
     ),
 )
+_BOUNDS = {r"\min": r"\le", r"\inf": r"\le", r"\max": r"\ge", r"\sup": r"\ge"}
 CONSTRAINED = re.compile(r"\b(project\w*|(?<!un)constrain\w+|feasible|subject to)\b", re.IGNORECASE)
 
 
@@ -39,6 +41,7 @@ def about_minimisers(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
 
 def consequences_of(stated: Assertion) -> Iterator[Assertion]:
     r"""Those of a point that is, or is in, an \arg\min. Over a set, it only has the least value."""
+    yield from _bound_by_extremum(stated)
     glyphs = without_arg(stated.right)
     if len(glyphs) < 2 or not glyphs[0].subscript or len(stated.left) != 1:
         return
@@ -51,6 +54,18 @@ def consequences_of(stated: Assertion) -> Iterator[Assertion]:
         at_point, opening = _replaced(body, spell([variable]), stated.left), Glyph("(", sign.token)
         least = [sign, opening, *body, Glyph(")", sign.token)]
         yield replace(stated, left=at_point, relation=Glyph("=", sign.token), right=least)
+
+
+def _bound_by_extremum(stated: Assertion) -> Iterator[Assertion]:
+    r"""The f^* of `f^* = \min_x f(x)` is at most each value of f."""
+    sign, *body = stated.right or stated.left
+    variable = spell((sign.subscript or ())[:1])
+    if not stated.subject or sign.text not in _BOUNDS or subjects_of(sign.subscript or ()) != {variable}:
+        return
+    is_one_value = len(body) > 3 and body[0].letter and is_bracketed(body[1:]) and not body[-1].has_scripts
+    if is_one_value and variable not in letters_in(stated.left):
+        relation, variables = Glyph(_BOUNDS[sign.text], sign.token), stated.variables | {variable}
+        yield replace(stated, relation=relation, right=body, variables=variables, is_unconstrained=True)
 
 
 def _optimality(stated: Assertion, which: str, variable: str, body: Glyphs) -> Iterator[Assertion]:
