@@ -16,6 +16,7 @@ from proofcheck.api.callsite import CallSite
 from proofcheck.api.functions import Event, several
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
+from proofcheck.claims.derivatives import derivatives_of, tied
 from proofcheck.claims.finite_sets import ElementMap, map_on, set_counted_by, set_ranged_by, size_of
 from proofcheck.claims.nodes import Dimension, Head, Operand, Relation, SelectedMap, Symbol, Term
 from proofcheck.claims.randomness import distribution_named
@@ -155,6 +156,8 @@ class Declarations:
         hidden = {symbol: self._hiding(symbol) for symbol in arguments}
         left, right = (n.substitute(side, hidden) if hidden else side for side in Relation(member, "=", term).operands)
         self._hold(Definition(left, right, tuple(hidden.values())))
+        if hidden:
+            self._tie_derivatives()
         return defined
 
     def symmetric(self, *matrices: Term | Head) -> None:
@@ -193,6 +196,14 @@ class Declarations:
         """The map ∇f. Only hypotheses such as `convex` relate it to f."""
         head = self._at_variable(function, "gradient", "vector -> scalar", "scalar -> scalar")[0].head
         return self._companion(head, Head(rf"\nabla {head.name}", head.domain[0], head.domain))
+
+    def differentiable(self, function: Map) -> tuple[Head, Head]:
+        """Returns f' and f'' for a map of a scalar, and ∇f and ∇²f for one of a vector, each continuous if used."""
+        value, u = self._at_variable(function, "differentiable")
+        first, second = (self._companion(value.head, each) for each in derivatives_of(value.head))
+        self._hold(Property("differentiable", (value, first(*value.operands), second(*value.operands)), (u,)))
+        self._tie_derivatives()
+        return first, second
 
     def convex(self, function: Map) -> None:
         self._curvature("convex", function)
@@ -350,8 +361,10 @@ class Declarations:
         placing.check_averages(term, self._context)
         placing.check_elements(term, self._context)
         for part in n.walk(term):
-            if isinstance(part, n.Bind) and part.operator in (*ops.OVER_SETS, ops.DRAW):
+            if isinstance(part, n.Bind) and part.operator in (*ops.OVER_SETS, *ops.CALCULUS, ops.DRAW):
                 self._require([part.variable])
+            if isinstance(part, n.Bind) and part.operator in ops.CALCULUS:
+                placing.check_variable(part, self._context)
             if isinstance(part, n.Bind) and part.operator in ops.OVER_SETS and not part.guard:
                 self._require_unbounded(part.variable, f"the {part.operator.name}")
         if self._context.small is None and any(part.operator is ops.BIG_O for part in n.walk(term)):
@@ -435,6 +448,10 @@ class Declarations:
         value, u = self._at_variable(function, name, "vector -> scalar", "scalar -> scalar")
         slope = self.gradient(value.head)(*value.indices, u)
         self._hold(Property(name, (value, slope, *map(self._constant, constants)), (u,)))
+        self._tie_derivatives()
+
+    def _tie_derivatives(self) -> None:
+        self._context = replace(self._context, hypotheses=tuple(tied(self._context.hypotheses)))
 
     def _filter_property(self, name: PropertyName, function: Map, *constants: Operand) -> None:
         value, x = self._at_variable(function, f"a {name}", "matrix -> matrix")

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from proofcheck import operators as ops
-from proofcheck.claims import matrices, spelling
+from proofcheck.claims import derivatives, matrices, spelling
 from proofcheck.claims import nodes as n
 from proofcheck.claims.finite_sets import size_of
 from proofcheck.claims.nodes import Head, Operand, Relation, SelectedMap, Symbol, Term
@@ -134,6 +134,18 @@ def minimum(*terms: Operand) -> Term:
 def summation(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:
     """The sum of `body` as `index` runs from `first` to `last`, which may be `infinity`."""
     return n.Bind(ops.SUM, body, index, first, last)
+
+
+def derivative(body: Operand, variable: Symbol) -> Term:
+    """By a scalar, or the gradient by a vector or a matrix, with every other symbol held fixed."""
+    if not isinstance(variable, Symbol):
+        raise ProofcheckError(f"a derivative is taken by a declared symbol, not by {variable!r}")
+    return derivatives.derivative(n.as_term(body), variable)
+
+
+def integral(body: Operand, variable: Symbol, *limits: Operand) -> Term:
+    """From a lower limit to an upper one, which may be `infinity`. With no limits, over all values of the variable."""
+    return n.Bind(ops.INTEGRAL, body, variable, *limits)
 
 
 def product(body: Operand, index: Symbol, first: Operand, last: Operand) -> Term:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.derivatives import defined_from
 from proofcheck.claims.finite_sets import ElementMap, set_counted_by, set_ranged_by, size_of
 from proofcheck.claims.randomness import conditions_of
 from proofcheck.claims.steps import Context
@@ -56,3 +57,12 @@ def check_elements(term: n.Term, context: Context) -> None:
                     raise ProofcheckError(f"{part} needs an element of {labels} in the place of {element}")
         if isinstance(part, n.Bind) and (own := set_of(part.variable)) and part.limits != (n.as_term(1), size_of(own)):
             raise ProofcheckError(f"{part.variable} is an element of {own}, so it must run over that set in {part}")
+
+
+def check_variable(term: n.Bind, context: Context) -> None:
+    """That of a derivative or an integral."""
+    variable = term.variable
+    if variable.role != "real" or variable in context.random_names:
+        raise ProofcheckError(f"the variable {variable} of {term} must be real, and not small or random")
+    if (hidden := defined_from(variable, n.names_in(term.body), context.definitions)) is not None:
+        raise ProofcheckError(f"{hidden} is defined from {variable}, which {term} binds: define a map instead")

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sympy import Basic
@@ -14,6 +15,7 @@ from sympy import Basic
 from proofcheck import operators as ops
 from proofcheck.certify.outcomes import OUTCOME, drawn, mutually_independent
 from proofcheck.claims import nodes as n
+from proofcheck.claims.defined_maps import with_formulas
 from proofcheck.claims.entries import for_each_entry
 from proofcheck.claims.randomness import conditions_of, own_operands
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Property, Statement, names_of, relations_of
@@ -24,6 +26,7 @@ from proofcheck.kernel import theories
 from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, require, total
 from proofcheck.kernel.theories.asymptotics import within_big_o
+from proofcheck.kernel.theories.calculus.terms import inside
 from proofcheck.kernel.theories.probability.conditioning import given, independent, joint, measurable
 from proofcheck.kernel.theories.probability.events import indicator
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
@@ -63,6 +66,7 @@ class Lowering:
         self._guards: list[Formula] = []
         self._conditions: dict[Formula, None] = {}
         self._provided: dict[str, None] = {}
+        self._texts: dict[Formula, str] = {}  # how each condition is worded
         self._groups: dict[Poly, None] = {}
         self._entrywise: list[tuple[Poly, Poly]] = []
         self._outer = 0  # how many of the variables are the statement's own
@@ -98,6 +102,9 @@ class Lowering:
                     )
             if isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES:
                 formulas += self._dependence(statement)
+            elif isinstance(statement, Property) and statement.name == "differentiable":
+                steps = (replace(statement, terms=pair) for pair in pairwise(statement.terms))
+                formulas += [forall(self._variables, self._guards, self._property(each)) for each in steps]
             elif isinstance(statement, Property) and (not relations or statement.name in ("convex set", "projection")):
                 self._outer = len(self._variables)
                 formulas.append(forall(self._variables, self._guards, self._property(statement)))
@@ -322,7 +329,8 @@ class Lowering:
             return
         if condition in self._guards:  # as the range of a sum is for the entries in it
             return
-        self._conditions[forall(self._variables[self._opened :], self._guards, condition)] = None
+        formula = forall(self._variables[self._opened :], self._guards, condition)
+        self._conditions[formula], self._texts[formula] = None, text
         if text:
             self._provided[text] = None
 
@@ -468,6 +476,8 @@ class Lowering:
     def _binder(self, term: n.Bind) -> Poly:
         if term.operator is ops.DRAW:
             return self._draw(term)
+        if term.operator in ops.CALCULUS:
+            return self._calculus(term)
         if term.operator.is_guarded:
             return self._over_set(term)
         if term.operator is ops.ITERATE:
@@ -483,6 +493,38 @@ class Lowering:
         with self._bound([term.variable]):
             arguments = self._variables[-1], self.term(term.body)
         return self._made(term.operator.name, arguments, term)
+
+    def _calculus(self, term: n.Bind) -> Poly:
+        """The body is not assumed to be defined all over the range, or a pole inside would prove anything."""
+        limits = [self.term(limit) for limit in term.limits if not limit.is_infinity]
+        unfolded = with_formulas(term, self.context)  # no equation of the kernel reaches under a binder
+        assert isinstance(unfolded, n.Bind)
+        with self._bound([unfolded.variable]):
+            variable, (body, conditions) = self._variables[-1], self._with_conditions(unfolded.body)
+        for condition, text in conditions.items():
+            if variable not in free_names(condition):
+                self._needs(condition, text)
+            elif term.operator is ops.INTEGRAL:
+                self._passes_over(forall([variable], inside(variable, limits), condition), text)
+            else:
+                self._needs(replaced(condition, {variable: ((), *limits)}), text)
+        if term.operator is ops.INTEGRAL:
+            return self._made(term.operator.name, (variable, body, *limits), term)
+        self._provided[rf"{term} \text{{ exists}}"] = None
+        return self._made(ops.DERIVATIVE.name, (variable, body, *limits), term)
+
+    def _with_conditions(self, term: n.Term) -> tuple[Poly, dict[Formula, str]]:
+        """The term, and the provisos that it would bring, in which the bound variables are free."""
+        own = copy(self)
+        own._conditions, own._provided, own._variables, own._guards = {}, {}, list(self._variables), []
+        own._unfolded, own._opened = set(), len(self._variables)
+        value = own.term(term)
+        if own._unknowns != self._unknowns:
+            raise Unsupported("an O term under a derivative or an integral")
+        return value, {condition: self._texts.get(condition, "") for condition in own._conditions}
+
+    def _passes_over(self, condition: Formula, text: str) -> None:
+        """A proviso that no proof may assume."""
 
     def _without_provisos(self, term: n.Term) -> Poly:
         """For a body that is used at some values of its variable only, so that its provisos need not hold at all."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, terms_of, with_terms
+from proofcheck.claims.statements import Definition, names_of, terms_of, with_terms
 from proofcheck.claims.steps import Context, Step
 
 
@@ -35,6 +35,12 @@ def _at_random_arguments(terms: Iterable[n.Term], context: Context) -> frozenset
     parts = (part for term in terms for part in n.walk(term)) if context.random else ()
     values = (part for part in parts if isinstance(part, n.Apply) and part.head in context.definitions)
     return frozenset(value.head for value in values if any(map(context.is_random, value.arguments)))
+
+
+def with_formulas(term: n.Term, context: Context) -> n.Term:
+    return _unfolded(
+        term, _formulas(context, _at_random_in_hypotheses(context) | _at_random_arguments([term], context))
+    )
 
 
 @lru_cache(maxsize=32)
@@ -76,7 +82,7 @@ def _unfolded(term: n.Term, formulas: Mapping[n.Head, Definition]) -> n.Term:
     if formulas.keys().isdisjoint(n.names_in(term)):
         return term
     if isinstance(term, n.Bind):  # a formula's own symbols must not be captured
-        term = n.renamed(term, {name for each in formulas.values() for name in n.names_in(each.value)})
+        term = n.renamed(term, {name for each in formulas.values() for name in names_of(each)})
     rebuilt = n.with_operands(term, [_unfolded(operand, formulas) for operand in term.operands])
     if not isinstance(rebuilt, n.Apply) or rebuilt.head not in formulas:
         return rebuilt

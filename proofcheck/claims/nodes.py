@@ -279,7 +279,7 @@ class Space(Zero):
 
 
 class Infinity(Leaf):
-    """Only the upper limit of a sum."""
+    """Only the upper limit of a sum or an integral."""
 
     is_infinity = True
 
@@ -750,7 +750,8 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
     if isinstance(term, Leaf):
         return values.get(term, term) if isinstance(term, Symbol) else term
     if isinstance(term, Bind):
-        variable = _unlike(term.variable, {name for value in (term, *values.values()) for name in names_in(value)})
+        incoming = {name for old, new in values.items() if old != term.variable for name in names_in(new)}
+        variable = _unlike(term.variable, {*incoming, *names_in(term)}) if term.variable in incoming else term.variable
         body, *guard = (substitute(part, {**values, term.variable: variable}) for part in (term.body, *term.guard))
         return Bind(term.operator, body, variable, *guard, *(substitute(limit, values) for limit in term.limits))
     return with_operands(term, [substitute(operand, values) for operand in term.operands])

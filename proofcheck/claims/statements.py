@@ -25,6 +25,7 @@ PropertyName: TypeAlias = Literal[
     "strongly convex",
     "smooth",
     "pointwise",
+    "differentiable",
     "filter",
     "lipschitz filter",
     "integral lipschitz filter",
@@ -74,6 +75,7 @@ class Property:
     | convex | u | f(u), ∇f(u) |
     | strongly convex, smooth | u | f(u), ∇f(u), constant |
     | pointwise | u | σ(u) |
+    | differentiable | u | f(u), its derivative, and its second derivative, which need exist only if it is mentioned |
     | filter | X, Y | H(X), H^{[1]}(X, Y) |
     | lipschitz filter, integral lipschitz filter | X, Y | H(X), H^{[1]}(X, Y), C, a, b |
     | independent | | two or more random quantities or members of a filtration |
@@ -101,8 +103,9 @@ Statement: TypeAlias = Relation | Forall | Definition | Property
 
 
 def relations_of(statement: Statement) -> tuple[Forall, ...]:
-    """The relations that a statement is short for. There are none for `pointwise`, the filters, the
-    properties of random quantities, and `set`. Those for `convex set` leave out that it is closed and not empty.
+    """The relations that a statement is short for. There are none for `pointwise`, `differentiable`, the
+    filters, the properties of random quantities, and `set`. Those for `convex set` leave out that it is closed and not
+    empty.
     """
     if isinstance(statement, Relation):
         return (Forall((), statement),)
@@ -119,7 +122,7 @@ def relations_of(statement: Statement) -> tuple[Forall, ...]:
         return (Forall((), Relation(statement.terms[0], sign, 0)),)
     if not statement.variables:
         return tuple(Forall((), Relation(a, "=", b)) for a, b in _matrix_equations(statement.name, statement.terms[0]))
-    if statement.name == "pointwise" or statement.name.endswith("filter"):
+    if statement.name in ("pointwise", "differentiable") or statement.name.endswith("filter"):
         return ()
     return _map_inequalities(statement)
 

@@ -1,12 +1,13 @@
-"""Sends a step to the sampler, once its random quantities and then its sets are written out."""
+"""Sends a step to the sampler, once its calculus, its random quantities and then its sets are written out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from proofcheck.claims.steps import Step
-from proofcheck.numeric import probability, sets
+from proofcheck.numeric import calculus, probability, sets
 from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.refute import examining, refuting, screening
 
@@ -14,6 +15,8 @@ from proofcheck.numeric.refute import examining, refuting, screening
 def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
     """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
     step = sets.unfolded(step)
+    if calculus.has_calculus(step):
+        return calculus.examine(step, _WITHOUT_CALCULUS, seed=seed, instances=instances, thorough=thorough)
     if probability.has_randomness(step):
         return probability.examine(step, _SAMPLER, seed=seed, instances=instances, thorough=thorough)
     return _examine(step, seed=seed, instances=instances, thorough=thorough)
@@ -22,6 +25,8 @@ def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool =
 def reconfirm(step: Step, witness: object) -> Counterexample | None:
     """Confirm `Counterexample.witness` again. Data that is stale, corrupt or forged gives None."""
     step = sets.unfolded(step)
+    if calculus.has_calculus(step):
+        return calculus.reconfirm(step, witness, _WITHOUT_CALCULUS)
     if probability.has_randomness(step):
         return probability.reconfirm(step, witness, _SAMPLER)
     return _reconfirm(step, witness)
@@ -30,6 +35,8 @@ def reconfirm(step: Step, witness: object) -> Counterexample | None:
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:
     """The mean relative slack, in [0, 1]. None if the step fails on an instance, or if no instance was found."""
     step = sets.unfolded(step)
+    if calculus.has_calculus(step):
+        return calculus.typical_slack(step, _WITHOUT_CALCULUS, seed=seed, closely=closely)
     if probability.has_randomness(step):
         return probability.typical_slack(step, _SAMPLER, seed=seed, closely=closely)
     return _typical_slack(step, seed=seed, closely=closely)
@@ -44,20 +51,25 @@ def is_padded(step: Step) -> bool:
 
 
 def is_written_out(step: Step) -> bool:
-    """Whether its instances are those of other steps, in which its random quantities and its sets are written out."""
+    """Whether its instances are those of other steps, in which its calculus, randomness and sets are written out."""
     step = sets.unfolded(step)
-    return probability.has_randomness(step) or sets.has_sets(step)
+    return calculus.has_calculus(step) or probability.has_randomness(step) or sets.has_sets(step)
 
 
 def on_finite_spaces(step: Step) -> Iterator[Step]:
     """Steps with nothing random in them, the most telling first. Each instance of one is an instance of this step."""
     step = sets.unfolded(step)
+    if calculus.has_calculus(step):
+        return chain.from_iterable(map(on_finite_spaces, calculus.written_out(step)))
     return probability.on_finite_spaces(step) if probability.has_randomness(step) else iter([step])
 
 
 def written_out(step: Step, witness: object) -> tuple[Step, object] | None:
     """The step without random quantities or sets that a witness is about, and its own witness. Nothing is confirmed."""
     step = sets.unfolded(step)
+    if calculus.has_calculus(step):
+        plain = calculus.on_its_plan(step, witness)
+        return plain and written_out(*plain)
     if not probability.has_randomness(step):
         return _written_out(step, witness)
     found = probability.on_its_space(step, witness)
@@ -90,3 +102,4 @@ def _written_out(step: Step, witness: object) -> tuple[Step, object] | None:
 
 
 _SAMPLER = probability.Sampler(_examine, _reconfirm, _typical_slack, _written_out)
+_WITHOUT_CALCULUS = calculus.Plain(examine, reconfirm, typical_slack)

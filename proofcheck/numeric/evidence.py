@@ -1,11 +1,12 @@
 """What running a step on instances showed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 # A scalar, a vector or a matrix of exact entries such as "-1/2", or a map or family in words, such as "t ↦ t/2".
 Shown: TypeAlias = str | list[str] | list[list[str]]
+_PLOTTED = 200
 UNCONFIRMED = "it fails on some instances in floating point, but no counterexample could be confirmed exactly"
 
 
@@ -43,3 +44,17 @@ class Evidence:
     counterexample: Counterexample | None = None
     held: bool = False  # enough instances met the hypotheses, and the step held on all of them
     reason: str = ""  # why it has neither held nor been refuted
+
+
+def merged(runs: Iterable[Evidence]) -> Evidence:
+    """The instances of several runs, with no verdict on them."""
+    used = [each for each in runs if each.instances]
+    slacks = [slack for each in used for slack in each.slacks]
+    return Evidence(
+        instances=sum(each.instances for each in used),
+        confirmed=sum(each.confirmed for each in used),
+        digits=max((each.digits for each in used), default=0),
+        dimensions=tuple(sorted({size for each in used for size in each.dimensions})),
+        smallest_slack=min((each.smallest_slack for each in used if each.smallest_slack is not None), default=None),
+        slacks=tuple(slacks[:: len(slacks) // _PLOTTED + 1]),
+    )

@@ -7,6 +7,7 @@ which has a meaning of its own for each operator's name.
 from proofcheck.operators import (
     algebra,
     binders,
+    calculus,
     entries,
     events,
     extrema,
@@ -19,6 +20,7 @@ from proofcheck.operators import (
 )
 from proofcheck.operators.algebra import ADD, DIVIDE, MULTIPLY, NEGATE, POWER
 from proofcheck.operators.binders import PRODUCT, SUM
+from proofcheck.operators.calculus import DERIVATIVE, GRADIENT, INTEGRAL
 from proofcheck.operators.entries import BASIS, DIAG, ENTRY, IN_ORDER, MAGNITUDES, ONES, WHERE
 from proofcheck.operators.events import COMPARISONS, INDICATOR, INTERSECTION, UNION
 from proofcheck.operators.extrema import INFIMUM, LARGEST_TERM, LEAST_TERM, MAXIMUM, MINIMUM, OVER_SETS, SUPREMUM
@@ -45,7 +47,8 @@ OPERATORS += linear.OPERATORS
 EVENTS: tuple[Operator, ...] = events.OPERATORS  # with the indicator, which takes one
 EXTREMA: tuple[Binder, ...] = extrema.BINDERS
 AVERAGES: tuple[Operator, ...] = probability.OPERATORS
-BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, DRAW, ITERATE)
+CALCULUS: tuple[Binder, ...] = calculus.BINDERS
+BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, *CALCULUS, DRAW, ITERATE)
 BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in (*OPERATORS, *EVENTS, *AVERAGES)}
 BY_KEY |= {record.key: record for record in (*BINDERS, *linear.MARGINS)}
 
@@ -58,10 +61,12 @@ __all__ = [
     "BINDERS",
     "BINOMIAL",
     "BY_KEY",
+    "CALCULUS",
     "COMPARISONS",
     "COS",
     "COSH",
     "COVARIANCE",
+    "DERIVATIVE",
     "DIAG",
     "DIVIDE",
     "DRAW",
@@ -73,10 +78,12 @@ __all__ = [
     "EXPECTATION",
     "EXTREMA",
     "FACTORIAL",
+    "GRADIENT",
     "HADAMARD",
     "INDICATOR",
     "INFIMUM",
     "INNER",
+    "INTEGRAL",
     "INTERSECTION",
     "IN_ORDER",
     "ITERATE",

@@ -17,6 +17,7 @@ _PROPERTIES = {
     "convex": "convexity",
     "strongly convex": "strong convexity",
     "smooth": "smoothness",
+    "differentiable": "differentiability",
     "symmetric": "symmetry",
     "orthogonal": "orthogonality",
     "permutation": "orthogonality",

@@ -148,6 +148,9 @@ def parts_of(
     if not (_is_count(parent, path) or _is_range(parent, path)):
         for i, operand in enumerate(term.operands):
             is_fixed = i == 1 and (isinstance(term, n.Bind) or term.operator is ops.BIG_O)  # a variable, or a sort
+            is_fixed |= (
+                i > 1 and term.operator in ops.CALCULUS and (term.operator is not ops.INTEGRAL or operand.is_infinity)
+            )
             if not is_fixed:
                 yield from parts_of(operand, (*path, i), term)
 
@@ -163,7 +166,9 @@ def _is_count(parent: n.Term | None, path: Path) -> bool:
 
 def _is_range(parent: n.Term | None, path: Path) -> bool:
     """Whether the path ends at what says where a binder's variable runs. An iterate's start is an ordinary term."""
-    return isinstance(parent, n.Bind) and path[-1] > 1 and (parent.operator is not ops.ITERATE or path[-1] == 2)
+    if not isinstance(parent, n.Bind) or parent.operator is ops.INTEGRAL:  # its limits are ordinary terms too
+        return False
+    return path[-1] > 1 and (parent.operator is not ops.ITERATE or path[-1] == 2)
 
 
 def _part_at(term: n.Term, path: Path) -> n.Term:

@@ -12,6 +12,7 @@ from proofcheck.kernel.polynomials import Operation, Poly, Rejected, require
 from proofcheck.kernel.theories import (
     arithmetic,
     asymptotics,
+    calculus,
     entries,
     entrywise,
     exponentials,
@@ -49,6 +50,7 @@ THEORIES = (
     *probability.THEORIES,
     *sets.THEORIES,
     *entries.THEORIES,
+    *calculus.THEORIES,
 )
 
 Record = TypeVar("Record", Operation[...], Schema[...])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -14,7 +14,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.defined_maps import without_defined_maps
 from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Context, Hypothesis, Step
-from proofcheck.numeric.evidence import Counterexample, Evidence
+from proofcheck.numeric.evidence import Counterexample, Evidence, merged
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED
 from proofcheck.numeric.sets.dimension_one import in_dimension_one
 from proofcheck.numeric.sets.display import translated
@@ -24,7 +24,6 @@ from proofcheck.numeric.sets.terms import NoClosedForm
 
 _ROUTINE_PLANS = 2  # more follow only while instances are lacking
 _HUNTED_PLANS = 4
-_PLOTTED = 200
 _ON_A_GRID = "a supremum or minimum in it has no closed form, and its bounds are too wide to compare the sides"
 
 
@@ -151,17 +150,9 @@ class _Examination:
 
 
 def _merged(results: Mapping[Reduction, Evidence]) -> Evidence:
-    used = {reduction: each for reduction, each in results.items() if each.instances}
-    sizes = {size for each in used.values() for size in each.dimensions}
-    slacks = [slack for each in used.values() for slack in each.slacks]
-    return Evidence(
-        instances=sum(each.instances for each in used.values()),
-        confirmed=sum(each.confirmed for each in used.values()),
-        digits=max((each.digits for each in used.values()), default=0),
-        dimensions=tuple(sorted(sizes | {1 for reduction in used if reduction.plan.in_dimension_one})),
-        smallest_slack=min((e.smallest_slack for e in used.values() if e.smallest_slack is not None), default=None),
-        slacks=tuple(slacks[:: len(slacks) // _PLOTTED + 1]),
-    )
+    evidence = merged(results.values())
+    lowered = {1 for reduction, each in results.items() if each.instances and reduction.plan.in_dimension_one}
+    return replace(evidence, dimensions=tuple(sorted(lowered.union(evidence.dimensions))))
 
 
 def reconfirm(
@@ -191,8 +182,15 @@ def _with_reduction(step: Step, witness: object) -> tuple[Reduction, object] | N
 
 
 def typical_slack(step: Step, plain: Callable[..., float | None], *, seed: int, closely: bool) -> float | None:
+    return first_slack(written_out(step), plain, seed=seed, closely=closely)
+
+
+def first_slack(
+    versions: Iterable[Step], plain: Callable[..., float | None], *, seed: int, closely: bool
+) -> float | None:
+    """That of the first version with instances. None if one of those that are looked at fails."""
     slacks = []
-    for version in written_out(step):
+    for version in versions:
         if (slack := plain(version, seed=seed, closely=closely)) is not None:
             slacks.append(slack)
         elif _has_instances(version, plain, seed):

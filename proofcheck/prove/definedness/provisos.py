@@ -39,6 +39,13 @@ class Collecting(Lowering, ABC):
         super()._restrict(events)
         self._is_in_guard = before
 
+    def _with_conditions(self, term: n.Term) -> tuple[Poly, dict[Formula, str]]:
+        before, self._is_in_guard = self._is_in_guard, True
+        try:
+            return super()._with_conditions(term)
+        finally:
+            self._is_in_guard = before
+
     def _needs(self, condition: Formula, text: str = "") -> None:
         if self._is_in_guard:
             super()._needs(condition, text)
@@ -64,6 +71,10 @@ class _Collector(Collecting):
                 return
             condition = FALSE
         self.provisos.setdefault(forall(self._variables, self._guards, condition), text)
+
+    def _passes_over(self, condition: Formula, text: str) -> None:
+        if not self._is_in_guard:
+            self._collect(condition, text and rf"{text} \text{{ all over the range of the integral}}")
 
     def _made(self, name: str, arguments: Sequence[Any], term: n.Term) -> Poly:
         if term.operator is ops.POWER and not self._is_in_guard:

@@ -186,7 +186,7 @@ def _plainly_false(scope: GoalContext, needed: Mapping[Formula, str]) -> list[st
     """One proviso that the bounds and equations at hand rule out."""
     knowledge = Knowledge(scope, 0)
     for proviso, text in needed.items():
-        if isinstance(proviso, Property) and proviso.name != REAL_POWER and fails_sympys_tests(scope, proviso):
+        if isinstance(proviso, Property) and proviso.name == "converges" and fails_sympys_tests(scope, proviso):
             return [text]
         if isinstance(proviso, Relation) and (is_false(proviso) or _is_ruled_out(knowledge, proviso)):
             return [text]
@@ -252,6 +252,6 @@ def _denied(scope: GoalContext, needed: Mapping[Formula, str]) -> list[str]:
     for proviso, text in needed.items():
         if isinstance(proviso, Relation) and proviso.op != "=" and attempt(tactic, scope, proviso.negation):
             return [text]
-        if isinstance(proviso, Property) and proviso.name != REAL_POWER and has_large_terms(scope, proviso):
+        if isinstance(proviso, Property) and proviso.name == "converges" and has_large_terms(scope, proviso):
             return [text]
     return []

@@ -1,7 +1,7 @@
 """The order in which tactics are tried: the cheap ones first, and the large linear programs last."""
 
 from proofcheck.prove.facts.goal_context import GoalContext
-from proofcheck.prove.tactics import entries, probability, sets, special
+from proofcheck.prove.tactics import calculus, entries, probability, sets, special
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import both_ways, first, reduced, within
 from proofcheck.prove.tactics.direct import LARGE_LP, MEDIUM_LP, SMALL_LP, AtFirstMembers, Direct, descend
@@ -36,6 +36,7 @@ WITH_STEPS = first(
     probability.EARLY,
     sets.EARLY,
     special.EARLY,
+    calculus.EARLY,
     Termwise(SMALL_LP),
     _FROM_STEPS,
     FromGeneralSteps(first(SMALL_LP, Induction(SMALL_LP))),
@@ -44,6 +45,7 @@ WITH_STEPS = first(
 )
 THOROUGH = first(
     probability.MIDDLE,
+    calculus.MIDDLE,
     both_ways(Exponentiate(SMALL_LP)),
     LogarithmsOfBound(SMALL_LP),
     within(GoalContext.without_superseded, Induction(SMALL_LP)),
@@ -54,12 +56,14 @@ THOROUGH = first(
     Unrolled(Induction(SMALL_LP), first(LogarithmsOfBound(SMALL_LP), SMALL_LP)),
     WithCurvature(first(SMALL_LP, Induction(SMALL_LP))),
     entries.LATE,
+    calculus.ELEMENTARY,
     Outermost(MEDIUM_LP),
     MEDIUM_LP,
     within(GoalContext.without_superseded, first(MEDIUM_LP, Induction(MEDIUM_LP))),
     probability.LATE,
     sets.LATE,
     special.LATE,
+    calculus.LATE,
     descend,
     both_ways(first(Logarithms(MEDIUM_LP), LogarithmsOfProducts(MEDIUM_LP))),
     WithCurvature(first(MEDIUM_LP, Logarithms(SMALL_LP), Termwise(SMALL_LP))),

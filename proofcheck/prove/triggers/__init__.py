@@ -9,6 +9,7 @@ from proofcheck.kernel.polynomials import Atom
 from proofcheck.prove.facts.fact import Fact
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers import (
+    calculus,
     entries,
     exponentials,
     functions,
@@ -41,6 +42,7 @@ MODULES = (
     *probability.MODULES,
     *sets.MODULES,
     *entries.MODULES,
+    *calculus.MODULES,
     signs,
 )
 

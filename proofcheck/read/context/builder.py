@@ -10,6 +10,7 @@ from itertools import dropwhile
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.derivatives import tied
 from proofcheck.claims.entries import Basis, where_entries_exist
 from proofcheck.claims.finite_sets import ElementMap
 from proofcheck.claims.statements import Definition, Name, Statement, names_of, with_terms
@@ -98,6 +99,7 @@ class ContextBuilder:
         notation.declares_fixed_sizes = any(map(fixed_size, self.keys))
         notation.random = self.context.random_names if self.random else frozenset()
         notation.reads_entries, notation.is_entrywise, notation.dimensions = True, self.is_entrywise, self.dimensions
+        notation.definitions = self.definitions
         return notation
 
     @property
@@ -114,6 +116,13 @@ class ContextBuilder:
         else:
             return
         self.changed()
+
+    def tie_derivatives(self) -> None:
+        """After a directive on a map, which may bear on what `differentiable` says of it."""
+        if (hypotheses := tied(self.hypotheses)) != self.hypotheses:
+            self.hypotheses = hypotheses
+            self.changed()
+            self.definitions |= self.context.definitions
 
     def make_random(self, name: Name) -> None:
         self.random |= {name}

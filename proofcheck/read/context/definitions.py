@@ -63,6 +63,8 @@ def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if definition not in scope.definitions.get(name, ()):
             _check(definition, name, scope, item[0])
             scope.hold(definition, place_of(item))
+            if variables:
+                scope.tie_derivatives()
 
 
 def _for_all_entries(sides: list[list[Glyph]], scope: ContextBuilder, at: Glyph) -> n.Relation | None:

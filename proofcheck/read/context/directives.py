@@ -9,6 +9,7 @@ from functools import partial
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.derivatives import derivatives_of
 from proofcheck.claims.entries import Basis
 from proofcheck.claims.spelling import with_divided_differences
 from proofcheck.claims.statements import DEFINITENESS, Forall, Property, PropertyName
@@ -277,6 +278,20 @@ def _curvature(name: PropertyName, glyphs: Glyphs, scope: ContextBuilder, at: Gl
         u = scope.variable("u", head.domain[0])
         constants = [] if constant is None else [read_constant(constant, scope, at)]
         scope.hold(Property(name, (head(*indices, u), gradient(*indices, u), *constants), (u,)), at.token.place)
+        scope.tie_derivatives()
+
+
+def _differentiable(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
+    for item in split(glyphs, ","):
+        if d.is_name(item) and scope.notation().declared(item, 0, len(item)) is None:
+            cause = f"`differentiable` needs a declared map, and {spell(item)} is not one"
+            raise Unreadable(f"{cause}: declare it as in `map {spell(item)}: vector -> scalar`", item[0].token)
+        head, indices = _map_at(item, n.Head("differentiable", SCALAR, (Sort(scope.shared, UNIT),)), scope, at)
+        heads = head, *(_companion(each, scope, at) for each in derivatives_of(head))
+        u = scope.variable("u", head.domain[0])
+        statement = Property("differentiable", tuple(each(*indices, u) for each in heads), (u,))
+        scope.hold(statement, at.token.place)
+        scope.tie_derivatives()
 
 
 def _filter(name: PropertyName, glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
@@ -321,6 +336,7 @@ _ACTIONS: dict[str, Callable[[Glyphs, ContextBuilder, Glyph], None]] = {
     "draft": _draft,
     "lipschitz": _lipschitz,
     "pointwise": _pointwise,
+    "differentiable": _differentiable,
     "symmetric": partial(_matrix_property, "symmetric"),
     "orthogonal": partial(_matrix_property, "orthogonal"),
     "invertible": partial(_matrix_property, "invertible"),

@@ -219,6 +219,8 @@ class Guesser:
             return parts[0] & _SCALARS
         if kind is ops.ITERATE:
             return parts[0] & parts[-1]
+        if kind in ops.CALCULUS:
+            return _result_sorts(kind, *parts)
         if isinstance(kind, ops.Binder):
             return _result_sorts(kind, parts[0], *[_SCALARS] * (len(parts) - 1))
         if kind.takes_list:
@@ -280,7 +282,7 @@ def _result_sorts(operator: ops.Operator | ops.Binder, *parts: Sorts) -> Sorts:
     for sorts in product(*parts):
         if not are_alike or len(set(sorts)) == 1:
             with suppress(SortError):
-                found.add(operator.sort(*map(_Operand, sorts)))
+                found.add(operator.sort(*(_Operand(sort, operator not in ops.CALCULUS) for sort in sorts)))
     return frozenset(found)
 
 
@@ -342,6 +344,8 @@ def _whole_parts(tree: Tree) -> Iterable[Tree]:
             yield from part.children[: max(0, len(part.children) - arity)]
         elif part.value is ops.WHERE:
             yield part.children[0]
+        elif part.value in ops.CALCULUS:
+            continue
         elif part.value is ops.ITERATE:
             yield from part.children[2:-1]
         elif part.value in (ops.FACTORIAL, ops.BINOMIAL):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from proofcheck.read import limits
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.grammar.entries import EntriesParser
+from proofcheck.read.grammar.calculus.integrals import IntegralParser
 from proofcheck.read.grammar.symbols import Notation
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.source import Unreadable
 
-Parser = EntriesParser
+Parser = IntegralParser
 
 
 def parse(glyphs: Glyphs, notation: Notation, at: Glyph, parser: type[Parser] = Parser) -> Tree:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from proofcheck.claims import entries, finite_sets
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Name
+from proofcheck.claims.statements import Definition, Name
 from proofcheck.operators.sorts import SCALAR, SHARED
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_bracketed, is_transpose, spell, split, texts
@@ -50,6 +50,7 @@ class Notation:
     as_maps: bool = False  # read those as maps
     ranges: Mapping[n.Symbol, Sequence[n.Relation]] = field(default_factory=dict)  # of the declared indices
     random: frozenset[Name] = frozenset()
+    definitions: Mapping[Name, Sequence[Definition]] = field(default_factory=dict)
     has_finite_sets: bool = False
     index_letters: frozenset[str] = INDEX_LETTERS
     declares_fixed_sizes: bool = False

@@ -46,6 +46,12 @@ class AveragesParser(OpaqueParser):
             self.at = start
         return found or super()._opaque_factor()
 
+    def integral(self, sign: Glyph) -> Tree:
+        raise self.fail("an integral is read as a weighted sum, or not at all", sign)
+
+    def derivative(self, binder: ops.Binder, sign: Glyph, name: Glyphs, body: Tree) -> Tree:
+        raise self.fail("any name in a paper may depend on the variable", sign)
+
     def _sign(self, glyph: Glyph) -> Tree:
         return opaque_term([glyph], self.notation, Binding.ATOM)
 

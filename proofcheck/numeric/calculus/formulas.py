@@ -1,0 +1,141 @@
+"""Formulas with unknown coefficients, for the maps that are differentiated or integrated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Literal, TypeAlias
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.numeric.calculus.differentiation import derivative, zero
+from proofcheck.numeric.evidence import Shown
+from proofcheck.numeric.sets.formulas import LETTERS
+from proofcheck.numeric.sets.terms import HIDDEN, own_family, own_symbol
+from proofcheck.operators.sorts import SCALAR, Sort
+
+# With "steps", a map takes one value on each of two sets of volume 1, and is 0 elsewhere.
+Family: TypeAlias = Literal["quadratic", "affine", "cubic", "exponential", "constant", "steps"]
+DEGREES: dict[Family, int] = {"quadratic": 2, "affine": 1, "cubic": 3, "exponential": 1, "constant": 0}
+STEPS = (0, 1)
+
+
+class Formula:
+    """A map as a term in `variables`. For a family of maps, the first of those are its indices."""
+
+    def __init__(self, head: n.Head, family: Family) -> None:
+        self.head, self._family = head, family
+        self.indices = [own_symbol(f"{HIDDEN}k{i}", role="index") for i in range(head.indices)]
+        self.arguments = [own_symbol(f"{HIDDEN}u{i}", sort) for i, sort in enumerate(head.domain)]
+        self.coefficients: dict[str, n.Symbol | n.Head] = {}
+        # Each with its coefficient's role, and the words for what that multiplies.
+        self._summands = list(self._steps() if family == "steps" else self._polynomial(DEGREES[family]))
+        self.value = n.added([value for *_, value in self._summands] or [zero(head.sort)])
+
+    @property
+    def variables(self) -> list[n.Symbol]:
+        return [*self.indices, *self.arguments]
+
+    def coefficient(self, role: str, sort: Sort = SCALAR) -> n.Term:
+        head = self.head
+        if head.indices:
+            return self.coefficients.setdefault(role, own_family(rf"\text{{{role} of }} {head.name}", sort))(
+                *self.indices
+            )
+        return self.coefficients.setdefault(role, own_symbol(f"{HIDDEN}{role} {head.name}{HIDDEN}{head.serial}", sort))
+
+    def _summand(self, role: str, sort: Sort, text: str, value: Callable[[n.Term], n.Term]) -> tuple[str, str, n.Term]:
+        return role, text, value(self.coefficient(role, sort))
+
+    def _steps(self) -> Iterator[tuple[str, str, n.Term]]:
+        (u,) = self.arguments
+        for k in STEPS:
+            role, text = f"value {k + 1}", f"{{}} on [{k}, {k + 1})" if u.sort.is_scalar else f"{{}} on set {k + 1}"
+            height = self.coefficient(role, self.head.sort)
+            if u.sort.is_scalar:
+                height = n.Call(ops.INDICATOR, n.Call(ops.INTERSECTION, n.event(u >= k), n.event(u < k + 1))) * height
+            yield role, text, height
+
+    def _polynomial(self, degree: int) -> Iterator[tuple[str, str, n.Term]]:
+        sort, letters = self.head.sort, dict(zip(self.arguments, LETTERS, strict=False))
+        yield self._summand("constant", sort, "{}", lambda c: c)
+        for u, letter in letters.items() if degree else ():
+            if u.sort.is_scalar:
+                yield from self._in_a_scalar(u, letter, degree)
+            elif u.sort.is_vector and sort.is_scalar:
+                yield from self._in_a_vector(u, letter, degree)
+            elif u.sort.is_vector and sort.is_vector:
+                matrix = self.coefficient(f"matrix {letter}", Sort(sort.rows, u.sort.rows))
+                yield f"matrix {letter}", f"{{}} {letter}", matrix * u
+        for u, v in combinations(letters, 2) if degree > 1 else ():
+            if u.sort == v.sort and not u.sort.is_matrix:
+                role, pair = f"coupling {letters[u]}{letters[v]}", n.Call(ops.MULTIPLY, u.T, v)
+                yield role, f"{{}} ⟨{letters[u]}, {letters[v]}⟩", self.coefficient(role, sort) * pair
+
+    def _in_a_scalar(self, u: n.Symbol, letter: str, degree: int) -> Iterator[tuple[str, str, n.Term]]:
+        if self._family == "exponential":
+            growth = n.Call(ops.EXP, self.coefficient(f"rate {letter}") * u)
+            yield (
+                f"scale {letter}",
+                f"{{}} exp(<rate {letter}> {letter})",
+                growth * self.coefficient(f"scale {letter}", self.head.sort),
+            )
+            return
+        for k in range(1, degree + 1):
+            role, text = f"coefficient {letter}{k}", f"{{}} {letter}^{k}".removesuffix("^1")
+            yield role, text, (u**k if k > 1 else u) * self.coefficient(role, self.head.sort)
+
+    def _in_a_vector(self, u: n.Symbol, letter: str, degree: int) -> Iterator[tuple[str, str, n.Term]]:
+        yield self._summand(f"slope {letter}", u.sort, f"⟨{{}}, {letter}⟩", lambda c: n.Call(ops.INNER, c, u))
+        if degree > 1:
+            yield self._summand(f"curvature {letter}", SCALAR, f"{{}} ‖{letter}‖^2", lambda c: c * n.norm(u, "2") ** 2)
+        for k in (2, 3) if degree > 2 else ():
+            ridge = n.Call(ops.INNER, self.coefficient(f"direction {letter}", u.sort), u) ** k
+            role = f"ridge {letter}{k}"
+            yield role, f"{{}} ⟨<direction {letter}>, {letter}⟩^{k}", self.coefficient(role) * ridge
+
+    def derivatives(self) -> Sequence[n.Term]:
+        """The first and the second. Those by a vector are written with no coordinates, which keeps them short."""
+        (u,) = self.arguments
+        if u.sort.is_scalar:
+            return (first := derivative(self.value, u)), derivative(first, u)
+        square = Sort(u.sort.rows, u.sort.rows)
+        gradient, hessian = [zero(u.sort)], [zero(square)]
+        if "slope u" in self.coefficients:
+            gradient = [self.coefficient("slope u")]
+        if "curvature u" in self.coefficients:
+            gradient.append(2 * self.coefficient("curvature u") * u)
+            hessian = [2 * self.coefficient("curvature u") * n.Identity(u.sort.rows)]
+        if "direction u" in self.coefficients:
+            w, bend, twist = map(self.coefficient, ("direction u", "ridge u2", "ridge u3"))
+            height = n.Call(ops.INNER, w, u)
+            gradient.append((2 * bend * height + 3 * twist * height**2) * w)
+            hessian.append((2 * bend + 6 * twist * height) * w * w.T)
+        return n.added(gradient), n.added(hessian)
+
+    def in_words(self, values: Mapping[str, Shown]) -> str:
+        """`values` has the coefficients by their names. One that nothing speaks of is 0."""
+
+        def text(role: str) -> str:
+            value = role if self.head.indices else values.get(self.coefficients[role].name, "0")
+            return value if isinstance(value, str) else str(value).replace("'", "")
+
+        parts = []
+        for role, template, _ in self._summands:
+            for other in self.coefficients:
+                template = template.replace(f"<{other}>", text(other))
+            if set(number := text(role)) - set("0[], "):
+                is_factor = template.startswith("{} ") and self._family != "steps"
+                factor = {"1": "", "-1": "-"}.get(
+                    number, f"({number}) " if " + " in number or " - " in number else None
+                )
+                parts.append(
+                    template.replace("{} ", factor)
+                    if is_factor and factor is not None
+                    else template.replace("{}", number)
+                )
+        letters = ", ".join(LETTERS[: len(self.arguments)])
+        if self._family == "steps":
+            volumes = "" if self.arguments[0].sort.is_scalar else ", for two disjoint sets of volume 1"
+            return f"{letters} ↦ {', '.join([*parts, '0 elsewhere'])}{volumes}"
+        return f"{letters} ↦ {' + '.join(parts).replace('+ -', '- ') or '0'}"

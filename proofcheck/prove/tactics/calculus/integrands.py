@@ -1,0 +1,165 @@
+"""Comparing integrals by their integrands. What stands outside them is first written as an integral too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from proofcheck.kernel import Rejected
+from proofcheck.kernel import terms as t
+from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
+from proofcheck.kernel.theories import LAWS
+from proofcheck.kernel.theories.calculus.differentiation import differentiated, fresh
+from proofcheck.kernel.theories.calculus.terms import integral
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, single_atom
+from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.knowledge import knowledge_of
+from proofcheck.prove.tactics.calculus.goals import bounded_norms, either_order, everywhere, with_last_need
+from proofcheck.prove.tactics.combinators import Proving, Tactic, first
+from proofcheck.prove.triggers.calculus.conditions import maps_of, shown
+from proofcheck.prove.triggers.calculus.integrals import by_antiderivative, replacing
+
+Limits = tuple[Poly, ...]
+MAX_DEGREE = 3
+
+
+def _integrals(p: Poly) -> list[Atom]:
+    """Those that are factors of a term, also within an inner product."""
+    letters = (letter for atom in p.atoms() for letter in (atom.letters if atom.op == "dot" else (atom,)))
+    return list(dict.fromkeys(letter for letter in letters if letter.op == "integral"))
+
+
+def gathered(p: Poly, x: Name, limits: Limits) -> tuple[Poly, Poly]:
+    """An integrand and a rest, such that p is the integral plus the rest."""
+    bodies = []
+    for item in p.terms.items():
+        term = Poly(p.shape, [item])
+        alike = (each for each in _integrals(term) if (each.operands, each.variable.shape) == (limits, x.shape))
+        for atom in alike:
+            body = replacing(term, {atom: t.at(atom.variable, atom.body, t.apply(x))})
+            if integral(x, body, *limits) == term:
+                bodies.append(body)
+                break
+    body = total(p.shape, bodies)
+    return body, p - integral(x, body, *limits)
+
+
+def _primitives(rest: Poly, x: Name, limits: Limits) -> Iterator[Poly]:
+    """Functions whose change between the limits may be the rest."""
+    if len(limits) != 2 or not rest:
+        return
+    a, b = limits
+    for limit, side in ((b, 1), (a, -1)):
+        for term, c in limit.terms.items():
+            if (name := single_atom(Poly(SCALAR, [(term, 1)]))) and name in atoms_in([rest]):
+                yield replacing(rest, {name: Poly.of(name) + (t.apply(x) - limit) * Fraction(1, c)}) * side
+    values = [atom for atom in atoms_in([rest]) if atom.op == "apply" and atom.operands[-1:] == (b,)]
+    yield replacing(rest, {atom: t.apply(atom.name, *atom.operands[:-1], t.apply(x)) for atom in values})
+    if (b - a).constant:
+        share = (t.apply(x) - a) * t.inverse(b - a)
+        yield from (rest * t.multiply([share] * degree) for degree in range(1, MAX_DEGREE + 1))
+
+
+@dataclass(frozen=True)
+class Integrands:
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        if claim.op == "!=" or not any(atom.op == "integral" for atom in atoms_in([claim.poly])):
+            return None
+        knowledge = knowledge_of(scope)
+        yield from knowledge.saturate(claim.poly)
+        for p in dict.fromkeys([claim.poly, knowledge.reduce(claim.poly)]):
+            if fact := (yield from first(self._of_norm, self._of_integrals)(scope, Relation(p, claim.op))):
+                return knowledge.equations.restore(claim, fact)
+        return None
+
+    def _of_integrals(self, scope: GoalContext, claim: Relation) -> Proving:
+        for limits, shape in dict.fromkeys((atom.operands, atom.variable.shape) for atom in _integrals(claim.poly)):
+            compare = partial(self._compare, claim, fresh(Name("", shape=shape), claim.poly.free), limits)
+            if claim.op != "=" and len(limits) == 2:
+                fact = yield from either_order(scope, *limits, compare)
+            else:
+                fact = yield from compare(scope, True)
+            if fact:
+                return fact
+        return None
+
+    def _compare(self, claim: Relation, x: Name, limits: Limits, scope: GoalContext, is_forward: bool) -> Proving:
+        body, rest = gathered(claim.poly, x, limits)
+        if not body:
+            return None
+        turned = [] if is_forward else [(1, by("reverse_limits", x, body, *limits))]
+        body, limits = (body, limits) if is_forward else (-body, limits[::-1])
+        for slope, left, moved in self._shares(scope, rest, x, limits):
+            for own, outside in ((">", ">="), (">=", ">")) if claim.op == ">" else ((claim.op, claim.op),):
+                remainder = yield from self.inner(scope, Relation(left, outside))
+                if fact := remainder and (yield from self._pointwise(scope, own, x, body + slope, limits)):
+                    return combine(claim, (1, fact), (1, remainder), *moved, *turned)
+        return None
+
+    def _shares(
+        self, scope: GoalContext, rest: Poly, x: Name, limits: Limits
+    ) -> Iterator[tuple[Poly, Poly, list[tuple[int, Fact]]]]:
+        """Each way to write the rest as the integral of a slope plus what is left, with the equation that says so."""
+        knowledge = knowledge_of(scope)
+        knowledge.focus(rest)
+        candidates = (each for p in (rest, knowledge.reduce(rest)) for each in _primitives(p, x, limits))
+        for primitive in dict.fromkeys(each for each in candidates if x in each.free):
+            with suppress(Rejected):
+                slope = differentiated(x, primitive, maps_of(scope)).value
+                if fact := by_antiderivative(knowledge, x, primitive, limits):
+                    yield slope, rest - integral(x, slope, *limits) + fact.poly, [(-1, fact)]
+        yield Poly(rest.shape), rest, []
+
+    def _pointwise(self, scope: GoalContext, op: str, x: Name, body: Poly, limits: Limits) -> Proving:
+        if op != "=":
+            return (yield from with_last_need(scope, self.inner, "monotone_integral", op, x, body, limits))
+        facts, knowledge = [], knowledge_of(scope)
+        for need in LAWS["integral_of_zero"](x, body, limits).needs:
+            fact = (facts and shown(knowledge, need)) or (yield from everywhere(scope, self.inner, need))
+            if not fact:
+                return None
+            facts.append(fact)
+        return by("integral_of_zero", x, body, limits, given=facts)
+
+    def _of_norm(self, scope: GoalContext, claim: Relation) -> Proving:
+        """‖∫ f‖ ≤ ∫ g from ‖f‖ ≤ g."""
+        for atom, weight in bounded_norms(claim.poly) if claim.op == ">=" else ():
+            for own in _integrals(atom.operand)[:1]:
+                x, limits = fresh(own.variable, claim.poly.free), own.operands
+                if fact := (yield from self._dominated(scope, claim, atom, weight, x, limits)):
+                    return fact
+        return None
+
+    def _dominated(
+        self, scope: GoalContext, claim: Relation, atom: Atom, weight: Poly, x: Name, limits: Limits
+    ) -> Proving:
+        f, constant = gathered(atom.operand, x, limits)
+        given = []
+        if constant and len(limits) == 2 and (width := (limits[1] - limits[0]).constant):
+            f += constant * Fraction(1, width)
+            given = [by_antiderivative(knowledge_of(scope), x, constant * t.apply(x) * Fraction(1, width), limits)]
+        elif constant:
+            return None
+        inner_scope = scope.knowing(*filter(None, given))
+        others = claim.poly + weight * Poly.of(atom)
+        body, rest = gathered(others, x, limits)
+        bounds = [t.norm(atom.kind, f)]
+        if weight.constant:
+            bounds[:0] = ((body + slope) * t.inverse(weight) for slope, *_ in self._shares(scope, rest, x, limits))
+        for g in filter(None, bounds):
+            bound = yield from with_last_need(scope, self.inner, "integral_triangle", atom.kind, x, f, g, limits)
+            if bound is None:
+                continue
+            if fact := (yield from self.inner(inner_scope.knowing(bound), claim)):
+                return fact
+            if weight.constant and not given:
+                loosened = Relation(claim.poly - bound.poly * weight, ">=")
+                if fact := (yield from self._of_integrals(scope, loosened)):
+                    return added(">=", (1, fact), (weight.constant, bound))
+        return None

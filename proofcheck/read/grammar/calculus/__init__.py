@@ -1,0 +1,1 @@
+"""Two layers of the grammar: derivatives, and then integrals."""
