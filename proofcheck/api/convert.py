@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import reduce
+from itertools import islice
 from typing import Any, NoReturn
 
 import sympy
@@ -93,8 +94,9 @@ class _Conversion:
         if kind not in _AVERAGES:
             return self.other(e)
         operator, count = _AVERAGES[kind]
-        own = map(self.event if operator is ops.PROBABILITY else self.term, e.args[:count])
-        given = (self.term(each) if isinstance(each, sympy.Expr) else self.event(each) for each in e.args[count:])
+        arguments = iter(e.args)
+        own = [*map(self.event if operator is ops.PROBABILITY else self.term, islice(arguments, count))]
+        given = (self.term(each) if isinstance(each, sympy.Expr) else self.event(each) for each in arguments)
         return n.Call(operator, *own, *given)
 
     def term(self, e: Any) -> Term:

@@ -18,7 +18,16 @@ PARTS = {
     "proved": (*SHARED, "the bridge", "the kernel's core", "the kernel's theories"),
     "refuted": (*SHARED, "the exact evaluator", "the writing out"),
 }
-TRUSTED_FOLDERS = ("read", "claims", "operators", "certify", "kernel", "numeric/exact", "numeric/probability", "numeric/sets")
+TRUSTED_FOLDERS = (
+    "read",
+    "claims",
+    "operators",
+    "certify",
+    "kernel",
+    "numeric/exact",
+    "numeric/probability",
+    "numeric/sets",
+)
 TITLES = [law.words for law in LAWS.values() if law.is_classical]
 COUNTS = {"rules": len(RULES), "axioms": len(LAWS) - len(TITLES), "library lemmas": len(TITLES)}
 

@@ -121,7 +121,7 @@ def test_what_the_hypotheses_rule_out_is_no_need(search_for):
         ((*HYPOTHESES, LOG_SUM_EXP), Proved, 3_500),
         (DECAY, Proved, 1_000),
         (HLAWKA, Stuck, 5_000),
-        (("scalar t", r"claim \exp(t) + \exp(-t) \le 2 \exp(t^2 / 2)"), Stuck, 25_000),
+        (("scalar t", r"claim \exp(t) + \exp(-t) \le 2 \exp(t^2 / 2)"), Proved, 2_500),
         (NO_CONTRACTION, Stuck, 15_000),
     ],
     ids=["log-sum-exp", "with 12 hypotheses", "induction", "Hlawka", "Hoeffding", "false"],

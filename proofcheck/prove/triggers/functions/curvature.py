@@ -158,7 +158,7 @@ def power_bounds(known: Known, atom: Atom) -> Iterator[Fact | None]:
             yield known.law("power_of_mean", curve, part, base - part, exponent)
     if len(base.terms) == 1 and isinstance(share := exponent.constant, Fraction) and share.numerator == 1:
         (((monomial, _), c),) = base.terms.items()
-        factors = [Poly.of(each) for each, count in monomial for _ in range(count)] + [Poly.of(c)] * (c != 1)
+        factors = [Poly.of(each) for each, count in monomial for _ in range(count)] + ([] if c == 1 else [Poly.of(c)])
         if len(factors) <= share.denominator <= 2 * MAX_POINTS:
             yield known.law("geometric_mean", (*factors, *[Poly.of(1)] * (share.denominator - len(factors))))
 
