@@ -148,6 +148,8 @@ class Knowledge(Known):
         times, facts = self._studied.get(atom, (0, -1))
         if self.scope.ignores_matrices and any(part.shape != SCALAR for part in (atom, *atom.inner)):
             return
+        if self.scope.ignores_binders and atom.is_binder and atom.variable in atom.body.free:
+            return
         if (not times or (again and times < 2 and facts != len(self.given))) and self.inside_reduced(atom) is atom:
             self._studied[atom] = times + 1, len(self.given)
             for proposal in triggers.proposals(self, atom):

@@ -138,14 +138,20 @@ def _instance(
         if fact is None:
             # Conditions do not nest, so of "A implies B" the stronger B is asked for.
             asked = formula.conclusion if isinstance(formula, Forall) else formula
-            if (isinstance(formula, Forall) and formula.variables) or not (is_indexed or conditional):
+            is_quantified = isinstance(formula, Forall) and not free_names(asked).isdisjoint(formula.variables)
+            if is_quantified or not (is_indexed or conditional):
                 return None
             conditions.append(asked)
-            fact = assume(asked)
-            if isinstance(formula, Forall):
-                fact = by("generalise", (), formula.premises, given=[fact])
+            fact = _weakened(assume(asked), formula) if isinstance(formula, Forall) else assume(asked)
         facts.append(fact)
     instance = by("lemma", theorem, tuple(bindings.items()), given=facts)
     variables = tuple(v for v in indices.values() if v in free_names((instance.formula, *conditions)))
     groups = [t.substitute(group, bindings) for group in statement.lowered.groups]
     return _Instance(instance, variables, tuple(dict.fromkeys(conditions)), groups)
+
+
+def _weakened(conclusion: Fact, formula: Forall) -> Fact:
+    """The formula, from a conclusion that does not mention its variables, such as n ≠ 0 at each term of a sum."""
+    variables = tuple(each._replace(text=f"unused {i}") for i, each in enumerate(formula.variables))
+    chosen = assignment(formula.variables, list(map(t.apply, variables)))
+    return by("generalise", variables, tuple(replaced(each, chosen) for each in formula.premises), given=[conclusion])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from proofcheck.certify.acceptance import accept_clash
 from proofcheck.certify.lowering import Lowering, Unsupported
@@ -23,6 +23,7 @@ from proofcheck.prove.outcome import Proved, accept, alarm_if_rejected
 from proofcheck.prove.selection import local_premises, premises_in
 from proofcheck.prove.tactics import schedule
 from proofcheck.prove.tactics.combinators import Tactic, attempt, show
+from proofcheck.prove.triggers.probability.outcomes import means_in
 
 SHORT_SEARCH = 6_000  # units of work, which are enough for most proofs
 MAX_WORK = 90_000
@@ -102,10 +103,13 @@ class Search:
         """From the hypotheses alone, then from named lemmas, and then with the earlier steps that are near."""
         step, earlier, claim = self.step, self._earlier, statement_of(self.step).claim
         alone = _with_hypotheses(step, own)
-        if not step.applies:
-            yield schedule.FROM_HYPOTHESES, alone
         around = free_names((claim, *(premise.fact.formula for premise in alone.premises)))
-        steps = lemmas.nearby(earlier, around, step.context)
+        nearby = cache(lambda: lemmas.nearby(earlier, around, step.context))
+        if not step.applies:
+            if means_in(claim.poly):  # to take its means apart can use up all the work, so that comes second
+                yield schedule.FROM_WHOLE_MEANS, _with_hypotheses(step, own, nearby())
+            yield schedule.FROM_HYPOTHESES, alone
+        steps = nearby()
         for application in step.applies:
             lemma = next((p for p in reversed(earlier) if p.step.name == application.lemma), None)
             everything = replace(own, premises=(*premises_in(step.context).all, *own.premises, *steps))

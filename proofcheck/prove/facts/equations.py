@@ -73,6 +73,8 @@ def head_of(p: Poly, preferred: Poly | None) -> Poly | None:
         atom = single_atom(preferred)
         if atom is None or atom in solvable:
             return preferred
+    if any(map(_has_mean, p.atoms())):  # a mean that is taken apart later could bring any other atom back
+        solvable = [atom for atom in solvable if atom.op == "apply" or _has_mean(atom)]
     if solvable:
         return Poly.of(max(solvable, key=_dispensability))
     monomial, word = longest = max(p.terms, key=_size)
@@ -80,6 +82,10 @@ def head_of(p: Poly, preferred: Poly | None) -> Poly | None:
         return Poly(p.shape, [(longest, 1)])
     is_reciprocals = len(monomial) > 1 and all(atom.op == "inverse" for atom, _ in monomial)
     return Poly(p.shape, [(longest, 1)]) if is_reciprocals and p.shape == SCALAR else None
+
+
+def _has_mean(atom: Atom) -> bool:
+    return atom.op == "mean" or (atom.height > 0 and any(map(_has_mean, atom.inner)))
 
 
 def _alone(p: Poly, term: Term) -> Atom | None:

@@ -83,6 +83,7 @@ class GoalContext:
     local: tuple[Formula, ...] = ()  # the step's own conditions, which an induction may have to carry along
     depth: int = 0  # how many variables the search has introduced
     ignores_matrices: bool = False  # nothing is asked about the vectors and matrices inside a scalar
+    ignores_binders: bool = False  # nor about the body of a sum or a mean
     looks_ahead: bool = False  # a term of a sum is compared with its neighbours, in case they telescope
     is_in_sum: bool = False  # the goal is about one term of a sum
     uses_curvature: bool = False  # tangents, chords and Taylor polynomials of the goal's functions are proposed
@@ -95,7 +96,7 @@ class GoalContext:
         """The same for all scopes of one search from which the same things follow."""
         premises = tuple((premise.fact.sequent, premise.cost, premise.is_lemma) for premise in self.premises)
         modes = self.ignores_matrices, self.looks_ahead, self.is_in_sum, self.uses_curvature, self.folded
-        content = premises, self.groups, self.depth, modes, self.unfolds_special
+        content = premises, self.groups, self.depth, self.ignores_binders, modes, self.unfolds_special
         number: int = self.memory.setdefault(content, len(self.memory))
         return number
 

@@ -20,6 +20,7 @@ _FROM_STEPS = first(
 )
 
 BRIEF = first(SMALL_LP)
+FROM_WHOLE_MEANS = probability.FROM_WHOLE_MEANS
 FROM_HYPOTHESES = first(
     entries.FIRST,
     sets.BEFORE_ALL,

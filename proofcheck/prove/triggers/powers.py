@@ -259,7 +259,8 @@ def _scalar_power(known: Known, base: Poly, exponent: Poly) -> Proposals:
         yield Proposal(whole_power, head=value)
     elif fraction is not None and fraction.denominator <= LARGEST_DEGREE:
         yield Proposal(known.law("power_of_power", base, exponent, Poly.of(fraction.denominator)), 0.4, solve=False)
-    if any(len(base.terms) > 1 or base.free & other.free for other in known.of_kind("exp")):
+    is_exponential = [part.op for part in base.atoms()] == ["exp"] and len(base.terms) == 1
+    if not is_exponential and any(len(base.terms) > 1 or base.free & other.free for other in known.of_kind("exp")):
         yield Proposal(by("exp_tangent", base - 1), generation=0)
         yield Proposal(below_exponential(known, base, exponent))
 

@@ -14,13 +14,18 @@ from proofcheck.prove.tactics.probability.expectations import (
     BySecondMoment,
     Conditionally,
     CoveringEvents,
+    adds_up_members,
     counts_terms,
     has_extrema_under_means,
     has_means,
     is_about_events,
     is_random,
     meets_means,
+    steps_have_its_bodies,
+    steps_have_its_means,
     with_latest_step,
+    with_whole_means,
+    without_recursions,
 )
 from proofcheck.prove.tactics.sets.elimination import Extrema
 from proofcheck.prove.tactics.sets.goals import only_if
@@ -31,6 +36,7 @@ _MEDIUM = Averaged(reach=1, columns=MEDIUM_LP.columns)
 _BRIEF = first(SMALL_LP, _SMALL)
 _PLAIN = first(SMALL_LP, MEDIUM_LP)
 _WITH_CASES = first(_PLAIN, Cases(SMALL_LP, 3))
+_BY_TERMS = first(SMALL_LP, Termwise(SMALL_LP))
 _BY_EVENTS = AtEachOutcome(OnEvents(SMALL_LP))
 _BY_EXTREMA = AtEachOutcome(Extrema(SMALL_LP, work=1_500))
 _BY_SHAPE = first(CoveringEvents(SMALL_LP), _BY_EVENTS, Conditionally(_BRIEF))
@@ -41,10 +47,15 @@ def unless_random(tactic: Tactic) -> Tactic:
     return only_if(lambda scope, claim: not is_random(scope, claim), tactic)
 
 
+FROM_WHOLE_MEANS = within(
+    with_whole_means,
+    first(only_if(steps_have_its_means, SMALL_LP), only_if(steps_have_its_bodies, AtEachOutcome(SMALL_LP))),
+)
 FIRST = first(  # from the hypotheses alone
     OnEvents(SMALL_LP),
     only_if(is_about_events, _BY_EVENTS),
     only_if(has_extrema_under_means, first(SMALL_LP, _BY_EXTREMA, Extrema(_BY_EXTREMA, work=2_000))),
+    only_if(adds_up_members, within(without_recursions, first(AtEachOutcome(_BY_TERMS), _BY_TERMS))),
     only_if(has_means, first(SMALL_LP, _BY_SHAPE, _SMALL)),
 )
 EARLY = only_if(

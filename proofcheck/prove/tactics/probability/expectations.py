@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from proofcheck.certify.outcomes import OUTCOME
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Relation, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
 from proofcheck.kernel.theories.probability.conditioning import given
 from proofcheck.kernel.theories.probability.events import indicator
 from proofcheck.kernel.theories.probability.means import UNCONDITIONAL, mean
-from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, single_atom
-from proofcheck.prove.facts.goal_context import GoalContext
+from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, scaled, single_atom
+from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.probability.averaging import distributions_in
 from proofcheck.prove.tactics.probability.events import MAX_EVENTS, OnEvents, indicators_in
+from proofcheck.prove.triggers.probability.indices import indices_in
 from proofcheck.prove.triggers.probability.outcomes import (
     STATED,
     at_outcome,
@@ -30,7 +32,9 @@ from proofcheck.prove.triggers.probability.outcomes import (
     nested_atoms,
     new_outcome,
     outcomes_in,
+    stated,
 )
+from proofcheck.prove.triggers.sets.shapes import coefficient
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,21 @@ class AtEachOutcome:
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         v = new_outcome(scope)
         for distribution in distributions_in(claim.poly)[:2] if claim.op != "!=" else ():
-            body = gathered(claim.poly, v, distribution)
+            swaps = list(_means_of_sums(claim.poly, v, scope.fresh(), distribution))
+            body = gathered(claim.poly + total(claim.poly.shape, (swap.poly for swap in swaps)), v, distribution)
             if v in body.free:
                 inside = at_outcome(scope.deeper(), v, outcomes_in(body.free) - {v})
                 if fact := (yield from self.inner(inside, Relation(body, claim.op))):
-                    return combine(claim, (1, averaged(v, fact, distribution)))
+                    return combine(claim, (1, averaged(v, fact, distribution)), *((-1, swap) for swap in swaps))
         return None
+
+
+def _means_of_sums(p: Poly, v: Name, j: Name, distribution: Poly) -> Iterator[Fact]:
+    """Equations that, added to p, make each sum of means in it the mean of a sum."""
+    for atom in dict.fromkeys(atom for atom in p.atoms() if atom.op == "sum" and atom.shape == p.shape == SCALAR):
+        term, factor = gathered(body_at(atom, j), v, distribution), coefficient(p, atom)
+        if factor and v in term.free and not means_in(factor):
+            yield scaled(by("mean_of_sum", v, j, term, atom.count, distribution), factor)
 
 
 @dataclass(frozen=True)
@@ -112,8 +125,8 @@ class CoveringEvents:
         distribution, *_ = distributions_in(claim.poly) or [UNCONDITIONAL]
         own = dict(_unlikely(-claim.poly, v, distribution))
         facts = (each.fact for each in knowledge.given.values() if each.fact.certificate.rule in STATED)
-        stated = (p for fact in facts for p in ([fact.poly, -fact.poly] if fact.relation.op == "=" else [fact.poly]))
-        others = {atom: event for p in stated for atom, event in _unlikely(p, v, distribution) if atom not in own}
+        polys = (p for fact in facts for p in ([fact.poly, -fact.poly] if fact.relation.op == "=" else [fact.poly]))
+        others = {atom: event for p in polys for atom, event in _unlikely(p, v, distribution) if atom not in own}
         if not own or not others:
             return None
         wanted, *rest = events = [*own.values(), *others.values()][:MAX_EVENTS]
@@ -146,11 +159,47 @@ def _unlikely(p: Poly, v: Name, distribution: Poly) -> Iterator[tuple[Atom, Rela
 def with_latest_step(scope: GoalContext) -> GoalContext | None:
     """Without the other earlier steps, and without the recursions, whose means would all be taken apart."""
     latest = next((premise for premise in scope.premises if premise.is_lemma), None)
-    recursions = (premise for premise in scope.premises if premise.target and isinstance(premise.fact.formula, Forall))
-    dropped = {*recursions, *(premise for premise in scope.premises if premise.is_lemma)} - {latest}
-    if latest is None:
-        return None
-    return replace(scope, premises=tuple(premise for premise in scope.premises if premise not in dropped))
+    kept = (premise for premise in scope.premises if premise is latest or not (premise.is_lemma or _recurs(premise)))
+    return latest and replace(scope, premises=tuple(kept))
+
+
+def _recurs(premise: Premise) -> bool:
+    return premise.target is not None and isinstance(premise.fact.formula, Forall)
+
+
+def without_recursions(scope: GoalContext) -> GoalContext | None:
+    """Without those, and without what is assumed of conditional expectations. Under a sum, both are expensive."""
+    kept = (premise for premise in scope.premises if not _recurs(premise))
+    kept = (premise for premise in kept if not any(atom.operand for atom in means_of(premise.fact.formula)))
+    return replace(scope, premises=tuple(kept)) if any(map(_recurs, scope.premises)) else None
+
+
+def with_whole_means(scope: GoalContext) -> GoalContext | None:
+    """For a goal that only puts earlier steps together, so that no mean and no sum need be opened."""
+    part = scope.steps_and_scalars()
+    return part and replace(part, ignores_binders=True)
+
+
+def _in_steps(scope: GoalContext, atoms: Iterable[Atom]) -> bool:
+    formulas = (stated(premise.fact.formula) for premise in scope.premises if premise.is_lemma)
+    known = atoms_in([formula.poly for formula in formulas if isinstance(formula, Relation)])
+    return all(atom in known for atom in atoms)
+
+
+def steps_have_its_means(scope: GoalContext, claim: Relation) -> bool:
+    return _in_steps(scope, (atom for atom in atoms_in([claim.poly]) if atom.op == "mean"))
+
+
+def steps_have_its_bodies(scope: GoalContext, claim: Relation) -> bool:
+    """Whether earlier steps speak, at an outcome, of all that the goal takes the mean of."""
+    bodies = (body_at(atom, OUTCOME) for atom in atoms_in([claim.poly]) if atom.op == "mean")
+    return _in_steps(scope, (atom for body in bodies for atom in body.atoms()))
+
+
+def adds_up_members(scope: GoalContext, claim: Relation) -> bool:
+    """Whether the goal is random and has a sum, and no member of a family stands outside its sums."""
+    has_sum = any(atom.op == "sum" for atom in nested_atoms(claim.poly))
+    return has_sum and is_random(scope, claim) and not indices_in(claim.poly)
 
 
 def counts_terms(scope: GoalContext, claim: Relation) -> bool:

@@ -38,6 +38,7 @@ MAX_CONDITIONS = 3
 
 def is_open(known: Known, atom: Atom) -> bool:
     """Whether a mean is worth a look, and no equation rewrites its body."""
+    known.budget.spend(atom.height / 2)
     return is_own(known, atom) and rebuild(atom, known.reduce) == Poly.of(atom)
 
 

@@ -10,7 +10,7 @@ from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient
 from proofcheck.kernel.theories.probability.means import mean
 from proofcheck.prove.facts.equations import Equations
-from proofcheck.prove.facts.fact import Fact, assume, atoms_in, by, combine, product, single_atom
+from proofcheck.prove.facts.fact import Fact, added, assume, atoms_in, by, combine, product, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.probability.equations import is_open
 from proofcheck.prove.triggers.probability.indices import under_mean
@@ -89,7 +89,10 @@ def _rising(known: Known, v: Name, event: Fact, distribution: Poly) -> Iterator[
     for rate in (each * sign for each in rates for sign in (1, -1)):
         if sign := known.quick(Relation(rate, ">=")):
             low, high = -constant * rate, random * rate
-            yield _Reached(t.exp(high), t.exp(low), by("monotone_exp", ">=", low, high, given=[product([sign, gap])]))
+            factor = t.exp(-low)
+            grows = product([by("monotone_exp", ">=", low, high, given=[product([sign, gap])]), by("sign", factor)])
+            scaled = added(">=", (1, grows), (-1, by("exp_of_sum", low, -low)))
+            yield _Reached(t.exp(high) * factor, Poly.of(1), scaled)
 
 
 def _events(known: Known, atom: Atom, p: Poly) -> list[Relation]:

@@ -94,6 +94,7 @@ def under_mean(known: Known, v: Name, p: Poly) -> Known:
     key = under_mean, known.scope.key, v, p.free, is_nested
     if key not in known.scope.memory:
         known.scope.memory[key] = _for_body(known.scope, v, p.free, is_nested)
+    known.budget.spend(max((atom.height for atom in p.atoms()), default=0) + 1)
     inner = known.within(known.scope.memory[key])
     ends = (base + place for base, both in spans(known).items() for place in both)
     inner.focus(*(t.apply(_MARKER, end) for end in ends))

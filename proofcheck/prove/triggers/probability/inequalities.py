@@ -10,7 +10,7 @@ from proofcheck.kernel.formulas import Forall, Formula, Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Name, Poly, quotient
 from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.probability.means import mean
-from proofcheck.prove.facts.fact import Fact, added, by, is_absolute, product, prove_each, single_atom
+from proofcheck.prove.facts.fact import Fact, added, by, combine, is_absolute, product, prove_each, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.probability.equations import conditionings, is_plain
 from proofcheck.prove.triggers.probability.indices import is_near, is_own, under_mean
@@ -126,6 +126,8 @@ def jensen(known: Known, atom: Atom) -> Proposals:
         return
     ((function, n),) = monomial
     powers = [(Poly.of(function), Poly.of(n))] if n > 2 else []
+    if n > 2 and n % 2 == 0 and function.op != "norm":
+        yield Proposal(_jensen_for_even_power(v, Poly.of(function), Poly.of(n), distribution), generation=1)
     if function.op == "norm" and n == 1:
         yield Proposal(by("jensen_for_norms", function.kind, v, function.operand, distribution), generation=1)
     elif function.op == "exp":
@@ -140,6 +142,16 @@ def jensen(known: Known, atom: Atom) -> Proposals:
         places = ("above 1", "below 1", "below 0")
         laws = (law_at(known, inner, v, "jensen_for_powers", where, v, base, e, distribution) for where in places)
         yield Proposal(next(filter(None, laws), None), generation=0)
+
+
+def _jensen_for_even_power(v: Name, base: Poly, e: Poly, distribution: Poly) -> Fact:
+    """The base may have any sign, so it goes through its square."""
+    average, square, half = mean(v, base, distribution), base * base, e * Fraction(1, 2)
+    variance = averaged(v, by("square", base - average), distribution)
+    signs = [by("square", average), variance, combine(Relation(half, ">="))]
+    rises = by("monotone_base", ">=", average * average, mean(v, square, distribution), half, given=signs)
+    needs = [by("generalise", (v,), (), given=[by("square", base)]), combine(Relation(half - 1, ">="))]
+    return added(">=", (1, rises), (1, by("jensen_for_powers", "above 1", v, square, half, distribution, given=needs)))
 
 
 def _is_stated(known: Known, atom: Atom) -> bool:
@@ -244,6 +256,10 @@ def cauchy_schwarz(known: Known, atom: Atom) -> Proposals:
         mixed = [g for g in partners if g.shape == f.shape and _is_in_play(known, mean(v, f.T * g, distribution))]
         for g in mixed[:MAX_PAIRED]:
             yield Proposal(by("mean_cauchy_schwarz", v, f, g, distribution), generation=1)
+            roots = [t.sqrt(mean(v, p.T * p, distribution)) for p in (f, g)]
+            if all(single_atom(root) in known.atoms for root in roots):  # as in Minkowski's inequality
+                bound = Relation(t.multiply(roots) - mean(v, f.T * g, distribution), ">=")
+                yield Proposal(known.derive(bound), generation=1)
             if all(_is_in_play(known, mean(v, p, distribution)) for p in (f, g)):
                 yield Proposal(by("mean_cauchy_schwarz", v, centred(f), centred(g), distribution), 1.5, generation=1)
 
