@@ -24,6 +24,7 @@ Given: TypeAlias = Relation | Term | Sequence[Relation | Term]
 
 I = n.Identity()
 infinity = n.Infinity()
+pi: Term = n.Call(ops.PI)
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,35 @@ def relu(term: Operand) -> Term:
 def tanh(term: Operand) -> Term:
     """Of a scalar, or of each entry of a vector."""
     return n.Call(ops.TANH, term)
+
+
+def sin(term: Operand) -> Term:
+    return n.Call(ops.SIN, term)
+
+
+def cos(term: Operand) -> Term:
+    return n.Call(ops.COS, term)
+
+
+def tan(term: Operand) -> Term:
+    return n.Call(ops.TAN, term)
+
+
+def sinh(term: Operand) -> Term:
+    return n.Call(ops.SINH, term)
+
+
+def cosh(term: Operand) -> Term:
+    return n.Call(ops.COSH, term)
+
+
+def factorial(count: Operand) -> Term:
+    return n.Call(ops.FACTORIAL, count)
+
+
+def binomial(size: Operand, chosen: Operand) -> Term:
+    """Of whole numbers. It is 0 unless 0 ≤ chosen ≤ size."""
+    return n.Call(ops.BINOMIAL, size, chosen)
 
 
 def iterate(function: Head | SelectedMap, count: Operand, start: Operand) -> Term:

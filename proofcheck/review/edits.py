@@ -21,6 +21,7 @@ _REVERSED: dict[str, n.Sign] = {"<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 _PAIRS: list[tuple[ops.Operator | ops.Binder, ops.Operator | ops.Binder]]
 _PAIRS = [(ops.MAX, ops.MIN), (ops.LARGEST_TERM, ops.LEAST_TERM), (ops.UNION, ops.INTERSECTION)]
 _PAIRS += [(ops.COMPARISONS[op], ops.COMPARISONS[_REVERSED[op]]) for op in ("<", "<=")]
+_PAIRS += [(ops.SIN, ops.COS), (ops.SINH, ops.COSH)]
 _OPPOSITES: dict[object, ops.Operator | ops.Binder] = dict([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
 _Change = tuple[str, Callable[[], n.Term]]  # built late, since many are ill-sorted
 _KINDS = (

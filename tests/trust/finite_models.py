@@ -115,6 +115,12 @@ def norm(value, kind):
     return root(sum(entry**2 for entry in entries(value)), 2)
 
 
+def natural(number):
+    if number < 0:
+        raise UndefinedError
+    return int(number)
+
+
 _VALUES = {
     ops.ADD: lambda first, *rest: total(rest, first),
     ops.NEGATE: lambda a: scaled(-1, a),
@@ -130,6 +136,14 @@ _VALUES = {
     ops.MIN: lambda *values: min(values),
     ops.RELU: lambda a: each(lambda x: max(x, Fraction(0)), a),
     ops.TANH: lambda a: each(lambda x: math.tanh(x) if x else x, a),
+    ops.SIN: lambda a: math.sin(a) if a else a,
+    ops.COS: lambda a: math.cos(a) if a else Fraction(1),
+    ops.TAN: lambda a: math.tan(a) if a else a,
+    ops.SINH: lambda a: math.sinh(a) if a else a,
+    ops.COSH: lambda a: math.cosh(a) if a else Fraction(1),
+    ops.PI: lambda: math.pi,
+    ops.FACTORIAL: lambda a: Fraction(math.factorial(natural(a))),
+    ops.BINOMIAL: lambda a, b: Fraction(math.comb(natural(a), max(int(b), 0)) if b >= 0 else 0),
     ops.INDICATOR: Fraction,
     ops.INTERSECTION: lambda *events: all(events),
     ops.UNION: lambda *events: any(events),

@@ -73,6 +73,9 @@ _SLIPS = [
     (r"(?<=[MGF])_k", ["_{k+1}", "_0"]),
     (r"\\(?:sup|inf)(?=_)", [r"\sup", r"\inf"]),
     (r"\\(?:max|min)(?![a-z])", [r"\max", r"\min"]),
+    (r"\\(?:sin|cos)\b", [r"\sin", r"\cos"]),
+    (r"\\(?:sinh|cosh)\b", [r"\sinh", r"\cosh"]),
+    (r"N - k|N \+ 1|k \+ 1", ["N", "k", "N - 1"]),
     (r"\\c[au]p", [r"\cap", r"\cup"]),
     *((rf"(?<![\\A-Za-z])[{names}](?![A-Za-z])", list(names)) for names in ("ab", "XYZ", "UW", "CD", "fg", "VK", "PL")),
 ]

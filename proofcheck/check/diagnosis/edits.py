@@ -161,6 +161,8 @@ def _is_count(parent: n.Term | None, path: Path) -> bool:
         return path[-1] < parent.head.indices
     if isinstance(parent, n.Bind):
         return _is_range(parent, path) and not parent.guard
+    if parent is not None and parent.operator in (ops.FACTORIAL, ops.BINOMIAL):
+        return True
     return parent is not None and parent.operator is ops.POWER and path[-1] == 1 and parent.exponent.is_whole
 
 

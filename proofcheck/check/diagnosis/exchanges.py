@@ -17,7 +17,8 @@ _PAIRS = (
     (ops.LARGEST_TERM, ops.LEAST_TERM),
 )
 _OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
-_FUNCTIONS = (ops.POWER, ops.SQRT, ops.EXP, ops.LOG, ops.NEGATE, ops.RELU, ops.TANH)
+_FUNCTIONS = (ops.SIN, ops.COS, ops.POWER, ops.SQRT, ops.EXP, ops.LOG, ops.NEGATE, ops.RELU, ops.TANH)
+_COFUNCTIONS = {ops.SIN: ops.COS, ops.COS: ops.SIN, ops.SINH: ops.COSH, ops.COSH: ops.SINH}
 _LESS, _AT_MOST, _MORE, _AT_LEAST = (ops.COMPARISONS[op] for op in ("<", "<=", ">", ">="))
 _OTHER_EVENTS = {
     ops.UNION: [ops.INTERSECTION],
@@ -42,6 +43,8 @@ def exchanges(part: n.Term, context: Context, conditions: Sequence[n.Term], *, i
     """`conditions` are those that the chain conditions on, and `is_averaged` says that the part is in an average."""
     if isinstance(part, n.Bind) and part.operator in _OPPOSITES:
         yield LIKELY, partial(n.Bind, _OPPOSITES[part.operator], *part.operands)
+    if isinstance(part, n.Call) and part.operator in _COFUNCTIONS:
+        yield LIKELY, partial(n.with_operator, part, _COFUNCTIONS[part.operator])
     if part.operator in ops.AVERAGES:
         yield from _of_average(part, conditions)
     elif not is_averaged and context.random and context.is_random(part):

@@ -23,6 +23,7 @@ from proofcheck.read.prose.descriptions import random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, statement_of
 from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
 from proofcheck.read.prose.notation.conventions import apply_conventions, primes_transpose, stars_transpose
+from proofcheck.read.prose.notation.numbers import plain_numbers
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
@@ -53,7 +54,10 @@ class PaperReader:
         chains = dict.fromkeys(link.chain for links in self._links.values() for link in links)
         formulas += [row for chain in chains for row in (chain.glyphs, *(each.glyphs for each in chain.conditions))]
         self._conventions = partial(
-            apply_conventions, primes=primes_transpose(formulas), stars=stars_transpose(formulas)
+            apply_conventions,
+            primes=primes_transpose(formulas),
+            stars=stars_transpose(formulas),
+            numbers=plain_numbers(formulas),
         )
         for formula in formulas:
             self._conventions(formula)

@@ -11,12 +11,12 @@ from proofcheck.read.grammar.names import is_mark, looks_whole
 _BESIDE_E = v.commands("exp log ln binom pi") | {"!"}
 
 
-def _places(letter: str, formulas: Iterable[Glyphs]) -> Iterator[tuple[Glyphs, int]]:
+def places_of(letter: str, formulas: Iterable[Glyphs]) -> Iterator[tuple[Glyphs, int]]:
     for row in formulas:
         for i, glyph in enumerate(row):
             if glyph.text == letter:
                 yield row, i
-            yield from _places(letter, (*glyph.arguments, *glyph.superscripts))
+            yield from places_of(letter, (*glyph.arguments, *glyph.superscripts))
 
 
 def has_scripts_of_a_name(glyph: Glyph) -> bool:
@@ -42,7 +42,7 @@ def is_used_as_name(letter: str, formulas: Iterable[Glyphs]) -> bool:
     formulas = list(formulas)
     signs = (glyph for formula in formulas for glyph in every_glyph(formula) if glyph.text not in v.INTEGRALS)
     is_label = any(texts(sign.subscript)[:1] == [letter] for sign in signs)
-    return is_label or any(_is_name_at(row, i) for row, i in _places(letter, formulas))
+    return is_label or any(_is_name_at(row, i) for row, i in places_of(letter, formulas))
 
 
 def is_iterate(formulas: Iterable[Glyphs]) -> bool:

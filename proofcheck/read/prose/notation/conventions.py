@@ -21,6 +21,7 @@ from proofcheck.read.glyphs.glyph import (
 )
 from proofcheck.read.grammar.names import INDEX_LETTERS
 from proofcheck.read.opaque.signs import letters_in, may_bind
+from proofcheck.read.prose.notation.numbers import set_upright
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 _REACHING = v.commands("sum sup inf max min")
@@ -103,7 +104,8 @@ def _is_capital(glyph: Glyph) -> bool:
     return glyph.letter.lstrip("\\")[:1].isupper()
 
 
-def apply_conventions(glyphs: Glyphs, *, primes: bool, stars: bool) -> None:
+def apply_conventions(glyphs: Glyphs, *, primes: bool, stars: bool, numbers: frozenset[str]) -> None:
+    set_upright(glyphs, numbers)
     for glyph in every_glyph(glyphs):
         if not glyph.arguments:
             glyph.text = _USUAL_SYMBOLS.get(glyph.text, glyph.text)

@@ -62,6 +62,7 @@ class PaperParser(AveragesParser):
         return found or super()._opaque_factor()
 
     def is_constant(self, letter: Glyph) -> bool:
+        """Where the document uses it as the number, it has been set upright."""
         return False
 
     def built_in(self, first: Glyph) -> Tree | None:
