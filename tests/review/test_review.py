@@ -32,6 +32,16 @@ def case(text, kinds, name="paper.tex"):
         case(r"Define \[ g(t) = t^2 + 1. \] Then \[ g(a + b) \ge 1. \]", "stated proved"),
         case(r"Set \[ x_{k+1} = x_k - h_k. \] So \[ \|x_{j+1} - x_j\| = \|h_j\|. \]", "stated proved"),
         case(r"So \[ |a + b| \le \underbrace{|a|}_{T_1} + |b|. \] Also \[ T_1 \ge a. \]", "proved proved"),
+        # special functions and ellipses
+        case(r"So \[ \cos 2\theta = 1 - 2 \sin^2 \theta. \]", "proved"),
+        case(r"So \[ \cos(a + b) = \cos a \cos b + \sin a \sin b. \]", "suspect"),
+        case(r"A turn is $2\pi$. So \[ \sin(\pi - t) = \sin t. \]", "proved"),
+        case(r"Its weight is $2\pi(s)$. So \[ 3 \le \pi. \]", "open"),
+        case(r"It decays as $e^{-t}$. So \[ \log(e^2) = 2. \]", "proved"),
+        case(r"Let $e = u - v$, and let it decay as $e^{-t}$. So \[ e^2 = u^2 - 2 u v + v^2. \]", "proved"),
+        case(r"So \[ \binom{n}{k} + \binom{n}{k+1} = \binom{n+1}{k+1}. \]", "proved"),
+        case(r"Let $n \ge 1$. Then \[ (1 - q)(1 + q + \dots + q^{n-1}) = 1 - q^n. \]", "proved"),
+        case(r"So \[ |a_1 + \dots + a_n| \le |a_1| + \dots + |a_n|. \]", "proved"),
         # expectations and sums over sets
         case(r"So \[ \mathbb{E}[(X - a)^2] = \mathbb{E}[X^2] - 2 a \mathbb{E}[X] + a^2. \]", "proved"),
         case(r"So \[ \mathrm{Var}(X) = \mathbb{E}[X^2] - \mathbb{E}[X]^2. \]", "proved"),

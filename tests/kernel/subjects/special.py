@@ -104,6 +104,7 @@ SUBJECT = Subject(
         "sine_lipschitz": law(lambda d: (angle(d), angle(d))),
         "sine_subadditive": law(lambda d: (angle(d), angle(d))),
         "sine_near_tangent": law(lambda d: (angle(d), angle(d))),
+        "cosine_parabola": law(lambda d: (plain_angle(d) * d.one(1, -1, 2),)),
         "monotone_sine": law(lambda d, op: (op, plain_angle(d), plain_angle(d)), ORDERS),
         "sine_tangent": law(lambda d: (plain_angle(d), plain_angle(d))),
         "sine_sign": law(lambda d, op: (op, plain_angle(d)), ORDERS),

@@ -149,6 +149,12 @@ def sine_chord(a: Poly) -> Law:
     return Law(non_negative(a, pi() * HALF - a), at_most(a * 2, pi() * sin(a)))
 
 
+@classical("Jordan's inequality")
+def cosine_parabola(a: Poly) -> Law:
+    """Its square, at a/2."""
+    return Law(non_negative(a + pi(), pi() - a), at_most(a * a * 2, pi() * pi() * (-cos(a) + 1)))
+
+
 def taylor_polynomial(a: Poly, degree: int) -> Poly:
     """At 0: of the sine for an odd degree, and of the cosine for an even one."""
     require(type(degree) is int and 0 <= degree <= MAX_DEGREE, "a degree is needed")

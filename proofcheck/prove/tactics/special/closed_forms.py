@@ -14,7 +14,7 @@ from sympy.concrete.gosper import gosper_term
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation, non_negative
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
-from proofcheck.prove.facts.fact import atoms_in, by, prove_each
+from proofcheck.prove.facts.fact import atoms_in, by, combine, prove_each
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
@@ -149,3 +149,24 @@ class ClosedForms:
         equation = Relation(t.summation(j, body, end) - t.at(j, closed, end) + t.at(j, closed, Poly.of(0)), "=")
         fact = yield from Induction(self.identity, lambda _: [m])(scope.deeper().assuming(*conditions), equation)
         return fact and by("instantiate", count, given=[by("generalise", (m,), conditions, given=[fact]), *in_range])
+
+
+@dataclass(frozen=True)
+class ByPartialSums:
+    """A series is at most what each of its partial sums is."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        found = [atom for atom in claim.poly.atoms() if atom.op == "series"]
+        weight = -claim.poly.terms.get((((found[0], 1),), ()), 0) if len(found) == 1 else 0
+        if claim.op != ">=" or weight <= 0:
+            return None
+        j, m = scope.fresh(), scope.fresh(number=1)
+        body, bound = body_at(found[0], j), claim.poly * Fraction(1, weight) + Poly.of(found[0])
+        conditions = non_negative(t.apply(m))
+        partial = Relation(bound - t.summation(j, body, t.apply(m)), ">=")
+        if not (fact := (yield from self.inner(scope.deeper().assuming(*conditions), partial))):
+            return None
+        each = by("generalise", (m,), conditions, given=[fact])
+        return combine(claim, (weight, by("bounded_partial_sums", None, j, m, body, bound, given=[each])))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Relation
+from proofcheck.kernel.formulas import Forall, Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient, total
 from proofcheck.prove.facts.fact import atoms_in, by, combine, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
@@ -16,13 +17,20 @@ SPECIAL = ("sin", "cos", "factorial", "binomial")
 MAX_TERMS = 400
 
 
+@lru_cache(maxsize=4096)
 def _is_special(atom: Atom) -> bool:
     return atom.op in SPECIAL or any(map(_is_special, atom.inner))
 
 
 def if_special(tactic: Tactic) -> Tactic:
+    """The tactic, if the goal or an equation that may rewrite it has a special function."""
+
     def guarded(scope: GoalContext, claim: Relation) -> Proving:
-        return (yield from tactic(scope, claim)) if any(map(_is_special, claim.poly.atoms())) else None
+        formulas = (premise.fact.formula for premise in scope.premises if not premise.is_lemma)
+        stated = (formula.innermost if isinstance(formula, Forall) else formula for formula in formulas)
+        equations = (each for each in stated if isinstance(each, Relation) and each.op == "=")
+        is_special = any(_is_special(atom) for each in (claim, *equations) for atom in each.poly.atoms())
+        return (yield from tactic(scope, claim)) if is_special else None
 
     return guarded
 
@@ -30,6 +38,15 @@ def if_special(tactic: Tactic) -> Tactic:
 def unfolded(tactic: Tactic) -> Tactic:
     """The tactic, with angles expanded and binomial coefficients written as factorials."""
     return lambda scope, claim: tactic(replace(scope, unfolds_special=True), claim)
+
+
+def curved(tactic: Tactic) -> Tactic:
+    """The tactic, on an inequality, with Taylor polynomials and tangents."""
+
+    def with_curvature(scope: GoalContext, claim: Relation) -> Proving:
+        return (yield from tactic(replace(scope, uses_curvature=True), claim)) if claim.op in (">=", ">") else None
+
+    return with_curvature
 
 
 def rewritten(scope: GoalContext, claim: Relation) -> Proving:

@@ -26,7 +26,7 @@ def is_curved(atom: Atom) -> bool:
     """Squares serve a square root, and induction serves most whole powers."""
     if atom.op == "power" and atom.shape == SCALAR:
         return not t.is_whole(atom.exponent) or len(atom.base.terms) > 1
-    return atom.op in ("exp", "log", "root", "sin", "cos", "factorial")
+    return atom.op in ("exp", "log", "root")
 
 
 def _of_goal(known: Known, op: str) -> list[Atom]:

@@ -96,6 +96,8 @@ def bounds(known: Known, atom: Atom) -> Proposals:
     elif atom.op == "cos":
         yield Proposal(by("trigonometric_taylor", p, 2), generation=1)
     else:
+        if any(other.operand == p and not known.generation(other) for other in known.of_kind("cos")):
+            yield from (Proposal(by("square", sin(p) + cos(p) * side)) for side in (1, -1))
         yield Proposal(by("sine_lipschitz", p, ZERO), generation=1)
         yield Proposal(_square_below_angle(p), generation=1)
         for q in (p, -p):
@@ -127,6 +129,7 @@ def _curvature(known: Known, atom: Atom) -> Iterator[Fact | None]:
     p, angle = atom.operand, _angle(atom)
     if atom.op == "cos":
         yield from (by("trigonometric_taylor", p, degree) for degree in (4, 6))
+        yield known.law("cosine_parabola", p)
         yield from (known.law("sine_chord", pi() * HALF - q) for q in (p, -p))
     for q in (p, -p) if atom.op == "sin" else ():
         yield from (known.law("trigonometric_taylor", q, degree) for degree in (3, 5))
