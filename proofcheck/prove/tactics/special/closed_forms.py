@@ -162,11 +162,11 @@ class ByPartialSums:
         weight = -claim.poly.terms.get((((found[0], 1),), ()), 0) if len(found) == 1 else 0
         if claim.op != ">=" or weight <= 0:
             return None
-        j, m = scope.fresh(), scope.fresh(number=1)
+        j, m = scope.fresh(), scope.fresh(number=2)  # in a deeper scope, the induction would not look into sums
         body, bound = body_at(found[0], j), claim.poly * Fraction(1, weight) + Poly.of(found[0])
         conditions = non_negative(t.apply(m))
         partial = Relation(bound - t.summation(j, body, t.apply(m)), ">=")
-        if not (fact := (yield from self.inner(scope.deeper().assuming(*conditions), partial))):
+        if not (fact := (yield from self.inner(scope.assuming(*conditions), partial))):
             return None
         each = by("generalise", (m,), conditions, given=[fact])
         return combine(claim, (weight, by("bounded_partial_sums", None, j, m, body, bound, given=[each])))
