@@ -43,7 +43,7 @@ def _has_entry(p: Poly, *indices: Poly) -> Iterator[Proviso]:
         yield Proviso(in_dimension(index, key), r"\text{ is the index of an entry}", position)
 
 
-@operation("entry", defined=_has_entry)
+@operation("entry", defined=_has_entry, sign=lambda atom: "" if any(atom.operands[0].atoms()) else ">=")
 def entry(p: Poly, *indices: Poly) -> Poly:
     _require_indices(p, indices)
     return element(p, indices[0], indices[-1])

@@ -8,11 +8,12 @@ from itertools import product
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient
-from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, is_absolute
+from proofcheck.prove.tactics.entries import sharing
 from proofcheck.prove.triggers.entries import shapes as s
 from proofcheck.prove.triggers.entries.normal_forms import Normaliser, difference, is_euclidean
 from proofcheck.prove.triggers.entries.places import Form, for_each
-from proofcheck.prove.triggers.sums import body_at
+from proofcheck.prove.triggers.sums import body_at, summed
 
 MAX_FACTS = 40
 MAX_INDICES = 4
@@ -32,7 +33,7 @@ def _real_atoms(p: Poly) -> set[Atom]:
 def hypotheses_on(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
     """The instances that a chain of shared names connects with p."""
     names, indices = set(place.hypotheses.reached_from(p.free)), indices_at(place, p)
-    usable = [each for each in (*place.hypotheses.all, *place.cases) if each.use in ("fact", "sum", "diagonal")]
+    usable = [each for each in (*place.hypotheses.all, *place.cases) if each.use not in ("value", "recursion")]
     for _ in range(2):
         names.update(name for each in usable if each.names & names and not each.is_lemma for name in each.names)
     near = (each for each in usable if each.names & names or not each.names)
@@ -49,6 +50,10 @@ def facts_for(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
             atoms = _real_atoms(normal.poly) - {atom}
             if normal.poly and (atom in own or atoms & own or (not atoms and atom.op != "norm")):
                 pool.append((normal, atoms | {atom}))
+    for fact in _sizes_of_sums(place, p) if any(map(is_absolute, own)) else ():
+        normal = place.normal(fact, form)
+        if all(atom in own or atom.is_binder for atom in _real_atoms(normal.poly) if is_absolute(atom)):
+            pool.append((normal, _real_atoms(normal.poly)))
     chosen: dict[Relation, Fact] = {}
     reached = set(own)
     for _ in range(ROUNDS):
@@ -66,6 +71,16 @@ def facts_for(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
     return [*list(chosen.values())[:MAX_FACTS], *_cauchy_schwarz(place, sums, form)]
 
 
+def _sizes_of_sums(place: Normaliser, p: Poly) -> Iterator[Fact]:
+    """From an equation that gives a sum its value: that is no larger than the sum of the absolute values."""
+    j = place.variable()
+    for fact in hypotheses_on(place, p, Form.WRITTEN):
+        for count in sharing.counts_in(fact.poly)[:1] if fact.relation.op == "=" else ():
+            _, _, term, rest = next(sharing.opened(fact.poly, j, count))
+            same = by("decomposition", "2", rest, ((("2", rest - fact.poly),),), given=[fact])
+            yield added(">=", (1, same), (1, by("sum_triangle", "2", j, term, count)))
+
+
 def _bounds(place: Normaliser, atom: Atom, indices: list[Poly], wanted: set[Atom]) -> Iterator[Fact | None]:
     if atom.op == "norm" and atom.kind in ("2", "F") and atom.operand.shape != SCALAR:
         entries = [each for each in wanted if each.op == "entry" and each.operands[0].free <= atom.free]
@@ -76,6 +91,10 @@ def _bounds(place: Normaliser, atom: Atom, indices: list[Poly], wanted: set[Atom
     yield place.sign_of(atom) if atom.shape == SCALAR else None
     if atom.op == "largest term":
         yield from _terms_of_largest(place, atom, indices)
+        j = place.variable()
+        if place.reduced(t.summation(j, body_at(atom, j), atom.count), Form.ORDERED).constant is not None:
+            each = place.inside(j, atom.count).term_of_largest(atom, t.apply(j))
+            yield each and place.normal(summed(j, atom.count, each), Form.ORDERED)
     elif atom.op == "sum" and atom.shape == SCALAR:
         j = place.variable()
         body = body_at(atom, j)
@@ -97,10 +116,15 @@ def _terms_of_largest(place: Normaliser, atom: Atom, indices: list[Poly]) -> Ite
 def _cauchy_schwarz(place: Normaliser, sums: list[Atom], form: Form) -> Iterator[Fact]:
     """For each way to see the terms of a sum as products, if the sums of the squares are in play too."""
     j = place.variable()
-    for atom in (atom for atom in sums if atom.shape == SCALAR and t.is_whole(atom.count) and len(sums) > 1):
+    for atom in (atom for atom in sums if atom.shape == SCALAR and t.is_whole(atom.count)):
         (monomial, _), *others = s.terms_of(body_at(atom, j))
         if others or len(monomial) > 3 or atom.height > 1:
             continue
+        if all(n % 2 == 0 for _, n in monomial):
+            root = t.of_monomial(tuple((factor, n // 2) for factor, n in monomial))
+            for f in dict.fromkeys([root, t.absolute(root)]):
+                if place.reduced(t.summation(j, f, atom.count), Form.ORDERED).constant:
+                    yield place.normal(by("sum_cauchy_schwarz", j, f, Poly.of(1), atom.count), Form.ORDERED)
         for powers in product(*(range(n + 1) for _, n in monomial)):
             part = tuple((factor, n) for (factor, _), n in zip(monomial, powers, strict=True) if n)
             f, g = t.of_monomial(part), t.of_monomial(quotient(monomial, part) or ())

@@ -40,26 +40,36 @@ def replaced_below(p: Poly, atom: Atom, equation: Fact) -> Fact:
     return rewritten(-_part(p, -1), [Rule(Poly.of(atom), equation)])
 
 
-def triangles(place: Normaliser, p: Poly) -> Fact | None:
-    """What is lost when each absolute value of a sum on the smaller side becomes a sum of absolute values."""
+def triangles(place: Normaliser, p: Poly, *, shares: bool) -> Fact | None:
+    """What is lost when each absolute value of a sum on the smaller side becomes a sum of absolute values.
+
+    With `shares`, what stands beside the sum goes into it first.
+    """
     found = []
     for monomial, c in s.terms_of(_part(p, -1)):
         for atom in (atom for atom, n in monomial if n == 1 and atom.height):
-            if (bound := _triangle(place, atom)) and (sign := place.sign_of_product(s.without(monomial, atom))):
+            if (bound := _triangle(place, atom, shares=shares)) and (
+                sign := place.sign_of_product(s.without(monomial, atom))
+            ):
                 found.append((c, product([bound, sign])))
                 break
     return added(">=", *found) if found else None
 
 
-def _triangle(place: Normaliser, atom: Atom) -> Fact | None:
+def _triangle(place: Normaliser, atom: Atom, *, shares: bool) -> Fact | None:
     j = place.variable()
     if atom.op == "sum" and t.is_whole(atom.count):
-        each = triangles(place.inside(j, atom.count), -body_at(atom, j))
+        each = triangles(place.inside(j, atom.count), -body_at(atom, j), shares=shares)
         return each and summed(j, atom.count, each)
     if not is_absolute(atom) or not (counts := sharing.counts_in(atom.operand)):
         return None
     p = atom.operand
-    _, count, term, rest = next(sharing.opened(p, j, counts[0]))
+    plain = next(sharing.opened(p, j, counts[0]))
+    for _, count, term, rest in sharing.shared(place, plain) if shares and plain.rest else ():
+        if none_left := place.at_once(Relation(rest, "=")):
+            whole = by("decomposition", "2", p, ((("2", p - rest),),), given=[none_left])
+            return added(">=", (1, whole), (1, by("sum_triangle", "2", j, term, count)))
+    _, count, term, rest = plain
     pieces = tuple((("2", part),) for part in (p - rest, rest))
     apart = by("decomposition", "2", p, pieces, given=[combine(Relation(Poly(SCALAR), "="))])
     return added(">=", (1, apart), (1, by("sum_triangle", "2", j, term, count)))
@@ -69,7 +79,7 @@ def terms_of_largest(place: Normaliser, p: Poly) -> Iterator[Fact]:
     """What is lost when a largest term on the larger side becomes one of its terms, if sums must then be compared."""
     for atom in dict.fromkeys(atom for atom in _part(p, 1).atoms() if atom.op == "largest term"):
         weight = s.cofactor(_part(p, 1), ((atom, 1),))
-        if not (atom.height > 1 or sharing.counts_in(p)) or not (sign := place.sign(weight)):
+        if atom.height < 2 or not (sign := place.sign(weight)):
             continue
         for index in s.indices_in(p)[:2]:
             if bound := place.term_of_largest(atom, index - 1):
@@ -84,6 +94,17 @@ def sides_with_roots(place: Normaliser, p: Poly) -> tuple[Fact, Poly] | None:
     larger = Poly(SCALAR, (item for item in p.terms.items() if item[1] > 0 and place.sign_of_product(item[0][0])))
     sign = place.sign(larger)
     return (sign, larger - p) if sign and larger else None
+
+
+def products(place: Normaliser, p: Poly) -> Iterator[tuple[Fact, Atom, Poly]]:
+    """The weight of a product on the smaller side, that product, and what may bound each of its factors."""
+    for atom in dict.fromkeys(atom for atom in _part(p, -1).atoms() if atom.op == "product" and t.is_whole(atom.count)):
+        sign = place.sign(s.cofactor(_part(p, -1), ((atom, 1),)))
+        for other in dict.fromkeys(_part(p, 1).atoms()):
+            if sign and other.op == "power" and other.exponent == atom.count:
+                yield sign, atom, other.base
+            elif sign and other.op == "product" and other.count == atom.count:
+                yield sign, atom, body_at(other, place.variable("place"))
 
 
 def lone_logarithms(place: Normaliser, p: Poly) -> Iterator[tuple[Atom, Fact, int]]:

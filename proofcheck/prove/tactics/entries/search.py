@@ -10,20 +10,23 @@ from typing import TypeAlias
 
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import FALSE, Forall, Relation, equal
+from proofcheck.kernel.formulas import FALSE, Forall, Relation, equal, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.theories import LAWS
 from proofcheck.prove.facts.fact import Fact, added, assume, atoms_in, by, combine, is_absolute, not_zero, product
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
 from proofcheck.prove.tactics.entries import leaves, losses, sharing
+from proofcheck.prove.tactics.entries.screening import has_countermodel
+from proofcheck.prove.tactics.entries.tangents import tangents
 from proofcheck.prove.triggers.entries import shapes as s
 from proofcheck.prove.triggers.entries.hypotheses import Hypotheses
-from proofcheck.prove.triggers.entries.normal_forms import Normaliser, is_euclidean, restored
-from proofcheck.prove.triggers.entries.places import Form
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser
+from proofcheck.prove.triggers.entries.places import Form, for_each, restored
 from proofcheck.prove.triggers.sums import DEEPEST, body_at, in_range, summed
 
 MAX_DETOURS = 3  # moves on one path that may lose something, or that open no sum
+MAX_IN_PAIRS = 3
 Move: TypeAlias = Callable[[], Proving]
 
 
@@ -85,7 +88,7 @@ class _Search:
     def in_each_form(self, place: Normaliser, claim: Relation) -> Proving:
         if claim.poly.shape != SCALAR:
             return (yield from self._each_entry(place, claim))
-        if fact := _at_once(_Goal(place, claim, Form.SIFTED)):
+        if fact := place.at_once(claim):
             return fact
         end, tried = self.limit, dict[Poly, Form]()
         for form in Form:
@@ -113,7 +116,7 @@ class _Search:
         yield
         equation = goal.place.reduction(goal.claim.poly, goal.form)
         normal = goal.with_claim(goal.claim.poly - equation.poly) if equation else goal
-        fact = _at_once(normal)
+        fact = normal.place.at_once(normal.claim, normal.form)
         for move in self._moves(normal) if fact is None else ():
             try:
                 fact = yield from move()
@@ -126,56 +129,89 @@ class _Search:
         return fact and restored(goal.claim, fact, equation)
 
     def _moves(self, goal: _Goal) -> Iterator[Move]:
+        """The first two lose nothing, so no other is tried beside them."""
         place, p, op = goal.place, goal.claim.poly, goal.claim.op
         atoms = atoms_in([p])
         if question := next(filter(None, map(_question, atoms)), None):
             yield partial(self._cases, goal, question)
             return
-        has_sums = any(atom.is_binder or is_euclidean(atom) for atom in atoms)
-        if op != "=" and (largest := _largest_below(p)):
+        below, above = (_largest_in(p * side) if op != "=" else [] for side in (-1, 1))
+        if largest := next((atom for atom in below if atom not in above), None):
             yield partial(self._at_largest, goal, largest)
             return
         if op != "=" and (factor := losses.common_factor(place, goal.claim)):
             yield partial(self._factored, goal, *factor)
-        sums = [each for count in sharing.counts_in(p) for each in sharing.opened(p, place.variable("place"), count)]
-        yield from (partial(self._termwise, goal, each) for each in sums[:1] if not each.rest)
-        if op != "=" and goal.detours and (loss := losses.triangles(place, p)):
-            yield partial(self._losing, goal, loss)
         yield partial(self._leaf, goal)
-        if not has_sums and not goal.detours:
-            return
-        if goal.detours and (sides := losses.sides_with_roots(place, p)):
-            yield partial(self._squared, goal, *sides)
-        if op == "=" and any(atom.op == "largest term" or is_absolute(atom) for atom in atoms):
-            yield partial(self._both_ways, goal)
-        if op != "=" and goal.detours:
-            yield from (partial(self._losing, goal, loss) for loss in losses.terms_of_largest(place, p))
-            yield from (partial(self._exponentiated, goal, *each) for each in losses.lone_logarithms(place, p))
+        if goal.detours:
+            yield from self._simplifications(goal)
+        sums = [each for count in sharing.counts_in(p) for each in sharing.opened(p, place.variable("place"), count)]
         options = [each for sum_ in sums for each in sharing.shared(place, sum_)]
-        yield from (partial(self._termwise, goal, each) for each in options)
-        yield from (partial(self._in_pairs, goal, each) for each in options[:3] if op != ">")
-        if op == "=" or not goal.detours:
+        for number, option in enumerate(options):
+            yield partial(self._termwise, goal, option)
+            if number < MAX_IN_PAIRS and op != ">":
+                yield partial(self._in_pairs, goal, option)
+            if number == 0 and op != "=" and goal.detours > 1:
+                yield from (
+                    partial(self._losing, goal, loss) for loss in losses.multiples_of_facts(place, p, goal.form)
+                )
+        if op != "=" and goal.detours:
+            yield from self._last_resorts(goal, below)
+
+    def _simplifications(self, goal: _Goal) -> Iterator[Move]:
+        place, p = goal.place, goal.claim.poly
+        sides = losses.sides_with_roots(place, p)
+        if goal.claim.op == "=":
+            if sides or any(atom.op in ("largest term", "product") or is_absolute(atom) for atom in p.atoms()):
+                yield partial(self._both_ways, goal)
             return
+        triangles = filter(None, (losses.triangles(place, p, shares=shares) for shares in (False, True)))
+        yield from (partial(self._losing, goal, loss) for loss in {loss.poly: loss for loss in triangles}.values())
+        if sides:
+            yield partial(self._squared, goal, *sides)
+        yield from (partial(self._losing, goal, loss) for loss in losses.terms_of_largest(place, p))
+        yield from (partial(self._factorwise, goal, *each) for each in losses.products(place, p))
+        ordered = replace(goal, form=max(goal.form, Form.ORDERED), detours=1)
+        yield from (partial(self._losing, ordered, loss) for loss in tangents(place, p) if goal.detours > 1)
+        yield from (partial(self._exponentiated, goal, *each) for each in losses.lone_logarithms(place, p))
+
+    def _last_resorts(self, goal: _Goal, largest: list[Atom]) -> Iterator[Move]:
+        place, p = goal.place, goal.claim.poly
         sizes = (atom for atom in p.atoms() if is_absolute(atom) and sharing.counts_in(atom.operand))
         if (size := next(sizes, None)) is not None:
             cases = replace(goal, form=max(goal.form, Form.ORDERED), detours=goal.detours - 1)
             yield partial(self._cases, cases, Relation(size.operand, ">="))
-        if goal.detours > 1:
+        yield from (partial(self._at_largest, goal.after_detour(p), atom) for atom in largest[:1])
+        if goal.detours == MAX_DETOURS and not sharing.counts_in(p):
             yield from (partial(self._losing, goal, loss) for loss in losses.multiples_of_facts(place, p, goal.form))
+
+    def _factorwise(self, goal: _Goal, weight: Fact, atom: Atom, bound: Poly) -> Proving:
+        j, count = goal.place.variable("place"), atom.count
+        body, inside = body_at(atom, j), replace(goal, place=goal.place.inside(j, count))
+        sign = yield from self._show(inside.after_detour(body, ">="))
+        each = sign and (yield from self._show(inside.after_detour(bound - body, ">=")))
+        if not sign or not each:
+            return None
+        whole = by("monotone_product", j, body, bound, count, given=[for_each(j, count, f) for f in (sign, each)])
+        return (yield from self._losing(goal, product([whole, weight])))
 
     def _leaf(self, goal: _Goal) -> Proving:
         place, claim = goal.place, goal.claim
         facts = leaves.facts_for(place, claim.poly, goal.form)
         wholes = {atom for p in (claim.poly, *(fact.poly for fact in facts)) for atom in _numbers_in(p)}
         ranges = [fact for fact in place.ranges.facts if not wholes.isdisjoint(fact.poly.atoms())]
+        names = s.real_names(claim.poly.free.union(*(fact.poly.free for fact in facts)))
+        others = [premise for premise in place.hypotheses.others if names & free_names(premise.fact.formula)]
+        self.scope.budget.spend(4 + len(facts))
+        if not others and has_countermodel(claim, [fact.relation for fact in (*facts, *ranges)]):
+            return None
         premises = (*map(Premise, (*facts, *ranges)), *place.hypotheses.others)
         # At this depth no trigger looks into a sum.
         scope = replace(self.scope, premises=premises, groups=(), depth=self.scope.depth + DEEPEST + 1)
         return (yield from self.leaf(scope, claim))
 
     def _cases(self, goal: _Goal, question: Relation) -> Proving:
-        yes = yield from self._show(_with_equation(goal, question))
-        no = yes and (yield from self._show(_with_equation(goal, question.negation)))
+        yes = yield from self._show(goal.assuming(question))
+        no = yes and (yield from self._show(goal.assuming(question.negation)))
         return yes and no and by("cases", question, given=[yes, no])
 
     def _both_ways(self, goal: _Goal) -> Proving:
@@ -213,8 +249,6 @@ class _Search:
     def _squared(self, goal: _Goal, larger: Fact, smaller: Poly) -> Proving:
         """Of a - b, where a ≥ 0. If b were larger, its square would be too."""
         claim, a = goal.claim, larger.poly
-        if claim.op == "=":
-            return (yield from self._both_ways(goal))
         squares = replace(goal.after_detour(a * a - smaller * smaller), form=max(goal.form, Form.ORDERED))
         if not (fact := (yield from self._show(squares))):
             return None
@@ -233,13 +267,13 @@ class _Search:
             return None
         logarithms = by("monotone_log", op, low, high, given=[positive, fact])
         bound = product([weight, added(op, (1, logarithms), (side, by("log_of_exp", exponent)))])
-        rest = _at_once(_Goal(place, Relation(p - bound.poly, "="), Form.SIFTED))
+        rest = place.at_once(Relation(p - bound.poly, "="))
         return rest and combine(goal.claim, (1, bound), (1, rest))
 
     def _rest(self, goal: _Goal, rest: Poly) -> Proving:
         """What is left outside the sum is most often 0, or a multiple of a hypothesis."""
         left = _Goal(goal.place, Relation(rest, "=" if goal.claim.op == "=" else ">="), Form.SIFTED, 0)
-        if fact := _at_once(left):
+        if fact := left.place.at_once(left.claim):
             return fact
         equation = left.place.reduction(rest, Form.SIFTED)
         is_smaller = len(sharing.counts_in(rest)) < len(sharing.counts_in(goal.claim.poly))
@@ -251,7 +285,7 @@ class _Search:
         j, count, term, rest = sum_
         if not (others := (yield from self._rest(goal, rest))):
             return None
-        spare = goal.claim.op == ">" and _at_once(_Goal(goal.place, Relation(rest, ">"), Form.SIFTED))
+        spare = goal.claim.op == ">" and goal.place.at_once(Relation(rest, ">"))
         inside = replace(goal, place=goal.place.inside(j, count)).with_claim(term, ">=" if spare else "")
         each = yield from self._show(inside)
         return each and combine(goal.claim, (1, goal.place.added_up(j, count, each)), (1, spare or others))
@@ -264,7 +298,7 @@ class _Search:
         place = goal.place.inside(i, count)
         j = place.variable("place")
         for inner in (each for sum_ in sharing.opened(row, j, count) for each in sharing.shared(place, sum_)):
-            if not (none_left := _at_once(_Goal(place, Relation(inner.rest, "="), Form.SIFTED))):
+            if not (none_left := place.at_once(Relation(inner.rest, "="))):
                 continue
             mirrored = t.substitute(inner.term, {i: ((), t.apply(j)), j: ((), t.apply(i))})
             inside = replace(goal, place=place.inside(j, count))
@@ -275,17 +309,6 @@ class _Search:
         return None
 
 
-def _at_once(goal: _Goal) -> Fact | None:
-    """By its normal form, and the signs of its terms."""
-    place, claim = goal.place, goal.claim
-    equation = place.reduction(claim.poly, goal.form)
-    p = claim.poly - equation.poly if equation else claim.poly
-    if claim.op == "=":
-        return None if p else restored(claim, combine(Relation(p, "=")), equation)
-    sign = place.sign(p)
-    return restored(claim, sign, equation) if sign and claim.op in (">=", sign.relation.op) else None
-
-
 def _question(atom: Atom) -> Relation | None:
     if not s.is_on_indices(atom):
         return None
@@ -293,18 +316,10 @@ def _question(atom: Atom) -> Relation | None:
     return Relation(atom.operand, ">=") if gap is None else Relation(gap, "=")
 
 
-def _with_equation(goal: _Goal, case: Relation) -> _Goal:
-    """Where the case leaves an index only one value, that is said."""
-    found = goal.assuming(case)
-    p = case.poly - 1 if case.op == ">" else case.poly
-    if case.op in (">=", ">") and (fact := found.place.ranges.show(Relation(p, "="))):
-        return replace(found, place=found.place.knowing(fact))
-    return found
-
-
-def _largest_below(p: Poly) -> Atom | None:
-    below = (atom for monomial, c in s.terms_of(p) if c < 0 for atom, _ in monomial)
-    return next((atom for atom in below if atom.op == "largest term" and t.is_whole(atom.count)), None)
+def _largest_in(p: Poly) -> list[Atom]:
+    """The largest terms among the factors of its positive terms."""
+    factors = (atom for monomial, c in s.terms_of(p) if c > 0 for atom, _ in monomial)
+    return [atom for atom in factors if atom.op == "largest term" and t.is_whole(atom.count)]
 
 
 def _numbers_in(p: Poly) -> Iterator[Atom]:

@@ -7,16 +7,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Relation, equal
+from proofcheck.kernel.formulas import equal
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
 from proofcheck.kernel.theories.probability.events import indicator
 from proofcheck.prove.facts.fact import atoms_in, single_atom
 from proofcheck.prove.triggers.entries import shapes as s
+from proofcheck.prove.triggers.entries.hypotheses import turned
 from proofcheck.prove.triggers.entries.normal_forms import Normaliser
 from proofcheck.prove.triggers.entries.places import Form
 from proofcheck.prove.triggers.sums import body_at
 
-MAX_SHARES = 5
+MAX_SHARES = 6
 
 
 class Opened(NamedTuple):
@@ -52,32 +53,31 @@ def opened(p: Poly, j: Name, count: Poly) -> Iterator[Opened]:
 def shared(place: Normaliser, sum_: Opened) -> Iterator[Opened]:
     """With more of the rest in each term: equally, by weights that add up to 1, or all in one term."""
     j, count, term, rest = sum_
-    if not rest:
-        yield sum_
-        return
     size = single_atom(count)
     equal_part = s.cofactor(rest, ((size, 1),)) if size else Poly(SCALAR)
     others = rest - equal_part * count
-    shares = [equal_part + share for share in _shares(place, sum_._replace(rest=others))] if others else [equal_part]
-    for share in list(dict.fromkeys([*shares, equal_part, Poly(SCALAR)]))[:MAX_SHARES]:
+    shares = [equal_part + share for share in _shares(place, sum_._replace(rest=others))] if others else []
+    for share in dict.fromkeys([*shares[:MAX_SHARES], equal_part, Poly(SCALAR)]):
         yield Opened(j, count, term + share, rest - t.summation(j, share, count))
 
 
 def _shares(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
     j, count, term, rest = sum_
-    for weight in _weights(place, sum_):
-        yield weight * rest
+    weights = list(dict.fromkeys(_weights(place, sum_)))[:3]
+    yield from (weight * rest for weight in weights)
+    if len(weights) > 1:
+        yield (weights[0] + weights[1]) * rest * Fraction(1, 2)
     is_average = any(atom.op == "inverse" and atom.operand == count for atom in atoms_in([term, rest]))
     if is_average:
         yield rest * t.inverse(count)
     gaps = (gap for atom in term.atoms() if s.is_on_indices(atom) and (gap := s.difference_in(atom) or atom.operand))
     near = [index for gap in gaps if (index := s.solved_for(j, gap, Poly.of(0))) is not None]
     own = [index - 1 for index in s.indices_in(rest)]
-    places = [index for index in dict.fromkeys([*own, *near]) if _is_in_range(place, index, count)]
+    places = [index for index in dict.fromkeys([*own, *near]) if place.has_index(index, count)]
     for start in range(min(len(places), 2)):
         order = places[start:] + places[:start]
         yield total(SCALAR, (_in_one_term(j, Poly(SCALAR, [item]), order) for item in rest.terms.items()))
-    if not is_average and not places:
+    if not is_average:
         yield rest * t.inverse(count)
 
 
@@ -86,19 +86,18 @@ def _in_one_term(j: Name, p: Poly, places: list[Poly]) -> Poly:
     return indicator(equal(t.apply(j), next((index for index in places if index + 1 in own), places[0]))) * p
 
 
-def _is_in_range(place: Normaliser, index: Poly, count: Poly) -> bool:
-    return all(place.ranges.show(Relation(end, ">=")) for end in (index, count - index - 1))
-
-
 def _weights(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
     """The factors of the terms, each divided by its sum if that is known, or is bounded, or divides the goal."""
     j, count, term, rest = sum_
     divisors = {atom.operand for atom in atoms_in([term, rest]) if atom.op == "inverse"}
     factors: dict[Atom, None] = {}
-    for atom in (atom for atom in term.atoms() if j in atom.free and s.real_names(atom.free)):
-        inner = single_atom(atom.operand) if atom.op == "norm" else None
-        factors |= dict.fromkeys(filter(None, [atom, inner]))
-    candidates = [*map(Poly.of, factors), *(Poly.of(atom) * Poly.of(atom) for atom in factors if atom.op == "entry")]
+    for atom in (atom for atom in [*term.atoms(), *atoms_in([term])] if j in atom.free and s.real_names(atom.free)):
+        is_square = atom.op == "entry" and len(set(atom.operands[0].shape)) == 1
+        factors |= dict.fromkeys([atom, turned(atom)] if is_square and not s.is_identity_entry(atom) else [atom])
+    candidates = [
+        *(Poly.of(atom) for atom in factors if atom.shape == SCALAR and not atom.height),
+        *(Poly.of(atom) * Poly.of(atom) for atom in factors if atom.op == "entry"),
+    ]
     for weight in candidates:
         whole = t.summation(j, weight, count)
         value = place.reduced(whole, Form.ORDERED)

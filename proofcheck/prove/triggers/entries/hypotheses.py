@@ -81,6 +81,7 @@ class Hypotheses:
         self.ranges: list[Fact] = []
         self.all: list[Hypothesis] = []
         self.others: list[Premise] = []  # on maps and the like, for the linear programs to use as they are
+        self.inverses: list[Fact] = []  # the equations that say that a matrix has one
         self.values: dict[Name, list[Hypothesis]] = {}
         for premise in sorted(premises, key=lambda premise: premise.target is None):
             found = Hypothesis.of(premise.fact, premise.is_lemma)
@@ -112,6 +113,8 @@ class Hypotheses:
         if not found.is_indexed:
             return False
         if p.shape != SCALAR:
+            if not found.variables and any(atom.op == "inverse" for atom in p.atoms()):
+                self.inverses.append(found.fact)
             each = found.by_entries() if is_equation else None
             return each is not None and self._add(each, Premise(each.fact))
         if is_equation and not found.is_lemma:

@@ -12,7 +12,7 @@ from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import ONE, SCALAR, UNIT, Atom, Monomial, Name, Poly, multiply, require
 from proofcheck.kernel.theories.entries.arrays import axes
 from proofcheck.prove.facts.budget import Budget
-from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, is_absolute, offset, scaled, single_atom
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute, offset, scaled, single_atom
 from proofcheck.prove.triggers.entries import shapes as s
 from proofcheck.prove.triggers.entries.hypotheses import Hypotheses, Hypothesis, turned
 from proofcheck.prove.triggers.entries.places import Form, Place, for_each
@@ -42,8 +42,9 @@ def _size(atom: Atom) -> float:
     return 2 * inside + 1 if atom.is_binder else inside + 1
 
 
-def size_of(p: Poly) -> tuple[float, int]:
-    return sum(_size(atom) for atom in p.atoms()), p.key
+def _complexity(p: Poly) -> list[tuple[float, int]]:
+    """Terms are compared by their largest atoms first."""
+    return sorted(((_size(atom), atom.key) for atom in set(p.atoms())), reverse=True)
 
 
 class Normaliser(Place):
@@ -53,18 +54,7 @@ class Normaliser(Place):
         members = sorted((a for a in s.nested(goal or Poly.of(0)) if a.op == "apply"), key=s.place_of, reverse=True)
         self.earliest = {atom.name: s.place_of(atom) for atom in members}  # recursions are followed down to these
 
-    def normal(self, fact: Fact, form: Form) -> Fact:
-        if fact.relation.op == "!=":
-            return fact
-        equation = self.reduction(fact.poly, form)
-        return added(fact.relation.op, (1, fact), (-1, equation)) if equation else fact
-
-    def reduced(self, p: Poly, form: Form) -> Poly:
-        equation = self.reduction(p, form)
-        return p - equation.poly if equation else p
-
     def reduction(self, p: Poly, form: Form) -> Fact | None:
-        """p - q = 0 for its normal form q. None if it has that form."""
         key = "reduction", p, form, self._known_of(p)
         if not self._is_remembered(key):
             steps: list[Fact] = []
@@ -128,14 +118,19 @@ class Normaliser(Place):
                 row, *rest = map(Poly.of, atom.letters)
                 yield by("inner_by_entries", row.T, multiply(rest))
             case "norm" if is_absolute(atom):
+                if (inner := single_atom(atom.operand)) and inner.op == "product":
+                    yield by("absolute_product", self.variable(), body_at(inner, self.variable()), inner.count)
                 if form > Form.WRITTEN or t.is_whole(atom.operand):
                     yield self.law("absolute_value", atom.operand) or self.law("absolute_value", -atom.operand)
             case "norm" if atom.kind in ("1", "inf"):
                 yield by("norm_by_entries", atom.kind, atom.operand)
+            case "norm" if atom.kind == "2" and atom.operand.shape[0] == atom.operand.shape[1]:
+                yield self.law("norm_of_diagonal", atom.operand) if self._may_be_diagonal(atom.operand) else None
             case "trace" | "maxabs":
                 yield by(f"{atom.op}_by_entries", atom.operand)
             case "step" if s.is_on_indices(atom):
                 yield self._decided(atom)
+                yield from self._in_one_order(atom.operand) if form is Form.SIFTED and t.is_whole(atom.operand) else ()
             case "exp" | "log" if form > Form.WRITTEN:
                 yield self._exponential(atom.operand) if atom.op == "exp" else self._logarithm(atom.operand)
             case "sum" | "product" | "largest term" if atom.shape == SCALAR and t.is_whole(atom.count):
@@ -162,10 +157,36 @@ class Normaliser(Place):
             for rule in self.hypotheses.values.get(letter.name, ()):
                 if rule.use == "value" or s.place_of(atom) > self.earliest.get(letter.name, s.place_of(atom)):
                     yield self._instance(rule, atom)
+        elif letter is not None and letter.op == "inverse" and self._may_be_diagonal(letter.operand):
+            for because in ("matrix", "entries"):
+                yield self.law("inverse_of_diagonal", because, letter.operand, *s.subscripts(atom))
+        elif letter is not None and letter.op == "matrix root" and self._may_be_diagonal(letter.operand):
+            yield self.law("root_of_diagonal", letter.operand, *s.subscripts(atom))
+        for rule in self.hypotheses.used_as("diagonal"):
+            if (diagonal := self._instance(rule, atom)) and self.ranges.apart(atom.operands[1] - atom.operands[2]):
+                delta = next(filter(s.is_identity_entry, diagonal.poly.atoms()))
+                if zero := self.reduction(Poly.of(delta), Form.WRITTEN):
+                    yield added("=", (1, diagonal), (-1, scaled(zero, s.cofactor(diagonal.poly, ((delta, 1),)))))
         order = [(self.depth_of(index), index.key) for index in s.subscripts(atom)]
         if len(order) == 2 and order[0] > order[1]:
             for rule in self.hypotheses.used_as("symmetry"):
                 yield self._instance(rule, atom) or self._instance(rule, turned(atom))
+
+    def _may_be_diagonal(self, p: Poly) -> bool:
+        return any(atom.op == "diag" for atom in s.nested(p)) or bool(self.hypotheses.used_as("diagonal"))
+
+    def _in_one_order(self, p: Poly) -> Iterator[Fact]:
+        """Of p ≥ 0. In the end each such indicator says that the innermost index is below a bound."""
+        if not (depth := self.depth_of(p)):
+            return
+        j, count = self.points[depth - 1]
+        if self.ranges.show(Relation(p + 1, ">=")):
+            yield by("indicators_of_order", "next", p + 1)
+        (term,), index = t.apply(j).terms, s.solved_for(j, p, Poly.of(0))
+        if p.terms.get(term) == 1:
+            yield by("indicators_of_order", "opposite", p)
+        elif index is not None and self.has_index(index, count) and not self.has_index(index - 1, count):
+            yield by("indicators_of_order", "next", p)
 
     def _instance(self, rule: Hypothesis, atom: Atom) -> Fact | None:
         found: dict[Name, Poly] = {}
@@ -197,6 +218,8 @@ class Normaliser(Place):
 
     def _logarithm(self, p: Poly) -> Fact | None:
         inner = single_atom(p)
+        if inner is not None and inner.op == "product" and t.is_whole(inner.count):
+            return self.law("log_of_factors", self.variable(), body_at(inner, self.variable()), inner.count)
         if inner is not None and inner.op in ("exp", "inverse"):
             is_exp = inner.op == "exp"
             return by("log_of_exp", inner.operand) if is_exp else self.law("log_of_power", inner.operand, Poly.of(-1))
@@ -324,10 +347,13 @@ class Normaliser(Place):
                     if same and term in same.poly.terms:
                         steps.append(same := scaled(same, Poly.of(Fraction(other.terms[term], same.poly.terms[term]))))
                         other -= same.poly
+                (own,) = Poly.of(atom).terms
+                if other.terms.get(own, 1) != 1:  # as where the sum is minus itself, or half of one over all pairs
+                    return difference(*steps)
                 if other not in reached:
                     reached[other] = difference(*steps)
                     pending += [other] if _lone_sum(other) else []
-        return reached[min(reached, key=lambda p: (size_of(p)[0], min((a.key for a in p.atoms()), default=0)))]
+        return reached[min(reached, key=_complexity)]
 
     def _swaps(self, atom: Atom) -> Iterator[Fact]:
         i = self.variable()
@@ -342,10 +368,6 @@ class Normaliser(Place):
 
 def rewritten(p: Poly, rules: list[Rule]) -> Fact:
     return by("rewrite", p, tuple(head for head, _ in rules), given=[equation for _, equation in rules])
-
-
-def restored(claim: Relation, fact: Fact, equation: Fact | None) -> Fact:
-    return combine(claim, (1, fact), *([(1, equation)] if equation else []))
 
 
 def is_euclidean(atom: Atom) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice, product
 from typing import Any, Self
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Formula, Relation
+from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, replaced
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly
 from proofcheck.prove.facts import fact as facts
 from proofcheck.prove.facts.budget import Budget
@@ -42,7 +42,19 @@ class Place(ABC):
         self._signs: dict[Atom, Fact | None] = {}
 
     @abstractmethod
-    def normal(self, fact: Fact, form: Form) -> Fact: ...
+    def reduction(self, p: Poly, form: Form) -> Fact | None:
+        """p - q = 0 for its normal form q. None if it has that form."""
+
+    def reduced(self, p: Poly, form: Form) -> Poly:
+        equation = self.reduction(p, form)
+        return p - equation.poly if equation else p
+
+    def normal(self, fact: Fact, form: Form) -> Fact:
+        if fact.relation.op == "!=":
+            size = self.normal(by("definiteness", "2", fact.poly, given=[fact]), Form.WRITTEN)
+            return size if size.poly != t.absolute(fact.poly) else fact
+        equation = self.reduction(fact.poly, form)
+        return added(fact.relation.op, (1, fact), (-1, equation)) if equation else fact
 
     def assuming(self, *relations: Relation, point: tuple[Name, Poly] | None = None) -> Self:
         key = "place", (*self.assumed, *relations)
@@ -51,15 +63,13 @@ class Place(ABC):
             shared = {name: value for name, value in vars(self).items() if name != "cases"}
             vars(other).update(shared, assumed=key[1], _signs={})
             other.ranges = Ranges([*self.ranges.facts, *map(assume, filter(is_on_wholes, relations))])
+            for bound in (each for each in relations if each.op in (">=", ">") and is_on_wholes(each) and not point):
+                # A case may leave an index only one value.
+                if tight := other.ranges.show(Relation(bound.poly - 1 if bound.op == ">" else bound.poly, "=")):
+                    other.ranges = Ranges([*other.ranges.facts, tight])
             other.points = (*self.points, point) if point else self.points
         place: Self = self.memory[key]
         return place
-
-    def knowing(self, equation: Fact) -> Self:
-        """One between whole numbers, which follows from what is assumed."""
-        other = self.assuming(Relation(equation.poly * 0, "="), *self.assumed[-1:])
-        other.ranges = Ranges([*self.ranges.facts, equation])
-        return other
 
     def variable(self, word: str = "term") -> Name:
         return Name(f"{word} {len(self.points)}", "whole")
@@ -67,6 +77,9 @@ class Place(ABC):
     def inside(self, j: Name, count: Poly) -> Self:
         bounds = (bound for bound in in_range(j, count) if isinstance(bound, Relation))
         return self.assuming(*bounds, point=(j, count))
+
+    def has_index(self, position: Poly, count: Poly) -> bool:
+        return all(self.ranges.show(Relation(end, ">=")) for end in (position, count - position - 1))
 
     def depth_of(self, p: Poly) -> int:
         """That of the innermost variable in it."""
@@ -91,17 +104,43 @@ class Place(ABC):
         return (self.normal(fact, form) for fact in islice(filter(None, made), MAX_INSTANCES))
 
     def side_condition(self, formula: Formula) -> Fact | None:
-        if not isinstance(formula, Relation) or formula.poly.shape != SCALAR:
+        if isinstance(formula, Forall):
+            return self._at_each_index(formula)
+        if not isinstance(formula, Relation):
             return None
+        if formula.poly.shape != SCALAR:
+            given = (self.normal(each, Form.WRITTEN) for each in self.hypotheses.inverses)
+            return next((each for each in given if each.formula == formula), None)
         if is_on_wholes(formula):
             return self.ranges.show(formula)
-        given = (each.fact for each in (*self.hypotheses.all, *self.cases) if each.fact.formula == formula)
-        if known := next(given, None):
+        if known := next((h.fact for h in (*self.hypotheses.all, *self.cases) if h.fact.formula == formula), None):
             return known
         if formula.op == "!=":
             return self._nonzero(formula.poly)
         fact = self.sign(formula.poly) if formula.op != "=" else None
         return combine(formula, (1, fact)) if fact and formula.op in (">=", fact.relation.op) else None
+
+    def _at_each_index(self, formula: Forall) -> Fact | None:
+        variables = tuple(Name(f"each {len(self.assumed)} {i}", "whole") for i, _ in enumerate(formula.variables))
+        chosen = assignment(formula.variables, [t.apply(variable) for variable in variables])
+        *conditions, claim = (replaced(part, chosen) for part in formula.parts)
+        if not isinstance(claim, Relation):
+            return None
+        inside = self.assuming(*(each for each in conditions if isinstance(each, Relation)))
+        fact = inside.at_once(claim, Form.WRITTEN)
+        return fact and by("generalise", variables, tuple(conditions), given=[fact])
+
+    def at_once(self, claim: Relation, form: Form = Form.SIFTED) -> Fact | None:
+        """By its normal form, and the signs of its terms."""
+        if claim.op == "!=":
+            size = self.at_once(Relation(t.absolute(claim.poly), ">"), Form.ORDERED)
+            return size and not_zero("2", claim.poly, size)
+        equation = self.reduction(claim.poly, form)
+        p = claim.poly - equation.poly if equation else claim.poly
+        if claim.op == "=":
+            return None if p else restored(claim, combine(Relation(p, "=")), equation)
+        sign = self.sign(p)
+        return restored(claim, sign, equation) if sign and claim.op in (">=", sign.relation.op) else None
 
     def law(self, name: str, *arguments: Any) -> Fact | None:
         return by_law(self.side_condition, name, *arguments)
@@ -109,7 +148,8 @@ class Place(ABC):
     def _nonzero(self, p: Poly) -> Fact | None:
         if (sign := self.sign(p)) and sign.relation.op == ">":
             return not_zero("2", p, combine(Relation(t.absolute(p), ">"), (1, sign), (1, by("absolute_bound", p))))
-        return next((fact for fact in self.facts_on(p, ("!=",)) if fact.poly == p), None)
+        size = self.sign(t.absolute(p))
+        return not_zero("2", p, size) if size and size.relation.op == ">" else None
 
     def facts_on(self, p: Poly, ops: Iterable[str]) -> Iterator[Fact]:
         """The instances of hypotheses that may mention the atoms of p."""
@@ -153,8 +193,25 @@ class Place(ABC):
             plain = self._signs[atom] = by("sign", Poly.of(atom)) if t.is_non_negative(atom) else None
             self.budget.spend(0.5)
             found = [] if t.is_positive(atom) else list(filter(None, self._signs_of(atom)))
-            self._signs[atom] = next((f for f in found if f.relation.op == ">"), plain or next(iter(found), None))
+            sign = next((each for each in found if each.relation.op == ">"), plain or next(iter(found), None))
+            self._signs[atom] = (sign and sign.relation.op == ">=" and self._strict(sign)) or sign
         return self._signs[atom]
+
+    def _strict(self, sign: Fact) -> Fact | None:
+        """Of an atom that is not negative, and that is not 0 either."""
+        p, atom = sign.poly, next(sign.poly.atoms())
+        if atom.op == "sqrt" and (inner := self.side_condition(Relation(atom.operand, ">"))):
+            square, denial = self.law("root", atom.operand), facts.product([assume(Relation(-p, ">=")), sign])
+            absurd = square and combine(FALSE, (1, denial), (1, square), (1, inner))
+            return absurd and by("contradiction", Relation(p, ">"), given=[absurd])
+        inner_atom = atom.operand if facts.is_absolute(atom) else p
+        for fact in self.facts_on(inner_atom, ("!=",)) if real_names(atom.free) else ():
+            size = by("definiteness", "2", fact.poly, given=[fact]) if fact.relation.op == "!=" else fact
+            if size.poly == p:
+                return size
+            if size.poly == t.absolute(p):
+                return combine(Relation(p, ">"), (1, size), (-1, by("absolute_value", p, given=[sign])))
+        return None
 
     def _signs_of(self, atom: Atom) -> Iterator[Fact | None]:
         value = Poly.of(atom)
@@ -195,6 +252,10 @@ class Place(ABC):
         j = self.variable()
         bounds = Hypothesis.of(by("largest_term_bounds", j, body_at(atom, j), atom.count))
         return bounds and bounds.at([position], self.ranges.show)
+
+
+def restored(claim: Relation, fact: Fact, equation: Fact | None) -> Fact:
+    return combine(claim, (1, fact), *([(1, equation)] if equation else []))
 
 
 def for_each(j: Name, count: Poly, fact: Fact) -> Fact:
