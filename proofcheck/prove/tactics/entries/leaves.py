@@ -11,7 +11,7 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient
 from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, is_absolute
 from proofcheck.prove.tactics.entries import sharing
 from proofcheck.prove.triggers.entries import shapes as s
-from proofcheck.prove.triggers.entries.normal_forms import Normaliser, difference, is_euclidean
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser, difference
 from proofcheck.prove.triggers.entries.places import Form, for_each
 from proofcheck.prove.triggers.sums import body_at, summed
 
@@ -27,7 +27,7 @@ def indices_at(place: Normaliser, p: Poly) -> list[Poly]:
 
 
 def _real_atoms(p: Poly) -> set[Atom]:
-    return {atom for atom in atoms_in([p]) if s.real_names(atom.free) and atom.shape == p.shape}
+    return {atom for atom in atoms_in([p]) if (atom.is_binder or s.real_names(atom.free)) and atom.shape == SCALAR}
 
 
 def hypotheses_on(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
@@ -62,7 +62,7 @@ def facts_for(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
         ]
         chosen |= {fact.relation: fact for fact, _ in near}
         reached.update(*(atoms for _, atoms in near))
-    for atom in (atom for atom in reached if is_euclidean(atom)):
+    for atom in (atom for atom in reached if s.is_euclidean(atom)):
         square = by("norm_by_entries", atom.kind, atom.operand)
         rest = Poly.of(atom) * Poly.of(atom) - square.poly
         same = place.reduction(rest, form)
@@ -116,9 +116,11 @@ def _terms_of_largest(place: Normaliser, atom: Atom, indices: list[Poly]) -> Ite
 def _cauchy_schwarz(place: Normaliser, sums: list[Atom], form: Form) -> Iterator[Fact]:
     """For each way to see the terms of a sum as products, if the sums of the squares are in play too."""
     j = place.variable()
+    if not any(all(n % 2 == 0 for monomial, _ in atom.body.terms for _, n in monomial) for atom in sums):
+        return
     for atom in (atom for atom in sums if atom.shape == SCALAR and t.is_whole(atom.count)):
         (monomial, _), *others = s.terms_of(body_at(atom, j))
-        if others or len(monomial) > 3 or atom.height > 1:
+        if others or len(monomial) > 2 or atom.height > 1:
             continue
         if all(n % 2 == 0 for _, n in monomial):
             root = t.of_monomial(tuple((factor, n // 2) for factor, n in monomial))

@@ -11,7 +11,7 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.prove.facts.fact import Fact, added, by, combine, is_absolute, product, scaled
 from proofcheck.prove.tactics.entries import leaves, sharing
 from proofcheck.prove.triggers.entries import shapes as s
-from proofcheck.prove.triggers.entries.normal_forms import Normaliser, Rule, is_euclidean, rewritten
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser, Rule, rewritten
 from proofcheck.prove.triggers.entries.places import Form
 from proofcheck.prove.triggers.sums import body_at, summed
 
@@ -88,7 +88,7 @@ def terms_of_largest(place: Normaliser, p: Poly) -> Iterator[Fact]:
 
 def sides_with_roots(place: Normaliser, p: Poly) -> tuple[Fact, Poly] | None:
     """The sign of the larger side, and the smaller side, if squaring them takes a root off a sum."""
-    roots = (atom for atom in p.atoms() if is_euclidean(atom) or (atom.op == "sqrt" and atom.height))
+    roots = (atom for atom in p.atoms() if s.is_euclidean(atom) or (atom.op == "sqrt" and atom.height))
     if next(roots, None) is None or len(p.terms) > 6:
         return None
     larger = Poly(SCALAR, (item for item in p.terms.items() if item[1] > 0 and place.sign_of_product(item[0][0])))
@@ -116,6 +116,16 @@ def lone_logarithms(place: Normaliser, p: Poly) -> Iterator[tuple[Atom, Fact, in
                 yield atom, sign, side
 
 
+def _quotient(place: Normaliser, p: Poly, divisor: Monomial) -> Poly:
+    """Of the terms that the divisor divides, but for positive factors that they lack."""
+    present = set(p.atoms())
+    lacking = tuple((atom, n) for atom, n in divisor if atom not in present)
+    sign = place.sign_of_product(lacking)
+    if len(lacking) == len(divisor) or sign is None or sign.relation.op != ">":
+        return Poly(SCALAR)
+    return s.cofactor(p, tuple(factor for factor in divisor if factor not in lacking)) * t.inverse(sign.poly)
+
+
 def multiples_of_facts(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
     """Of hypotheses and earlier steps that have sums, each with a term that it shares with p."""
     found: dict[Poly, Fact] = {}
@@ -126,7 +136,7 @@ def multiples_of_facts(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
         for monomial, c in s.terms_of(fact.poly):
             side = 1 if c > 0 else -1
             shared = p if op == "=" else _part(p, side) * side
-            weight = s.cofactor(shared, monomial) * Fraction(1, c)
+            weight = _quotient(place, shared, monomial) * Fraction(1, c)
             if not monomial or not weight:
                 continue
             sign = None if op == "=" else place.sign(weight)

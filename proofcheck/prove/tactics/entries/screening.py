@@ -13,7 +13,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.prove.facts.fact import is_absolute
-from proofcheck.prove.triggers.entries.normal_forms import is_euclidean
+from proofcheck.prove.triggers.entries.shapes import is_euclidean
 
 Values: TypeAlias = NDArray[Any]
 LANES = 192

@@ -145,17 +145,12 @@ class _Search:
         if goal.detours:
             yield from self._simplifications(goal)
         sums = [each for count in sharing.counts_in(p) for each in sharing.opened(p, place.variable("place"), count)]
-        options = [each for sum_ in sums for each in sharing.shared(place, sum_)]
-        for number, option in enumerate(options):
+        for number, option in enumerate(each for sum_ in sums for each in sharing.shared(place, sum_)):
             yield partial(self._termwise, goal, option)
             if number < MAX_IN_PAIRS and op != ">":
                 yield partial(self._in_pairs, goal, option)
-            if number == 0 and op != "=" and goal.detours > 1:
-                yield from (
-                    partial(self._losing, goal, loss) for loss in losses.multiples_of_facts(place, p, goal.form)
-                )
-        if op != "=" and goal.detours:
-            yield from self._last_resorts(goal, below)
+        if goal.detours:
+            yield from self._last_resorts(goal, sums, below)
 
     def _simplifications(self, goal: _Goal) -> Iterator[Move]:
         place, p = goal.place, goal.claim.poly
@@ -174,15 +169,17 @@ class _Search:
         yield from (partial(self._losing, ordered, loss) for loss in tangents(place, p) if goal.detours > 1)
         yield from (partial(self._exponentiated, goal, *each) for each in losses.lone_logarithms(place, p))
 
-    def _last_resorts(self, goal: _Goal, largest: list[Atom]) -> Iterator[Move]:
-        place, p = goal.place, goal.claim.poly
+    def _last_resorts(self, goal: _Goal, sums: list[sharing.Opened], largest: list[Atom]) -> Iterator[Move]:
+        place, p, spent = goal.place, goal.claim.poly, replace(goal, detours=min(goal.detours - 1, 1))
+        ordered = replace(goal, form=max(goal.form, Form.ORDERED))
+        if goal.claim.op != "=" and goal.detours > 1 and (sums or goal.detours == MAX_DETOURS):
+            yield from (partial(self._losing, ordered, loss) for loss in losses.multiples_of_facts(place, p, goal.form))
         sizes = (atom for atom in p.atoms() if is_absolute(atom) and sharing.counts_in(atom.operand))
         if (size := next(sizes, None)) is not None:
-            cases = replace(goal, form=max(goal.form, Form.ORDERED), detours=goal.detours - 1)
-            yield partial(self._cases, cases, Relation(size.operand, ">="))
-        yield from (partial(self._at_largest, goal.after_detour(p), atom) for atom in largest[:1])
-        if goal.detours == MAX_DETOURS and not sharing.counts_in(p):
-            yield from (partial(self._losing, goal, loss) for loss in losses.multiples_of_facts(place, p, goal.form))
+            yield partial(self._cases, ordered.after_detour(p), Relation(size.operand, ">="))
+        for sum_ in sums:
+            yield from (partial(self._termwise, spent, each) for each in sharing.shared(place, sum_, is_likely=False))
+        yield from (partial(self._at_largest, spent, atom) for atom in largest[:1])
 
     def _factorwise(self, goal: _Goal, weight: Fact, atom: Atom, bound: Poly) -> Proving:
         j, count = goal.place.variable("place"), atom.count
@@ -198,7 +195,8 @@ class _Search:
         place, claim = goal.place, goal.claim
         facts = leaves.facts_for(place, claim.poly, goal.form)
         wholes = {atom for p in (claim.poly, *(fact.poly for fact in facts)) for atom in _numbers_in(p)}
-        ranges = [fact for fact in place.ranges.facts if not wholes.isdisjoint(fact.poly.atoms())]
+        has_indices = any(atom.op != "dimension" for atom in wholes)
+        ranges = [fact for fact in place.ranges.facts if has_indices or not fact.poly.free]
         names = s.real_names(claim.poly.free.union(*(fact.poly.free for fact in facts)))
         others = [premise for premise in place.hypotheses.others if names & free_names(premise.fact.formula)]
         self.scope.budget.spend(4 + len(facts))

@@ -50,14 +50,22 @@ def opened(p: Poly, j: Name, count: Poly) -> Iterator[Opened]:
     return iter(dict.fromkeys(found))
 
 
-def shared(place: Normaliser, sum_: Opened) -> Iterator[Opened]:
-    """With more of the rest in each term: equally, by weights that add up to 1, or all in one term."""
+def shared(place: Normaliser, sum_: Opened, *, is_likely: bool = True) -> Iterator[Opened]:
+    """With the rest in the terms: equally, by weights that add up to 1, or all in one term.
+
+    The ways that are not likely are those that nothing in the goal points to.
+    """
     j, count, term, rest = sum_
     size = single_atom(count)
     equal_part = s.cofactor(rest, ((size, 1),)) if size else Poly(SCALAR)
     others = rest - equal_part * count
-    shares = [equal_part + share for share in _shares(place, sum_._replace(rest=others))] if others else []
-    for share in dict.fromkeys([*shares[:MAX_SHARES], equal_part, Poly(SCALAR)]):
+    if not is_likely:
+        shares = [equal_part, rest * t.inverse(count), Poly(SCALAR)] if rest else []
+    elif others:
+        shares = [equal_part + share for share in _shares(place, sum_._replace(rest=others))][:MAX_SHARES]
+    else:
+        shares = [equal_part]
+    for share in dict.fromkeys(shares):
         yield Opened(j, count, term + share, rest - t.summation(j, share, count))
 
 
@@ -67,8 +75,7 @@ def _shares(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
     yield from (weight * rest for weight in weights)
     if len(weights) > 1:
         yield (weights[0] + weights[1]) * rest * Fraction(1, 2)
-    is_average = any(atom.op == "inverse" and atom.operand == count for atom in atoms_in([term, rest]))
-    if is_average:
+    if any(atom.op == "inverse" and atom.operand == count for atom in atoms_in([term, rest])):
         yield rest * t.inverse(count)
     gaps = (gap for atom in term.atoms() if s.is_on_indices(atom) and (gap := s.difference_in(atom) or atom.operand))
     near = [index for gap in gaps if (index := s.solved_for(j, gap, Poly.of(0))) is not None]
@@ -77,8 +84,6 @@ def _shares(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
     for start in range(min(len(places), 2)):
         order = places[start:] + places[:start]
         yield total(SCALAR, (_in_one_term(j, Poly(SCALAR, [item]), order) for item in rest.terms.items()))
-    if not is_average:
-        yield rest * t.inverse(count)
 
 
 def _in_one_term(j: Name, p: Poly, places: list[Poly]) -> Poly:

@@ -7,10 +7,10 @@ from proofcheck.kernel.polynomials import Atom, Poly
 from proofcheck.prove.facts.fact import by, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.entries.hypotheses import Hypotheses
-from proofcheck.prove.triggers.entries.normal_forms import Normaliser, is_euclidean
+from proofcheck.prove.triggers.entries.normal_forms import Normaliser
 from proofcheck.prove.triggers.entries.places import Form
 from proofcheck.prove.triggers.entries.ranges import is_on_wholes
-from proofcheck.prove.triggers.entries.shapes import HEADS
+from proofcheck.prove.triggers.entries.shapes import HEADS, is_euclidean
 from proofcheck.prove.triggers.records import Proposals, Trigger
 
 

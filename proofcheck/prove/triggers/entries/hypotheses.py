@@ -11,10 +11,17 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
 from proofcheck.kernel.theories.entries.arrays import axes
-from proofcheck.prove.facts.fact import Fact, Prover, assume, by, prove_each, single_atom
+from proofcheck.prove.facts.fact import Fact, Prover, added, assume, by, product, prove_each, scaled, single_atom
 from proofcheck.prove.facts.goal_context import Premise
 from proofcheck.prove.triggers.entries.ranges import is_on_wholes
-from proofcheck.prove.triggers.entries.shapes import is_identity_entry, nested, place_of, real_names, subscripts
+from proofcheck.prove.triggers.entries.shapes import (
+    is_euclidean,
+    is_identity_entry,
+    nested,
+    place_of,
+    real_names,
+    subscripts,
+)
 
 # A rule gives a name, a member or an entry its value; turns an entry around; moves it to the diagonal; or gives a sum.
 Use: TypeAlias = Literal["fact", "value", "recursion", "symmetry", "diagonal", "sum"]
@@ -120,6 +127,8 @@ class Hypotheses:
         if is_equation and not found.is_lemma:
             self._classify(found)
         self.all.append(found)
+        if not found.variables and not found.conditions and (square := _squared(found)):
+            self._add(square, Premise(square.fact))
         return True
 
     def _gives_value(self, found: Hypothesis, preferred: Name | None) -> bool:
@@ -161,8 +170,22 @@ class Hypotheses:
             found.use, found.head = "symmetry", pairs[0]
         elif len(p.terms) == 2 and len(pairs) == 1 and _is_kept_on_diagonal(p, pairs[0]):
             found.use, found.head = "diagonal", pairs[0]
-        elif any(atom.op == "sum" for atom in lone):
+        elif any(atom.op in ("sum", "dot", "norm", "trace") for atom in p.atoms()):
             found.use = "sum"
+
+
+def _squared(found: Hypothesis) -> Hypothesis | None:
+    """From ‖x‖ ≤ r or ‖x‖ = r, the same of the sum of the squares."""
+    p, op = found.relation.poly, found.relation.op
+    sizes = [(atom, p.terms.get((((atom, 1),), ()), 0)) for atom in p.atoms() if is_euclidean(atom)]
+    if len(sizes) != 1 or not isinstance(found.fact.formula, Relation) or len(p.terms) > 2 or found.is_lemma:
+        return None
+    ((size, c),) = sizes
+    if op == "=" and c:
+        return Hypothesis.of(scaled(found.fact, p - Poly.of(size) * (2 * c)))
+    if op == "!=" or c >= 0:
+        return None
+    return Hypothesis.of(product([found.fact, added(op, (1, found.fact), (-2 * c, by("sign", Poly.of(size))))]))
 
 
 def turned(atom: Atom) -> Atom:

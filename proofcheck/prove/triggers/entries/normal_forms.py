@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import ONE, SCALAR, UNIT, Atom, Monomial, Name, Poly, multiply, require
+from proofcheck.kernel.polynomials import ONE, SCALAR, Atom, Monomial, Name, Poly, multiply, require
 from proofcheck.kernel.theories.entries.arrays import axes
 from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute, offset, scaled, single_atom
@@ -245,7 +245,7 @@ class Normaliser(Place):
                 equation = self.law("root", atom.operand)
             elif is_absolute(atom):
                 equation = by("euclidean_square", atom.operand) if form > Form.WRITTEN else None
-            elif atom.op == "norm" and is_euclidean(atom):
+            elif atom.op == "norm" and s.is_euclidean(atom):
                 equation = by("norm_by_entries", atom.kind, atom.operand)
             if equation:
                 yield Rule(value * value, equation)
@@ -260,7 +260,7 @@ class Normaliser(Place):
                 yield by("same_terms", atom.op, j, body, body - same.poly, count, given=[for_each(j, count, same)])
         if atom.op == "largest term":
             return
-        if j not in body.free:
+        if j not in body.free and not (form is Form.SIFTED and atom.op == "sum" and self.depth_of(count)):
             yield self.law("constant_terms", atom.op, j, body, count)
         if atom.op != "sum" or len(body.terms) != 1:
             return
@@ -368,15 +368,6 @@ class Normaliser(Place):
 
 def rewritten(p: Poly, rules: list[Rule]) -> Fact:
     return by("rewrite", p, tuple(head for head, _ in rules), given=[equation for _, equation in rules])
-
-
-def is_euclidean(atom: Atom) -> bool:
-    """Whether it is a norm whose square is the sum of the squares of the entries."""
-    return (
-        atom.op == "norm"
-        and not is_absolute(atom)
-        and (atom.kind == "F" or (atom.kind == "2" and UNIT in atom.operand.shape))
-    )
 
 
 def _lone_sum(p: Poly) -> Atom | None:

@@ -100,8 +100,18 @@ class Place(ABC):
             shifts = (facts.offset(p) for p in hypothesis.subscripts if p.free == {variable})
             own = dict.fromkeys([0, *(shift.constant for shift in shifts)])
             options.append(list(dict.fromkeys(index - shift for shift in own for index in indices)))
-        made = (hypothesis.at(values, self.side_condition) for values in islice(product(*options), 4 * MAX_INSTANCES))
-        return (self.normal(fact, form) for fact in islice(filter(None, made), MAX_INSTANCES))
+        made = (self._normal_instance(hypothesis, values, form) for values in product(*options))
+        return islice(filter(None, islice(made, 4 * MAX_INSTANCES)), MAX_INSTANCES)
+
+    def _normal_instance(self, hypothesis: Hypothesis, values: tuple[Poly, ...], form: Form) -> Fact | None:
+        key = hypothesis, values, form, self.assumed
+        if key not in self.memory:
+            self.memory[key] = None
+            self.budget.spend(1)
+            fact = hypothesis.at(values, self.side_condition)
+            self.memory[key] = fact and self.normal(fact, form)
+        found: Fact | None = self.memory[key]
+        return found
 
     def side_condition(self, formula: Formula) -> Fact | None:
         if isinstance(formula, Forall):

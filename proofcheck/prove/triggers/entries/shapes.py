@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, quotient
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Name, Poly, quotient
 from proofcheck.prove.facts.fact import is_absolute, offset, single_atom
 
 HEADS = frozenset({"entry", "ones", "basis", "diag", "magnitudes"})
@@ -49,6 +49,15 @@ def difference_in(atom: Atom) -> Poly | None:
 
 def is_identity_entry(atom: Atom) -> bool:
     return atom.op == "entry" and not any(atom.operands[0].atoms())
+
+
+def is_euclidean(atom: Atom) -> bool:
+    """Whether it is a norm whose square is the sum of the squares of the entries."""
+    return (
+        atom.op == "norm"
+        and not is_absolute(atom)
+        and (atom.kind == "F" or (atom.kind == "2" and UNIT in atom.operand.shape))
+    )
 
 
 def is_open(p: Poly) -> bool:
