@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly
 from proofcheck.prove.facts.fact import Fact, added, by, combine, is_absolute, product, scaled
 from proofcheck.prove.tactics.entries import leaves, sharing
 from proofcheck.prove.triggers.entries import shapes as s
