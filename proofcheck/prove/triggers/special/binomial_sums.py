@@ -55,7 +55,8 @@ def _binomial_sums(known: Known, factors: list[Atom], j: Name) -> Iterator[Fact 
     rising = [(n, start) for n, k in chosen if (start := _start(k, j)) is not None and t.is_whole(n)]
     if len(chosen) == len(rising) == 1:
         ((n, start),), a, b = rising, _base(factors, j, 1), _base(factors, j, -1)
-        for r in range(min(factors.count(single_atom(index)), HIGHEST_MOMENT) + 1) if j not in a.free | b.free else ():
+        degree = list(map(Poly.of, factors)).count(index)
+        for r in range(min(degree, HIGHEST_MOMENT) + 1) if j not in a.free | b.free else ():
             theorem = known.law("binomial_theorem", j, a, b, n, Poly.of(r))
             yield _from(known, theorem, j, binomial_term(j, a, b, n, Poly.of(r)), n + 1, start)
     elif len(chosen) == 2 and rising and not (start := rising[0][1]):
