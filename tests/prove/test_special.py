@@ -1,34 +1,14 @@
-"""The prover and the refuter on special functions and ellipses. The steps are in special.txt."""
+"""The oracle for closed forms, and special functions in Python. The steps about them are in special.txt."""
 
-from pathlib import Path
-
-import pytest
 import sympy
 
 import proofcheck as pc
 from proofcheck.kernel.polynomials import Name
 from proofcheck.kernel.terms import apply, inverse
-from proofcheck.numeric import examine
 from proofcheck.prove import prove
 from proofcheck.prove.tactics.special import closed_forms
 
-from .test_sets import Case, cases_in, step_of
-
-CASES = list(cases_in(Path(__file__).with_name("special.txt").read_text("utf-8")))
-
-
-def labelled(label):
-    return pytest.mark.parametrize("case", [case for case in CASES if case.label == label], ids=lambda case: case.claim)
-
-
-@labelled("true")
-def test_a_true_step_is_proved(case):
-    assert prove(step_of(case))
-
-
-@labelled("false")
-def test_a_false_step_is_refuted(case):
-    assert examine(step_of(case), seed=0).counterexample
+from .test_listed_steps import Case, step_of
 
 
 def test_a_wrong_closed_form_proves_nothing(monkeypatch):
