@@ -151,7 +151,7 @@ SUBJECT = Subject(
         "tanh_bounded": law(lambda d, kind: (kind, d.term(d.shape()) * d.one(1, 2)), MONOTONE_NORMS),
         "exp_taylor": law(taylor, ("lower", "upper")),
         "log_taylor": law(lambda d, start: (start, small(d)), ("one", "half")),
-        "log_tangent_at": law(lambda d: (d.one(a, b, HALF), d.one(c, b, ONE * 2))),
+        "log_tangent_at": law(lambda d: (d.one(a, b, HALF * HALF * HALF), d.one(c, b, ONE * 2))),
         "exp_chord": law(lambda d: (small(d), d.term(), d.term())),
         "log_chord": law(lambda d: (small(d), d.one(a, b, ONE * 3, ONE * 9), d.one(c, HALF, ONE * 2, ONE * 9))),
         "bernoulli": law(lambda d, curve: (curve, d.term(), small(d)), CURVES),
