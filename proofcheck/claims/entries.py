@@ -46,7 +46,7 @@ def entrywise(left: n.Operand, op: n.Sign, right: n.Operand) -> n.Relation:
 
 def at_an_entry(relation: n.Relation) -> tuple[n.Relation, dict[n.Symbol, tuple[n.Relation, ...]]]:
     """An entrywise inequality at indices that no document can spell, with their ranges."""
-    ranges = {}
+    ranges: dict[n.Symbol, tuple[n.Relation, ...]] = {}
     for word, key in zip(("row", "column"), relation.lhs.sort, strict=True):
         if key != UNIT:
             index = n.Symbol(rf"\text{{a {word}}}", role="index", serial=-1)

@@ -712,11 +712,11 @@ def _fitted_factors(factors: list[Term]) -> list[Term]:
             key = factors[before[-1]].sort.columns if before else factors[fixed[0]].sort.rows
             factors[i] = fit(factor, Sort(key, key))
         elif fixed and i not in fixed and not factor.sort.is_scalar:
-            before, after = [factors[j].sort for j in fixed if j < i], [factors[j].sort for j in fixed if j > i]
-            if factor.sort.is_vector and before and not before[-1].is_vector:
-                factors[i] = fit(factor, Sort(before[-1].columns, UNIT))
-            elif factor.sort.is_row and after and not after[0].is_row:
-                factors[i] = fit(factor, Sort(UNIT, after[0].rows))
+            left, right = [factors[j].sort for j in fixed if j < i], [factors[j].sort for j in fixed if j > i]
+            if factor.sort.is_vector and left and not left[-1].is_vector:
+                factors[i] = fit(factor, Sort(left[-1].columns, UNIT))
+            elif factor.sort.is_row and right and not right[0].is_row:
+                factors[i] = fit(factor, Sort(UNIT, right[0].rows))
     return factors
 
 

@@ -12,6 +12,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context
 from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.assignments import for_whole_array
 from proofcheck.numeric.instances.integers import indices_in, is_about_integers
 from proofcheck.numeric.instances.patterns import Rules
 from proofcheck.operators.sorts import JOINED, UNIT, Sort
@@ -129,7 +130,7 @@ class Partition:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.statements = tuple(dict.fromkeys(hypothesis.statement for hypothesis in context.hypotheses))
+        self.statements = tuple(dict.fromkeys(for_whole_array(each.statement, context) for each in context.hypotheses))
         self.integer_relations: list[n.Relation] = []
         self.group_of: dict[Name, int] = {}
         groups: dict[int, list[int]] = {}

@@ -15,7 +15,7 @@ from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_transpose, spell, spl
 from proofcheck.read.grammar.expressions import GROUPS, Range, leaf, node
 from proofcheck.read.grammar.extrema import OVER_SETS
 from proofcheck.read.grammar.index_sets import IndexSet, index_set_under
-from proofcheck.read.grammar.names import Match, is_mark, looks_whole
+from proofcheck.read.grammar.names import Match, Unknown, is_mark, looks_whole
 from proofcheck.read.grammar.special.ellipses import EllipsisParser
 from proofcheck.read.grammar.syntax import Tree, build, unknowns_in
 from proofcheck.read.source import Unreadable
@@ -41,6 +41,7 @@ class EntriesParser(EllipsisParser):
         if at is None or not (found := self.notation.array_before(self.glyphs[start : at + 1])):
             return None
         first, last = self.glyphs[start], self.glyphs[at]
+        assert not isinstance(found.name, Unknown)
         indices = self._indices(last, found.name.sort)
         if not indices or found.name.name in self.notation.sequences:
             return None

@@ -8,7 +8,7 @@ from fractions import Fraction
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly
-from proofcheck.prove.facts.fact import Fact, added, by, combine, is_absolute, product, scaled
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, is_absolute, product, scaled
 from proofcheck.prove.tactics.entries import leaves, sharing
 from proofcheck.prove.triggers.entries import shapes as s
 from proofcheck.prove.triggers.entries.normal_forms import Normaliser, Rule, rewritten
@@ -75,6 +75,14 @@ def _triangle(place: Normaliser, atom: Atom, *, shares: bool) -> Fact | None:
     return added(">=", (1, apart), (1, by("sum_triangle", "2", j, term, count)))
 
 
+def signs_dropped(place: Normaliser, p: Poly) -> Fact | None:
+    """What is lost when each product of unknown sign becomes minus its absolute value, if p has such sizes."""
+    sizes = {atom.operand for atom in s.nested(p) if is_absolute(atom)}
+    terms = [Poly(SCALAR, [item]) for item in p.terms.items() if len(item[0][0]) > 2]
+    signed = [q for q in terms if not (place.sign(q) or place.sign(-q)) and sizes & set(map(Poly.of, q.atoms()))]
+    return added(">=", *((1, by("absolute_bound", -q)) for q in signed)) if signed else None
+
+
 def terms_of_largest(place: Normaliser, p: Poly) -> Iterator[Fact]:
     """What is lost when a largest term on the larger side becomes one of its terms, if sums must then be compared."""
     for atom in dict.fromkeys(atom for atom in _part(p, 1).atoms() if atom.op == "largest term"):
@@ -105,6 +113,14 @@ def products(place: Normaliser, p: Poly) -> Iterator[tuple[Fact, Atom, Poly]]:
                 yield sign, atom, other.base
             elif sign and other.op == "product" and other.count == atom.count:
                 yield sign, atom, body_at(other, place.variable("place"))
+
+
+def sides_with_products(place: Normaliser, p: Poly) -> tuple[Fact, Fact] | None:
+    """The two positive sides, if logarithms turn a product on one of them into a sum."""
+    if len(p.terms) != 2 or not any(atom.op == "product" for atom in atoms_in([p])):
+        return None
+    larger, smaller = (place.side_condition(Relation(_part(p, side), ">")) for side in (1, -1))
+    return (larger, smaller) if larger and smaller else None
 
 
 def lone_logarithms(place: Normaliser, p: Poly) -> Iterator[tuple[Atom, Fact, int]]:

@@ -26,7 +26,7 @@ _FUNCTIONS: dict[str, Callable[[Values], Values]] = {
     "log": np.log,
     "tanh": np.tanh,
 }
-_FREE = ("entry", "apply", "dimension", "sum", "product", "largest term")
+_FREE = ("entry", "apply", "dimension", "sum", "product", "largest term", "mean", "least eigenvalue")
 
 
 class _UnknownOperation(Exception):
@@ -42,7 +42,9 @@ class _Sample:
     def of(self, p: Poly) -> Values:
         total = np.zeros(LANES)
         for (monomial, _), c in p.terms.items():
-            total = total + reduce(np.multiply, (self._atom(atom) ** n for atom, n in monomial), np.float64(c))
+            total = total + reduce(
+                np.multiply, (self._atom(atom) ** n for atom, n in monomial), np.full(LANES, float(c))
+            )
         return total
 
     def _atom(self, atom: Atom) -> Values:

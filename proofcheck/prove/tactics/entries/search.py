@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import TypeAlias
 
 from proofcheck.kernel import Rejected
@@ -13,10 +14,21 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Relation, equal, free_names
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
 from proofcheck.kernel.theories import LAWS
-from proofcheck.prove.facts.fact import Fact, added, assume, atoms_in, by, combine, is_absolute, not_zero, product
+from proofcheck.prove.facts.fact import (
+    Fact,
+    added,
+    assume,
+    atoms_in,
+    by,
+    combine,
+    is_absolute,
+    not_zero,
+    product,
+    scaled,
+)
 from proofcheck.prove.facts.goal_context import GoalContext, Premise
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
-from proofcheck.prove.tactics.entries import leaves, losses, sharing
+from proofcheck.prove.tactics.entries import definite, leaves, losses, sharing
 from proofcheck.prove.tactics.entries.screening import has_countermodel
 from proofcheck.prove.tactics.entries.tangents import tangents
 from proofcheck.prove.triggers.entries import shapes as s
@@ -58,7 +70,8 @@ class ByEntries:
             return fact and not_zero("2", claim.poly, fact)
         key = ByEntries, scope.key, claim
         if key not in scope.memory:
-            scope.memory[key] = Normaliser(Hypotheses(scope.premises), scope.budget, claim.poly)
+            premises = *scope.premises, *map(Premise, definite.on_entries(scope, claim.poly))
+            scope.memory[key] = Normaliser(Hypotheses(premises), scope.budget, claim.poly)
         search = _Search(scope, self.leaf, scope.budget.spent + self.work)
         return (yield from search.in_each_form(scope.memory[key], claim))
 
@@ -141,6 +154,8 @@ class _Search:
             return
         if op != "=" and (factor := losses.common_factor(place, goal.claim)):
             yield partial(self._factored, goal, *factor)
+        if op != "=" and goal.detours and not sharing.counts_in(p) and (loss := losses.signs_dropped(place, p)):
+            yield partial(self._losing, goal, loss)
         yield partial(self._leaf, goal)
         if goal.detours:
             yield from self._simplifications(goal)
@@ -164,6 +179,8 @@ class _Search:
         if sides:
             yield partial(self._squared, goal, *sides)
         yield from (partial(self._losing, goal, loss) for loss in losses.terms_of_largest(place, p))
+        if positive := losses.sides_with_products(place, p):
+            yield partial(self._in_logarithms, goal, *positive)
         yield from (partial(self._factorwise, goal, *each) for each in losses.products(place, p))
         ordered = replace(goal, form=max(goal.form, Form.ORDERED), detours=1)
         yield from (partial(self._losing, ordered, loss) for loss in tangents(place, p) if goal.detours > 1)
@@ -174,12 +191,26 @@ class _Search:
         ordered = replace(goal, form=max(goal.form, Form.ORDERED))
         if goal.claim.op != "=" and goal.detours > 1 and (sums or goal.detours == MAX_DETOURS):
             yield from (partial(self._losing, ordered, loss) for loss in losses.multiples_of_facts(place, p, goal.form))
+        for atom in [atom for atom in dict.fromkeys(p.atoms()) if atom.op == "sum" and goal.detours > 1][:MAX_IN_PAIRS]:
+            yield from (partial(self._exchanged, spent, atom, swap) for swap in islice(place.swaps(atom), 1))
         sizes = (atom for atom in p.atoms() if is_absolute(atom) and sharing.counts_in(atom.operand))
         if (size := next(sizes, None)) is not None:
             yield partial(self._cases, ordered.after_detour(p), Relation(size.operand, ">="))
         for sum_ in sums:
             yield from (partial(self._termwise, spent, each) for each in sharing.shared(place, sum_, is_likely=False))
         yield from (partial(self._at_largest, spent, atom) for atom in largest[:1])
+
+    def _exchanged(self, goal: _Goal, atom: Atom, swap: Fact) -> Proving:
+        """With one double sum in the other order, in which it then stays."""
+        change = scaled(swap, s.cofactor(goal.claim.poly, ((atom, 1),)))
+        fact = yield from self._show(replace(goal.with_claim(goal.claim.poly - change.poly), form=Form.WRITTEN))
+        return fact and combine(goal.claim, (1, fact), (1, change))
+
+    def _in_logarithms(self, goal: _Goal, larger: Fact, smaller: Fact) -> Proving:
+        high, low = t.log(larger.poly), t.log(smaller.poly)
+        fact = yield from self._show(replace(goal.after_detour(high - low), form=max(goal.form, Form.ORDERED)))
+        undone = [(sign, by("exp_of_log", side.poly, given=[side])) for sign, side in ((-1, larger), (1, smaller))]
+        return fact and combine(goal.claim, (1, by("monotone_exp", goal.claim.op, low, high, given=[fact])), *undone)
 
     def _factorwise(self, goal: _Goal, weight: Fact, atom: Atom, bound: Poly) -> Proving:
         j, count = goal.place.variable("place"), atom.count
@@ -311,7 +342,7 @@ def _question(atom: Atom) -> Relation | None:
     if not s.is_on_indices(atom):
         return None
     gap = s.difference_in(atom)
-    return Relation(atom.operand, ">=") if gap is None else Relation(gap, "=")
+    return Relation(s.margin_in(atom) or atom.operand, ">=") if gap is None else Relation(gap, "=")
 
 
 def _largest_in(p: Poly) -> list[Atom]:

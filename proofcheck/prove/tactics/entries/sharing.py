@@ -24,7 +24,7 @@ class Opened(NamedTuple):
     """The goal is the sum of `term` over the range, plus `rest`."""
 
     j: Name
-    count: Poly
+    length: Poly
     term: Poly
     rest: Poly
 
@@ -77,7 +77,7 @@ def _shares(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
         yield (weights[0] + weights[1]) * rest * Fraction(1, 2)
     if any(atom.op == "inverse" and atom.operand == count for atom in atoms_in([term, rest])):
         yield rest * t.inverse(count)
-    gaps = (gap for atom in term.atoms() if s.is_on_indices(atom) and (gap := s.difference_in(atom) or atom.operand))
+    gaps = (gap for atom in term.atoms() if (gap := s.difference_in(atom) or s.margin_in(atom)))
     near = [index for gap in gaps if (index := s.solved_for(j, gap, Poly.of(0))) is not None]
     own = [index - 1 for index in s.indices_in(rest)]
     places = [index for index in dict.fromkeys([*own, *near]) if place.has_index(index, count)]
@@ -94,7 +94,8 @@ def _in_one_term(j: Name, p: Poly, places: list[Poly]) -> Poly:
 def _weights(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
     """The factors of the terms, each divided by its sum if that is known, or is bounded, or divides the goal."""
     j, count, term, rest = sum_
-    divisors = {atom.operand for atom in atoms_in([term, rest]) if atom.op == "inverse"}
+    inverted = (atom.operand for atom in atoms_in([term, rest]) if atom.op == "inverse")
+    divisors = {place.reduced(p, Form.ORDERED): p for p in inverted}
     factors: dict[Atom, None] = {}
     for atom in (atom for atom in [*term.atoms(), *atoms_in([term])] if j in atom.free and s.real_names(atom.free)):
         is_square = atom.op == "entry" and len(set(atom.operands[0].shape)) == 1
@@ -109,9 +110,9 @@ def _weights(place: Normaliser, sum_: Opened) -> Iterator[Poly]:
         if value.constant:
             yield weight * Fraction(1, value.constant)
         elif value in divisors:
-            yield weight * t.inverse(value)
-        elif (atom := single_atom(value)) is not None:
+            yield weight * t.inverse(divisors[value])
+        elif (total_weight := single_atom(value)) is not None:
             for fact in place.facts_on(value, (">=", ">")):
-                c = fact.poly.terms.get((((atom, 1),), ()))
+                c = fact.poly.terms.get((((total_weight, 1),), ()))
                 if c and (bound := (value - fact.poly * Fraction(1, c)).constant):
                     yield weight * Fraction(1, bound)

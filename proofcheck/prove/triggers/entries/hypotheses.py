@@ -96,6 +96,7 @@ class Hypotheses:
                 self.ranges.append(premise.fact)
             elif found is None or not self._add(found, premise):
                 self.others.append(premise)
+        self.has_sizes = any(not fact.poly.free for fact in self.ranges)
         for each in self.all:
             each.names = self.reached_from(free_names(each.relation).difference(each.variables))
 

@@ -16,11 +16,13 @@ from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute, 
 from proofcheck.prove.triggers.entries import shapes as s
 from proofcheck.prove.triggers.entries.hypotheses import Hypotheses, Hypothesis, turned
 from proofcheck.prove.triggers.entries.places import Form, Place, for_each
+from proofcheck.prove.triggers.probability.outcomes import averaged
 from proofcheck.prove.triggers.sums import body_at, summed
 
 MAX_PASSES = 24
 MAX_TERMS = 400
 MAX_DEPTH = 7
+MAX_WRITTEN_OUT = 3  # a dimension of this size, as the kernel writes out a largest term
 MAX_ORDERS = 6  # of one nest of sums
 
 
@@ -130,7 +132,13 @@ class Normaliser(Place):
                 yield by(f"{atom.op}_by_entries", atom.operand)
             case "step" if s.is_on_indices(atom):
                 yield self._decided(atom)
-                yield from self._in_one_order(atom.operand) if form is Form.SIFTED and t.is_whole(atom.operand) else ()
+                yield from self._in_one_order(p) if form is Form.SIFTED and (p := s.margin_in(atom)) else ()
+            case "dimension" if form is Form.SIFTED:
+                size = Poly.of(atom)
+                values = (Relation(size - n, "=") for n in range(1, MAX_WRITTEN_OUT + 1))
+                yield next(filter(None, map(self.ranges.show, values)), None) if self.hypotheses.has_sizes else None
+            case "mean" if atom.shape == SCALAR:
+                yield from self._of_mean(atom, form)
             case "exp" | "log" if form > Form.WRITTEN:
                 yield self._exponential(atom.operand) if atom.op == "exp" else self._logarithm(atom.operand)
             case "sum" | "product" | "largest term" if atom.shape == SCALAR and t.is_whole(atom.count):
@@ -199,7 +207,7 @@ class Normaliser(Place):
         )
 
     def _decided(self, atom: Atom) -> Fact | None:
-        p, gap = atom.operand, s.difference_in(atom)
+        p, gap = s.margin_in(atom) or atom.operand, s.difference_in(atom)
         if gap is None:
             return self.law("event_holds", p) or self.law("event_fails", p)
         apart = self.ranges.apart(gap)
@@ -249,6 +257,17 @@ class Normaliser(Place):
                 equation = by("norm_by_entries", atom.kind, atom.operand)
             if equation:
                 yield Rule(value * value, equation)
+
+    def _of_mean(self, atom: Atom, form: Form) -> Iterator[Fact]:
+        """A sum over entries comes out of an expectation."""
+        v, j = Name(f"new term {len(self.points)}.{atom.height} outcome"), self.variable()
+        body = body_at(atom, v)
+        if same := self.reduction(body, form):
+            yield averaged(v, same, atom.operand)
+        for monomial, c in s.terms_of(body) if len(body.terms) == 1 else ():
+            for inner in s.sums_among(monomial):
+                each = t.of_monomial(s.without(monomial, inner)) * body_at(inner, j) * c
+                yield by("mean_of_sum", v, j, each, inner.count, atom.operand)
 
     def _of_binder(self, atom: Atom, form: Form, *, reorders: bool = True) -> Iterator[Fact | None]:
         j, count = self.variable(), atom.count
@@ -303,7 +322,8 @@ class Normaliser(Place):
         starts = sorted((shift for shift in shifts if j not in shift.free), key=lambda p: (offset(p).constant, p.key))
         wholes = [*map(Poly.of, _sizes(body, j))] or [each for k, each in self.points if k in count.free]
         for whole in wholes:
-            for start in dict.fromkeys([*starts[:1], Poly.of(0), whole - count]):
+            ends = [Poly.of(0), whole - count]  # a count such as n - i is that of the last terms
+            for start in dict.fromkeys([*starts[:1], *ends[:: 1 if whole.terms.keys() - count.terms.keys() else -1]]):
                 moved = t.at(j, body, t.apply(j) - start)
                 if whole != count and (part := self.law("part_of_range", j, moved, whole, start, count)):
                     return part
@@ -338,7 +358,7 @@ class Normaliser(Place):
         while pending and len(reached) <= MAX_ORDERS:
             current = pending.pop(0)
             ((monomial, c),) = s.terms_of(current)
-            for swap in self._swaps(monomial[0][0]):
+            for swap in self.swaps(monomial[0][0]):
                 steps = [reached[current], scaled(swap, Poly.of(c))]
                 other = current - swap.poly * c
                 if (outer := _lone_sum(other)) is not None:
@@ -355,7 +375,7 @@ class Normaliser(Place):
                     pending += [other] if _lone_sum(other) else []
         return reached[min(reached, key=_complexity)]
 
-    def _swaps(self, atom: Atom) -> Iterator[Fact]:
+    def swaps(self, atom: Atom) -> Iterator[Fact]:
         i = self.variable()
         j = self.inside(i, atom.count).variable()
         (monomial, c), *others = s.terms_of(body_at(atom, i))

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation, assignment, replaced
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, quotient
 from proofcheck.prove.facts import fact as facts
 from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.fact import Fact, added, assume, by, by_law, combine, not_zero
@@ -182,12 +182,30 @@ class Place(ABC):
     def _stated_sign(self, p: Poly) -> Fact | None:
         if (atom := facts.single_atom(-p + 1)) and atom.op == "step":
             return by("at_most_one", atom.operand)
+        if len(p.terms) > 1 and (grouped := self._sign_by_groups(p)):
+            return grouped
         term = next(iter(p.terms))
         for fact in self.facts_on(p, (">=", ">")) if len(p.terms) < 4 else ():
             weight = Fraction(p.terms[term], fact.poly.terms.get(term) or -p.terms[term])
             if weight > 0 and (spare := (p - fact.poly * weight).constant) is not None and spare >= 0:
                 return combine(Relation(p, ">" if spare else fact.relation.op), (weight, fact))
         return None
+
+    def _sign_by_groups(self, p: Poly) -> Fact | None:
+        """As of (1 - t) x_i + t y_i, whose terms are gathered by their factors that have indices."""
+        groups: dict[Monomial, Poly] = {}
+        for monomial, c in terms_of(p):
+            indexed = tuple(factor for factor in monomial if indices_in(Poly.of(factor[0])))
+            groups[indexed] = groups.get(indexed, Poly(SCALAR)) + t.of_monomial(quotient(monomial, indexed) or ()) * c
+        if len(groups) == len(p.terms) or list(groups) == [()]:
+            return None
+        signs = []
+        for indexed, weight in groups.items():
+            first = self.sign_of_product(indexed)
+            if not first or not (second := self.sign(weight)):
+                return None
+            signs.append((1, facts.product([first, second])))
+        return added(">" if any(each.relation.op == ">" for _, each in signs) else ">=", *signs)
 
     def sign_of_product(self, monomial: Monomial) -> Fact | None:
         signs = []
@@ -261,7 +279,7 @@ class Place(ABC):
         """The largest term is at least the one at this position, counted from 0."""
         j = self.variable()
         bounds = Hypothesis.of(by("largest_term_bounds", j, body_at(atom, j), atom.count))
-        return bounds and bounds.at([position], self.ranges.show)
+        return None if bounds is None else bounds.at([position], self.ranges.show)
 
 
 def restored(claim: Relation, fact: Fact, equation: Fact | None) -> Fact:

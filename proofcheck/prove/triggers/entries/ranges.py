@@ -46,8 +46,8 @@ class Ranges:
             both = prove_each(self.show, (Relation(p, ">="), Relation(-p, ">=")))
             return by("antisymmetry", p, given=both) if both else None
         if claim.op == "!=":
-            size = self.apart(p)
-            return size and not_zero("2", p, size)
+            distance = self.apart(p)
+            return distance and not_zero("2", p, distance)
         for size in (atom for each in (p, *(f.poly for f in self.facts)) for atom in each.atoms()):
             if size.op == "dimension" and size not in self._sizes:
                 self._sizes.add(size)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation
@@ -38,7 +39,15 @@ def has_entries(*polys: Poly) -> bool:
 
 def is_on_indices(atom: Atom) -> bool:
     """Whether it is the indicator of a comparison of whole numbers."""
-    return atom.op == "step" and (t.is_whole(atom.operand) or difference_in(atom) is not None)
+    return margin_in(atom) is not None or difference_in(atom) is not None
+
+
+def margin_in(atom: Atom) -> Poly | None:
+    """The whole number k of the indicator that k ≥ 0. The normal form may have divided it by something."""
+    if atom.op != "step":
+        return None
+    p = atom.operand * lcm(*(c.denominator for c in atom.operand.terms.values()))
+    return p if t.is_whole(p) else None
 
 
 def difference_in(atom: Atom) -> Poly | None:
