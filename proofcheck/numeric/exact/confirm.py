@@ -58,10 +58,11 @@ class Confirmation:
             places += term.indices if isinstance(term, n.Apply) else term.limits if isinstance(term, n.Bind) else ()
             if term.operator in (ops.ENTRY, ops.BASIS):
                 places += term.operands[1:]
-                marks += (witness.true_size(key) for key in axes(term.operand.sort))
+                marks += (witness.dimensions.get(key, 0) for key in axes(term.operand.sort))
+        sizes = {**witness.dimensions, **witness.padded}  # a witness for some hypotheses has only their dimensions
         for place in filter(n.is_whole, set(places)):
             values = {
-                name: witness.true_size(name.key) if isinstance(name, n.Dimension) else witness.integers.get(name, 0)
+                name: sizes.get(name.key, 0) if isinstance(name, n.Dimension) else witness.integers.get(name, 0)
                 for name in n.names_in(place)
             }
             value = integer_value(place, values | dict.fromkeys(indices_in(place), 0))
