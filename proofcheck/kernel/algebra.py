@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -34,6 +35,18 @@ def apply(name: Name, *arguments: Poly) -> Poly:
 @operation("dimension", label=str, sign=">")
 def dimension(key: str) -> Poly:
     return Poly.of(1) if key == UNIT else dimension.atom(key)
+
+
+def parts_of(key: str) -> list[str]:
+    """The key of a sum of dimensions is theirs with ⊕ between them, or n_{k} for 2 ≤ k ≤ 9 parts of size 1."""
+    if "⊕" in key:
+        return [part for each in key.split("⊕") for part in parts_of(each)]
+    counted = re.fullmatch(r"n_\{([2-9])\}", key)
+    return [UNIT] * int(counted[1]) if counted else [key]
+
+
+def size_of(key: str) -> Poly:
+    return total(SCALAR, map(dimension, parts_of(key)))
 
 
 def identity(shape: Shape) -> Poly:

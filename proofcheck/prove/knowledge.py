@@ -73,6 +73,10 @@ class Knowledge(Known):
         fact, cost, head, solve = proposal.fact, proposal.cost, proposal.head, proposal.solve
         if fact is None:
             return
+        if matrix := proposal.semidefinite:
+            if not any(each.poly == matrix.poly and each.cost <= matrix.cost for each in self.semidefinite):
+                self.semidefinite = [*(each for each in self.semidefinite if each.poly != matrix.poly), matrix]
+            return
         if isinstance(fact.formula, Property):
             self.properties[fact.formula] = fact
             return

@@ -1,6 +1,6 @@
 """The trace of a square matrix."""
 
-from proofcheck.kernel.algebra import dimension, linear, of_word, square_matrix
+from proofcheck.kernel.algebra import linear, of_word, size_of, square_matrix
 from proofcheck.kernel.formulas import at_most, equal
 from proofcheck.kernel.laws import Law, axiom, classical
 from proofcheck.kernel.polynomials import UNIT, Poly, Word, multiply, operation, require, term_key, transposed
@@ -11,7 +11,7 @@ from proofcheck.kernel.theories.norms import absolute, norm
 def trace(p: Poly) -> Poly:
     """Linear, and the same for each rotation of a product and for its transpose."""
     size, _ = square_matrix(p).shape
-    return linear(p, lambda word: _of_product(word) if word else dimension(size))
+    return linear(p, lambda word: _of_product(word) if word else size_of(size))
 
 
 def _of_product(word: Word) -> Poly:
@@ -19,9 +19,19 @@ def _of_product(word: Word) -> Poly:
     for rotation in rotations:
         if rotation[0].shape[0] == UNIT:  # tr x yᵀ = yᵀx
             return multiply(map(Poly.of, rotation))
-    least = min(rotations, key=lambda rotation: term_key(((), rotation)))
+    least = min(rotations, key=lambda rotation: (_transposes(rotation), term_key(((), rotation))))
     size, _ = least[0].shape
     return trace.atom(of_word((size, size), least))
+
+
+def _transposes(word: Word) -> int:
+    """With the fewest of these, the trace of a symmetric matrix is one that no equation rewrites."""
+    return sum(inner.op == "transpose" for letter in word for inner in (letter, *letter.inner))
+
+
+def untransposed(p: Poly) -> Poly:
+    """One of p and its transpose, the same for both."""
+    return min(p, p.T, key=lambda each: (_transposes(tuple(each.atoms())), each.key))
 
 
 @axiom()

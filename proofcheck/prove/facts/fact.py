@@ -49,6 +49,15 @@ class Bound:
         return self.make()
 
 
+@dataclass(frozen=True, eq=False)
+class Semidefinite:
+    """A matrix, and the fact that it is positive semidefinite."""
+
+    poly: Poly
+    fact: Fact
+    cost: float
+
+
 Prover: TypeAlias = Callable[[Formula], Fact | None]
 # Bounds made on demand, for a monomial that needs a term of this sign: 1, -1, or 0 for either.
 Source: TypeAlias = Callable[[Monomial, int], Iterable[Bound]]

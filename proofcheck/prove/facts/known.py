@@ -11,7 +11,7 @@ from typing import Any
 from proofcheck.kernel.formulas import Formula, Property, Relation
 from proofcheck.kernel.polynomials import Atom, Poly
 from proofcheck.kernel.theories import LAWS
-from proofcheck.prove.facts.fact import Fact, Source, by, prove_each
+from proofcheck.prove.facts.fact import Fact, Semidefinite, Source, by, prove_each
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.store import FactStore
 
@@ -26,6 +26,7 @@ class Proposal:
     solve: bool = True  # whether an equation may replace a term at all
     generation: int | None = None  # of the atoms that it brings in; with None they count as the problem's own
     reciprocals: tuple[Atom, Atom] | None = None  # two atoms whose product it shows to be 1
+    semidefinite: Semidefinite | None = None  # what it shows, if it is to serve only for quadratic forms
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, Rational, quotient, times
 from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.equations import Equations, head_of
-from proofcheck.prove.facts.fact import Bound, Fact, by, combine, product, single_atom
+from proofcheck.prove.facts.fact import Bound, Fact, Semidefinite, by, combine, product, single_atom
 
 MAX_RULES = 400
 TERMS_A_UNIT = 64  # of work
@@ -41,6 +41,7 @@ class FactStore:
         self.zeros: list[Bound] = []  # the other equations that do not rewrite
         self.by_atom: dict[Atom | None, list[tuple[Bound, Monomial, Rational]]] = defaultdict(list)
         self.reciprocals: dict[Atom, Atom] = {}  # pairs that cancel
+        self.semidefinite: list[Semidefinite] = []
         self._signs: dict[Atom, tuple[int, Bound]] = {}
         self._listed: set[tuple[Poly, str]] = set()
         self._rules_seen = 0

@@ -20,6 +20,7 @@ from proofcheck.prove.facts.budget import Task
 from proofcheck.prove.facts.fact import Bound, Fact, Source, by, combine, product, scaled
 from proofcheck.prove.facts.store import FactStore, keys_of
 from proofcheck.prove.linear.programs import Column, FloatProgram, is_badly_scaled, solve_exactly, usable
+from proofcheck.prove.linear.semidefinite import form_of
 from proofcheck.prove.linear.squares import Form, forms_among
 
 CHECKPOINTS = (12, 40, 120, 350, 1000, 2500)
@@ -230,8 +231,12 @@ class ProductSearch:
     def _squares(self, form: Form, roots: Iterable[Poly]) -> list[Column]:
         columns: list[Column] = []
         for root in roots:
-            if root and (form.multiplier, root) not in self._tried:
-                self._tried |= {(form.multiplier, root), (form.multiplier, -root)}
-                column = self._column((Bound(root.T * root, ">=", 1, partial(by, "square", root)),), form.multiplier)
+            if root and (form.multiplier, form.weight, root) not in self._tried:
+                self._tried |= {(form.multiplier, form.weight, root), (form.multiplier, form.weight, -root)}
+                if form.weight:
+                    square = form_of(self.store, form.weight, root)
+                else:
+                    square = Bound(root.T * root, ">=", 1, partial(by, "square", root))
+                column = self._column((square,), form.multiplier)
                 columns += [column] if column else []
         return columns

@@ -11,6 +11,7 @@ from proofcheck.prove.facts.budget import Task, finish
 from proofcheck.prove.facts.fact import Bound, Fact, Source
 from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.products import ProductSearch
+from proofcheck.prove.linear.semidefinite import QuadraticForms
 from proofcheck.prove.linear.sources import NormBounds, SmallBounds
 
 QUICK_COLUMNS = 24
@@ -22,6 +23,8 @@ def search_for(known: Known, goal: Poly, *, deep: bool) -> ProductSearch:
     sources: list[Source] = [NormBounds(known, goal)] if deep and not known.scope.ignores_matrices else []
     if known.scope.small is not None:
         sources.append(SmallBounds(known))
+    if known.semidefinite:
+        sources.append(QuadraticForms(known, deep=deep))
     search = ProductSearch(known, [*sources, known.bounds_on_demand(None if deep else goal)])
     search.squares = deep and (known.reach > 1 or _looks_quadratic(known, goal))
     search.goal = goal
@@ -85,7 +88,9 @@ def _looks_quadratic(known: Known, goal: Poly) -> bool:
     polys = [goal, *(formula.poly for formula in stated if isinstance(formula, Relation))]
     factors = [factor for p in polys for monomial, _ in p.terms for factor in monomial]
     has_root = any(atom.op in ("sqrt", "inverse") and atom.free & goal.free for atom in goal.atoms())
-    return has_root or any(atom.op == "dot" or (n > 1 and not t.is_small(atom)) for atom, n in factors)
+    return has_root or any(
+        atom.op in ("dot", "least eigenvalue") or (n > 1 and not t.is_small(atom)) for atom, n in factors
+    )
 
 
 def denominators_of(known: Known, p: Poly) -> list[Bound]:

@@ -10,12 +10,17 @@ from functools import lru_cache
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient, total
+from proofcheck.prove.facts.fact import Semidefinite
 from proofcheck.prove.facts.store import FactStore
+from proofcheck.prove.linear.semidefinite import inner_products
 
 MAX_ROWS = 260
 MAX_FORMS = 60
 MAX_VECTORS = 14
 LARGEST_FORM = 9
+MAX_WEIGHTS = 5
+MAX_WEIGHTED_FORMS = 6  # for each weight
+MAX_DOTS = 24
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Form:
     multiplier: Monomial
     basis: tuple[Poly, ...]
     gram: tuple[tuple[Poly, ...], ...]
+    weight: Semidefinite | None = None  # a matrix P, for the forms xᵀ P x in place of the squares
 
     def root(self, weights: Sequence[Rational]) -> Poly:
         return total(self.basis[0].shape, (b * weight for b, weight in zip(self.basis, weights, strict=True)))
@@ -77,14 +83,26 @@ def _nearest(x: float, denominator: int) -> Rational:
 def forms_among(store: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
     """A row m·⟨u, u⟩ is the corner of a form with each w·⟨u, v⟩ for which (w²/m)·⟨v, v⟩ is a row too."""
     rows = all_rows[:MAX_ROWS]
+    forms = _forms(store, rows, _inner_products(store, rows), None)
+    weights = [each for each in store.semidefinite if each.cost < 1][:MAX_WEIGHTS]
+    dots = list(dict.fromkeys(atom for row in rows for atom, _ in row if atom.op == "dot")) if weights else []
+    weighted = (_forms(store, rows, inner_products(store, each.poly, dots[:MAX_DOTS]), each) for each in weights)
+    return [*(form for found in weighted for form in found[:MAX_WEIGHTED_FORMS]), *forms]
+
+
+def _forms(
+    store: FactStore,
+    rows: Sequence[Monomial],
+    pairs: Mapping[Atom, list[tuple[Poly, Poly]]],
+    weight: Semidefinite | None,
+) -> list[Form]:
     one = Poly.of(1)
     entries: dict[Poly, list[tuple[Poly, Monomial]]] = defaultdict(list)
-    pairs = _inner_products(store, rows)
     for row in rows:
         for atom, _ in row:
             for u, v in pairs.get(atom, ()):
                 entries[u].append((v, quotient(row, ((atom, 1),)) or ()))
-    entries[one] = [(one, row) for row in rows]
+    entries[one] = [] if weight else [(one, row) for row in rows]
     codes = {m: sum(a.key * n for a, n in _exponents(store, m).items()) for found in entries.values() for _, m in found}
     diagonal = {(u, codes[m]) for u, found in entries.items() for v, m in found if u == v}
     forms: dict[object, Form] = {}
@@ -93,7 +111,8 @@ def forms_among(store: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
             members = [
                 (v, w) for v, w in found if (v, 2 * codes[w] - codes[corner]) in diagonal and (v, w) != (u, corner)
             ]
-            form = _form(store, u, corner, members[: LARGEST_FORM - 1]) if members and len(forms) < MAX_FORMS else None
+            has_room = members and len(forms) < MAX_FORMS
+            form = _form(store, u, corner, members[: LARGEST_FORM - 1], weight) if has_room else None
             if form is not None:
                 forms.setdefault((form.multiplier, frozenset(form.basis)), form)
     return list(forms.values())
@@ -122,7 +141,9 @@ def _exponents(store: FactStore, monomial: Monomial) -> dict[Atom, int]:
     return {store.reciprocals[atom] if flipped[atom] else atom: -n if flipped[atom] else n for atom, n in monomial}
 
 
-def _form(store: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly, Monomial]]) -> Form | None:
+def _form(
+    store: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly, Monomial]], weight: Semidefinite | None
+) -> Form | None:
     base = _exponents(store, corner)
     ratios = [
         (v, {a: e.get(a, 0) - base.get(a, 0) for a in base | e})
@@ -145,4 +166,5 @@ def _form(store: FactStore, u: Poly, corner: Monomial, members: list[tuple[Poly,
         return None
     basis = tuple(monomial({atom: ratio.get(atom, 0) + n for atom, n in lift.items()}) * v for v, ratio in ratios)
     store.budget.spend(len(basis) ** 2 // 4)
-    return Form(scale, basis, tuple(tuple(store.reduce(multiplier * (a.T * b)) for b in basis) for a in basis))
+    images = basis if weight is None else [store.reduce(weight.poly * b) for b in basis]
+    return Form(scale, basis, tuple(tuple(store.reduce(multiplier * (a.T * b)) for b in images) for a in basis), weight)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Poly
+from proofcheck.kernel.theories.linear.loewner import least
 from proofcheck.prove.facts.fact import atoms_in, by, is_absolute, offset
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import Knowledge, knowledge_of
@@ -45,6 +46,7 @@ class Cases:
         own = atoms_in([p])
         yield from (atom.operand for atom in _maxima(p))
         around = atoms_in(bound.poly for bound in knowledge.bounds)
+        yield from _ends_of_spectra(knowledge, own | around) if knowledge.semidefinite else ()
         yield from (atom.operand for atom in own | around if is_absolute(atom))
         for atom in own:
             if atom.op in ("sum", "product") and not knowledge.quick(Relation(atom.count, ">=")):
@@ -66,6 +68,15 @@ def _maxima(p: Poly) -> list[Atom]:
     """
     atoms = [a for a in atoms_in([p]) if is_absolute(a) and p.terms.get((((a, 1),), ()), 0) < 0]
     return atoms[::-1]
+
+
+def _ends_of_spectra(knowledge: Knowledge, atoms: Iterable[Atom]) -> Iterator[Poly]:
+    """The norm of a symmetric matrix is the size of its largest eigenvalue, or of its least."""
+    for atom in atoms:
+        if atom.op == "norm" and atom.kind == "2" and atom.operand.shape == atom.operand.T.shape != SCALAR:
+            ends = least(atom.operand) - least(-atom.operand)
+            if all(each in knowledge.atoms for each in ends.atoms()):
+                yield ends
 
 
 def _has_open_sign(knowledge: Knowledge, q: Poly) -> bool:

@@ -9,6 +9,7 @@ from proofcheck.prove.tactics.formulas import FromConstants, FromGeneralSteps, O
 from proofcheck.prove.tactics.functions import Exponentiate, SameArguments, WithCurvature
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.logarithms import Logarithms, LogarithmsOfBound, LogarithmsOfProducts
+from proofcheck.prove.tactics.matrices import AtEigenvectors, with_matrices, with_matrix_power, without_vector_equations
 from proofcheck.prove.tactics.recurrences import Unrolled
 from proofcheck.prove.tactics.termwise import Termwise
 
@@ -17,6 +18,9 @@ _SUMMED = first(_PLAIN, Termwise(_PLAIN))
 _FROM_STEPS = first(
     within(GoalContext.steps_and_scalars, first(SMALL_LP, Cases(SMALL_LP, 1))),
     within(GoalContext.without_superseded, SMALL_LP),
+)
+_MATRICES = with_matrices(
+    first(with_matrix_power(Induction(SMALL_LP)), SMALL_LP, within(without_vector_equations, SMALL_LP))
 )
 
 BRIEF = first(SMALL_LP)
@@ -28,6 +32,7 @@ FROM_HYPOTHESES = first(
     special.FIRST,
     both_ways(Logarithms(SMALL_LP)),
     Outermost(SMALL_LP),
+    _MATRICES,
     probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)),
     SMALL_LP,
 )
@@ -36,6 +41,7 @@ WITH_STEPS = first(
     entries.WITH_STEPS,
     probability.EARLY,
     sets.EARLY,
+    AtEigenvectors(SMALL_LP),
     special.EARLY,
     calculus.EARLY,
     Termwise(SMALL_LP),

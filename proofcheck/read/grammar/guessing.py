@@ -21,11 +21,13 @@ from proofcheck.read.grammar.syntax import (
     Comparison,
     Guesses,
     Tree,
+    build,
     has_known_matrix,
     may_be_square,
     trees_of,
     unknowns_in,
 )
+from proofcheck.read.source import Unreadable
 
 Sorts: TypeAlias = frozenset[Sort]
 Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or VALUE
@@ -289,9 +291,12 @@ def _result_sorts(operator: ops.Operator | ops.Binder, *parts: Sorts) -> Sorts:
 def _keys_of_blocks(trees: Sequence[Tree], shared: str) -> Iterator[str]:
     """The sizes that a matrix written out is likely to have."""
     for tree in (part for whole in trees for part in whole.walk() if part.kind == "blocks"):
-        has_names = any(isinstance(part.value, Unknown | n.Symbol | n.Head) for part in tree.walk())
+        if not unknowns_in(tree):
+            with suppress(Unreadable):
+                yield from (key for key in build(tree, {}).sort if key != UNIT)
+            continue
         for count in sorted({len(tree.children) // tree.value, tree.value} - {1}):
-            yield from (joined_key([key] * count) for key in ((UNIT, shared) if has_names else (UNIT,)))
+            yield from (joined_key([key] * count) for key in (UNIT, shared))
 
 
 def _sorts_of_blocks(cells: Sequence[Sorts], width: int) -> Sorts:

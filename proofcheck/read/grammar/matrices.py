@@ -8,7 +8,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.operators import linear
 from proofcheck.read.glyphs.glyph import CELL, GAP, ROW, Glyph, Glyphs, spell, split, texts
-from proofcheck.read.grammar.expressions import GROUPS, NORMS, leaf, node
+from proofcheck.read.grammar.expressions import NORMS, group_at, leaf, node
 from proofcheck.read.grammar.maps import MapParser
 from proofcheck.read.grammar.syntax import Tree, build, may_be_square, unknowns_in
 from proofcheck.read.source import Unreadable
@@ -70,7 +70,8 @@ class MatrixParser(MapParser):
         r"""Before a scalar in brackets, \lambda_{\max} is a factor like any other."""
         start, end = self.at, _EXTREME.fullmatch(spell(name.subscript or ()).replace(" ", ""))
         operator = end and _SPECTRAL.get((name.text, end[1]))
-        if not operator or start + 1 >= self.end or self.glyphs[start + 1].text not in GROUPS:
+        is_written_out = start + 1 < self.end and _is_matrix(self.glyphs, start + 1)
+        if not operator or not (is_written_out or group_at(self.glyphs[: self.end], start + 1)):
             return None
         scripts = ("".join(texts(script)) for script in name.superscripts)
         if self.notation.declared(self.glyphs, start, self.end) or not all(
@@ -78,14 +79,14 @@ class MatrixParser(MapParser):
         ):
             return None
         self.at += 1
-        parts = self.arguments()
+        parts = [self.factor()] if is_written_out else self.arguments()
         if len(parts) != 1 or not may_be_square(parts[0]):
             self.at = start
             return None
         tree = node(operator, name, parts[0])
         for script in name.superscripts:
             tree = node(ops.POWER, name, tree, self.inner(script, name))
-        return self.scripted(tree, name)
+        return tree if is_written_out else self.scripted(tree, name)
 
     def norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree:
         return self.subscripted_norm(inside, first, last, pairs) or super().norm(inside, first, last, pairs)

@@ -10,6 +10,7 @@ from proofcheck.certify.lowering import Lowering
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
+from proofcheck.kernel.algebra import parts_of
 from proofcheck.kernel.polynomials import Name, Poly
 from proofcheck.kernel.theories import linear
 from proofcheck.kernel.theories.linear.blocks import of_cells
@@ -23,6 +24,7 @@ from ..floats import NOISE, Floats, Undecided, Value, number, snapped
 from ..instances import ORDERS, law
 from ..worlds import IDENTITIES, World, same
 from . import Subject
+from .entries import EntryFloats
 
 EYE = t.identity(MATRIX)
 KEYS = ("n", "n_{2}", "n_{3}", "n⊕n", "n⊕1", "m⊕1⊕n")
@@ -80,11 +82,15 @@ class LinearFloats(Floats):
         return Value(stack([cell.entries for cell in cells]), joined_sort(direction, [cell.sort for cell in cells]))
 
 
+class WithEntries(LinearFloats, EntryFloats):
+    pass
+
+
 class LinearWorld(World):
     def __init__(self, seed, **options):
         super().__init__(seed, **options)
         self.sizes = Sizes(self.sizes)
-        self.arithmetic = LinearFloats(self.sizes, self.arithmetic.order)
+        self.arithmetic = WithEntries(self.sizes, self.arithmetic.order)
 
     def draw(self, name, chance):
         value = super().draw(name, chance)
@@ -153,6 +159,11 @@ def expansion(d):
     return written(d, cells), cells
 
 
+def entry(d):
+    shape = d.one(("n_{2}", "1"), ("1", "n_{3}"), ("n_{2}", "n_{3}"))
+    return t.apply(Name("A", shape=shape)), *(d.randint(1, size_of(key, {})) for key in shape)
+
+
 def two_by_two(d):
     x, y, z = (d.term() for _ in range(3))
     return written(d, ((x, y), (y, z))), x, y, z
@@ -177,7 +188,7 @@ def rooted(d):
 
 
 def positions(d, key):
-    count = len(linear.blocks.parts_of(key))
+    count = len(parts_of(key))
     return key, d.randrange(count), d.randrange(count)
 
 
@@ -244,6 +255,14 @@ SUBJECT = Subject(
         "inverse_reverses": law(lambda d, op: (op, *pair(d)), ORDERS),
         "commuting_product": law(commuting),
         "trace_of_semidefinite": law(pair),
+        "trace_hoelder": law(lambda d: (d.one(A, EYE, matrix(d)), matrix(d))),
+        "weighted_cauchy_schwarz": law(lambda d: (matrix(d), d.term(VECTOR), d.term(VECTOR))),
+        "entry_of_blocks": law(entry),
+        "norm_of_cells": law(lambda d, kind: (kind, *expansion(d)), ("1", "inf")),
+        "lp_homogeneity": law(lambda d: (d.term() + a, d.term(VECTOR), exponent(d))),
+        "lp_norm_by_entries": law(lambda d: (d.term(VECTOR), exponent(d))),
+        "matrix_root_of_multiple": law(lambda d: (d.term(), matrix(d))),
+        "root_stretches": law(lambda d, end: (end, matrix(d), d.term(VECTOR)), ENDS),
         "unique_matrix_root": law(rooted),
         "matrix_root_commutes": law(commuting),
         "spectrum_of_root": one_matrix(ENDS),
@@ -271,7 +290,7 @@ SUBJECT = Subject(
             ("lower", "upper"),
         ),
     },
-    unseen={"monotone_matrix_root": {0}},  # the root of any other matrix is 0
+    unseen={"monotone_matrix_root": {0}, "root_stretches": {0}},  # the root of any other matrix is 0
     unlisted=("injection", "least eigenvector"),
     lowering_tests=dict.fromkeys((operator.name for operator in table.OPERATORS), is_lowered_rightly),
     uses={

@@ -1,30 +1,24 @@
 """Vectors and matrices written out.
 
-A joined dimension has parts. Its key is theirs with ⊕ between them, or n_{k} for 2 ≤ k ≤ 9 parts of size 1. Each part
-has an injection Eᵢ, which is a block column of the identity, and the matrix with the cells Aᵢⱼ is Σ Eᵢ Aᵢⱼ Eⱼᵀ.
+Each part of a dimension has an injection Eᵢ, which is a block column of the identity. The matrix with the cells Aᵢⱼ is
+Σ Eᵢ Aᵢⱼ Eⱼᵀ.
 """
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from proofcheck.kernel.algebra import dimension, identity, scalar
+from proofcheck.kernel.algebra import dimension, identity, parts_of, scalar, size_of
 from proofcheck.kernel.formulas import equal
 from proofcheck.kernel.laws import Law, axiom, classical
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Poly, operation, require, total
+from proofcheck.kernel.theories.entries.arrays import element
 from proofcheck.kernel.theories.linear.loewner import SPECTRAL_THEOREM, least
+from proofcheck.kernel.theories.norms import absolute, maximum, norm
 from proofcheck.kernel.theories.powers import sqrt
 
 Cells: TypeAlias = tuple[tuple[Poly, ...], ...]
 _BLOCKS = "multiplying blocks"
-
-
-def parts_of(key: str) -> list[str]:
-    if "⊕" in key:
-        return [part for each in key.split("⊕") for part in parts_of(each)]
-    counted = re.fullmatch(r"n_\{([2-9])\}", key)
-    return [UNIT] * int(counted[1]) if counted else [key]
 
 
 def _key_of(parts: Sequence[str]) -> str:
@@ -75,10 +69,25 @@ def blocks_are_complete(key: str) -> Law:
 
 @axiom()
 def size_of_blocks(key: str) -> Law:
-    return Law((), equal(dimension(key), total(SCALAR, map(dimension, parts_of(key)))))
+    return Law((), equal(dimension(key), size_of(key)))
 
 
 @classical(SPECTRAL_THEOREM)
 def least_of_two_by_two(p: Poly, a: Poly, b: Poly, d: Poly) -> Law:
     spread = sqrt((scalar(a) - d) * (a - d) + scalar(b) * b * 4)
     return Law([equal(p, of_cells(((a, b), (b, d))))], equal(least(p), (a + d - spread) * Fraction(1, 2)))
+
+
+@axiom()
+def entry_of_blocks(p: Poly, i: int, j: int) -> Law:
+    require(all(set(parts_of(key)) == {UNIT} for key in p.shape), "each block must be one entry")
+    row, column = injection(f"{i - 1}:{p.shape[0]}"), injection(f"{j - 1}:{p.shape[1]}")
+    return Law((), equal(element(p, Poly.of(i), Poly.of(j)), row.T * p * column))
+
+
+@axiom()
+def norm_of_cells(kind: Literal["1", "inf"], p: Poly, cells: Cells) -> Law:
+    """The largest sum of absolute values in a column, or in a row."""
+    lines = {"1": list(zip(*cells, strict=True)), "inf": list(cells)}[kind]
+    size = maximum(*(total(SCALAR, map(absolute, line)) for line in lines))
+    return Law([equal(p, of_cells(cells))], equal(norm(kind, p), size))

@@ -2,22 +2,18 @@
 
 from typing import Literal
 
-from proofcheck.kernel.algebra import dimension, identity, is_whole, of_monomial, scalar, square_matrix
+from proofcheck.kernel.algebra import dimension, identity, is_whole, of_monomial, scalar, size_of, square_matrix
 from proofcheck.kernel.formulas import Relation, at_most, equal
 from proofcheck.kernel.laws import Law, Order, axiom, classical, ordered
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly, multiply, operation, require, total
 from proofcheck.kernel.theories.exponentials import log
-from proofcheck.kernel.theories.linear.blocks import Cells, of_cells, parts_of
+from proofcheck.kernel.theories.linear.blocks import Cells, of_cells
 from proofcheck.kernel.theories.linear.loewner import SPECTRAL_THEOREM, definite, largest, least
 from proofcheck.kernel.theories.powers import inverse, invertible, power
-from proofcheck.kernel.theories.traces import trace
+from proofcheck.kernel.theories.traces import trace, untransposed
 
 LARGEST_EXPANDED = 5
 _RULES = "laws of determinants"
-
-
-def size_of(p: Poly) -> Poly:
-    return total(SCALAR, map(dimension, parts_of(p.shape[0])))
 
 
 @operation("det")
@@ -28,8 +24,8 @@ def det(p: Poly) -> Poly:
     if len(p.terms) == 1:
         (((monomial, word), c),) = p.terms.items()
         if all(letter.shape == p.shape for letter in word):
-            return power(of_monomial(monomial) * c, size_of(p)) * multiply(map(_of_letter, word))
-    return _atom(p)
+            return power(of_monomial(monomial) * c, size_of(p.shape[0])) * multiply(map(_of_letter, word))
+    return det.atom(untransposed(p))
 
 
 def _of_letter(letter: Atom) -> Poly:
@@ -37,12 +33,7 @@ def _of_letter(letter: Atom) -> Poly:
         return inverse(det(letter.operand))
     if letter.operation is power and is_whole(letter.exponent):
         return power(det(letter.base), letter.exponent)
-    return _atom(Poly.of(letter))
-
-
-def _atom(p: Poly) -> Poly:
-    """Of p and its transpose, that with fewer transposes in it."""
-    return det.atom(min(p, p.T, key=lambda each: (sum(atom.op == "transpose" for atom in each.atoms()), each.key)))
+    return det.atom(untransposed(Poly.of(letter)))
 
 
 def det_of(p: Poly) -> Poly:
@@ -120,8 +111,8 @@ def det_of_definite(op: Order, p: Poly) -> Law:
 @classical(SPECTRAL_THEOREM)
 def det_by_spectrum(bound: Literal["least", "largest", "mean"], p: Poly) -> Law:
     """The product of the eigenvalues, against powers of their extremes and of their mean."""
-    value = {"least": least(p), "largest": largest(p), "mean": trace(p) * inverse(size_of(p))}[bound]
-    sides = power(value, size_of(p)), det(p)
+    value = {"least": least(p), "largest": largest(p), "mean": trace(p) * inverse(size_of(p.shape[0]))}[bound]
+    sides = power(value, size_of(p.shape[0])), det(p)
     return Law([definite(">=", p)], at_most(*sides) if bound == "least" else at_most(*reversed(sides)))
 
 

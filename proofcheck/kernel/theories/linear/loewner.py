@@ -12,7 +12,7 @@ from proofcheck.kernel.algebra import content, identity, linear, scalar, square_
 from proofcheck.kernel.formulas import Relation, at_most, equal
 from proofcheck.kernel.laws import Law, Order, Proviso, axiom, classical, ordered
 from proofcheck.kernel.polynomials import UNIT, Poly, operation, require
-from proofcheck.kernel.theories.norms import norm
+from proofcheck.kernel.theories.norms import absolute, norm
 from proofcheck.kernel.theories.powers import inverse, invertible
 from proofcheck.kernel.theories.traces import trace
 
@@ -77,7 +77,7 @@ def semidefinite_is_symmetric(p: Poly) -> Law:
 @axiom(_CONE)
 def congruence(p: Poly, c: Poly) -> Law:
     """For a column c, this is the quadratic form."""
-    require(square_matrix(p).shape[1] == c.shape[0], "the factors do not form a matrix product")
+    require(p.shape == (c.shape[0], c.shape[0]), "the factors do not form a matrix product")
     return Law([definite(">=", p)], definite(">=", c.T * p * c))
 
 
@@ -99,7 +99,9 @@ def rayleigh(p: Poly) -> Law:
 @classical(SPECTRAL_THEOREM)
 def least_is_attained(part: Literal["unit", "eigenvector"], p: Poly) -> Law:
     v = least_eigenvector(p)
-    return Law((), equal(v.T * v, Poly.of(1))) if part == "unit" else Law([symmetric(p)], equal(p * v, least(p) * v))
+    if part == "unit":
+        return Law((), equal(norm("2", v), Poly.of(1)))
+    return Law([symmetric(p)], equal(p * v, least(p) * v))
 
 
 @classical(SPECTRAL_THEOREM)
@@ -157,3 +159,15 @@ def commuting_product(p: Poly, q: Poly) -> Law:
 @classical("products of semidefinite matrices")
 def trace_of_semidefinite(p: Poly, q: Poly) -> Law:
     return Law([definite(">=", p), definite(">=", q)], ordered(">=", trace(p * q)))
+
+
+@classical("products of semidefinite matrices")
+def trace_hoelder(a: Poly, p: Poly) -> Law:
+    require(a.shape == p.shape, "matrices of one shape are needed")
+    return Law([definite(">=", p)], at_most(absolute(trace(a * p)), norm("2", a) * trace(p)))
+
+
+@classical("Cauchy–Schwarz for a semidefinite form")
+def weighted_cauchy_schwarz(p: Poly, x: Poly, y: Poly) -> Law:
+    require(x.shape == y.shape == (square_matrix(p).shape[0], UNIT), "two columns that fit are needed")
+    return Law([definite(">=", p)], at_most((x.T * p * y) * (x.T * p * y), (x.T * p * x) * (y.T * p * y)))

@@ -1,13 +1,12 @@
 """The positive semidefinite square root. That of any other matrix is 0."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Literal
 
-from proofcheck.kernel.algebra import content, identity, square_matrix
-from proofcheck.kernel.formulas import equal
+from proofcheck.kernel.algebra import identity, square_matrix
+from proofcheck.kernel.formulas import at_most, equal, non_negative
 from proofcheck.kernel.laws import Law, Proviso, axiom, classical
-from proofcheck.kernel.polynomials import Poly, operation
+from proofcheck.kernel.polynomials import UNIT, Poly, operation, require
 from proofcheck.kernel.theories.linear.loewner import (
     SPECTRAL_THEOREM,
     definite,
@@ -15,6 +14,7 @@ from proofcheck.kernel.theories.linear.loewner import (
     least,
     multiple_of_identity,
 )
+from proofcheck.kernel.theories.norms import norm
 from proofcheck.kernel.theories.powers import inverse, sqrt
 
 _ROOTS = "matrix square roots"
@@ -32,12 +32,8 @@ def _has_inverse_root(p: Poly) -> Iterator[Proviso]:
 def matrix_root(p: Poly) -> Poly:
     if (c := multiple_of_identity(square_matrix(p))) is not None:
         return sqrt(c) * identity(p.shape)
-    coefficient, _, _ = content(p)
-    size = max(coefficient, -coefficient)
-    rest = p * Fraction(1, size)
-    inverted = next((atom.operand for atom in p.atoms() if atom.operation is inverse and rest == Poly.of(atom)), None)
-    root = matrix_root.atom(rest, shape=p.shape) if inverted is None else inverse(matrix_root(inverted))
-    return sqrt(Poly.of(size)) * root
+    inverted = next((atom.operand for atom in p.atoms() if atom.operation is inverse and p == Poly.of(atom)), None)
+    return matrix_root.atom(p, shape=p.shape) if inverted is None else inverse(matrix_root(inverted))
 
 
 @operation("inverse root", defined=_has_inverse_root)
@@ -53,6 +49,11 @@ def square_of_matrix_root(p: Poly) -> Law:
 @axiom(_ROOTS)
 def matrix_root_is_semidefinite(p: Poly) -> Law:
     return Law((), definite(">=", matrix_root(p)))
+
+
+@axiom(_ROOTS)
+def matrix_root_of_multiple(c: Poly, p: Poly) -> Law:
+    return Law(non_negative(c), equal(matrix_root(c * p), sqrt(c) * matrix_root(p)))
 
 
 @classical(SPECTRAL_THEOREM)
@@ -74,3 +75,10 @@ def spectrum_of_root(end: Literal["least", "largest"], p: Poly) -> Law:
 @classical("the Löwner–Heinz inequality")
 def monotone_matrix_root(a: Poly, b: Poly) -> Law:
     return Law([definite(">=", a), definite(">=", b - a)], definite(">=", matrix_root(b) - matrix_root(a)))
+
+
+@classical(SPECTRAL_THEOREM)
+def root_stretches(end: Literal["least", "largest"], p: Poly, x: Poly) -> Law:
+    require(x.shape == (p.shape[1], UNIT), "a column that fits is needed")
+    size, bound = norm("2", matrix_root(p) * x), sqrt((least if end == "least" else largest)(p)) * norm("2", x)
+    return Law([definite(">=", p)], at_most(bound, size) if end == "least" else at_most(size, bound))

@@ -9,6 +9,7 @@ from proofcheck.kernel.polynomials import Poly, operation, require
 from proofcheck.kernel.theories.linear.loewner import least, least_eigenvector, multiple_of_identity
 from proofcheck.kernel.theories.norms import absolute, norm
 from proofcheck.kernel.theories.powers import inverse, invertible
+from proofcheck.kernel.theories.traces import untransposed
 
 _SVD = "the singular value decomposition"
 
@@ -16,7 +17,7 @@ _SVD = "the singular value decomposition"
 @operation("least singular value", sign=">=")
 def least_singular(p: Poly) -> Poly:
     c = multiple_of_identity(square_matrix(p))
-    return least_singular.atom(min(p, p.T, key=lambda each: each.key)) if c is None else absolute(c)
+    return least_singular.atom(untransposed(p)) if c is None else absolute(c)
 
 
 @operation("largest singular value")

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from proofcheck.kernel.algebra import content, dimension, of_monomial, scalar
+from proofcheck.kernel.algebra import apply, content, dimension, of_monomial, scalar
 from proofcheck.kernel.formulas import Relation, at_most, equal, non_negative
-from proofcheck.kernel.laws import Law, Proviso, classical
+from proofcheck.kernel.laws import Law, Proviso, axiom, classical
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Poly, operation, require, total
+from proofcheck.kernel.theories.entries.arrays import FIRST, element, unused_index
 from proofcheck.kernel.theories.linear.matrix_roots import has_matrix_root, matrix_root
 from proofcheck.kernel.theories.norms import absolute, norm
 from proofcheck.kernel.theories.powers import inverse, power
+from proofcheck.kernel.theories.sums import summation
 from proofcheck.kernel.theories.traces import trace
 
 
@@ -55,6 +57,18 @@ def lp_norm(x: Poly, p: Poly) -> Poly:
 
 def conjugate(p: Poly, q: Poly) -> tuple[Relation, ...]:
     return *non_negative(p - 1, q - 1), equal(inverse(p) + inverse(q), Poly.of(1))
+
+
+@axiom()
+def lp_homogeneity(c: Poly, x: Poly, p: Poly) -> Law:
+    return Law((), equal(lp_norm(scalar(c) * x, p), absolute(c) * lp_norm(x, p)))
+
+
+@axiom("entry by entry")
+def lp_norm_by_entries(x: Poly, p: Poly) -> Law:
+    i = unused_index(x, p)
+    powers = summation(i, power(absolute(element(x, apply(i) + 1, FIRST)), p), dimension(x.shape[0]))
+    return Law(non_negative(p - 1), equal(lp_norm(x, p), power(powers, inverse(p))))
 
 
 @classical("Minkowski's inequality")
