@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel.algebra import apply, identity
-from proofcheck.kernel.binding import bind, binder
+from proofcheck.kernel.binding import at, bind, binder
 from proofcheck.kernel.formulas import Formula, Relation, at_most, equal, forall, having, non_negative, positive
 from proofcheck.kernel.laws import Law, Proviso, classical, require_whole
 from proofcheck.kernel.polynomials import Name, Poly, require
@@ -52,6 +52,11 @@ def multiples_converge(j: Name, f: Poly, left: Poly, g: Poly, right: Poly) -> La
 @classical(TITLE, numbers="real")
 def series_of_multiples(j: Name, f: Poly, left: Poly, g: Poly, right: Poly) -> Law:
     return Law(multiples_converge(j, f, left, g, right).needs, equal(series(j, f), left * series(j, g) * right))
+
+
+@classical(TITLE, numbers="real")
+def first_term(j: Name, f: Poly) -> Law:
+    return Law([converges(j, f)], equal(series(j, f), at(j, f, Poly.of(0)) + series(j, at(j, f, apply(j) + 1))))
 
 
 @classical(TITLE, numbers="real")

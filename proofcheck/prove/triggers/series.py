@@ -6,7 +6,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Property
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
 from proofcheck.kernel.theories.series import converges
-from proofcheck.prove.facts.fact import Fact, by_law, single_atom
+from proofcheck.prove.facts.fact import Fact, added, by_law, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.records import PropertyTrigger, Proposals, Trigger
 from proofcheck.prove.triggers.sums import body_at, in_range
@@ -75,6 +75,24 @@ def series(known: Known, atom: Atom) -> Proposals:
             yield Proposal(known.law("partial_sum", j, body, count), generation=1)
 
 
+def shifts(known: Known, atom: Atom) -> Proposals:
+    """After its first term, a series may be a multiple of another in play, as a discounted return is."""
+    j, others = known.scope.fresh(), [a for a in known.of_kind("series") if a is not atom and a.shape == atom.shape]
+    if not others or known.scope.is_in_sum or known.scope.small:
+        return
+    body, inner = body_at(atom, j), known.under(in_range(j, None))
+    later = t.at(j, body, t.apply(j) + 1)
+    inner.focus(later)
+    simpler = inner.reduce(later)
+    c, common, _ = t.content(simpler) if simpler else (0, (), simpler)
+    factor = t.of_monomial(tuple(each for each in common if j not in each[0].free)) * c
+    for other in (body_at(a, j) for a in others):
+        left = next((each for each in (factor, -factor, Poly.of(1)) if each * other == simpler), None)
+        if left and (same := known.law("series_of_multiples", j, later, left, other, Poly.of(1))):
+            first = known.law("first_term", j, body)
+            yield Proposal(first and added("=", (1, first), (1, same)), solve=False, generation=1)
+
+
 def _compared(known: Known, j: Name, bounds: list[Poly], law: str, *arguments: object) -> Proposals:
     """The law, with each bound on the terms whose own series converges as its last argument."""
     for bound in bounds:
@@ -85,4 +103,4 @@ def _compared(known: Known, j: Name, bounds: list[Poly], law: str, *arguments: o
         yield Proposal(by_law(known.derive, law, *arguments, bound), generation=1)
 
 
-TRIGGERS = (Trigger("series", series), PropertyTrigger("converges", geometric_convergence))
+TRIGGERS = (Trigger("series", series), Trigger("series", shifts), PropertyTrigger("converges", geometric_convergence))

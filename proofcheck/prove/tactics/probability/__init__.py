@@ -55,6 +55,7 @@ FIRST = first(  # from the hypotheses alone
     OnEvents(SMALL_LP),
     only_if(is_about_events, _BY_EVENTS),
     only_if(has_extrema_under_means, first(SMALL_LP, _BY_EXTREMA, Extrema(_BY_EXTREMA, work=2_000))),
+    AtEachOutcome(sets.JENSEN),
     only_if(adds_up_members, within(without_recursions, first(AtEachOutcome(_BY_TERMS), _BY_TERMS))),
     only_if(has_means, first(SMALL_LP, _BY_SHAPE, _SMALL)),
 )

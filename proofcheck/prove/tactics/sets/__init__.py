@@ -7,10 +7,12 @@ from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.sets import goals
 from proofcheck.prove.tactics.sets.elimination import Extrema
 from proofcheck.prove.tactics.sets.goals import only_if
+from proofcheck.prove.tactics.sets.jensen import Jensen
 from proofcheck.prove.tactics.sets.optimality import Optimality
 from proofcheck.prove.tactics.sets.projected import Projected
 from proofcheck.prove.tactics.sets.unfolding import without_definitions
 
+JENSEN = Jensen(SMALL_LP)
 _LEAF = first(SMALL_LP, Optimality(SMALL_LP))
 _BY_INDUCTION = first(
     within(without_definitions, Induction(SMALL_LP, goals.step_counters)),
@@ -18,8 +20,9 @@ _BY_INDUCTION = first(
 )
 
 # A linear program on a goal whose suprema are still whole would most likely fail, and that is expensive.
-BEFORE_ALL = first(only_if(goals.must_come_apart, Extrema(_LEAF, work=1_500)), Projected(SMALL_LP))
+BEFORE_ALL = first(JENSEN, only_if(goals.must_come_apart, Extrema(_LEAF, work=1_500)), Projected(SMALL_LP))
 EARLY = first(
+    JENSEN,
     only_if(goals.has_extrema, within(goals.steps_without_definitions, SMALL_LP)),
     only_if(goals.counts_steps, _BY_INDUCTION),
     Extrema(_LEAF, work=3_000),
