@@ -11,6 +11,7 @@ import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 
+from proofcheck import operators as ops
 from proofcheck.api.proof import Proof
 from proofcheck.claims import nodes as n
 from proofcheck.claims.defined_maps import without_defined_maps
@@ -19,7 +20,7 @@ from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.numeric import examine, is_written_out, on_finite_spaces, sets
 from proofcheck.numeric.floating import local_search
-from proofcheck.numeric.floating.arithmetic import mp
+from proofcheck.numeric.floating.arithmetic import FLOAT_TOLERANCE, mp
 from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instance import Drawn, DrawnForStep, Instance, Pinned, PinnedForStep, find_name
@@ -176,7 +177,16 @@ def _instances(
             chosen = batch.trial.run(row[None])
         if not chosen.is_valid.all():
             reject()
-        return Drawn(chosen, context, names, seed)
+        drawn = Drawn(chosen, context, names, seed)
+        # An indicator jumps, so no tolerance covers a hypothesis that holds only up to rounding.
+        is_rounded = drawn.tolerance >= FLOAT_TOLERANCE and not chosen.trial.has_float_accuracy
+        if is_rounded and is_breaking and _has_event(problem.relation):
+            reject()
+        return drawn
+
+
+def _has_event(relation: n.Relation | None) -> bool:
+    return relation is not None and any(term.operator is ops.INDICATOR for term in n.walk(relation))
 
 
 @lru_cache(maxsize=32)

@@ -238,6 +238,7 @@ DRAWINGS = {
     "geometric_series": law(lambda d: (J, ratio(d))),
     "multiples_converge": law(multiples),
     "series_of_multiples": law(multiples),
+    "first_term": law(lambda d: (J, decaying(d, d.one(SCALAR, MATRIX)))),
     "series_comparison": law(lambda d: compared(d, decaying)),
     "series_triangle": law(dominated, KINDS),
     "bounded_partial_sums": law(

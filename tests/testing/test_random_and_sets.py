@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import Phase, find, given, seed, settings
 
-from proofcheck import Proof, ProofcheckError, eq, expectation, norm, supremum
+from proofcheck import Proof, ProofcheckError, eq, expectation, norm, probability, supremum
 from proofcheck.strategies import instances
 from proofcheck.testing import assert_obeys
 
@@ -101,3 +101,20 @@ def test_what_such_an_instance_cannot_do_is_refused():
             ask()
     with pytest.raises(ProofcheckError, match="another proof"):
         assert_obeys(instance, Proof())
+
+
+def test_a_variance_that_is_zero_only_up_to_rounding_does_not_break_a_tail_bound():
+    proof = Proof()
+    g, m = proof.vector("g", random=True), proof.vector("m")
+    t = proof.scalar("t", above=0)
+    proof.assume(eq(expectation(g), m), expectation(norm(g - m) ** 2) <= 0)
+    proof.claim(probability(norm(g - m) >= t) <= 0)
+    (step,) = proof.document.steps
+
+    @seed(7)
+    @settings(SEARCH, max_examples=150)
+    @given(instances(step, max_dimension=1))
+    def holds(instance):
+        assert instance.satisfies(step.relation)
+
+    holds()
