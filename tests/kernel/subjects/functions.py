@@ -153,7 +153,6 @@ SUBJECT = Subject(
         "log_taylor": law(lambda d, start: (start, small(d)), ("one", "half")),
         "log_tangent_at": law(lambda d: (d.one(a, b, HALF * HALF * HALF), d.one(c, b, ONE * 2))),
         "exp_chord": law(lambda d: (small(d), d.term(), d.term())),
-        "log_tangent_at": law(lambda d: (d.one(a, HALF * HALF, ONE * 3, -ONE), d.one(c, ONE * 3, -ONE * 3))),
         "log_chord": law(lambda d: (small(d), d.one(a, b, ONE * 3, ONE * 9), d.one(c, HALF, ONE * 2, ONE * 9))),
         "bernoulli": law(lambda d, curve: (curve, d.term(), small(d)), CURVES),
         "power_of_sum": law(lambda d, curve: (curve, d.one(a, ONE), d.one(c, ONE), small(d)), CURVES),

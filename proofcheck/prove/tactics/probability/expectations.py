@@ -160,7 +160,7 @@ def with_latest_step(scope: GoalContext) -> GoalContext | None:
     """Without the other earlier steps, and without the recursions, whose means would all be taken apart."""
     latest = next((premise for premise in scope.premises if premise.is_lemma), None)
     kept = (premise for premise in scope.premises if premise is latest or not (premise.is_lemma or _recurs(premise)))
-    return latest and replace(scope, premises=tuple(kept))
+    return replace(scope, premises=tuple(kept)) if latest else None
 
 
 def _recurs(premise: Premise) -> bool:
