@@ -22,7 +22,8 @@ from proofcheck.prove.needs import Need, needs_of
 from proofcheck.prove.outcome import Proved, accept, alarm_if_rejected
 from proofcheck.prove.selection import local_premises, premises_in
 from proofcheck.prove.tactics import schedule
-from proofcheck.prove.tactics.combinators import Tactic, attempt, show
+from proofcheck.prove.tactics.calculus import WorkedOut
+from proofcheck.prove.tactics.combinators import Tactic, attempt, first, show
 from proofcheck.prove.triggers.probability.outcomes import means_in
 
 SHORT_SEARCH = 6_000  # units of work, which are enough for most proofs
@@ -95,7 +96,7 @@ class Search:
 
     def _first_proof(self, own: GoalContext) -> Task[Fact | None]:
         for tactic, scope in self._attempts(own):
-            if fact := (yield from tactic(scope, statement_of(self.step).claim)):
+            if fact := (yield from first(WorkedOut(tactic))(scope, statement_of(self.step).claim)):
                 return fact
         return None
 

@@ -119,6 +119,11 @@ def add_exponents(because: Literal["positive", "natural", "invertible"], base: P
     return Law(needs, equal(power(base, e + f), power(base, e) * power(base, f)))
 
 
+@axiom("laws of powers")
+def power_of_zero(e: Poly) -> Law:
+    return Law(positive(e), Relation(power(Poly.of(0), e), "="))
+
+
 @axiom()
 def power_sign(op: Order, base: Poly, e: Poly) -> Law:
     return Law([ordered(op, base)], ordered(op, power(base, e)))

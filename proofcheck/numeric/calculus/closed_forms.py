@@ -1,4 +1,4 @@
-"""Integrals that have an exact value: of polynomials, of polynomials times exponentials, and of tails of powers."""
+"""Integrals that have an exact value: of polynomials, of polynomials times exponentials, and of powers."""
 
 from __future__ import annotations
 
@@ -75,10 +75,14 @@ def _products(term: n.Term, t: n.Symbol) -> Iterator[list[n.Term]]:
         for choice in product(*(list(_products(operand, t))[: _MAX_PRODUCTS + 1] for operand in operands)):
             yield [factor for factors in choice for factor in factors]
     elif term.operator is ops.DIVIDE:
-        below = [_reciprocal(factor, t) for factor in term.divisor.factors]
+        below = [_reciprocal(_as_power(factor), t) for factor in term.divisor.factors]
         yield from ([*factors, *below] for factors in _products(term.operand, t))
     else:
-        yield [term]
+        yield [_as_power(term)]
+
+
+def _as_power(term: n.Term) -> n.Term:
+    return term.operand ** Fraction(1, 2) if term.operator is ops.SQRT else term
 
 
 def _reciprocal(term: n.Term, t: n.Symbol) -> n.Term:
@@ -103,10 +107,13 @@ def _of_product(factors: list[n.Term], t: n.Symbol, a: n.Term, b: n.Term) -> n.T
     if all(each.operator is ops.EXP for each in others) and degree <= _MAX_DEGREE // 2:
         return _with_exponential(plain, n.added([each.operand for each in others]), t, a, b)
     (base, *exponent), *more = (each.operands for each in others)
-    if more or degree or not b.is_infinity or not exponent or mentions(exponent[0], t) or not base.sort.is_scalar:
+    if more or degree or not exponent or mentions(exponent[0], t) or not base.sort.is_scalar:
         return None
-    fall, slope = -(exponent[0] + 1), at(derivative(base, t), t, ZERO)
-    return plain / (_where_positive(at(base, t, a)) ** fall * _where_positive(fall) * _where_positive(slope))
+    rise, slope = exponent[0] + 1, at(derivative(base, t), t, ZERO)
+    if b.is_infinity:
+        return plain * _where_positive(at(base, t, a)) ** rise / (_where_positive(-rise) * _where_positive(slope))
+    low, high = (_where_positive(at(base, t, end)) ** rise for end in (a, b))
+    return None if exponent[0].is_whole else plain * (high - low) / (rise * slope)  # a whole power may have a logarithm
 
 
 def _with_exponential(polynomial: n.Term, exponent: n.Term, t: n.Symbol, a: n.Term, b: n.Term) -> n.Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations
 from typing import Literal, TypeAlias
 
@@ -14,10 +15,11 @@ from proofcheck.numeric.sets.formulas import LETTERS
 from proofcheck.numeric.sets.terms import HIDDEN, own_family, own_symbol
 from proofcheck.operators.sorts import SCALAR, Sort
 
-# With "steps", a map takes one value on each of two sets of volume 1, and is 0 elsewhere.
+# With "steps", a map takes one value on each of two sets, and is 0 elsewhere.
 Family: TypeAlias = Literal["quadratic", "affine", "cubic", "exponential", "constant", "steps"]
 DEGREES: dict[Family, int] = {"quadratic": 2, "affine": 1, "cubic": 3, "exponential": 1, "constant": 0}
-STEPS = (0, 1)
+STEPS = {1: (Fraction(0), Fraction(1, 2)), 2: (Fraction(1, 2), Fraction(5, 2))}  # the ends of each, on the line
+RATE = own_symbol(f"{HIDDEN}rate")  # of every exponential, so that a linear differential equation can hold
 
 
 class Formula:
@@ -49,12 +51,13 @@ class Formula:
 
     def _steps(self) -> Iterator[tuple[str, str, n.Term]]:
         (u,) = self.arguments
-        for k in STEPS:
-            role, text = f"value {k + 1}", f"{{}} on [{k}, {k + 1})" if u.sort.is_scalar else f"{{}} on set {k + 1}"
-            height = self.coefficient(role, self.head.sort)
+        for k, (low, high) in STEPS.items():
+            height = self.coefficient(f"value {k}", self.head.sort)
             if u.sort.is_scalar:
-                height = n.Call(ops.INDICATOR, n.Call(ops.INTERSECTION, n.event(u >= k), n.event(u < k + 1))) * height
-            yield role, text, height
+                is_inside = n.Call(ops.INTERSECTION, n.event(u >= low), n.event(u < high))
+                yield f"value {k}", f"{{}} on [{low}, {high})", n.Call(ops.INDICATOR, is_inside) * height
+            else:
+                yield f"value {k}", f"{{}} on set {k}, of volume {high - low}", height
 
     def _polynomial(self, degree: int) -> Iterator[tuple[str, str, n.Term]]:
         sort, letters = self.head.sort, dict(zip(self.arguments, LETTERS, strict=False))
@@ -74,10 +77,10 @@ class Formula:
 
     def _in_a_scalar(self, u: n.Symbol, letter: str, degree: int) -> Iterator[tuple[str, str, n.Term]]:
         if self._family == "exponential":
-            growth = n.Call(ops.EXP, self.coefficient(f"rate {letter}") * u)
+            growth, self.coefficients["rate"] = n.Call(ops.EXP, RATE * u), RATE
             yield (
                 f"scale {letter}",
-                f"{{}} exp(<rate {letter}> {letter})",
+                f"{{}} exp(<rate> {letter})",
                 growth * self.coefficient(f"scale {letter}", self.head.sort),
             )
             return
@@ -117,7 +120,8 @@ class Formula:
         """`values` has the coefficients by their names. One that nothing speaks of is 0."""
 
         def text(role: str) -> str:
-            value = role if self.head.indices else values.get(self.coefficients[role].name, "0")
+            name = self.coefficients[role]
+            value = role if isinstance(name, n.Head) else values.get(name.name, "0")
             return value if isinstance(value, str) else str(value).replace("'", "")
 
         parts = []
@@ -136,6 +140,6 @@ class Formula:
                 )
         letters = ", ".join(LETTERS[: len(self.arguments)])
         if self._family == "steps":
-            volumes = "" if self.arguments[0].sort.is_scalar else ", for two disjoint sets of volume 1"
+            volumes = "" if self.arguments[0].sort.is_scalar else "; the sets are disjoint"
             return f"{letters} ↦ {', '.join([*parts, '0 elsewhere'])}{volumes}"
         return f"{letters} ↦ {' + '.join(parts).replace('+ -', '- ') or '0'}"

@@ -18,12 +18,12 @@ from proofcheck.numeric.calculus.differentiation import derivative, is_partial, 
 from proofcheck.numeric.calculus.formulas import STEPS, Family, Formula
 from proofcheck.numeric.calculus.quadrature import Method, by_quadrature
 from proofcheck.numeric.instances import patterns
-from proofcheck.numeric.sets.terms import ZERO, NoClosedForm, at, mentions, without_zeros
+from proofcheck.numeric.sets.terms import HIDDEN, ZERO, NoClosedForm, at, mentions, own_symbol, replaced, without_zeros
 
 _KINKED = (ops.ABS, ops.SQRT, ops.ROOT, ops.MAX, ops.MIN, ops.RELU, ops.INDICATOR, *ops.NORMS.values())
 # The relative error that Gauss's rule is allowed, on smooth integrands and on others.
 _SMOOTH, _ROUGH = Fraction(1, 10**4), Fraction(1, 50)
-_MAX_POINTS = 8
+_MAX_POINTS = 9
 
 
 def has_calculus(step: Step) -> bool:
@@ -188,12 +188,9 @@ class Reduction:
                 yield from (self._relation(n.Relation(left, claim.relation.op, right)) for left, right in pieces)
                 return
         relation, guard = self._relation(claim.relation), tuple(map(self._term, claim.guard))
-        for t in claim.variables if relation.op == "=" and len(claim.variables) == 1 else ():
-            degree = degree_in(relation.lhs - relation.rhs, t) if t.sort.is_scalar and not t.is_whole else None
-            if degree is not None and degree < _MAX_POINTS:  # the sampler solves equations, and no identities
-                points = (n.as_term(k) for k in range(degree + 1))
-                yield from (n.Relation(at(relation.lhs, t, k), "=", at(relation.rhs, t, k)) for k in points)
-                return
+        if relation.op == "=" and (equations := _at_enough_points(relation, claim.variables)):
+            yield from equations
+            return
         is_constant = not any(mentions(relation, variable) for variable in claim.variables)
         yield relation if is_constant else Forall(claim.variables, relation, guard)
 
@@ -230,20 +227,45 @@ class Reduction:
         elsewhere = at(outside, x, zero(x.sort))  # it is 0, or undefined as 0 log 0 is
         bodies = {k: self._on_step(term.body, x, k) for k in STEPS}
         if not any(mentions(body, x) for body in bodies.values()):
-            return n.added([elsewhere, *bodies.values()])
+            return n.added([elsewhere, *(n.as_term(STEPS[k][1] - STEPS[k][0]) * body for k, body in bodies.items())])
         if not x.sort.is_scalar:
             raise NoClosedForm("an integral over all vectors in it has no closed form")
-        return n.added([elsewhere, *(n.Bind(ops.INTEGRAL, body, x, k, k + 1) for k, body in bodies.items())])
+        return n.added([elsewhere, *(n.Bind(ops.INTEGRAL, body, x, *STEPS[k]) for k, body in bodies.items())])
 
     def _on_step(self, term: n.Term, x: n.Symbol, k: int | None) -> n.Term:
         """For an x in the k-th set, or in neither."""
         if isinstance(term, n.Apply) and term.head in self.formulas and term.arguments == (x,):
             formula = self.formulas[term.head]
-            height = zero(term.sort) if k is None else formula.coefficient(f"value {k + 1}")
+            height = zero(term.sort) if k is None else formula.coefficient(f"value {k}")
             return n.substitute(height, dict(zip(formula.indices, term.indices, strict=True)))
         if isinstance(term, n.Bind) and term.variable == x:
             return term
         return n.with_operands(term, [self._on_step(operand, x, k) for operand in term.operands])
+
+
+def _at_enough_points(identity: n.Relation, variables: Sequence[n.Symbol]) -> list[n.Relation]:
+    """Equations that imply a polynomial identity. The sampler solves equations, and no identities.
+
+    An exponential counts as one more variable.
+    """
+    gap = identity.lhs - identity.rhs
+    growing = (part for part in n.walk(gap) if part.operator is ops.EXP and any(mentions(part, t) for t in variables))
+    named = {part: own_symbol(f"{HIDDEN}e{i}") for i, part in enumerate(dict.fromkeys(growing))}
+    if any(t.is_whole or not t.sort.is_scalar for t in variables) or (named and any(map(_is_binder, n.walk(gap)))):
+        return []
+    sides = [identity.operands]
+    for part, name in named.items():
+        sides = [tuple(replaced(side, part, name) for side in sides[0])]
+    for t in (*variables, *named.values()):
+        degree = degree_in(sides[0][0] - sides[0][1], t)
+        if degree is None or len(sides) * (degree + 1) > _MAX_POINTS:
+            return []
+        sides = [tuple(at(side, t, n.as_term(k)) for side in pair) for k in range(degree + 1) for pair in sides]
+    return [n.Relation(left, "=", right) for left, right in sides]
+
+
+def _is_binder(term: n.Term) -> bool:
+    return isinstance(term, n.Bind)
 
 
 def is_endless(term: n.Term) -> bool:

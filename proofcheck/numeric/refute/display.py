@@ -26,6 +26,7 @@ from proofcheck.numeric.instances.theory import keys_of
 from proofcheck.operators.sorts import Sort, fixed_size
 
 _NORMS = {"1": "the 1-norm", "2": "the Euclidean norm", "inf": "the ∞-norm"}
+_DIGITS = 12
 _LONGEST_NUMBER = 90
 
 
@@ -130,7 +131,8 @@ class Writer:
             text = str(value) if isinstance(value, Fraction) else ""
         if text and len(text) <= _LONGEST_NUMBER:
             return text
-        return f"≈{mp.nstr(mp.mpf(reals.midpoint(value)), 12)}"
+        known = value.ball.rel_accuracy_bits() * 3 // 10 - 1 if isinstance(value, reals.Interval) else _DIGITS
+        return f"≈{mp.nstr(mp.mpf(reals.midpoint(value)), min(max(known, 2), _DIGITS))}"
 
     def _small_power(self, power: Fraction) -> str:
         if power == 0:

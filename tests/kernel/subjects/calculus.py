@@ -285,6 +285,7 @@ SUBJECT = Subject(
             ("2", "1"),
         ),
         "integral_cauchy_schwarz": law(lambda d: (T, d.one(ONE, u), function(d), d.one(ONE, u), ends(d))),
+        "reverse_integrable": law(lambda d: (T, function(d), *ends(d))),
         "reverse_limits": law(lambda d: (T, function(d), *ends(d))),
         "join_ranges": law(lambda d: (T, d.one(function(d), t.exp(-u)), number_of(d), limits_of(d))),
         "integral_of_sum": law(lambda d: (T, J, d.one(t.exp(u * j), u * j * x), d.one(k, k + 2), ends(d))),

@@ -74,6 +74,12 @@ def reverse_limits(t: Name, f: Poly, a: Poly, b: Poly) -> Law:
     return Law((), equal(integral(t, f, a, b), -integral(t, f, b, a)))
 
 
+@axiom(numbers="real")
+def reverse_integrable(t: Name, f: Poly, a: Poly, b: Poly) -> Law:
+    require_range(t, a, b)
+    return Law([integrable(t, f, (b, a))], integrable(t, f, (a, b)))
+
+
 @axiom("splitting the range", numbers="real")
 def join_ranges(t: Name, f: Poly, a: Poly, second: Limits) -> Law:
     """The first range runs from a to where the second starts."""

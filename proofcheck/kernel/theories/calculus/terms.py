@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.kernel.algebra import apply, scalar
 from proofcheck.kernel.binding import bind, binder
-from proofcheck.kernel.formulas import Formula, Relation, forall, having, non_negative, positive
+from proofcheck.kernel.formulas import Formula, Property, Relation, forall, having, non_negative, positive
 from proofcheck.kernel.laws import Proviso
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Name, Poly, Shape, flipped, require
 
@@ -53,7 +53,7 @@ def parts_of(t: Name, body: Poly, limits: Sequence[Poly]) -> list[Poly]:
     return [Poly(body.shape, [(term, 1)]) for term in dict.fromkeys(terms)]
 
 
-def integrable(t: Name, body: Poly, limits: Sequence[Poly]) -> Formula:
+def integrable(t: Name, body: Poly, limits: Sequence[Poly]) -> Property:
     return having("integrable", [t], [body, *limits])
 
 

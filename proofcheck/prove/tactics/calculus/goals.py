@@ -7,40 +7,34 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import Forall, Formula, Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient, total
+from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, quotient, total
 from proofcheck.kernel.theories import LAWS
-from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, is_absolute, scaled
+from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, is_absolute, product, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
+from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.triggers.calculus.conditions import maps_of, shown
 
 _CURVED = ("exp", "log", "sin", "cos", "tanh", "power", "root")
 _MAX_NAMES = 3
 
 
-def only_if(applies: Callable[[GoalContext, Relation], bool], tactic: Tactic) -> Tactic:
-    def guarded(scope: GoalContext, claim: Relation) -> Proving:
-        return (yield from tactic(scope, claim)) if scope.small is None and applies(scope, claim) else None
-
-    return guarded
-
-
 def has_integral(scope: GoalContext, claim: Relation) -> bool:
-    return any(atom.op == "integral" for atom in atoms_in([claim.poly]))
+    return scope.small is None and any(atom.op == "integral" for atom in atoms_in([claim.poly]))
 
 
 def has_smooth_map(scope: GoalContext, claim: Relation) -> bool:
-    return any(not claim.poly.free.isdisjoint(pair) for pair in maps_of(scope))
+    return scope.small is None and any(not claim.poly.free.isdisjoint(pair) for pair in maps_of(scope))
 
 
 def is_elementary(scope: GoalContext, claim: Relation) -> bool:
     """Whether it is an inequality between formulas in a few numbers, and no rational one."""
     names = claim.poly.free
-    is_small = len(names) <= _MAX_NAMES and all(name.shape == SCALAR and not name.domain for name in names)
+    is_short = len(names) <= _MAX_NAMES and all(name.shape == SCALAR and not name.domain for name in names)
     curved = (atom for atom in atoms_in([claim.poly]) if atom.op in _CURVED)
-    return claim.op != "=" and is_small and any(name.kind == "varying" for atom in curved for name in atom.free)
+    return claim.op != "=" and scope.small is None and is_short and any(name.kind == "varying" for atom in curved for name in atom.free)
 
 
 def with_last_need(scope: GoalContext, tactic: Tactic, name: str, *arguments: Any) -> Proving:

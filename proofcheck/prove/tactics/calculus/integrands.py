@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
+from typing import NamedTuple
 
-from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
 from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.calculus.differentiation import differentiated, fresh
 from proofcheck.kernel.theories.calculus.terms import integral
-from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, single_atom
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, scaled, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.calculus.goals import bounded_norms, either_order, everywhere, with_last_need
 from proofcheck.prove.tactics.combinators import Proving, Tactic, first
+from proofcheck.prove.triggers.calculus.antiderivatives import antiderivative
 from proofcheck.prove.triggers.calculus.conditions import maps_of, shown
 from proofcheck.prove.triggers.calculus.integrals import by_antiderivative, replacing
 
 Limits = tuple[Poly, ...]
 MAX_DEGREE = 3
+MAX_DENSITIES = 3
 
 
 def _integrals(p: Poly) -> list[Atom]:
@@ -64,6 +66,41 @@ def _primitives(rest: Poly, x: Name, limits: Limits) -> Iterator[Poly]:
         yield from (rest * t.multiply([share] * degree) for degree in range(1, MAX_DEGREE + 1))
 
 
+class _Share(NamedTuple):
+    """By these equations, the rest is the integral of the slope plus what is left."""
+
+    slope: Poly
+    left: Poly
+    equations: list[tuple[int, Fact]]
+
+
+def _by_primitives(
+    scope: GoalContext, primitives: Iterable[Poly], rest: Poly, x: Name, limits: Limits
+) -> Iterator[_Share]:
+    for primitive in (each for each in primitives if x in each.free):
+        if fact := by_antiderivative(knowledge_of(scope), x, primitive, limits):
+            slope = differentiated(x, primitive, maps_of(scope)).value
+            yield _Share(slope, rest - integral(x, slope, *limits) + fact.poly, [(-1, fact)])
+
+
+def _by_known_integrals(scope: GoalContext, rest: Poly, x: Name, limits: Limits) -> Iterator[_Share]:
+    """A constant is a multiple of the integral of a density, and 0 is the difference of two such."""
+    units = []
+    for fact in (premise.fact for premise in scope.premises):
+        if isinstance(fact.formula, Relation) and fact.formula.op == "=" and x not in fact.poly.free:
+            body, others = gathered(fact.poly, x, limits)
+            if body and others.constant:
+                units.append(scaled(fact, -t.inverse(others)))
+    if not (units := units[:MAX_DENSITIES]):
+        return
+    mixtures = [[(rest, unit)] for unit in units] + [[(rest * Fraction(1, len(units)), unit) for unit in units]]
+    differences = [[(Poly.of(1), p), (Poly.of(-1), q)] for p, q in permutations(units, 2) if rest.shape == SCALAR]
+    for weighted in mixtures if rest else differences:
+        fact = added("=", *((1, scaled(unit, weight)) for weight, unit in weighted))
+        slope, _ = gathered(fact.poly, x, limits)
+        yield _Share(slope, rest - integral(x, slope, *limits) + fact.poly, [(-1, fact)])
+
+
 @dataclass(frozen=True)
 class Integrands:
     inner: Tactic
@@ -95,26 +132,22 @@ class Integrands:
             return None
         turned = [] if is_forward else [(1, by("reverse_limits", x, body, *limits))]
         body, limits = (body, limits) if is_forward else (-body, limits[::-1])
-        for slope, left, moved in self._shares(scope, rest, x, limits):
+        for slope, left, moved in self._shares(scope, body, rest, x, limits):
             for own, outside in ((">", ">="), (">=", ">")) if claim.op == ">" else ((claim.op, claim.op),):
                 remainder = yield from self.inner(scope, Relation(left, outside))
                 if fact := remainder and (yield from self._pointwise(scope, own, x, body + slope, limits)):
                     return combine(claim, (1, fact), (1, remainder), *moved, *turned)
         return None
 
-    def _shares(
-        self, scope: GoalContext, rest: Poly, x: Name, limits: Limits
-    ) -> Iterator[tuple[Poly, Poly, list[tuple[int, Fact]]]]:
-        """Each way to write the rest as the integral of a slope plus what is left, with the equation that says so."""
+    def _shares(self, scope: GoalContext, body: Poly, rest: Poly, x: Name, limits: Limits) -> Iterator[_Share]:
         knowledge = knowledge_of(scope)
         knowledge.focus(rest)
-        candidates = (each for p in (rest, knowledge.reduce(rest)) for each in _primitives(p, x, limits))
-        for primitive in dict.fromkeys(each for each in candidates if x in each.free):
-            with suppress(Rejected):
-                slope = differentiated(x, primitive, maps_of(scope)).value
-                if fact := by_antiderivative(knowledge, x, primitive, limits):
-                    yield slope, rest - integral(x, slope, *limits) + fact.poly, [(-1, fact)]
-        yield Poly(rest.shape), rest, []
+        yield from _by_known_integrals(scope, rest, x, limits)
+        guesses = (each for p in (rest, knowledge.reduce(rest)) for each in _primitives(p, x, limits))
+        yield from _by_primitives(scope, dict.fromkeys(guesses), rest, x, limits)
+        yield _Share(Poly(rest.shape), rest, [])
+        if rest and body and limits and (primitive := antiderivative(x, -body)):  # its terms alone may have none
+            yield from _by_primitives(scope, [primitive], rest, x, limits)
 
     def _pointwise(self, scope: GoalContext, op: str, x: Name, body: Poly, limits: Limits) -> Proving:
         if op != "=":
@@ -151,7 +184,9 @@ class Integrands:
         body, rest = gathered(others, x, limits)
         bounds = [t.norm(atom.kind, f)]
         if weight.constant:
-            bounds[:0] = ((body + slope) * t.inverse(weight) for slope, *_ in self._shares(scope, rest, x, limits))
+            bounds[:0] = (
+                (body + slope) * t.inverse(weight) for slope, *_ in self._shares(scope, body, rest, x, limits)
+            )
         for g in filter(None, bounds):
             bound = yield from with_last_need(scope, self.inner, "integral_triangle", atom.kind, x, f, g, limits)
             if bound is None:

@@ -13,6 +13,7 @@ from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient, total
 from proofcheck.kernel.theories.calculus.differentiation import Maps, fresh
+from proofcheck.kernel.theories.calculus.terms import integrable
 from proofcheck.prove.facts.fact import Fact, assume, by, by_law, combine, prove_each, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Known
@@ -97,6 +98,8 @@ def is_integrable(known: Known, wanted: Property) -> Fact | None:
     body, *limits = wanted.at(t.apply(x))
     if len(limits) == 2 and (fact := law(known, "continuous_integrable", x, body, *limits, maps_of(known.scope))):
         return fact
+    if len(limits) == 2 and (turned := known.properties.get(integrable(x, body, limits[::-1]))):
+        return by("reverse_integrable", x, body, *limits, given=[turned])
     written = [
         each.at(t.apply(x))[0]
         for each in known.properties

@@ -155,8 +155,9 @@ def ranges(known: Known, atom: Atom) -> Proposals:
         return
     (x, body), (a, b) = opened(atom), atom.operands
     others = [other for other in known.of_kind("integral") if other is not atom and other.operands]
-    is_reversed = any(other.operands == (b, a) for other in others) and a.key > b.key
-    if (is_reversed and not known.quick(Relation(b - a, ">="))) or known.quick(Relation(a - b, ">")):
+    is_forward, is_backward = (bool(known.quick(Relation(gap, ">="))) for gap in (b - a, a - b))
+    is_second = a.key > b.key and any(other.operands == (b, a) for other in others)
+    if not is_forward and (is_backward or is_second):
         yield Proposal(by("reverse_limits", x, body, a, b), head=Poly.of(atom))
     for other in (other for other in others if (other.variable, other.body) == (atom.variable, atom.body)):
         start, *end = other.operands
@@ -242,5 +243,11 @@ def _square_root(monomial: Monomial) -> Poly | None:
     return None if any(n % 2 for _, n in monomial) else t.of_monomial(tuple((atom, n // 2) for atom, n in monomial))
 
 
+def power_at_zero(known: Known, atom: Atom) -> Proposals:
+    """An antiderivative brings in such a value at its lower limit."""
+    if not atom.base and atom.shape == SCALAR:
+        yield Proposal(known.law("power_of_zero", atom.exponent), head=Poly.of(atom))
+
+
 _PROPOSERS = (closed_form, simpler_integrand, at_a_kink, term_by_term, substitutions, by_parts, ranges, sign)
-TRIGGERS = tuple(Trigger("integral", propose) for propose in (*_PROPOSERS, cauchy_schwarz))
+TRIGGERS = (*(Trigger("integral", each) for each in (*_PROPOSERS, cauchy_schwarz)), Trigger("power", power_at_zero))

@@ -47,14 +47,17 @@ class DerivativeParser(EntriesParser):
         return None
 
     def _is_leibniz(self, glyph: Glyph) -> bool:
-        """A declared d makes it a quotient."""
+        """A declared d makes it a quotient, unless d is a vector, by which nothing is divided."""
         if glyph.text != r"\frac":
             return False
         top, bottom = glyph.arguments
         is_shaped = len(bottom) > 1 and texts(top[:1]) == texts(bottom[:1]) and bool(bottom[1].letter)
         if not is_shaped or bottom[0].text not in (*DIFFERENTIALS, r"\partial") or bottom[0].has_scripts:
             return False
-        return self.notation.declared(bottom, 0, len(bottom)) is None
+        match = self.notation.declared(bottom, 0, len(bottom))
+        return match is None or (
+            len(match.pattern) == 1 and isinstance(match.name, n.Symbol) and match.name.sort.is_vector
+        )
 
     def _order(self, glyph: Glyph) -> int:
         order = "".join(text for script in glyph.superscripts for text in texts(script)) or "1"
