@@ -1,5 +1,6 @@
 """Instances of a step's hypotheses: they test the step, and may refute it."""
 
+from proofcheck.numeric.calculus import differentiated
 from proofcheck.numeric.dispatch import (
     examine,
     is_padded,
@@ -16,6 +17,7 @@ __all__ = [
     "Evidence",
     "Outcomes",
     "Shown",
+    "differentiated",
     "examine",
     "is_padded",
     "is_written_out",

@@ -51,6 +51,14 @@ def derivative(body: n.Term, x: n.Symbol) -> n.Term:
     return within_limit(result)
 
 
+def differentiated(term: n.Bind) -> n.Term | None:
+    """The value of a derivative or a gradient, if the rules cover its body."""
+    try:
+        return at(derivative(term.body, term.variable), term.variable, *term.limits)
+    except NoClosedForm:
+        return None
+
+
 def is_partial(term: n.Term) -> bool:
     if term.operator in (ops.DIVIDE, ops.POWER) and isinstance(number := term.operands[1], n.Number):
         return not (number.is_whole and number.value)

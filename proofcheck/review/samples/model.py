@@ -16,6 +16,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, size_of_set, varies_with
 from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
+from proofcheck.numeric import differentiated
 from proofcheck.operators.sorts import Sort
 from proofcheck.review.samples import maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
@@ -242,6 +243,8 @@ class Model:
             for _ in range(count):
                 value = self.value(term.body, Scope({**scope.values, term.variable: value}, scope.points))
             return value if count >= 0 else value * np.nan
+        if term.operator is ops.DERIVATIVE and (slope := differentiated(term)) is not None:
+            return self.value(slope, scope)
         if not term.variable.is_whole or term.operator.is_guarded:
             raise UntestableError
         low = self._whole(term.lower, scope)

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.formulas import FALSE, Forall, Formula, Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, quotient, total
+from proofcheck.kernel.formulas import Forall, Formula, Relation
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient, total
 from proofcheck.kernel.theories import LAWS
-from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, is_absolute, product, scaled
+from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, is_absolute, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
-from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.triggers.calculus.conditions import maps_of, shown
 
 _CURVED = ("exp", "log", "sin", "cos", "tanh", "power", "root")
@@ -34,7 +33,12 @@ def is_elementary(scope: GoalContext, claim: Relation) -> bool:
     names = claim.poly.free
     is_short = len(names) <= _MAX_NAMES and all(name.shape == SCALAR and not name.domain for name in names)
     curved = (atom for atom in atoms_in([claim.poly]) if atom.op in _CURVED)
-    return claim.op != "=" and scope.small is None and is_short and any(name.kind == "varying" for atom in curved for name in atom.free)
+    return (
+        claim.op != "="
+        and scope.small is None
+        and is_short
+        and any(name.kind == "varying" for atom in curved for name in atom.free)
+    )
 
 
 def with_last_need(scope: GoalContext, tactic: Tactic, name: str, *arguments: Any) -> Proving:

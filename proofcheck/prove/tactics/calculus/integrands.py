@@ -143,11 +143,11 @@ class Integrands:
         knowledge = knowledge_of(scope)
         knowledge.focus(rest)
         yield from _by_known_integrals(scope, rest, x, limits)
+        if rest and body and limits and (primitive := antiderivative(x, -body)):  # its terms alone may have none
+            yield from _by_primitives(scope, [primitive], rest, x, limits)
         guesses = (each for p in (rest, knowledge.reduce(rest)) for each in _primitives(p, x, limits))
         yield from _by_primitives(scope, dict.fromkeys(guesses), rest, x, limits)
         yield _Share(Poly(rest.shape), rest, [])
-        if rest and body and limits and (primitive := antiderivative(x, -body)):  # its terms alone may have none
-            yield from _by_primitives(scope, [primitive], rest, x, limits)
 
     def _pointwise(self, scope: GoalContext, op: str, x: Name, body: Poly, limits: Limits) -> Proving:
         if op != "=":

@@ -67,7 +67,9 @@ def _values(scope: GoalContext, p: Poly) -> Iterator[tuple[Atom, Fact]]:
         if atom.op == "derivative":
             fact = law(_knowledge(scope), "differentiate", *opened(atom), atom.operand, maps_of(scope))
         elif atom.op == "apply" and (premise := formulas.get(atom.name)) and premise.defined:
-            fact = _instance(_knowledge(scope), premise.fact, dict(zip(premise.defined.operands, atom.operands, strict=True)))
+            fact = _instance(
+                _knowledge(scope), premise.fact, dict(zip(premise.defined.operands, atom.operands, strict=True))
+            )
         if fact and Poly.of(atom).terms.keys() <= fact.poly.terms.keys():
             yield atom, fact
 

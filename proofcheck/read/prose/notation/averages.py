@@ -11,7 +11,7 @@ from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.events import compared
 from proofcheck.read.grammar.expressions import has_relation, leaf, node
 from proofcheck.read.grammar.names import Unknown, abstracted
@@ -50,7 +50,17 @@ class AveragesParser(OpaqueParser):
         raise self.fail("an integral is read as a weighted sum, or not at all", sign)
 
     def derivative(self, binder: ops.Binder, sign: Glyph, name: Glyphs, body: Tree) -> Tree:
-        raise self.fail("any name in a paper may depend on the variable", sign)
+        """Any other name in a paper may depend on the variable without saying so."""
+        variable = self.inner(name, sign)
+        names = {part.value for part in body.walk() if part.kind == "name" and not _is_number(part.value)}
+        glyphs = (glyph for formula in self.notation.formulas for glyph in every_glyph(formula))
+        is_index = any(spell(name) in texts(glyph.subscript) for glyph in glyphs if glyph.letter)
+        is_real = not isinstance(variable.value, n.Term) or (
+            variable.value.sort.is_scalar and not variable.value.is_whole
+        )
+        if binder is not ops.DERIVATIVE or variable.children or names != {variable.value} or is_index or not is_real:
+            raise self.fail("this does not show all that depends on the variable", sign)
+        return node(binder, sign, body, variable, variable)
 
     def _sign(self, glyph: Glyph) -> Tree:
         return opaque_term([glyph], self.notation, Binding.ATOM)
@@ -180,6 +190,10 @@ class AveragesParser(OpaqueParser):
         if not all(tree.kind == "name" and not tree.children for tree in trees):
             raise self.fail("this is no variable", names[0][0])
         return trees
+
+
+def _is_number(name: object) -> bool:
+    return isinstance(name, n.Term) and not n.names_in(name)
 
 
 def _is_time(subscript: Glyphs) -> bool:
