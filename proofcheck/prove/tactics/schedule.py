@@ -35,6 +35,7 @@ FROM_HYPOTHESES = first(
     _MATRICES,
     probability.unless_random(within(GoalContext.scalars_only, SMALL_LP)),
     SMALL_LP,
+    calculus.FIRST,
 )
 FROM_LEMMA = first(within(GoalContext.steps_and_scalars, SMALL_LP), SMALL_LP)
 WITH_STEPS = first(

@@ -12,13 +12,14 @@ from proofcheck.prove.tactics.entries.search import is_about_entries
 from proofcheck.prove.tactics.functions import WithCurvature
 from proofcheck.prove.tactics.sets.goals import only_if
 
-__all__ = ["EARLY", "ELEMENTARY", "LATE", "MIDDLE", "WorkedOut"]
+__all__ = ["EARLY", "ELEMENTARY", "FIRST", "LATE", "MIDDLE", "WorkedOut"]
 
 _INTEGRANDS = Integrands(first(SMALL_LP, Integrands(SMALL_LP)))
 _HARDER = first(SMALL_LP, Cleared(SMALL_LP), WithCurvature(first(SMALL_LP, MEDIUM_LP)), Cases(SMALL_LP, 2), MEDIUM_LP)
 
 _PATHS = first(AlongPaths(SMALL_LP), Cleared(AlongPaths(SMALL_LP)))
 
+FIRST = only_if(has_integral, Integrands(SMALL_LP))
 EARLY = only_if(has_integral, first(_INTEGRANDS, BothSigns(first(_INTEGRANDS, SMALL_LP))))
 MIDDLE = only_if(has_smooth_map, first(BothSigns(_PATHS), _PATHS))
 ELEMENTARY = only_if(is_elementary, first(BothSigns(_PATHS), _PATHS))

@@ -17,7 +17,7 @@ from proofcheck.kernel.theories.calculus.terms import inside, integral
 from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.calculus.antiderivatives import antiderivative
-from proofcheck.prove.triggers.calculus.conditions import MAX_DEPTH, law, maps_of, opened
+from proofcheck.prove.triggers.calculus.conditions import MAX_DEPTH, law, maps_of, opened, shown
 from proofcheck.prove.triggers.records import Proposals, Trigger
 
 ORACLE_WORK = 20
@@ -57,6 +57,9 @@ def closed_form(known: Known, atom: Atom) -> Proposals:
         return
     known.budget.spend(ORACLE_WORK)
     if (primitive := antiderivative(x, body)) is None:
+        return
+    divisors = (each.operand for each in primitive.atoms() if each.op == "inverse" and x not in each.free)
+    if not all(divisor.shape != SCALAR or shown(known, Relation(divisor, "!=")) for divisor in divisors):
         return
     if fact := by_antiderivative(known, x, primitive := _with_real_logarithms(known, x, primitive, limits), limits):
         gap = body - differentiated(x, primitive, ()).value
