@@ -147,7 +147,7 @@ a^\T b^\T = (a b)^\T
 \sup_{a \in S} a - a = -a + \sup_{a \in S} a
 \sup_a {a + b} = b + \sup_a a
 \int_0^1 a + b \, db = b \, db + \int_0^1 a
-\frac{d}{da} a b = b \frac{d}{da} a
+\frac{d}{da} \arctan(a) b = b \frac{d}{da} \arctan(a)
 a / \sin b c = \frac{a}{\sin b c}
 \sum_{i=1}^n \mathbb{E}[w_i] = n \mathbb{E}[w_i]
 \sum_{i=1}^n \lfloor i / 2 \rfloor = n \lfloor i / 2 \rfloor

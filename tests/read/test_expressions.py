@@ -47,7 +47,7 @@ def test_spellings(reading, spelled, meaning):
         (r"x + a", "cannot add", "+"),
         (r"b + \foo{c}", r"macro \foo is unknown", r"\foo"),
         (r"(b + c", "never closed", "("),
-        (r"\int_0^1 b", "outside the notation", r"\int"),
+        (r"\int_0^1 b", "no differential", r"\int"),
     ],
 )
 def test_what_has_no_single_meaning_is_unread_at_its_place(document_of, spelled, cause, under):

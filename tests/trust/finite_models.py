@@ -12,6 +12,7 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
+import mpmath
 from judging import SIGNS, CannotJudgeError, UndefinedError
 
 from proofcheck import operators as ops
@@ -68,6 +69,16 @@ def total(values, zero):
 
 def scaled(factor, value):
     return each(lambda entry: factor * entry, value)
+
+
+def _finite_limits(term):
+    """Those of a derivative or an integral of a scalar formula. A map that is a table has neither."""
+    parts = list(n.walk(term))
+    is_formula = all(part.sort.is_scalar and not (isinstance(part, n.Apply) and part.arguments) for part in parts)
+    is_nested = sum(part.operator in ops.CALCULUS for part in parts) > 1
+    if not is_formula or is_nested or not term.limits or term.limits[-1].is_infinity:
+        raise CannotJudgeError(str(term))
+    return term.limits
 
 
 def sign(number):
@@ -321,6 +332,8 @@ class Model:
         if term.operator is ops.DRAW:
             law = self.distribution(term.limits[0], term.variable)
             return total((scaled(weight, body(point)) for weight, point in law), self.zero(term.sort))
+        if term.operator in ops.CALCULUS:
+            return self.by_calculus(term, body, [self.value(limit, scope, outcome) for limit in _finite_limits(term)])
         if term.operator is ops.ITERATE:
             count, point = (self.value(limit, scope, outcome) for limit in term.limits)
             if count < 0:
@@ -339,6 +352,24 @@ class Model:
         if not values:
             raise UndefinedError
         return max(values) if term.operator in (ops.SUPREMUM, ops.MAXIMUM, ops.LARGEST_TERM) else min(values)
+
+    def by_calculus(self, term, body, limits):
+        """By mpmath, where its error is surely below that of rounding."""
+
+        def function(point):
+            return mpmath.mpf(float(body(float(point))))
+
+        if term.operator is ops.INTEGRAL:
+            value, error = mpmath.quad(
+                function, list(map(float, limits)), method="gauss-legendre", maxdegree=3, error=True
+            )
+        else:
+            quotients = (mpmath.diff(function, float(*limits), h=step) for step in (1e-5, 2e-5))
+            value, other = quotients
+            error = abs(value - other) + abs(function(float(*limits))) * 1e-10
+        if error > _ROUNDING / 100:
+            raise TooCloseError
+        return float(value)
 
     def average(self, term, scope, outcome):
         count = 2 if term.operator is ops.COVARIANCE else 1

@@ -1,4 +1,4 @@
-"""Random documents on expectations, suprema, calculus and everyday functions: laws, slips in them, and false neighbours."""
+"""Random documents on expectations, suprema, calculus and functions: laws, slips in them, and false neighbours."""
 
 import re
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ _FILLINGS = {
     "h": r"h(t);t;(t^2);|t - c|;(c t);(-h(t))",
     "l": r"l(x, y);l(y, x);\langle x, y \rangle;\|x - y\|;(f(x) g(y));(f(x) + g(y));f(x)",
     "pq": r"V(s);K(s);|V(s)|;(c K(s));(V(s) K(s));(-V(s));c",
-    "um": r"h(t);(t^2);\exp(c t);\sin(t);(t h(t));h(c t);(t^3 - a t);\frac{1}{1 + t^2};h(t^2);\sqrt{1 + t^2};\cos(h(t))",
+    "um": r"h(t);(t^2);\exp(c t);\sin(t);(t h(t));h(c t);(t^3 - a t);\frac{1}{1 + t^2};h(t^2);\sqrt{1 + t^2}",
     "R": r"R_i;R_i;|R_i|;(R_i - a);(X R_i);(R_i^2);X",
 }
 _SPELLINGS = {

@@ -64,7 +64,12 @@ def _in_place_of_vectors(term: n.Term) -> Iterator[n.Term]:
     if (term.norm_kind is not None or term.operator is ops.TRANSPOSE) and term.operand.sort.is_scalar:
         yield term.operand
     yield from (b for a, b in pairwise(term.factors) if a.sort.is_matrix and b.sort.is_scalar)
-    if isinstance(term, n.Bind) and term.limits and (term.lower == n.Number("0") or term.limits[-1].is_infinity):
+    if (
+        isinstance(term, n.Bind)
+        and term.variable.is_whole
+        and term.limits
+        and (term.lower == n.Number("0") or term.limits[-1].is_infinity)
+    ):
         yield from (term.body for index, _ in selections(term.body) if index == term.variable)
 
 

@@ -71,7 +71,9 @@ class Families:
                 used = self._used.setdefault((part.head.name, slot), Counter())
                 used.update(name.name for name in n.names_in(index) if name.name not in {*self._fixed, *dimensions})
         # The T of x_T, or the n of a sum up to n, is one fixed number.
-        self._fixed |= {name.name for part in parts if isinstance(part, n.Bind) for name in n.names_in(part.upper)}
+        self._fixed |= {
+            name.name for part in parts if _runs_over_indices(part) for name in n.names_in(part.operands[-1])
+        }
 
     def spelled(self, name: Name) -> str:
         letters: list[str] = []
@@ -111,3 +113,7 @@ def _lines(kind: str, items: list[str]) -> list[str]:
         else:
             lines.append(f"{kind} {item}")
     return lines
+
+
+def _runs_over_indices(term: n.Term) -> bool:
+    return isinstance(term, n.Bind) and term.variable.is_whole and bool(term.limits)
