@@ -201,7 +201,7 @@ class Drawn(Instance):
         env = BatchValues(FLOATS, lambda unknown: self._env[unknown].astype(float))
         for statement in (s for s in theory.statements if is_about_bound_names(s, builder.bindings)):
             indices = theory.context.indices_among(patterns.names(statement))
-            scopes = index_values(builder, indices, self._model.horizon)
+            scopes = index_values(builder, statement, indices, self._model.horizon)
             with np.errstate(all="ignore"):
                 claims = patterns.relations(statement)
                 breaches = (self._breach(env, claim, scope) for claim in claims for scope in scopes)

@@ -21,7 +21,7 @@ from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unk
 from proofcheck.numeric.floating.repair import Line, Repair, projected
 from proofcheck.numeric.floating.values import BatchValues, Constraint, in_every_lane
 from proofcheck.numeric.instances import patterns
-from proofcheck.numeric.instances.integers import TooLarge, bounds_on, is_about_integers
+from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, is_about_integers
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
 
@@ -37,11 +37,15 @@ ORDERINGS = (
 _MAX_INDEX_VALUES = 3000
 
 
-def index_values(builder: GraphBuilder, indices: Sequence[n.Symbol], horizon: int) -> list[dict[n.Term, int]]:
+def index_values(
+    builder: GraphBuilder, statement: Statement, indices: Sequence[n.Symbol], horizon: int
+) -> list[dict[n.Term, int]]:
     """The values of the indices in their ranges, up to the horizon or the end of a short range."""
     scopes: list[dict[n.Term, int]] = [{}]
+    guard = [n.holding(event) for event in statement.guard] if isinstance(statement, Forall) else []
     for index in indices:
         bounds = list(filter(is_about_integers, builder.theory.context.ranges.get(index, ())))
+        bounds += (bound for bound in guard if is_about_integers(bound) and indices_in(bound) == [index])
         longer = []
         for scope in scopes:
             low = max((builder.integer_value(bound, scope) for bound in bounds_on(index, bounds, "<")), default=0)
@@ -89,7 +93,7 @@ class Model:
         indexed = [(context.indices_among(patterns.names(statement)), statement) for statement in theory.statements]
         for indices, statement in sorted(indexed, key=lambda pair: bool(pair[0])):
             if not is_about_bound_names(statement, bindings):
-                for scope in index_values(self.builder, indices, horizon):
+                for scope in index_values(self.builder, statement, indices, horizon):
                     self._impose(statement, scope)
         for condition in conditions:
             self._impose(condition, {})
@@ -248,6 +252,8 @@ class Model:
                 continue
             if cones.matrix_of(constraint) and pivot.shape == constraint.right.operand.shape:
                 self.repairs[pivot].cones.append(constraint)
+            if (entries := solving.entries_in(constraint, pivot)) is not None:
+                self.repairs[pivot].entry_lines.append(Line(constraint, None, False, entries))
             sizes = solving.sizes_around(constraint, pivot)
             if constraint.op == "=" and not (constraint.is_probed or (sizes and constraint.left.shape == (1, 1))):
                 self.repairs[pivot].equations.append(constraint)
@@ -259,6 +265,7 @@ class Model:
             self.repairs[pivot].lines.append(Line(constraint, centre, is_ball))
         for repair in self.repairs.values():
             repair.lines.sort(key=lambda line: line.centre is not None)
+            repair.entry_lines.sort(key=lambda line: (line.constraint.op == "=", np.count_nonzero(line.entries)))
         for bound in self._spectral_bounds:
             self._assign_spectral_bound(bound)
 

@@ -67,6 +67,7 @@ class Line:
     constraint: Constraint
     centre: Node | None
     is_ball: bool  # whether it bounds norms of the unknown from above
+    entries: Array | None = None  # if only these move, towards 0 or away from it
 
 
 @dataclass
@@ -77,6 +78,7 @@ class Repair:
     cones: list[Constraint] = field(default_factory=list)  # in the Loewner order; each is among the lines too
     equations: list[Constraint] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    entry_lines: list[Line] = field(default_factory=list)  # those for inequalities come first
 
     def satisfy(self, env: BatchValues, value: Array, inset: Array) -> Array:
         """With an `inset` of 0, a value that breaks a bound lands on it; otherwise that far inside."""
@@ -121,6 +123,15 @@ class Repair:
     def _value_at(self, env: BatchValues, node: Node, value: Array) -> Array:
         return env.with_value(self.unknown, value)[node]
 
+    def _entry_by_entry(self, env: BatchValues, value: Array, inset: Array) -> Array:
+        """To move the whole array for a bound on one entry would leave few kinds of instance."""
+        trial = env.with_value(self.unknown, value)
+        for line in self.entry_lines:
+            if (fails := line.constraint.fails_exactly(trial)).any():
+                value = np.where(fails, self._along(env, trial, line, inset), value)
+                trial = env.with_value(self.unknown, value)
+        return value
+
     def refine(self, env: BatchValues, float_env: BatchValues) -> Array:
         """Its value in `float_env`, made to meet its equations to the precision of `env`."""
         unknown, floats = self.unknown, float_env[self.unknown]
@@ -155,9 +166,12 @@ class Repair:
     def _along(self, env: BatchValues, start: BatchValues, line: Line, inset: Array) -> Array:
         """Secant steps in t, for the value anchor + t × direction. One step is exact for a ball or a half-space."""
         constraint, anchor, value = line.constraint, self._anchor(env, line.centre), start[self.unknown]
+        moving = np.eye(*self.unknown.shape)
+        if line.entries is not None:
+            anchor, moving = np.where(line.entries, 0.0, value), line.entries.astype(float)
         direction = value - anchor
         is_at_anchor = size_of(direction) == 0
-        direction = np.where(is_at_anchor, projected(self.unknown, np.eye(*self.unknown.shape)), direction)
+        direction = np.where(is_at_anchor, projected(self.unknown, moving), direction)
         if constraint.op == "!=":
             moved: Array = value + direction
             return moved

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
 
+import numpy as np
+
 from proofcheck.numeric.floating.compile_graph import GraphBuilder
-from proofcheck.numeric.floating.graph import Node, Unknown, ordered
+from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered
 from proofcheck.numeric.floating.values import Constraint
 
 _DEEPEST = 8
@@ -77,6 +79,18 @@ def sizes_around(constraint: Constraint, pivot: Unknown) -> list[Node]:
 
     list(ordered(constraint.sides, is_end))
     return found
+
+
+def entries_in(constraint: Constraint, pivot: Unknown) -> Array | None:
+    """Which entries of the pivot the constraint speaks of, if it speaks of no more. One that is a side stands alone."""
+    nodes = list(ordered(constraint.sides, lambda node: node.rank < pivot.rank))
+    users = [node for node in nodes if pivot in node.operands]
+    if constraint.is_probed or not users or pivot in constraint.sides or any(node.op != "entry" for node in users):
+        return None
+    mask = np.zeros(pivot.shape, bool)
+    for node in [side for side in constraint.sides if side in users][-1:] or users:
+        mask[node.data] = True
+    return mask | mask.T if "symmetric" in pivot.forms else mask
 
 
 def centre(builder: GraphBuilder, size: Node, pivot: Unknown) -> Node | None:
