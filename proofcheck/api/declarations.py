@@ -17,6 +17,7 @@ from proofcheck.api.functions import Event, several
 from proofcheck.claims import nodes as n
 from proofcheck.claims import spelling
 from proofcheck.claims.derivatives import derivatives_of, tied
+from proofcheck.claims.entries import Basis, where_entries_exist
 from proofcheck.claims.finite_sets import ElementMap, map_on, set_counted_by, set_ranged_by, size_of
 from proofcheck.claims.nodes import Dimension, Head, Operand, Relation, SelectedMap, Symbol, Term
 from proofcheck.claims.randomness import distribution_named
@@ -97,6 +98,15 @@ class Declarations:
             raise ProofcheckError(f"shape is a pair of dimensions such as (m, n) or (784, 256), not {shape!r}")
         sort = MATRIX if shape is None else Sort(*(self._key(size) for size in shape))
         return self._marked(one_or_all([self._declare(name, sort) for name in names]), random)
+
+    def basis(self, name: str = "e_i", *, size: Dimension | int | None = None) -> Head:
+        """The standard basis. `e[i]` is its member at an index from 1 to the size."""
+        letter, _, index = spelling.spelled(name).partition("_")
+        if not index.strip("{}").isalpha() or len(index.strip("{}")) != 1:
+            raise ProofcheckError(f'a basis is named with one letter as its subscript, such as "e_i", not {name!r}')
+        basis = Basis(f"{letter}_{{#1}}", VECTOR if size is None else Sort(self._key(size), UNIT))
+        self._add_name(basis)
+        return basis
 
     def map(self, name: str, signature: str = "vector -> vector") -> Head:
         """An arbitrary function, with a signature such as "scalar, vector -> vector". Finite sets may come first."""
@@ -302,6 +312,7 @@ class Declarations:
         return one_or_all(symbols)
 
     def _hold(self, statement: Statement, place: Place | None = None, *, is_bound: bool = False) -> None:
+        statement = where_entries_exist(statement, self._context.ranges, self._context.declared)
         hypothesis = Hypothesis(statement, place or CallSite().place, is_bound)
         self._context = replace(self._context, hypotheses=(*self._context.hypotheses, hypothesis))
 
@@ -361,6 +372,10 @@ class Declarations:
         placing.check_averages(term, self._context)
         placing.check_elements(term, self._context)
         for part in n.walk(term):
+            if part.operator is ops.BASIS:
+                self._require([Basis(str(part.operand), part.sort)])
+            if part.operator in (ops.IN_ORDER, ops.MAGNITUDES) and not self._context.is_entrywise:
+                self._context = replace(self._context, is_entrywise=True)
             if isinstance(part, n.Bind) and part.operator in (*ops.OVER_SETS, *ops.CALCULUS, ops.DRAW):
                 self._require([part.variable])
             if isinstance(part, n.Bind) and part.operator in ops.CALCULUS:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from proofcheck import operators as ops
-from proofcheck.claims import derivatives, matrices, spelling
+from proofcheck.claims import derivatives, entries, matrices, spelling
 from proofcheck.claims import nodes as n
 from proofcheck.claims.finite_sets import size_of
 from proofcheck.claims.nodes import Head, Operand, Relation, SelectedMap, Symbol, Term
@@ -254,8 +254,35 @@ def O(bound: Operand) -> Term:  # noqa: E743
 
 
 def hadamard(left: Operand, right: Operand) -> Term:
-    """The entrywise product of two matrices."""
+    """The entrywise product of two vectors or matrices."""
     return n.Call(ops.HADAMARD, left, right)
+
+
+def entry(array: Operand, *indices: Operand) -> Term:
+    """Counted from 1: `entry(x, i)` of a vector, and `entry(A, i, j)` of a matrix."""
+    return n.Call(ops.ENTRY, array, *indices)
+
+
+def ones(size: n.Dimension | None = None) -> Term:
+    """The vector of ones. With no size it takes the one that its place needs, as `I` does."""
+    if not isinstance(size, n.Dimension | None):
+        raise ProofcheckError(f"the size of ones is a declared dimension, not {size!r}")
+    return n.ones() if size is None else n.ones(size.key)
+
+
+def diag(vector: Operand) -> Term:
+    """The diagonal matrix with these entries."""
+    return n.Call(ops.DIAG, vector)
+
+
+def magnitudes(array: Operand) -> Term:
+    """The absolute value of each entry of a vector or a matrix."""
+    return n.Call(ops.MAGNITUDES, array)
+
+
+def entrywise(left: Operand, op: n.Sign, right: Operand) -> Relation:
+    """A relation that holds for each entry, such as `entrywise(A * x, "<=", b)`."""
+    return entries.entrywise(left, op, right)
 
 
 def trace(matrix: Operand) -> Term:

@@ -16,7 +16,7 @@ from proofcheck import operators as ops
 from proofcheck.certify.outcomes import OUTCOME, drawn, mutually_independent
 from proofcheck.claims import nodes as n
 from proofcheck.claims.defined_maps import with_formulas
-from proofcheck.claims.entries import for_each_entry
+from proofcheck.claims.entries import at_an_entry, for_each_entry
 from proofcheck.claims.randomness import conditions_of, own_operands
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Property, Statement, names_of, relations_of
 from proofcheck.claims.statements import Name as Declared
@@ -127,7 +127,11 @@ class Lowering:
         return replace(statement, terms=(fixed, *problem))
 
     def claim(self, relation: n.Relation) -> Lowered:
-        """A step, with its indices free."""
+        """A step, with its indices free. An entrywise one has two more, for the row and the column."""
+        if relation.is_entrywise:
+            _, indices = at_an_entry(relation)
+            gap = theories.make("entry", self.term(relation.lhs) - self.term(relation.rhs), *map(self.value, indices))
+            return self._lowered([_compared(gap, relation.op)], None)
         return self._lowered([self._comparison(relation, assumed=False)], None)
 
     def _lowered(self, formulas: Sequence[Formula], target: Poly | None) -> Lowered:

@@ -91,8 +91,8 @@ def statement_of(step: Step) -> Statement:
         raise Unsupported("the step is unread")
     relation = step.relation
     if relation.is_entrywise:
-        relation, ranges = at_an_entry(relation)
-        step = replace(step, relation=relation, context=replace(step.context, ranges={**step.context.ranges, **ranges}))
+        each, ranges = at_an_entry(relation)
+        step = replace(step, relation=each, context=replace(step.context, ranges={**step.context.ranges, **ranges}))
     lowering = Lowering(step.context)
     lowered = lowering.claim(relation)
     circumstances = circumstances_of(step, lowering)

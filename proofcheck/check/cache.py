@@ -100,7 +100,7 @@ def _keys(document: Document, salt: str) -> list[str]:
 
     @cache
     def context_key(context: Context) -> str:
-        names = [(name.name, name.sort, getattr(name, "role", "")) for name in context.declared]
+        names = [(type(name).__name__, name.name, name.sort, getattr(name, "role", "")) for name in context.declared]
         hypotheses = [once(hypothesis.statement) for hypothesis in context.hypotheses]
         return _digest(salt, names, context.ranges, hypotheses, sorted(map(str, context.fixed)), context.any_norm)
 

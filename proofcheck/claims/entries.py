@@ -8,7 +8,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Forall, Name, Statement
 from proofcheck.operators.entries import axes
-from proofcheck.operators.sorts import UNIT
+from proofcheck.operators.sorts import UNIT, SortError
 
 UNNAMED_SIZE = r"\dim"  # of the shared dimension, where no directive names it
 
@@ -16,8 +16,13 @@ UNNAMED_SIZE = r"\dim"  # of the shared dimension, where no directive names it
 class Basis(n.Head):
     """The standard basis, as a declared family. Its members are no `Apply`, since their values are known."""
 
-    def member(self, index: n.Operand) -> n.Term:
-        return n.Call(ops.BASIS, n.Space(self.sort, self.name), index)
+    def __call__(self, *indices: n.Operand) -> n.Term:
+        if len(indices) != 1:
+            raise SortError(f"the basis {self} takes one index")
+        return n.Call(ops.BASIS, n.Space(self.sort, self.name), *indices)
+
+    def __getitem__(self, indices: n.Operand | tuple[n.Operand, ...]) -> n.Term:
+        return self(*indices) if isinstance(indices, tuple) else self(indices)
 
 
 def size_of(key: str, declared: Iterable[Name]) -> n.Dimension:
@@ -76,6 +81,20 @@ def outside_ranges(
                 if stated.isdisjoint((str(low <= high), str(high >= low))):
                     found[low <= high] = None
     return list(found)
+
+
+def stated_guard(claim: Forall) -> tuple[n.Term, ...]:
+    """Without the bounds under which its entries exist, which go without saying."""
+    places = [(index, key) for index, key in selections(claim.relation) if n.names_in(index)]
+
+    def is_implied(bound: n.Relation) -> bool:
+        low, high = bound.operands
+        ends = (
+            (low == n.Number("1") and high == i) or (low == i and getattr(high, "key", None) == k) for i, k in places
+        )
+        return bound.op == "<=" and any(ends)
+
+    return tuple(event for event in claim.guard if not is_implied(n.holding(event)))
 
 
 def where_entries_exist(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import Basis, stated_guard
 from proofcheck.claims.finite_sets import ElementMap, set_counted_by, set_ranged_by
 from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.statements import (
@@ -32,6 +33,7 @@ _SINGULARS = {"index": "an index", "integer": "an integer", "small": "a small pa
 _SINGULARS |= {"element": "an element", "filtration": "σ-algebras"}
 _KINDS = ("scalar", "integer", "vector", "map", "dimension", "random scalar", "random vector", "set", "finite set")
 _PLURALS = {kind: f"{kind}s" for kind in (*_KINDS, "element")}
+_SINGULARS["basis"], _PLURALS["basis"] = "the standard basis", "the standard bases"
 _PLURALS |= {"index": "indices", "matrix": "matrices", "random matrix": "random matrices", "filtration": "σ-algebras"}
 _DUALS: dict[object, NormKind] = {DUAL_NORM: "any", EUCLIDEAN_DUAL: ""}
 _NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
@@ -74,6 +76,8 @@ class Setting:
         spelled = self.spelled(name)
         if labels := set_ranged_by(self.context.ranges.get(name, ())):
             return Declaration(name, "element", rf"{spelled} \in {labels}", self.context.ranges[name])
+        if isinstance(name, Basis):
+            return Declaration(name, "basis", spelled + _shape(name.sort, self._sizes))
         if isinstance(name, n.Set | n.Filtration):
             return Declaration(name, "set" if name.domain else "filtration", spelled)
         if isinstance(name, n.Head) and (domain := [*_finite_domain(name), *map(_word, name.domain)]):
@@ -164,6 +168,7 @@ def extends(context: Context, earlier: Context) -> bool:
         and context.hypotheses[: len(earlier.hypotheses)] == earlier.hypotheses
         and all(context.ranges.get(index) == bounds for index, bounds in earlier.ranges.items())
         and context.fixed >= earlier.fixed
+        and context.is_entrywise >= earlier.is_entrywise
         and context.random.intersection(earlier.declared) == earlier.random
     )
 
@@ -178,6 +183,8 @@ def directives(setting: Setting, earlier: Context) -> Iterator[str]:
     declarations = {name: setting.declaration(name) for name in names}
     stated = {bound for declaration in declarations.values() for bound in declaration.bounds}
     any_norm = earlier.any_norm
+    if context.is_entrywise and not earlier.is_entrywise:
+        yield "order entrywise"
     for hypothesis in context.hypotheses[len(earlier.hypotheses) :]:
         if hypothesis.is_bound and hypothesis.statement in stated:
             continue
@@ -257,7 +264,7 @@ def directive_for(statement: Statement) -> str:
             kind = _word(variable.sort) if variable.role == "real" else variable.role
             groups.setdefault(kind, []).append(variable.name + _shape(variable.sort, {}))
         variables = "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
-        guard = ", ".join(map(latex, statement.guard)) + r" \implies " if statement.guard else ""
+        guard = ", ".join(map(latex, events)) + r" \implies " if (events := stated_guard(statement)) else ""
         return f"assume {f'forall {variables}: ' if variables else ''}{guard}{latex(statement.relation)}"
     name, terms = statement.name, statement.terms
     if name in ON_RANDOM_QUANTITIES:

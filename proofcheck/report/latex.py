@@ -107,6 +107,8 @@ class _Writer:
             sentences += [" Everything is meant for all small enough ", Math(f"{context.small} > 0"), "."]
         if context.any_norm and not shown.any_norm:
             sentences += [" Here ", Math(r"\|\cdot\|"), " is any vector norm, or the operator norm that it induces."]
+        if context.is_entrywise and not shown.is_entrywise:
+            sentences.append(" Inequalities and absolute values act on vectors and matrices entry by entry.")
         stated = {bound for name in context.declared for bound in setting.declaration(name).bounds}
         new = [h for h in dict.fromkeys(context.hypotheses) if h not in self._tags and h.statement not in stated]
         if new:

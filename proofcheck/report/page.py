@@ -67,6 +67,7 @@ def _chains(document: Document) -> Iterator[dict[str, Any]]:
             "afresh": afresh,
             "names": introduced(setting, names) if setting else (),
             "any_norm": context.any_norm and not shown.any_norm,
+            "is_entrywise": context.is_entrywise and not shown.is_entrywise,
             "hypotheses": [phrases.stated(h.statement) for h in hypotheses if h.statement not in stated],
             "steps": steps,
             "conditions": phrases.conditions_of(steps[min(steps)]),

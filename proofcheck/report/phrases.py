@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from proofcheck.check import VERDICTS, Conclusion, DocumentResult, StepResult, Support, summarise
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import stated_guard
 from proofcheck.claims.finite_sets import set_counted_by
 from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, ON_SETS, Definition, Forall, Name, Property, Statement
@@ -81,7 +82,7 @@ def stated(statement: Statement) -> Phrase:
     if isinstance(statement, Definition):
         return [Math(f"{latex(statement.target)} = {latex(statement.value)}"), *_over("for all", statement.variables)]
     if isinstance(statement, Forall):
-        return [Math(latex(statement.relation)), *_over("for all", statement.variables, statement.guard)]
+        return [Math(latex(statement.relation)), *_over("for all", statement.variables, stated_guard(statement))]
     if not isinstance(statement, Property):
         return [Math(latex(statement))]
     if statement.name in ON_RANDOM_QUANTITIES:

@@ -151,7 +151,7 @@ def parts_of(
             is_fixed |= (
                 i > 1 and term.operator in ops.CALCULUS and (term.operator is not ops.INTEGRAL or operand.is_infinity)
             )
-            if not is_fixed:
+            if not (is_fixed or isinstance(operand, n.Space)):
                 yield from parts_of(operand, (*path, i), term)
 
 
@@ -161,6 +161,8 @@ def _is_count(parent: n.Term | None, path: Path) -> bool:
         return path[-1] < parent.head.indices
     if isinstance(parent, n.Bind):
         return _is_range(parent, path) and not parent.guard
+    if parent is not None and parent.operator in (ops.ENTRY, ops.BASIS):
+        return path[-1] > 0
     if parent is not None and parent.operator in (ops.FACTORIAL, ops.BINOMIAL):
         return True
     return parent is not None and parent.operator is ops.POWER and path[-1] == 1 and parent.exponent.is_whole
@@ -197,7 +199,8 @@ def _wording(side: n.Term, edited: n.Term, path: Path) -> str:
     """Name the least piece that a reader can find: a whole member or power, and not a letter inside it."""
     while path:
         parent = _part_at(side, path[:-1])
-        lone_argument = isinstance(parent, n.Apply) and isinstance(_part_at(side, path), n.Leaf)
+        is_named = isinstance(parent, n.Apply) or parent.operator is ops.ENTRY
+        lone_argument = is_named and isinstance(_part_at(side, path), n.Leaf)
         try:
             counterpart = _part_at(edited, path[:-1])
             same_shape = counterpart.func == parent.func and len(counterpart.operands) == len(parent.operands)
@@ -261,6 +264,12 @@ def _changes(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Ite
         leads = part.operator is not ops.NEGATE and (parent is None or part is parent.operand)
         yield UNLIKELY if parent is None else POSSIBLE if leads else LIKELY, partial(_opposite, part)
     is_one_value = part.is_size or part.operator is ops.ADD or isinstance(part, n.Symbol | n.Apply)
+    is_one_value |= part.operator is ops.ENTRY
+    if part.operator is ops.ENTRY and part.operand.sort.is_square:
+        array, row, column = part.operands
+        yield LIKELY, partial(n.Call, ops.ENTRY, array, column, row)
+    if candidates.context.is_entrywise and isinstance(part, n.Symbol | n.Apply) and outer is not ops.MAGNITUDES:
+        yield POSSIBLE, partial(n.Call, ops.MAGNITUDES, part)
     if part.sort.is_scalar and is_one_value and parent is not None:
         if outer is not ops.POWER:
             yield LIKELY if part.norm_kind is not None else POSSIBLE, partial(n.Call, ops.POWER, part, 2)
@@ -269,7 +278,7 @@ def _changes(part: n.Term, parent: n.Term | None, candidates: Candidates) -> Ite
             yield UNLIKELY, partial(n.Call, ops.SQRT, part)
     elif part.is_size:
         yield LIKELY, partial(n.Call, ops.POWER, part, 2)
-    if part.sort.is_matrix and isinstance(part, n.Symbol | n.Apply):
+    if part.sort.is_matrix and isinstance(part, n.Symbol | n.Apply) and outer is not ops.ENTRY:
         yield POSSIBLE, partial(n.Call, ops.TRANSPOSE, part)
         yield POSSIBLE, partial(n.Call, ops.POWER, part, -1)
     if not part.sort.is_scalar and not is_under_norm:

@@ -88,6 +88,7 @@ class Repair:
             return value
         if self.spectral_bounds:
             value = projected(unknown, self._fit_spectrum(env, value))
+        value = self._entry_by_entry(env, value, inset)
         if self.equations:
             value = self._newton(env, env, value, self.equations)
         value = self._into_cones(env, value, inset)
