@@ -11,6 +11,7 @@ from proofcheck.numeric.dispatch import (
     written_out,
 )
 from proofcheck.numeric.evidence import Counterexample, Evidence, Outcomes, Shown
+from proofcheck.numeric.floating.spectra import joined, lp_norm, matrix_function
 
 __all__ = [
     "Counterexample",
@@ -21,6 +22,9 @@ __all__ = [
     "examine",
     "is_padded",
     "is_written_out",
+    "joined",
+    "lp_norm",
+    "matrix_function",
     "on_finite_spaces",
     "reconfirm",
     "typical_slack",

@@ -50,7 +50,7 @@ AVERAGES: tuple[Operator, ...] = probability.OPERATORS
 CALCULUS: tuple[Binder, ...] = calculus.BINDERS
 BINDERS: tuple[Binder, ...] = (*binders.BINDERS, *extrema.BINDERS, *CALCULUS, DRAW, ITERATE)
 BY_KEY: dict[str, Operator | Binder] = {record.key: record for record in (*OPERATORS, *EVENTS, *AVERAGES)}
-BY_KEY |= {record.key: record for record in (*BINDERS, *linear.MARGINS)}
+BY_KEY |= {record.key: record for record in BINDERS} | {record.key: record for record in linear.MARGINS}
 
 __all__ = [
     "ABS",

@@ -77,9 +77,13 @@ def is_written_out(key: str) -> bool:
     return JOINED in key or fixed_size(key) is not None
 
 
+def parts_of(key: str) -> list[str]:
+    return [each for part in key.split(JOINED) for each in [UNIT] * (fixed_size(part) or 0) or [part]]
+
+
 def joined_key(keys: Iterable[str]) -> str:
     """Of the dimension that is the sum of these. It does not depend on how they are grouped."""
-    parts = [each for key in keys for part in key.split(JOINED) for each in [UNIT] * (fixed_size(part) or 0) or [part]]
+    parts = [part for key in keys for part in parts_of(key)]
     counted = f"n_{{{len(parts)}}}"
     return counted if set(parts) == {UNIT} and fixed_size(counted) else JOINED.join(parts)
 

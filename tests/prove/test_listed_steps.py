@@ -10,7 +10,7 @@ from proofcheck.numeric import examine
 from proofcheck.read import read_text
 
 LABELS = ("cheap", "true", "false", "undefined")
-SUBJECTS = ("probability", "sets", "functions", "special")
+SUBJECTS = ("probability", "sets", "functions", "special", "matrices")
 CHEAP_WORK = 8_000
 
 
@@ -35,7 +35,7 @@ def labelled(label, subjects=SUBJECTS):
 
 
 def step_of(case):
-    (step,) = read_text("".join(f"% pc: {line}\n" for line in (*case.directives, f"claim {case.claim}"))).steps
+    *_, step = read_text("".join(f"% pc: {line}\n" for line in (*case.directives, f"claim {case.claim}"))).steps
     assert step.relation is not None, step.unread
     return step
 
@@ -51,12 +51,12 @@ def test_a_true_step_is_proved(case):
     assert prove.prove(step_of(case))
 
 
-@labelled("false", ["sets"])
+@labelled("false", ["matrices", "sets"])
 def test_a_false_step_is_not_proved(case):
     assert not isinstance(prove.Search(step_of(case)).run(1_000), prove.Proved)
 
 
-@labelled("false", ["probability", "functions", "special"])
+@labelled("false", ["probability", "functions", "special", "matrices"])
 def test_a_false_step_is_refuted(case):
     assert examine(step_of(case), instances=20).counterexample
 

@@ -12,6 +12,7 @@ LAWS = [line for line in _LINES if line and not line.startswith("#")]
 _DECLARATIONS = [
     *((name, f"scalar {name}") for name in "abct"),
     *((name, f"vector {name}") for name in "xyz"),
+    *((name, f"matrix {name}") for name in "AS"),
     ("N", r"integer N \ge 1"),
     *((name, rf"index 1 \le {name} \le N") for name in "ij"),
     ("k", r"index 0 \le k \le N"),
@@ -41,6 +42,9 @@ _FILLINGS = {
     "UW": r"U;W;U;W;(U - z);(X U);(X z);(U + W);T(U);\E[U \mid Z];z",
     "vw": r"z;T(z);(2 z);(z - T(z));(c z);\E[U]",
     "fg": r"f(x);g(x);f(x);g(x);|f(x)|;(-g(x));(c f(x));\|x\|;\langle x, z \rangle;(f(x) - g(x));(f(x)^2);f(T(x));c",
+    "mn": r"A;S;A;S;A^\top;(A + S);(A S);(c A);(A - I);I;(z z^\top);(A^\top A)",
+    "od": r"P;L;P;L;(P + L);(2 P);(P + I);(P + A^\top A);(L + z z^\top);I;(P^2)",
+    "uy": r"x;y;x;y;z;(x - y);(A x);(c y)",
     "h": r"h(t);t;(t^2);|t - c|;(c t);(-h(t))",
     "l": r"l(x, y);l(y, x);\langle x, y \rangle;\|x - y\|;(f(x) g(y));(f(x) + g(y));f(x)",
     "pq": r"V(s);K(s);|V(s)|;(c K(s));(V(s) K(s));(-V(s));c",
@@ -58,6 +62,9 @@ _SPELLINGS = {
 _SLIPS = [
     (r"\\le\b(?![^{]*\} )", ["<", r"\ge", "="]),
     (r"\\ge\b", [">", r"\le", "="]),
+    (r"\\(?:preceq|succeq)\b", [r"\prec", r"\preceq", r"\succeq", "="]),
+    (r"\^\\top|\^\{-1\}", [""]),
+    (r"(?<=\^\{)-?1/2", ["1/2", "-1/2"]),
     (r" = ", [r" \le ", r" \ge ", " < "]),
     (r" [<>] ", [r" \le ", r" \ge "]),
     (r" \+ ", [" - "]),

@@ -70,3 +70,4 @@ def joined(axis: int, *cells: Array) -> Array:
 
 
 IN_FLOATS = Spectra(1e-12, lapack.eigenvalues, lapack.eigensystem, lapack.determinant)
+matrix_function = IN_FLOATS.value

@@ -118,7 +118,8 @@ class QuadraticForms:
 
     @cached_property
     def _at_columns_in_play(self) -> dict[Atom, list[Bound]]:
-        known, found = self.known, defaultdict(list)
+        known = self.known
+        found: dict[Atom, list[Bound]] = defaultdict(list)
         written = (*known.groups, *(atom.operand for atom in known.atoms if atom.op == "norm"))
         columns = dict.fromkeys(known.reduce(p) for p in written if p.shape[0] != UNIT == p.shape[1])
         for x in [*self._eigenvectors(), *(x for x in columns if 1 < len(x.terms) <= 6)][:MAX_VECTORS]:

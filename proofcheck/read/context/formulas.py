@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import cast
 
 from proofcheck import operators as ops
+from proofcheck.claims import matrices
 from proofcheck.claims import nodes as n
 from proofcheck.claims.entries import entrywise
 from proofcheck.errors import ProofcheckError
@@ -43,6 +44,7 @@ def _is_remark(script: Glyphs) -> bool:
 
 def related(left: n.Term, relation: Glyph, right: n.Term, scope: ContextBuilder | None = None) -> n.Relation:
     operator = operator_of(relation)
+    left, right = matrices.alike([left, right])
     try:
         if scope and scope.is_entrywise and operator in ("<=", "<", ">=", ">"):
             return entrywise(left, operator, right)

@@ -109,9 +109,11 @@ def _joined(tree: Tree, parts: list[n.Term], guesses: Guesses) -> n.Term:
         symbols = tree.value.symbols if isinstance(tree.value, OpaqueSpelling) else ()
         return n.Apply(name, *parts, *symbols) if isinstance(name, n.Head) else name
     if tree.kind == "product":
-        return _product(parts, tree.value)
+        return _product(matrices.chained(parts), tree.value)
     if tree.kind == "norm":
         return _norm(parts[0], *tree.value)
+    if tree.value is ops.ADD:
+        parts = matrices.alike(parts)
     if tree.kind == "blocks":
         return matrices.written_out([parts[i : i + tree.value] for i in range(0, len(parts), tree.value)])
     if tree.kind == "subscripted norm":

@@ -10,8 +10,8 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
+from proofcheck import numeric
 from proofcheck import operators as ops
-from proofcheck.numeric.floating import spectra
 from proofcheck.operators.records import Direction, MatrixFunction
 from proofcheck.operators.sorts import Sort, size_of
 
@@ -124,36 +124,36 @@ class Floats:
         return largest(value)
 
     def of_matrix(self, name: MatrixFunction, value: Array) -> Array:
-        return np.asarray(spectra.IN_FLOATS.value(name, value))
+        return np.asarray(numeric.matrix_function(name, value))
 
     def lp_norm(self, value: Array, p: Array) -> Array:
-        return np.asarray(spectra.lp_norm(value, p))
+        return np.asarray(numeric.lp_norm(value, p))
 
     def dual_norm(self, value: Array) -> Array:
         return self.norm(value, "2")
 
     def joined(self, direction: Direction, *cells: Array) -> Array:
-        return spectra.joined(-1 if direction == "beside" else -2, *cells)
+        return numeric.joined(-1 if direction == "beside" else -2, *cells)
 
     def entrywise(self, left: Array, right: Array) -> Array:
         return left * right
 
-    def _position(self, index: Array) -> int:
+    def _position(self, index: Array, size: int) -> int:
         position = round(float(index.flat[0])) - 1
-        if not 0 <= position < self.size:
+        if not 0 <= position < size:
             raise UntestableError
         return position
 
     def entry(self, array: Array, *indices: Array) -> Array:
         given = iter(indices)
-        row, column = (self._position(next(given)) if size > 1 else 0 for size in array.shape[-2:])
+        row, column = (self._position(next(given), size) if size > 1 else 0 for size in array.shape[-2:])
         return array[..., row : row + 1, column : column + 1]
 
-    def ones(self, _: Array) -> Array:
-        return np.ones((1, 1, self.size, 1))
+    def ones(self, like: Array) -> Array:
+        return np.ones((1, 1, like.shape[-2], 1))
 
-    def basis(self, _: Array, index: Array) -> Array:
-        return self.identity()[..., [self._position(index)]]
+    def basis(self, like: Array, index: Array) -> Array:
+        return np.eye(like.shape[-2])[None, None][..., [self._position(index, like.shape[-2])]]
 
     def total(self, value: Array) -> Array:
         total: Array = value.sum(axis=(-2, -1), keepdims=True)

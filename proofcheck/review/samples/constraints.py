@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -17,15 +17,21 @@ from proofcheck.claims.statements import (
     Definition,
     Forall,
     Property,
+    PropertyName,
     Statement,
     names_of,
 )
+from proofcheck.operators import linear
 from proofcheck.operators.sorts import UNIT
 from proofcheck.review.contexts import idempotent_in
 
 Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above"]
 _CURVATURES = ("convex", "strongly convex", "smooth")
 _BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", *_CURVATURES, *DEFINITENESS)
+_PRESUPPOSED: dict[object, PropertyName] = {
+    **dict.fromkeys((linear.WEIGHTED_NORM, linear.MATRIX_ROOT, linear.INVERSE_ROOT), "positive definite"),
+    **dict.fromkeys((linear.LEAST_EIGENVALUE, linear.LARGEST_EIGENVALUE), "symmetric"),
+}
 _KINDS: dict[str, tuple[Kind, Kind]] = {  # of the left side, and of the right
     "=": ("value", "value"),
     **dict.fromkeys(("<", "<="), ("at most", "at least")),
@@ -67,6 +73,13 @@ class Constraints:
         for equation in self._implicit:
             if not self._solve(equation):
                 self._relation(equation, frozenset(), may_solve=False)
+
+    def presuppose(self, properties: Iterable[Property]) -> None:
+        """Of the matrices that no rule gives a value."""
+        for each in properties:
+            key = key_of(each.terms[0])
+            if all(rule.kind != "value" for rule in self.rules.get(key, ())):
+                self.properties[key].append(each)
 
     def _add(self, statement: Statement) -> None:
         if isinstance(statement, Forall) and (lipschitz := _as_lipschitz(statement)):
@@ -166,6 +179,18 @@ class Constraints:
         if pattern in n.walk(rule.bound) or (key in self.properties and not keeps_properties):
             return False
         return key is pattern.operator or key not in self._reached(reached - {key})
+
+
+def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
+    """A weight, a matrix under a root or one with real eigenvalues has no value on a plain random sample."""
+    found: dict[Property, None] = {}
+    for term in (term for node in nodes for term in n.walk(node) if term.operator in _PRESUPPOSED):
+        products = ([part for part in each.factors if not part.sort.is_scalar] for each in term.operands[-1].addends)
+        inside = (factors[0] for factors in products if len(factors) == 1)
+        for part in (each.operand if each.operator in (ops.POWER, ops.NEGATE) else each for each in inside):
+            if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square:
+                found[Property(_PRESUPPOSED[term.operator], (part,))] = None
+    return tuple(found)
 
 
 def _is_number(term: n.Term) -> bool:

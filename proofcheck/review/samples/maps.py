@@ -68,7 +68,7 @@ def between(floats: Floats, drawn: Array, low: Array | None, high: Array | None,
     """A matrix with these bounds in the Loewner order. One that was drawn positive definite stays so."""
     spread = gram(drawn)
     if high is None:
-        return spread if low is None else low + spread
+        return spread if low is None else np.asarray(low + spread)
     if low is None:
         is_definite = (floats.of_matrix("margin", drawn) > 0) & (floats.of_matrix("margin", high) > 0)
         return np.where(is_definite, between(floats, drawn, high * 0, high, share), high - spread)
@@ -85,7 +85,8 @@ def projection(value: Array) -> Array:
 
 def gram(value: Array) -> Array:
     """Positive definite, and seldom near to singular."""
-    return np.asarray(value @ value.swapaxes(-2, -1) + np.eye(value.shape[-1]) * largest(value) ** 2 / 50) / 2
+    definite: Array = (value @ value.swapaxes(-2, -1) + np.eye(value.shape[-1]) * largest(value) ** 2 / 50) / 2
+    return definite
 
 
 def _quadratic(

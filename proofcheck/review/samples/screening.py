@@ -14,13 +14,13 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES
 from proofcheck.claims.randomness import conditions_of
-from proofcheck.claims.statements import relations_of, terms_of
+from proofcheck.claims.statements import Property, relations_of, terms_of
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric import Counterexample, Shown
 from proofcheck.review.contexts import at_own_indices
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples.arithmetic import Array, UntestableError, is_scalar, largest
-from proofcheck.review.samples.constraints import Constraints
+from proofcheck.review.samples.constraints import Constraints, presupposed
 from proofcheck.review.samples.model import SAMPLES, SETTINGS, Model, Scope
 
 Outcome: TypeAlias = Literal["holds", "fails", "untested"]
@@ -36,10 +36,17 @@ class _Setting:
 
 
 class Samples:
-    def __init__(self, context: Context, conditions: tuple[n.Relation, ...], own: tuple[n.Term, ...]) -> None:
-        """`own` are the quantities that the step's expectations are conditional on."""
+    def __init__(
+        self,
+        context: Context,
+        conditions: tuple[n.Relation, ...],
+        own: tuple[n.Term, ...],
+        needs: tuple[Property, ...] = (),
+    ) -> None:
+        """`own` are the quantities that the step's expectations are conditional on. `needs` make it defined."""
         self._constraints = Constraints([h.statement for h in context.hypotheses], conditions)
         self._constraints.on_integers += (bound for bounds in context.ranges.values() for bound in bounds)
+        self._constraints.presuppose(needs)
         self._random = context.random
         terms = (term for h in context.hypotheses for term in terms_of(h.statement))
         self._constraints.known += [*own, *given_in([*terms, *conditions])]
@@ -191,14 +198,16 @@ def given_in(nodes: Iterable[n.Term | n.Relation]) -> list[n.Term]:
 
 def samples_of(step: Step) -> Samples:
     step = at_own_indices(step)
-    return _samples(
-        step.context, step.conditions, tuple(given_in([step.relation] if step.relation is not None else []))
-    )
+    own = [] if step.relation is None else [step.relation]
+    stated = (term for h in step.context.hypotheses for term in terms_of(h.statement))
+    return _samples(step.context, step.conditions, tuple(given_in(own)), presupposed([*own, *stated]))
 
 
 @lru_cache(maxsize=16)
-def _samples(context: Context, conditions: tuple[n.Relation, ...], given: tuple[n.Term, ...]) -> Samples:
-    return Samples(context, conditions, given)
+def _samples(
+    context: Context, conditions: tuple[n.Relation, ...], given: tuple[n.Term, ...], needs: tuple[Property, ...]
+) -> Samples:
+    return Samples(context, conditions, given, needs)
 
 
 def screened(step: Step) -> Outcome:

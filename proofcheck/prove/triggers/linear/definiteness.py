@@ -31,6 +31,13 @@ def is_symmetric(known: Known, p: Poly) -> bool:
     return p.shape == p.T.shape != SCALAR and not known.reduce(p.T - p)
 
 
+def common_factor(p: Poly) -> tuple[Poly, Poly]:
+    """A scalar with a positive coefficient, and a rest, whose product is p."""
+    coefficient, monomial, rest = t.content(p)
+    side = 1 if coefficient > 0 else -1
+    return t.of_monomial(monomial) * (coefficient * side), rest * side
+
+
 def law_with_signs(known: Known, name: str, *arguments: Any) -> Fact | None:
     """An instance of a law, whose side conditions may be in the Loewner order."""
 
@@ -59,9 +66,9 @@ def _ways(known: Known, op: str, p: Poly, summands: int) -> Iterator[Fact | None
         yield known.quick(definite(op, p))
     if p.shape == SCALAR or multiple_of_identity(p) is not None:
         return
-    coefficient, monomial, rest = t.content(p)
-    scale = t.of_monomial(monomial) * (coefficient if len(p.terms) == 1 else abs(coefficient))
-    rest = rest if len(p.terms) == 1 or coefficient > 0 else -rest
+    scale, rest = common_factor(p)
+    if list(rest.terms.values()) == [-1]:
+        scale, rest = -scale, -rest
     if scale != Poly.of(1) and (sign := known.quick(Relation(scale, op))):
         inner = show_definite(known, op, rest, summands)
         yield inner and by("semidefinite_multiple", op, scale, rest, given=[sign, inner])

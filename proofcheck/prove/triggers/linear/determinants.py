@@ -17,7 +17,7 @@ from proofcheck.prove.facts.fact import by
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.linear.factors import word_poly
 from proofcheck.prove.triggers.linear import blocks
-from proofcheck.prove.triggers.linear.definiteness import in_play, is_wanted, law_with_signs
+from proofcheck.prove.triggers.linear.definiteness import common_factor, in_play, is_wanted, law_with_signs
 from proofcheck.prove.triggers.linear.inverses import existence
 from proofcheck.prove.triggers.matrices import scalar_factor, shared_letter
 from proofcheck.prove.triggers.records import Proposals, Trigger
@@ -111,8 +111,8 @@ def _factorings(known: Known, p: Poly) -> Iterator[tuple[Poly, Poly]]:
     if factors := scalar_factor(p):
         yield unit * factors[0], factors[1]
     elif monomial:
-        coefficient, _, rest = t.content(p)
-        yield unit * t.of_monomial(monomial) * abs(coefficient), rest * (1 if coefficient > 0 else -1)
+        scale, rest = common_factor(p)
+        yield unit * scale, rest
     for end in (0, -1):
         if (parts := shared_letter(p, end)) and parts[0].shape == p.shape:
             yield parts if end == 0 else (parts[1], parts[0])

@@ -13,7 +13,7 @@ from proofcheck.kernel.theories.linear.determinants import det, expansion
 from proofcheck.kernel.theories.linear.loewner import least
 from proofcheck.kernel.theories.linear.singular_values import least_singular
 from proofcheck.kernel.theories.powers import invertible
-from proofcheck.prove.facts.fact import atoms_in, by
+from proofcheck.prove.facts.fact import added, atoms_in, by, scaled
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.linear.factors import word_poly
 from proofcheck.prove.triggers.linear.blocks import entries_of, is_written_out
@@ -53,8 +53,24 @@ def inverse(known: Known, atom: Atom) -> Proposals:
         if known.reduce(value) == value and not known.reduce(p * candidate - t.identity(p.shape)):
             yield Proposal(known.law("unique_inverse", p, candidate), head=value, generation=0)
     yield from existence(known, p)
+    yield from _solved(known, p)
     if known.semidefinite:
         yield from _in_order(known, p)
+
+
+def _solved(known: Known, p: Poly) -> Proposals:
+    """A goal g = 0 with the inverse of p in it, from p g = 0 or from g p = 0."""
+    inverted, one = t.inverse(p), Poly.of(1)
+    goals = [goal for goal in known.wanted if goal.shape != SCALAR and known.reduce(goal)]
+    right = known.quick(invertible(p)) if goals else None
+    if right is None:
+        return
+    for goal in goals:
+        if goal.shape[0] == p.shape[1] and (zero := known.quick(Relation(p * goal, "="))):
+            left = by("cancellation", p, given=[right])
+            yield Proposal(added("=", (1, scaled(zero, inverted)), (-1, scaled(left, one, goal))), generation=0)
+        elif goal.shape[1] == p.shape[0] and (zero := known.quick(Relation(goal * p, "="))):
+            yield Proposal(added("=", (1, scaled(zero, one, inverted)), (-1, scaled(right, goal))), generation=0)
 
 
 def _claimed(known: Known, atom: Atom) -> Iterator[Poly]:
@@ -76,7 +92,7 @@ def _rank_one_updates(known: Known, p: Poly) -> Iterator[tuple[Poly, Poly, Poly]
 
 
 def _sherman_morrison(known: Known, a: Poly, u: Poly, v: Poly) -> Poly | None:
-    base = t.inverse(a)
+    base: Poly = t.inverse(a)
     divisor = known.studied(v * base * u + 1)
     if not known.quick(Relation(divisor, "!=")):
         return None

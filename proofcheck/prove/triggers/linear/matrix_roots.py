@@ -14,7 +14,7 @@ from proofcheck.kernel.theories.linear.matrix_roots import matrix_root
 from proofcheck.prove.facts.fact import added, atoms_in, by, combine
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.linear.factors import word_poly
-from proofcheck.prove.triggers.linear.definiteness import LEAST, in_play, is_wanted, law_with_signs
+from proofcheck.prove.triggers.linear.definiteness import LEAST, common_factor, in_play, is_wanted, law_with_signs
 from proofcheck.prove.triggers.matrices import scalar_factor
 from proofcheck.prove.triggers.records import Proposals, Trigger
 
@@ -24,8 +24,7 @@ MAX_WEIGHTED = 6
 
 def root(known: Known, atom: Atom) -> Proposals:
     p, value = atom.operand, Poly.of(atom)
-    coefficient, monomial, rest = t.content(p)
-    scale, rest = scalar_factor(p) or (t.of_monomial(monomial) * abs(coefficient), rest if coefficient > 0 else -rest)
+    scale, rest = scalar_factor(p) or common_factor(p)
     if scale != Poly.of(1) and (len(rest.terms) == 1 or in_play(known, matrix_root(rest))):
         yield Proposal(known.law("matrix_root_of_multiple", scale, rest), head=value, generation=0)
     for candidate in _candidates(known, atom):

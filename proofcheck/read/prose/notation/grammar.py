@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice, pairwise, takewhile
 
 from proofcheck import operators as ops
+from proofcheck.operators import linear
 from proofcheck.operators.printing import Binding
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, spell, split, split_at_relations, texts
@@ -119,15 +120,14 @@ class PaperParser(AveragesParser):
         weight = self.inner(closing.subscript or (), closing)
         return Tree("node", ops.INNER, (left, Tree("product", ("", ""), (weight, right), closing)), closing)
 
-    def bars(self) -> Tree:
-        """The square of a weighted norm is a quadratic form."""
-        close = self.partner[self.at]
-        first, last = self.glyphs[self.at], self.glyphs[close]
-        if first.text != r"\|" or not _is_weight(last.subscript) or list(map(texts, last.superscripts)) != [["2"]]:
-            return super().bars()
-        inside = self.expression(self.at + 1, close, first)
-        self.at = close + 1
-        return self._bilinear(inside, last, inside)
+    def subscripted_norm(self, inside: Tree, first: Glyph, last: Glyph, pairs: int) -> Tree | None:
+        """With nothing declared, the letters say whether this is the weighted or the dual norm of a vector."""
+        if (tree := super().subscripted_norm(inside, first, last, pairs)) or pairs > 2 or not _ends_in_vector(inside):
+            return tree
+        if _is_weight(last.subscript):
+            return Tree("node", linear.WEIGHTED_NORM, (inside, self.inner(last.subscript or (), last)), first)
+        is_dual = texts(last.subscript) == ["*"] and self.notation.any_norm
+        return Tree("node", linear.DUAL_NORM, (inside,), first) if is_dual else None
 
     def function(self, name: Glyph) -> Tree:
         """The trace of a quadratic form is that number."""
@@ -210,6 +210,16 @@ def _is_weight(subscript: Glyphs | None) -> bool:
 
 def _is_vector(glyph: Glyph) -> bool:
     return glyph.letter.lstrip("\\")[:1].islower()
+
+
+def _ends_in_vector(tree: Tree) -> bool:
+    """Whether some term's last factor is not a capital, which may be a matrix."""
+    if tree.kind == "name" or not tree.children:
+        return not tree.glyph.letter.lstrip("\\")[:1].isupper()
+    ends = (
+        tree.children if tree.value is ops.ADD else tree.children[-1:] if tree.kind == "product" else tree.children[:1]
+    )
+    return tree.value is not ops.TRANSPOSE and tree.kind != "raised T" and any(map(_ends_in_vector, ends))
 
 
 def _may_be_whole(part: Tree) -> bool:
