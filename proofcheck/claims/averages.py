@@ -69,6 +69,11 @@ def varies_with(name: Name, variables: tuple[n.Symbol, ...]) -> bool:
     return name in variables or any(re.search(pattern, name.name) for pattern in patterns)
 
 
+def is_unweighted(total: n.Term) -> bool:
+    """Whether it is a sum over all values of one letter, which is the same range wherever it stands."""
+    return total.operator is TOTAL and bool(re.fullmatch(r"\\sum_\S+", n.latex(total.operands[1])))
+
+
 def size_of_set(total: n.Term) -> n.Term | None:
     r"""The |S| of a sum over `x \in S`."""
     found = re.fullmatch(r"\\sum_\{[^:=<>]+ \\in ([^\s:,]+)\}", n.latex(total.operands[1]))

@@ -8,7 +8,6 @@ The means of a step that has only one distribution become plain expectations.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -28,6 +27,7 @@ from proofcheck.claims.averages import (
     has_average,
     indices_in,
     is_mean,
+    is_unweighted,
     size_of_set,
     varies_with,
 )
@@ -266,7 +266,7 @@ class _FiniteSums:
         self._depth -= 1
         count = n.Symbol(f"N_{{{letters}}}", SCALAR, "integer")
         self.facts[count >= 1] = None
-        if term.operator is TOTAL and re.fullmatch(r"\\sum_\S+", n.latex(sign)):
+        if is_unweighted(term):
             return n.Bind(ops.SUM, inner, j, 1, count)
         weights = n.Head(f"w_{{#1 {n.latex(sign).replace('#', '')}}}", SCALAR)
         self.facts[weights(_OUTCOME) >= 0] = None

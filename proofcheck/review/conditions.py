@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
@@ -10,7 +11,7 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import EXPECTATIONS, is_mean
+from proofcheck.claims.averages import EXPECTATIONS, TOTAL, is_mean
 from proofcheck.claims.statements import Forall, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
@@ -25,6 +26,7 @@ _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
 _STARRED = re.compile(r"[_^]\{?(\*|\\star)\}?$")
+_WEIGHTS = re.compile(r"([pqw]|\\(pi|alpha|lambda|theta))(_|$)")
 _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
 
@@ -83,6 +85,8 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
         *(n.Relation(p, "<", 1) for p in small),
         *(n.Relation(p, ">=", 1) for p in large),
         *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
+        *(n.Relation(p, "<=", Fraction(1, 2)) for p in small),
+        *(n.Relation(p, "<=", n.as_term(1) / (2 * c)) for p in small for c in constants if p != c),
     ]
     yield from _sufficient(step, ranges)
     everything, denominators = tuple(ranges[: len(small) + len(large)]), _positive_denominators(step)
@@ -111,7 +115,8 @@ def _may_need_a_range(step: Step) -> bool:
     left, right = map(values_in, step.relation.operands)
     bounds = (values_in(h.statement) for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
     are_tied = bool(left & right) or any(values & left and values & right for values in bounds)
-    return step.op != "=" and (are_tied or size_of(step.relation) > _SHORT_STEP)
+    counts = Counter(part for part in n.walk(step.relation) if part in left | right)
+    return step.op != "=" and (are_tied or max(counts.values(), default=0) > 1 or size_of(step.relation) > _SHORT_STEP)
 
 
 def _sufficient(step: Step, ranges: list[n.Relation]) -> Iterator[Conditions]:
@@ -176,6 +181,27 @@ def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:
                 yield (Property("smooth", (f(u), gradient(u), constant), (u,)),)
             elif constant.name in (r"\mu", r"\alpha", "m", r"\lambda", r"\sigma"):
                 yield (Property("strongly convex", (f(u), gradient(u), constant), (u,)),)
+
+
+def of_sums(step: Step) -> Iterator[Conditions]:
+    """That a family with the usual name of a distribution is one, and that x̄ is the mean of the x_i."""
+    assert step.relation is not None
+    parts = dict.fromkeys(n.walk(step.relation))
+    totals: dict[n.Head, tuple[n.Term, n.Term]] = {}  # of each family, its member and the sum of that alone
+    for total in (part for part in parts if part.operator in (ops.SUM, TOTAL)):
+        variables = {total.variable} if isinstance(total, n.Bind) else {*total.operands[2:]}
+        for member in (value for value in sorted(values_in(total), key=str) if isinstance(value, n.Apply)):
+            if not variables.isdisjoint(member.operands) and type(member.head) is n.Head:
+                totals.setdefault(member.head, (member, n.with_operands(total, [member, *total.operands[1:]])))
+    weights = [pair for head, pair in totals.items() if _WEIGHTS.match(head.name) and head.sort.is_scalar][:2]
+    offers: list[Conditions] = [(n.Relation(total, "=", 1), member >= 0) for member, total in weights]
+    offers += [offers[0] + offers[1]] if len(offers) == 2 else []
+    for head, (_, total) in totals.items():
+        mean = n.Symbol(rf"\bar{{{head.name.removesuffix('_{#1}')}}}", head.sort)
+        if mean in parts and isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity:
+            offers.append((n.Relation(mean, "=", n.as_term(1) / total.upper * total),))
+    are_new = (offer for offer in offers if not repeats(relations_of(offer[0])[0].relation, step))
+    return (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
 
 
 def of_minimisers(step: Step) -> Iterator[Conditions]:

@@ -122,6 +122,12 @@ def _without_common(left: Sequence[n.Term], right: Sequence[n.Term]) -> tuple[li
     return ours, theirs
 
 
+def without_common_terms(inequality: n.Relation) -> n.Relation:
+    rests = _without_common(*map(addends_of, inequality.operands))
+    left, right = (n.added(rest or [n.as_term(0)]) for rest in rests)
+    return n.Relation(left, inequality.op, right)
+
+
 def _differing_factors(left: n.Term, right: n.Term) -> tuple[n.Term, n.Term] | None:
     rests = _without_common(*([factor for factor in side.factors if factor.sort.is_scalar] for side in (left, right)))
     ours, theirs = ([factor for factor in side.factors if not factor.sort.is_scalar] for side in (left, right))

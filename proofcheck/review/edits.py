@@ -110,7 +110,18 @@ def _fits_an_inequality(kind: str, side: n.Term, path: tuple[int, ...], *, is_la
     is_outermost = len(path) <= (1 if side.operator is ops.ADD else 0)
     if kind == "sign" and is_outermost:
         return is_larger and (side.operands[path[0]] if path else side).operator is ops.NEGATE
+    if kind == "sign" and not is_larger and _only_adds(side, path):
+        return False
     return is_outermost or kind not in ("factor", "dropped factor")
+
+
+def _only_adds(term: n.Term, path: tuple[int, ...]) -> bool:
+    """Whether the part at this path has no minus, and only sums, products and numerators are around it."""
+    for position in path:
+        if term.operator not in (ops.ADD, ops.MULTIPLY) and (term.operator is not ops.DIVIDE or position):
+            return False
+        term = term.operands[position]
+    return term.operator is not ops.NEGATE
 
 
 def _values_near(step: Step) -> list[n.Term]:

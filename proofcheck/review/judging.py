@@ -78,6 +78,7 @@ class Judge:
                 conditions.usual_ranges(positive),
                 conditions.of_functions(positive),
                 conditions.of_minimisers(positive),
+                conditions.of_sums(positive),
             )
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))

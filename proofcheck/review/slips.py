@@ -10,7 +10,8 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import INTEGRAL, SIGNED, TOTAL, has_average, varies_with
 from proofcheck.claims.steps import Step
-from proofcheck.review.differences import are_alike, values_in
+from proofcheck.review.contexts import only
+from proofcheck.review.differences import are_alike, values_in, without_common_terms
 from proofcheck.review.edits import BOLD, Mending, edits_of
 from proofcheck.review.samples import Samples, samples_of
 from proofcheck.review.trials import WORK, proof_of
@@ -144,7 +145,22 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False
-    return relation.op == "=" or edit.side is None or samples.is_tight(relation)
+    if relation.op == "=":
+        return True
+    # Any term can be given a sign by squaring it.
+    if edit.kind == "power" and any(
+        samples.share_broken(base >= 0) for base in _bases(relation) - _bases(step.relation)
+    ):
+        return False
+    if edit.side is None:
+        # A bound by a number turns round with a sign, and the signs here are guesses.
+        text = only(step, (h for h in step.context.hypotheses if h.place))
+        return all(map(values_in, relation.operands)) or samples_of(text).screen(relation) == "holds"
+    return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _bases(relation: n.Relation) -> set[n.Term]:
+    return {part.operand for part in n.walk(relation) if part.operator is ops.POWER and part.sort.is_scalar}
 
 
 def _spellings(node: n.Term | n.Relation) -> set[str]:

@@ -150,7 +150,7 @@ def counterexample_to(step: Step) -> numeric.Counterexample | None:
     assert step.relation is not None
     statements = [h.statement for h in step.context.hypotheses]
     is_easy = all(isinstance(each, Definition | Property) or _is_sign(each) for each in statements)
-    if is_easy and not has_average(step.relation) and size_of(step.relation) <= _MAX_SIZE:
+    if is_easy and not step.context.random and not has_average(step.relation) and size_of(step.relation) <= _MAX_SIZE:
         evidence = numeric.examine(with_finite_sums(step), instances=40, thorough=False)
         if evidence.counterexample:
             return evidence.counterexample

@@ -20,6 +20,17 @@ def last(text, kind):
         last(r"So \[ \sum_{j=1}^n |x_j t_j| \le \inf_j |t_j| \sum_{j=1}^n |x_j|. \]", "suspect"),
         last(r"Assume $|C| \le N$. So \[ \sum_{c \in C} 2 e^{-n} \le 2 N e^{-n}. \]", "proved"),
         last(r"Assume $|C| \le N$. So \[ \sum_{c \in D} 2 e^{-n} \le 2 N e^{-n}. \]", "open"),
+        last(r"Let $H = \sum_{k=1}^K p_k^2$. So \[ \sum_k (p_k^2 + c) = H + K c. \]", "proved"),
+        last(r"Let $\sum_{i=1}^n p_i = 1$. So \[ \sum_i p_i (x_i - c) = \sum_i p_i x_i + c. \]", "suspect"),
+        # relations in words
+        last(r"Denote by $e$ the error $m - g$, and write $a$ for $1 - b$. So \[ a e + b m = m - a g. \]", "proved"),
+        last(r"Here $L$ is the constant of $a + b$. So \[ L - a = b. \]", "open"),
+        last(r"Let $h$ be at most $1 / L$, and let $L$ be greater than zero. So \[ h L \le 1. \]", "proved"),
+        last(r"The norm of $x$ is at most one. So \[ x \le 1. \]", "open"),
+        last(r"Let $u$ be a unit vector, and $v$ be orthogonal to $u$. So \[ \|u - v\|^2 = 1 + \|v\|^2. \]", "proved"),
+        last(r"$g$ is a $q$-contraction, and $a$ is a fixed point of $g$. So \[ |g(x) - a| \le |x - a|. \]", "proved"),
+        last(r"Let $A$ be SPD. So \[ x^\top A x \ge 0. \]", "proved"),
+        last(r"It decays provided \[ |1 + h \lambda| < 1. \]", "stated"),
         # the solution of an equation
         last(r"Setting \[ 0 = 2 z c - 2 (1 - z) d, \] we get \[ z^* = \frac{d}{d + c}. \]", "proved"),
         last(r"Setting \[ 0 = 2 z c - 2 (1 - z) d, \] we get \[ z^* = \frac{d}{d - c}. \]", "suspect"),
@@ -42,6 +53,9 @@ def last(text, kind):
         # slips
         last(r"Let $f$ be convex. So \[ f(y) \ge f(x_k) + \langle \nabla f(x), y - x_k \rangle. \]", "suspect"),
         last(r"So \[ (\log 2 - 1/2) G^2 \ge G^2 / 5. \]", "suspect"),
+        # an edit that makes an inequality trivial is no sign of a slip
+        last(r"So \[ w^2 + (\lambda - |v|) |w| \ge w^2. \]", "conditional"),
+        last(r"So \[ |e_{n+1}| \le |e_n| + h L |e_n| + M h^2. \]", "open"),
         # Euler's formula
         last(r"So \[ e^{i t} + e^{-i t} = 2 \cos t. \]", "proved"),
         last(r"So \[ 1 + e^{2 \pi i t} + e^{-2 \pi i t} = 1 + \cos (2 \pi t). \]", "suspect"),
@@ -64,6 +78,9 @@ def test_the_last_finding(review, text, kind):
         (r"So \[ \frac{n - \epsilon}{1 - n \epsilon} \le \frac{n}{1 - n \epsilon}. \]", r"1 - n \epsilon > 0"),
         (r"So \[ (f(x_1) - f(x_T)) / T + c \le (f(x_1) - f(x^*)) / T + c. \]", r"forall u: f(x^*) \le f(u)"),
         (r"Let $|a| \le \epsilon$ and $|b| \le \epsilon$. So \[ |a b| \le \epsilon. \]", r"\epsilon < 1"),
+        (r"So \[ -\log a - \log(1 - \epsilon) \le -\log a + 2 \epsilon. \]", r"\epsilon \le \frac{1}{2}"),
+        (r"So \[ \sum_z q(z) (f(z) - c) = \sum_z q(z) f(z) - c. \]", r"\sum_z q(z) = 1"),
+        (r"So \[ \sum_{i=1}^n (a - b x_i) = n a - n b \bar{x}. \]", r"\bar{x} = \frac{1}{n} \sum_{i = 1}^{n} x_{i}"),
         (r"So \[ f(x_1) - f(x_T) \le f(x_1) - f^*. \]", r"forall u: f^* \le f(u)"),
         (
             r"Let $f$ be $m$-strongly convex. So \[ \langle \nabla f(x), x - x^* \rangle \ge m \|x - x^*\|^2. \]",

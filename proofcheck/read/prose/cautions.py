@@ -53,6 +53,7 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
     for each in (each for each in definitions if isinstance(each.target, n.Symbol) and each.target in parts):
-        if each.target not in bound and not bound.isdisjoint(n.names_in(each.value)):
+        own = {variable for part in n.walk(each.value) if part.operator in SIGNED for variable in part.operands[2:]}
+        if each.target not in bound and not (bound - own).isdisjoint(n.names_in(each.value)):
             return f"{each.target} depends on a variable that the step binds"
     return ""

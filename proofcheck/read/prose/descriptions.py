@@ -16,16 +16,18 @@ from proofcheck.read.prose.sentences import Formula, Sentence
 _NAMES: dict[str, PropertyName] = {name: name for name in ("convex", "smooth", "lipschitz", "strongly convex")}
 _NAMES |= {name: name for name in ("symmetric", "orthogonal", "invertible")}
 _NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definite": "positive definite"}
-_NAMES["semidefinite"] = "positive semidefinite"
+_NAMES |= {"semidefinite": "positive semidefinite", "psd": "positive semidefinite", "spd": "positive definite"}
+_NAMES |= dict.fromkeys(("contraction", "nonexpansive", "non expansive"), "lipschitz")
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
     r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
     r"(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
+    r"|contraction|non-?expansive|spd|psd"
     r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
     r"(?P<gradient>(?: continuous)? gradients?)?"
     r"(?!(?: continuous)? (?:sets?|project(?:ion|or)|columns|rows|Hessian|combination"
     r"|hull|cone|subset|domain|to|part|if)\b)"
-    r"(?:[^$]{0,30}(?:constant|parameter|modulus)(?: of)? \$(?P<later>\d+)\$)?",
+    r"(?:[^$]{0,30}(?:constant|parameter|modulus|factor)(?: of)? \$(?P<later>\d+)\$)?",
     re.IGNORECASE,
 )
 _PROJECTION = re.compile(r"\b(?P<name>idempotent|(?:orthogonal )?projection(?= matri)|orthogonal projector)\b")
@@ -67,7 +69,7 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
         at, lead = subjects[0][0].token, sentence.words[: found.start()]
         number = found["constant"] or found["later"]
         constant = split_at_relations(sentence.formulas[int(number)].glyphs)[0][0] if number else []
-        constant = constant or ([Glyph("1", at)] if found["unit"] else [])
+        constant = constant or ([Glyph("1", at)] if found["unit"] or "expansive" in found["name"] else [])
         word = found["name"].lower().replace("-", " ")
         word = ("semidefinite" if "semi" in word else "definite") if "definite" in word else word
         kind = "smooth" if word == "lipschitz" and (found["gradient"] or of_gradient) else _NAMES.get(word)
@@ -82,6 +84,8 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
                 yield Assertion(subject, None, constant, place, sentence.quoted, property_name=kind, norm=norm), lead
         if len(constant) == 1 and constant[0].letter and kind in ("smooth", "lipschitz", "strongly convex"):
             yield Assertion(constant, Glyph(">", at), [Glyph("0", at)], place, sentence.quoted), lead
+            if word == "contraction":
+                yield Assertion(constant, Glyph("<", at), [Glyph("1", at)], place, sentence.quoted), lead
 
 
 def projections_in(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:

@@ -15,6 +15,7 @@ from proofcheck.read.prose.assertions import Assertion, quantified_in, relations
 from proofcheck.read.prose.descriptions import projections_in, properties_in, ranges_in
 from proofcheck.read.prose.sentences import Sentence
 from proofcheck.read.prose.subjects.minimisers import about_minimisers
+from proofcheck.read.prose.subjects.phrases import relations_in_words
 from proofcheck.read.prose.subjects.probability import about_randomness
 
 _INDICES = v.words(r"i j k l t s n \ell")
@@ -47,6 +48,9 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
         elif not roles.is_unclaimed(lead) and not re.match(r" (recovers|gives|corresponds|is the case)\b", rest):
             for each in relations_in(formula.glyphs, formula.place, sentence.quoted):
                 yield Said(in_sentence(each, sentence, lead), lead, is_last)
+    for assertion, lead in relations_in_words(sentence):
+        if not roles.is_unclaimed(lead):
+            yield Said(in_sentence(assertion, sentence, lead), lead)
     in_words = (
         properties_in(sentence, operators),
         projections_in(sentence),

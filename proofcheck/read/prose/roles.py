@@ -19,7 +19,8 @@ _LAYS_DOWN = _phrases(
 )
 # These introduce a name's value, and any other formula only if it follows at once.
 _NAMES = _phrases(
-    """given by, where, with, rule, update, iterat\\w+, set, choose, taking, form, if, assuming, identity, formula"""
+    """given by, where, with, rule, update, iterat\\w+, set, choose, taking, form, if, assuming, identity, formula
+    provided, as long as, whenever, when, requires?"""
 )
 _DERIVES = _phrases(
     """thus, hence, so, therefore, then, get, obtain, find, gives?, giving, yields?, implies, becomes?, rewrit\\w+
@@ -45,9 +46,9 @@ _WEAKENS = _phrases(
     times, plus, minus, distribution, law, probability, asymptotic\\w*, large, small, if, when, some, one of"""
 )
 _INEXACT = _phrases(
-    """(?:for|is|sufficiently|very) (?:small|large), (?:small|large) enough, ignor\\w+, neglect\\w+, up to, modulo
-    approximately, roughly, (?:is|are) (?:odd|even), wrong, mistake, tempting, not (?:true|hold|the case), false
-    need not, would, might, contradict\\w+, absurd, impossible, contrary, suppose not"""
+    """(?:for|is|sufficiently|very) (?:small|large), (?:small|large) enough, ignor\\w+, neglect\\w+, modulo
+    (?<!add )(?<!sum )up to, approximately, roughly, (?:is|are) (?:odd|even), wrong, mistake, tempting, false
+    not (?:true|hold|the case), need not, would, might, contradict\\w+, absurd, impossible, contrary, suppose not"""
 )
 _CONTRADICTION = _phrases("contradict\\w+, absurd, impossible")
 _OTHER_CASE = _phrases("otherwise, conversely, other case, in general, inductive step, induction step, case")

@@ -29,8 +29,9 @@ from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
-from proofcheck.read.prose.notation.conventions import as_usually_meant, further_indices, without_remainder
+from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
+from proofcheck.read.prose.notation.indices import further_indices, usual_sums
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.source import Unreadable
 
@@ -136,10 +137,14 @@ class _Reader:
         # A capital is a matrix only where something else suggests linear algebra.
         pairs = (pair for side in sides.values() for pair in pairwise(side))
         has_means = any(glyph.text in v.RANDOM for side in sides.values() for glyph in side)
-        has_products = not has_means and any(_is_capital(a) and _is_capital(b) for a, b in pairs)
+        scalars = {letter for letter, sort in passage.sorts.items() if sort == "scalar"}
+        has_products = not has_means and any(
+            all(_is_capital(a) and a.text not in scalars for a in pair) for pair in pairs
+        )
         has_matrices = self.notation.hints.linear or has_products
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
+        self.sums = usual_sums(self.notation.formulas)
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
         self._is_linear, self._retries = sort_hints_of(sides.values()).linear, _RETRIES
@@ -149,7 +154,7 @@ class _Reader:
     def _tree(self, side: Glyphs, at: Glyph) -> Tree | Unreadable:
         try:
             side = [glyph for glyph in side if not glyph.note.startswith("this row may be a factor")]
-            return parse(as_usually_meant(side, self.vectors), self.notation, at, self.parser)
+            return parse(as_usually_meant(side, self.vectors, self.sums), self.notation, at, self.parser)
         except Unreadable as error:
             return error
 

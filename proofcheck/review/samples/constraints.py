@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, has_average
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, TOTAL, has_average, is_unweighted
 from proofcheck.claims.statements import (
     DEFINITENESS,
     ON_RANDOM_QUANTITIES,
@@ -61,6 +61,7 @@ class Constraints:
         self.known: list[n.Term] = []  # random quantities that are known when an expectation is taken
         self.roots: dict[n.Symbol, n.Term] = {}  # each name is chosen so that its term is 0
         self.projections: set[object] = set()
+        self.totals: dict[n.Head, n.Term] = {}  # each family is scaled so that this sum of it is 1
         self.has_independence = False
         self._implicit: list[n.Relation] = []  # equations that give no name its value
         self._needs: dict[object, set[object]] = defaultdict(set)
@@ -107,6 +108,9 @@ class Constraints:
         if (matrix := idempotent_in(relation)) is not None:
             self.projections.add(key_of(matrix))
             self.unmet |= {"="}  # the samples have only some of the projections
+            return
+        if (weight := _weight_in(relation)) is not None and weight.head not in self.totals:
+            self.totals[weight.head] = relation.lhs
             return
         if relation.op == "!=" or relation.lhs.is_event:
             self.unmet |= {"="} if relation.lhs.is_event else set()
@@ -191,6 +195,15 @@ def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
             if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square:
                 found[Property(_PRESUPPOSED[term.operator], (part,))] = None
     return tuple(found)
+
+
+def _weight_in(relation: n.Relation) -> n.Apply | None:
+    """The p_i of Σ p_i = 1."""
+    total = relation.lhs
+    if relation.op != "=" or relation.rhs != n.Number("1") or total.operator not in (ops.SUM, TOTAL):
+        return None
+    is_plain = not total.upper.is_infinity if isinstance(total, n.Bind) else is_unweighted(total)
+    return total.operand if is_plain and isinstance(total.operand, n.Apply) else None
 
 
 def _is_number(term: n.Term) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, TOTAL, size_of_set, varies_with
+from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, is_unweighted, size_of_set, varies_with
 from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
 from proofcheck.numeric import differentiated
@@ -178,6 +178,8 @@ class Model:
         return value
 
     def _free(self, term: n.Term, scope: Scope) -> Array:
+        if isinstance(term, n.Apply) and term.head in self._constraints.totals:
+            return self._weight(term, scope)
         if isinstance(term, n.Symbol | n.Apply):
             return self._integer(term) if term.is_whole else self._drawn(term, scope)
         if isinstance(term, n.Bind):
@@ -196,6 +198,23 @@ class Model:
         if isinstance(term, n.Identity):
             return self.floats.identity(term.sort)
         return np.zeros((1, 1, *self.floats.shape(term.sort)))
+
+    def _weight(self, member: n.Apply, scope: Scope) -> Array:
+        """Its share in its family's sum. The other indices and arguments keep their values."""
+        total = self._constraints.totals[member.head]
+        variables = (total.variable,) if isinstance(total, n.Bind) else total.operands[2:]
+        symbols = tuple(each for each in variables if isinstance(each, n.Symbol))
+        pairs = zip(total.operand.operands, member.operands, strict=True)
+        running = member.head(*(own if own in symbols else other for own, other in pairs))
+        if isinstance(total, n.Bind):
+            ends = self._whole(total.lower, scope), self._whole(total.upper, scope) + 1
+            scopes = [scope.at(total.variable, i) for i in range(*ends)]
+        else:
+            outside = Scope(scope.values, tuple(each for each in scope.points if each[0] != symbols))
+            scopes = [outside.at_point(symbols, point) for point in range(1, _OUTCOMES + 1)]
+        assert isinstance(running, n.Apply)
+        shares = (np.abs(self._drawn(running, each)) for each in scopes)
+        return np.asarray(np.abs(self._drawn(member, scope)) / reduce(np.add, shares, constant(0)))
 
     def _generator(self, key: str) -> np.random.Generator:
         return np.random.default_rng([zlib.crc32(key.encode()), *self._seed])
@@ -281,7 +300,7 @@ class Model:
         terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, _OUTCOMES + 1)]
         if term.operator in EXTREMA:
             return self.floats.extremum(EXTREMA[term.operator], *terms)
-        if term.operator is not TOTAL or not re.fullmatch(r"\\sum_\S+", n.latex(sign)):
+        if not is_unweighted(term):
             weights = [np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i in range(len(terms))]
             if (size := size_of_set(term)) is not None:
                 weights = [weight * self.value(size, scope) / reduce(np.add, weights) for weight in weights]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
@@ -19,16 +19,10 @@ from proofcheck.read.glyphs.glyph import (
     spell,
     texts,
 )
-from proofcheck.read.grammar.names import INDEX_LETTERS
-from proofcheck.read.opaque.signs import letters_in, may_bind
+from proofcheck.read.prose.notation.indices import with_limits, with_whole_summands
 from proofcheck.read.prose.notation.numbers import set_upright
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
-_REACHING = v.commands("sum sup inf max min")
-_IN_INDICES = v.DIGITS | v.SIGNS | {":"}
-_RUNNING = v.words("i j k t")
-_TIMES = v.words(r"s \tau")
-_SHIFTS = _TIMES | v.words("d h p q r H")
 # What a macro usually means, where the document's own definition of it was not found.
 _USUAL_SYMBOLS = {
     macro: meaning
@@ -77,25 +71,6 @@ def stars_transpose(formulas: Iterable[Glyphs]) -> bool:
     return any(a.text == b.text and _is_starred(a) != _is_starred(b) and _is_capital(a) for a, b in pairs)
 
 
-def further_indices(sides: Iterable[Glyphs], formulas: Iterable[Glyphs]) -> frozenset[str]:
-    """The h of x_{t+h} and x_{t:h}, and the s of an x_s that stands beside some x_t."""
-    families = {glyph.text for formula in formulas for glyph in every_glyph(formula) if _has_index(glyph.subscript)}
-    found: set[str] = set()
-    for glyph in (glyph for side in sides for glyph in every_glyph(side) if glyph.letter and glyph.subscript):
-        script = glyph.subscript or ()
-        is_arithmetic = all(not each.has_scripts and (each.letter or each.text in _IN_INDICES) for each in script)
-        is_spread = not any(first.letter and second.letter for first, second in pairwise(script))
-        if is_arithmetic and is_spread and _has_index(script):
-            found |= _SHIFTS.intersection(texts(script))
-        elif glyph.text in families and len(script) == 1 and not script[0].has_scripts:
-            found |= _TIMES.intersection(texts(script))
-    return frozenset(found)
-
-
-def _has_index(script: Glyphs | None) -> bool:
-    return any(glyph.text in INDEX_LETTERS and glyph.text.islower() for glyph in script or ())
-
-
 def _is_starred(glyph: Glyph) -> bool:
     return bool(glyph.superscripts) and texts(glyph.superscripts[-1]) == ["*"]
 
@@ -132,38 +107,16 @@ def _is_operand(glyph: Glyph | None) -> bool:
     return glyph is not None and (bool(glyph.letter) or glyph.text in (*v.BRACKETS, r"\frac"))
 
 
-def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str]) -> list[Glyph]:
-    """A copy with every rewriting below, at all depths. `vectors` are the letters that the text calls vectors."""
+def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str], sums: Mapping[str, Glyph]) -> list[Glyph]:
+    """A copy with every rewriting, at all depths, given the letters that are vectors and the usual sums."""
     row = [glyph for glyph in _without_label(glyphs) if glyph.text not in _MARKS]
     for i, glyph in enumerate(row):
         if glyph.arguments and not glyph.is_environment:
-            row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors) for each in glyph.arguments))
+            row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors, sums) for each in glyph.arguments))
         elif glyph.letter in vectors and glyph.superscripts and _is_label(script := glyph.superscripts[0]):
             label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
             row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
-    return _with_whole_summands(_with_limits(_with_abbreviations(_with_decimal_numbers(_with_fences(row)))))
-
-
-def _with_limits(glyphs: Glyphs) -> list[Glyph]:
-    r"""`\sum_i^n` starts at 1, a bare `\sum` runs over the one index of its term, and `\max_i` as a sum beside it."""
-    row = list(glyphs)
-    sums = [glyph for glyph in row if glyph.text == r"\sum" and glyph.superscripts and "=" in texts(glyph.subscript)]
-    for i, glyph in enumerate(row):
-        below, at = list(glyph.subscript or ()), glyph.token
-        if glyph.text == r"\sum" and not glyph.has_scripts:
-            term = row[i + 1 : _ends_of_terms(row, i + 1)[0]]
-            lowered = {spell([each]) for part in every_glyph(term) for each in part.subscript or ()} & _RUNNING
-            is_alone = _REACHING.isdisjoint(texts(term)) and r"\sum" not in texts(row[i - 1 : i])
-            row[i] = replace(glyph, subscript=[Glyph(*lowered, at)]) if len(lowered) == 1 and is_alone else glyph
-        elif glyph.text in (r"\sum", r"\prod") and len(below) == 1 and below[0].letter and glyph.superscripts:
-            row[i] = replace(glyph, subscript=[*below, Glyph("=", at), Glyph("1", at)])
-        elif glyph.text in _REACHING - {r"\sum"} and len(below) == 1 and not glyph.superscripts:
-            ranges = [each for each in sums if texts(each.subscript)[:2] == [spell(below), "="]]
-            if len({spell([each]) for each in ranges}) == 1:
-                low, high, sign = (ranges[0].subscript or ())[2:], ranges[0].superscripts[0], Glyph(r"\le", at)
-                text = r"\max" if glyph.text in (r"\max", r"\sup") else r"\min"
-                row[i] = replace(glyph, text=text, subscript=[*low, sign, *below, sign, *high])
-    return row
+    return with_whole_summands(with_limits(_with_abbreviations(_with_decimal_numbers(_with_fences(row))), sums))
 
 
 def _without_label(glyphs: Glyphs) -> Glyphs:
@@ -231,34 +184,3 @@ def without_remainder(side: Glyphs) -> tuple[Glyphs, str]:
     term = side[plus + 1 :]
     is_remainder = plus and term and term[0].letter == "O" and is_bracketed(term[1:])
     return (side[:plus], spell(term)) if is_remainder else (side, "")
-
-
-def _with_whole_summands(glyphs: Glyphs) -> list[Glyph]:
-    r"""Brackets around each body of a sum or extremum that has several terms, as in `\sum_t a_t - a_{t+1}`."""
-    row = list(glyphs)
-    for start in reversed([i for i, glyph in enumerate(row) if glyph.text in _REACHING and glyph.subscript]):
-        bound, ends = may_bind(row[start]), _ends_of_terms(row, start + 1)
-        last = ends[0]
-        for before, end in pairwise(ends):
-            term = row[before:end]
-            if not {r"\prod", *_REACHING}.isdisjoint(texts(term)) or not bound & letters_in(term):
-                break
-            last = end
-        if last != ends[0]:
-            row[start + 1 : last] = [Glyph("(", row[start].token), *row[start + 1 : last], Glyph(")", row[start].token)]
-    return row
-
-
-def _ends_of_terms(row: Glyphs, start: int) -> list[int]:
-    """Up to the bracket or bar that closes around them."""
-    ends: list[int] = []
-    bars, level = dict.fromkeys(v.BARS, 0), 0
-    for i, (depth, glyph) in enumerate(depths(row[start:]), start):
-        if glyph.text in v.CLOSERS and level == 0:
-            return [*ends, i]
-        level = depth + 1 if glyph.text in v.BRACKETS else depth
-        if depth == 0 and glyph.text in v.BARS:
-            bars[glyph.text] += 1
-        elif depth == 0 and glyph.text in v.SIGNS and i > start and not any(count % 2 for count in bars.values()):
-            ends.append(i)
-    return [len(row)] if any(count % 2 for count in bars.values()) else [*ends, len(row)]
