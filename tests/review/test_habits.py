@@ -42,6 +42,7 @@ def last(text, kind):
         last(r"Consider \[ \min_x f(x) := \|A x - b\|^2. \] So \[ f(y) \ge 0. \]", "proved"),
         last(r"Let $\nabla f(x) = A x - b$. So \[ \nabla f(y) - \nabla f(z) = A (y - z). \]", "proved"),
         last(r"Write $2 (1 + a)(1 + b) = 2 (1 + \epsilon)$. So \[ |\epsilon| \le |a| + |b| + |a b|. \]", "proved"),
+        last(r"Let $D, G, h > 0$ and $h = D / (G \sqrt{T})$. So \[ D^2 / h = D G \sqrt{T}. \]", "proved"),
         # matrices
         last(r"Let $P_k$ be symmetric and idempotent. So \[ \|P_k x\|^2 = x^\top P_k x. \]", "proved"),
         last(r"Let $P$ be an orthogonal projection matrix. So \[ \|P x\|^2 = x^\top P x. \]", "proved"),

@@ -36,8 +36,9 @@ def sort_hints_of(formulas: Iterable[Glyphs]) -> SortHints:
         lowered = (part for glyph in every_glyph(formula) for part in glyph.subscript or ())
         values |= {_stem(part) for part in lowered if part.letter in _COUNTING_LETTERS}
         rows = [formula, *(row for glyph in every_glyph(formula) for row in (*glyph.arguments, *glyph.superscripts))]
+        raised = (glyph.superscripts for glyph in every_glyph(formula) if glyph.text not in (r"\sum", r"\prod"))
+        linear |= any(is_transpose(script) for scripts in raised for script in scripts)
         for row in rows:
-            linear |= is_transpose(row)
             for i, glyph in enumerate(row):
                 following = row[i + 1].text if i + 1 < len(row) else ""
                 linear |= glyph.text in (r"\|", r"\langle", r"\nabla") or glyph.text == following == "|"
