@@ -49,7 +49,11 @@ def unless_random(tactic: Tactic) -> Tactic:
 
 FROM_WHOLE_MEANS = within(
     with_whole_means,
-    first(only_if(steps_have_its_means, SMALL_LP), only_if(steps_have_its_bodies, AtEachOutcome(SMALL_LP))),
+    first(
+        only_if(steps_have_its_means, SMALL_LP),
+        only_if(steps_have_its_bodies, AtEachOutcome(SMALL_LP)),
+        BySecondMoment(only_if(steps_have_its_means, SMALL_LP)),
+    ),
 )
 FIRST = first(  # from the hypotheses alone
     OnEvents(SMALL_LP),
