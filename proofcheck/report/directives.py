@@ -132,7 +132,8 @@ def _shape(sort: Sort, dimensions: Mapping[str, str]) -> str:
 
 
 def _size(key: str, dimensions: Mapping[str, str]) -> str:
-    return " + ".join(str(fixed_size(part) or dimensions.get(part, part or "n")) for part in key.split(JOINED))
+    size = " + ".join(str(fixed_size(part) or dimensions.get(part, part or "n")) for part in key.split(JOINED))
+    return f"({size})" if JOINED in key else size
 
 
 def _is_upper_bound(bound: n.Relation, name: Name) -> bool:

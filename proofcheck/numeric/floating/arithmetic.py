@@ -313,7 +313,7 @@ class PreciseArithmetic(Arithmetic):
             self.noise,
             self._eigenvalues,
             lambda value: (self._eigenvalues(value), self._eigenvectors(value)),
-            lambda value: _each_matrix(lambda matrix: mp.matrix([mp.det(matrix)]), value)[..., :1, :1],
+            lambda value: _each_matrix(_determinant, value)[..., :1, :1],
         )
 
     def number(self, value: Fraction) -> Any:
@@ -340,6 +340,13 @@ class PreciseArithmetic(Arithmetic):
 
     def _eigenvectors(self, value: Array) -> Any:
         return _each_matrix(lambda matrix: mp.eigsy(matrix)[1], value)
+
+
+def _determinant(matrix: Any) -> Any:
+    try:
+        return mp.matrix([mp.det(matrix)])
+    except TypeError:  # which is how mpmath fails on a column that has no pivot
+        return mp.zeros(1)
 
 
 def _each_matrix(function: Callable[[Any], Any], value: Array) -> Array:

@@ -16,6 +16,13 @@ from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.operators import linear
 
 _INSIDE = 1e-13  # so that a bound which is met in floats is also met in mpmath
+_OF_SYMMETRIC = (
+    linear.LEAST_EIGENVALUE,
+    linear.LARGEST_EIGENVALUE,
+    linear.MATRIX_ROOT,
+    linear.INVERSE_ROOT,
+    linear.WEIGHTED_NORM,
+)
 
 
 def matrix_of(constraint: Constraint) -> Node | None:
@@ -29,6 +36,12 @@ def symmetric_parts(relation: n.Relation) -> list[n.Term]:
     parts = [part for side in relation.sides for part in _parts(side)]
     everywhere = list(n.walk(relation))
     return [part for part in dict.fromkeys(parts) if parts.count(part) == everywhere.count(part)]
+
+
+def needing_symmetry(relation: n.Relation) -> list[n.Term]:
+    """The symbols whose eigenvalues or roots it takes, or which weight a norm in it."""
+    uses = (term.operands[-1] for term in n.walk(relation) if term.operator in _OF_SYMMETRIC)
+    return [matrix for matrix in uses if isinstance(matrix, n.Symbol) and matrix in n.names_in(relation)]
 
 
 def _parts(term: n.Term) -> Iterator[n.Term]:

@@ -118,6 +118,8 @@ class Model:
                     return None
         for claim in patterns.relations(statement):
             if not claim.variables:
+                for name in cones.needing_symmetry(claim.relation) if not claim.guard else ():
+                    self._give_form(builder.node(name, scope), "symmetric")
                 if claim.relation.is_loewner and not claim.guard:
                     self._impose_symmetry(statement, claim.relation, scope)
                 self._impose_relation(statement, builder.guarded(claim, scope))

@@ -240,14 +240,12 @@ class _Writer(Arithmetic[Code]):
         raise _NoFormula
 
     def of_matrix(self, name: MatrixFunction, value: Code) -> Code:
-        if name == "det":
-            return self.call("mp.det", value)
         if name == "least eigenvalue":
             return self.suffixed(self.call("mp.eigsy", value), "[0][0]")
         raise _NoFormula
 
     def lp_norm(self, value: Code, p: Code) -> Code:
-        return self.call("mp.norm", value, p)
+        raise _NoFormula  # mpmath's is right only for a whole p
 
     def dual_norm(self, value: Code) -> Code:
         raise _NoFormula
