@@ -19,6 +19,7 @@ from proofcheck.review.contexts import assuming, defined_by
 from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
 from proofcheck.review.substitutions import local_conditions, repeats
+from proofcheck.review.wording import read_as
 
 Conditions: TypeAlias = tuple[Statement, ...]
 _SHORT_STEP = 12  # nodes
@@ -139,6 +140,7 @@ def _properties(step: Step) -> Iterator[Conditions]:
     parts = dict.fromkeys(n.walk(step.relation))
     matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square][:4]
     offered: list[Conditions] = [(Property(name, (m,)),) for m in matrices for name in ("symmetric", "orthogonal")]
+    offered = [each for each in offered if "^" not in read_as(each[0])]  # such as V^*, which is seldom a matrix
     offered += [tuple(Property("symmetric", (m,)) for m in matrices)] if 1 < len(matrices) < 4 else []
     return (each for each in offered if screened(assuming(step, each)) == "holds")
 

@@ -201,6 +201,8 @@ def _says_negative(bound: n.Relation) -> bool:
 def _may_be_constant(part: n.Term, value: n.Term) -> bool:
     """A mean, a norm or a product of arrays may be 0 or 1. To say that of a name fixes a free parameter."""
     is_zero = isinstance(value, n.Zero) or value == n.Number("0")
+    if part.operator is ops.VARIANCE:
+        return not is_zero
     if part.operator in _MEANS:
         return is_mean(part) or is_zero == any(p.operator is ops.NEGATE for p in n.walk(part))
     is_stationary = (

@@ -2,6 +2,9 @@
 
 import pytest
 
+SUMMED = r"So \[ \sum_{t=0}^{T-1} \mathbb{E}[f(x_t) - f(x_{t+1})] "
+DESCENT = r"So \[ f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2. \]"
+
 
 def last(text, kind):
     return pytest.param(text, kind, id=" ".join(text.split())[:70])
@@ -22,7 +25,14 @@ def last(text, kind):
         last(r"Assume $|C| \le N$. So \[ \sum_{c \in D} 2 e^{-n} \le 2 N e^{-n}. \]", "open"),
         last(r"Let $H = \sum_{k=1}^K p_k^2$. So \[ \sum_k (p_k^2 + c) = H + K c. \]", "proved"),
         last(r"Let $\sum_{i=1}^n p_i = 1$. So \[ \sum_i p_i (x_i - c) = \sum_i p_i x_i + c. \]", "suspect"),
+        last(r"Let $s = \sum_{i=1}^n a_i$. So \[ \frac{c^2}{n} \ge 0. \]", "proved"),
+        # the first iterate is no random quantity
+        last(SUMMED + r"= f(x_0) - \mathbb{E} f(x_T). \]", "proved"),
+        last(SUMMED + r"= f(x_0) - \mathbb{E} f(x_{T-1}). \]", "suspect"),
+        last(r"So \[ \mathbb{E}[X_1 + X_2] = X_1 + \mathbb{E}[X_2]. \]", "conditional"),
         # relations in words
+        last("Here $f$ is convex with $L$-Lipschitz gradient.\n\n" + DESCENT, "proved"),
+        last("If $f$ is $L$-smooth, it is easy.\n\n" + DESCENT, "conditional"),
         last(r"Denote by $e$ the error $m - g$, and write $a$ for $1 - b$. So \[ a e + b m = m - a g. \]", "proved"),
         last(r"Here $L$ is the constant of $a + b$. So \[ L - a = b. \]", "open"),
         last(r"Let $h$ be at most $1 / L$, and let $L$ be greater than zero. So \[ h L \le 1. \]", "proved"),

@@ -9,7 +9,16 @@ from collections.abc import Iterator, Sequence
 from proofcheck import operators as ops
 from proofcheck.claims.statements import PropertyName
 from proofcheck.errors import Place
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, is_transpose, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import (
+    Glyph,
+    Glyphs,
+    every_glyph,
+    is_transpose,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.sentences import Formula, Sentence
 
@@ -54,6 +63,7 @@ _NOUN = re.compile(
     rf"|\$(?P<last>\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ ){{0,3}}?(?P<after>{_NOUNS})\b",
     re.IGNORECASE,
 )
+_COUNTED = (r"\sum", r"\prod", r"\mathbb{R}")
 _KINDS = {"matri": "matrix", "vector": "vector", "scalar": "scalar", "constant": "scalar", "number": "scalar"}
 _KINDS |= dict.fromkeys(("function", "density", "activation"), "map")
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
@@ -186,6 +196,13 @@ def sorts_by_use(formulas: Sequence[Glyphs]) -> dict[str, str]:
             if before.text == after.text == r"\|" and not before.has_scripts:
                 votes[glyph.text]["array"] += 1
     return {letter: counts.most_common(1)[0][0] for letter, counts in votes.items()}
+
+
+def counts_in(formulas: Sequence[Glyphs]) -> frozenset[str]:
+    """The letters that the document has as the last index of a sum, or as a dimension."""
+    signs = (glyph for formula in formulas for glyph in every_glyph(formula) if glyph.text in _COUNTED)
+    scripts = (script for sign in signs for script in sign.superscripts[:1])
+    return frozenset(spell(script) for script in scripts if len(script) == 1 and script[0].letter)
 
 
 def _is_plain(row: Glyphs) -> bool:

@@ -97,11 +97,15 @@ class ContextOfText:
         fits = u.sort.columns == UNIT and all(maps.get(head.name, head) == head for head in (value, gradient))
         return Property(kind, (value(u), gradient(u), *constants), (u,)) if fits else None
 
-    def finished(self) -> Context:
-        """A whole number that the text does not bound is a count."""
+    def finished(self, counted: frozenset[str]) -> Context:
+        """A whole number that the text does not bound is a count, and a letter that counts elsewhere is positive."""
         counts = [name for name in self._guesses.values() if isinstance(name, n.Symbol) and name.role == "integer"]
         may_be_zero = {h.statement for h in self.origins}
         bounds = [Hypothesis(count >= (0 if (count >= 0) in may_be_zero else 1), is_bound=True) for count in counts]
+        reals = (name for name in self._guesses.values() if isinstance(name, n.Symbol) and name.role == "real")
+        bounds += (
+            Hypothesis(each > 0, is_bound=True) for each in reals if each.name in counted and each.sort.is_scalar
+        )
         declared = self._declared
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 

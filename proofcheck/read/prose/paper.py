@@ -19,7 +19,7 @@ from proofcheck.read.layout.links import Chain, Link
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, after_forall
 from proofcheck.read.prose.citations import Citations, for_step, labels_in, split_labels
-from proofcheck.read.prose.descriptions import random_in, sorts_by_use, sorts_in
+from proofcheck.read.prose.descriptions import counts_in, random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, statement_of
 from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
 from proofcheck.read.prose.notation.conventions import apply_conventions, primes_transpose, stars_transpose
@@ -63,7 +63,7 @@ class PaperReader:
             self._conventions(formula)
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
-        self._sorts = sorts_by_use(formulas)
+        self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
         self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
         self._scopes, self._directives = Scopes(), ContextBuilder()
         self._citations = Citations()
@@ -153,7 +153,8 @@ class PaperReader:
             return  # it repeats a chain, and must fall with that
         is_claim = not roles.is_hypothesis(lead, is_last=said.is_last, is_display=False)
         is_tuple = is_bracketed(assertion.right) and "," in texts(assertion.right)  # a name for several things
-        reach: Reach = "paragraph" if (roles.is_local(lead) and not is_tuple) or _is_value(assertion) else "block"
+        is_local = roles.is_local(lead, is_property=assertion.relation is None) and not is_tuple
+        reach: Reach = "paragraph" if is_local or _is_value(assertion) else "block"
         if (
             roles.is_case(lead)
             and not (sentence.displays or assertion.is_definition)
@@ -216,7 +217,7 @@ class PaperReader:
             )
             passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
-            passage.random = self._random
+            passage.random, passage.counts = self._random, self._counts
             found.append(passage)
             if not (chain.is_premise or unreadable or roles.is_denied(lead)) and conditions is not None:
                 self._remember(passage, conditions, sentence, lead)

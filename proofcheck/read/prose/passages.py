@@ -26,6 +26,7 @@ class Passage:
     doubt: str = ""  # why it may be right though it fails as it was read
     is_justified: bool = False  # words give a reason for it, which may not have been read
     random: frozenset[str] = frozenset()  # the letters that the text calls random
+    counts: frozenset[str] = frozenset()  # the letters that the document counts with
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ _DERIVES = _phrases(
     """thus, hence, so, therefore, then, get, obtain, find, gives?, giving, yields?, implies, becomes?, rewrit\\w+
     equivalently, follows, conclude, have, simplif\\w+, expand\\w*, substitut\\w+, plugging, leading, leads, compute
     bounded, also, written, expressed, because, note, observe, notice, see, used, consequence, subtracting, adding
-    summing, dividing, multiplying, rearranging, combining"""
+    summing, dividing, multiplying, rearranging, combining, solving for, whence, that is, which is to say
+    unrolling, iterating, recursing, telescoping, taking (?:expectations?|norms|logs|logarithms), reduces to"""
 )
 _GOAL = _phrases(
     """(?<!we )(?<!can )(?:show|prove|verify) that, claim that, claim, want to, wish to, goal is, need to, would like to
@@ -53,7 +54,7 @@ _INEXACT = _phrases(
 _CONTRADICTION = _phrases("contradict\\w+, absurd, impossible")
 _OTHER_CASE = _phrases("otherwise, conversely, other case, in general, inductive step, induction step, case")
 _CASE = _phrases("if, when, whenever, case, for")
-_LOCAL = _phrases("taking, setting, sets?, choos\\w+, corresponds, at, with, first")
+_LOCAL = _phrases("taking, (?<!the )(?<!this )(?<!our )setting, sets?, choos\\w+, corresponds, at, with, first")
 _SUPPOSES = _phrases("let, assume, suppose, define, where")
 _ONE_VALUE = _phrases("induct\\w+, fix, exists?, there is, some, smallest, largest, first, even, odd, large enough")
 _CLAIMS = _phrases(
@@ -152,9 +153,10 @@ def is_case(lead: str) -> bool:
     return bool(is_near) and not _SUPPOSES.search(lead)
 
 
-def is_local(lead: str) -> bool:
-    """Whether a formula speaks of one case, and so holds only to the end of its paragraph."""
-    return bool(_CASE.search(lead) or _LOCAL.search(lead)) and not _SUPPOSES.search(lead)
+def is_local(lead: str, *, is_property: bool) -> bool:
+    """Whether a formula or an adjective speaks of one case, and so holds only to the end of its paragraph."""
+    is_chosen = _LOCAL.search(re.sub(r"\b(with|at)\b", "", lead) if is_property else lead)
+    return bool(_CASE.search(lead) or is_chosen) and not _SUPPOSES.search(lead)
 
 
 def qualifies_display(words: str) -> bool:

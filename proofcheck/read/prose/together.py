@@ -205,7 +205,7 @@ class _Reader:
                     reasons if assertion in self.passage.reasons else guards if assertion in self.guards else context
                 )
                 target.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
-        whole = replace(context.finished(), any_norm=self.notation.any_norm)
+        whole = replace(context.finished(self.passage.counts), any_norm=self.notation.any_norm)
         reading = Reading([], context.origins, [hypothesis.statement for hypothesis in reasons.origins])
         reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
         for link in self.links:

@@ -109,6 +109,9 @@ class Constraints:
             self.projections.add(key_of(matrix))
             self.unmet |= {"="}  # the samples have only some of the projections
             return
+        if relation.op == "=" and relation.lhs.operator is ops.EXPECTATION and relation.lhs.operands == (relation.rhs,):
+            self.known += (part for part in n.walk(relation.rhs) if not getattr(part, "arguments", ()))
+            return
         if (weight := _weight_in(relation)) is not None and weight.head not in self.totals:
             self.totals[weight.head] = relation.lhs
             return

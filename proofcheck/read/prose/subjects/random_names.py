@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import MEAN, averaged_in, is_mean
 from proofcheck.claims.randomness import conditions_of, own_operands
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Name, Property, Statement, names_of, terms_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
+
+_LINEAR = (ops.ADD, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
 
 
 def with_random_names(step: Step, letters: frozenset[str]) -> Step:
@@ -22,7 +25,11 @@ def with_random_names(step: Step, letters: frozenset[str]) -> Step:
         for name, definitions in step.context.definitions.items():
             sure |= {name} if any(_outside(each.value) & sure for each in definitions) else set()
     context = replace(step.context, random=step.context.random | random | sure)
-    held = (*context.hypotheses, *(Hypothesis(each, is_bound=True) for each in known))
+    assert step.relation is not None
+    starts = dict.fromkeys(_of_starts(step.relation, context)) if step.relation in averaged else {}
+    drawn = _drawn(context, letters)
+    constants = (n.Relation(n.Call(ops.EXPECTATION, s), "=", s) for s in starts if drawn.isdisjoint(n.names_in(s)))
+    held = (*context.hypotheses, *(Hypothesis(each, is_bound=True) for each in (*known, *constants)))
     held = tuple(each for each in held if _is_about_random_names(each.statement, context))
     if not averaged and held == step.context.hypotheses:
         return step
@@ -33,6 +40,27 @@ def _is_about_random_names(statement: Statement, context: Context) -> bool:
     """A constant that is "independent of n" is no random quantity."""
     is_property = isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES
     return not is_property or all(map(context.is_random, terms_of(statement)))
+
+
+def _drawn(context: Context, letters: frozenset[str]) -> set[Name]:
+    """The families that are samples and no iterates: capitals, and those that are called random or independent."""
+    said = (h.statement for h in context.hypotheses if isinstance(h.statement, Property))
+    stems = {name: re.split(r"[_^]", name.name)[0] for name in context.random if isinstance(name, n.Head)}
+    called = {name for name, stem in stems.items() if stem in letters or stem.isupper()}
+    return called.union(*(names_of(each) for each in said if each.name.startswith("independent")))
+
+
+def _of_starts(node: n.Term | n.Relation, context: Context) -> Iterator[n.Term]:
+    """The parts beside the means that are random only through a first iterate x_0 or x_1. That one is a constant."""
+    if is_mean(node):
+        return
+    values = [part for part in n.walk(node) if isinstance(part, n.Symbol | n.Apply) and context.is_random(part)]
+    members = (value for value in values if not getattr(value, "arguments", ()))
+    are_starts = all(getattr(each, "indices", ()) in ((n.Number("0"),), (n.Number("1"),)) for each in members)
+    if isinstance(node, n.Term) and node.operator not in _LINEAR and not any(map(is_mean, n.walk(node))):
+        yield from [node] if values and are_starts else ()
+    else:
+        yield from (part for operand in node.operands for part in _of_starts(operand, context))
 
 
 def _outside(node: n.Term | n.Relation) -> set[Name]:
