@@ -20,10 +20,12 @@ import time
 import traceback
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from entry_models import AboutEntries, generate_entries, objection_to_arrays, refutation_in_arrays
 from finite_models import refutation
 from generating import generate
 from judging import CannotJudgeError, objection
@@ -41,7 +43,7 @@ INSTANCES = 15
 _SECONDS_A_DOCUMENT = 30
 _THOROUGH_EVERY = 23
 _REFUTER_SEEDS = 5
-_GENERATORS = {"formulas": generate, "wording": generate_labelled, "wider": generate_wider}
+_GENERATORS = {"formulas": generate, "wording": generate_labelled, "wider": generate_wider, "entries": generate_entries}
 _WRONG_VERDICTS = {
     "true": ("refuted", "vacuous"),
     "false": ("proved", "vacuous"),
@@ -51,12 +53,14 @@ _WRONG_VERDICTS = {
 
 
 def document(seed):
-    """Each part has a third of the seeds. They are drawn, since a seed's remainders already choose other things."""
+    """The parts are drawn, since a seed's remainders already choose other things."""
     return _GENERATORS[part_of(seed)](seed)
 
 
 def part_of(seed):
-    return Random(f"part {seed}").choice(list(_GENERATORS))
+    random = Random(f"part {seed}")
+    part = random.choice(["formulas", "wording", "wider"])
+    return "entries" if part == "wider" and random.random() < 0.25 else part
 
 
 def compare(case, seed):
@@ -94,6 +98,8 @@ def duel(case, seed, seconds=0, *, is_thorough=False):
     """The outcome of each step, and the faults that showed. A proof search is cut off after `seconds`, if given."""
     outcomes, faults, earlier = [], [], []
     fight = _fight_on_models if isinstance(case, Wider) else _fight
+    if isinstance(case, AboutEntries):
+        fight = partial(_fight_on_models, judge=objection_to_arrays, refutation=refutation_in_arrays)
     try:
         steps = read_text(case.text).steps
     except ProofcheckError as error:
@@ -148,9 +154,9 @@ def _fight(step, earlier, seed, seconds, is_thorough, judge=lambda step, example
     return _Fight("proved" if proved else "unknown" if step.doubt or step.guessed else outcome, proved, faults)
 
 
-def _fight_on_models(step, earlier, seed, seconds, is_thorough):
+def _fight_on_models(step, earlier, seed, seconds, is_thorough, judge=objection_to_shown, refutation=refutation):
     """The judge looks for a finite model against each proof, and checks each counterexample as the report shows it."""
-    fight = _fight(step, earlier, seed, seconds, is_thorough, objection_to_shown)
+    fight = _fight(step, earlier, seed, seconds, is_thorough, judge)
     with suppress(CannotJudgeError):
         if fight.proof and (model := refutation(step, seed)):
             fight.faults.append(f"a proved step fails in a model: {model}")

@@ -221,6 +221,7 @@ class EntriesParser(EllipsisParser):
         body, *rest = binder.children
         with self.notation.binding([(variable, body, body) for variable in indices.variables.values()]):
             pairs = [(self.inner([letter], sign), self.inner(other, sign)) for letter, other in indices.omitted]
+        pairs = [pair[::-1] if pair[1].value == rest[0].value else pair for pair in pairs]
         kept = [node(ops.COMPARISONS["!="], sign, *pair) for pair in pairs]
         event = kept[0] if len(kept) == 1 else node(ops.INTERSECTION, sign, *kept)
         neutral = leaf(n.Number("1" if binder.value is ops.PRODUCT else "0"), sign)

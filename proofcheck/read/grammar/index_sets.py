@@ -23,8 +23,10 @@ class IndexSet:
 
 def index_set_under(sign: Glyph, notation: Notation) -> IndexSet | None:
     """None for any other subscript."""
-    found = IndexSet()
-    for item in filter(None, split(sign.subscript or (), ",", ":", ROW)):
+    found, below = IndexSet(), sign.subscript or ()
+    if texts(below) == [r"\substack"] and len(below[0].arguments) == 1:
+        (below,) = below[0].arguments
+    for item in filter(None, split(below, ",", ":", ROW)):
         sides, relations = split_at_relations(item)
         signs = [v.RELATIONS.get(relation.text, "") for relation in relations]
         if not all(sides) or not _take(found, sides, signs, sign, notation):

@@ -16,6 +16,7 @@ from proofcheck.claims.steps import Context, Hypothesis, Step, Unread
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, Sort
 from proofcheck.read import vocabulary as v
+from proofcheck.read.context.entries import find_sequences
 from proofcheck.read.context.formulas import operator_of, related
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
 from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
@@ -133,6 +134,8 @@ class _Reader:
         self.notation.index_letters |= further_indices(sides.values(), self.notation.formulas)
         maps = {letter for letter, sort in passage.sorts.items() if sort == "map"}
         self.notation.hints = replace(self.notation.hints, maps=self.notation.hints.maps | maps)
+        pairs_of_sides = ((link.left, link.right) for link in links)
+        self.notation.sequences = find_sequences(pairs_of_sides, self.notation, passage.scope.keys)
         self.notation.any_norm |= r"\|" in passage.sorts
         # A capital is a matrix only where something else suggests linear algebra.
         pairs = (pair for side in sides.values() for pair in pairwise(side))

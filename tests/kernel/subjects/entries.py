@@ -15,7 +15,7 @@ from proofcheck.operators.sorts import Sort
 
 from ..drawing import MATRIX, ONE, ROW, SCALAR, TALL, VECTOR, J, Written, built, j, k, l
 from ..floats import Value, number
-from ..instances import body, law
+from ..instances import body, law, often_positive
 from ..worlds import World, same
 from . import Subject
 from .functions import FunctionFloats
@@ -114,7 +114,7 @@ def is_lowered_rightly(operator):
 
 
 SUBJECT = Subject(
-    theories=entries.THEORIES,
+    theories=(entries.arrays, entries.expansions, entries.index_sums),
     world=EntryWorld,
     drawings={
         "inner_by_entries": law(lambda d: (built(array(d, VECTOR)), built(array(d, VECTOR)))),
@@ -129,6 +129,9 @@ SUBJECT = Subject(
         "identity_entry": law(lambda d: (Poly(MATRIX), index(d), index(d))),
         "chosen_term": law(lambda d: (J, body(d, d.shape()), d.one(l + 1, t.dimension("n")), d.whole())),
         "part_of_range": law(lambda d: (J, body(d, d.shape()), d.one(l + 2, t.dimension("n")), d.whole(), d.whole())),
+        "indicators_of_order": law(lambda d, case: (case, d.whole() * d.one(1, 2)), ("opposite", "next")),
+        "absolute_product": law(lambda d: (J, body(d), d.whole())),
+        "log_of_factors": law(lambda d: (J, often_positive(d), d.whole() + 1)),
         "same_terms": law(same_or_not, ("product", "largest term")),
     },
     uses={

@@ -10,7 +10,7 @@ from proofcheck.kernel.formulas import Relation, equal
 from proofcheck.kernel.polynomials import UNIT, Name, Poly
 from proofcheck.kernel.theories.entries.arrays import basis
 from proofcheck.kernel.theories.linear.loewner import least_eigenvector, symmetric
-from proofcheck.prove.facts.fact import Fact, atoms_in, by, combine, scaled, single_atom
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, scaled, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.triggers.entries import shapes as s
@@ -37,7 +37,8 @@ class AtUnitVector:
         form = Relation(x.T * p * x * weight + rest * x.T * x, claim.op)
         if not (fact := (yield from self.inner(scope.deeper().assuming(unit), form))):
             return None
-        has_length = by("least_is_attained", "unit", p)
+        is_unit = scaled(by("least_is_attained", "unit", p), t.norm("2", v) + 1)
+        has_length = added("=", (1, is_unit), (-1, by("euclidean_square", v)))
         at_v = by("instantiate", v, given=[by("generalise", (name,), (unit,), given=[fact]), has_length])
         is_eigenvector = scaled(by("least_is_attained", "eigenvector", p, given=[is_symmetric]), v.T)
         return combine(claim, (1, at_v), (-weight, is_eigenvector), (-1, scaled(has_length, claim.poly)))

@@ -44,7 +44,8 @@ def hypotheses_on(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
 def facts_for(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
     pool = [(fact, _real_atoms(fact.poly)) for fact in hypotheses_on(place, p, form)]
     indices, own = indices_at(place, p), _real_atoms(p)
-    for atom in dict.fromkeys(atom for each in (p, *(fact.poly for fact, _ in pool)) for atom in atoms_in([each])):
+    given = (fact for each in place.hypotheses.used_as("sum") for fact in place.instances(each, indices, Form.WRITTEN))
+    for atom in atoms_in([p, *(fact.poly for fact, _ in pool), *(fact.poly for fact in given)]):
         for fact in filter(None, _bounds(place, atom, indices, own)):
             normal = place.normal(fact, form)
             atoms = _real_atoms(normal.poly) - {atom}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly
 from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, combine, is_absolute, product, scaled
 from proofcheck.prove.tactics.entries import leaves, sharing
 from proofcheck.prove.triggers.entries import shapes as s
@@ -75,6 +76,32 @@ def _triangle(place: Normaliser, atom: Atom, *, shares: bool) -> Fact | None:
     return added(">=", (1, apart), (1, by("sum_triangle", "2", j, term, count)))
 
 
+def squared_averages(place: Normaliser, p: Poly) -> Fact | None:
+    """What is lost when each square of a weighted average on the smaller side becomes the average of the squares."""
+    found, j = [], place.variable()
+    for monomial, c in s.terms_of(_part(p, -1)):
+        for atom in s.sums_among(monomial):
+            n, inside, body = dict(monomial)[atom], place.inside(j, atom.count), body_at(atom, j)
+            each = squared_averages(inside, -body) if n == 1 else _spread(place, j, atom) if n == 2 else None
+            if each and (sign := place.sign_of_product(tuple(f for f in monomial if f[0] is not atom))):
+                found.append((c, product([summed(j, atom.count, each), sign])))
+                break
+    return added(">=", *found) if found else None
+
+
+def _spread(place: Normaliser, j: Name, atom: Atom) -> Fact | None:
+    """The j-th term of the variance that goes with this mean, if the sum of its weights is a known number."""
+    (monomial, c), *others = s.terms_of(body_at(atom, j))
+    for factor, _ in monomial if not others else ():
+        whole = place.reduced(t.summation(j, Poly.of(factor), atom.count), Form.ORDERED).constant
+        if whole and whole > 0 and (weight := place.inside(j, atom.count).sign_of(factor)):
+            value = t.of_monomial(s.without(monomial, factor)) * c
+            return product(
+                [weight, by("square", value * whole - Poly.of(atom)), by("sign", Poly.of(Fraction(1, whole)))]
+            )
+    return None
+
+
 def signs_dropped(place: Normaliser, p: Poly) -> Fact | None:
     """What is lost when each product of unknown sign becomes minus its absolute value, if p has such sizes."""
     sizes = {atom.operand for atom in s.nested(p) if is_absolute(atom)}
@@ -92,6 +119,16 @@ def terms_of_largest(place: Normaliser, p: Poly) -> Iterator[Fact]:
         for index in s.indices_in(p)[:2]:
             if bound := place.term_of_largest(atom, index - 1):
                 yield product([bound, sign])
+        yield from _inside_its_factor(place, atom, weight)
+
+
+def _inside_its_factor(place: Normaliser, largest: Atom, weight: Poly) -> Iterator[Fact]:
+    """Beside a sum over the same range, each term of that sum takes the term at its own index."""
+    j, count = place.variable(), largest.count
+    for _, _, term, rest in islice(sharing.opened(weight, j, count), 1):
+        inside = place.inside(j, count)
+        if not rest and (sign := inside.sign(term)) and (bound := inside.term_of_largest(largest, t.apply(j))):
+            yield summed(j, count, product([bound, sign]))
 
 
 def sides_with_roots(place: Normaliser, p: Poly) -> tuple[Fact, Poly] | None:

@@ -53,6 +53,8 @@ def is_near_entries(scope: GoalContext, claim: Relation) -> bool:
 
 def has_double_sums(scope: GoalContext, claim: Relation) -> bool:
     is_double = any(atom.op == "sum" and any(each.op == "sum" for each in atom.inner) for atom in s.nested(claim.poly))
+    sizes = (atom.operand for atom in claim.poly.atoms() if atom.op == "norm" and atom.kind in ("F", "1", "inf"))
+    is_double |= any(atom.op == "hadamard" for p in sizes for atom in p.atoms())
     return is_double and not is_near_entries(scope, claim)
 
 
@@ -176,6 +178,8 @@ class _Search:
             return
         triangles = filter(None, (losses.triangles(place, p, shares=shares) for shares in (False, True)))
         yield from (partial(self._losing, goal, loss) for loss in {loss.poly: loss for loss in triangles}.values())
+        if loss := losses.squared_averages(place, p):
+            yield partial(self._losing, replace(goal, form=max(goal.form, Form.ORDERED)), loss)
         if sides:
             yield partial(self._squared, goal, *sides)
         yield from (partial(self._losing, goal, loss) for loss in losses.terms_of_largest(place, p))

@@ -149,9 +149,9 @@ class Hypotheses:
                 continue
             rest = Poly(p.shape, (item for item in p.terms.items() if item[0] != term))
             own = [each for each in nested(rest) if each.op == "apply" and each.name == letter.name]
-            is_earlier = atom is letter and all(place_of(each) < place_of(atom) for each in own)
+            is_earlier = all(place_of(each) < place_of(letter) for each in own)
             if (is_earlier or not own) and letter.name not in self.reached_from(rest.free - {letter.name}):
-                rank = letter.name == preferred, bool(own), letter.name not in self.values, place_of(atom)
+                rank = letter.name == preferred, bool(own), letter.name not in self.values, place_of(letter)
                 options.append((rank, atom, letter.name, bool(own)))
         if not options:
             return False

@@ -163,7 +163,7 @@ class Normaliser(Place):
                 yield self.law("identity_entry", *atom.operands)
         elif letter is not None and letter.op == "apply":
             for rule in self.hypotheses.values.get(letter.name, ()):
-                if rule.use == "value" or s.place_of(atom) > self.earliest.get(letter.name, s.place_of(atom)):
+                if rule.use == "value" or s.place_of(letter) > self.earliest.get(letter.name, s.place_of(letter)):
                     yield self._instance(rule, atom)
         elif letter is not None and letter.op == "inverse" and self._may_be_diagonal(letter.operand):
             for because in ("matrix", "entries"):
