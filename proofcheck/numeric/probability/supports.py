@@ -35,6 +35,7 @@ from proofcheck.numeric.probability.indices import (
 from proofcheck.numeric.probability.layouts import DoesNotFit, Layout
 
 _MAX_TERMS = 40  # of a sum that is written out term by term
+_EARLIEST = -16  # of the members that a recursion is followed back to
 _LOOKAHEAD = 4  # how much later than `settled` a running index may have to start
 
 
@@ -228,6 +229,8 @@ class Supports:
             is_partial = name in self.dependence.recursive or not any(map(_is_general, equations))
             free = self._free(name, ()) if is_partial else ()
             return joined(free, *(self.of(equation.value, self._bound(equation)) for equation in equations))
+        if equations and any(index.least < _EARLIEST for index in indices):
+            raise DoesNotFit(f"the recursion for {name} has no first member")
         for at in (indices, tuple(Index(index.least) for index in indices)):
             with suppress(TooEarly):
                 scopes = ((equation, self._matched(equation, at)) for equation in equations)
