@@ -66,6 +66,7 @@ def test_laws_refuse_arguments_outside_their_scope():
         ("det_by_expansion", blocks, ((A, B), (B, A))),
         ("det_of_blocks", "neither", blocks, A, B, B, A),
         ("det_of_blocks", "first", of_cells(((x, A), (a, y.T))), x, A, a, y.T),
+        ("norm_of_cells", "1", blocks, ((A, B), (B, A))),
         ("entry_of_blocks", blocks, 1, 1),
         ("minkowski", a, ((A, x),)),
         ("hoelder", A, a, B, b),

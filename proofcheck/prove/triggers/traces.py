@@ -59,7 +59,8 @@ def norm_of_sum(known: Known, atom: Atom) -> Proposals:
     p, traces = atom.operand, known.of_kind("trace")
     is_squared = any((atom, 2) in monomial for goal in known.wanted for monomial, _ in goal.terms)
     if traces or (is_squared and len(p.terms) > 1):
-        yield Proposal(by("trace_of_gram", p), cost=0.4, solve=False, generation=1)
+        is_letter = [len(word) for _, word in p.terms] == [1]
+        yield Proposal(by("trace_of_gram", p), cost=0.4, solve=False, generation=0 if is_letter else 1)
     for other in known.of_kind("norm") if traces else ():
         if (
             other.kind == "F"

@@ -159,6 +159,11 @@ def expansion(d):
     return written(d, cells), cells
 
 
+def column(d):
+    cells = (d.term(VECTOR),), (d.term(),), (d.term(VECTOR),)
+    return of_cells(cells), cells
+
+
 def entry(d):
     shape = d.one(("n_{2}", "1"), ("1", "n_{3}"), ("n_{2}", "n_{3}"))
     return t.apply(Name("A", shape=shape)), *(d.randint(1, size_of(key, {})) for key in shape)
@@ -258,7 +263,7 @@ SUBJECT = Subject(
         "trace_hoelder": law(lambda d: (d.one(A, EYE, matrix(d)), matrix(d))),
         "weighted_cauchy_schwarz": law(lambda d: (matrix(d), d.term(VECTOR), d.term(VECTOR))),
         "entry_of_blocks": law(entry),
-        "norm_of_cells": law(lambda d, kind: (kind, *expansion(d)), ("1", "inf")),
+        "norm_of_cells": law(lambda d, kind: (kind, *d.one(expansion, column)(d)), ("1", "inf")),
         "lp_homogeneity": law(lambda d: (d.term() + a, d.term(VECTOR), exponent(d))),
         "lp_norm_by_entries": law(lambda d: (d.term(VECTOR), exponent(d))),
         "matrix_root_of_multiple": law(lambda d: (d.term(), matrix(d))),

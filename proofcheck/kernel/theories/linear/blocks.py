@@ -14,7 +14,7 @@ from proofcheck.kernel.laws import Law, axiom, classical
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Poly, operation, require, total
 from proofcheck.kernel.theories.entries.arrays import element
 from proofcheck.kernel.theories.linear.loewner import SPECTRAL_THEOREM, least
-from proofcheck.kernel.theories.norms import absolute, maximum, norm
+from proofcheck.kernel.theories.norms import maximum, norm
 from proofcheck.kernel.theories.powers import sqrt
 
 Cells: TypeAlias = tuple[tuple[Poly, ...], ...]
@@ -87,7 +87,8 @@ def entry_of_blocks(p: Poly, i: int, j: int) -> Law:
 
 @axiom()
 def norm_of_cells(kind: Literal["1", "inf"], p: Poly, cells: Cells) -> Law:
-    """The largest sum of absolute values in a column, or in a row."""
+    """The largest sum of absolute values in a column, or in a row. The cells of a lone column may be columns."""
     lines = {"1": list(zip(*cells, strict=True)), "inf": list(cells)}[kind]
-    size = maximum(*(total(SCALAR, map(absolute, line)) for line in lines))
+    require(p.shape[1] == UNIT or all(cell.shape == SCALAR for row in cells for cell in row), "scalars are needed")
+    size = maximum(*(total(SCALAR, (norm(kind, cell) for cell in line)) for line in lines))
     return Law([equal(p, of_cells(cells))], equal(norm(kind, p), size))

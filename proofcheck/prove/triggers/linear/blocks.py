@@ -100,7 +100,9 @@ def norm(known: Known, atom: Atom) -> Proposals:
     is_listed = p.shape[1] == UNIT and any(each.shape == p.shape for each in known.atoms if each.op == "injection")
     if not (is_written_out(p) or (is_listed and atom.kind == "2")) or known.generation(atom) > 1:
         return
-    if atom.kind in ("1", "inf") and (cells := entries_of(known, p, LARGEST)):
+    is_column = p.shape[1] == UNIT
+    if atom.kind in ("1", "inf") and (is_column or all(map(has_only_scalars, p.shape))):
+        cells = cells_of(known, p, *map(injections, p.shape))
         written = written_as(known, p, cells)
         yield Proposal(written and by("norm_of_cells", atom.kind, p, cells, given=[written]), head=value, generation=0)
     elif atom.kind == "F":

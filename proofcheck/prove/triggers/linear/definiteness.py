@@ -75,6 +75,8 @@ def _ways(known: Known, op: str, p: Poly, summands: int) -> Iterator[Fact | None
     elif len(p.terms) == 1 and scale == Poly.of(1):
         ((_, word),) = p.terms
         yield of_word(known, op, word)
+    if op == ">=" and len(p.terms) <= MAX_SUMMANDS and summands == MAX_SUMMANDS and known.reduce(p.T * p) == p:
+        yield known.law("congruence", t.identity(p.shape), p)  # a projection
     for part in _summands(known, p) if summands > 1 else ():
         if first := show_definite(known, ">=", part, 1):
             if second := show_definite(known, op, p - part, summands - 1):

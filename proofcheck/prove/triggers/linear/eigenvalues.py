@@ -6,9 +6,17 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 from proofcheck.kernel import terms as t
+from proofcheck.kernel.algebra import parts_of
 from proofcheck.kernel.formulas import Relation
 from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Poly
-from proofcheck.kernel.theories.linear.loewner import least, least_eigenvector, multiple_of_identity, symmetric
+from proofcheck.kernel.theories.linear.blocks import injections
+from proofcheck.kernel.theories.linear.loewner import (
+    definite,
+    least,
+    least_eigenvector,
+    multiple_of_identity,
+    symmetric,
+)
 from proofcheck.kernel.theories.traces import trace
 from proofcheck.prove.facts.fact import Fact, Semidefinite, added, atoms_in, by, scaled, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
@@ -41,7 +49,9 @@ def eigenvalue(known: Known, atom: Atom) -> Proposals:
     rayleigh = known.law("rayleigh", p)
     if rayleigh is None:
         return
-    is_goal = is_wanted(known, atom)
+    is_goal = is_wanted(known, atom) or (
+        len(p.terms) > 1 and any(is_wanted(known, a) for a in t.norm("2", p).atoms() if a.op == "norm")
+    )
     if simpler := next((each for each in _simpler(known, p) if each.fact), None):
         yield simpler
         if known.reduce(value) != value:
@@ -90,6 +100,9 @@ def _at_eigenvector(known: Known, p: Poly) -> Proposals:
     yield from unit_eigenvector(p)
     if equation := known.law("least_is_attained", "eigenvector", p):
         yield Proposal(scaled(equation, v.T), cost=0.2, solve=False, generation=0)
+        for part in injections(p.shape[0]) if len(parts_of(p.shape[0])) > 1 else ():
+            if part.shape[1] != UNIT:
+                yield Proposal(by("euclidean_square", part.T * v), cost=0.4, solve=False, generation=0)
         if len(p.terms) == 1 and (letter := single_atom(t.content(p)[2])) and letter.op == "apply":
             yield Proposal(equation, head=Poly.of(letter) * v, generation=0)
 
@@ -177,6 +190,11 @@ def trace_of_product(known: Known, atom: Atom) -> Proposals:
         if is_traced and (fact := law_with_signs(known, "eigenvalue_below_trace", letter)):
             yield Proposal(fact, generation=0)
             known.studied(least(-letter))
+    for p in map(word_poly, rotations):
+        if sign := show_definite(known, ">=", p):
+            unit = known.quick(definite(">=", t.identity(p.shape)))
+            yield Proposal(unit and by("trace_of_semidefinite", p, t.identity(p.shape), given=[sign, unit]), cost=0.5)
+            break
     matrices = list(known.semidefinite)
     for matrix in matrices:
         cores = dict.fromkeys(core for _, core in known.reduce(matrix.poly).terms)
@@ -189,10 +207,11 @@ def trace_of_product(known: Known, atom: Atom) -> Proposals:
         p, q = first.poly, second.poly
         if p.shape == q.shape and atom in known.reduce(trace(known.reduce(p * q))).atoms():
             yield Proposal(by("trace_of_semidefinite", p, q, given=[first.fact, second.fact]), generation=1)
+    spectral = [each for each in known.of_kind("norm") if each.kind == "2" and UNIT not in each.operand.shape]
     for each in rotations:
         for cut in range(1, len(word)):
             a, p = word_poly(each[:cut]), word_poly(each[cut:])
-            if a.shape == p.shape == a.T.shape and in_play(known, t.norm("2", a)):
+            if a.shape == p.shape == a.T.shape and any(size.free == a.free for size in spectral):
                 yield Proposal(law_with_signs(known, "trace_hoelder", a, p), generation=1)
 
 

@@ -69,9 +69,12 @@ def _has_root_letter(dot: Atom) -> bool:
 def weighted_norm(known: Known, atom: Atom) -> Proposals:
     """Its square, and Cauchy–Schwarz with each other one against which the roots cancel."""
     x = atom.operand
-    if atom.kind != "2" or x.shape[1] != UNIT or x.shape[0] == UNIT or not _has_root(x) or known.generation(atom):
+    if atom.kind != "2" or x.shape[0] == UNIT or not _has_root(x) or known.generation(atom):
         return
-    yield Proposal(by("euclidean_square", x), cost=0.3, solve=False, generation=0)
+    if x.shape[1] == UNIT or not _has_root(known.reduce(x.T * x)):
+        yield Proposal(by("euclidean_square", x), cost=0.3, solve=False, generation=0)
+    if x.shape[1] != UNIT:
+        return
     yield from _against_euclidean(known, x)
     others = [each.operand for each in known.of_kind("norm") if each.kind == "2" and each.operand.shape == x.shape]
     for y in [y for y in others if y.key < x.key and _has_root(y)][:MAX_WEIGHTED]:
