@@ -23,7 +23,7 @@ from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import terms as t
 from proofcheck.kernel import theories
-from proofcheck.kernel.formulas import Formula, Relation, forall, free_names, having, replaced
+from proofcheck.kernel.formulas import Formula, Relation, assignment, forall, free_names, having, replaced
 from proofcheck.kernel.polynomials import SCALAR, Name, Poly, Shape, require, total
 from proofcheck.kernel.theories.asymptotics import within_big_o
 from proofcheck.kernel.theories.calculus.terms import inside
@@ -64,6 +64,7 @@ class Lowering:
         self._variables: list[Name] = []
         self._outcome = OUTCOME  # at which random quantities are read
         self._guards: list[Formula] = []
+        self._around: list[Formula] | None = None  # under a derivative or an integral: the guards outside it
         self._conditions: dict[Formula, None] = {}
         self._provided: dict[str, None] = {}
         self._texts: dict[Formula, str] = {}  # how each condition is worded
@@ -407,6 +408,8 @@ class Lowering:
             case n.Symbol():
                 self._needs_definitions(term, ())
                 return self.value(term)
+            case n.Apply() if (formula := self._formula_of_member(term)) is not None:
+                return self.term(formula)
             case n.Apply():
                 operands = [self.term(operand) for operand in term.operands]
                 self._needs_definitions(term.head, operands)
@@ -511,7 +514,7 @@ class Lowering:
             elif term.operator is ops.INTEGRAL:
                 self._passes_over(forall([variable], inside(variable, limits), condition), text)
             else:
-                self._needs(replaced(condition, {variable: ((), *limits)}), text)
+                self._needs(replaced(condition, assignment([variable], limits)), text)
         if term.operator is ops.INTEGRAL:
             return self._made(term.operator.name, (variable, body, *limits), term)
         self._provided[rf"{term} \text{{ exists}}"] = None
@@ -521,11 +524,26 @@ class Lowering:
         """The term, and the provisos that it would bring, in which the bound variables are free."""
         own = copy(self)
         own._conditions, own._provided, own._variables, own._guards = {}, {}, list(self._variables), []
-        own._unfolded, own._opened = set(), len(self._variables)
+        own._unfolded, own._opened, own._around = set(), len(self._variables), [*(self._around or ()), *self._guards]
         value = own.term(term)
         if own._unknowns != self._unknowns:
             raise Unsupported("an O term under a derivative or an integral")
         return value, {condition: self._texts.get(condition, "") for condition in own._conditions}
+
+    def _formula_of_member(self, term: n.Apply) -> n.Term | None:
+        """Under a derivative or an integral: that of a family of maps, at the indices of its definition, in range."""
+        if self._around is None or not (term.indices and term.arguments):
+            return None
+        definition, *others = self.context.definitions.get(term.head, (None,))
+        if definition is None or others or definition.target.operands != (*term.indices, *definition.variables):
+            return None
+        names = n.names_in(definition.value).keys() - set(definition.target.operands)
+        if not all(index in self.context.ranges for index in term.indices) or not names.isdisjoint(self._values):
+            return None
+        needed = (bound for index in term.indices if index in self._values for bound in self.range_of(index))
+        if term.head in names or not {*self._around, *self._guards}.issuperset(needed):
+            return None
+        return n.substitute(definition.value, dict(zip(definition.variables, term.arguments, strict=True)))
 
     def _passes_over(self, condition: Formula, text: str) -> None:
         """A proviso that no proof may assume."""

@@ -10,7 +10,7 @@ from proofcheck.numeric import examine
 from proofcheck.read import read_text
 
 LABELS = ("cheap", "true", "false", "undefined")
-SUBJECTS = ("probability", "sets", "functions", "special", "matrices", "entries")
+SUBJECTS = ("probability", "sets", "functions", "special", "matrices", "entries", "calculus")
 CHEAP_WORK = 8_000
 
 
@@ -56,7 +56,7 @@ def test_a_false_step_is_not_proved(case):
     assert not isinstance(prove.Search(step_of(case)).run(1_000), prove.Proved)
 
 
-@labelled("false", ["probability", "functions", "special", "matrices", "entries"])
+@labelled("false", ["probability", "functions", "special", "matrices", "entries", "calculus"])
 def test_a_false_step_is_refuted(case):
     assert examine(step_of(case), instances=20).counterexample
 

@@ -25,14 +25,14 @@ def _call(name: str, *operands: n.Operand) -> n.Term:
 # From a function's value and its argument, to its slope. Each is undefined at a kink.
 _SLOPES: dict[str, Callable[[n.Term, n.Term], n.Term]] = {
     "exp": lambda value, _: value,
-    "log": lambda _, u: 1 / u,
-    "sqrt": lambda value, _: 1 / (2 * value),
+    "log": lambda _, u: ONE / u,
+    "sqrt": lambda value, _: ONE / (value * 2),
     "abs": lambda value, u: u / value,
     "relu": lambda value, u: value / u,
-    "tanh": lambda value, _: 1 - value**2,
+    "tanh": lambda value, _: ONE - value**2,
     "sin": lambda _, u: _call("cos", u),
     "cos": lambda _, u: -_call("sin", u),
-    "tan": lambda value, _: 1 + value**2,
+    "tan": lambda value, _: ONE + value**2,
     "sinh": lambda _, u: _call("cosh", u),
     "cosh": lambda _, u: _call("sinh", u),
 }
@@ -156,7 +156,7 @@ class _Rate:
         whole = int(e.value) if isinstance(e, n.Number) and e.is_whole else None
         if whole is not None and whole >= 2 and is_euclidean(base):
             rate = self.of(base.operand)
-            return None if rate is None else whole * base ** (whole - 2) * _inner(base.operand, rate)
+            return None if rate is None else base ** (whole - 2) * whole * _inner(base.operand, rate)
         rate, growth = self.of(base), self.of(e)
         if not base.sort.is_scalar:
             return None if rate is None else _of_matrix_power(term, whole, rate)

@@ -10,8 +10,10 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple, get_args
 
+from proofcheck.claims.derivatives import heads_of, is_tie
+from proofcheck.claims.statements import Forall, Property, names_of
 from proofcheck.claims.steps import Step
-from proofcheck.numeric.calculus.formulas import Family
+from proofcheck.numeric.calculus.formulas import RATES, Family
 from proofcheck.numeric.calculus.quadrature import ENCLOSURES, Method
 from proofcheck.numeric.calculus.reduction import Reduction
 from proofcheck.numeric.evidence import UNCONFIRMED, Counterexample, Evidence, merged
@@ -36,6 +38,12 @@ class _Versions:
     def __init__(self, step: Step) -> None:
         self._step = step
         self.obstacles: list[str] = []
+        statements = [hypothesis.statement for hypothesis in step.context.hypotheses]
+        slopes = {
+            head for each in statements if isinstance(each, Property) and is_tie(each) for head in heads_of(each)[1:]
+        }
+        equations = (each for each in statements if isinstance(each, Forall) and each.relation.op == "=")
+        self._has_differential_equation = any(slopes & names_of(each).keys() for each in equations)
         self.of = cache(self._of)
 
     def _of(self, family: Family, method: Method = "gauss") -> Reduction | None:
@@ -48,9 +56,10 @@ class _Versions:
         return None
 
     def __iter__(self) -> Iterator[Reduction]:
-        seen = set()
+        seen = set[object]()
         for family in FAMILIES:
-            reduction = None if family == "steps" and seen else self.of(family)
+            is_idle = (family == "steps" and seen) or (family in RATES and not self._has_differential_equation)
+            reduction = None if is_idle else self.of(family)
             if reduction and (key := (reduction.step.relation, reduction.step.context.hypotheses)) not in seen:
                 seen.add(key)
                 yield reduction
@@ -124,8 +133,8 @@ def _with_reduction(step: Step, witness: object) -> tuple[Reduction, object] | N
     if not isinstance(witness, Mapping):
         return None
     family = next((family for family in FAMILIES if family == witness.get("calculus")), None)
-    reduction = family and _versions(step).of(family)
-    return reduction and (reduction, witness.get("plain"))
+    reduction = None if family is None else _versions(step).of(family)
+    return None if reduction is None else (reduction, witness.get("plain"))
 
 
 def reconfirm(step: Step, witness: object, plain: Plain) -> Counterexample | None:

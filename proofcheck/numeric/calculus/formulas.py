@@ -16,8 +16,9 @@ from proofcheck.numeric.sets.terms import HIDDEN, own_family, own_symbol
 from proofcheck.operators.sorts import SCALAR, Sort
 
 # With "steps", a map takes one value on each of two sets, and is 0 elsewhere.
-Family: TypeAlias = Literal["quadratic", "affine", "cubic", "exponential", "constant", "steps"]
+Family: TypeAlias = Literal["decaying", "growing", "quadratic", "affine", "cubic", "exponential", "constant", "steps"]
 DEGREES: dict[Family, int] = {"quadratic": 2, "affine": 1, "cubic": 3, "exponential": 1, "constant": 0}
+RATES: dict[Family, int] = {"decaying": -1, "growing": 1}  # of a lone exponential, with other maps linear
 STEPS = {1: (Fraction(0), Fraction(1, 2)), 2: (Fraction(1, 2), Fraction(5, 2))}  # the ends of each, on the line
 RATE = own_symbol(f"{HIDDEN}rate")  # of every exponential, so that a linear differential equation can hold
 
@@ -31,7 +32,7 @@ class Formula:
         self.arguments = [own_symbol(f"{HIDDEN}u{i}", sort) for i, sort in enumerate(head.domain)]
         self.coefficients: dict[str, n.Symbol | n.Head] = {}
         # Each with its coefficient's role, and the words for what that multiplies.
-        self._summands = list(self._steps() if family == "steps" else self._polynomial(DEGREES[family]))
+        self._summands = list(self._steps() if family == "steps" else self._polynomial(DEGREES.get(family, 1)))
         self.value = n.added([value for *_, value in self._summands] or [zero(head.sort)])
 
     @property
@@ -61,7 +62,8 @@ class Formula:
 
     def _polynomial(self, degree: int) -> Iterator[tuple[str, str, n.Term]]:
         sort, letters = self.head.sort, dict(zip(self.arguments, LETTERS, strict=False))
-        yield self._summand("constant", sort, "{}", lambda c: c)
+        if self._family not in RATES:
+            yield self._summand("constant", sort, "{}", lambda c: c)
         for u, letter in letters.items() if degree else ():
             if u.sort.is_scalar:
                 yield from self._in_a_scalar(u, letter, degree)
@@ -76,6 +78,10 @@ class Formula:
                 yield role, f"{{}} ⟨{letters[u]}, {letters[v]}⟩", self.coefficient(role, sort) * pair
 
     def _in_a_scalar(self, u: n.Symbol, letter: str, degree: int) -> Iterator[tuple[str, str, n.Term]]:
+        if rate := RATES.get(self._family):
+            scale, text = self.coefficient(f"scale {letter}", self.head.sort), f"-{letter}" if rate < 0 else letter
+            yield f"scale {letter}", f"{{}} exp({text})", n.Call(ops.EXP, u * rate) * scale
+            return
         if self._family == "exponential":
             growth, self.coefficients["rate"] = n.Call(ops.EXP, RATE * u), RATE
             yield (
@@ -107,13 +113,13 @@ class Formula:
         if "slope u" in self.coefficients:
             gradient = [self.coefficient("slope u")]
         if "curvature u" in self.coefficients:
-            gradient.append(2 * self.coefficient("curvature u") * u)
-            hessian = [2 * self.coefficient("curvature u") * n.Identity(u.sort.rows)]
+            gradient.append(self.coefficient("curvature u") * 2 * u)
+            hessian = [self.coefficient("curvature u") * 2 * n.Identity(u.sort.rows)]
         if "direction u" in self.coefficients:
             w, bend, twist = map(self.coefficient, ("direction u", "ridge u2", "ridge u3"))
             height = n.Call(ops.INNER, w, u)
-            gradient.append((2 * bend * height + 3 * twist * height**2) * w)
-            hessian.append((2 * bend + 6 * twist * height) * w * w.T)
+            gradient.append((bend * height * 2 + twist * height**2 * 3) * w)
+            hessian.append((bend * 2 + twist * height * 6) * w * w.T)
         return n.added(gradient), n.added(hessian)
 
     def in_words(self, values: Mapping[str, Shown]) -> str:

@@ -286,6 +286,9 @@ SUBJECT = Subject(
         ),
         "integral_cauchy_schwarz": law(lambda d: (T, d.one(ONE, u), function(d), d.one(ONE, u), ends(d))),
         "reverse_integrable": law(lambda d: (T, function(d), *ends(d))),
+        "integrable_part": law(
+            lambda d: (T, d.one(t.inverse(u * u), function(d)), ends(d), number_of(d), number_of(d))
+        ),
         "reverse_limits": law(lambda d: (T, function(d), *ends(d))),
         "join_ranges": law(lambda d: (T, d.one(function(d), t.exp(-u)), number_of(d), limits_of(d))),
         "integral_of_sum": law(lambda d: (T, J, d.one(t.exp(u * j), u * j * x), d.one(k, k + 2), ends(d))),
@@ -302,6 +305,7 @@ SUBJECT = Subject(
         "integral_triangle": {1, 2},
         "integral_cauchy_schwarz": {1, 2, 3, 4},
         "affine_substitution": {0},
+        "integrable_part": {2, 4},  # few ranges end just short of a pole
     },
     uses={"derivative": lambda d: Written("derivative", *a_derivative(d)[:-1]), "integral": an_integral},
     expanded=("gradient",),

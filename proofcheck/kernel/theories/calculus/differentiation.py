@@ -126,31 +126,31 @@ def _whole_power(base: Poly, e: Poly) -> list[Formula]:
 def _continuity(variables: Collection[Name], atom: Atom, maps: Maps) -> Iterator[Formula]:
     for part in atom.operands or map(Poly.of, () if atom.is_binder else atom.inner):
         yield from continuity(variables, part, maps)
-    match atom.op, *atom.operands:
-        case ("apply",):
+    match atom.op, atom.operands:
+        case "apply", []:
             pass
-        case "apply", *_:
+        case "apply", _:
             pair = next((pair for pair in maps if atom.name in pair), None)
             if pair is None:
                 raise Rejected("a map is not known to be continuous")
             yield _tie(variables, atom, *pair)
-        case (("inverse" | "step"), p):
+        case "inverse" | "step", [p]:
             yield invertible(p)
-        case "log", p:
+        case "log", [p]:
             yield from positive(p)
-        case "power", base, e if is_whole(e):
+        case "power", [base, e] if is_whole(e):
             yield from _whole_power(base, e)
-        case "power", base, e:
+        case "power", [base, e]:
             yield forall([], non_negative(-e) if e.free.isdisjoint(variables) else (), *positive(base))
-        case "root", _, n:
+        case "root", [_, n]:
             require(is_whole(n), "a whole degree is needed")
-        case (("sum" | "product"), _):
+        case "sum" | "product", [_]:
             j, body = _opened(atom, variables)
             yield from _each_term(j, atom, continuity(variables, body, maps))
-        case "integral", a, b:
+        case "integral", [a, b]:
             s, body = _opened(atom, variables)
             yield from between(s, a, b, continuity({*variables, s}, body, maps))
-        case "derivative", point:
+        case "derivative", [point]:
             s, body = _opened(atom, variables)
             slope = differentiated(s, body, maps)
             nearby = (need for p in (body, slope.value) for need in continuity({*variables, s}, p, maps))
@@ -264,21 +264,21 @@ class _Differential:
         x, maps = self.x, self.maps
         s, body = _opened(atom, self.direction.free | {x})
         inner = _Differential(x, self.direction, maps)
-        match atom.op, *atom.operands:
-            case "sum", terms:
+        match atom.op, atom.operands:
+            case "sum", [terms]:
                 change = inner.of(body)
                 self._need(_each_term(s, atom, inner.needs))
                 return summation(s, change, terms)
-            case "product", terms:
+            case "product", [terms]:
                 change = inner.of(body)
                 self._need(_each_term(s, atom, [*inner.needs, invertible(body)]))
                 return Poly.of(atom) * summation(s, change * inverse(body), terms)
-            case "integral", a, b:  # Leibniz's rule
+            case "integral", [a, b]:  # Leibniz's rule
                 change = inner.of(body)
                 jointly = (need for p in (body, change) for need in continuity({x, s}, p, maps))
                 self._need(between(s, a, b, [*inner.needs, *jointly]))
                 return integral(s, change, a, b) + self.of(b) * at(s, body, b) - self.of(a) * at(s, body, a)
-            case "derivative", point:
+            case "derivative", [point]:
                 self._need(continuity([x], Poly.of(atom), maps))
                 return self.of(at(s, differentiated(s, body, maps).value, point))
         raise Rejected(f"no rule differentiates {atom.op}")

@@ -80,6 +80,13 @@ def reverse_integrable(t: Name, f: Poly, a: Poly, b: Poly) -> Law:
     return Law([integrable(t, f, (b, a))], integrable(t, f, (a, b)))
 
 
+@axiom(numbers="real")
+def integrable_part(t: Name, f: Poly, limits: Limits, a: Poly, b: Poly) -> Law:
+    require_range(t, a, b)
+    within = (at(t, bound.poly, end) for end in (a, b) for bound in inside(t, limits))
+    return Law([integrable(t, f, limits), *non_negative(*within)], integrable(t, f, (a, b)))
+
+
 @axiom("splitting the range", numbers="real")
 def join_ranges(t: Name, f: Poly, a: Poly, second: Limits) -> Law:
     """The first range runs from a to where the second starts."""
@@ -126,16 +133,16 @@ def _decay(t: Name, monomial: Monomial) -> Iterator[Formula]:
     """Where these hold, the product tends to 0 as t grows: an exponential falls, or else the degree is negative."""
     degree = rate = Poly.of(0)
     for atom, n in (each for each in monomial if t in each[0].free):
-        match atom.op, *atom.operands:
-            case ("apply",):
+        match atom.op, atom.operands:
+            case "apply", []:
                 degree += n
-            case "exp", p:
+            case "exp", [p]:
                 rate += p * n
-            case "inverse", p:
+            case "inverse", [p]:
                 order, coefficient = leading_term(t, p)
                 yield Relation(coefficient, "!=")
                 degree -= order * n
-            case (("power" | "sqrt"), p, *exponent) if t not in total(SCALAR, exponent).free:
+            case "power" | "sqrt", [p, *exponent] if t not in total(SCALAR, exponent).free:
                 order, coefficient = leading_term(t, p)
                 yield from positive(coefficient)
                 degree += (exponent or [Poly.of(Fraction(1, 2))])[0] * order * n

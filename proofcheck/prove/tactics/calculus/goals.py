@@ -24,6 +24,17 @@ def has_integral(scope: GoalContext, claim: Relation) -> bool:
     return scope.small is None and any(atom.op == "integral" for atom in atoms_in([claim.poly]))
 
 
+def has_summed_integral(scope: GoalContext, claim: Relation) -> bool:
+    terms = (each for atom in claim.poly.atoms() if atom.op == "sum" for each in atom.inner)
+    return scope.small is None and any(each.op == "integral" for each in terms)
+
+
+def has_defined_map(scope: GoalContext, claim: Relation) -> bool:
+    """Of a real argument, in an inequality or beside a differentiable map."""
+    names = (premise.defined.name for premise in scope.premises if premise.defined)
+    return any(name in claim.poly.free for name in names) and (claim.op != "=" or bool(maps_of(scope)))
+
+
 def has_smooth_map(scope: GoalContext, claim: Relation) -> bool:
     return scope.small is None and any(not claim.poly.free.isdisjoint(pair) for pair in maps_of(scope))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, total
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient, total
 from proofcheck.kernel.theories import LAWS
 from proofcheck.kernel.theories.calculus.differentiation import differentiated, fresh
 from proofcheck.kernel.theories.calculus.terms import integral
@@ -64,6 +64,13 @@ def _primitives(rest: Poly, x: Name, limits: Limits) -> Iterator[Poly]:
     if (b - a).constant:
         share = (t.apply(x) - a) * t.inverse(b - a)
         yield from (rest * t.multiply([share] * degree) for degree in range(1, MAX_DEGREE + 1))
+
+
+def _without_a_factor(x: Name, body: Poly) -> Iterator[Poly]:
+    """Of an integrand of one term, which 1 may bound."""
+    for (monomial, _), c in body.terms.items() if len(body.terms) == 1 and body.shape == SCALAR else ():
+        for factor in (each for each in monomial if x in each[0].free and each[0].operands):
+            yield t.of_monomial(quotient(monomial, (factor,)) or ()) * c
 
 
 class _Share(NamedTuple):
@@ -148,11 +155,14 @@ class Integrands:
         guesses = (each for p in (rest, knowledge.reduce(rest)) for each in _primitives(p, x, limits))
         yield from _by_primitives(scope, dict.fromkeys(guesses), rest, x, limits)
         yield _Share(Poly(rest.shape), rest, [])
+        if rest and limits:
+            guesses = (each for simpler in _without_a_factor(x, body) if (each := antiderivative(x, -simpler)))
+            yield from _by_primitives(scope, guesses, rest, x, limits)
 
     def _pointwise(self, scope: GoalContext, op: str, x: Name, body: Poly, limits: Limits) -> Proving:
         if op != "=":
             return (yield from with_last_need(scope, self.inner, "monotone_integral", op, x, body, limits))
-        facts, knowledge = [], knowledge_of(scope)
+        facts, knowledge = list[Fact](), knowledge_of(scope)
         for need in LAWS["integral_of_zero"](x, body, limits).needs:
             fact = (facts and shown(knowledge, need)) or (yield from everywhere(scope, self.inner, need))
             if not fact:

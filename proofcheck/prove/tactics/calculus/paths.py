@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, quotient
 from proofcheck.kernel.theories.calculus.differentiation import differentiated, fresh
 from proofcheck.prove.facts.fact import assume, atoms_in, by, combine, is_zero, no_norm, product, single_atom
 from proofcheck.prove.facts.goal_context import GoalContext
@@ -35,6 +36,14 @@ class Path(NamedTuple):
     def along(self, p: Poly) -> Poly:
         return replacing(p, {self.moved: self.point})
 
+    def of_goal(self, p: Poly) -> Poly:
+        """On a path that ends at 1, a factor x of the whole goal can go, as in ⟨∇f(y) - ∇f(z), y - z⟩."""
+        f, (own,) = self.along(p), t.apply(self.x).atoms()
+        terms = [((quotient(monomial, ((own, 1),)), word), c) for (monomial, word), c in f.terms.items()]
+        divided = Poly(f.shape, (((monomial, word), c) for (monomial, word), c in terms if monomial is not None))
+        is_shorter = self.end.constant == 1 and len(divided.terms) == len(terms)
+        return divided if is_shorter and not t.at(self.x, divided, self.start) else f
+
     def at_start(self, p: Poly) -> Poly:
         return t.at(self.x, self.along(p), self.start)
 
@@ -49,20 +58,20 @@ def _is_name(atom: Atom) -> bool:
 
 
 def _paths(scope: GoalContext, p: Poly) -> Iterator[Path]:
-    """From 0, 1, another name or a bound, to each name that stands inside a function."""
+    """From 0, 1, 1/2, another name or a bound, to each name that stands inside a function."""
     atoms = atoms_in([p])
     names = [atom for atom in atoms if _is_name(atom)]
     arguments = atoms_in(q for atom in atoms if atom.op not in ("norm", "inverse") for q in atom.operands)
     moving = [name for name in names if name in arguments]
     x = fresh(Name(""), p.free)
-    for moved in reversed(moving):
+    for moved in sorted(moving, key=lambda name: (name.shape != SCALAR, -moving.index(name))):
         value = Poly.of(moved)
         others = [Poly.of(name) for name in moving if name is not moved and name.shape == moved.shape]
         if moved.shape != SCALAR:
             for start in (*others, Poly(moved.shape)):
                 yield Path(moved, start + (value - start) * t.apply(x), x, Poly.of(0), Poly.of(1))
             continue
-        for start in dict.fromkeys([Poly.of(0), Poly.of(1), *others, *_bounds(scope, moved)]):
+        for start in dict.fromkeys([*map(Poly.of, (0, 1, Fraction(1, 2))), *others, *_bounds(scope, moved)]):
             yield Path(moved, t.apply(x), x, start, value)
 
 
@@ -111,7 +120,7 @@ class AlongPaths:
         return first(self.inner, deeper) if self.order > 1 else self.inner
 
     def _by_sign(self, path: Path, scope: GoalContext, claim: Relation, then: Tactic | None = None) -> Proving:
-        f, maps = path.along(claim.poly), maps_of(scope)
+        f, maps = path.of_goal(claim.poly), maps_of(scope)
         differentiated(path.x, f, maps)  # refuses a term that no rule covers, before any work is done
         op = claim.op if not path.at_start(claim.poly) else ">="
         begun = yield from self.inner(scope, Relation(path.at_start(claim.poly), claim.op if op == ">=" else ">="))

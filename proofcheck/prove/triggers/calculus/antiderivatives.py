@@ -42,11 +42,12 @@ def antiderivative(x: Name, body: Poly) -> Poly | None:
     degree = max(sum(n for _, n in monomial) for monomial, _ in body.terms)
     if body.shape != SCALAR or len(moving) > _MAX_FUNCTIONS or degree > _MAX_DEGREE:
         return None
+    is_tame = len(moving) <= 2 and all(atom.op in ("exp", "sin", "cos") for atom in moving)  # else heurisch may not end
     translation = _Translation(own)
     try:
         integrand = translation.to_sympy(body)
-        found = sympy.integrate(integrand, translation.variable, conds="none", meijerg=False, heurisch=False)
-        result = translation.from_sympy(found)
+        found = sympy.integrate(integrand, translation.variable, conds="none", meijerg=False, heurisch=is_tame)
+        result = translation.from_sympy(sympy.factor_terms(found))
     except (_NoTranslation, Rejected, sympy.PolynomialError, NotImplementedError):
         return None
     return Poly(SCALAR, (item for item in result.terms.items() if x in Poly(SCALAR, [item]).free))

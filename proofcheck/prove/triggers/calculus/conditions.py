@@ -100,6 +100,11 @@ def is_integrable(known: Known, wanted: Property) -> Fact | None:
         return fact
     if len(limits) == 2 and (turned := known.properties.get(integrable(x, body, limits[::-1]))):
         return by("reverse_integrable", x, body, *limits, given=[turned])
+    for other in list(known.properties) if len(limits) == 2 and x.shape == SCALAR else ():
+        if (other.name, other.variables, other.terms[:1]) == (wanted.name, wanted.variables, wanted.terms[:1]):
+            _, *outer = other.at(t.apply(x))
+            if fact := known.law("integrable_part", x, body, tuple(outer), *limits):
+                return fact
     written = [
         each.at(t.apply(x))[0]
         for each in known.properties

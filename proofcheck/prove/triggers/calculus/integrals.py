@@ -14,7 +14,7 @@ from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, qu
 from proofcheck.kernel.theories.calculus.differentiation import Maps, differentiated, fresh
 from proofcheck.kernel.theories.calculus.integrals import leading_term
 from proofcheck.kernel.theories.calculus.terms import inside, integral
-from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute
+from proofcheck.prove.facts.fact import Fact, added, atoms_in, by, is_absolute, single_atom
 from proofcheck.prove.facts.known import Known, Proposal
 from proofcheck.prove.triggers.calculus.antiderivatives import antiderivative
 from proofcheck.prove.triggers.calculus.conditions import MAX_DEPTH, law, maps_of, opened, shown
@@ -57,6 +57,7 @@ def closed_form(known: Known, atom: Atom) -> Proposals:
         return
     known.budget.spend(ORACLE_WORK)
     if (primitive := antiderivative(x, body)) is None:
+        yield from () if known.generation(atom) or body.shape != SCALAR else _with_a_power(known, atom)
         return
     divisors = (each.operand for each in primitive.atoms() if each.op == "inverse" and x not in each.free)
     if not all(divisor.shape != SCALAR or shown(known, Relation(divisor, "!=")) for divisor in divisors):
@@ -67,6 +68,17 @@ def closed_form(known: Known, atom: Atom) -> Proposals:
             yield Proposal(fact, head=Poly.of(atom))
         elif same := law(known, "integral_of_zero", x, gap, limits):
             yield Proposal(added("=", (1, fact), (1, same)), head=Poly.of(atom))
+
+
+def _with_a_power(known: Known, atom: Atom) -> Proposals:
+    """Integration by parts that lowers a power, as in a recurrence for the integrals of tⁿ eᵗ."""
+    x, body = opened(atom)
+    (monomial, _), *_ = body.terms
+    for factor in (each for each in monomial if each[0].op in ("apply", "power")):
+        other = antiderivative(x, t.of_monomial(quotient(monomial, (factor,)) or ()))
+        if other is not None and len(monomial) > 1:
+            fact = by_antiderivative(known, x, t.of_monomial((factor,)) * other, atom.operands)
+            yield Proposal(fact, solve=False, generation=1)
 
 
 def _moving(x: Name, atom: Atom) -> list[Name]:
@@ -176,7 +188,7 @@ def _nested_ranges(known: Known, atom: Atom, other: Atom) -> Proposals:
         return
     (x, body), (a, b), (start, *end) = opened(atom), atom.operands, other.operands
     joined = (a, (b, *end)) if start == a else (start, (a, b))
-    yield Proposal(law(known, "join_ranges", x, body, *joined), generation=1)
+    yield Proposal(law(known, "join_ranges", x, body, *joined), solve=False, generation=1)
 
 
 def substitutions(known: Known, atom: Atom) -> Proposals:
@@ -213,7 +225,7 @@ def term_by_term(known: Known, atom: Atom) -> Proposals:
 
 
 def sign(known: Known, atom: Atom) -> Proposals:
-    if atom.shape == SCALAR and not known.generation(atom) and _is_open(known, atom):
+    if atom.shape == SCALAR and known.generation(atom) <= 1 and _is_open(known, atom):
         yield Proposal(law(known, "monotone_integral", ">=", *opened(atom), atom.operands))
 
 
@@ -236,6 +248,18 @@ def cauchy_schwarz(known: Known, atom: Atom) -> Proposals:
             yield Proposal(fact, generation=1)
 
 
+def norm_of_integral(known: Known, atom: Atom) -> Proposals:
+    """With Cauchy–Schwarz, this is Jensen's inequality for its square."""
+    inner = single_atom(atom.operand)
+    if inner is None or inner.op != "integral" or known.generation(atom):
+        return
+    x, body = opened(inner)
+    size, one = t.norm(atom.kind, body), Poly.of(1)
+    yield Proposal(law(known, "integral_triangle", atom.kind, x, body, size, inner.operands), generation=1)
+    if any(dict(monomial).get(atom, 0) > 1 for p in known.wanted for monomial, _ in p.terms):
+        yield Proposal(law(known, "integral_cauchy_schwarz", x, one, size, one, inner.operands), generation=1)
+
+
 def _halves(mixed: Monomial, monomials: list[Monomial]) -> Iterator[Monomial]:
     """The other square, for each one that is in play."""
     square = tuple((atom, 2 * n) for atom, n in mixed)
@@ -253,4 +277,8 @@ def power_at_zero(known: Known, atom: Atom) -> Proposals:
 
 
 _PROPOSERS = (closed_form, simpler_integrand, at_a_kink, term_by_term, substitutions, by_parts, ranges, sign)
-TRIGGERS = (*(Trigger("integral", each) for each in (*_PROPOSERS, cauchy_schwarz)), Trigger("power", power_at_zero))
+TRIGGERS = (
+    *(Trigger("integral", each) for each in (*_PROPOSERS, cauchy_schwarz)),
+    Trigger("norm", norm_of_integral),
+    Trigger("power", power_at_zero),
+)
