@@ -84,8 +84,9 @@ def test_a_spelling_is_read_and_printed_so_that_it_reads_back(written, read):
     ],
 )
 def test_what_may_hide_a_dependence_or_a_measure_is_opaque(written):
-    step = step_of(rf"{written} \ne 0", "define z = t^2")
+    (step,) = read_text(rf"\[ {written} \ne 0 \]", context=CONTEXT + "define z = t^2").steps
     assert step.unread
+    assert step.opaque.opaque_terms
 
 
 def test_a_declared_d_is_a_factor_and_an_antiderivative_is_in_doubt():
@@ -152,7 +153,7 @@ def test_a_proof_lists_what_must_exist_and_can_be_stored():
 def test_a_lost_factor_is_put_back():
     checked = check_document(read_text(r"\[ \frac{d}{dt} g(2 t) = g'(2 t) \]", context=CONTEXT), instances=20)
     assert [result.verdict for result in checked.steps] == ["refuted"]
-    assert any("2 g'(2 t)" in str(repair) for repair in checked.diagnosis.repairs)
+    assert any("2 g'(2 t)" in str(each) for each in checked.diagnosis.suggestions)
 
 
 def test_the_python_api_builds_the_same_terms():

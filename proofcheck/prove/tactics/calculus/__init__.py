@@ -13,7 +13,7 @@ from proofcheck.prove.tactics.calculus.integrands import Integrands
 from proofcheck.prove.tactics.calculus.paths import AlongPaths
 from proofcheck.prove.tactics.calculus.rewriting import Cleared, WorkedOut
 from proofcheck.prove.tactics.cases import Cases
-from proofcheck.prove.tactics.combinators import Tactic, first, reduced
+from proofcheck.prove.tactics.combinators import Tactic, first
 from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
 from proofcheck.prove.tactics.entries.search import is_about_entries
 from proofcheck.prove.tactics.functions import WithCurvature
@@ -30,7 +30,7 @@ _PATHS = first(AlongPaths(SMALL_LP), Cleared(AlongPaths(SMALL_LP)))
 
 
 def _also_unfolded(tactic: Tactic) -> Tactic:
-    return first(tactic, only_if(has_defined_map, reduced(tactic)))
+    return first(tactic, only_if(has_defined_map, WorkedOut(tactic, unfolds_all=True)))
 
 
 FIRST = only_if(has_integral, Integrands(_POINTWISE))

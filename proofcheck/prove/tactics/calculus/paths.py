@@ -34,7 +34,9 @@ class Path(NamedTuple):
     end: Poly
 
     def along(self, p: Poly) -> Poly:
-        return replacing(p, {self.moved: self.point})
+        f, x = replacing(p, {self.moved: self.point}), t.apply(self.x)
+        (size,) = t.absolute(x).atoms()
+        return f if self.moved.shape == SCALAR else replacing(f, {size: x})  # a vector's path runs from 0 to 1
 
     def of_goal(self, p: Poly) -> Poly:
         """On a path that ends at 1, a factor x of the whole goal can go, as in ⟨∇f(y) - ∇f(z), y - z⟩."""

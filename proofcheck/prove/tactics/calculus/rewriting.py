@@ -37,11 +37,12 @@ class WorkedOut:
     """The inner tactic, on a goal with the values of its derivatives in their places."""
 
     inner: Tactic
+    unfolds_all: bool = False  # every defined map gives way to its formula too
 
     def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
         p, equations = claim.poly, []
         for _ in range(MAX_ROUNDS):
-            if not (values := dict(_values(scope, p))):
+            if not (values := dict(_values(scope, p, unfolds_all=self.unfolds_all))):
                 break
             equations.append(by("rewrite", p, tuple(map(Poly.of, values)), given=list(values.values())))
             p -= equations[-1].poly
@@ -51,14 +52,14 @@ class WorkedOut:
         return fact and combine(claim, (1, fact), *((1, equation) for equation in equations))
 
 
-def _values(scope: GoalContext, p: Poly) -> Iterator[tuple[Atom, Fact]]:
+def _values(scope: GoalContext, p: Poly, *, unfolds_all: bool) -> Iterator[tuple[Atom, Fact]]:
     """Of the derivatives in p, and of the defined maps whose formulas are derivatives."""
     formulas = {
         premise.defined.name: premise
         for premise in scope.premises
         if premise.defined and premise.defined.name in p.free
         if isinstance(formula := premise.fact.formula, Forall) and isinstance(formula.conclusion, Relation)
-        if _has_derivative(formula.conclusion.poly)
+        if unfolds_all or _has_derivative(formula.conclusion.poly)
     }
     for atom in _within(p.atoms()) if formulas or _has_derivative(p) else ():
         if any(str(name.text).startswith("#") for name in atom.free):

@@ -95,6 +95,8 @@ class DerivativeParser(EntriesParser):
         for unknown, glyph in unknowns_in(body).items():
             if isinstance(unknown, OpaqueName) or not unknown.arity:
                 raise self.fail(f"{shown(unknown)} may depend on {variable}: declare it, or a map", glyph)
+        if binder is ops.DERIVATIVE and not variable.sort.is_scalar:
+            raise self.fail(rf"{variable} is a {variable.sort}: write \nabla_{{{variable}}} for a gradient", sign)
         self._require_no_hidden_use(variable, body)
         parts = list(body.walk())
         has_map = any(part.kind == "name" and is_map(part.value) for part in parts)
