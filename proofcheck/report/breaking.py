@@ -18,7 +18,7 @@ _WIDTHS = {
     **dict.fromkeys(_RELATIONS, 13.4),
     **dict.fromkeys(("(", ")", "[", "]", "|", ",", "'", r"\langle", r"\rangle", r"\lvert", r"\rvert"), 4.0),
     **dict.fromkeys((*"0123456789", r"\|", r"\lVert", r"\rVert", r"\ell", r"\epsilon"), 5.0),
-    **dict.fromkeys((r"\sum", r"\prod", *_WORDS), 20.0),
+    **dict.fromkeys((r"\sum", r"\prod", r"\int", *_WORDS), 20.0),
     **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, r"\mid": 8.4, "m": 8.8, "W": 10.9, "M": 10.8},
 }
 _SCRIPT_SCALE = 0.7

@@ -11,6 +11,7 @@ from proofcheck.numeric import Shown
 SIGNS = {
     **{"le": "≤", "ge": "≥", "ne": "≠", "|": "‖", "cdot": "·", "odot": "⊙", "infty": "∞", "top": "ᵀ", "ell": "ℓ"},
     **{"langle": "⟨", "rangle": "⟩", "lvert": "|", "rvert": "|", "sum": "Σ", "prod": "Π", "nabla": "∇", "star": "⋆"},
+    "int": "∫",
     **{"bullet": "•", "ast": "*", "partial": "∂", "left": "", "right": "", ",": " ", "prime": "′", "mapsto": "↦"},
     **{"lVert": "‖", "rVert": "‖", "preceq": "⪯", "prec": "≺", "succeq": "⪰", "succ": "≻", "det": "det"},
     **{"in": "∈", "mid": "|", "cup": "∪", "cap": "∩", "sim": "∼", "circ": "∘", "subseteq": "⊆", "{": "{", "}": "}"},

@@ -140,6 +140,13 @@ def test_a_witness_is_confirmed_again_and_a_forged_one_is_not(claim):
     assert reconfirm(step_of(claim.replace("g(1)", "g(1) - g(0)").replace("0.747", "0.746")), witness) is None
 
 
+@pytest.mark.parametrize("more", ["", "set C: scalar", "random scalar X"])
+def test_a_counterexample_shows_the_formula_that_breaks_the_step(more):
+    example = examine(step_of(r"g'(0) = 0", more), instances=20).counterexample
+    assert example.symbols["g"] in ("u ↦ u", "u ↦ -u")
+    assert not any(" of " in label for label in example.symbols)
+
+
 def test_a_proof_lists_what_must_exist_and_can_be_stored():
     result = result_of(r"\int_0^1 k(t) + 1 \, dt = \int_0^1 k(t) \, dt + \int_0^1 g'(t) - g'(t) + 1 \, dt")
     assert [text.removesuffix(r" \text{ exists}") for text in result.support.provided] == [

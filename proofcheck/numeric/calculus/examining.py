@@ -102,7 +102,7 @@ def examine(step: Step, plain: Plain, *, seed: int, instances: int, thorough: bo
         doubt = f"only {count()} of the instances tried met the hypotheses with both sides defined"
     elif not doubt and not count():
         doubt = next((each.reason for each in results.values()), "") or versions.obstacles[0]
-    evidence = merged(results.values())
+    evidence = merged(each for each in results.values() if each.reason != UNCONFIRMED)
     if any(reduction.is_estimate for reduction in results):  # its slack is that of a loosened step
         evidence = replace(evidence, confirmed=0, digits=0, smallest_slack=None)
     return replace(evidence, held=not doubt, reason=doubt)
@@ -122,7 +122,8 @@ def _translated(found: Counterexample, reduction: Reduction) -> Counterexample:
     maps = {
         member_name(head, "ijklmnpqr"[2 * (head.indices == 1) :]): each for head, each in reduction.formulas.items()
     }
-    symbols = {label: value for label, value in found.symbols.items() if HIDDEN not in label}
+    coefficients = {name.name for formula in maps.values() for name in formula.coefficients.values()}
+    symbols = {label: value for label, value in found.symbols.items() if label not in coefficients}
     symbols |= {label: formula.in_words(found.symbols) for label, formula in maps.items()}
     dimensions = {label.replace(f"{HIDDEN}n", "dimension"): size for label, size in found.dimensions.items()}
     witness = {"calculus": reduction.family, "plain": found.witness}

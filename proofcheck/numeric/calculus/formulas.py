@@ -20,7 +20,7 @@ Family: TypeAlias = Literal["decaying", "growing", "quadratic", "affine", "cubic
 DEGREES: dict[Family, int] = {"quadratic": 2, "affine": 1, "cubic": 3, "exponential": 1, "constant": 0}
 RATES: dict[Family, int] = {"decaying": -1, "growing": 1}  # of a lone exponential, with other maps linear
 STEPS = {1: (Fraction(0), Fraction(1, 2)), 2: (Fraction(1, 2), Fraction(5, 2))}  # the ends of each, on the line
-RATE = own_symbol(f"{HIDDEN}rate")  # of every exponential, so that a linear differential equation can hold
+RATE = own_symbol(r"\text{rate}")  # of every exponential, so that a linear differential equation can hold
 
 
 class Formula:
@@ -41,11 +41,9 @@ class Formula:
 
     def coefficient(self, role: str, sort: Sort = SCALAR) -> n.Term:
         head = self.head
-        if head.indices:
-            return self.coefficients.setdefault(role, own_family(rf"\text{{{role} of }} {head.name}", sort))(
-                *self.indices
-            )
-        return self.coefficients.setdefault(role, own_symbol(f"{HIDDEN}{role} {head.name}{HIDDEN}{head.serial}", sort))
+        name = rf"\text{{{role} of {'new ' * head.serial}}} {head.name}"
+        found = self.coefficients.setdefault(role, own_family(name, sort) if head.indices else own_symbol(name, sort))
+        return found(*self.indices) if isinstance(found, n.Head) else found
 
     def _summand(self, role: str, sort: Sort, text: str, value: Callable[[n.Term], n.Term]) -> tuple[str, str, n.Term]:
         return role, text, value(self.coefficient(role, sort))

@@ -258,7 +258,7 @@ def a_tail(d):
 
 
 def an_integral(d):
-    body = d.one(function(d), function(d) * x.T * y + u, A * x * function(d), x * y.T * u)
+    body = d.one(function(d), function(d) * x.T * y + u, A * t.apply(GRADIENT, x * u), x * y.T * u)
     return Written("integral", T, body, *ends(d))
 
 
