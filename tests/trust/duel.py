@@ -34,6 +34,7 @@ from wider import Wider, generate_wider
 from wording import Labelled, generate_labelled
 
 from proofcheck.check import check_document
+from proofcheck.claims import nodes as n
 from proofcheck.errors import ProofcheckError
 from proofcheck.numeric import examine
 from proofcheck.prove import find_clash, prove
@@ -154,7 +155,17 @@ def _fight(step, earlier, seed, seconds, is_thorough, judge=lambda step, example
     return _Fight("proved" if proved else "unknown" if step.doubt or step.guessed else outcome, proved, faults)
 
 
-def _fight_on_models(step, earlier, seed, seconds, is_thorough, judge=objection_to_shown, refutation=refutation):
+def _objection_in_models(step, example):
+    """Finite models hold no matrices, so a step with a matrix and no chance goes to the judge of witnesses."""
+    try:
+        return objection_to_shown(step, example)
+    except CannotJudgeError:
+        if example.outcomes or not any(term.sort.is_matrix for term in n.walk(step.relation)):
+            raise
+        return objection(step, example.witness)
+
+
+def _fight_on_models(step, earlier, seed, seconds, is_thorough, judge=_objection_in_models, refutation=refutation):
     """The judge looks for a finite model against each proof, and checks each counterexample as the report shows it."""
     fight = _fight(step, earlier, seed, seconds, is_thorough, judge)
     with suppress(CannotJudgeError):

@@ -13,6 +13,9 @@ from sympy.core.evalf import PrecisionExhausted
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Forall, Property, names_of, relations_of
+from proofcheck.operators import linear
+from proofcheck.operators.matrices import TRACE
+from proofcheck.operators.sorts import parts_of
 
 EPSILON = sp.Rational(1, 10**60)
 LARGE = 10**12  # stands for the constant of an O(...)
@@ -130,6 +133,53 @@ def power(base, exponent, is_whole):
     return box(base[0] ** exponent if sign(base[0]) else int(not sign(exponent)))
 
 
+def margin(matrix):
+    """Its sign says whether the matrix is positive definite, semidefinite, or neither."""
+    if not vanishes(matrix - matrix.T):
+        return -sp.S.One
+    choices = (rows for size in range(matrix.rows) for rows in itertools.combinations(range(matrix.rows), size + 1))
+    return sp.Integer(min(sign(matrix.extract(rows, rows).det(method="berkowitz")) for rows in map(list, choices)))
+
+
+def semidefinite(matrix):
+    if margin(matrix) < 0:
+        raise UndefinedError
+    return matrix
+
+
+def matrix_root(matrix):
+    """The polynomial in the matrix that takes each eigenvalue to its root."""
+    values, unit = set(eigenvalues(semidefinite(matrix))), sp.eye(matrix.rows)
+    parts = (sp.prod(((matrix - t * unit) / (s - t) for t in values - {s}), unit) * root(s) for s in values)
+    return sum(parts, 0 * unit)
+
+
+def lp_norm(vector, p):
+    if sign(p[0] - 1) < 0:
+        raise UndefinedError
+    return box(sum(absolute(entry) ** p[0] for entry in vector) ** (1 / p[0]))
+
+
+LINEAR = {
+    TRACE: lambda A: box(A.trace()),
+    linear.ORDERS[r"\preceq"][0]: lambda A, B: box(margin(B - A)),
+    linear.ORDERS[r"\succeq"][0]: lambda A, B: box(margin(A - B)),
+    linear.DETERMINANT: lambda A: box(A.det(method="berkowitz")),
+    linear.LEAST_EIGENVALUE: lambda A: box(eigenvalues(A)[0]),
+    linear.LARGEST_EIGENVALUE: lambda A: box(eigenvalues(A)[-1]),
+    linear.LEAST_SINGULAR_VALUE: lambda A: box(root(eigenvalues((A.T * A).expand())[0])),
+    linear.LARGEST_SINGULAR_VALUE: lambda A: box(norm(A, "2")),
+    linear.MATRIX_ROOT: matrix_root,
+    linear.INVERSE_ROOT: lambda A: matrix_root(power(A, -1, True)),
+    linear.WEIGHTED_NORM: lambda x, A: box(root((x.T * semidefinite(A) * x)[0])),
+    linear.LP_NORM: lp_norm,
+    linear.EUCLIDEAN_DUAL: lambda x: box(norm(x, "2")),
+    linear.TRACE_INNER: lambda A, B: box((A.T * B).trace()),
+    linear.BESIDE: sp.Matrix.hstack,
+    linear.STACKED: sp.Matrix.vstack,
+}
+
+
 def decoded(data):
     """A matrix, a number, or a map as a function."""
     if isinstance(data, list):
@@ -235,7 +285,8 @@ class Judge:
         return None
 
     def shape(self, sort):
-        return tuple(1 if key == "1" else self.data["dimensions"].get(key, 1) for key in sort)
+        sizes = self.data["dimensions"]
+        return tuple(sum(int(k) if k.isdigit() else sizes.get(k, 1) for k in parts_of(key)) for key in sort)
 
     def member(self, name, at):
         if (name, at) in self.members:
@@ -321,6 +372,11 @@ class Judge:
                 return box(side * largest(side * part[0] for part in parts))
             case n.Call(operator=ops.EIGENVALUES):
                 return sp.diag(*eigenvalues(first))
+            case n.Call(operator=linear.DUAL_NORM):
+                kind = {"1": "inf", "inf": "1"}.get(self.data["norm"], "2")
+                return box(norm(first, kind) / sp.Rational(self.data["scale"]))
+            case n.Call() if term.operator in LINEAR:
+                return LINEAR[term.operator](*parts)
             case n.Call(operator=ops.BIG_O):
                 return sp.ones(*self.shape(term.sort)) * absolute(first[0]) * self.big_o[term]
         raise CannotJudgeError(type(term).__name__)
