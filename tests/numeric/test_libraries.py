@@ -33,6 +33,20 @@ def test_highs_serves_the_user_and_the_prover_in_either_order(programs):
         assert thread.submit(lambda: [program() for program in programs * 2]).result() == [True] * 4
 
 
+def test_a_program_on_which_highs_stalls_is_solved_from_the_start(monkeypatch):
+    run, limits = highspy.Highs.run, []
+
+    def stalling_once(solver):
+        limits.append(solver.getOptions().time_limit)
+        if len(limits) == 1:
+            solver.setOptionValue("time_limit", 0.0)
+        return run(solver)
+
+    monkeypatch.setattr(highspy.Highs, "run", stalling_once)
+    assert our_program()
+    assert len(limits) == 2 and max(limits) < 60
+
+
 ROUTINES = {
     "inv": lapack.inverse,
     "pinv": lambda matrices: lapack.pseudo_inverse(matrices, 1e-7),

@@ -13,6 +13,7 @@ from proofcheck.kernel.polynomials import Rational
 from proofcheck.prove.facts.budget import Budget
 
 MAX_PIVOTS = 600
+STALLED_SECONDS = 5.0  # a run takes some hundredths of a second
 
 
 @dataclass(eq=False)
@@ -158,5 +159,11 @@ class FloatProgram:
         return self._solver.getObjectiveValue(), support, {row: -duals[i] for row, i in self._rows.items()}
 
     def _run(self) -> None:
-        self._solver.run()
+        # From the last basis, HiGHS now and then loops without pivoting, so its limit on pivots does not stop it.
+        for _ in ("from the last basis", "from the start"):
+            self._solver.setOptionValue("time_limit", self._solver.getRunTime() + STALLED_SECONDS)
+            self._solver.run()
+            if self._solver.getModelStatus().name != "kTimeLimit":
+                break
+            self._solver.clearSolver()
         self._solver.resetGlobalScheduler(False)  # this thread's: left to the end of the thread, it can hang on Windows
