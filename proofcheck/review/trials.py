@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck import numeric, prove
@@ -12,6 +12,7 @@ from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
 from proofcheck.claims.statements import Definition, Property, Statement, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.review.abstraction import abstracted
 from proofcheck.review.contexts import at_own_indices, closest, defined_by, idempotent_in, only, pinned
 from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
@@ -34,6 +35,8 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     outcome = screened(step)
     if outcome == "fails" and samples_of(step).is_exact(step.op):
         return None
+    if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
+        return proof
     if outcome != "holds":
         tries = ((closest(step, alike=True), min(work, 4 * WORK)), (closest(step, alike=False), WORK))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
@@ -83,11 +86,12 @@ def without_idle(proof: Proof, step: Step, offered: Sequence[Statement]) -> Proo
     return (_proof_of(only(step, kept), 2 * WORK) if len(kept) < len(proof.hypotheses) else None) or proof
 
 
-def _proof_of(step: Step, work: int, max_size: float = math.inf) -> Proof | None:
+def _proof_of(
+    step: Step, work: int, max_size: float = math.inf, rewritten: Callable[[Step], Step | None] = with_finite_sums
+) -> Proof | None:
     whole, step = step, at_own_indices(step)
-    finite = with_finite_sums(step)
-    assert finite.relation is not None
-    if size_of(finite.relation) > max_size:
+    finite = rewritten(step)
+    if finite is None or finite.relation is None or size_of(finite.relation) > max_size:
         return None
     search = prove.Search(finite, limit=work + WORK)  # a pause may come late
     proved = search.run(work)

@@ -29,7 +29,7 @@ def last(text, kind):
         # the first iterate is no random quantity
         last(SUMMED + r"= f(x_0) - \mathbb{E} f(x_T). \]", "proved"),
         last(SUMMED + r"= f(x_0) - \mathbb{E} f(x_{T-1}). \]", "suspect"),
-        last(r"So \[ \mathbb{E}[X_1 + X_2] = X_1 + \mathbb{E}[X_2]. \]", "conditional"),
+        last(r"So \[ \mathbb{E}[X_1 + X_n] = X_1 + \mathbb{E}[X_n]. \]", "open"),
         # relations in words
         last("Here $f$ is convex with $L$-Lipschitz gradient.\n\n" + DESCENT, "proved"),
         last("If $f$ is $L$-smooth, it is easy.\n\n" + DESCENT, "conditional"),
@@ -70,11 +70,15 @@ def last(text, kind):
         # Euler's formula
         last(r"So \[ e^{i t} + e^{-i t} = 2 \cos t. \]", "proved"),
         last(r"So \[ 1 + e^{2 \pi i t} + e^{-2 \pi i t} = 1 + \cos (2 \pi t). \]", "suspect"),
+        last(r"Let $z = e^{2 \pi i t}$. So \[ |z|^2 = e^{4 \pi i t}. \]", "open"),
+        last(r"So \[ |e^{2 \pi i t}|^2 = e^{4 \pi i t}. \]", "open"),
         # a list
         last(r"Let $|a| \le 1$ and $|b| \le 1$. So \[ |a b|, |a + b| \le 2. \]", "proved"),
         last(r"Let $|a| \le 1$. So \[ |a|, |b| \le 2. \]", "open"),
         # what is no longer, or not yet, in force
         last(r"For $n = 1$ it is clear. For the inductive step, we get \[ (1 + a)^n = 1 + n a. \]", "open"),
+        last("If $a \\le 1$, then \\[ b = c. \\]\n\nTo see this, note that \\[ a \\le 2. \\]", "proved"),
+        last(r"Let $U_j$, $j = 1, \dots, p$ have mean zero. So \[ \mathbb{E}[j Y] = 0. \]", "open"),
         last("Problem 8. Suppose $a > 0$. Show that $c = 1 + d$.\n\nSolution. So \\[ c - 1 = d. \\]", "open"),
         last("So:\n\\rule{\\textwidth}{1pt}\nProblem 8 Let $a < 1$. Show it.\n\nSolution \\[ a < 2 \\]", "proved"),
     ],

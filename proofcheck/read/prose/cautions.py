@@ -14,13 +14,18 @@ from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.passages import Passage
-from proofcheck.read.prose.subjects.angles import with_eulers_formula
+from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
 from proofcheck.read.prose.subjects.random_names import with_random_names
+
+_COMPLEX = "it has complex numbers"
 
 
 def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
-    step = with_random_names(with_eulers_formula(step), passage.random)
-    return replace(step, doubt=passage.doubt or _doubt(link), ambiguity=_ambiguity(step, link, passage))
+    expanded = with_eulers_formula(step)
+    is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
+    step = with_random_names(expanded, passage.random)
+    doubt = passage.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
+    return replace(step, doubt=doubt, ambiguity=_ambiguity(step, link, passage))
 
 
 def _doubt(link: Link) -> str:
@@ -38,7 +43,9 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
     kinds = {passage.sorts.get(glyph.text) for glyph in glyphs}
     if "complex" in kinds and any(part.is_size or part.operator in (ops.SQRT, ops.LOG, ops.INNER) for part in parts):
-        return "it has complex numbers"
+        return _COMPLEX
+    if has_imaginary_unit(link.left, link.right) and any(part.is_size for part in parts):
+        return _COMPLEX
     oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
     squared = [part.operand for part in parts if part.operator is ops.POWER]
     squared += [h.statement.terms[0] for h in step.context.hypotheses if isinstance(h.statement, Property)]

@@ -27,6 +27,7 @@ from proofcheck.read.prose.notation.numbers import plain_numbers
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
+from proofcheck.read.prose.subjects.angles import has_imaginary_unit
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.prose.subjects.probability import covariance_matrix_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
@@ -36,7 +37,6 @@ from proofcheck.read.steps.stipulations import is_definition
 _OPENS_BLOCK = re.compile(
     r"\s*(Theorem|Lemma|Proposition|Corollary|Claim|Example|Remark|Problem|Proof|Solution|SOLUTION)\b(?! \S+ [a-z]+s\b)"
 )
-_IMAGINARY = re.compile(r"\\pi [ij]\b(?! /)|\b[ij] \\(pi|omega|theta)\b|^[ij]\^2 = - 1|\\sqrt\{- 1\}|e\^\{(- )?i ")
 _INEXACT = "the text may not claim that it holds exactly"
 _WORDS = v.TEXTS | v.commands("tag overset stackrel")
 _MAX_REASONS = 4
@@ -130,7 +130,7 @@ class PaperReader:
 
     def _begin(self, sentence: Sentence) -> None:
         words = sentence.words
-        if sentence.opens_paragraph:
+        if sentence.opens_paragraph and not roles.goes_on(words):
             self._scopes.paragraph()
             self._cases, self._is_for_contradiction, self._is_in_case = [], False, False
         if roles.leaves_base_case(words):
@@ -269,7 +269,9 @@ class PaperReader:
 
     def _say(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
         """`is_claim` tells the claims of a theorem from its hypotheses."""
-        if _is_complex(assertion) or (assertion.is_unconstrained and self._has_constraints):
+        # Among real numbers it may be false, and prove anything.
+        is_complex = has_imaginary_unit(assertion.left, assertion.right)
+        if is_complex or (assertion.is_unconstrained and self._has_constraints):
             return
         for consequence in (*consequences_of(assertion), *covariance_matrix_of(assertion)):
             self._say(consequence, lead, reach, is_claim=is_claim)
@@ -299,11 +301,6 @@ def _doubt_about(chain: Chain) -> str:
     """Words beside a step are mostly a remark on it."""
     words = re.match(r'"([^"]*)" may change what it says, and', chain.ambiguity)
     return "" if words and roles.is_remark(words[1]) else chain.ambiguity
-
-
-def _is_complex(assertion: Assertion) -> bool:
-    """Whether it has the imaginary unit. Among real numbers it may then be false, and prove anything."""
-    return bool(_IMAGINARY.search(f"{spell(assertion.left)} = {spell(assertion.right)}"))
 
 
 def _is_value(assertion: Assertion) -> bool:

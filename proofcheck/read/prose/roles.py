@@ -113,6 +113,11 @@ def opens_case(words: str) -> bool:
     return bool(_OTHER_CASE.search(" ".join(words.split()[:5]))) and not re.search(r"\b(this|that|which) case", words)
 
 
+def goes_on(words: str) -> bool:
+    """Whether a paragraph that opens with these words stays in the case of the one before."""
+    return bool(re.match(r"\s*(To (see|check|prove|verify|show) (this|it)|Indeed|In (this|that) case)\b", words))
+
+
 def leaves_base_case(words: str) -> bool:
     return bool(
         re.search(r"\binduct\w+ (step|case|hypothesis)|\b(suppose|assume)\b.* (holds|is true) for\b", words, re.I)

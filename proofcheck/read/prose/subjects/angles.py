@@ -1,17 +1,24 @@
-"""Euler's formula, for an equation between complex exponentials and sines or cosines.
+"""The imaginary unit, and Euler's formula for an equation between complex exponentials and sines or cosines.
 
-The imaginary unit stays a free symbol. An identity in it that holds for all real values holds for that one too.
+The unit stays a free symbol. An identity in it that holds for all real values holds for i too.
 """
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Step
+from proofcheck.read.glyphs.glyph import Glyphs, spell
 
 _UNITS = ("i", r"\mathrm{i}", r"\imath")
+_IMAGINARY = re.compile(r"\\pi [ij]\b(?! /)|\b[ij] \\(pi|omega|theta)\b|^[ij]\^2 = - 1|\\sqrt\{- 1\}|e\^\{(- )?i ")
+
+
+def has_imaginary_unit(left: Glyphs, right: Glyphs) -> bool:
+    return bool(_IMAGINARY.search(re.sub(r"\\mathrm\{(\\pi|[ei])\}", r"\1", f"{spell(left)} = {spell(right)}")))
 
 
 def with_eulers_formula(step: Step) -> Step:

@@ -61,7 +61,8 @@ def _subjects(formula: Formula) -> list[str]:
     names = [item[0] for item in items if len(item) == 1 and item[0].letter]
     if [r"\dots"] in map(texts, items):
         return [f"{names[0].text}_i"] if len({name.text for name in names}) == 1 else []
-    return [spell([name]) for name in names] if len(names) == len(items) else []
+    is_range = r"\dots" in texts(formula.glyphs)  # as in j = 1, ..., p
+    return [spell([name]) for name in names] if len(names) == len(items) and not is_range else []
 
 
 def _independence(formulas: list[Formula], word: str, sentence: Sentence) -> Iterator[Assertion]:
