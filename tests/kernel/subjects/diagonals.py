@@ -1,7 +1,7 @@
 """Drawings for the laws of diagonal matrices, whose worlds need both entries and matrix roots."""
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.theories.entries import diagonals
+from proofcheck.kernel.theories.linear import diagonals
 
 from ..drawing import MATRIX, A, D, E
 from ..instances import law

@@ -240,7 +240,7 @@ def one_matrix(*choices):
 
 ENDS = ("least", "largest")
 SUBJECT = Subject(
-    theories=linear.THEORIES,
+    theories=tuple(theory for theory in linear.THEORIES if theory is not linear.diagonals),
     world=LinearWorld,
     drawings={
         **dict.fromkeys(

@@ -106,7 +106,8 @@ def _by_adjugate(known: Known, p: Poly, cells: tuple[tuple[Poly, ...], ...]) -> 
         yield Proposal(by("cancellation", det(p), given=[fact]), cost=0.5, solve=False, generation=0)
 
     def cofactor(i: int, j: int) -> Poly:
-        return expansion(tuple(row[:j] + row[j + 1 :] for row in cells[:i] + cells[i + 1 :])) * (-1) ** (i + j)
+        minor = expansion(tuple(row[:j] + row[j + 1 :] for row in cells[:i] + cells[i + 1 :]))
+        return -minor if (i + j) % 2 else minor
 
     places = range(len(cells))
     adjugate = of_cells(tuple(tuple(cofactor(j, i) for j in places) for i in places))
