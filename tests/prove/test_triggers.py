@@ -28,7 +28,7 @@ def tangent(known, atom, *_):
 
 def test_one_record_brings_a_law_into_the_search(search_for, monkeypatch):
     monkeypatch.setattr(triggers, "TRIGGERS", [])
-    assert isinstance(search_for(*TANGENT).run(), prove.Stuck)
+    assert search_for(*TANGENT).run().library == ("the mean value theorem",)
     monkeypatch.setattr(triggers, "TRIGGERS", [Trigger("exp", tangent)])
     assert search_for(*TANGENT).run().library == ("1 + x ≤ exp(x)",)
 

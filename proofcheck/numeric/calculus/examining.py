@@ -120,7 +120,7 @@ def _confirmed(versions: _Versions, reduction: Reduction, found: Counterexample,
 
 def _translated(found: Counterexample, reduction: Reduction) -> Counterexample:
     maps = {
-        member_name(head, "ijklmnpqr"[2 * (head.indices == 1) :]): each for head, each in reduction.formulas.items()
+        member_name(head, "k" if head.indices == 1 else "ijklmnpqr"): each for head, each in reduction.formulas.items()
     }
     coefficients = {name.name for formula in maps.values() for name in formula.coefficients.values()}
     symbols = {label: value for label, value in found.symbols.items() if label not in coefficients}

@@ -24,6 +24,7 @@ _KINKED = (ops.ABS, ops.SQRT, ops.ROOT, ops.MAX, ops.MIN, ops.RELU, ops.INDICATO
 # The relative error that Gauss's rule is allowed, on smooth integrands and on others.
 _SMOOTH, _ROUGH = Fraction(1, 10**4), Fraction(1, 50)
 _MAX_POINTS = 9
+_CLOSED = (ops.COMPARISONS["<="], ops.COMPARISONS[">="])
 
 
 def has_calculus(step: Step) -> bool:
@@ -193,6 +194,13 @@ class Reduction:
             return
         is_constant = not any(mentions(relation, variable) for variable in claim.variables)
         yield relation if is_constant else Forall(claim.variables, relation, guard)
+        for t in claim.variables if len(claim.variables) == 1 and not is_constant else ():
+            # Samples of the variable seldom fall on an end of its interval, where a polynomial is most often largest.
+            ends = [
+                side for event in guard if event.operator in _CLOSED and t in event.operands for side in event.operands
+            ]
+            for end in (end for end in ends if not mentions(end, t)):
+                yield n.Relation(at(relation.lhs, t, end), relation.op, at(relation.rhs, t, end))
 
     def _relation(self, relation: n.Relation) -> n.Relation:
         return n.Relation(self._term(relation.lhs), relation.op, self._term(relation.rhs))

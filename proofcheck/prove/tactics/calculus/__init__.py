@@ -11,7 +11,7 @@ from proofcheck.prove.tactics.calculus.goals import (
 )
 from proofcheck.prove.tactics.calculus.integrands import Integrands
 from proofcheck.prove.tactics.calculus.paths import AlongPaths
-from proofcheck.prove.tactics.calculus.rewriting import Cleared, WorkedOut
+from proofcheck.prove.tactics.calculus.rewriting import Cleared, Factored, WorkedOut
 from proofcheck.prove.tactics.cases import Cases
 from proofcheck.prove.tactics.combinators import Tactic, first
 from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
@@ -23,7 +23,7 @@ from proofcheck.prove.tactics.termwise import Termwise
 
 __all__ = ["EARLY", "ELEMENTARY", "FIRST", "LATE", "MIDDLE", "WorkedOut"]
 
-_POINTWISE = first(SMALL_LP, Cleared(SMALL_LP))
+_POINTWISE = first(Factored(SMALL_LP), SMALL_LP, Cleared(SMALL_LP))
 _INTEGRANDS = Integrands(first(_POINTWISE, Integrands(SMALL_LP)))
 _HARDER = first(_POINTWISE, WithCurvature(first(SMALL_LP, MEDIUM_LP)), Cases(SMALL_LP, 2), MEDIUM_LP)
 _PATHS = first(AlongPaths(SMALL_LP), Cleared(AlongPaths(SMALL_LP)))
@@ -46,5 +46,5 @@ LATE = first(
     only_if(has_integral, first(Integrands(first(_HARDER, ELEMENTARY)), BothSigns(Integrands(_HARDER)))),
     only_if(has_integral, Induction(first(SMALL_LP, WithCurvature(SMALL_LP)))),
     only_if(has_smooth_map, AlongPaths(MEDIUM_LP, order=2)),
-    only_if(is_elementary, AlongPaths(first(Cleared(SMALL_LP), MEDIUM_LP), order=2)),
+    only_if(is_elementary, AlongPaths(first(Cleared(_POINTWISE), _POINTWISE, MEDIUM_LP), order=2)),
 )

@@ -73,7 +73,7 @@ def _paths(scope: GoalContext, p: Poly) -> Iterator[Path]:
             for start in (*others, Poly(moved.shape)):
                 yield Path(moved, start + (value - start) * t.apply(x), x, Poly.of(0), Poly.of(1))
             continue
-        for start in dict.fromkeys([*map(Poly.of, (0, 1, Fraction(1, 2))), *others, *_bounds(scope, moved)]):
+        for start in dict.fromkeys([Poly.of(0), Poly.of(1), Poly.of(Fraction(1, 2)), *others, *_bounds(scope, moved)]):
             yield Path(moved, t.apply(x), x, start, value)
 
 

@@ -1,13 +1,16 @@
-"""Two ways to restate a goal for the other tactics: with its derivatives worked out, and with no divisors."""
+"""Ways to restate a goal for the other tactics: with its derivatives worked out, and with no divisors or weights."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import flint
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Relation, assignment, replaced
-from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient
+from proofcheck.kernel.polynomials import SCALAR, Atom, Poly, quotient, total
 from proofcheck.prove.facts.fact import Fact, added, assume, by, combine, product, prove_each, scaled
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.knowledge import Knowledge, knowledge_of
@@ -15,6 +18,7 @@ from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.triggers.calculus.conditions import law, maps_of, opened, shown
 
 MAX_ROUNDS = 4
+MAX_FACTORED_TERMS = 60
 
 
 def _within(atoms: Iterable[Atom]) -> dict[Atom, None]:
@@ -124,3 +128,43 @@ class Cleared:
             return combine(claim, (1, scaled(multiple, Poly.of(atom))), (-1, scaled(cancels, p)))
         denied = product([assume(claim.negation), sign])
         return by("contradiction", claim, given=[combine(FALSE, (1, multiple), (1, denied))])
+
+
+@dataclass(frozen=True)
+class Factored:
+    """The inner tactic, on the goal without its factors of known sign, such as a weight (t - a)(b - t)."""
+
+    inner: Tactic
+
+    def __call__(self, scope: GoalContext, claim: Relation) -> Proving:
+        if claim.op[0] != ">" or not 1 < len(claim.poly.terms) <= MAX_FACTORED_TERMS:
+            return None
+        rest, *factors = _factors(claim.poly)
+        if len(factors) < 2:
+            return None
+        knowledge, signs = knowledge_of(scope), []
+        yield from knowledge.saturate()
+        for factor in factors:
+            sign = knowledge.quick(Relation(factor, claim.op)) or knowledge.quick(Relation(-factor, claim.op))
+            signs += [sign] if sign else []
+            rest *= factor if sign is None else 1 if sign.poly == factor else -1
+        fact = (yield from self.inner(scope, Relation(rest, claim.op))) if signs else None
+        return fact and combine(claim, (1, product([fact, *signs])))
+
+
+def _factors(p: Poly) -> list[Poly]:
+    """A number, and then the irreducible factors of p as a polynomial in its atoms, each as often as it divides p."""
+    atoms = list(dict.fromkeys(p.atoms()))
+    ring = flint.fmpq_mpoly_ctx.get(("x", len(atoms)))
+    terms = {
+        tuple(dict(monomial).get(atom, 0) for atom in atoms): flint.fmpq(c.numerator, c.denominator)
+        for (monomial, _), c in p.terms.items()
+    }
+    number, factors = ring.from_dict(terms).factor()
+
+    def term(powers: Iterable[int], c: flint.fmpq) -> Poly:
+        repeated = (Poly.of(atom) for atom, n in zip(atoms, powers, strict=False) for _ in range(n))
+        return t.multiply(repeated) * Fraction(int(c.p), int(c.q))
+
+    found = (total(SCALAR, (term(*each) for each in q.terms())) for q, count in factors for _ in range(count))
+    return [term((), number), *found]
