@@ -80,7 +80,7 @@ def projection(value: Array) -> Array:
     """The orthogonal one on its first column, or on the rest of the space."""
     column = value[..., :1]
     on_line = column @ column.swapaxes(-2, -1) / (column.swapaxes(-2, -1) @ column)
-    return np.where(value[..., :1, :1] > 0, on_line, np.eye(value.shape[-1]) - on_line)
+    return np.asarray(np.where(value[..., :1, :1] > 0, on_line, np.eye(value.shape[-1]) - on_line))
 
 
 def gram(value: Array) -> Array:

@@ -61,7 +61,7 @@ def with_limits(glyphs: Glyphs, usual: Mapping[str, Glyph]) -> list[Glyph]:
             term = row[i + 1 : _ends_of_terms(row, i + 1)[0]]
             lowered = {spell([each]) for part in every_glyph(term) for each in part.subscript or ()} & _RUNNING
             is_alone = _REACHING.isdisjoint(texts(term)) and r"\sum" not in texts(row[i - 1 : i])
-            below = [Glyph(*lowered, at)] if len(lowered) == 1 and is_alone else []
+            below = [Glyph(min(lowered), at)] if len(lowered) == 1 and is_alone else []
             row[i] = replace(glyph, subscript=below or None)
         if len(below) != 1 or not below[0].letter or glyph.text not in (r"\prod", *_REACHING):
             continue

@@ -29,7 +29,8 @@ def with_random_names(step: Step, letters: frozenset[str]) -> Step:
     starts = dict.fromkeys(_of_starts(step.relation, context)) if step.relation in averaged else {}
     drawn = _drawn(context, letters)
     constants = (n.Relation(n.Call(ops.EXPECTATION, s), "=", s) for s in starts if drawn.isdisjoint(n.names_in(s)))
-    held = (*context.hypotheses, *(Hypothesis(each, is_bound=True) for each in (*known, *constants)))
+    implied: list[Statement] = [*known, *constants]
+    held = (*context.hypotheses, *(Hypothesis(each, is_bound=True) for each in implied))
     held = tuple(each for each in held if _is_about_random_names(each.statement, context))
     if not averaged and held == step.context.hypotheses:
         return step
