@@ -25,6 +25,9 @@ def step_of(context, claim):
             r"\|T(x) - T(y)\| \le L \|x - y\|",
             r"\|T(x) - T(y)\| \le L \|x - y\| / 2",
         ),
+        ("vector x, y", r"\operatorname{diag}(x) y = x \odot y", r"\operatorname{diag}(x) y = x"),
+        ("vector x; matrix A", r"\mathbf{1}^\top A x = \sum_{i,j} A_{ij} x_j", r"(A x)_1 = \sum_j A_{j1} x_j"),
+        ("vector x; basis e_i", r"e_1^\top x = x_1", r"\sum_i \sum_{j \ne i} x_i x_j = \|x\|^2"),
         ("scalar a; map f: scalar -> scalar", "f(a + a) = f(2 a)", "f(a) = f(-a)"),
         (
             r"integer n \ge 1; index i; scalar a_i",

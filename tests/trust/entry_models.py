@@ -150,6 +150,8 @@ class Arrays(Model):
         return sum(terms, self.zero(term.sort))
 
     def value(self, term, scope, outcome):
+        if term in scope:
+            return scope[term]
         if isinstance(term, n.Dimension):
             return Fraction(self.size(term.key))
         if term.operator is ops.WHERE:
@@ -167,7 +169,7 @@ class Arrays(Model):
         if isinstance(term, n.Symbol | n.Apply):
             return self.named(getattr(term, "head", term), tuple(parts), outcome)
         found = self.of_arrays(term, *parts)
-        return np.ravel(found)[0] if term.sort.is_scalar else found
+        return np.ravel(found).tolist()[0] if term.sort.is_scalar else found
 
     def of_arrays(self, term, first=None, *rest):
         unit = np.eye(self.size(term.sort.rows), dtype=int) + Fraction(0)
@@ -183,7 +185,7 @@ class Arrays(Model):
                 sort = term.operand.sort
                 for factor, value in zip(term.operands[1:], rest, strict=True):
                     first = first * value if sort.is_scalar or factor.sort.is_scalar else first @ value
-                    first = np.ravel(first)[0] if (sort := sort.times(factor.sort)).is_scalar else first
+                    first = np.ravel(first).tolist()[0] if (sort := sort.times(factor.sort)).is_scalar else first
                 return first
             case ops.POWER if term.sort.is_scalar:
                 return power(first, *rest, term.exponent.is_whole)

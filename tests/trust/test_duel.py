@@ -16,6 +16,7 @@ from proofcheck.read import read_text
 SEEDS = range(1, 480, 4)
 WORDING_SEEDS = [4, 55, 88, 180, 215, 1542, *range(900, 1000)]
 WIDER_SEEDS = range(2, 215, 16)
+ENTRY_SEEDS = range(24, 36)
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +127,24 @@ def test_no_verdict_on_expectations_and_suprema_is_wrong(trust):
         assert not faults, f"seed {seed}:\n{case.text}"
         counts.update(outcomes)
     assert min(counts["proved"], counts["refuted"]) >= 3
+
+
+def test_no_verdict_on_entries_is_wrong(trust):
+    counts = Counter()
+    for seed in ENTRY_SEEDS:
+        case = trust.generate_entries(seed)
+        outcomes, faults = trust.duel(case, seed, seconds=2)
+        assert not faults, f"seed {seed}:\n{case.text}"
+        counts.update(outcomes)
+    assert min(counts["proved"], counts["refuted"]) >= 2
+
+
+@pytest.mark.parametrize("claim", [r"(A x)_1 = \sum_j A_{j1} x_j", r"\sum_i x_i^2 = (\mathbf{1}^\top x)^2"])
+def test_the_judge_of_arrays_catches_a_prover_that_lies(trust, monkeypatch, claim):
+    monkeypatch.setattr(trust, "prove", lambda *_, **__: True)
+    monkeypatch.setattr(trust, "examine", lambda *_, **__: Evidence())
+    (fault,) = trust.duel(trust.AboutEntries(("vector x", "matrix A", f"claim {claim}")), 1)[1]
+    assert fault.startswith("a proved step fails in a model")
 
 
 @pytest.mark.parametrize(

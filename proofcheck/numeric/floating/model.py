@@ -267,7 +267,7 @@ class Model:
             self.repairs[pivot].lines.append(Line(constraint, centre, is_ball))
         for repair in self.repairs.values():
             repair.lines.sort(key=lambda line: line.centre is not None)
-            repair.entry_lines.sort(key=lambda line: (line.constraint.op == "=", np.count_nonzero(line.entries)))
+            repair.entry_lines.sort(key=lambda line: (line.constraint.op == "=", np.sum(line.entries != 0)))
         for bound in self._spectral_bounds:
             self._assign_spectral_bound(bound)
 

@@ -34,7 +34,10 @@ def _gives_every_entry(target: n.Term, value: n.Term, guard: tuple[n.Term, ...],
     if not is_named or len(set(indices)) < len(indices) or not all(index in context.ranges for index in indices):
         return False
     others = set(context.indices_among([*n.names_in(array), *n.names_in(value)])).difference(indices)
-    around = (array, *(bound for other in others for bound in context.ranges.get(other, ())))
+    around: tuple[n.Term | n.Relation, ...] = (
+        array,
+        *(bound for other in others for bound in context.ranges.get(other, ())),
+    )
     if any(name in indices for part in around for name in n.names_in(part)):
         return False
     stated = {_upwards(bound) for index in indices for bound in context.ranges[index]}

@@ -188,6 +188,8 @@ class Model:
             return self._average(term, scope)
         if term.operator is ops.BY_KEY["trace"]:
             return self.floats.total(self.floats.identity(term.operand.sort) * self.value(term.operand, scope))
+        if term.operator is ops.DIAG:
+            return self.floats.identity(term.sort) * self.value(term.operand, scope)
         if term.operator:
             value: Array = term.operator.value(self.floats, *(self.value(part, scope) for part in term.operands))
             return value
