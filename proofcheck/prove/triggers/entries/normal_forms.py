@@ -49,12 +49,19 @@ def _complexity(p: Poly) -> list[tuple[float, int]]:
     return sorted(((_size(atom), atom.key) for atom in set(p.atoms())), reverse=True)
 
 
+def _earliest_in(p: Poly) -> dict[Name, Fraction | int]:
+    members = sorted((atom for atom in s.nested(p) if atom.op == "apply"), key=s.place_of, reverse=True)
+    return {atom.name: s.place_of(atom) for atom in members}
+
+
 class Normaliser(Place):
     def __init__(self, hypotheses: Hypotheses, budget: Budget, goal: Poly | None = None) -> None:
         super().__init__(hypotheses, budget)
         self.is_replacing_sums = True
-        members = sorted((a for a in s.nested(goal or Poly.of(0)) if a.op == "apply"), key=s.place_of, reverse=True)
-        self.earliest = {atom.name: s.place_of(atom) for atom in members}  # recursions are followed down to these
+        self.earliest = _earliest_in(goal or Poly.of(0))  # recursions are followed down to these
+        if goal and goal.shape == SCALAR and hypotheses.used_as("recursion"):  # a definition may hide its members
+            unfolded = Normaliser(hypotheses, budget).reduced(goal, Form.WRITTEN)
+            self.earliest = _earliest_in(unfolded) | self.earliest
 
     def reduction(self, p: Poly, form: Form) -> Fact | None:
         key = "reduction", p, form, self._known_of(p)
