@@ -94,7 +94,8 @@ def inverse(known: Known, atom: Atom) -> Proposals:
     if keeps_lengths(known, p.T):
         yield Proposal(known.law("unique_inverse", p, p.T), head=Poly.of(atom))
         return
-    if known.quick(invertible(p)) is None:
+    is_written_out = any(letter.op == "injection" for _, word in p.terms for letter in word)
+    if known.quick(invertible(p)) is None and not is_written_out:  # which is inverted by its cells
         for term in (term for term in p.terms if len(term[1]) < 2 and len(p.terms) > 1):
             near = t.inverse(Poly(p.shape, [(term, p.terms[term])]))
             if not known.reduce(near * Poly(p.shape, [(term, p.terms[term])]) - unit):
