@@ -6,6 +6,7 @@ from proofcheck.prove.tactics.calculus.goals import (
     has_defined_map,
     has_integral,
     has_smooth_map,
+    has_sum_beside_integral,
     has_summed_integral,
     is_elementary,
 )
@@ -13,7 +14,7 @@ from proofcheck.prove.tactics.calculus.integrands import Integrands
 from proofcheck.prove.tactics.calculus.paths import AlongPaths
 from proofcheck.prove.tactics.calculus.rewriting import Cleared, Factored, WorkedOut
 from proofcheck.prove.tactics.cases import Cases
-from proofcheck.prove.tactics.combinators import Tactic, first
+from proofcheck.prove.tactics.combinators import Tactic, first, reduced
 from proofcheck.prove.tactics.direct import MEDIUM_LP, SMALL_LP
 from proofcheck.prove.tactics.entries.search import is_about_entries
 from proofcheck.prove.tactics.functions import WithCurvature
@@ -35,6 +36,7 @@ def _also_unfolded(tactic: Tactic) -> Tactic:
 
 FIRST = only_if(has_integral, Integrands(_POINTWISE))
 EARLY = first(
+    only_if(has_sum_beside_integral, reduced(first(Induction(SMALL_LP), WithCurvature(Induction(SMALL_LP))))),
     only_if(has_integral, first(_INTEGRANDS, BothSigns(first(_INTEGRANDS, SMALL_LP)))),
     only_if(has_summed_integral, first(Termwise(first(_INTEGRANDS, SMALL_LP)), Induction(SMALL_LP))),
 )
@@ -44,7 +46,6 @@ LATE = first(
     only_if(is_about_entries, Cleared(entries.WITH_STEPS)),
     only_if(lambda _, claim: claim.op == "=", Cleared(first(SMALL_LP, MEDIUM_LP))),
     only_if(has_integral, first(Integrands(first(_HARDER, ELEMENTARY)), BothSigns(Integrands(_HARDER)))),
-    only_if(has_integral, Induction(first(SMALL_LP, WithCurvature(SMALL_LP)))),
     only_if(has_smooth_map, AlongPaths(MEDIUM_LP, order=2)),
     only_if(is_elementary, AlongPaths(first(Cleared(_POINTWISE), _POINTWISE, MEDIUM_LP), order=2)),
 )

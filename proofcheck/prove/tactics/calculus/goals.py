@@ -24,6 +24,10 @@ def has_integral(scope: GoalContext, claim: Relation) -> bool:
     return scope.small is None and any(atom.op == "integral" for atom in atoms_in([claim.poly]))
 
 
+def has_sum_beside_integral(scope: GoalContext, claim: Relation) -> bool:
+    return has_integral(scope, claim) and any(atom.op == "sum" for atom in claim.poly.atoms())
+
+
 def has_summed_integral(scope: GoalContext, claim: Relation) -> bool:
     terms = (each for atom in claim.poly.atoms() if atom.op == "sum" for each in atom.inner)
     return scope.small is None and any(each.op == "integral" for each in terms)
