@@ -77,6 +77,8 @@ def test_a_spelling_is_read_and_printed_so_that_it_reads_back(written, read):
         r"\int_0^1 z \, dt",
         r"\int_0^1 k(t) \, dW_t",
         r"\int_0^1 k(t) \, d g(t)",
+        r"\int_0^1 k(t) \, d\mu",
+        r"\int_0^1 dt \, k(t)",
         r"\int_C k(t) \, dt",
         r"\int_{-\infty}^0 k(t) \, dt",
         r"\int_0^1 f(x) \, dx",

@@ -38,6 +38,7 @@ def side_of(spelled, context=CONTEXT):
         (r"\tan\frac{a}{2}", "tan(a/2)"),
         (r"\cos a b", "unread"),
         (r"\sin a / b", "unread"),
+        (r"\cos n \pi \, f(a)", "unread"),
         (r"\sin^{-1}(a)", "unread"),
         (r"\sin(A)", "unread"),
         (r"2 n!", "2 n!"),
@@ -60,6 +61,22 @@ def side_of(spelled, context=CONTEXT):
 )
 def test_special_functions(spelled, expected):
     assert side_of(spelled) == expected
+
+
+@pytest.mark.parametrize(
+    ("spelled", "is_in_doubt"),
+    [
+        (r"\cos(n + 1) a", True),
+        (r"\sin(n + \frac{1}{2}) \frac{a}{2}", True),
+        (r"\cos(n + 1) \cdot a", False),
+        (r"\cos(n + 1) \sin a", False),
+        (r"\cos(b + 1) a", False),
+    ],
+)
+def test_a_factor_after_a_bracketed_count_may_belong_to_the_angle(spelled, is_in_doubt):
+    (step,) = read_text(rf"\[ {spelled} \ne 0 \]", context=CONTEXT).steps
+    assert step.relation is not None
+    assert bool(step.doubt) == is_in_doubt
 
 
 @pytest.mark.parametrize("spelled", [r"\pi", "e^2", r"\sin(1)"])
@@ -92,6 +109,8 @@ def test_a_declaration_wins(spelled):
         (r"1 + 4 + \dots + n^2", r"\sum_{i=1}^n i^2"),
         (r"1 + 3 + 5 + \dots + (2n - 1)", r"\sum_{i=1}^n (2i - 1)"),
         (r"1 + 2 + 4 + \dots + 2^n", r"\sum_{i=0}^n 2^i"),
+        (r"1 + \frac{1}{2} + \frac{1}{4} + \dots + \frac{1}{2^n}", r"\sum_{i=0}^n \frac{1}{2^i}"),
+        (r"1 + \frac{1}{2!} + \dots + \frac{1}{n!}", r"\sum_{i=1}^n \frac{1}{i!}"),
         (r"1 + \frac{1}{2} + \dots + \frac{1}{n}", r"\sum_{i=1}^n \frac{1}{i}"),
         (r"1 \cdot 2 + 2 \cdot 3 + \dots + n (n + 1)", r"\sum_{i=1}^n i (i + 1)"),
         (r"1 + a + \frac{a^2}{2!} + \dots + \frac{a^n}{n!}", r"\sum_{i=0}^n \frac{a^i}{i!}"),
@@ -126,6 +145,11 @@ def test_an_ellipsis_with_one_pattern_is_a_sum_or_a_product(spelled, meant):
         r"1 + \dots + n^2",
         r"1 + 2 + \dots + 2^n",
         r"1 + q^2 + \dots + q^n",
+        r"1 + \frac{1}{2} + \dots + \frac{1}{2^n}",
+        r"1 + q + \dots + q^{2^n - 1}",
+        r"q^{n^2} + \dots + q + 1",
+        r"a_m + \dots + a_{m n}",
+        r"a_1 a_2 + \dots + a_n a_1",
         r"A_1 \cdots A_n",
         r"B_1 \cdots B_n",
         r"a_1 / a_2 \cdots a_n",

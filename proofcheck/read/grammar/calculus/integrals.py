@@ -15,6 +15,7 @@ from proofcheck.read.grammar.names import OpaqueName, shown
 from proofcheck.read.grammar.syntax import Tree, unknowns_in
 
 _INFINITY = ([r"\infty"], ["+", r"\infty"])
+_MEASURES = v.commands("mu nu lambda")
 
 
 class IntegralParser(DerivativeParser):
@@ -34,6 +35,8 @@ class IntegralParser(DerivativeParser):
             name, self.at = self.glyphs[end + 1], end + 2
         if name.superscripts or (self.peek() == "(" and not self.glyphs[self.at].padded):
             raise self.fail("only an integral over a variable is read, and none against a measure or a process", name)
+        if end == start and self.peek() and self.peek() not in (*v.SIGNS, ",", ";"):
+            raise self.fail("the integrand may follow its differential: put the differential last", name)
         if not limits and not sign.has_scripts and self.notation.names.of_glyph(name) is None:
             raise self.fail(f"an integral with no limits runs over a sort: declare {spell([name])}", name)
         with self._integrating(name, sign) as variable:
@@ -45,6 +48,8 @@ class IntegralParser(DerivativeParser):
         for unknown, glyph in unknowns_in(body).items():
             if not isinstance(unknown, OpaqueName) and not unknown.arity:
                 raise self.fail(f"{shown(unknown)} may depend on {variable}: declare it, or a map", glyph)
+        if name.text in _MEASURES and all(part.value != variable for part in body.walk()):
+            raise self.fail(f"{variable} may be a measure, and only an integral over a variable is read", name)
         self._require_no_hidden_use(variable, body)
         if not sign.has_scripts:
             self._doubt_if_indefinite(variable)

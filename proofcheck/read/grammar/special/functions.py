@@ -86,6 +86,8 @@ class SpecialParser(ExtremaParser):
         self.at += 1
         is_bracketed = self.peek() in GROUPS
         angle = self.one_argument(name) if is_bracketed else self.angle(name)
+        if is_bracketed and _is_shifted_count(angle) and self._has_factor_next():
+            self.notation.doubts.append(f"the factor after {name.text}(...) may belong to its angle: add brackets")
         if is_array(angle):
             raise self.fail(f"{name.text} of a vector or a matrix is outside the notation", name)
         tree = node(OF_ANGLES[name.text], name, angle)
@@ -97,10 +99,19 @@ class SpecialParser(ExtremaParser):
         r"""One factor, or a multiple of one as in \sin 2 \pi x. `\cos t x` may be (cos t) x, and is refused."""
         factors = [self.factor()]
         while _is_multiplier(factors[-1]) and self.peek() and self.glyphs[self.at].letter:
+            if self.glyphs[self.at].padded:  # the space may end the angle, or only set off its multiplier
+                raise self.fail(f"add brackets to show what {name.text} is applied to", name)
             factors.append(self.factor())
         if self.peek() == "/" or (self.peek() and not self._ends_angle()):
             raise self.fail(f"add brackets to show what {name.text} is applied to", name)
         return factors[0] if len(factors) == 1 else Tree("product", ("",) * len(factors), tuple(factors), name)
+
+    def _has_factor_next(self) -> bool:
+        """One that may belong to the angle."""
+        if not self.peek() or self._ends_angle():
+            return False
+        glyph = self.glyphs[self.at]
+        return glyph.text == r"\frac" or bool(glyph.letter)
 
     def _ends_angle(self) -> bool:
         return self.peek() in ENDS_FACTORS or self.peek() in _FUNCTIONS or self.glyphs[self.at].padded
@@ -109,6 +120,15 @@ class SpecialParser(ExtremaParser):
 def _is_multiplier(tree: Tree) -> bool:
     is_named = isinstance(tree.value, n.Term) and (tree.value.is_whole or tree.value.operator is ops.PI)
     return is_named or isinstance(tree.value, n.Number)
+
+
+def _is_shifted_count(angle: Tree) -> bool:
+    r"""As in \cos(n + 1) x, which by custom is cos((n + 1) x)."""
+    names = [part for part in angle.walk() if part.kind == "name" and not isinstance(part.value, n.Number)]
+    are_whole = all(
+        may_be_whole(name) and (not isinstance(name.value, Unknown) or name.glyph.text in "jkmnN") for name in names
+    )
+    return angle.value is ops.ADD and bool(names) and are_whole
 
 
 def _is_power(script: Glyphs) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import Any, TypeAlias
 
@@ -118,7 +118,7 @@ class Terms:
         if len(distinct) != 1:
             return None
         (pattern,) = distinct.values()
-        return None if self._may_just_count(pattern) else pattern
+        return None if self._may_just_count(pattern) or self._has_part_that_may_count(pattern) else pattern
 
     def _at(self, pattern: Pattern, place: Value) -> Value:
         return self.value(pattern.term, {slot: each.xreplace({PLACE: place}) for slot, each in pattern.slots.items()})
@@ -188,6 +188,8 @@ class Terms:
             return False
         if pattern.before + pattern.after > 2:
             return True
+        if not self._keeps_order(pattern):
+            return False
         if any(abs(step) not in (1, _natural_step(self._slots[pattern.term][slot])) for slot, step in steps.items()):
             return False
         weights = (pattern.count - 1).as_coefficients_dict()
@@ -199,18 +201,44 @@ class Terms:
         is_ordered = weights.get(1, 0) < 0 or (weights.get(1, 0) == 0 and low < high)
         return not low or (next(iter(steps.values())) > 0 and is_ordered)
 
+    def _keeps_order(self, pattern: Pattern) -> bool:
+        """a_1 a_2 + ... + a_n a_1 goes round a cycle, and its first term is not meant as a_2 a_1."""
+        own = [pattern.slots.get(slot, value) for slot, value in self._slots[pattern.term].items()]
+        return all(
+            [sympy.expand(value.xreplace({PLACE: place})) for value in own] == list(self._slots[end].values())
+            for end, place in ((self.before[-1], sympy.Integer(0)), (self.after[0], pattern.count - 1))
+            if self._forms[end] == self._forms[pattern.term]
+        )
+
+    def _has_part_that_may_count(self, pattern: Pattern) -> bool:
+        """The 2^n of 1 + 1/2 + ... + 1/2^n may also be the last of all whole numbers. A second 2^k settles that."""
+        covered = (*self.before[-pattern.before :], *self.after[: pattern.after])
+        is_repeated = sum(self._forms[term] == self._forms[pattern.term] for term in covered) > 1
+        if is_repeated or min(pattern.before, pattern.after) > 1:
+            return False
+        if pattern.term in self.after and pattern.after == 1:
+            end, places = pattern.count - 1, list(map(sympy.Integer, range(pattern.before)))
+        else:
+            end, places = sympy.Integer(0), [pattern.count - 1 - i for i in range(pattern.after)]
+        for part in (part for part in pattern.term.walk() if pattern.slots.keys() <= set(part.walk())):
+            run = replace(pattern, term=part)
+            shown = [self._at(run, place) for place in places]
+            is_linear = self._at(run, PLACE).diff(PLACE).is_Number
+            if not is_linear and self._is_whole(self._at(run, end)) and all(b - a == 1 for a, b in pairwise(shown)):
+                return True
+        return False
+
+    def _is_whole(self, value: Value) -> bool:
+        names = filter(None, map(self.names.get, value.free_symbols))
+        are_whole = all(may_be_whole(name) and name.glyph.text in _COUNTS for name in names)
+        return are_whole and bool(value.xreplace(dict.fromkeys(value.free_symbols, sympy.Integer(3))).is_Integer)
+
     def _may_just_count(self, pattern: Pattern) -> bool:
         """1 + 2 + ... + 2^n may also be the sum of all whole numbers up to 2^n."""
         shown = [self._values[term] for term in self.before[-pattern.before :]]
-        last = self._values[self.after[0]]
-        is_whole = last.xreplace(dict.fromkeys(last.free_symbols, sympy.Integer(3))).is_Integer
         counts = all(each.is_Integer for each in shown) and all(b - a == 1 for a, b in pairwise(shown))
-        are_whole = all(
-            may_be_whole(name) and name.glyph.text in _COUNTS for name in map(self.names.get, last.free_symbols) if name
-        )
-        return bool(
-            counts and is_whole and are_whole and pattern.after == 1 and self._at(pattern, PLACE).diff(PLACE) != 1
-        )
+        is_whole = self._is_whole(self._values[self.after[0]])
+        return bool(counts and is_whole and pattern.after == 1 and self._at(pattern, PLACE).diff(PLACE) != 1)
 
     def resembles(self, pattern: Pattern, term: Tree) -> bool:
         """Whether the author may have meant this term as part of the run."""
