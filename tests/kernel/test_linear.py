@@ -52,6 +52,7 @@ def test_there_is_no_block_outside_a_dimension(label):
 
 def test_laws_refuse_arguments_outside_their_scope():
     blocks, large = of_cells(((A, B), (B, A))), ((a,) * 6,) * 6
+    ragged = (a, Poly.of(0)), (t.apply(Name("r", shape=("1", "n_{2}"))),)
     for name, *arguments in [
         ("congruence", A, W),
         ("congruence", a, A),
@@ -64,6 +65,7 @@ def test_laws_refuse_arguments_outside_their_scope():
         ("det_of_update", A, a, B),
         ("det_by_expansion", of_cells(large), large),
         ("det_by_expansion", blocks, ((A, B), (B, A))),
+        ("det_by_expansion", of_cells(ragged), ragged),
         ("det_of_blocks", "neither", blocks, A, B, B, A),
         ("det_of_blocks", "first", of_cells(((x, A), (a, y.T))), x, A, a, y.T),
         ("norm_of_cells", "1", blocks, ((A, B), (B, A))),

@@ -78,6 +78,7 @@ def det_of_update(a: Poly, u: Poly, v: Poly) -> Law:
 @classical(_RULES)
 def det_by_expansion(p: Poly, cells: Cells) -> Law:
     require(len(cells) <= LARGEST_EXPANDED, "the matrix is too large to expand")
+    require(all(len(row) == len(cells) for row in cells), "a square of cells is needed")
     return Law([equal(p, of_cells(cells))], equal(det(p), expansion(cells)))
 
 
