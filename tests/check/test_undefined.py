@@ -31,6 +31,8 @@ def checked(directives, *displays):
         ("matrix A; assume A = 0", r"A A^{-1} = I"),
         ("matrix A; assume A^2 = 0", r"A^{-1} - A^{-1} = 0"),
         (r"matrix A; vector x; assume A x = 0, \|x\| = 1", r"A^{-1} A x = x"),
+        ("", r"\lambda_{\max} \begin{pmatrix} 0 & 1 \\ 0 & 0 \end{pmatrix} = 7"),
+        ("scalar a", r"\lambda_{\min} \begin{pmatrix} a & 1 \\ 2 & a \end{pmatrix} \le a"),
         ("", r"0^{-1} = 0"),
         ("", r"\frac{1}{0} = \frac{1}{0}"),
         (r"integer n \ge 1", r"0^{-n} = 0^{-n}"),
@@ -95,6 +97,7 @@ def test_a_step_that_is_defined_nowhere_is_unknown(directives, display):
     [
         ("scalar a", r"\sqrt{-a^2} = 0"),
         ("scalar a", r"\frac{a}{a} = 1"),
+        ("scalar a", r"0 \cdot \lambda_{\max} \begin{pmatrix} 0 & a \\ 1 & 0 \end{pmatrix} = 0"),
         ("integer n", r"0^n \ge 0"),
         ("scalar p; assume p = 2", r"(-1)^p = 1"),
         ("integer n", r"\sum_{k=1}^{n} \frac{k - 2}{k - 2} = n"),

@@ -19,6 +19,7 @@ from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Formula, Property, Relation, assignment, free_names, replaced
 from proofcheck.kernel.polynomials import ONE, SCALAR, Name, Poly
+from proofcheck.kernel.theories.linear.blocks import injections
 from proofcheck.kernel.theories.powers import invertible
 from proofcheck.prove import lemmas
 from proofcheck.prove.definedness.divergence import fails_sympys_tests, has_large_terms
@@ -37,6 +38,7 @@ from proofcheck.prove.tactics.direct import SMALL_LP
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.schedule import CLASH
 from proofcheck.prove.tactics.termwise import Termwise
+from proofcheck.prove.triggers.linear.blocks import cells_of, is_written_out
 from proofcheck.prove.triggers.sets.shapes import affine
 
 QUICK_WORK = 1_000
@@ -199,6 +201,10 @@ def _is_ruled_out(knowledge: Knowledge, proviso: Relation) -> bool:
         if knowledge.quick(proviso.negation):
             return True
         return is_false_of_numbers(Relation(knowledge.reduce(proviso.poly), proviso.op))
+    if is_written_out(proviso.poly):
+        cells = cells_of(knowledge, knowledge.studied(proviso.poly), *map(injections, proviso.poly.shape))
+        if any(is_false(Relation(cell, "=")) for row in cells for cell in row if cell.shape == SCALAR):
+            return True
     inverted = (atom.operand for atom in proviso.poly.atoms() if atom.op == "inverse")
     return any(invertible(base) == proviso and is_singular(knowledge, base) for base in inverted)
 
