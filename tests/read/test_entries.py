@@ -5,6 +5,7 @@ import pytest
 from proofcheck import ProofcheckError
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.operators.linear import STACKED
 from proofcheck.read import read_text
 
 CONTEXT = r"""dimension n
@@ -91,6 +92,38 @@ def test_a_dimension_with_no_name_reads_back():
 def test_a_sum_that_may_be_over_both_indices_is_in_doubt():
     assert step_of(r"\sum_{i \ne j} A_{ij} = 0", "matrix A\nindex i, j").doubt
     assert not step_of(r"\sum_{j \ne i} A_{ij} = 0", "matrix A\nindex i, j").doubt
+
+
+@pytest.mark.parametrize(
+    ("side", "is_in_doubt"),
+    [
+        (r"\sum_{j<i} |A_{ij}|", True),
+        (r"\sum_{i \le j} A_{ii}", True),
+        (r"\sum_{i<j} A_{ij}", False),
+        (r"\sum_{i \le j} A_{ij}", False),
+        (r"A_{ii} + \sum_{j<i} A_{ij}", False),
+    ],
+)
+def test_a_sum_over_pairs_that_may_be_a_partial_sum_is_in_doubt(side, is_in_doubt):
+    assert bool(step_of(rf"{side} \le 1", "matrix A\nindex i, j").doubt) == is_in_doubt
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [r"\text{if } x \nleq y", r"\text{if } x \not\ge 0", r"\text{unless } x \le y", r"\text{unless } 0 < x"],
+)
+def test_a_denied_entrywise_inequality_is_not_its_opposite(condition):
+    step = step_of(rf"x \ge y \quad {condition}", "order entrywise\nvector x, y")
+    assert step.doubt
+    assert not step.conditions
+    assert step_of(rf"x \ge y \quad {condition}", "order entrywise\nscalar x, y").conditions
+
+
+@pytest.mark.parametrize("dots", [r"\cdots", r"\vdots", r"\ddots", "..."])
+def test_dots_are_no_cell_of_a_matrix(dots):
+    step = step_of(rf"\operatorname{{tr}} \begin{{pmatrix}} 1 & {dots} \\ 0 & 1 \end{{pmatrix}} = 2")
+    relation = step.opaque.relation if step.opaque else step.relation
+    assert relation is None or all(term.operator is not STACKED for term in n.walk(relation))
 
 
 def test_a_hypothesis_holds_where_its_entries_exist():

@@ -120,7 +120,8 @@ def negation(cases: Cases) -> Cases | None:
 
 
 def _opposite(given: Bound) -> Bound:
-    return replace(given, relation=replace(given.relation, text=_OPPOSITES[given.relation.text]))
+    sign = given.relation
+    return replace(given, relation=replace(sign, text=_OPPOSITES[sign.text], is_denial=not sign.is_denial))
 
 
 def has_letters(glyphs: Glyphs) -> bool:

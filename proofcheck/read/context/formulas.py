@@ -47,6 +47,8 @@ def related(left: n.Term, relation: Glyph, right: n.Term, scope: ContextBuilder 
     left, right = matrices.alike([left, right])
     try:
         if scope and scope.is_entrywise and operator in ("<=", "<", ">=", ">"):
+            if relation.is_denial and not (left.sort.is_scalar and right.sort.is_scalar):
+                raise ProofcheckError("the entrywise order is partial, so an inequality in it has no opposite")
             return entrywise(left, operator, right)
         return n.Relation(left, operator, right)
     except ProofcheckError as error:

@@ -34,6 +34,7 @@ class Glyph:
     padded: bool = False  # a spacing command precedes it
     note: str = ""
     is_reference: bool = False  # of words that stand for an \eqref or the like
+    is_denial: bool = False  # of a relation that stands for the negation of its opposite
     label: Glyphs = ()  # what is written over or under it
     # If the scripts stand on a braced group, as in {a b}^2: the group's first glyph.
     group: Glyph | None = field(default=None, repr=False)

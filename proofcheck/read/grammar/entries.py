@@ -174,6 +174,8 @@ class EntriesParser(EllipsisParser):
             return None
         if indices.omitted:
             self._omit(binders[-1], indices, sign)
+        if indices.may_bind_one and not _is_over_pairs(indices, binders[-1].children[0]):
+            self.notation.doubts.append(f"{spell([sign])} was read as over both indices: for one, write its limits")
         self.notation.doubts += filter(None, [indices.doubt])
         return tree
 
@@ -226,6 +228,14 @@ class EntriesParser(EllipsisParser):
         event = kept[0] if len(kept) == 1 else node(ops.INTERSECTION, sign, *kept)
         neutral = leaf(n.Number("1" if binder.value is ops.PRODUCT else "0"), sign)
         binder.children = node(ops.WHERE, sign, event, body, neutral), *rest
+
+
+def _is_over_pairs(indices: IndexSet, body: Tree) -> bool:
+    """Whether both are surely bound. In a sum of A_{ij} over j < i, or of x_i over i ≤ k, the second may be free."""
+    first, second = indices.variables
+    mentioned = {part.value.name for part in body.walk() if isinstance(part.value, n.Symbol)}
+    is_strict = indices.comparison is not None and indices.comparison[0] == ">"
+    return first < second and (second in mentioned or (is_strict and first not in mentioned))
 
 
 def _nested(tree: Tree, count: int) -> Iterator[Tree]:

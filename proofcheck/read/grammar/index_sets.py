@@ -19,6 +19,7 @@ class IndexSet:
     comparison: tuple[str, Glyphs] | None = None  # of the last variable with something else
     omitted: list[tuple[Glyph, Glyphs]] = field(default_factory=list)  # a variable, and a value that it does not take
     doubt: str = ""
+    may_bind_one: bool = False  # only a comparison binds the second variable, which may be meant as a limit
 
 
 def index_set_under(sign: Glyph, notation: Notation) -> IndexSet | None:
@@ -75,7 +76,7 @@ def _compare(found: IndexSet, first: Glyphs, op: str, second: Glyphs, notation: 
             return False  # as in k ≥ 0, which starts a series
         _bind(found, first)
         if _is_new(second, notation):
-            _bind(found, second)
+            found.may_bind_one = _bind(found, second)
         elif op == "<" and spell(first) < spell(second) and spell(second) not in notation.bound:
             return False  # it binds both, and the second stands free beside it
     *_, last = found.variables

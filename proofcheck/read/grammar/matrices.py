@@ -23,6 +23,7 @@ _SPECTRAL = {
     (r"\sigma", "max"): linear.LARGEST_SINGULAR_VALUE,
 }
 _MAX_CELLS = 400
+_DOTS = re.compile(r"\\\w*dots\w*(\{.*\})?|\.{2,}|(\\cdot){2,}|[⋱⋰]")
 
 
 def _environment(glyph: Glyph) -> str:
@@ -60,6 +61,8 @@ class MatrixParser(MapParser):
             raise self.fail(f"this matrix is past the limit of {_MAX_CELLS} cells", block)
         if not all(map(any, (*cells, *zip(*cells, strict=True)))):
             raise self.fail("this matrix has an empty row or column", block)
+        if any(_DOTS.fullmatch(spell(cell).replace(" ", "")) for row in cells for cell in row):
+            raise self.fail("a matrix with dots in it has no known size", block)
         self.at += 1
         zero = leaf(n.Number("0"), block)
         trees = tuple(self.inner(cell, block) if cell else zero for row in cells for cell in row)

@@ -261,7 +261,8 @@ class _Reader:
     def _chain(self, sides: Sequence[Glyphs], relations: Sequence[Glyph]) -> Cases:
         found: list[Bound | Domain] = []
         for (left, right), relation in zip(pairwise(sides), relations, strict=True):
-            relation = replace(relation, text=_DENIED.get(relation.text, relation.text))
+            if relation.text in _DENIED:
+                relation = replace(relation, text=_DENIED[relation.text], is_denial=True)
             if relation.text in (r"\in", r"\notin") and right is sides[-1]:
                 return c.all_of([[tuple(found)], self._relation(left, [right], [relation], [])])
             if relation.text not in v.RELATIONS:
