@@ -10,7 +10,7 @@ from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.binding import rebuild
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Name, Poly, quotient, total
+from proofcheck.kernel.polynomials import SCALAR, UNIT, Atom, Monomial, Name, Poly, quotient, total
 from proofcheck.kernel.theories.calculus.differentiation import Maps, differentiated, fresh
 from proofcheck.kernel.theories.calculus.integrals import leading_term
 from proofcheck.kernel.theories.calculus.terms import inside, integral
@@ -56,7 +56,7 @@ def closed_form(known: Known, atom: Atom) -> Proposals:
     if not limits or not _is_open(known, atom) or any(name.domain for a in body.atoms() for name in _moving(x, a)):
         return
     known.budget.spend(ORACLE_WORK)
-    if (primitive := antiderivative(x, body)) is None:
+    if (primitive := antiderivative(x, _with_squares_expanded(x, body))) is None:
         yield from () if known.generation(atom) or body.shape != SCALAR else _with_a_power(known, atom)
         return
     divisors = (each.operand for each in primitive.atoms() if each.op == "inverse" and x not in each.free)
@@ -68,6 +68,20 @@ def closed_form(known: Known, atom: Atom) -> Proposals:
             yield Proposal(fact, head=Poly.of(atom))
         elif same := law(known, "integral_of_zero", x, gap, limits):
             yield Proposal(added("=", (1, fact), (1, same)), head=Poly.of(atom))
+
+
+def _with_squares_expanded(x: Name, body: Poly) -> Poly:
+    """‖u + x v‖² is a polynomial in x."""
+
+    def factor(atom: Atom, n: int) -> Poly:
+        is_square = atom.op == "norm" and n % 2 == 0 and x in atom.free
+        if is_square and atom.kind == "2" and (p := atom.operand).shape[1] == UNIT:
+            return t.multiply([p.T * p] * (n // 2))
+        return t.of_monomial(((atom, n),))
+
+    if body.shape != SCALAR:
+        return body
+    return total(SCALAR, (t.multiply(factor(*each) for each in m) * c for (m, _), c in body.terms.items()))
 
 
 def _with_a_power(known: Known, atom: Atom) -> Proposals:
@@ -248,6 +262,17 @@ def cauchy_schwarz(known: Known, atom: Atom) -> Proposals:
             yield Proposal(fact, generation=1)
 
 
+def squared_slope(known: Known, atom: Atom) -> Proposals:
+    """The integral of f'² bounds the square of the change in f."""
+    if atom.shape != SCALAR or len(atom.operands) != 2 or known.generation(atom):
+        return
+    x, body = opened(atom)
+    for _, slope in maps_of(known.scope):
+        if slope.domain == (SCALAR,) and slope.shape == SCALAR and body == (f := t.apply(slope, t.apply(x))) * f:
+            one = Poly.of(1)
+            yield Proposal(law(known, "integral_cauchy_schwarz", x, one, f, one, atom.operands), generation=1)
+
+
 def norm_of_integral(known: Known, atom: Atom) -> Proposals:
     """With Cauchy–Schwarz, this is Jensen's inequality for its square."""
     inner = single_atom(atom.operand)
@@ -278,7 +303,7 @@ def power_at_zero(known: Known, atom: Atom) -> Proposals:
 
 _PROPOSERS = (closed_form, simpler_integrand, at_a_kink, term_by_term, substitutions, by_parts, ranges, sign)
 TRIGGERS = (
-    *(Trigger("integral", each) for each in (*_PROPOSERS, cauchy_schwarz)),
+    *(Trigger("integral", each) for each in (*_PROPOSERS, cauchy_schwarz, squared_slope)),
     Trigger("norm", norm_of_integral),
     Trigger("power", power_at_zero),
 )
