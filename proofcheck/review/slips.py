@@ -62,6 +62,7 @@ def why_false(step: Step, *, is_plain: bool) -> str:
     if step.op == "=" and left and right and samples.differ_by_a_number(step.relation):
         return "its sides always differ by the same number"
     is_read = not has_average(step.relation) and not any(map(_may_have_properties, left))
+    is_read &= not any(part.operator in (ops.DERIVATIVE, ops.GRADIENT) for part in n.walk(step.relation))
     if left != right or not is_plain or not is_read or not samples.is_exact(step.op):
         return ""
     if step.op == "=":

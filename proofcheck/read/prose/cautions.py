@@ -8,13 +8,15 @@ from dataclasses import replace
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import SIGNED
-from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.statements import Definition, Property, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
+from proofcheck.read.prose.subjects.derivatives import hidden_dependence
+from proofcheck.read.prose.subjects.entries import with_entries
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
@@ -23,9 +25,16 @@ _COMPLEX = "it has complex numbers"
 def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_random_names(expanded, passage.random)
-    doubt = passage.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
+    step = with_entries(with_random_names(_without_hidden_dependence(expanded), passage.random))
+    doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     return replace(step, doubt=doubt, ambiguity=_ambiguity(step, link, passage))
+
+
+def _without_hidden_dependence(step: Step) -> Step:
+    context = step.context
+    relations = {h: [each.relation for each in relations_of(h.statement)] for h in context.hypotheses}
+    kept = tuple(h for h, own in relations.items() if all(hidden_dependence(each, context) is None for each in own))
+    return step if len(kept) == len(relations) else replace(step, context=replace(context, hypotheses=kept))
 
 
 def _doubt(link: Link) -> str:
@@ -57,6 +66,8 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
         len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
     ):
         return "it may need a matrix to be square"
+    if (hidden := hidden_dependence(step.relation, step.context)) is not None:
+        return f"{hidden} depends on the variable of a derivative"
     bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
     for each in (each for each in definitions if isinstance(each.target, n.Symbol) and each.target in parts):

@@ -28,6 +28,7 @@ from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
+from proofcheck.read.prose.subjects.derivatives import derivatives_of
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.prose.subjects.probability import covariance_matrix_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
@@ -64,6 +65,7 @@ class PaperReader:
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
         self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
+        self._spelled = " ; ".join(map(spell, formulas))
         self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
         self._scopes, self._directives = Scopes(), ContextBuilder()
         self._citations = Citations()
@@ -257,7 +259,8 @@ class PaperReader:
         if first.chain.is_premise:
             return dict.fromkeys(run, "it is a premise")
         stated = {link: "it is written as a definition" for link in run if is_definition(link)}
-        if first.opens_chain and not first.chain.is_consequence:
+        is_derivative = any(each.is_derivative and each.subject == spell(first.left) for each in known)
+        if first.opens_chain and not (first.chain.is_consequence or is_derivative):
             is_equation = first.relation.text == "="
             has_name = is_equation and roles.is_name(first.left)
             is_introduced = roles.lays_down(lead, has_name=has_name) and (is_equation or not roles.qualifies(lead))
@@ -275,6 +278,11 @@ class PaperReader:
             return
         for consequence in (*consequences_of(assertion), *covariance_matrix_of(assertion)):
             self._say(consequence, lead, reach, is_claim=is_claim)
+        self._record(assertion, lead, reach, is_claim=is_claim)
+        for derivative in derivatives_of(assertion, self._spelled):
+            self._record(derivative, lead, reach, is_claim=is_claim)
+
+    def _record(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
         in_theorem = self._scopes.kind == "theorem"
         is_claim = in_theorem and is_claim and not assertion.is_definition
         if is_claim or not in_theorem:

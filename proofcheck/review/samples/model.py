@@ -264,7 +264,7 @@ class Model:
             for _ in range(count):
                 value = self.value(term.body, Scope({**scope.values, term.variable: value}, scope.points))
             return value if count >= 0 else value * np.nan
-        if term.operator is ops.DERIVATIVE and (slope := differentiated(term)) is not None:
+        if term.operator in (ops.DERIVATIVE, ops.GRADIENT) and (slope := differentiated(term)) is not None:
             return self.value(slope, scope)
         if not term.variable.is_whole or term.operator.is_guarded:
             raise UntestableError

@@ -11,15 +11,15 @@ from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.events import compared
 from proofcheck.read.grammar.expressions import has_relation, leaf, node
 from proofcheck.read.grammar.names import Unknown, abstracted
 from proofcheck.read.grammar.probability import SIGNS
 from proofcheck.read.grammar.syntax import Tree
-from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.opaque.signs import letters_in
 from proofcheck.read.opaque.terms import opaque_term
+from proofcheck.read.prose.notation.derivatives import DerivativesParser
 
 _EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
 _PASTS = (r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{G}", r"\mathcal{H}", "F")
@@ -27,7 +27,7 @@ _TIMES = ("t", "k")
 _COMPLEMENTS = (["c"], [r"\mathrm{c}"], [r"\mathsf{c}"], [r"\complement"])
 
 
-class AveragesParser(OpaqueParser):
+class AveragesParser(DerivativesParser):
     def _opaque_factor(self) -> Tree | None:
         start, first = self.at, self.glyphs[self.at]
         found = None
@@ -48,19 +48,6 @@ class AveragesParser(OpaqueParser):
 
     def integral(self, sign: Glyph) -> Tree:
         raise self.fail("an integral is read as a weighted sum, or not at all", sign)
-
-    def derivative(self, binder: ops.Binder, sign: Glyph, name: Glyphs, body: Tree) -> Tree:
-        """Any other name in a paper may depend on the variable without saying so."""
-        variable = self.inner(name, sign)
-        names = {part.value for part in body.walk() if part.kind == "name" and not _is_number(part.value)}
-        glyphs = (glyph for formula in self.notation.formulas for glyph in every_glyph(formula))
-        is_index = any(spell(name) in texts(glyph.subscript) for glyph in glyphs if glyph.letter)
-        is_real = not isinstance(variable.value, n.Term) or (
-            variable.value.sort.is_scalar and not variable.value.is_whole
-        )
-        if binder is not ops.DERIVATIVE or variable.children or names != {variable.value} or is_index or not is_real:
-            raise self.fail("this does not show all that depends on the variable", sign)
-        return node(binder, sign, body, variable, variable)
 
     def _sign(self, glyph: Glyph) -> Tree:
         return opaque_term([glyph], self.notation, Binding.ATOM)
@@ -190,10 +177,6 @@ class AveragesParser(OpaqueParser):
         if not all(tree.kind == "name" and not tree.children for tree in trees):
             raise self.fail("this is no variable", names[0][0])
         return trees
-
-
-def _is_number(name: object) -> bool:
-    return isinstance(name, n.Term) and not n.names_in(name)
 
 
 def _is_time(subscript: Glyphs) -> bool:
