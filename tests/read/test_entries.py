@@ -126,6 +126,24 @@ def test_dots_are_no_cell_of_a_matrix(dots):
     assert relation is None or all(term.operator is not STACKED for term in n.walk(relation))
 
 
+def test_a_range_cannot_mention_an_index_that_is_bound_inside_it():
+    assert step_of(r"\sum_{j,i} A_{ij} = 0", "dimension n\nindex 1 \\le i \\le n, 1 \\le j \\le i\nmatrix A").unread
+
+
+def test_a_definition_may_give_each_entry_its_value():
+    context = "dimension n\nindex 1 \\le i \\le n, 1 \\le j \\le n\nvector d\nmatrix W\n"
+    defined, assumed = (step_of("d = d", context + rf"{word} d_i = \sum_j W_{{ij}}") for word in ("define", "assume"))
+    assert [each.statement for each in defined.context.hypotheses] == [
+        each.statement for each in assumed.context.hypotheses
+    ]
+    with pytest.raises(ProofcheckError, match="index"):
+        step_of("d = d", context + "define d_i = W_{ij}")
+
+
+def test_a_definition_over_other_indices_than_those_of_the_entries_makes_a_family():
+    assert isinstance(step_of("x_0 = 0", "index k\nvector x\ndefine x_k = k").relation.lhs, n.Apply)
+
+
 def test_a_hypothesis_holds_where_its_entries_exist():
     (hypothesis,) = step_of("x = x", "dimension n\nindex i\nvector x\nassume x_i \\le x_{i+1}").context.hypotheses
     assert list(map(str, hypothesis.statement.guard)) == [r"1 \le i", r"i \le n", r"1 \le i + 1", r"i + 1 \le n"]

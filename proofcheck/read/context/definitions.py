@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import outside_ranges
 from proofcheck.claims.finite_sets import map_on
 from proofcheck.claims.statements import Definition, Name
 from proofcheck.operators.sorts import SCALAR
@@ -46,7 +47,7 @@ def define(glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:
         if texts(relations) != ["="] or not is_name(target):
             cause = "`define` gives one name its value, as in `define x_{k+1} = T(x_k)`"
             raise Unreadable(f"{cause}: use `assume` for other equations", (item or [at])[0].token)
-        if not parameters and (entries := _for_all_entries(sides, scope, at)):
+        if not parameters and (entries := _for_all_entries(sides, scope, at)) is not None:
             scope.hold(entries, place_of(item))
             continue
         if parameters:
@@ -79,6 +80,9 @@ def _for_all_entries(sides: list[list[Glyph]], scope: ContextBuilder, at: Glyph)
         return None
     array, *indices = target.operands
     is_general = len(set(indices)) == len(indices) and all(index in scope.ranges for index in indices)
+    # With a further running index, the equation would also say that the value does not depend on that one.
+    is_general &= all(name in n.names_in(target) for name in n.names_in(value) if name in scope.ranges)
+    is_general &= not outside_ranges(n.Relation(target, "=", 0), scope.ranges, scope.dimensions)
     return n.Relation(target, "=", value) if is_general and array not in n.walk(value) else None
 
 

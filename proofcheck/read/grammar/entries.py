@@ -154,6 +154,8 @@ class EntriesParser(EllipsisParser):
         if indices.limits and not (indices.omitted or indices.comparison):
             return None
         ends = {name: self._ends(variable, indices, sign) for name, variable in indices.variables.items()}
+        if not indices.limits and _looks_ahead(ends):
+            raise self.fail("the range of one index depends on a later one: list that first, or write the limits", sign)
         missing = {name: leaf(n.Number("1"), sign) for name, found in ends.items() if found is None}
         if not (missing or indices.omitted or indices.comparison):
             return None
@@ -228,6 +230,16 @@ class EntriesParser(EllipsisParser):
         event = kept[0] if len(kept) == 1 else node(ops.INTERSECTION, sign, *kept)
         neutral = leaf(n.Number("1" if binder.value is ops.PRODUCT else "0"), sign)
         binder.children = node(ops.WHERE, sign, event, body, neutral), *rest
+
+
+def _looks_ahead(ends: dict[str, tuple[Tree, Tree] | None]) -> bool:
+    """Whether a declared range mentions a variable that is bound inside it."""
+    later = set(ends)
+    for name, found in ends.items():
+        later.remove(name)
+        if any(each.name in later for end in found or () for each in n.names_in(build(end, {}))):
+            return True
+    return False
 
 
 def _is_over_pairs(indices: IndexSet, body: Tree) -> bool:
