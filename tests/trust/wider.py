@@ -48,7 +48,7 @@ _FILLINGS = {
     "h": r"h(t);t;(t^2);|t - c|;(c t);(-h(t))",
     "l": r"l(x, y);l(y, x);\langle x, y \rangle;\|x - y\|;(f(x) g(y));(f(x) + g(y));f(x)",
     "pq": r"V(s);K(s);|V(s)|;(c K(s));(V(s) K(s));(-V(s));c",
-    "um": r"h(t);(t^2);\exp(c t);\sin(t);(t h(t));h(c t);(t^3 - a t);\frac{1}{1 + t^2};h(t^2);\sqrt{1 + t^2}",
+    "GH": r"h(t);(t^2);\exp(c t);\sin(t);(t h(t));h(c t);(t^3 - a t);\frac{1}{1 + t^2};h(t^2);\sqrt{1 + t^2}",
     "R": r"R_i;R_i;|R_i|;(R_i - a);(X R_i);(R_i^2);X",
 }
 _SPELLINGS = {

@@ -41,11 +41,14 @@ EARLY = first(
     only_if(has_summed_integral, first(Termwise(first(_INTEGRANDS, SMALL_LP)), Induction(SMALL_LP))),
 )
 MIDDLE = _also_unfolded(only_if(has_smooth_map, first(BothSigns(_PATHS), _PATHS)))
-ELEMENTARY = _also_unfolded(only_if(is_elementary, first(BothSigns(_PATHS), _PATHS)))
+_ELEMENTARY = only_if(is_elementary, first(BothSigns(_PATHS), _PATHS))
+# A bound in several variables waits for the linear programs, which prove most of those with less work.
+ELEMENTARY = _also_unfolded(only_if(lambda _, claim: len(claim.poly.free) == 1, _ELEMENTARY))
 LATE = first(
     only_if(is_about_entries, Cleared(entries.WITH_STEPS)),
     only_if(lambda _, claim: claim.op == "=", Cleared(first(SMALL_LP, MEDIUM_LP))),
-    only_if(has_integral, first(Integrands(first(_HARDER, ELEMENTARY)), BothSigns(Integrands(_HARDER)))),
+    only_if(has_integral, first(Integrands(first(_HARDER, _ELEMENTARY)), BothSigns(Integrands(_HARDER)))),
     only_if(has_smooth_map, AlongPaths(MEDIUM_LP, order=2)),
+    _also_unfolded(_ELEMENTARY),
     only_if(is_elementary, AlongPaths(first(Cleared(_POINTWISE), _POINTWISE, MEDIUM_LP), order=2)),
 )
