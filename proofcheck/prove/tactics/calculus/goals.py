@@ -16,7 +16,8 @@ from proofcheck.prove.knowledge import knowledge_of
 from proofcheck.prove.tactics.combinators import Proving, Tactic
 from proofcheck.prove.triggers.calculus.conditions import maps_of, shown
 
-_CURVED = ("exp", "log", "sin", "cos", "tanh", "power", "root")
+_CURVED = ("exp", "log", "sin", "cos", "tanh")
+_POWERS = ("power", "root")  # in several variables, the inequalities of the means do better
 _MAX_NAMES = 3
 
 
@@ -47,7 +48,7 @@ def is_elementary(scope: GoalContext, claim: Relation) -> bool:
     """Whether it is an inequality between formulas in a few numbers, and no rational one."""
     names = claim.poly.free
     is_short = len(names) <= _MAX_NAMES and all(name.shape == SCALAR and not name.domain for name in names)
-    curved = (atom for atom in atoms_in([claim.poly]) if atom.op in _CURVED)
+    curved = (atom for atom in atoms_in([claim.poly]) if atom.op in _CURVED or (atom.op in _POWERS and len(names) == 1))
     return (
         claim.op != "="
         and scope.small is None
