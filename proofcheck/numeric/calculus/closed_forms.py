@@ -73,12 +73,24 @@ def _products(term: n.Term, t: n.Symbol) -> Iterator[list[n.Term]]:
     elif term.operator is ops.MULTIPLY or (term.operator is ops.POWER and term.exponent == n.Number("2")):
         operands = term.operands if term.operator is ops.MULTIPLY else [term.operand] * 2
         for choice in product(*(list(_products(operand, t))[: _MAX_PRODUCTS + 1] for operand in operands)):
-            yield [factor for factors in choice for factor in factors]
+            yield [factor for factors in choice for factor in _grouped(factors, t)]
     elif term.operator is ops.DIVIDE:
-        below = [_reciprocal(_as_power(factor), t) for factor in term.divisor.factors]
+        divisors = _grouped(list(term.divisor.factors), t)
+        below = [_reciprocal(_as_power(each), t) for each in (divisors if _are_scalars(divisors) else [term.divisor])]
         yield from ([*factors, *below] for factors in _products(term.operand, t))
     else:
         yield [_as_power(term)]
+
+
+def _grouped(factors: list[n.Term], t: n.Symbol) -> list[n.Term]:
+    """With its polynomial factors as one, since the row and the column of an inner product must stay together."""
+    plain = [factor for factor in factors if degree_in(factor, t) is not None]
+    others = [factor for factor in factors if degree_in(factor, t) is None]
+    return [n.Call(ops.MULTIPLY, *plain), *others] if len(plain) > 1 and _are_scalars(others) else factors
+
+
+def _are_scalars(terms: list[n.Term]) -> bool:
+    return all(term.sort.is_scalar for term in terms)
 
 
 def _as_power(term: n.Term) -> n.Term:
@@ -97,8 +109,10 @@ def _where_positive(term: n.Term) -> n.Term:
 
 
 def _of_product(factors: list[n.Term], t: n.Symbol, a: n.Term, b: n.Term) -> n.Term | None:
-    plain = n.multiplied([ONE, *(factor for factor in factors if degree_in(factor, t) is not None)])
     others = [factor for factor in factors if degree_in(factor, t) is None]
+    if not _are_scalars(others):
+        return None
+    plain = n.multiplied([ONE, *(factor for factor in factors if degree_in(factor, t) is not None)])
     degree = degree_in(plain, t) or 0
     if not others:
         return exact_integral(plain, t, a, b)
@@ -107,7 +121,7 @@ def _of_product(factors: list[n.Term], t: n.Symbol, a: n.Term, b: n.Term) -> n.T
     if all(each.operator is ops.EXP for each in others) and degree <= _MAX_DEGREE // 2:
         return _with_exponential(plain, n.added([each.operand for each in others]), t, a, b)
     (base, *exponent), *more = (each.operands for each in others)
-    if more or degree or not exponent or mentions(exponent[0], t) or not base.sort.is_scalar:
+    if more or degree or not exponent or mentions(exponent[0], t):
         return None
     rise, slope = exponent[0] + 1, at(derivative(base, t), t, ZERO)
     if b.is_infinity:
