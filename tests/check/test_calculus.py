@@ -131,6 +131,34 @@ def test_what_holds_of_a_free_name_or_within_a_range_does_not_reach_further(clai
     assert not isinstance(prove.Search(step_of(claim, more)).run(1_500), prove.Proved)
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\frac{d}{dt} (a t + y) > 0",
+        r"a + g'(\log a)^2 > 0",
+        r"a + g''(y)^2 > 0",
+        r"a p(y) > 0",
+        r"a + \int_0^1 g'(t \sqrt{a})^2 \, dt \ge 0",
+    ],
+)
+def test_a_part_that_a_formula_drops_must_still_be_defined(claim):
+    evidence = examine(step_of(claim, "define y = \\log a\ndefine p(s) = 1"), instances=20, thorough=False)
+    assert evidence.instances
+    assert not evidence.counterexample
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\int_0^1 A (e^t x^\top v) \, dt = (e^1 - 1) (x^\top v) A",
+        r"\int_0^1 \frac{e^t}{x^\top A x} \, dt = \frac{e^1 - 1}{x^\top A x}",
+        r"\int_0^1 x^\top \tanh(t x) x^\top x \, dt \ge 0",
+    ],
+)
+def test_an_inner_product_in_an_integrand_stays_whole(claim):
+    assert examine(step_of(claim), instances=20, thorough=False).held
+
+
 @pytest.mark.parametrize("claim", [r"\int_0^1 g'(t) \, dt = g(1)", r"\int_0^1 e^{-t^2} \, dt \ge 0.747"])
 def test_a_witness_is_confirmed_again_and_a_forged_one_is_not(claim):
     step = step_of(claim)

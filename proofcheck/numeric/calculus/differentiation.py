@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.defined_maps import is_partial, where_defined
 from proofcheck.claims.randomness import as_expectations
 from proofcheck.numeric.sets.terms import HIDDEN, ONE, ZERO, NoClosedForm, at, mentions, own_symbol, within_limit
 from proofcheck.operators.sorts import UNIT, Sort
@@ -46,8 +47,7 @@ def derivative(body: n.Term, x: n.Symbol) -> n.Term:
     """By a scalar, a vector or a matrix. The variable stays free in the result."""
     result = _Rate(x, ONE).or_zero(body) if x.sort.is_scalar else _by_coordinates(body, x)
     if any(map(is_partial, n.walk(body))):  # such as log u, whose slope has a value at u = -1
-        size = body if body.sort.is_scalar else n.norm(body, "F")
-        result = n.Call(ops.MULTIPLY, n.Call(ops.ADD, ONE, ZERO * size), result)
+        result = where_defined(body, result)
     return within_limit(result)
 
 
@@ -57,12 +57,6 @@ def differentiated(term: n.Bind) -> n.Term | None:
         return at(derivative(term.body, term.variable), term.variable, *term.limits)
     except NoClosedForm:
         return None
-
-
-def is_partial(term: n.Term) -> bool:
-    if term.operator in (ops.DIVIDE, ops.POWER) and isinstance(number := term.operands[1], n.Number):
-        return not (number.is_whole and number.value)
-    return isinstance(term, n.Bind) or (isinstance(term, n.Call) and term.operator.is_partial)
 
 
 def _by_coordinates(body: n.Term, x: n.Symbol) -> n.Term:

@@ -10,11 +10,12 @@ from itertools import pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.defined_maps import applied, is_partial, needing
 from proofcheck.claims.derivatives import heads_of, is_tie
 from proofcheck.claims.statements import Definition, Forall, Property, Statement, names_of, relations_of, with_terms
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.numeric.calculus.closed_forms import degree_in, exact_integral
-from proofcheck.numeric.calculus.differentiation import derivative, is_partial, zero
+from proofcheck.numeric.calculus.differentiation import derivative, zero
 from proofcheck.numeric.calculus.formulas import STEPS, Family, Formula
 from proofcheck.numeric.calculus.quadrature import Method, by_quadrature
 from proofcheck.numeric.instances import patterns
@@ -158,7 +159,7 @@ class Reduction:
         if self.family == "steps" and rebuilt.head in self.formulas and not rebuilt.arguments[0].sort.is_scalar:
             raise NoClosedForm(f"{rebuilt} is both integrated over all vectors and used at one")
         places, value = self._values[rebuilt.head]
-        return self._unfolded(n.substitute(value, dict(zip(places, rebuilt.operands, strict=True))))
+        return self._unfolded(applied(value, dict(zip(places, rebuilt.operands, strict=True)), self.original.context))
 
     # Statements
 
@@ -209,7 +210,15 @@ class Reduction:
 
     def _term(self, term: n.Term) -> n.Term:
         term = self._unfolded(_inside_out(term, self._over_steps) if self.family == "steps" else term)
-        return _inside_out(_inside_out(term, _differentiated), self._integrated)
+        return _inside_out(_inside_out(term, self._differentiated), self._integrated)
+
+    def _differentiated(self, term: n.Bind) -> n.Term:
+        if term.operator is ops.INTEGRAL:
+            return term
+        slope = derivative(term.body, term.variable)
+        if not any(map(is_partial, n.walk(term.body))):  # else the slope needs the body already
+            slope = needing([term.body], slope, self.original.context)
+        return needing(term.limits, at(slope, term.variable, *term.limits), self.original.context)
 
     def _integrated(self, term: n.Bind) -> n.Term:
         if term.operator is not ops.INTEGRAL:
@@ -286,12 +295,6 @@ def _powers_of_zero(term: n.Term) -> n.Term:
     is_power = term.operator is ops.POWER and not is_partial(term)
     is_zero = (is_power or term.operator in (ops.SQRT, ops.DIVIDE)) and term.operand == ZERO
     return ZERO if is_zero or (term.operator in (ops.MAX, ops.MIN) and set(term.operands) == {ZERO}) else term
-
-
-def _differentiated(term: n.Bind) -> n.Term:
-    if term.operator is ops.INTEGRAL:
-        return term
-    return at(derivative(term.body, term.variable), term.variable, *term.limits)
 
 
 def _inside_out(term: n.Term, change: Callable[[n.Bind], n.Term]) -> n.Term:
