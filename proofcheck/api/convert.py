@@ -261,7 +261,10 @@ class _Conversion:
             dimension = self.known(size, name)
             if dimension is None:
                 free = SHARED not in self.keys.values() and self.dimension(SHARED) is None
-                dimension = self.proof.dimension(name, shared=free)
+                if size.is_Integer and not free:
+                    self.proof._add_name(dimension := Dimension(name, name))
+                else:
+                    dimension = self.proof.dimension(name, shared=free)
                 if size.is_Integer:
                     self.proof.assume(Relation(dimension, "=", size))
             if not isinstance(dimension, Dimension):

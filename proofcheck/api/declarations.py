@@ -25,7 +25,7 @@ from proofcheck.claims.statements import Definition, Forall, Name, Property, Pro
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.operators import linear
-from proofcheck.operators.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sort
+from proofcheck.operators.sorts import MATRIX, SCALAR, SHARED, UNIT, VECTOR, Sort, fixed_size
 
 Bound: TypeAlias = "Operand | None"
 Map: TypeAlias = Head | SelectedMap
@@ -83,7 +83,8 @@ class Declarations:
         text = spelling.spelled(name)
         if shared and any(isinstance(d, Dimension) and d.key == SHARED for d in self._context.declared):
             raise ProofcheckError(f"the shared dimension has a name already: pass shared=False to declare {text} too")
-        dimension = Dimension(text, SHARED if shared else text)
+        own = text.replace("{", "").replace("}", "") if fixed_size(text) else text  # the key n_{3} is that of ℝ³
+        dimension = Dimension(text, SHARED if shared else own)
         self._add_name(dimension)
         return dimension
 
@@ -335,7 +336,7 @@ class Declarations:
         for known in self._context.declared:
             if isinstance(known, Dimension) and known.name == name and Relation(known, "=", size) in held:
                 return known.key
-        dimension = self.dimension(name, shared=False)
+        self._add_name(dimension := Dimension(name, name))
         self._hold(Relation(dimension, "=", size), is_bound=True)
         return dimension.key
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofcheck import Proof, ProofcheckError, diag, entry, entrywise, eq, magnitudes, norm, ones, summation
+from proofcheck import Proof, ProofcheckError, det, diag, entry, entrywise, eq, magnitudes, norm, ones, summation
 from proofcheck.check import check_document
 from proofcheck.read import read_text
 from proofcheck.report.latex import as_latex
@@ -22,6 +22,15 @@ def test_a_derivation_and_its_latex_get_the_same_verdicts():
     for each in (result, again):
         assert [step.verdict for step in each.steps] == ["proved", "proved", "proved", "refuted"]
         assert not any(step.has_proviso for step in each.steps)
+
+
+def test_the_name_of_a_dimension_does_not_fix_its_size():
+    proof = Proof("Sizes")
+    m = proof.dimension("n_{3}", shared=False)
+    for A in (proof.matrix("A", shape=(m, m)), proof.matrix("B", shape=(2, 2))):
+        proof.claim(eq(det(2 * A), (8 if A.name == "A" else 4) * det(A)))
+    steps = check_document(proof.document, diagnose=False, instances=20).steps
+    assert [step.verdict for step in steps] == ["refuted", "proved"]
 
 
 def test_what_has_no_entries_is_refused():
