@@ -153,11 +153,18 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         samples.share_broken(base >= 0) for base in _bases(relation) - _bases(step.relation)
     ):
         return False
+    # To bound a value by something that holds it says nothing.
+    if _shared_values(relation) and not _shared_values(step.relation):
+        return False
     if edit.side is None:
         # A bound by a number turns round with a sign, and the signs here are guesses.
         text = only(step, (h for h in step.context.hypotheses if h.place))
         return all(map(values_in, relation.operands)) or samples_of(text).screen(relation) == "holds"
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _shared_values(relation: n.Relation) -> set[n.Term]:
+    return values_in(relation.lhs) & values_in(relation.rhs)
 
 
 def _bases(relation: n.Relation) -> set[n.Term]:

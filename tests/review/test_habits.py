@@ -67,6 +67,7 @@ def last(text, kind):
         # an edit that makes an inequality trivial is no sign of a slip
         last(r"So \[ w^2 + (\lambda - |v|) |w| \ge w^2. \]", "conditional"),
         last(r"So \[ |e_{n+1}| \le |e_n| + h L |e_n| + M h^2. \]", "open"),
+        last(r"Let $\epsilon \le 1/2$. So \[ \kappa \le \frac{1 + \epsilon}{1 - \epsilon}. \]", "open"),
         # Euler's formula
         last(r"So \[ e^{i t} + e^{-i t} = 2 \cos t. \]", "proved"),
         last(r"So \[ 1 + e^{2 \pi i t} + e^{-2 \pi i t} = 1 + \cos (2 \pi t). \]", "suspect"),
@@ -79,6 +80,7 @@ def last(text, kind):
         last(r"For $n = 1$ it is clear. For the inductive step, we get \[ (1 + a)^n = 1 + n a. \]", "open"),
         last("If $a \\le 1$, then \\[ b = c. \\]\n\nTo see this, note that \\[ a \\le 2. \\]", "proved"),
         last(r"Let $U_j$, $j = 1, \dots, p$ have mean zero. So \[ \mathbb{E}[j Y] = 0. \]", "open"),
+        last(r"Let $c = a^2$. From here on $c$ is the penalty. So \[ c + 1 \ge 1. \]", "conditional"),
         last("Problem 8. Suppose $a > 0$. Show that $c = 1 + d$.\n\nSolution. So \\[ c - 1 = d. \\]", "open"),
         last("So:\n\\rule{\\textwidth}{1pt}\nProblem 8 Let $a < 1$. Show it.\n\nSolution \\[ a < 2 \\]", "proved"),
     ],

@@ -23,6 +23,8 @@ _RESTRICTS = re.compile(r"\b(with|such that|for|when|whenever|if|satisfying|all|
 _ARBITRARY = re.compile(
     r"\b[Ll]et \$(\d+)\$ be (?:any|an arbitrary|arbitrary)\b|\b[Ff]or (?:a )?(?:general|arbitrary) \$(\d+)\$"
     r"|^\s*For any \$(\d+)\$"
+    r"|\b(?:[Nn]ow|[Ff]rom here(?: on)?|[Ff]rom now on|[Hh]enceforth),? \$(\d+)\$ (?:is (?:an?|the)|denotes|counts)\b"
+    r"|\$(\d+)\$ (?:is now (?:an?|the)|now (?:denotes|counts|stands for|being))\b"
 )
 
 
@@ -35,7 +37,7 @@ class Said(NamedTuple):
 def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
     """`operators` are the words that name a map in this document."""
     for found in _ARBITRARY.finditer(sentence.words):
-        formula = sentence.formulas[int(found[1] or found[2] or found[3])]
+        formula = sentence.formulas[int(next(filter(None, found.groups())))]
         name = split_at_relations(formula.glyphs)[0][0]
         if spell(name) not in _INDICES:
             yield Said(Assertion(name, None, [], formula.place, sentence.quoted, is_retraction=True), "let")
