@@ -16,7 +16,7 @@ from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.numeric.calculus.closed_forms import degree_in, exact_integral
 from proofcheck.numeric.calculus.differentiation import derivative, zero
-from proofcheck.numeric.calculus.formulas import STEPS, Family, Formula
+from proofcheck.numeric.calculus.formulas import RATES, STEPS, Family, Formula
 from proofcheck.numeric.calculus.quadrature import Method, by_quadrature
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.sets.terms import HIDDEN, ZERO, NoClosedForm, at, mentions, own_symbol, replaced, without_zeros
@@ -140,6 +140,9 @@ class Reduction:
             if len(heads) == len(slopes) and self._values.keys().isdisjoint(heads):
                 rates = formula.derivatives()
                 self._values |= {head: (formula.variables, each) for head, each in zip(heads, rates, strict=True)}
+                if self.family in RATES and u.sort.is_scalar and value.sort.is_scalar and not formula.indices:
+                    # Else the sampler solves a linear differential equation by 0, which the other families have too.
+                    yield n.Relation(formula.coefficient("scale u"), "!=", ZERO)
                 return
         for function, slope in pairwise(tie.terms):
             rate = derivative(self._term(function), u)
