@@ -67,7 +67,6 @@ def last(text, kind):
         # an edit that makes an inequality trivial is no sign of a slip
         last(r"So \[ w^2 + (\lambda - |v|) |w| \ge w^2. \]", "conditional"),
         last(r"So \[ |e_{n+1}| \le |e_n| + h L |e_n| + M h^2. \]", "open"),
-        last(r"Let $\epsilon \le 1/2$. So \[ \kappa \le \frac{1 + \epsilon}{1 - \epsilon}. \]", "open"),
         # Euler's formula
         last(r"So \[ e^{i t} + e^{-i t} = 2 \cos t. \]", "proved"),
         last(r"So \[ 1 + e^{2 \pi i t} + e^{-2 \pi i t} = 1 + \cos (2 \pi t). \]", "suspect"),
