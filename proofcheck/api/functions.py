@@ -78,7 +78,7 @@ def norm(term: Operand, kind: Term | Fraction | Decimal | float | str | None = N
     ):
         return matrices.norm_with(n.as_term(term), n.as_term(kind))
     if not isinstance(kind, int | float | str | None) or kind not in _NORM_KINDS:
-        raise ProofcheckError(f'there is no norm {kind!r}: use 1, 2, "inf" or "F"')
+        raise ProofcheckError(f'there is no norm {kind!r}: use 1, 2, "inf" or "F", or for a vector "*" or any p > 1')
     return n.norm(term, _NORM_KINDS[kind])
 
 

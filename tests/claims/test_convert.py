@@ -69,7 +69,7 @@ def test_a_fixed_size_is_a_hypothesis():
     [
         ("__import__('os').getpid()", "not a term"),
         (a + 0.1, "not exact"),
-        (a + sp.sin(b), "no sin"),
+        (a + sp.atan(b), "no atan"),
         (a + sp.I, "no ImaginaryUnit"),
         (sp.Eq(a, a), "evaluate=False"),
         (a + sp.O(a**2), "proofcheck.O"),

@@ -128,7 +128,7 @@ MISTAKES = [
     ("p.claim(Proof().scalar('b') <= 1)", "b is not declared in this proof"),
     ("p.claim(a <= O(a))", "needs a small parameter"),
     ("p.claim(a <= 1, by='triangle')", "by takes what Proof.lemma returned"),
-    ("p.claim(norm(x, 3) <= 1)", "there is no norm 3"),
+    ("p.claim(norm(x, 0) <= 1)", "there is no norm 0"),
     ("p.scalar('a')", "declared already"),
     ("p.scalar('b, c')", "its own argument"),
     ("p.scalar('\\theta')", "put r before"),

@@ -303,7 +303,7 @@ def test_ill_sorted_terms_and_formulas_are_refused():
         lambda: t.inverse(R),
         lambda: t.power(x, ONE),
         lambda: t.power(a, x),
-        lambda: make("sin", a),
+        lambda: make("arctan", a),
         lambda: make("add"),
         lambda: make("add", a, x),
         lambda: make("inner", A, B),

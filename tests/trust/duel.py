@@ -160,7 +160,8 @@ def _objection_in_models(step, example):
     try:
         return objection_to_shown(step, example)
     except CannotJudgeError:
-        if example.outcomes or not any(term.sort.is_matrix for term in n.walk(step.relation)):
+        has_chance = example.outcomes or "wholes" not in example.witness
+        if has_chance or not any(term.sort.is_matrix for term in n.walk(step.relation)):
             raise
         return objection(step, example.witness)
 

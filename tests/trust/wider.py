@@ -106,6 +106,8 @@ class Wider:
                 len(pattern) > 1 and re.search(rf"(?:{pattern})(?![A-Za-z])", " ".join(lines))
             ):
                 lines.insert(0, declaration)
+        if re.search(r"\\(Pr?|E|Var|Cov)\b", " ".join(lines)) and not any(line.startswith("random") for line in lines):
+            lines.insert(0, "random scalar X")  # without one, no mean is read
         spellings = {name: random.choice(options) for name, options in _SPELLINGS.items()}
         text = "".join(rf"\[ {line[5:]} \]" "\n" if line.startswith("show ") else f"% pc: {line}\n" for line in lines)
         return re.sub(r"\\([A-Za-z]+|1)", lambda command: spellings.get(command[1], command[0]), text)
