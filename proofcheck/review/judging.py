@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -11,12 +11,13 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import Link, Passage, Reading, macros_in
-from proofcheck.review import conditions
+from proofcheck.review import conditions, properties
 from proofcheck.review.contexts import as_solution, assuming, focused, only
 from proofcheck.review.differences import values_in
 from proofcheck.review.findings import Finding, Kind, Use
 from proofcheck.review.samples import Outcome, samples_of, screened
 from proofcheck.review.slips import is_odd_one_out, may_be_right, mending, why_false
+from proofcheck.review.substitutions import local_conditions
 from proofcheck.review.trials import (
     LONG_WORK,
     WORK,
@@ -76,16 +77,16 @@ class Judge:
             offers = chain(
                 conditions.among(self._reading.reasons, positive),
                 conditions.usual_ranges(positive),
-                conditions.of_functions(positive),
-                conditions.of_minimisers(positive),
-                conditions.of_sums(positive),
+                properties.of_functions(positive),
+                properties.of_minimisers(positive),
+                properties.of_sums(positive),
             )
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
             found = (
-                self._conditional(blank, step, signs, [*usual, *conditions.of_independence(positive)])
+                self._conditional(blank, step, signs, [*usual, *properties.of_independence(positive)])
                 or (self._suspect(blank, positive, number) if is_doubtful else None)
-                or self._conditional(blank, step, signs, conditions.others(positive))
+                or self._conditional(blank, step, signs, _less_usual(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
             )
         return found or replace(blank, reason=(step.doubt if outcome != "holds" else "") or _why_open(step, outcome))
@@ -176,6 +177,13 @@ class Judge:
         assertion = self._reading.origins.get(hypothesis)
         words = assertion.words if assertion else hypothesis.place.source_line.strip()
         return Use(hypothesis.place, words, read_as(hypothesis.statement))
+
+
+def _less_usual(step: Step) -> Iterator[Sequence[Statement]]:
+    """The conditions that are tried only if no edit mends the step, the likeliest first."""
+    yield from properties.of_matrices(step)
+    yield from conditions.other_ranges(step)
+    yield from local_conditions(step)
 
 
 def _why_open(step: Step, outcome: Outcome) -> str:

@@ -52,7 +52,7 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
                 yield Said(in_sentence(each, sentence, lead), lead, is_last)
     for assertion, lead in relations_in_words(sentence):
         if not roles.is_unclaimed(lead):
-            yield Said(in_sentence(assertion, sentence, lead), lead)
+            yield Said(in_sentence(assertion, sentence, lead), lead, _is_last(sentence, lead, relations))
     in_words = (
         properties_in(sentence, operators),
         projections_in(sentence),
@@ -62,7 +62,15 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
     )
     for assertion, lead in chain(*in_words):
         if not roles.is_unclaimed(lead):
-            yield Said(assertion, lead)
+            yield Said(assertion, lead, _is_last(sentence, lead, relations))
+
+
+def _is_last(sentence: Sentence, lead: str, relations: list[int]) -> bool:
+    """Of what is said in words after this lead. In a theorem it is then the claim, unless a word supposes it."""
+    rest = sentence.words.removeprefix(lead)
+    is_quantified = re.search(r"\b(every|any|each|all|for an?) $", lead, re.IGNORECASE)
+    goes_on = re.search(r"§|\bthen\b", rest) or any(f"${number}$" in rest for number in relations)
+    return not (is_quantified or goes_on)
 
 
 def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertion:
