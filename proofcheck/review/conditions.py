@@ -24,6 +24,7 @@ _SHORT_STEP = 12  # nodes
 _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
+_SMOOTHNESS = ("L", r"\beta", "M")
 _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
 
@@ -77,19 +78,25 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
     parameters = parameters_of(step)[:8]
     small = [each for each in parameters if _SMALL.match(n.latex(each))]
     large = [each for each in parameters if _LARGE.match(n.latex(each))]
-    constants = [each for each in parameters if n.latex(each) in ("L", r"\beta", "M")]
+    constants = [each for each in parameters if n.latex(each) in _SMOOTHNESS]
     ranges = [
         *(n.Relation(p, "<", 1) for p in small),
         *(n.Relation(p, ">=", 1) for p in large),
         *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
-        *(n.Relation(p, "<=", Fraction(1, 2)) for p in small),
-        *(n.Relation(p, "<=", n.as_term(1) / (2 * c)) for p in small for c in constants if p != c),
     ]
     yield from _sufficient(step, ranges)
     everything, denominators = tuple(ranges[: len(small) + len(large)]), _positive_denominators(step)
     for offer in dict.fromkeys((denominators, everything if len(everything) > 1 else (), everything + denominators)):
         if offer and offer != everything[:1] and screened(assuming(step, offer)) == "holds":
             yield offer
+
+
+def halved_ranges(step: Step) -> Iterator[Conditions]:
+    """That a small parameter is at most 1/2 or 1/(2L). The samples that are left may be small in all else too."""
+    parameters = parameters_of(step)[:8] if _may_need_a_range(step) else []
+    small = [each for each in parameters if _SMALL.match(n.latex(each))]
+    halves = [n.as_term(Fraction(1, 2)), *(n.as_term(1) / (2 * c) for c in parameters if n.latex(c) in _SMOOTHNESS)]
+    yield from _sufficient(step, [p <= half for half in halves for p in small if p not in n.walk(half)])
 
 
 def _positive_denominators(step: Step) -> tuple[n.Relation, ...]:

@@ -83,8 +83,10 @@ class Judge:
             )
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
+            # These explain the step only with a proof.
+            unsure = chain(properties.of_independence(positive), conditions.halved_ranges(positive))
             found = (
-                self._conditional(blank, step, signs, [*usual, *properties.of_independence(positive)])
+                self._conditional(blank, step, signs, chain(usual, unsure))
                 or (self._suspect(blank, positive, number) if is_doubtful else None)
                 or self._conditional(blank, step, signs, _less_usual(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)

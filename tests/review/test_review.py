@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from proofcheck.read import read_paper
+from proofcheck.review import review_paper
+
 
 def case(text, kinds, name="paper.tex"):
     return pytest.param(text, kinds.split(), name, id=" ".join(text.split())[:70])
@@ -217,3 +220,8 @@ def test_a_suspect_fails_the_run_and_a_missing_file_stops_no_other(cli, write):
     done = cli("review", "missing.tex", "a.tex", "--format", "github")
     assert done.exit_code == 2
     assert "::error file=a.tex,line=1" in done.output
+
+
+def test_it_names_both_slips_of_a_plain_appendix_and_nothing_else(shared):
+    findings = review_paper(read_paper(str(shared / "faults/usage/appendix_plain.tex"))).findings
+    assert sorted(finding.place.line for finding in findings if finding.kind == "suspect") == [87, 125]
