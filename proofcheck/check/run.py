@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from proofcheck.check.cache import Cache
-from proofcheck.check.results import DocumentResult
+from proofcheck.check.results import DocumentResult, StepResult
 from proofcheck.check.verdicts import Decided, Settings, cross_check, decide, reconciled
 from proofcheck.check.workers import Task, Workers, available_cores
 from proofcheck.claims.steps import Document
@@ -33,10 +33,13 @@ def check_documents(
     jobs: int | None = 1,
     cache: Cache | None = None,
     progress: Callable[[float], None] = lambda share: None,
+    found: Callable[[Document, int, StepResult], None] = lambda document, position, result: None,
 ) -> list[DocumentResult]:
     """The results are the same however the work is shared. `progress` hears what share of it is done.
 
-    With `jobs=None`, there are as many workers as the work is worth.
+    `found` hears of each step's result as soon as there is one, and again if further work changes it. An exception
+    that it raises ends the run. One `cache` may serve many calls. With `jobs=None`, there are as many workers as the
+    work is worth.
     """
     total = 2 * sum(len(document.steps) for document in documents) or 1
 
@@ -46,7 +49,7 @@ def check_documents(
     workers = Workers(executor, tick)
     checks = [_Check(document, settings, workers, cache, tick) for document in documents]
     for check in sorted(checks, key=lambda check: -len(check.document.steps)):  # no long task is left for last
-        check.start()
+        check.start(partial(found, check.document))
     workers.run(jobs or _jobs_for(checks))
     return [check.result for check in checks]
 
@@ -71,9 +74,9 @@ class _Check:
         self._decided = Decided()
         self._unfinished: set[int] = set()
 
-    def start(self) -> None:
+    def start(self, found: Callable[[int, StepResult], None]) -> None:
         work = partial(decide, self.document, self._settings, self.cached)
-        self._workers.add(Task(work, self._on_decided, self._advance))
+        self._workers.add(Task(work, self._on_decided, self._advance, found))
 
     def _advance(self, done: int) -> None:
         self.done = done

@@ -28,12 +28,17 @@ class Settings:
     outlines: bool = False  # fill in the lines that each proved step jumps over
 
 
+def _ignore(position: int, result: object) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Watch:
     """`begin` hears of each step before the work on it, and `fatal` holds the steps that have killed a worker."""
 
     begin: Callable[[int], None] | None = None
     fatal: frozenset[int] = frozenset()
+    found: Callable[[int, Any], None] = _ignore  # hears of each result, with the position of its step
 
     def allows(self, position: int) -> bool:
         if self.begin:
@@ -65,6 +70,7 @@ def decide(document: Document, settings: Settings, cached: Mapping[int, Any] | N
     for turn, position in enumerate(document.order):
         if watch.allows(turn):
             decided.results[position] = judge.verdict(position, document.steps[position])
+            watch.found(position, decided.results[position])
     if settings.diagnose and watch.allows(len(document.steps)):
         faults = Faults()
         found = faults.attempt("diagnosis", diagnose, document, decided.results, judge.proofs, seed=settings.seed)

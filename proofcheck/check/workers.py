@@ -27,6 +27,7 @@ class Task:
     work: Callable[[Watch], Any]  # picklable
     then: Callable[[Any], None]  # gets the outcome in this process, and may add tasks
     begin: Callable[[int], None] | None = None  # hears of each step, if the work runs in this process
+    found: Callable[[int, Any], None] = Watch.found  # and of each result
 
 
 def available_cores() -> int:
@@ -52,7 +53,7 @@ class Workers:
         in_parallel = self._executor is not None or jobs > 1
         while self._waiting and not in_parallel:
             task = self._waiting.popleft()
-            task.then(task.work(Watch(task.begin)))
+            task.then(task.work(Watch(task.begin, found=task.found)))
         while self._waiting:
             if self._executor:
                 lost = self._run_until_broken(self._executor, Watch(), limit=math.inf)

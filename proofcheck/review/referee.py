@@ -16,8 +16,16 @@ _WORST_FIRST = ("suspect", "open", "stated", "conditional", "proved")
 _DIED = "the process that reviewed this step died, perhaps for lack of memory"
 
 
-def review_paper(paper: Paper, allows: Callable[[int], bool] = lambda position: True) -> Review:
-    """`allows` hears of each passage before the work on it, and refuses one that has killed a worker."""
+def review_paper(
+    paper: Paper,
+    allows: Callable[[int], bool] = lambda position: True,
+    *,
+    found: Callable[[Finding], None] = lambda finding: None,
+) -> Review:
+    """`allows` hears of each passage before the work on it, and refuses one that has killed a worker.
+
+    `found` hears of each finding at once. An exception that either raises ends the review.
+    """
     findings: list[Finding] = []
     kinds: dict[Link, Kind] = {}
     for position, passage in enumerate(paper.passages):
@@ -26,9 +34,10 @@ def review_paper(paper: Paper, allows: Callable[[int], bool] = lambda position: 
             continue
         for start in range(0, len(passage.links), _LINKS_TOGETHER):
             links = passage.links[start : start + _LINKS_TOGETHER]
-            found = _findings(passage, links, kinds)
-            kinds |= {link: finding.kind for link, finding in zip(links, found, strict=True)}
-            findings += found
+            for link, finding in zip(links, _findings(passage, links, kinds), strict=True):
+                kinds[link] = finding.kind
+                findings.append(finding)
+                found(finding)
     files = list(dict.fromkeys(finding.place.file for finding in findings))
     findings.sort(key=lambda f: (files.index(f.place.file), f.place.cell or 0, f.place.line, f.place.column))
     return Review(paper.file, tuple(findings), paper.notes)
