@@ -1,6 +1,7 @@
 """`proofcheck gnn`."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import click
@@ -31,10 +32,10 @@ def command(
     from rich.progress import track
 
     from proofcheck.files import write_whole
-    from proofcheck.gnn import analyse, text
+    from proofcheck.gnn import Network, analyse, text
     from proofcheck.gnn.files.instance_files import read_instance
     from proofcheck.gnn.instance import CASES
-    from proofcheck.gnn.plot import draw, picture_format
+    from proofcheck.gnn.plot import draw, draw_network, picture_format
     from proofcheck.gnn.survey import Survey, sample
     from proofcheck.report.console import print_lines
 
@@ -42,9 +43,14 @@ def command(
     network, sources = read_instance(instance) if instance else (None, [])
     if plot:
         check_replaceable(plot, sources, force=force)
-    if network:
+    if isinstance(network, Network):
+        if plot and not network.S_perturbed:
+            raise click.UsageError("--plot draws the change beside its bound: give S_perturbed in the instance file")
+        trained = analyse(network)
+        report, lines, picture = trained.as_json(), text.describe_network(trained), partial(draw_network, trained)
+    elif network:
         analysis = analyse(network)
-        report, lines, drawn = analysis.as_json(), text.describe_analysis(analysis), [analysis]
+        report, lines, picture = analysis.as_json(), text.describe_analysis(analysis), partial(draw, [analysis])
     else:
         errors, surveys = Console(stderr=True), []
         for case, name in CASES.items():
@@ -53,12 +59,12 @@ def command(
             surveys.append(Survey(case, list(shown)))
         confirmed = not any(survey.failures for survey in surveys)
         report = {"schema": 1, "seed": seed, "cases": [s.as_json() for s in surveys], "confirmed": confirmed}
-        lines, drawn = text.describe_surveys(surveys), [survey.tightest for survey in surveys]
+        lines, picture = text.describe_surveys(surveys), partial(draw, [survey.tightest for survey in surveys])
 
     if style == "json":
         click.echo(json.dumps(report, indent=1))
     else:
         print_lines(lines)
     if plot:
-        write_whole(plot, draw(drawn, suffix))
+        write_whole(plot, picture(suffix))
     context.exit(0 if report["confirmed"] else 1)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from fractions import Fraction
+from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 import mpmath
 import numpy as np
 
+from proofcheck.errors import ProofcheckError
 from proofcheck.gnn.arithmetic import Array, is_exact, like, rational, real
 
 # The remainder is a difference of differences, so smooth activations need more digits than norms do.
@@ -76,3 +79,11 @@ ACTIVATIONS: dict[str, Activation] = {
     "sigmoid": Smooth(_sigmoid, lambda t, library: _sigmoid(t, library) * _sigmoid(-t, library)),
     "softplus": Smooth(lambda t, library: (t + abs(t)) / 2 + library.log1p(library.exp(-abs(t))), _sigmoid),
 }
+
+
+def activation_name(given: object, known: Collection[str]) -> str:
+    spellings = {name.replace("_", ""): name for name in known} | {"linear": "identity"}
+    name = spellings.get(re.sub(r"[-_\s]", "", given.lower())) if isinstance(given, str) else None
+    if name is None:
+        raise ProofcheckError(f"activation is {brief(given)}: use one of {', '.join(known)}")
+    return name

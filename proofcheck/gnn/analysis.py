@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from proofcheck.gnn.bases import Spectrum, match_bases
 from proofcheck.gnn.chain import Inequality, Setting, check_chain
 from proofcheck.gnn.constants import DEFINITIONS, filter_constant
 from proofcheck.gnn.instance import EXACT_NODES, EXACT_NODES_TIMES_TAPS, EXACT_TAPS, Instance
-from proofcheck.gnn.network import differentiate, gain, remainder_order
+from proofcheck.gnn.network import Layer, differentiate, gain, remainder_order
+from proofcheck.gnn.trained.analysis import NetworkAnalysis, analyse_network
+from proofcheck.gnn.trained.network import Network
 
 LEAST_ORDER = 1.9
 EPSILON = Fraction(1, 100)
@@ -94,15 +96,24 @@ class Analysis:
         }
 
 
-def analyse(instance: Instance, *, epsilon: float | Fraction | str = EPSILON) -> Analysis:
-    """Check the theorem on one instance. The inequalities of its proof are checked at `epsilon`."""
-    if not isinstance(instance, Instance):
-        raise ProofcheckError(f"analyse needs an Instance, not a {type(instance).__name__}: build or load one first")
+@overload
+def analyse(instance: Instance, *, epsilon: float | Fraction | str = EPSILON) -> Analysis: ...
+@overload
+def analyse(instance: Network) -> NetworkAnalysis: ...
+def analyse(instance: Instance | Network, *, epsilon: float | Fraction | str = EPSILON) -> Analysis | NetworkAnalysis:
+    """Check the theorem on one instance, with the inequalities of its proof at `epsilon`, or on a trained network."""
+    if not isinstance(instance, Instance | Network):
+        kind = type(instance).__name__
+        raise ProofcheckError(f"analyse needs an Instance or a Network, not a {kind}: build or load one first")
     size = entries.number(epsilon, "epsilon")
     if size <= 0:
         raise ProofcheckError(f"epsilon is {epsilon}: give a positive number")
+    if isinstance(instance, Network) and size != EPSILON:
+        raise ProofcheckError("epsilon does not apply to a Network: give it S_perturbed")
     try:
         with np.errstate(all="ignore"):
+            if isinstance(instance, Network):
+                return analyse_network(instance)
             analysis = _analyse(instance, size)
         reported = [analysis.C, analysis.gain, analysis.general_bound_coefficient, *analysis.coefficient_per_layer]
         reported += [side for inequality in analysis.chain for side in (inequality.lhs, inequality.rhs)]
@@ -110,7 +121,8 @@ def analyse(instance: Instance, *, epsilon: float | Fraction | str = EPSILON) ->
             return analysis
     except OverflowError:
         pass
-    raise ProofcheckError("this network's values pass 1e308: scale S or the taps down, for example with normalize")
+    means = "a normalised shift" if isinstance(instance, Network) else "normalize"
+    raise ProofcheckError(f"this network's values pass 1e308: scale S or the taps down, for example with {means}")
 
 
 def _analyse(instance: Instance, epsilon: Fraction) -> Analysis:
@@ -154,7 +166,7 @@ def _analyse(instance: Instance, epsilon: Fraction) -> Analysis:
         general_bound_coefficient=float(general) if applies else None,
         epsilon=float(epsilon),
         chain=tuple(check_chain(setting, layers, hull(spectrum.values, digits=12), epsilon)),
-        notes=_notes(instance),
+        notes=_notes(instance, layers),
     )
 
 
@@ -190,7 +202,7 @@ def _scaling_hypotheses(setting: Setting, gains: list[Real]) -> list[Hypothesis]
     return found
 
 
-def _notes(instance: Instance) -> tuple[str, ...]:
+def _notes(instance: Instance, layers: list[Layer]) -> tuple[str, ...]:
     notes = list(instance.notes)
     if instance.C_interval is None:
         notes.append("C_interval is not given: it runs from the least eigenvalue of S to the greatest")
@@ -200,5 +212,11 @@ def _notes(instance: Instance) -> tuple[str, ...]:
             f"{EXACT_TAPS} taps in all, and nodes × taps = {EXACT_NODES_TIMES_TAPS:,}"
         )
     if instance.tolerance > 1e-20:
-        notes.append(f"the data are floating-point numbers, so hypotheses are checked to within {instance.tolerance:g}")
+        kind = "floating-point" if instance.precision == "float64" else instance.precision
+        notes.append(f"the data are {kind} numbers, so hypotheses are checked to within {instance.tolerance:g}")
+    for number, layer in enumerate(layers, start=1):
+        if layer.z.any() and not layer.x.any() and not layers[-1].x.any():
+            notes.append(
+                f"every unit of layer {number} is dead on S, so the output is zero: a small change says nothing here"
+            )
     return tuple(notes)

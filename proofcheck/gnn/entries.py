@@ -19,6 +19,8 @@ _LARGEST_EXPONENT = 100
 _SMALLEST_EXPONENT = -400  # below every float64
 _LONGEST_NUMBER = 500
 _ROUNDED_DIGITS = 14
+# How far a matrix that was computed in floating point may be from symmetric, or from a norm of 1.
+ROUNDING = {"float64": 1e-13, "float32": 1e-6, "float16": 2e-3}
 
 
 def number(value: object, name: str) -> Fraction:
@@ -63,9 +65,9 @@ def is_list(value: object) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
-def check_size(nodes: int, name: str) -> None:
-    if nodes > MAX_NODES:
-        raise ProofcheckError(f"{name} has {nodes:,} nodes, and the limit is {MAX_NODES:,}: use a subgraph")
+def check_size(nodes: int, name: str, limit: int = MAX_NODES) -> None:
+    if nodes > limit:
+        raise ProofcheckError(f"{name} has {nodes:,} nodes, and the limit is {limit:,}: use a subgraph")
 
 
 def square(value: Any, name: str) -> Array:
@@ -95,7 +97,7 @@ def converted(array: Array, name: str, *, exact: bool) -> Array:
         except (TypeError, ValueError, OverflowError):
             pass  # rational strings, or an entry that `number` will name
         else:
-            if np.abs(floats).max() <= 10.0**_LARGEST_EXPONENT:
+            if np.maximum(floats.max(), -floats.min()) <= 10.0**_LARGEST_EXPONENT:
                 return floats
     result = np.empty(array.shape, dtype=object if exact else float)
     known: dict[str, Fraction | float] = {}  # a large graph has few distinct weights
@@ -111,3 +113,18 @@ def looks_rounded(value: Fraction) -> bool:
     """Whether the value is a float with nearly all its digits in use, as a computation leaves it."""
     spelled = Decimal(repr(float(value)))
     return Fraction(spelled) == value and len(spelled.normalize().as_tuple().digits) >= _ROUNDED_DIGITS
+
+
+def precision(values: Array) -> str:
+    """The format in which the values were last rounded: float32 if it holds them all, and some need most of its bits.
+
+    Short numbers such as 0.25 are exact in any format, so they show none. Only an array's type shows float16.
+    """
+    try:
+        floats = np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        return "float64"
+    name = "float16" if values.dtype == np.float16 else "float32"
+    fractional = floats[floats != np.rint(floats)]
+    is_long = np.ldexp(np.frexp(fractional)[0], np.finfo(name).nmant * 3 // 4) % 1 != 0
+    return name if is_long.any() and (fractional.astype(name) == fractional).all() else "float64"

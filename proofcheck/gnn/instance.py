@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from fractions import Fraction
 from functools import cached_property
 from reprlib import repr as brief
@@ -13,7 +12,7 @@ import numpy as np
 
 from proofcheck.errors import ProofcheckError
 from proofcheck.gnn import entries
-from proofcheck.gnn.activations import ACTIVATIONS, Activation, Kinked
+from proofcheck.gnn.activations import ACTIVATIONS, Activation, Kinked, activation_name
 from proofcheck.gnn.arithmetic import (
     Array,
     Interval,
@@ -35,8 +34,6 @@ EXACT_TAPS = 150
 EXACT_NODES_TIMES_TAPS = 1_000
 MAX_LAYERS = 200
 MAX_DEGREE = 128
-# How far a matrix that was computed in floating point may be from symmetric, or from a norm of 1.
-INPUT_ROUNDING = 1e-13
 
 
 class Instance:
@@ -46,7 +43,8 @@ class Instance:
     is node `permutation[i]` of the perturbed graph. Entries are numbers or strings such as "1/3".
 
     By default E changes the heaviest edge, x is the constant unit vector, and C is taken on the hull of the spectrum.
-    `normalize` divides S by its spectral norm, and `negative_slope` is that of the leaky ReLU.
+    `normalize` divides S by its spectral norm, and `negative_slope` is that of the leaky ReLU. `precision`
+    names the format in which the data were computed, if it is coarser than their entries show.
     """
 
     def __init__(
@@ -62,12 +60,13 @@ class Instance:
         permutation: Any = None,
         negative_slope: Any = None,
         normalize: bool = False,
+        precision: str | None = None,
     ) -> None:
         self.notes: list[str] = []  # what was assumed, for the report
         self.columns: dict[str, dict[str, str | None]] = {}  # those that were used, if S or E is an edge list
         self.case = case_number(case)
         self.filter_taps_per_layer = _filters(filter_taps_per_layer)
-        self.activation = _activation_name(activation)
+        self.activation = activation_name(activation, ACTIVATIONS)
         self.negative_slope = self._slope(negative_slope)
         given = entries.square(S, "S")
         self.n = len(given)
@@ -75,6 +74,10 @@ class Instance:
         self.exact = self.n <= EXACT_NODES and taps <= EXACT_TAPS and self.n * taps <= EXACT_NODES_TIMES_TAPS
         # Whether the input bears the marks of floating point, so that 1 + 10⁻¹⁶ should pass for 1.
         self._rounded = any(entries.looks_rounded(tap) for layer in self.filter_taps_per_layer for tap in layer)
+        self.precision = _precision(precision)
+        self._rounded |= precision is not None
+        for layer in filter_taps_per_layer:
+            self._note_precision(np.asarray(layer))
         self.S = self._symmetric(given, "S")
         if normalize not in (True, False):
             raise ProofcheckError(f"normalize is {brief(normalize)}: write true or false")
@@ -101,7 +104,7 @@ class Instance:
     @property
     def tolerance(self) -> float:
         """The relative amount by which a hypothesis may be missed, and still be said to hold."""
-        return max(tolerance(self.S), INPUT_ROUNDING if self._rounded else 0)
+        return max(tolerance(self.S), entries.ROUNDING[self.precision] if self._rounded else 0)
 
     @property
     def sigma(self) -> Activation:
@@ -127,6 +130,7 @@ class Instance:
         """Keyword arguments that build this instance again. They are also the keys of an instance file."""
         names = ("case", "S", "E", "filter_taps_per_layer", "activation", "negative_slope", "x", "C_interval")
         given = {name: getattr(self, name) for name in (*names, "permutation")}
+        given["precision"] = None if self.precision == "float64" else self.precision
         return {name: _plain(value) for name, value in given.items() if value is not None}
 
     def __repr__(self) -> str:
@@ -137,14 +141,19 @@ class Instance:
     def _convert(self, given: Array, name: str) -> Array:
         array = entries.converted(given, name, exact=self.exact)
         self._rounded |= self.exact and any(map(entries.looks_rounded, array.flat))
+        self._note_precision(given)
         return array
+
+    def _note_precision(self, given: Array) -> None:
+        self.precision = max(self.precision, entries.precision(given), key=entries.ROUNDING.__getitem__)
+        self._rounded |= self.precision != "float64"
 
     def _symmetric(self, given: Array, name: str) -> Array:
         matrix = self._convert(given, name)
         skew = np.abs(matrix - matrix.T)
         if not skew.any():
             return matrix
-        if (self._rounded or not self.exact) and skew.max() <= INPUT_ROUNDING * np.abs(matrix).max():
+        if (self._rounded or not self.exact) and skew.max() <= entries.ROUNDING[self.precision] * np.abs(matrix).max():
             self.notes.append(f"{name} is symmetric only up to rounding, so ({name} + {name}ᵀ)/2 is used")
             mean: Array = (matrix + matrix.T) / 2
             return mean
@@ -188,8 +197,10 @@ class Instance:
             raise ProofcheckError(f"x has {len(given)} entries and S is {self.n}×{self.n}: give x one for each node")
         column = [entry[0] if entries.is_list(entry) and len(entry) == 1 else entry for entry in given]
         if any(map(entries.is_list, column)):
-            raise ProofcheckError("x has several features at a node: give one number for each node")
-        return self._convert(np.fromiter(column, dtype=object), "x")
+            raise ProofcheckError("x has several features at a node: give one number for each node, or use weights")
+        signal = self._convert(np.fromiter(column, dtype=object), "x")
+        self._note_precision(np.asarray(column))
+        return signal
 
     def _slope(self, given: Any) -> Fraction | None:
         if given is None:
@@ -206,12 +217,10 @@ def case_number(case: object) -> int:
     raise ProofcheckError(f"case is {brief(case)}: use 1 (dilation), 2 (additive) or 3 (relative)")
 
 
-def _activation_name(activation: object) -> str:
-    spellings = {name.replace("_", ""): name for name in ACTIVATIONS} | {"linear": "identity"}
-    name = spellings.get(re.sub(r"[-_\s]", "", activation.lower())) if isinstance(activation, str) else None
-    if name is None:
-        raise ProofcheckError(f"activation is {brief(activation)}: use one of {', '.join(ACTIVATIONS)}")
-    return name
+def _precision(given: Any) -> str:
+    if given is not None and str(given) not in entries.ROUNDING:
+        raise ProofcheckError(f"precision is {brief(given)}: use one of {', '.join(entries.ROUNDING)}")
+    return str(given or "float64")
 
 
 def _filters(layers: Any) -> tuple[Taps, ...]:

@@ -11,9 +11,12 @@ from proofcheck.gnn.analysis import Analysis
 from proofcheck.gnn.arithmetic import norm
 from proofcheck.gnn.instance import CASES
 from proofcheck.gnn.network import perturbed_signals
+from proofcheck.gnn.trained.analysis import NetworkAnalysis
+from proofcheck.report.console import harmless
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 FORMATS = ("png", "pdf", "svg")
 _EPSILONS = [Fraction(digit, 10**power) for power in range(5, 0, -1) for digit in (1, 3)]
@@ -49,6 +52,42 @@ def draw(analyses: Sequence[Analysis], suffix: str) -> bytes:
         for axes in (left, right):
             axes.grid(alpha=0.25)
             axes.legend(frameon=False)
+    return _saved(figure, suffix)
+
+
+def draw_network(analysis: NetworkAnalysis, suffix: str) -> bytes:
+    """The bounds against the truth after each layer, and each layer's share of the bound."""
+    from matplotlib.figure import Figure
+
+    layers = analysis.per_layer
+    figure = Figure(figsize=(9, 3.8), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    depths = range(len(layers))
+    for name, label, colour, marks in (
+        ("plain_bound", "plain bound", _BOUND, "s-"),
+        ("bound", "finite bound", _SHARPER, "D--"),
+        ("change", "change", _CHANGE, "o-"),
+    ):
+        left.plot(depths, [getattr(layer, name) for layer in layers], marks, color=colour, label=label, markersize=5)
+    if analysis.finite_bound:
+        left.set_yscale("log", nonpositive="mask")
+    left.set(ylabel="‖X̃ − X‖ after the layer")
+    left.set_title("from S to S_perturbed", loc="left")
+    left.legend(frameon=False)
+    bars = right.bar(depths, [100 * (layer.share or 0) for layer in layers], color=_SHARPER, width=0.6)
+    crowded = len(layers) > 5
+    right.bar_label(bars, [f"gain {layer.gain:.3g}" for layer in layers], padding=2, rotation=90 if crowded else 0)
+    right.set(ylabel="share of the finite bound (%)", ylim=(0, 125), yticks=range(0, 101, 25))
+    right.set_title("where the bound arises", loc="left")
+    names = [harmless(layer.name) for layer in layers]
+    for axes in (left, right):
+        axes.set_xticks(depths, names, parse_math=False, rotation=90 if len("".join(names)) > 36 else 0)
+        axes.grid(alpha=0.25, axis="y")
+        axes.set_axisbelow(True)
+    return _saved(figure, suffix)
+
+
+def _saved(figure: "Figure", suffix: str) -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format=suffix, dpi=130, metadata={"Title": _MARK})
     return picture.getvalue()

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from click import style
 
 from proofcheck.gnn.analysis import EPSILON, Analysis
 from proofcheck.gnn.arithmetic import DIGITS
 from proofcheck.gnn.constants import DEFINITIONS
-from proofcheck.gnn.instance import CASES, Instance
+from proofcheck.gnn.instance import CASES
 from proofcheck.gnn.survey import MAX_LAYERS, MAX_NODES, Survey
+from proofcheck.gnn.trained.analysis import NetworkAnalysis
+from proofcheck.gnn.trained.text import describe_figures
 from proofcheck.report.console import counted, harmless
 
 _BOUNDS = {1: "L·C", 2: "L·C·(1+δ√n)", 3: "2L·C·(1+δ√n)"}
@@ -22,7 +25,7 @@ def describe_analysis(analysis: Analysis) -> Iterator[str]:
     instance, case = analysis.instance, analysis.instance.case
     size = f"n = {instance.n}, L = {instance.layers}, {instance.activation}"
     yield style(f"case {case}, {CASES[case]}: S becomes {_PERTURBED[case]}; {size}", bold=True)
-    yield from map(harmless, _graph(instance))
+    yield from map(harmless, _graph(analysis.as_json()))
     yield ""
     for hypothesis in analysis.hypotheses:
         mark = style("holds", "green") if hypothesis.holds else _failure("FAILS")
@@ -31,10 +34,7 @@ def describe_analysis(analysis: Analysis) -> Iterator[str]:
     for label, value in _figures(analysis):
         yield f"  {label:<25}{value}"
     yield ""
-    for note in analysis.notes:
-        yield style("note: ", dim=True) + harmless(note)
-    for violation in analysis.violations:
-        yield _failure("violated: ") + violation
+    yield from _remarks(analysis)
     if analysis.confirmed:
         count = f"all {len(analysis.chain)} inequalities of its proof hold at ε = {analysis.epsilon:g}"
         yield f"{_CONFIRMED}the bound applies, and {count}"
@@ -42,14 +42,33 @@ def describe_analysis(analysis: Analysis) -> Iterator[str]:
         yield _failure("the published bound does not apply: ") + "it needs " + " and ".join(failed)
 
 
-def _graph(instance: Instance) -> Iterator[str]:
-    size = f"graph: {counted(instance.n, 'node')}, {counted(instance.edges, 'edge')}, undirected"
-    yield f"{size}, with {counted(instance.loops, 'loop')} among them" if instance.loops else size
-    if "S" not in instance.columns:
+def describe_network(analysis: NetworkAnalysis) -> Iterator[str]:
+    yield style(f"a network of {counted(len(analysis.per_layer), 'layer')}, in the Frobenius norm", bold=True)
+    yield from map(harmless, _graph(analysis.as_json()))
+    yield from describe_figures(analysis)
+    yield ""
+    yield from _remarks(analysis)
+    if analysis.confirmed:
+        checked = "the worst coefficient is" if analysis.change is None else "the change and the worst coefficient are"
+        yield f"{_CONFIRMED}{checked} within the proved bounds, which hold for any gain"
+
+
+def _remarks(analysis: Analysis | NetworkAnalysis) -> Iterator[str]:
+    for note in analysis.notes:
+        yield style("note: ", dim=True) + harmless(note)
+    for violation in analysis.violations:
+        yield _failure("violated: ") + harmless(violation)
+
+
+def _graph(report: dict[str, Any]) -> Iterator[str]:
+    size = f"graph: {counted(report['nodes'], 'node')}, {counted(report['edges'], 'edge')}, undirected"
+    yield f"{size}, with {counted(report['loops'], 'loop')} among them" if report["loops"] else size
+    if not report["columns"]["S"] and "shift" not in report:
         yield "columns of S: all, since it is given as a matrix"
-    for name, columns in instance.columns.items():
-        used = (f"{role} in {column}" if column else "no weights, so each is 1" for role, column in columns.items())
-        yield f"columns of {name}: {', '.join(used)}"
+    for name, columns in report["columns"].items():
+        if columns:
+            used = (f"{role} in {column}" if column else "no weights, so each is 1" for role, column in columns.items())
+            yield f"columns of {name}: {', '.join(used)}"
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, str]]:

@@ -124,7 +124,7 @@ def test_e_and_x_may_be_files_too(run):
         ({"permutation": [1, 2, 3]}, "each of the nodes 0 to 2 once"),
         ({"normalize": "no"}, "true or false"),
         ({"n": 4}, "n is 4, but the data have 3"),
-        ({"schema": 2}, "upgrade proofcheck"),
+        ({"schema": 3}, "upgrade proofcheck"),
     ],
 )
 def test_bad_instances_get_one_message(run, changes, cause):

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,11 +14,22 @@ from proofcheck.errors import Place, ProofcheckError
 
 MAX_BYTES = 256 * 2**20
 _LONGEST_LINE = 2**20
+_OTHER_FORMATS = {
+    *(".adjlist", ".dot", ".gexf", ".gml", ".graphml", ".gv", ".json", ".mat", ".npz", ".parquet", ".pickle", ".pkl"),
+    *(".pt", ".xls", ".xlsx", ".bz2", ".xz", ".zip"),
+}
 
 
 def format_suffix(path: Path) -> str:
     """The suffix that tells the format: .mtx for S.MTX.GZ."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def graph_format(path: Path) -> Literal["npy", "matrix market", "edge list"]:
+    suffix = format_suffix(path)
+    if suffix in _OTHER_FORMATS:
+        raise ProofcheckError(f"{suffix} files are not read: save {path.name} as an edge list, .mtx or .npy")
+    return "npy" if suffix == ".npy" else "matrix market" if suffix in (".mtx", ".mm") else "edge list"
 
 
 def read_text(path: Path) -> str:

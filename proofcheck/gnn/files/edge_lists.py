@@ -2,21 +2,23 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array, diags_array
 
 from proofcheck.errors import ProofcheckError
 from proofcheck.gnn import entries
-from proofcheck.gnn.arithmetic import Array
 from proofcheck.gnn.files import edge_doubts
 from proofcheck.gnn.files.edge_columns import Columns, find_columns
 from proofcheck.gnn.files.edge_doubts import Edge
 from proofcheck.gnn.files.edge_rows import Row, read_rows
 from proofcheck.gnn.instance import EXACT_NODES
+from proofcheck.gnn.trained import graphs
 
 _ROWS_FOR_COLUMNS = 200
 _EMPTY_WEIGHT = "the weight is empty: write it, or 0 for no edge"
@@ -27,7 +29,7 @@ _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
 
 @dataclass(frozen=True)
 class EdgeList:
-    matrix: Array
+    matrix: Any  # dense or sparse
     nodes: list[str]  # the node that each row stands for
     columns: dict[str, str | None]  # where the source, the target and the weight were read
     notes: list[str]
@@ -35,16 +37,36 @@ class EdgeList:
 
 def read_edge_list(path: Path, nodes: list[str] | None = None) -> EdgeList:
     """`nodes` fixes the nodes and their order in advance."""
+    edges, named, columns = _read(path, nodes, entries.MAX_NODES)
+    nodes = nodes or named
+    matrix = np.zeros((len(nodes), len(nodes)), dtype=object if len(nodes) <= EXACT_NODES else float)
+    for i, j, weight in _entries(edges, nodes):
+        matrix[i, j] = matrix[j, i] = weight
+    return _described(matrix, nodes, path, edges, columns)
+
+
+def read_sparse_edge_list(path: Path, nodes: list[str] | None, complete: Callable[[list[str]], list[str]]) -> EdgeList:
+    """Unless `nodes` fixes them, `complete` gives all the nodes from those that the file names."""
+    edges, named, columns = _read(path, nodes, graphs.MAX_NODES)
+    nodes = nodes or complete(named)
+    found = np.fromiter(_entries(edges, nodes), dtype=[("i", int), ("j", int), ("weight", float)])
+    half = coo_array((found["weight"], (found["i"], found["j"])), shape=(len(nodes), len(nodes)))
+    return _described(half + half.T - diags_array(half.diagonal()), nodes, path, edges, columns)
+
+
+def _read(path: Path, nodes: list[str] | None, most_nodes: int) -> tuple[list[Edge], list[str], Columns]:
     columns, rows = _columns_and_rows(path, nodes or [])
-    edges, named = _edges(rows, columns)
+    edges, named = _edges(rows, columns, most_nodes)
     if not edges:
         raise _no_edges(path)
     edge_doubts.check_whole_list(edges, columns, nodes_are_known=nodes is not None)
-    if nodes is None:
-        nodes = sorted(named, key=int) if all(map(edge_doubts.is_numbered, named)) else named
+    return edges, sorted(named, key=int) if all(map(edge_doubts.is_numbered, named)) else named, columns
+
+
+def _described(matrix: Any, nodes: list[str], path: Path, edges: list[Edge], columns: Columns) -> EdgeList:
     weight = columns.label(columns.weight) if columns.weight is not None and any(e.weight for e in edges) else None
     used = {"source": columns.label(columns.source), "target": columns.label(columns.target), "weight": weight}
-    return EdgeList(_matrix(edges, nodes), nodes, used, list(_notes(path.name, edges, columns)))
+    return EdgeList(matrix, nodes, used, list(_notes(path.name, edges, columns)))
 
 
 def _columns_and_rows(path: Path, nodes: Sequence[str]) -> tuple[Columns, Iterator[Row]]:
@@ -61,7 +83,7 @@ def _columns_and_rows(path: Path, nodes: Sequence[str]) -> tuple[Columns, Iterat
     return columns, itertools.chain(head[1:] if columns.header is first else head, rows)
 
 
-def _edges(rows: Iterable[Row], columns: Columns) -> tuple[list[Edge], list[str]]:
+def _edges(rows: Iterable[Row], columns: Columns, most_nodes: int) -> tuple[list[Edge], list[str]]:
     """The edges, and the nodes in order of first appearance."""
     edges: list[Edge] = []
     node_of: dict[str, str] = {}
@@ -75,10 +97,8 @@ def _edges(rows: Iterable[Row], columns: Columns) -> tuple[list[Edge], list[str]
                 node_of[cell] = _node(cell)
                 edge_doubts.check_name(node_of[cell], row, columns)
                 nodes[node_of[cell]] = None
-        if len(nodes) > entries.MAX_NODES:
-            raise row.error(
-                f"this line brings node {len(nodes):,}, and the limit is {entries.MAX_NODES:,}: use a subgraph"
-            )
+        if len(nodes) > most_nodes:
+            raise row.error(f"this line brings node {len(nodes):,}, and the limit is {most_nodes:,}: use a subgraph")
         if weight == "" and columns.header:
             raise row.error(_EMPTY_WEIGHT)
         edges.append(Edge(node_of[source], node_of[target], weight, row))
@@ -92,9 +112,9 @@ def _node(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def _matrix(edges: Sequence[Edge], nodes: list[str]) -> Array:
+def _entries(edges: Sequence[Edge], nodes: list[str]) -> Iterator[tuple[int, int, Fraction]]:
+    """Each edge once, as a row, a column and a weight."""
     position = {node: i for i, node in enumerate(nodes)}
-    matrix = np.zeros((len(nodes), len(nodes)), dtype=object if len(nodes) <= EXACT_NODES else float)
     listed: dict[tuple[str, str], tuple[Fraction, int]] = {}
     for (source, target, _, row), weight in zip(edges, _weights(edges), strict=True):
         for node in (source, target):
@@ -110,8 +130,8 @@ def _matrix(edges: Sequence[Edge], nodes: list[str]) -> Array:
                 f"{other}. Give both directions one weight"
             )
         listed[source, target] = weight, row.number
-        matrix[position[source], position[target]] = matrix[position[target], position[source]] = weight
-    return matrix
+        if other == row.number:
+            yield position[source], position[target], weight
 
 
 def _weights(edges: Sequence[Edge]) -> Iterator[Fraction]:
