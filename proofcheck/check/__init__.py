@@ -3,7 +3,7 @@
 from proofcheck.check.alarms import Faults
 from proofcheck.check.cache import Cache
 from proofcheck.check.diagnosis.edits import edit_at, parts_of, stem_of
-from proofcheck.check.results import VERDICTS, Conclusion, DocumentResult, StepResult, Support, summarise
+from proofcheck.check.results import VERDICTS, Conclusion, DocumentResult, Part, StepResult, Support, summarise
 from proofcheck.check.run import check_document, check_documents
 from proofcheck.check.verdicts import Settings, Watch
 from proofcheck.check.workers import Task, Workers, available_cores
@@ -14,6 +14,7 @@ __all__ = [
     "Conclusion",
     "DocumentResult",
     "Faults",
+    "Part",
     "Settings",
     "StepResult",
     "Support",

@@ -15,6 +15,7 @@ from proofcheck.numeric import Counterexample, Evidence
 
 Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown", "unread", "vacuous"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+Part: TypeAlias = Literal["left", "right", "relation", "condition", "directive"]
 _AVERAGE_EXISTS = re.compile(r"\\(mathbb\{E\}|operatorname\{(Var|Cov)\}).*[])] \\text\{ exists\}")
 
 
@@ -70,6 +71,7 @@ class Suggestion:
     steps: tuple[int, ...]  # positions in the document
     place: Place | None = None
     replacement: str = ""  # LaTeX: the edited side, or a directive to add
+    part: Part | None = None  # what the replacement is, if it can be written into the source as it stands
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from proofcheck.check import DocumentResult, check_document
 from proofcheck.claims.nodes import latex
 from proofcheck.claims.steps import Document, Step
 from proofcheck.cli.options import Reading
-from proofcheck.cli.project import find_project
 from proofcheck.cli.strictness import strict_failures
 from proofcheck.errors import ProofcheckError
+from proofcheck.project import find_project
 from proofcheck.read import SUFFIXES, documents_in
 from proofcheck.report.console import harmless, harmless_lines
 from proofcheck.report.plain import plain

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from proofcheck.cli.outputs import Output
-from proofcheck.cli.project import Project, find_project
 from proofcheck.errors import Place, ProofcheckError
+from proofcheck.project import Project, find_project
 
 if TYPE_CHECKING:
     from proofcheck.check import DocumentResult

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 
 from proofcheck import operators as ops
-from proofcheck.check import edit_at, parts_of, stem_of
+from proofcheck.check import Part, edit_at, parts_of, stem_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import is_frame
 from proofcheck.claims.statements import names_of
@@ -51,7 +51,15 @@ class Mending:
 
     @property
     def words(self) -> str:
-        return self.wording() if self.side is None else f"on the {('left', 'right')[self.side]} side, {self.wording()}"
+        return self.wording() if self.side is None else f"on the {self.part} side, {self.wording()}"
+
+    @property
+    def part(self) -> Part:
+        return "relation" if self.side is None else "right" if self.side else "left"
+
+    @property
+    def replacement(self) -> str:
+        return n.SIGNS[self.relation.op] if self.side is None else n.latex(self.relation.sides[self.side])
 
 
 def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:

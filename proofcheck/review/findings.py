@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from proofcheck.check import Part
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample
 from proofcheck.read import Link
@@ -38,6 +39,8 @@ class Finding:
     suggestions: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     alarms: tuple[str, ...] = ()  # faults of proofcheck's own
+    part: Part | None = None  # what the suggestion edits
+    replacement: str = ""  # LaTeX: that side or relation, as mended
 
     @classmethod
     def of(cls, link: Link) -> Finding:

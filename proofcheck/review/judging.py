@@ -136,7 +136,8 @@ class Judge:
             self._inherited[number + 1] = "it fails on some values, and the edit of the step before mends it too"
         what = "it and the next step" if mended.mends_next else "it"
         found = _as_suspect(blank, step, f"it fails on some values, and one small edit mends {what}")
-        return replace(found, suggestions=(with_macros(mended.words, macros_in(self._links[number])),))
+        words = with_macros(mended.words, macros_in(self._links[number]))
+        return replace(found, suggestions=(words,), part=mended.part, replacement=mended.replacement)
 
     def _false_as_it_stands(self, blank: Finding, step: Step, number: int) -> Finding | None:
         """No edit mends it and no condition explains it, but there is little that the text could have left unsaid."""

@@ -57,8 +57,8 @@ INTERRUPTING = """
             pass
 
     def in_command(action):
-        import proofcheck.cli.project
-        proofcheck.cli.project.find_project = action
+        import proofcheck.project
+        proofcheck.project.find_project = action
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     {moment}

@@ -10,7 +10,7 @@ from proofcheck import numeric, prove
 from proofcheck import operators as ops
 from proofcheck.check.diagnosis.assumptions import convexity, independence, on_sets, zero_means
 from proofcheck.check.diagnosis.variants import VariantChecker
-from proofcheck.check.results import StepResult, Suggestion
+from proofcheck.check.results import Part, StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import latex
 from proofcheck.claims.statements import DEFINITENESS, Forall, Property, Statement
@@ -25,7 +25,7 @@ _MAX_WORK = 24_000  # of the search under the likeliest one: a guess is not wort
 def missing_hypothesis(position: int, result: StepResult, checker: VariantChecker, thorough: bool) -> list[Suggestion]:
     """The weakest one under which the step is proved, and the hypotheses still have instances."""
     step, example, tried = result.step, result.counterexample, 0
-    for variant, action, directive in islice(_variants(step), _MAX_CANDIDATES if thorough else _LIKELIEST):
+    for variant, action, directive, part in islice(_variants(step), _MAX_CANDIDATES if thorough else _LIKELIEST):
         if tried == _MAX_PROOFS or not checker.contexts.spend():
             break
         if example and numeric.reconfirm(variant, example.witness):
@@ -35,11 +35,11 @@ def missing_hypothesis(position: int, result: StepResult, checker: VariantChecke
         tried += 1
         work = _MAX_WORK if thorough and tried == 1 else prove.SHORT_SEARCH
         if checker.proof(variant, position, work=work) and not prove.find_clash(variant.context):
-            return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive)]
+            return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive, part)]
     return []
 
 
-def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
+def _variants(step: Step) -> Iterator[tuple[Step, str, str, Part | None]]:
     assert step.relation is not None
     context = step.context
     for index in context.indices_among(n.names_in(step.relation)):
@@ -47,12 +47,13 @@ def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
         floor = next((int(floor.value) for floor in floors if isinstance(floor, n.Number)), 0)
         condition = n.Relation(index, ">=", floor + 1)
         text = rf"\text{{if }} {latex(condition)}"
-        yield replace(step, conditions=(*step.conditions, condition)), f"state it only for {latex(condition)}", text
+        action = f"state it only for {latex(condition)}"
+        yield replace(step, conditions=(*step.conditions, condition)), action, text, "condition"
     for index, bounds in list(context.ranges.items())[-3:]:
         if bounds == (n.Relation(index, ">=", 1),) and context.hypotheses:
             wider = replace(context, ranges={**context.ranges, index: (n.Relation(index, ">=", 0),)})
             action = f"let the hypotheses on {index} start at 0, with `index {index}`"
-            yield replace(step, context=wider), action, f"index {index}"
+            yield replace(step, context=wider), action, f"index {index}", None
     stated = {hypothesis.statement for hypothesis in context.hypotheses}
     for statement in dict.fromkeys(_statements(step)):
         if statement not in stated:
@@ -61,7 +62,7 @@ def _variants(step: Step) -> Iterator[tuple[Step, str, str]]:
             new = (term.head for term in gradients if term.head not in context.declared)
             hypotheses = (*context.hypotheses, Hypothesis(statement, step.place))
             more = replace(context, declared=(*context.declared, *new), hypotheses=hypotheses)
-            yield replace(step, context=more), f"if it holds, add the hypothesis `{directive}`", directive
+            yield replace(step, context=more), f"if it holds, add the hypothesis `{directive}`", directive, "directive"
 
 
 def _directive(statement: Statement) -> str:

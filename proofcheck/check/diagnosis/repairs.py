@@ -15,7 +15,7 @@ from proofcheck.check.diagnosis.edits import Candidates, Edit, edits_of
 from proofcheck.check.diagnosis.ranks import LIKELY, POSSIBLE, UNLIKELY
 from proofcheck.check.diagnosis.spellings import read_or_none, respellings
 from proofcheck.check.diagnosis.variants import VariantChecker
-from proofcheck.check.results import StepResult, Suggestion
+from proofcheck.check.results import Part, StepResult, Suggestion
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.steps import Context, Step
@@ -254,17 +254,18 @@ class Repairs:
     def _suggestion(self, move: _Move, with_another: bool) -> Suggestion:
         repaired = [i for i in move.steps if i in self.wrong]
         first = self.steps[repaired[0]]
+        part: Part = "relation" if move.edit is None else "left" if move.side == repaired[0] else "right"
         if move.edit is None:
             replacement = SIGNS[move.draft.operators[repaired[0]]]
             action = f"write {replacement} for {SIGNS[first.op]}"
         else:
             replacement = latex(move.edit.term)
-            action = f"on the {'left' if move.side == repaired[0] else 'right'} side, {move.edit.wording()}"
+            action = f"on the {part} side, {move.edit.wording()}"
         proved = "this step is" if len(move.steps) == 1 else "this step and the next are"
         proved = "this step and the one before are" if move.steps[0] < repaired[0] else proved
         together = ", with the other edit suggested for this chain," if with_another else ""
         positions = tuple(self.positions[i] for i in repaired)
-        return Suggestion(f"{action}: then{together} {proved} proved", positions, first.place, replacement)
+        return Suggestion(f"{action}: then{together} {proved} proved", positions, first.place, replacement, part)
 
     def _constant_alone(self, draft: _Draft, i: int) -> list[Suggestion]:
         """The constant that can be proved is worth knowing even if the rest of the chain cannot carry it."""

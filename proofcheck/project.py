@@ -29,12 +29,14 @@ class Project:
     file: str | None = None  # the pyproject.toml that these come from
 
 
-def find_project() -> Project:
-    files = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
+def find_project(start: Path | None = None) -> Project:
+    """From the working folder upwards. From another folder `start`, the paths are absolute."""
+    first = start or Path.cwd()
+    files = (folder / "pyproject.toml" for folder in (first, *first.parents))
     found = next((file for file in files if file.is_file()), None)
     if found is None:
         return Project()
-    file = os.path.relpath(found)
+    file = os.path.abspath(found) if start else os.path.relpath(found)
     try:
         tools = tomllib.loads(found.read_text("utf-8-sig")).get("tool", {})
     except (OSError, ValueError) as error:
