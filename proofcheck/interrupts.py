@@ -45,7 +45,7 @@ def never_lost() -> Iterator[None]:
 
     def on_signal(number: int, frame: FrameType | None) -> None:
         nonlocal interrupted
-        if interrupted or _is_importing(frame):
+        if interrupted or is_importing(frame):
             _exit_at_once()
         interrupted = True
         raise KeyboardInterrupt
@@ -80,7 +80,7 @@ def postponed() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _is_importing(frame: FrameType | None) -> bool:
+def is_importing(frame: FrameType | None) -> bool:
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
     return frame is not None

@@ -21,6 +21,14 @@ def _private_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True, scope="session")
+def _without_client_plugins():
+    """Many tests start a pytest of their own, which would take a second to import these."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_ADDOPTS", "-p no:pytest-lsp -p no:asyncio")
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
 def _alarm_log(tmp_path_factory):
     """Workers and subprocesses inherit the variable, so their alarms arrive here too."""
     path = tmp_path_factory.mktemp("alarms") / "log"

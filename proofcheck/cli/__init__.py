@@ -11,6 +11,7 @@ from proofcheck.cli.faults import prepare_streams, without_tracebacks
 _COMMANDS = {
     "review": "Referee a document as it stands, with no directives.",
     "check": "Give a verdict for each displayed step.",
+    "lsp": "Serve an editor, over the Language Server Protocol.",
     "init": "Print a starter context for a document.",
     "latex": "Write a checked derivation as LaTeX.",
     "report": "Write the verdicts as one web page.",

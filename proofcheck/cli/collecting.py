@@ -131,11 +131,17 @@ class ProofFile(pytest.File):
         return check_document(self.document, seed=self.seed, instances=instances)
 
 
-class StepItem(pytest.Item):
+class _Item(pytest.Item):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.funcargs: dict[str, object] = {}  # some plugins, such as pytest-lsp, fail any item that has none
+        self.add_marker("proofcheck")
+
+
+class StepItem(_Item):
     def __init__(self, *, file: ProofFile, position: int, **options: Any) -> None:
         super().__init__(**options)
         self.file, self.position = file, position
-        self.add_marker("proofcheck")
 
     def runtest(self) -> None:
         outcome = self.file.result.steps[self.position]
@@ -155,13 +161,12 @@ class StepItem(pytest.Item):
         return Path(os.path.abspath(place.file)), place.line - 1, self.name
 
 
-class FailureItem(pytest.Item):
+class FailureItem(_Item):
     """What fails a strict run beside its steps."""
 
     def __init__(self, *, message: str, **options: Any) -> None:
         super().__init__(**options)
         self.message = message
-        self.add_marker("proofcheck")
 
     def runtest(self) -> None:
         pytest.fail(self.message, pytrace=False)

@@ -98,19 +98,22 @@ class Checking:
     def check(
         self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False
     ) -> list[DocumentResult]:
-        from platformdirs import user_cache_dir
-
         from proofcheck.check import Cache, Settings, check_documents
         from proofcheck.report.progress import progress
 
-        folder = Path(os.environ.get("PROOFCHECK_CACHE_DIR") or user_cache_dir("proofcheck"))
-        cache = None if self.no_cache else Cache(folder, seed=self.seed, instances=self.instances)
+        cache = None if self.no_cache else Cache(cache_folder(), seed=self.seed, instances=self.instances)
         settings = Settings(self.seed, self.instances, diagnose, outlines)
         with progress(sum(len(document.steps) for document in documents)) as show:
             results = check_documents(documents, settings, jobs=self.jobs, cache=cache, progress=show)
         if cache:
             cache.prune()
         return results
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_dir
+
+    return Path(os.environ.get("PROOFCHECK_CACHE_DIR") or user_cache_dir("proofcheck"))
 
 
 def _documents_in(folder: str) -> list[str]:

@@ -2,15 +2,20 @@
 
 from proofcheck.read.context.starter import starter_context
 from proofcheck.read.documents import (
+    Manuscript,
     read_document,
     read_draft,
     read_expression,
+    read_manuscript,
     read_notation,
     read_paper,
     read_step,
     read_text,
 )
 from proofcheck.read.draft.drafting import Draft
+from proofcheck.read.editing.additions import condition_splices, directive_splices
+from proofcheck.read.editing.sides import relation_splices, side_splices
+from proofcheck.read.editing.splices import Splice, extent_of, spliced
 from proofcheck.read.files.parts import documents_in
 from proofcheck.read.files.project import SUFFIXES
 from proofcheck.read.layout.links import Link
@@ -21,6 +26,7 @@ from proofcheck.read.prose.hypotheses import AtOneIndex
 from proofcheck.read.prose.passages import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import Reading, read_together
+from proofcheck.read.source import with_buffers
 from proofcheck.read.steps.lists import links_for_each
 
 __all__ = [
@@ -29,21 +35,31 @@ __all__ = [
     "AtOneIndex",
     "Draft",
     "Link",
+    "Manuscript",
     "Notation",
     "Paper",
     "Passage",
     "Reading",
+    "Splice",
     "bearing_on",
+    "condition_splices",
+    "directive_splices",
     "documents_in",
+    "extent_of",
     "links_for_each",
     "macros_in",
     "read_document",
     "read_draft",
     "read_expression",
+    "read_manuscript",
     "read_notation",
     "read_paper",
     "read_step",
     "read_text",
     "read_together",
+    "relation_splices",
+    "side_splices",
+    "spliced",
     "starter_context",
+    "with_buffers",
 ]

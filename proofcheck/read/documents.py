@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -14,17 +14,18 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_term
 from proofcheck.read.draft.drafting import Draft, FindClash, draft_of
-from proofcheck.read.events import Directive, Prose
+from proofcheck.read.events import Directive, Display, Prose
 from proofcheck.read.files.parts import root_of, scan_by_suffix
 from proofcheck.read.files.project import TEX_SUFFIXES, Project
 from proofcheck.read.files.tex.scanner import Scanner
 from proofcheck.read.files.tex.tokens import tokenise
 from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.glyphs.typeset import glyphs_of
+from proofcheck.read.layout.links import Link
 from proofcheck.read.notation import Notation
 from proofcheck.read.prose.paper import PaperReader
 from proofcheck.read.prose.passages import Paper
-from proofcheck.read.source import Source, Token, from_text
+from proofcheck.read.source import Source, Token, from_text, is_file, load
 from proofcheck.read.steps.assembly import Assembly
 from proofcheck.read.steps.ranges import RANGED
 from proofcheck.read.steps.undecided import Undecided
@@ -48,6 +49,29 @@ def read_paper(
         if isinstance(event, Directive) and event.keyword == RANGED:
             event.keyword = ""  # the prose has scopes of its own
     return Paper(path, PaperReader(scanner.events, scanner.prose or []).passages, tuple(scanner.notes))
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """A document for an editor: as `check` reads it if it has a directive, and else as `review` does."""
+
+    content: Document | Paper
+    links: Sequence[Link]  # one for each step
+    inner_directives: int = 0  # how many stand inside a display
+
+
+def read_manuscript(
+    path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
+) -> Manuscript:
+    missing = [file for file in macros if not is_file(file)]  # which only `check` refuses
+    scanner = _scanned(path, context_file, [file for file in macros if file not in missing], include_root, prose=None)
+    inner = sum(len(event.directives) for event in scanner.events if isinstance(event, Display))
+    if inner or any(isinstance(event, Directive) for event in scanner.events):
+        for file in missing:
+            load(file)
+        return Manuscript(*_assembled(scanner, path), inner)
+    paper = read_paper(path, context_file=context_file, macros=macros, include_root=include_root)
+    return Manuscript(paper, [link for passage in paper.passages for link in passage.links])
 
 
 def read_notation(
@@ -79,7 +103,7 @@ def _scanned(
     scanner = Scanner(project)
     scanner.prose = prose
     for file in macros:
-        if prose is None or Path(file).exists():
+        if prose is None or is_file(file):
             scanner.enter(project.load(file), scanner.scan_definitions)
         else:  # a review goes on with what it has
             scanner.macros.meanings.loaded.unseen = True
@@ -143,10 +167,14 @@ def _expand_directives(scanner: Scanner) -> None:
 
 
 def _document(scanner: Scanner, file: str) -> Document:
+    return _assembled(scanner, file)[0]
+
+
+def _assembled(scanner: Scanner, file: str) -> tuple[Document, list[Link]]:
     _expand_directives(scanner)
     undecided = Undecided(scanner.events, scanner.note)
     assembly = Assembly(undecided.events)
     sources = tuple(scanner.project.files) if scanner.project else ()
     steps, notes = tuple(map(undecided.mark, assembly.steps)), (*scanner.notes, *assembly.notes)
     document = Document(file, steps, assembly.skipped, scanner.title, sources, notes=notes)
-    return replace(document, incomplete=scanner.incomplete, reordered=assembly.order.finish())
+    return replace(document, incomplete=scanner.incomplete, reordered=assembly.order.finish()), assembly.links

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +16,7 @@ from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
 
 _PACKAGES = (".sty", ".cls", ".clo", ".def", ".cfg")
+_BUFFERS: ContextVar[tuple[Mapping[str, str], set[str]] | None] = ContextVar("buffers", default=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +73,43 @@ class Unreadable(ProofcheckError):
         super().__init__(message, token.place)
 
 
+@contextmanager
+def with_buffers(texts: Mapping[str, str]) -> Iterator[set[str]]:
+    """Read an editor's texts in the place of the files with these real paths. Gives the real paths of all it reads."""
+    asked: set[str] = set()
+    token = _BUFFERS.set((texts, asked))
+    try:
+        yield asked
+    finally:
+        _BUFFERS.reset(token)
+
+
+def buffer_of(file: str | Path) -> str | None:
+    if (buffers := _BUFFERS.get()) is None or "\0" in str(file):
+        return None
+    texts, asked = buffers
+    asked.add(real := os.path.realpath(file))
+    return texts.get(real)
+
+
+def is_file(path: str | Path) -> bool:
+    """A buffer counts, though it may never have been saved."""
+    return buffer_of(path) is not None or os.path.isfile(path)
+
+
 def load(file: str, place: Place | None = None) -> Source:
     """Read a file. `place` is where another file asks for it."""
     path = Path(file)
     limit = limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+    buffer = buffer_of(file)
     try:
-        if path.exists() and not path.is_file():
+        if buffer is None and path.exists() and not path.is_file():
             raise ProofcheckError(f"cannot read {file}: it is not a regular file", place)
-        if path.stat().st_size > limit:
+        if (path.stat().st_size if buffer is None else len(buffer)) > limit:
             raise ProofcheckError(f"{file} is past the limit of {limit // 10**6} MB: split it into parts", place)
         # Nothing of a package is printed but what its macros hold, and there a replaced byte has no reading.
-        text = path.read_text(encoding="utf-8-sig", errors="replace" if path.suffix in _PACKAGES else "strict")
+        errors = "replace" if path.suffix in _PACKAGES else "strict"
+        text = path.read_text(encoding="utf-8-sig", errors=errors) if buffer is None else from_text(file, buffer).text
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"the byte 0x{error.object[error.start]:02x} is not UTF-8: save the file as UTF-8"

@@ -30,7 +30,7 @@ def lines(reviews: Sequence[Review], *, everything: bool) -> Iterator[str]:
             colour = _COLOURS[finding.kind]
             yield heading(finding.place, style(finding.kind, colour, bold=True), harmless(finding.reason))
             yield from excerpt(finding.place, colour)
-            yield from (*(_INDENT + harmless(line) for line in _details(finding)), "")
+            yield from (*(_INDENT + harmless(line) for line in details(finding)), "")
     for review in reviews:
         for condition, needing in conditions(review).items():
             places = [finding.place for finding in needing]
@@ -66,7 +66,16 @@ def _plain(latex: str) -> str:
     return _FONT.sub(lambda found: in_font(_FONTS[found[1]], found[2]) or found[0], plain(latex))
 
 
-def _details(finding: Finding) -> Iterator[str]:
+def missing(finding: Finding) -> str:
+    return f"it needs {' and '.join(map(_plain, finding.needs))}, which was not found in the text"
+
+
+def explanation(finding: Finding) -> Iterator[str]:
+    """How the step was read, and what was found."""
+    yield from (f"left side:  {_plain(finding.lhs)}", f"right side: {_plain(finding.rhs)}", *details(finding))
+
+
+def details(finding: Finding) -> Iterator[str]:
     yield from (f"suggestion: {text}" for text in finding.suggestions)
     if example := finding.counterexample:
         values = [f"{_plain(name)} = {plain_value(value)}" for name, value in example.symbols.items()]
@@ -109,7 +118,7 @@ def annotations(reviews: Sequence[Review], errors: Sequence[ProofcheckError]) ->
     yield from (annotation("error", error.place, "proofcheck", [error.message]) for error in errors)
     for kind, level in (("suspect", "error"), ("conditional", "notice")):
         for finding in (finding for review in reviews for finding in review.findings if finding.kind == kind):
-            yield annotation(level, finding.place, f"proofcheck: {kind}", [finding.reason, *_details(finding)])
+            yield annotation(level, finding.place, f"proofcheck: {kind}", [finding.reason, *details(finding)])
     for review in reviews:
         yield from (annotation("warning", Place(review.file), "proofcheck: note", [text]) for text in review.notes)
     yield summary(reviews)

@@ -40,6 +40,13 @@ def describe(result: DocumentResult, position: int) -> str:
     return unstyle("\n".join(_step(result, position, verbose=False)))
 
 
+def explanation(result: DocumentResult, position: int) -> Iterator[str]:
+    """How the step was read, and its proof or its counterexample."""
+    outcome = result.steps[position]
+    yield from (*_reading(outcome.step), *details(result, position))
+    yield from _argument(outcome.step, outcome.support) if outcome.support else ()
+
+
 def headline(outcome: StepResult) -> str:
     """What follows the verdict."""
     if example := outcome.counterexample:
@@ -107,11 +114,9 @@ def _step(result: DocumentResult, position: int, verbose: bool) -> Iterator[str]
     verdict = style(outcome.verdict, colour, bold=True, reverse=outcome.internal_error or None)
     yield heading(place, verdict, harmless(headline(outcome)))
     yield from excerpt(place, colour)
-    lines = [*(_reading(step) if verbose else ()), *details(result, position)]
+    lines = list((explanation if verbose else details)(result, position))
     if place != step.place:
         lines.insert(0, f"in the step at {step.place}")
-    if verbose and outcome.support:
-        lines += _argument(step, outcome.support)
     lines = [_INDENT + harmless(line) for line in lines]
     yield from (style(line, dim=True) for line in lines) if outcome.support and not verbose else lines
 

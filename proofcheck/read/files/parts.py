@@ -12,7 +12,7 @@ from typing import NoReturn
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.files.project import SUFFIXES, TEX_SUFFIXES, OutsideError, Project, tidied
 from proofcheck.read.files.tex.scanner import Scanner
-from proofcheck.read.source import Source, load
+from proofcheck.read.source import Source, buffer_of, is_file, load
 
 _ROOT = re.compile(r"^[ \t]*%[ \t]*!\s*tex[ \t]+root[ \t]*=[ \t]*(\S[^\n]*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _PARENT = re.compile(r"^[ \t]*\\documentclass\[([^\]\n]+)\]\{subfiles\}", re.MULTILINE)
@@ -84,7 +84,7 @@ def root_of(source: Source, project: Project, scanner: Scanner) -> Source | None
     place, name = source.place(*named.span(1)), named[1].strip('"')
     path = project.base / (name if name.lower().endswith(TEX_SUFFIXES) else name + ".tex")
     lost = "so this file was checked without its macros and directives"
-    if not os.path.isfile(path):
+    if not is_file(path):
         scanner.note(f"{place}: the root file {tidied(path)} was not found, {lost}", incomplete=True)
         return None
     if path.resolve() == chapter:
@@ -118,7 +118,8 @@ def _main_files(folder: Path, project: Project) -> list[Path]:
                 continue
             if not entry.is_symlink() or project.is_inside(Path(entry.path)):
                 status = entry.stat()
-                if _may_be_root(os.path.abspath(entry.path), status.st_mtime_ns, status.st_size):
+                version = status.st_mtime_ns, status.st_size, hash(buffer_of(entry.path))
+                if _may_be_root(os.path.abspath(entry.path), *version):
                     found.append(folder / entry.name)
     return sorted(found)
 

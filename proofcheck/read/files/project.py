@@ -9,7 +9,7 @@ from pathlib import Path
 
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.read import limits
-from proofcheck.read.source import Source, load
+from proofcheck.read.source import Source, is_file, load
 
 TEX_SUFFIXES = (".tex", ".ltx")
 SUFFIXES = (*TEX_SUFFIXES, ".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
@@ -55,7 +55,7 @@ class Project:
     def _first(self, folders: Sequence[Path], name: str, suffix: str, place: Place) -> str | None:
         names = [name] if name.endswith(suffix) else [name + suffix, name] if suffix == ".tex" else [name + suffix]
         for path in (folder / each for folder in folders for each in names):
-            if os.path.isfile(path):
+            if is_file(path):
                 self.require_inside(path, name, place)
                 # A chapter that its root includes keeps the name that it was given.
                 return self._named if path.resolve() == Path(self._named).resolve() else tidied(path)

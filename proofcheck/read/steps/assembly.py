@@ -57,6 +57,7 @@ def links_of(events: Sequence[Event], synonyms: dict[str, str]) -> dict[int, lis
 class Assembly:
     def __init__(self, events: Sequence[Event]) -> None:
         self.steps: list[Step] = []
+        self.links: list[Link] = []  # of each step
         self.order = Order()
         self.skipped = 0
         self.scope = ContextBuilder()
@@ -129,8 +130,9 @@ class Assembly:
                 if self._name:
                     self._lemmas[self._name] = scope.copy() if reported else None
                 self._name, self._applies, self._for_step = "", [], None
-            for step in steps if reported else ():
+            for step, link in zip(steps, run, strict=True) if reported else ():
                 self.steps.append(step)
+                self.links.append(link)
                 self.order.add_step()
 
     def _directive(self, directive: Directive, links: list[Link] | None) -> None:
