@@ -1,22 +1,28 @@
-"""Hypothesis strategies of instances that satisfy the hypotheses of a proof or a step."""
+"""Hypothesis strategies of instances that satisfy the hypotheses of a proof, a document or a step."""
 
 from __future__ import annotations
 
+import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, TypeAlias
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 
 from proofcheck import operators as ops
-from proofcheck.api.proof import Proof
+from proofcheck.api import selection
+from proofcheck.api.proof import Lemma, Proof
 from proofcheck.claims import nodes as n
 from proofcheck.claims.defined_maps import without_defined_maps
 from proofcheck.claims.statements import Name
-from proofcheck.claims.steps import Context, Step
+from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.numeric import examine, is_written_out, on_finite_spaces, sets
 from proofcheck.numeric.floating import local_search
@@ -25,16 +31,23 @@ from proofcheck.numeric.floating.graph import Array
 from proofcheck.numeric.floating.trial import Batch
 from proofcheck.numeric.instance import Drawn, DrawnForStep, Instance, Pinned, PinnedForStep, find_name
 from proofcheck.numeric.instance import OfOneStep as OfOneStep  # for `testing`
+from proofcheck.numeric.instances.bound_code import Bound, with_formulas_assumed
+from proofcheck.numeric.instances.bound_code import checked_tolerance as checked_tolerance  # for `testing`
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.settings import NORMS, Setting
 from proofcheck.numeric.instances.theory import partition
 from proofcheck.numeric.refute.problem import SamplingProblem
 from proofcheck.numeric.refute.refuting import names_around
-from proofcheck.operators.sorts import UNIT, Sort
+from proofcheck.operators.sorts import UNIT
+
+if TYPE_CHECKING:
+    from proofcheck.api.result import Result
+    from proofcheck.check import StepResult
 
 __all__ = ["Instance", "instances", "mp", "pinned"]
 
 Sizes: TypeAlias = Mapping[Any, int] | int | None
+Source: TypeAlias = "Proof | Result | str | os.PathLike[str] | Step | StepResult | Lemma"
 Instances: TypeAlias = st.SearchStrategy[Instance]
 _SPACES, _CHOICES_OF_SETS = 4, 3  # on which a step is written out
 _LARGEST_SIZE = 6  # of integers and indices
@@ -51,46 +64,97 @@ _EDITS: Sequence[Callable[[Array], Array]] = (
 )
 
 
+@dataclass(frozen=True)
+class _Options:
+    bind: Mapping[Any, Any]
+    max_dimension: int
+    dimensions: Sizes
+    tolerance: float | None
+
+
 def instances(
-    source: Proof | Step,
+    source: Source,
     *,
     bind: Mapping[Any, Any] | None = None,
     max_dimension: int = 8,
     dimensions: Mapping[Any, int] | int | None = None,
+    tolerance: float | None = None,
 ) -> st.SearchStrategy[Instance]:
     """Instances that satisfy every hypothesis. Those of a step also meet its conditions, and have its sides defined.
+
+    `source` is a proof, the path of a document, a result, one of a result's steps, or a lemma.
 
     `bind` gives symbols values of your own: a number or an array, or for a family or a map a function that takes the
     indices and then the arguments, as floats and NumPy arrays. The hypotheses on a bound symbol are then yours to
     meet, and `Instance.unmet_hypotheses` tests them. `dimensions` fixes one size for all, or sizes by dimension.
+    `tolerance` is the relative error to allow. By default it suits the precision that bound code returns.
 
     With random quantities or sets, each instance is drawn for one step, and can judge only that step.
     """
-    if not isinstance(source, Proof | Step):
-        raise ProofcheckError(f"instances takes a Proof or a step, not {source!r}")
-    if isinstance(source, Step) and source.unread:
-        raise ProofcheckError(f"an unread step has no instances: {source.unread.cause}", source.unread.place)
-    if not isinstance(bind or {}, Mapping):
+    if not isinstance(bind, Mapping | None):
         raise ProofcheckError(f"bind takes a dictionary such as {{sigma: numpy.tanh}}, not {bind!r}")
-    _require_size("max_dimension", max_dimension)
-    if isinstance(source, Step):
-        return (_for_steps if is_written_out(source) else _ordinary)([source], bind or {}, max_dimension, dimensions)
-    trivial = Step(Place(""), source._context, "0", "=", "0", n.Relation(0, "=", 0))
-    if any(map(is_written_out, (trivial, *(steps := source._steps_in_force())))):
-        return _for_steps(steps, bind or {}, max_dimension, dimensions)
-    declared = set(source._context.declared)
-    steps = [step for step in source.document.steps if set(names_around(step)) <= declared and not is_written_out(step)]
-    return _ordinary([trivial, *steps], bind or {}, max_dimension, dimensions, is_proof=True)
+    allowed = None if tolerance is None else checked_tolerance(tolerance)
+    options = _Options(bind or {}, _require_size("max_dimension", max_dimension), dimensions, allowed)
+    if isinstance(source, Proof):
+        return _for_context(source._context, source._steps_in_force(), source.document.steps, options)
+    if step := selection.step_of(source):
+        if step.unread:
+            raise ProofcheckError(f"an unread step has no instances: {step.unread.cause}", step.unread.place)
+        return (_for_steps if is_written_out(step) else _ordinary)([step], options)
+    if document := selection.document_in(source):
+        return _for_document(document, options)
+    raise ProofcheckError(f"instances takes a Proof, a document's path, a Result, a step or a lemma, not {source!r}")
 
 
-def _for_steps(steps: Sequence[Step], bind: Mapping[Any, Any], max_dimension: int, dimensions: Sizes) -> Instances:
+def _for_document(document: Document, options: _Options) -> Instances:
+    """Each instance is of one scope. With `bind`, only those that have a bound name count."""
+    reasons = {step: selection.why_untestable(step) for step in selection.own_steps(document)}
+    steps = [step for step, reason in reasons.items() if not reason]
+    omitted = [f"{step.place}: {reason}" for step, reason in reasons.items() if reason and not step.is_premise]
+    if not steps:
+        raise ProofcheckError("\n".join([f"{document.file} has no step that can be tested", *omitted]))
+    if omitted:
+        warnings.warn("\n".join(["these steps are not tested:", *omitted]), stacklevel=3)
+    contexts = selection.fullest_contexts(steps)
+    for key in (*options.bind, *(options.dimensions if isinstance(options.dimensions, Mapping) else ())):
+        if not any(_among({key: None}, context) for context in contexts):
+            find_name(key, dict.fromkeys(name for context in contexts for name in context.declared))
+    strategies = []
+    for context in contexts:
+        own = [step for step in steps if selection.is_in_force(step, context)]
+        bind, sizes = _among(options.bind, context), options.dimensions
+        if isinstance(sizes, Mapping):
+            sizes = _among(sizes, context)
+        if bind or not options.bind:
+            strategies.append(_for_context(context, own, own, replace(options, bind=bind, dimensions=sizes)))
+    return st.one_of(strategies)
+
+
+def _among(given: Mapping[Any, Any], context: Context) -> dict[Name, Any]:
+    found = {}
+    for key, value in given.items():
+        with suppress(ProofcheckError):
+            found[find_name(key, context.declared)] = value
+    return found
+
+
+def _for_context(context: Context, in_force: Sequence[Step], steps: Sequence[Step], options: _Options) -> Instances:
+    trivial = Step(Place(""), context, "0", "=", "0", n.Relation(0, "=", 0))
+    if any(map(is_written_out, (trivial, *in_force))):
+        return _for_steps(in_force, options)
+    declared = set(context.declared)
+    goals = [step for step in steps if set(names_around(step)) <= declared and not is_written_out(step)]
+    return _ordinary([trivial, *goals], options, is_proof=True)
+
+
+def _for_steps(steps: Sequence[Step], options: _Options) -> Instances:
     """Each instance is one of an ordinary step, in which one of these has its outcomes and its sets written out."""
     if not steps:
         raise ProofcheckError("with random quantities or sets, instances are drawn for a step: state one first")
     strategies = []
     for step in steps:
         names = names_around(step)
-        bound = {find_name(key, names): value for key, value in bind.items()}
+        bound = {find_name(key, names): value for key, value in options.bind.items()}
         for name in bound:
             if name in step.context.random_names or sets.has_sets(step):
                 raise ProofcheckError(f"{name} cannot be bound: it is random, or sets are chosen together with it")
@@ -99,7 +163,7 @@ def _for_steps(steps: Sequence[Step], bind: Mapping[Any, Any], max_dimension: in
             reason = examine(step, instances=1, thorough=False).reason
             raise ProofcheckError(f"no instance can be drawn: {reason}", step.place)
         drawn = (
-            _ordinary([each], bound, max_dimension, dimensions).map(partial(DrawnForStep, step, each.relation))
+            _ordinary([each], replace(options, bind=bound)).map(partial(DrawnForStep, step, each.relation))
             for each in versions
             if each.relation is not None
         )
@@ -111,20 +175,18 @@ def _without_sets(step: Step) -> Iterable[Step]:
     return islice(sets.written_out(step), _CHOICES_OF_SETS) if sets.has_sets(step) else [step]
 
 
-def _ordinary(
-    steps: Sequence[Step], bind: Mapping[Any, Any], max_dimension: int, dimensions: Sizes, *, is_proof: bool = False
-) -> Instances:
+def _ordinary(steps: Sequence[Step], options: _Options, *, is_proof: bool = False) -> Instances:
     """For the context of the first step. Of a proof, that step says nothing."""
     stated = steps[0].context
     names = list(stated.declared) if is_proof else names_around(steps[0])
-    steps = list(map(without_defined_maps, steps))
+    given = {find_name(key, names): value for key, value in options.bind.items()}
+    assumed = (replace(step, context=with_formulas_assumed(step.context, frozenset(given))) for step in steps)
+    steps = list(map(without_defined_maps, assumed))
     context = steps[0].context
     steps = steps[1:] if is_proof else steps
     sorts = [sort for name in names for sort in (name.sort, *getattr(name, "domain", ())) if not sort.is_scalar]
-    sizes = _sizes(dimensions, names, [key for sort in sorts for key in sort if key != UNIT])
-    bindings = {(name := find_name(key, names)): _Bound(name, value, sizes) for key, value in bind.items()}
-    if defined := [name for name in bindings if name in stated.definitions and name not in context.definitions]:
-        raise ProofcheckError(f"{defined[0]} cannot be bound, since it is defined: assume its formula with forall")
+    sizes = _sizes(options.dimensions, names, [key for sort in sorts for key in sort if key != UNIT])
+    bindings = {name: Bound(name, value, sizes) for name, value in given.items()}
     mentions = (
         *map(n.Zero, dict.fromkeys(sorts)),
         *(
@@ -141,7 +203,7 @@ def _ordinary(
     ]
     if reason := problems[0].why_not_padded():
         raise ProofcheckError(f"no instance can be drawn, because {reason}: to write it out, give it in dimensions=")
-    return _instances(problems, stated, names, max_dimension)
+    return _instances(problems, stated, names, options)
 
 
 def pinned(step: Step, witness: object) -> Instance:
@@ -151,11 +213,11 @@ def pinned(step: Step, witness: object) -> Instance:
 
 @st.composite
 def _instances(
-    draw: st.DrawFn, problems: Sequence[SamplingProblem], context: Context, names: Sequence[Name], max_dimension: int
+    draw: st.DrawFn, problems: Sequence[SamplingProblem], context: Context, names: Sequence[Name], options: _Options
 ) -> Instance:
     """Hypothesis draws the structure and NumPy screens a batch, of which the lanes that break a step come first."""
     problem = draw(st.sampled_from(problems))
-    dimension, size = draw(st.integers(1, max_dimension)), draw(st.integers(0, _LARGEST_SIZE))
+    dimension, size = draw(st.integers(1, options.max_dimension)), draw(st.integers(0, _LARGEST_SIZE))
     norm, seed = draw(st.integers(0, len(NORMS) - 1)), draw(st.integers(0, _SEEDS - 1))
     # Equally many choices for all settings, or shrinking would prefer those that need fewer.
     rank = draw(st.integers(0, _LANES - 1))
@@ -177,11 +239,13 @@ def _instances(
             chosen = batch.trial.run(row[None])
         if not chosen.is_valid.all():
             reject()
-        drawn = Drawn(chosen, context, names, seed)
+        drawn = Drawn(chosen, context, names, seed, problem.relation)
         # An indicator jumps, so no tolerance covers a hypothesis that holds only up to rounding.
         is_rounded = drawn.tolerance >= FLOAT_TOLERANCE and not chosen.trial.has_float_accuracy
         if is_rounded and is_breaking and _has_event(problem.relation):
             reject()
+        if options.tolerance:
+            drawn.tolerance = options.tolerance
         return drawn
 
 
@@ -215,44 +279,6 @@ def _edited(batch: Batch, row: Array, edits: Sequence[int]) -> Array:
     return row
 
 
-class _Bound:
-    """A user's value or function, on the 2-D arrays that instances are made of. An array adds its shape to `sizes`."""
-
-    def __init__(self, name: Name, given: Any, sizes: dict[str, int]) -> None:
-        self.name, self.given = name, given
-        self.domain: tuple[Sort, ...] = getattr(name, "domain", ())
-        if not isinstance(name, n.Head) and getattr(name, "role", "") != "real":
-            raise ProofcheckError(f"{name} cannot be bound: only real symbols, families and maps can")
-        if self.domain and not callable(given):
-            raise ProofcheckError(f"{name} is a map, so bind it to a function, not to {given!r}")
-        if not callable(given):
-            for key, size in zip(name.sort, self._checked(given).shape, strict=True):
-                if key != UNIT and sizes.setdefault(key, size) != size:
-                    raise ProofcheckError(f"the value of {name} has size {size} where others have {sizes[key]}")
-
-    def __call__(self, *operands: Any) -> Array:
-        if not callable(self.given):
-            return self._checked(self.given)
-        count = len(operands) - len(self.domain)
-        arguments = (
-            float(value[0, 0]) if sort.is_scalar else value[:, 0].copy() if sort.is_vector else value.copy()
-            for value, sort in zip(operands[count:], self.domain, strict=True)
-        )
-        return self._checked(self.given(*operands[:count], *arguments))
-
-    def _checked(self, value: Any) -> Array:
-        sort = self.name.sort
-        try:
-            array = np.asarray(value, dtype=float)
-        except (TypeError, ValueError):
-            array = np.zeros(0)
-        wanted = sum(key != UNIT for key in sort)
-        is_column = sort.is_vector and array.shape[1:] == (1,)
-        if value is None or not array.size or not (array.ndim == wanted or is_column):
-            raise ProofcheckError(f"the value of {self.name} must be a {sort}, not {value!r}")
-        return array.reshape(1 if sort.rows == UNIT else len(array), -1)
-
-
 def _sizes(dimensions: Sizes, names: Sequence[Name], keys: Sequence[str]) -> dict[str, int]:
     if dimensions is None:
         return {}
@@ -263,6 +289,6 @@ def _sizes(dimensions: Sizes, names: Sequence[Name], keys: Sequence[str]) -> dic
 
 
 def _require_size(what: str, size: object) -> int:
-    if type(size) is not int or size < 1:
+    if isinstance(size, bool) or not isinstance(size, Integral) or int(size) < 1:
         raise ProofcheckError(f"{what} must be a whole number from 1, not {size!r}")
-    return size
+    return int(size)

@@ -3,33 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 from proofcheck.claims.steps import Step
 from proofcheck.numeric import calculus, probability, sets
 from proofcheck.numeric.evidence import Counterexample, Evidence
-from proofcheck.numeric.refute import examining, refuting, screening
+from proofcheck.numeric.refute import display, examining, refuting, screening
 
 
 def examine(step: Step, *, seed: int = 0, instances: int = 200, thorough: bool = True) -> Evidence:
     """Run a readable step on instances of its hypotheses. With `thorough`, also hunt for a counterexample."""
     step = sets.unfolded(step)
     if calculus.has_calculus(step):
-        return calculus.examine(step, _WITHOUT_CALCULUS, seed=seed, instances=instances, thorough=thorough)
-    if probability.has_randomness(step):
-        return probability.examine(step, _SAMPLER, seed=seed, instances=instances, thorough=thorough)
-    return _examine(step, seed=seed, instances=instances, thorough=thorough)
+        found = calculus.examine(step, _WITHOUT_CALCULUS, seed=seed, instances=instances, thorough=thorough)
+    elif probability.has_randomness(step):
+        found = probability.examine(step, _SAMPLER, seed=seed, instances=instances, thorough=thorough)
+    else:
+        return _examine(step, seed=seed, instances=instances, thorough=thorough)
+    return replace(found, counterexample=found.counterexample and display.own_names_first(step, found.counterexample))
 
 
 def reconfirm(step: Step, witness: object) -> Counterexample | None:
     """Confirm `Counterexample.witness` again. Data that is stale, corrupt or forged gives None."""
     step = sets.unfolded(step)
     if calculus.has_calculus(step):
-        return calculus.reconfirm(step, witness, _WITHOUT_CALCULUS)
-    if probability.has_randomness(step):
-        return probability.reconfirm(step, witness, _SAMPLER)
-    return _reconfirm(step, witness)
+        found = calculus.reconfirm(step, witness, _WITHOUT_CALCULUS)
+    elif probability.has_randomness(step):
+        found = probability.reconfirm(step, witness, _SAMPLER)
+    else:
+        return _reconfirm(step, witness)
+    return found and display.own_names_first(step, found)
 
 
 def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float | None:

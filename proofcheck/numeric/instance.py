@@ -1,18 +1,22 @@
-"""One instance, as a test sees it: values in mpmath, by name."""
+"""One instance, as a test sees it: values in mpmath or NumPy, by name."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 from mpmath import libmp
+from numpy.typing import DTypeLike
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.defined_maps import without_defined_maps
+from proofcheck.claims.spelling import command_for
 from proofcheck.claims.statements import Forall, Name
 from proofcheck.claims.steps import Context, Step
 from proofcheck.errors import Place, ProofcheckError
@@ -22,13 +26,14 @@ from proofcheck.numeric.exact import matrices, reals
 from proofcheck.numeric.exact.confirm import NOT_CONFIRMED, Confirmation
 from proofcheck.numeric.exact.series import Series
 from proofcheck.numeric.floating import probes, sampling
-from proofcheck.numeric.floating.arithmetic import FLOAT_TOLERANCE, FLOATS, PRECISE, mp
+from proofcheck.numeric.floating.arithmetic import FLOATS, PRECISE, Perturbed, mp, size_of
 from proofcheck.numeric.floating.compile_graph import given
-from proofcheck.numeric.floating.graph import Array, Node, Unknown
+from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered
 from proofcheck.numeric.floating.model import index_values, is_about_bound_names
 from proofcheck.numeric.floating.trial import Batch, Goal
-from proofcheck.numeric.floating.values import BatchValues
+from proofcheck.numeric.floating.values import BatchValues, Constraint
 from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.bound_code import FLOAT64, Precision, coarsest, with_formulas_assumed
 from proofcheck.numeric.instances.integers import TooLarge
 from proofcheck.numeric.instances.padding import free_entries, written_out
 from proofcheck.numeric.instances.theory import partition
@@ -39,6 +44,7 @@ from proofcheck.operators.records import written_out_first
 from proofcheck.operators.sorts import Sort
 
 _MAX_ENTRIES = 100_000  # of a padded value that is written out
+_PERTURBATIONS = 6  # of the results of bound code, to see how much a relation amplifies their rounding
 _TINY = mp.mpf(10) ** -12  # the small parameter of a pinned family
 
 
@@ -48,12 +54,21 @@ def find_name(key: object, names: Iterable[Name]) -> Name:
     if not isinstance(key, str):
         found = [name for name in names if name == key]
     else:
-        spellings = (_bare, lambda text: _bare(text).partition("_")[0])
-        found = next(filter(None, ([x for x in names if spell(x.name) == spell(key)] for spell in spellings)), [])
-        found = [name for name in found if _bare(name.name) == _bare(key) or "#" in name.name]
+        found = next(filter(None, (_spelled(key, names, spell) for spell in (_bare, _plain))), [])
     if len({name.name for name in found}) != 1:
         raise ProofcheckError(f"there is no symbol {key}: use one of {', '.join(name.name for name in names)}")
     return found[-1]
+
+
+def _spelled(key: str, names: Sequence[Name], spell: Callable[[str], str]) -> list[Name]:
+    letter = spell(key).partition("_")[0]
+    families = [name for name in names if "#" in name.name and re.split(r"_|\^?\(?#", spell(name.name))[0] == letter]
+    return [name for name in names if spell(name.name) == spell(key)] or families
+
+
+def _plain(latex: str) -> str:
+    r"""sigma and σ are \sigma."""
+    return _bare("".join(command_for(letter) or letter for letter in latex)).replace("\\", "")
 
 
 def _bare(latex: str) -> str:
@@ -64,10 +79,12 @@ class Instance:
     """Values that meet the hypotheses of a context.
 
     `instance[x]` is an int, an mpf or an mp.matrix. A family or a map is a function of its indices, then its arguments.
-    `tolerance` is the relative error to allow, given how precisely the hypotheses hold.
+    `array` gives the same in NumPy.
     """
 
-    tolerance: float
+    _accuracy = 1e-40  # to which the values meet the hypotheses
+    _chosen: float | None = None
+    _bound: frozenset[Name] = frozenset()
 
     def __init__(
         self,
@@ -84,6 +101,30 @@ class Instance:
     def __getitem__(self, key: Name | str) -> Any:
         name = find_name(key, self._names)
         return partial(self._apply, name) if isinstance(name, n.Head) else self.value(name)
+
+    @property
+    def tolerance(self) -> float:
+        """The relative error to allow, given how precisely the hypotheses hold and bound code computes."""
+        return self._chosen or (self._accuracy if self._precision is FLOAT64 else self._precision.tolerance)
+
+    @tolerance.setter
+    def tolerance(self, value: float) -> None:
+        self._chosen = value
+
+    @property
+    def _precision(self) -> Precision:
+        return FLOAT64
+
+    def array(self, key: n.Term | Name | str, dtype: DTypeLike = np.float64) -> Any:
+        """The value of a name or a term in NumPy: a scalar, a vector of shape (n,), or a matrix. A whole number stays
+        an int, and a family or a map is a function that returns such values.
+        """
+        if isinstance(key, n.Term):
+            return _in_numpy(self.value(key), key.sort, dtype)
+        value, name = self[key], find_name(key, self._names)
+        if isinstance(name, n.Head):
+            return lambda *operands: _in_numpy(value(*operands), name.sort, dtype)
+        return _in_numpy(value, name.sort, dtype)
 
     def value(self, term: n.Term) -> Any:
         """The value of a term in the declared symbols."""
@@ -105,15 +146,34 @@ class Instance:
         raise NotImplementedError
 
     def unmet_hypotheses(self) -> list[str]:
-        """The hypotheses on bound symbols that the bound code breaks here, each with the place where it does."""
+        """The hypotheses on bound symbols that the bound code breaks here, each with the place and both sides."""
         return []
+
+    def _meets(self, condition: n.Relation) -> bool:
+        """A coarse tolerance must not let in values that a step's condition rules out."""
+        return self.satisfies(condition)
+
+    def _failure(self, relation: n.Relation) -> str:
+        """What follows the words that the relation fails."""
+        if n.has_big_o(relation):
+            return ""
+        relation = self._unfolded(relation)
+        return _sides(relation, *(self._evaluate(side, {}) for side in relation.sides))
+
+    def _allowance(self) -> list[str]:
+        """A line on the tolerance, if bound code or the user has set it."""
+        if self._chosen:
+            return [f"the relative tolerance is {self.tolerance:g}"]
+        reason = f"for {self._precision.name}: pass tolerance= if your code is less precise than what it returns"
+        return [f"the relative tolerance is {self.tolerance:g}, {reason}"] if self._bound else []
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
         raise NotImplementedError
 
     def _unfolded(self, relation: n.Relation) -> n.Relation:
         """With each defined map replaced by its formula."""
-        step = without_defined_maps(Step(Place(""), self._context, "", relation.op, "", relation))
+        context = with_formulas_assumed(self._context, self._bound)
+        step = without_defined_maps(Step(Place(""), context, "", relation.op, "", relation))
         assert step.relation is not None
         for term in n.walk(step.relation):
             if (term.operator and term.operator.value is written_out_first) or isinstance(
@@ -159,9 +219,11 @@ class Instance:
 
 
 class Drawn(Instance):
-    """The one lane of a batch."""
+    """The one lane of a batch. It prints the symbols of `shown` first."""
 
-    def __init__(self, batch: Batch, context: Context, names: Sequence[Name], seed: int) -> None:
+    def __init__(
+        self, batch: Batch, context: Context, names: Sequence[Name], seed: int, shown: n.Relation | None
+    ) -> None:
         trial = batch.trial
         setting = trial.setting
         norm = setting.norm, setting.scale
@@ -170,7 +232,13 @@ class Drawn(Instance):
         self._builder, self._known = trial.builder.fork(setting), batch.precisely(np.zeros(1, int))
         self._env = BatchValues(PRECISE, self._source)
         with np.errstate(all="ignore"):
-            self.tolerance = float(trial.noise(self._known, 1)[0])
+            self._accuracy = float(trial.noise(self._known, 1)[0])
+        self._shown = shown
+        self._bound = frozenset(self._builder.bindings)
+
+    @property
+    def _precision(self) -> Precision:
+        return coarsest(self._builder.bindings.values())
 
     def _source(self, unknown: Unknown) -> Array:
         if unknown in self._batch.trial.columns or unknown in self._model.repairs:
@@ -181,6 +249,9 @@ class Drawn(Instance):
             member = member_name(unknown.name, unknown.indices)
             raise ProofcheckError(f"{member} lies past the indices that this instance has, up to {model.horizon}")
         return PRECISE.lift(model.unconstrained(unknown, partial(sampling.sample, seed=self._seed, lanes=1), 1))
+
+    def _in_floats(self, unknown: Unknown) -> Array:
+        return self._env[unknown].astype(float)
 
     def _evaluate(self, term: n.Term, arguments: Mapping[n.Term, Array]) -> Array:
         scope = {slot: given(value[None]) for slot, value in arguments.items()}
@@ -194,11 +265,39 @@ class Drawn(Instance):
     def satisfies(self, relation: n.Relation) -> bool:
         with np.errstate(all="ignore"):
             goal = Goal(self._builder, self._unfolded(relation), {}, self._model.epsilons)
-            return not goal.judge(self._env, 1, self.tolerance).fails[0]
+            if not goal.judge(self._env, 1, min(self._accuracy, self.tolerance)).fails[0]:
+                return True
+            if self.tolerance <= self._accuracy:
+                return False
+            if goal.epsilons > 1:
+                return not goal.judge(self._env, 1, self.tolerance).fails[0]
+            return not self._exceeds(goal.constraint, self._env).any()
+
+    def _meets(self, condition: n.Relation) -> bool:
+        with np.errstate(all="ignore"):
+            goal = Goal(self._builder, self._unfolded(condition), {}, self._model.epsilons)
+            return not goal.judge(self._env, 1, self._accuracy).fails[0]
+
+    def _exceeds(self, constraint: Constraint, env: BatchValues, points: Iterable[Array] = ()) -> Array:
+        """Where the constraint fails by more than the rounding of bound code explains."""
+        gap, precision = constraint.gap(env), self._precision  # the code shows its precision once it has run
+        allowed = self.tolerance * np.maximum(constraint.scale(env), precision.smallest)
+        for seed in range(_PERTURBATIONS):
+            if (gap < -allowed).any():
+                moved = BatchValues(Perturbed(self.tolerance / 4, seed), self._in_floats)
+                shifts = (size_of(moved[side] - env[side]) for side in constraint.sides)
+                allowed = np.fmax(allowed, np.nan_to_num(sum(shifts), posinf=0))
+        holds = (gap >= -allowed) & np.isfinite(gap) & ((gap != 0) | (not constraint.is_strict))
+        calls = (node for node in ordered(constraint.sides) if node.op == "call")
+        sizes = [*map(size_of, points), *(env.size(argument) for call in calls for argument in call.operands)]
+        # A side that has overflowed is excused by the size of the other one.
+        sizes += [np.where(np.isfinite(gap), 0, np.nan_to_num(env.size(side), posinf=0)) for side in constraint.sides]
+        exceeding: Array = ~holds & ~(reduce(np.fmax, sizes) > precision.largest)
+        return exceeding
 
     def unmet_hypotheses(self) -> list[str]:
         builder, theory, found = self._builder, self._model.theory, list[str]()
-        env = BatchValues(FLOATS, lambda unknown: self._env[unknown].astype(float))
+        env = BatchValues(FLOATS, self._in_floats)
         for statement in (s for s in theory.statements if is_about_bound_names(s, builder.bindings)):
             indices = theory.context.indices_among(patterns.names(statement))
             scopes = index_values(builder, statement, indices, self._model.horizon)
@@ -216,26 +315,46 @@ class Drawn(Instance):
             points[variable] = np.concatenate([near.round(3), probes.sample_points(shape, position, probes.MANY)])
         scope = {**indices, **{variable: given(values) for variable, values in points.items()}}
         constraint = self._builder.guarded(claim, scope)
-        fails = constraint.margin(env, FLOAT_TOLERANCE)[..., -1, 0, 0].ravel() < 0
+        fails = self._exceeds(constraint, env, points.values())[..., -1, 0, 0].ravel()
         if not fails.any():
             return None
+        at = int(fails.argmax())
         where = [f"{index} = {value}" for index, value in indices.items()]
-        where += [f"{name} = {_text(values[fails.argmax(), 0], name.sort)}" for name, values in points.items()]
-        return f"{claim.relation}" + (f" at {', '.join(where)}" if where else "")
+        where += [f"{name} = {_text(values[at, 0], name.sort)}" for name, values in points.items()]
+        values = (env[self._builder.node(side, scope)] for side in claim.relation.sides)
+        left, right = (value[at, -1] if value.ndim > 3 else value[-1] for value in values)
+        place = f" at {', '.join(where)}" if where else ""
+        return f"{claim.relation}{place}{_sides(claim.relation, left, right)}{self._own_values(claim.relation)}"
+
+    def _failure(self, relation: n.Relation) -> str:
+        return super()._failure(relation) + self._own_values(relation)
+
+    def _own_values(self, relation: n.Relation) -> str:
+        names = n.names_in(relation)
+        own = [text for name, text in self._values(relation) if name in names]
+        return f"\n  with {'; '.join(own)}" if own else ""
+
+    def _values(self, relation: n.Relation | None) -> list[tuple[Name, str]]:
+        """Each name with a value in words. Those of the relation come first, in its order."""
+        found: list[tuple[Name, str]] = [(name, f"{name} = {value}") for name, value in self._integers.items()]
+        unknowns = self._batch.trial.builder.unknowns
+        for (name, indices, part, _), unknown in sorted(unknowns.items(), key=lambda item: item[1].indices):
+            if part not in ("remainder", "order"):
+                label = member_name(name, indices) + ("" if part in ("value", "small") else f" ({part})")
+                with suppress(LookupError), np.errstate(all="ignore"):
+                    sort = name.sort if part in ("value", "small", "entry") else None
+                    found.append((name, f"{label} = {_text(self._batch.env[unknown][-1], sort)}"))
+        own = () if relation is None else n.names_in(relation)
+        order = {name: place for place, name in enumerate(dict.fromkeys([*own, *self._names]))}
+        return sorted(found, key=lambda pair: order.get(pair[0], len(order)))
 
     def _listed(self) -> Iterator[str]:
         yield from (f"dimension {key}".strip() + f" = {size}" for key, size in self.dimensions.items())
         if self.dimensions != self._listed_sizes:
             yield "the last listed coordinate stands for all later ones"
-        yield from (f"{name} = {value}" for name, value in self._integers.items())
         if self._model.theory.context.any_norm:
             yield f"norm = {self._norm[1]} × the {self._norm[0]}-norm"
-        for (name, indices, part, _), unknown in self._batch.trial.builder.unknowns.items():
-            if part not in ("remainder", "order"):
-                label = member_name(name, indices) + ("" if part in ("value", "small") else f" ({part})")
-                with suppress(LookupError), np.errstate(all="ignore"):
-                    value = self._batch.env[unknown][-1]
-                    yield f"{label} = {_text(value, name.sort if part in ('value', 'small', 'entry') else None)}"
+        yield from (text for _, text in self._values(self._shown))
 
     def __repr__(self) -> str:
         return f"Instance({'; '.join(self._listed())})"
@@ -243,8 +362,6 @@ class Drawn(Instance):
 
 class Pinned(Instance):
     """A confirmed counterexample."""
-
-    tolerance = 1e-40
 
     def __init__(self, step: Step, data: object) -> None:
         example, context, names = _confirmed(step, data), step.context, refuting.names_around(step)
@@ -273,9 +390,9 @@ class Pinned(Instance):
 class OfOneStep(Instance):
     """A probability space, or a choice of sets, that was made to suit one step. It can judge only that step."""
 
-    def __init__(self, step: Step, dimensions: Mapping[str, int], tolerance: float) -> None:
+    def __init__(self, step: Step, dimensions: Mapping[str, int]) -> None:
         super().__init__(step.context, (), dimensions, dimensions, {}, ("2", 1))
-        self.step, self.tolerance = step, tolerance
+        self.step = step
 
     def __getitem__(self, key: Name | str) -> Any:
         raise self._refusal(key)
@@ -291,6 +408,9 @@ class OfOneStep(Instance):
     def _satisfies_step(self) -> bool:
         raise NotImplementedError
 
+    def _failure(self, relation: n.Relation) -> str:
+        return ""
+
     def _refusal(self, asked: object) -> ProofcheckError:
         kind = "an instance with random quantities or sets decides only the step that it was drawn for"
         return ProofcheckError(f"{asked} has no value here: {kind}, so call assert_obeys or satisfies with that")
@@ -300,14 +420,27 @@ class DrawnForStep(OfOneStep):
     """An instance of an ordinary step in which this one is written out."""
 
     def __init__(self, step: Step, written: n.Relation, drawn: Instance) -> None:
-        super().__init__(step, drawn.dimensions, drawn.tolerance)
+        super().__init__(step, drawn.dimensions)
         self._written, self._drawn = written, drawn
+        self._accuracy, self._chosen, self._bound = drawn._accuracy, drawn._chosen, drawn._bound
+
+    @property
+    def _precision(self) -> Precision:
+        return self._drawn._precision
+
+    def _with_tolerance(self) -> Instance:
+        drawn = copy(self._drawn)
+        drawn._chosen = self._chosen
+        return drawn
 
     def _satisfies_step(self) -> bool:
-        return self._drawn.satisfies(self._written)
+        return self._with_tolerance().satisfies(self._written)
 
     def unmet_hypotheses(self) -> list[str]:
-        return self._drawn.unmet_hypotheses()
+        return self._with_tolerance().unmet_hypotheses()
+
+    def _failure(self, relation: n.Relation) -> str:
+        return Instance._failure(self._drawn, self._written)
 
     def __repr__(self) -> str:
         return f"{self._drawn!r}, on which the step reads {self._written}".replace(HIDDEN, "")
@@ -318,7 +451,7 @@ class PinnedForStep(OfOneStep):
 
     def __init__(self, step: Step, data: object) -> None:
         self._symbols = _confirmed(step, data).symbols
-        super().__init__(step, {}, Pinned.tolerance)
+        super().__init__(step, {})
 
     def _satisfies_step(self) -> bool:
         return False
@@ -358,8 +491,22 @@ def _array(value: Any) -> Array:
     return PRECISE.lift(array.reshape(len(array) if array.ndim else 1, -1))
 
 
-def _text(value: Array, sort: Sort | None) -> str:
-    rows = [", ".join(f"{float(entry) + 0:.6g}" for entry in row) for row in value]
+def _in_numpy(value: Any, sort: Sort, dtype: DTypeLike) -> Any:
+    if isinstance(value, int):
+        return value
+    array = _array(value).astype(float).astype(dtype)
+    return array[0, 0] if sort.is_scalar else array[:, 0] if sort.is_vector else array
+
+
+def _sides(relation: n.Relation, left: Array, right: Array) -> str:
+    """With enough digits to tell them apart."""
+    sort = relation.sides[0].sort
+    digits = next((count for count in (6, 9, 17) if _text(left, sort, count) != _text(right, sort, count)), 6)
+    return f": the left side is {_text(left, sort, digits)} and the right side is {_text(right, sort, digits)}"
+
+
+def _text(value: Array, sort: Sort | None, digits: int = 6) -> str:
+    rows = [", ".join(f"{float(entry) + 0:.{digits}g}" for entry in row) for row in value]
     if sort and sort.is_scalar:
         return rows[0]
     return "[" + ", ".join(rows if value.shape[1] == 1 else (f"[{row}]" for row in rows)) + "]"

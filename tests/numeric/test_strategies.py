@@ -129,7 +129,7 @@ def test_a_pinned_counterexample_breaks_its_step(context, claim):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: instances("proof.tex"), "takes a Proof or a step"),
+        (lambda: instances(3), "takes a Proof, a document"),
         (lambda: instances(NETWORK, max_dimension=0), "whole number from 1"),
         (lambda: instances(NETWORK, bind={"y": 1}), "there is no symbol y"),
         (lambda: instances(NETWORK, bind={r"\sigma": 1}), "bind it to a function"),

@@ -16,6 +16,7 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.numeric.floating import lapack, spectra
 from proofcheck.numeric.floating.graph import Array, Node
 from proofcheck.numeric.instances import formulas
+from proofcheck.numeric.instances.bound_code import FLOAT64
 from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.numeric.instances.integers import COMPARE
 
@@ -23,7 +24,7 @@ DIGITS = 60
 mp = mpmath.MPContext()  # of our own, so that no precision leaks to or from the caller
 mp.dps = DIGITS
 _WORST_CONDITION = 1e7
-FLOAT_TOLERANCE = 1e-10  # how well an instance that was built in floats meets its hypotheses
+FLOAT_TOLERANCE = FLOAT64.tolerance  # how well an instance that was built in floats meets its hypotheses
 
 
 def size_of(value: Array) -> Array:
@@ -288,6 +289,17 @@ class Arithmetic:
                     raise ProofcheckError(f"bound code gave shape {found.shape}, not {node.shape}: set dimensions=")
                 result[at] = found
         return self.lift(result)
+
+
+class Perturbed(Arithmetic):
+    """Floats in which each result of bound code is off by a relative error. It shows how far rounding carries."""
+
+    def __init__(self, error: float, seed: int) -> None:
+        self._error, self._rng = error, np.random.default_rng(seed)
+
+    def call(self, node: Node, *arguments: Array) -> Any:
+        value = super().call(node, *arguments)
+        return value + self._error * size_of(value) * self._rng.choice([-1, 1], value.shape)
 
 
 def _unless_symmetric(value: Array) -> Array:

@@ -21,6 +21,7 @@ from proofcheck.numeric.floating.graph import Array, Node, Unknown, ordered, unk
 from proofcheck.numeric.floating.repair import Line, Repair, projected
 from proofcheck.numeric.floating.values import BatchValues, Constraint, in_every_lane
 from proofcheck.numeric.instances import patterns
+from proofcheck.numeric.instances.bound_code import FLOAT64, coarsest
 from proofcheck.numeric.instances.integers import TooLarge, bounds_on, indices_in, is_about_integers
 from proofcheck.numeric.instances.settings import Setting
 from proofcheck.numeric.instances.theory import Theory
@@ -99,7 +100,7 @@ class Model:
             self._impose(condition, {})
         self._solve_equations()
         self.unknowns = self._rank(ORDERINGS[ordering].split())
-        self.repairs = {unknown: Repair(unknown) for unknown in self.unknowns}
+        self.repairs = {unknown: Repair(unknown, bindings.values()) for unknown in self.unknowns}
         self._assign_repairs()
 
     def _impose(self, statement: Statement, scope: Scope) -> None:
@@ -325,7 +326,10 @@ class Model:
         return not self.violation(self.constraints, env, 1).any()
 
     def violation(self, constraints: Sequence[Constraint], env: BatchValues, lanes: int) -> Array:
-        margins = (np.minimum(constraint.margin(env), 0) for constraint in constraints)
+        # Code in float32 has no fixed point, say, to more digits than it computes.
+        precision = coarsest(self.builder.bindings.values())
+        rounding = None if precision is FLOAT64 else precision.tolerance / 8
+        margins = (np.minimum(each.margin(env, rounding if each.op == "=" else None), 0) for each in constraints)
         total: Array = -reduce(np.add, margins, np.zeros((lanes * self.epsilons, 1, 1))).reshape(lanes, -1).sum(axis=1)
         for constraint in constraints if self.epsilons > 1 else ():
             total = total + self._fails_at_smaller_epsilon(constraint, env, lanes)

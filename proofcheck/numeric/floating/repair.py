@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial, reduce
 
@@ -12,6 +13,7 @@ from proofcheck.numeric.floating.arithmetic import FLOATS, size_of
 from proofcheck.numeric.floating.cones import into_cone
 from proofcheck.numeric.floating.graph import Array, Node, Unknown
 from proofcheck.numeric.floating.values import BatchValues, Constraint, SomeLanes
+from proofcheck.numeric.instances.bound_code import coarsest
 from proofcheck.numeric.instances.formulas import transposed
 from proofcheck.numeric.instances.integers import TooLarge
 
@@ -73,6 +75,7 @@ class Line:
 @dataclass
 class Repair:
     unknown: Unknown
+    bound: Collection[object] = ()  # the user's code, whose rounding a difference quotient must outweigh
     spectral_bounds: list[Constraint] = field(default_factory=list)  # quantified hypotheses that bound its eigenvalues
     constants: list[Node] = field(default_factory=list)  # scalars in those, at which the bounds may lie
     cones: list[Constraint] = field(default_factory=list)  # in the Loewner order; each is among the lines too
@@ -239,7 +242,7 @@ class Repair:
                 break
             if gain is None or (env is float_env and ((error > 1e-4 * previous) & (error > 1e-12)).mean() > 0.2):
                 floats = value.astype(float)
-                step = 1e-5 * np.maximum(size_of(floats), 1e-3)
+                step = coarsest(self.bound).tolerance ** 0.5 * np.maximum(size_of(floats), 1e-3)
                 ahead, behind = (self._residual(float_env, floats + side * step * basis, equations) for side in (1, -1))
                 jacobian = np.moveaxis(((ahead - behind) / (2 * step))[..., 0], 0, -1)
                 gain = np.nan_to_num(lapack.pseudo_inverse(jacobian, 1e-7))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -114,6 +115,19 @@ def _derived(confirmation: Confirmation, writer: Writer, name: Name, terms: Sequ
 
 def member_name(name: Name, indices: Sequence[object]) -> str:
     return re.sub(r"#([1-9])", lambda slot: str(indices[int(slot[1]) - 1]), name.name)
+
+
+def labels_of(name: Name) -> re.Pattern[str]:
+    """Those under which a counterexample shows a name, or members of it."""
+    members = ".+".join(map(re.escape, re.split("#[1-9]", name.name)))
+    return re.compile(rf"(\\text\{{other \}} )?{members}")
+
+
+def own_names_first(step: Step, example: Counterexample) -> Counterexample:
+    """For a counterexample that was made for another step, in which this one is written out."""
+    own = [labels_of(name) for name in n.names_in(step.relation)] if step.relation is not None else []
+    symbols = sorted(example.symbols.items(), key=lambda item: not any(labels.fullmatch(item[0]) for labels in own))
+    return replace(example, symbols=dict(symbols))
 
 
 class Writer:

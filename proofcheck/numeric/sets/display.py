@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import decimal
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,14 +10,13 @@ from fractions import Fraction
 from functools import cmp_to_key
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Name
 from proofcheck.numeric.evidence import Counterexample, Shown
 from proofcheck.numeric.exact import reals
 from proofcheck.numeric.exact.confirm import Confirmation
 from proofcheck.numeric.exact.matrices import Matrix, vanishes
 from proofcheck.numeric.instances import patterns
 from proofcheck.numeric.instances.theory import partition
-from proofcheck.numeric.refute.display import Writer, member_name
+from proofcheck.numeric.refute.display import Writer, labels_of, member_name
 from proofcheck.numeric.refute.refuting import read_witness
 from proofcheck.numeric.sets.formulas import LETTERS, Formula
 from proofcheck.numeric.sets.reduction import Reduction
@@ -43,7 +41,7 @@ def translated(found: Counterexample, survey: Survey, reduction: Reduction) -> C
         found = describer.with_bounds(found)
     symbols: dict[str, Shown] = {}
     for name in names:
-        for label in filter(_labels_of(name).fullmatch, shown):
+        for label in filter(labels_of(name).fullmatch, shown):
             is_lowered = not keys.isdisjoint(name.sort) and not (isinstance(name, n.Head) and name.domain)
             symbols.setdefault(label, _with_sort(shown[label], name.sort) if is_lowered else shown[label])
     named = {name.key: name.name for name in step.context.declared if isinstance(name, n.Dimension)}
@@ -60,11 +58,6 @@ def translated(found: Counterexample, survey: Survey, reduction: Reduction) -> C
         note="; ".join(filter(None, [found.note, note])),
         witness={"sets": reduction.plan._asdict(), "plain": found.witness},
     )
-
-
-def _labels_of(name: Name) -> re.Pattern[str]:
-    members = ".+".join(map(re.escape, re.split("#[1-9]", name.name)))
-    return re.compile(rf"(\\text\{{other \}} )?{members}")
 
 
 def _with_sort(value: Shown, sort: Sort) -> Shown:
