@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from proofcheck.check import DocumentResult, StepResult
+from proofcheck.claims.steps import Document, Step
 from proofcheck.errors import Place, ProofcheckError
 from proofcheck.lsp.messages import Mark, Repair, Severity
 from proofcheck.read import Link, extent_of, starter_context
@@ -68,10 +69,20 @@ def _repairs(result: DocumentResult, position: int) -> Iterator[Repair]:
     step = outcome.step
     if outcome.verdict == "unknown" and step.lays_down:
         yield Repair(_title(f"put it in force with `{step.lays_down}`"), step.place, "directive", step.lays_down)
-    elif outcome.verdict in ("unknown", "tested") and step.guessed:
-        declarations, _ = starter_context(replace(result.document, steps=(step,)))
+    elif outcome.verdict in ("unknown", "tested") and (declarations := _declarations(step)):
         title = f"declare the guessed sorts: {'; '.join(declarations)}"
-        yield from [Repair(_title(title), step.place, "directive", "\n".join(declarations))] if declarations else ()
+        yield Repair(_title(title), step.place, "directive", "\n".join(declarations))
+
+
+def _declarations(step: Step) -> list[str]:
+    """To declare an index again would drop its range."""
+    declared = {name.name for name in step.context.declared if name not in step.guessed}
+    lines = []
+    for line in starter_context(Document("", (step,)))[0]:
+        kind, _, names = line.partition(" ")
+        kept = [name for name in names.split(", ") if kind != "index" or name not in declared]
+        lines += [f"{kind} {', '.join(kept)}"] if kept else []
+    return lines
 
 
 def of_finding(blank: Mark, finding: Finding) -> Mark:

@@ -62,7 +62,8 @@ def typed_pieces(side: Glyphs, source: Source) -> list[Piece]:
     if (extent := extent_of(side, source)) is None:
         return []
     start, end = extent
-    near = pieces_of(source.text, source.text.rfind("\n", 0, start) + 1, end + _PAST_END)
+    # A % before the side on its line opens a `claim`, or is prose of Markdown.
+    near = pieces_of(source.text, max(source.text.rfind(mark, 0, start) for mark in "\n%") + 1, end + _PAST_END)
     first, last = sum(piece.end <= start for piece in near), sum(piece.start < end for piece in near)
     depth = lowest = 0
     for piece in near[first:last]:
@@ -92,7 +93,7 @@ def _symbols_from_macros(glyphs: Glyphs) -> Iterator[tuple[str, str]]:
     for (source, start, end), (glyph, *others) in made.items():
         macro = source.text[start:end]
         is_own = re.fullmatch(r"\\[A-Za-z]+", macro) and v.is_unknown_command(macro) and macro not in v.FONT_SWITCHES
-        if is_own and glyph.letter and not source.text.startswith("{", end):
+        if is_own and glyph.letter and not source.text.startswith(("{", "[", "*"), end):
             if not others:
                 yield glyph.text, macro
             elif list(every_glyph([glyph])) == [glyph, *others]:

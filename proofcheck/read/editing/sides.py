@@ -15,7 +15,7 @@ from proofcheck.read.glyphs.glyph import Glyphs, every_glyph
 from proofcheck.read.layout.links import Link
 from proofcheck.read.source import Source
 
-_NOTATION = {*"{}/'", "_{", "^{", r"\frac", *v.BRACKETS, *v.CLOSERS, *v.BARS, *v.SPACES, *v.TIMES, r"\!"}
+_NOTATION = {*"{}/'e", "_{", "^{", r"\frac", *v.BRACKETS, *v.CLOSERS, *v.BARS, *v.SPACES, *v.TIMES, r"\!"}
 _CUTS = 4  # tried for one end of an edit
 _COMBINATIONS = 5_000
 _NARROW = 4  # candidates that replace only what differs
@@ -122,8 +122,8 @@ class _Alignment:
         has_previous = first > 0 and not typed[first - 1].text.startswith("%")
         if first == last:
             at = typed[first - 1].end if has_previous else typed[first].start
-            new = new if has_previous else new.lstrip()
             is_tight = first < len(typed) and typed[first].start == at
+            new = new.lstrip() if is_tight and _gap(after, end) else new
             return _apart(self._source, at, at, new + (" " * _gap(after, end) if is_tight else ""))
         begin, finish = typed[first].start, typed[last - 1].end
         if not new and has_previous and text[typed[first - 1].end : begin] == " ":
