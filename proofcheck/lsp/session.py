@@ -89,6 +89,7 @@ class Session:
 
     def stop(self) -> None:
         self.buffers.clear()
+        self._runs.clear()
         self.worker.stop()
 
     def buffer_of(self, file: str) -> Buffer | None:
