@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -15,7 +16,7 @@ from proofcheck.api.randomness import RandomQuantities
 from proofcheck.api.sets import Sets
 from proofcheck.claims import nodes as n
 from proofcheck.claims.nodes import Operand, Relation, Symbol, Term, latex
-from proofcheck.claims.steps import Application, Context, Document, Step
+from proofcheck.claims.steps import Application, Context, Document, Paragraph, Step
 from proofcheck.errors import Place, ProofcheckError
 
 if TYPE_CHECKING:
@@ -61,29 +62,56 @@ class Proof(RandomQuantities, Sets):
     """Declarations, hypotheses and steps, in order. Each acts on what follows it."""
 
     def __init__(self, title: str = "", *, norm: Literal["euclidean", "any"] = "euclidean") -> None:
-        if not isinstance(title, str):
-            raise ProofcheckError(f"a title is a string, not {title!r}")
         super().__init__(norm)
-        self.title = title
+        self.title = _words(title, "a title")
         self._file = CallSite().place.file
         self._entries: list[_Entry] = []
+        self._paragraphs: list[Paragraph] = []  # at positions among this proof's own steps
         if (run := current_run.get()) and running_file() == run.path:
             run.proofs.append(self)
 
-    def claim(self, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> None:
-        """One step. `when` is assumed for this step only, and `by` applies lemmas to it."""
-        self._add([(relation, CallSite().argument(0), several(by))], when)
+    def text(self, words: str) -> None:
+        """A paragraph of your own, which the LaTeX has at this point. Mathematics goes between dollar signs."""
+        self._paragraphs.append(Paragraph(len(self._entries), self._context, _words(words, "a paragraph")))
 
-    def lemma(self, name: str, relation: Relation, *, when: Conditions = (), by: Lemmas = ()) -> Lemma:
+    @contextmanager
+    def assumption(self, title: str) -> Iterator[None]:
+        """The LaTeX lists the hypotheses of the `with` block as one, under this title. They stay in force after it."""
+        title, before = _words(title, "a title"), set(self._context.hypotheses)
+        yield
+        titled = (h if h in before or h.title else replace(h, title=title) for h in self._context.hypotheses)
+        self._context = replace(self._context, hypotheses=tuple(titled))
+
+    def claim(
+        self, relation: Relation, *, when: Conditions = (), by: Lemmas = (), title: str = "", because: str = ""
+    ) -> None:
+        """One step. `when` is assumed for this step only, and `by` applies lemmas to it.
+
+        In the LaTeX, `title` heads its statement and `because` opens its proof.
+        """
+        self._add([(relation, CallSite().argument(0), several(by))], when, title, because)
+
+    def lemma(
+        self,
+        name: str,
+        relation: Relation,
+        *,
+        when: Conditions = (),
+        by: Lemmas = (),
+        title: str = "",
+        because: str = "",
+    ) -> Lemma:
         """A claim with a name."""
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9_-]+", name):
             raise ProofcheckError(f"{name!r} cannot name a lemma: use letters, digits, _ and -")
         if any(entry.step.name == name for entry in self._entries):
             raise ProofcheckError(f"this proof has a lemma {name} already: choose another name")
-        self._add([(relation, CallSite().argument(1), several(by))], when, name)
+        self._add([(relation, CallSite().argument(1), several(by))], when, title, because, name)
         return Lemma(name, self, self._context)
 
-    def chain(self, first: Operand, *rest: Operand | str | Lemma, when: Conditions = ()) -> None:
+    def chain(
+        self, first: Operand, *rest: Operand | str | Lemma, when: Conditions = (), title: str = "", because: str = ""
+    ) -> None:
         """Steps that share their sides: `chain(a, "=", b, "<=", c)`. A lemma after a side applies to that step."""
         site = CallSite()
         links: list[tuple[object, Place, list[Lemma]]] = []
@@ -105,7 +133,7 @@ class Proof(RandomQuantities, Sets):
             side = following
         if not links:
             raise ProofcheckError('a chain needs a step: write chain(a, "<=", b), or claim(a <= b)')
-        self._add(links, when)
+        self._add(links, when, title, because)
 
     @property
     def document(self) -> Document:
@@ -131,7 +159,15 @@ class Proof(RandomQuantities, Sets):
             s for s in steps if names.issuperset(s.context.declared) and hypotheses.issuperset(s.context.hypotheses)
         ]
 
-    def _add(self, links: Sequence[tuple[object, Place, Sequence[Lemma]]], when: Conditions, name: str = "") -> None:
+    def _add(
+        self,
+        links: Sequence[tuple[object, Place, Sequence[Lemma]]],
+        when: Conditions,
+        title: str,
+        because: str,
+        name: str = "",
+    ) -> None:
+        title, because = _words(title, "a title"), _words(because, "a reason")
         conditions = tuple(map(self._relation, several(when)))
         chain = next(_clock)
         entries = []
@@ -142,7 +178,8 @@ class Proof(RandomQuantities, Sets):
             sides = latex(relation.sides[0]), relation.sign, latex(relation.sides[1])
             applies = tuple(map(self._application, lemmas))
             step = Step(place, self._context, *sides, relation, conditions=conditions, chain=chain, name=name)
-            entries.append(_Entry(replace(step, applies=applies), tuple(lemmas)))
+            entries.append(_Entry(replace(step, applies=applies, title=title, because=because), tuple(lemmas)))
+            title = because = ""  # they stand on a chain's first step
         self._entries += entries
 
     def _application(self, lemma: object) -> Application:
@@ -164,9 +201,16 @@ class Proof(RandomQuantities, Sets):
         return Application(lemma.name, tuple(bindings))
 
 
+def _words(given: object, what: str) -> str:
+    if not isinstance(given, str):
+        raise ProofcheckError(f"{what} is a string, not {given!r}")
+    return given
+
+
 def document_of(proofs: Iterable[Proof], file: str) -> Document:
     """These proofs and all that they apply, each once, in the order in which their steps were stated."""
-    needed = list(dict.fromkeys(proofs))
+    own = list(dict.fromkeys(proofs))
+    needed = own[:]
     title = needed[-1].title
     for proof in needed:  # grows as it goes
         used = dict.fromkeys(lemma.proof for entry in proof._entries for lemma in entry.lemmas)
@@ -188,4 +232,17 @@ def document_of(proofs: Iterable[Proof], file: str) -> Document:
         applies = tuple(replace(application, lemma=names[lemma.proof, lemma.name]) for application, lemma in uses)
         chain = chains.setdefault(entry.step.chain, len(chains))
         steps.append(replace(entry.step, name=name, applies=applies, chain=chain))
-    return Document(file, tuple(steps), title=title, headings=tuple(headings))
+    owners = [proof for _, proof in entries]
+    imported = frozenset(position for position, proof in enumerate(owners) if proof not in own)
+    paragraphs = tuple(paragraph for proof in own for paragraph in _placed(proof, owners))
+    return Document(file, tuple(steps), title=title, headings=tuple(headings), paragraphs=paragraphs, imported=imported)
+
+
+def _placed(proof: Proof, owners: Sequence[Proof]) -> Iterator[Paragraph]:
+    """Its paragraphs, at positions in the document. `owners` has the proof of each step."""
+    positions = [position for position, owner in enumerate(owners) if owner is proof]
+    for paragraph in proof._paragraphs:
+        if paragraph.position < len(positions):
+            yield replace(paragraph, position=positions[paragraph.position])
+        else:
+            yield replace(paragraph, position=positions[-1] if positions else len(owners) - 1, is_after=True)

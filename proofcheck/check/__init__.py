@@ -7,6 +7,7 @@ from proofcheck.check.results import VERDICTS, Conclusion, DocumentResult, Part,
 from proofcheck.check.run import check_document, check_documents
 from proofcheck.check.verdicts import Settings, Watch
 from proofcheck.check.workers import Task, Workers, available_cores
+from proofcheck.prove import Induction, Line
 
 __all__ = [
     "VERDICTS",
@@ -14,6 +15,8 @@ __all__ = [
     "Conclusion",
     "DocumentResult",
     "Faults",
+    "Induction",
+    "Line",
     "Part",
     "Settings",
     "StepResult",

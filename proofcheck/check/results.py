@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, get_args
 
-from proofcheck.claims.nodes import Relation, Sign, Symbol, Term
 from proofcheck.claims.steps import Document, Hypothesis, Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample, Evidence
+from proofcheck.prove import Induction, Line
 
 Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown", "unread", "vacuous"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -28,9 +28,23 @@ class Support:
     lemmas: tuple[int, ...]  # positions of steps that come earlier in the document's `order`
     library: tuple[str, ...]
     provided: tuple[str, ...]  # LaTeX: where the sides are defined, less what the hypotheses imply
-    # The lines that the step jumps over, if they were asked for; and an induction's variable, base and step.
-    lines: tuple[tuple[Sign, Term, str], ...] = ()
-    induction: tuple[Symbol, Relation, Relation] | None = None
+    assumed: tuple[Hypothesis, ...] = ()  # `hypotheses`, and those that it needs through its lemmas
+    # If they were asked for: the lines that the step jumps over, or the cases of its induction.
+    lines: tuple[Line, ...] = ()
+    induction: Induction | None = None
+    shortcut: Line | None = None  # the step from a chain above it, which its proof passed over
+
+    @property
+    def shown(self) -> list[Line]:
+        """Every line that explains it."""
+        cases = [*self.induction.base_lines, *self.induction.step_lines] if self.induction else []
+        return [*self.lines, *cases, *filter(None, [self.shortcut])]
+
+    @property
+    def cited(self) -> set[int]:
+        """The steps that its proof, or an explanation of it, rests on."""
+        recurrence = self.induction.recurrence if self.induction else ()
+        return {*self.lemmas, *recurrence, *(lemma for line in self.shown for lemma in line.lemmas)}
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Settings:
     instances: int = 200
     diagnose: bool = True
     outlines: bool = False  # fill in the lines that each proved step jumps over
+    arguments: bool = False  # work out the cases of each induction, and find what a step's author meant it to rest on
 
 
 def _ignore(position: int, result: object) -> None:
@@ -114,6 +115,7 @@ class _Judge:
         self.proofs: dict[int, Proved] = {}
         self._earlier: list[Proved] = []
         self._positions: dict[Proved, int] = {}
+        self._used: set[int] = set()  # the steps that the outlines of other chains cite
         self._clashes: dict[Context, tuple[Hypothesis, ...]] = {}
         self._faults = Faults()
         self._in_hand = 0
@@ -253,9 +255,15 @@ class _Judge:
             used = {id(hypothesis) for hypothesis in (*proved.hypotheses, *provisos.hypotheses)}
             hypotheses = tuple(each for each in proved.step.context.hypotheses if id(each) in used)
             support = replace(support, hypotheses=hypotheses, provided=provisos.remaining)
-        is_wanted = self.settings.outlines or "induction" in proved.rules  # its base and step cost no search
-        if is_wanted and (outline := self._faults.attempt("outline", prove.outline, proved)):
-            return replace(support, lines=outline.lines, induction=outline.induction)
+        support = replace(support, assumed=tuple(dict.fromkeys([*support.hypotheses, *proved.assumed])))
+        return self._outlined(proved, support) if self.settings.outlines or self.settings.arguments else support
+
+    def _outlined(self, proved: Proved, support: Support) -> Support:
+        options = {"jumps": self.settings.outlines, "used": self._used if self.settings.arguments else None}
+        if outline := self._faults.attempt("outline", prove.outline, proved, self._positions, **options):
+            support = replace(support, lines=outline.lines, induction=outline.induction, shortcut=outline.shortcut)
+        own = {self._positions[lemma] for lemma in proved.lemmas if lemma.step.chain == proved.step.chain}
+        self._used |= support.cited - own
         return support
 
 
@@ -270,6 +278,7 @@ def _all_proved(results: Sequence[StepResult]) -> StepResult:
         tuple(sorted({lemma for each in supports for lemma in each.lemmas})),
         tuple(sorted({name for each in supports for name in each.library})),
         tuple(dict.fromkeys(proviso for each in supports for proviso in each.provided)),
+        tuple(dict.fromkeys(hypothesis for each in supports for hypothesis in each.assumed)),
     )
     broken = (result.evidence for result in results if result.evidence and result.evidence.counterexample)
     return replace(results[0], support=support, evidence=next(broken, results[0].evidence))

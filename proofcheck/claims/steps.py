@@ -21,6 +21,7 @@ class Hypothesis:
     place: Place | None = field(default=None, compare=False)
     # A bound in a declaration, such as the 0 < q of `scalar 0 < q`, or an integer's default of L >= 0.
     is_bound: bool = field(default=False, compare=False)
+    title: str = field(default="", compare=False)  # the author's name for the group that it is in
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +156,9 @@ class Step:
     chain: int = 0  # consecutive steps with one number form a chain, and share their sides
     name: str = ""  # set on a lemma
     applies: tuple[Application, ...] = ()
+    is_aside: bool = False  # it is checked, and no other step rests on it
+    title: str = ""  # the author's heading for its statement
+    because: str = ""  # the author's sentences, which open its proof
 
     @property
     def alternatives(self) -> list[tuple[Relation, ...]]:
@@ -182,6 +186,16 @@ def overall_sign(chain: Iterable[Step]) -> str | None:
     return next((sign for sign in candidates if set(signs) <= {sign, sign + "=", sign + "eq"}), None)
 
 
+@dataclass(frozen=True)
+class Paragraph:
+    """The author's text before the step at `position`. `context` was in force where it was written."""
+
+    position: int
+    context: Context
+    text: str
+    is_after: bool = False  # it follows that step, which is the last of its proof
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     file: str
@@ -193,6 +207,8 @@ class Document:
     notes: tuple[str, ...] = ()  # what the reader passed over, such as a macro file that it could not find
     incomplete: bool = False  # a part of it, such as a missing include, was not read: a strict run fails
     reordered: tuple[int, ...] = ()  # `order`, where that may differ from the text's
+    paragraphs: tuple[Paragraph, ...] = ()
+    imported: frozenset[int] = frozenset()  # the positions of the steps of other proofs, whose lemmas it applies
 
     @property
     def order(self) -> Sequence[int]:

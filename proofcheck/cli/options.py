@@ -96,13 +96,13 @@ class Checking:
     no_cache: bool
 
     def check(
-        self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False
+        self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False, arguments: bool = False
     ) -> list[DocumentResult]:
         from proofcheck.check import Cache, Settings, check_documents
         from proofcheck.report.progress import progress
 
         cache = None if self.no_cache else Cache(cache_folder(), seed=self.seed, instances=self.instances)
-        settings = Settings(self.seed, self.instances, diagnose, outlines)
+        settings = Settings(self.seed, self.instances, diagnose, outlines, arguments)
         with progress(sum(len(document.steps) for document in documents)) as show:
             results = check_documents(documents, settings, jobs=self.jobs, cache=cache, progress=show)
         if cache:

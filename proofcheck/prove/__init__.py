@@ -3,6 +3,8 @@
 from proofcheck.prove.chaining import by_transitivity
 from proofcheck.prove.definedness.implied import provisos_left
 from proofcheck.prove.definedness.undefined import impossible_provisos, impossible_together
+from proofcheck.prove.explain.inductions import Induction
+from proofcheck.prove.explain.jumps import Line
 from proofcheck.prove.explain.outlining import Outline, outline
 from proofcheck.prove.needs import Need
 from proofcheck.prove.outcome import Alarm, Proved
@@ -12,6 +14,8 @@ from proofcheck.prove.storing import replay, to_json
 __all__ = [
     "SHORT_SEARCH",
     "Alarm",
+    "Induction",
+    "Line",
     "Need",
     "Outline",
     "Paused",

@@ -26,6 +26,12 @@ class Proved:
     library: tuple[str, ...]  # classical results that it rests on, also through its lemmas
     provided: tuple[str, ...]  # LaTeX: where both sides are defined
 
+    @property
+    def assumed(self) -> tuple[Hypothesis, ...]:
+        """Every hypothesis that it rests on, also through its lemmas."""
+        origins = hypotheses_of(self.step.context).origins
+        return tuple(dict.fromkeys(origins[formula] for formula in self.theorem.hypotheses if formula in origins))
+
 
 class Alarm(Exception):
     """The search has finished a proof that does not pass its checks: a fault in the prover, or in the kernel."""

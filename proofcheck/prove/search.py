@@ -46,7 +46,7 @@ class Search:
     """Any of the `earlier` proofs may serve as a lemma where its hypotheses hold. `limit` is of all its work."""
 
     def __init__(self, step: Step, earlier: Sequence[Proved] = (), limit: int | None = None) -> None:
-        self.step, self._earlier = step, tuple(earlier)
+        self.step, self._earlier = step, tuple(proved for proved in earlier if not proved.step.is_aside)
         self._budget = Budget(limit or MAX_WORK)
         self._task = self._search()
         self._outcome: Proved | Paused | Stuck = Paused()

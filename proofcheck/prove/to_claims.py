@@ -36,6 +36,10 @@ class ToClaims:
                 if isinstance(part, n.Symbol | n.Apply) and not n.is_whole(part):
                     self._ranks.setdefault(next(p.atoms()).name, len(self._ranks))
 
+    def spell(self, p: Poly, term: n.Term) -> None:
+        """Write p as this term, which definitions make equal to it."""
+        self._spelled.setdefault(p, term)
+
     def term(self, p: Poly) -> n.Term:
         if p in self._spelled:
             return self._spelled[p]

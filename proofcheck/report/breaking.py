@@ -21,6 +21,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\sum", r"\prod", r"\int", *_WORDS), 20.0),
     **{r"\left": 4.5, r"\right": 4.5, r"\sqrt": 10.0, r"\cdot": 7.3, r"\mid": 8.4, "m": 8.8, "W": 10.9, "M": 10.8},
 }
+_WITH_LIMITS = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
 _SCRIPT_SCALE = 0.7
 _BETWEEN_FACTORS = 1.8  # worse than a break at a sign in one more pair of brackets
 
@@ -77,9 +78,13 @@ def _breaks(tokens: list[str]) -> Iterator[tuple[int, float]]:
 
 
 def _width(tokens: Iterator[str]) -> float:
-    total = 0.0
+    total = stacked = 0.0  # the limits of a sum or a maximum stand under and over it
     while (token := next(tokens, "}")) != "}":
-        total += _item_width(token, tokens)
+        own = _item_width(token, tokens)
+        if stacked and token in ("_", "^"):
+            total, stacked = total + max(own - stacked, 0), max(own, stacked)
+        else:
+            total, stacked = total + own, own if token in _WITH_LIMITS else 0.0
     return total
 
 

@@ -22,19 +22,25 @@ from proofcheck.claims.statements import (
     names_of,
     terms_of,
 )
-from proofcheck.claims.steps import Context, Hypothesis, Step
+from proofcheck.claims.steps import Application, Context, Hypothesis, Step
 from proofcheck.operators import NormKind
 from proofcheck.operators.linear import DUAL_NORM, EUCLIDEAN_DUAL
 from proofcheck.operators.sorts import JOINED, SHARED, UNIT, Sort, fixed_size
 from proofcheck.report.phrases import Math, Phrase, listed, map_name
 
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
-_SINGULARS = {"index": "an index", "integer": "an integer", "small": "a small parameter"}
-_SINGULARS |= {"element": "an element", "filtration": "σ-algebras"}
-_KINDS = ("scalar", "integer", "vector", "map", "dimension", "random scalar", "random vector", "set", "finite set")
-_PLURALS = {kind: f"{kind}s" for kind in (*_KINDS, "element")}
-_SINGULARS["basis"], _PLURALS["basis"] = "the standard basis", "the standard bases"
-_PLURALS |= {"index": "indices", "matrix": "matrices", "random matrix": "random matrices", "filtration": "σ-algebras"}
+_NOUNS = {  # for one name, and for several
+    **dict.fromkeys(("integer", "index"), ("a whole number", "whole numbers")),
+    "scalar": ("a real number", "real numbers"),
+    "random scalar": ("a random variable", "random variables"),
+    "small": ("a small parameter", "small parameters"),
+    "element": ("an element", "elements"),
+    "filtration": ("σ-algebras", "σ-algebras"),
+    "basis": ("the standard basis", "the standard bases"),
+    "matrix": ("a matrix", "matrices"),
+    "random matrix": ("a random matrix", "random matrices"),
+}
+_VALUES = {"scalar": "numbers", "vector": "vectors", "matrix": "matrices"}
 _DUALS: dict[object, NormKind] = {DUAL_NORM: "any", EUCLIDEAN_DUAL: ""}
 _NORM_NAMES = {"1": " in 1", "2": " in 2", "inf": r" in \infty", "F": " in F"}
 
@@ -96,10 +102,11 @@ class Setting:
         if isinstance(name, n.Symbol):
             return name.name
         earlier = [index for index in self._indices if self.context.declared.index(index) < self._position(name)]
+        counters = [index for index in earlier if not set_ranged_by(self.context.ranges[index])]
         chosen: list[Name] = []
         for slot in range(name.indices - len(_finite_domain(name))):
             used = [index for member in self._members.get(name, ()) for index in n.names_in(member.indices[slot])]
-            candidates = (index for index in (*used, *earlier) if index in earlier and index not in chosen)
+            candidates = (index for index in (*used, *counters, *earlier) if index in earlier and index not in chosen)
             chosen.append(next(candidates, n.Symbol("k")))
         pattern = name.name.rpartition("(")[0] if isinstance(name, ElementMap) else name.name
         return re.sub(r"#([1-9])", lambda slot: chosen[int(slot[1]) - 1].name, pattern)
@@ -141,25 +148,33 @@ def _is_upper_bound(bound: n.Relation, name: Name) -> bool:
 
 
 def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
-    """Such as "scalars a ≥ 0 and b; a vector x"."""
-    groups: dict[str, list[Phrase]] = {}
-    for declaration in map(setting.declaration, names):
-        name = declaration.name
-        item: list[str] = [Math(declaration.text.partition(":")[0] if declaration.kind == "map" else declaration.text)]
-        if isinstance(name, n.Set):
-            item.append(f" of {_PLURALS[_word(name.domain[0])]}")
-        elif isinstance(name, n.Head) and declaration.kind == "map":
-            sets = [[Math(r" \times ".join(labels))]] if (labels := _finite_domain(name)) else []
-            domain = listed([*sets, *([_PLURALS[_word(sort)]] for sort in name.domain)], " and ")
-            item += [" from ", *domain, f" to {_PLURALS[_word(name.sort)]}"]
-        if name in setting.context.fixed:
-            item.append(" (fixed)")
-        groups.setdefault(declaration.kind, []).append(item)
-    clauses = [
-        [_PLURALS[kind] if len(items) > 1 else _SINGULARS.get(kind, f"a {kind}"), " ", *listed(items)]
-        for kind, items in groups.items()
-    ]
-    return listed(clauses, "; ", "; and ")
+    """Such as "a ≥ 0 and b be real numbers, and x a vector"."""
+    groups: dict[tuple[str, tuple[str, ...]], list[Phrase]] = {}
+    # In "a and b ≥ 0" the bound would seem to be on both.
+    declarations = list(map(setting.declaration, names))
+    for declaration in sorted(declarations, key=lambda each: each.kind == "scalar" and not each.bounds):
+        symbol = declaration.text.partition(":")[0] if declaration.kind == "map" else declaration.text
+        kind = "integer" if declaration.kind == "index" else declaration.kind
+        groups.setdefault((kind, _described(declaration)), []).append([Math(symbol)])
+    clauses: list[Phrase] = []
+    for (kind, description), items in groups.items():
+        one, several = _NOUNS.get(kind, (f"a {kind}", f"{kind}s"))
+        clauses.append([*listed(items), " " if clauses else " be ", several if len(items) > 1 else one, *description])
+    separator = "; " if any(len(items) > 2 for items in groups.values()) else ", "
+    return listed(clauses, separator, f"{separator}and ")
+
+
+def _described(declaration: Declaration) -> tuple[str, ...]:
+    name = declaration.name
+    if isinstance(name, n.Set):
+        return (f" of {_VALUES[_word(name.domain[0])]}",)
+    if not isinstance(name, n.Head) or declaration.kind != "map":
+        return ()
+    if len(name.domain) == 2 and len(set(name.domain)) == 1 and not _finite_domain(name):
+        return (f" from pairs of {_VALUES[_word(name.domain[0])]} to {_VALUES[_word(name.sort)]}",)
+    sets = [[Math(r" \times ".join(labels))]] if (labels := _finite_domain(name)) else []
+    domain = listed([*sets, *([_VALUES[_word(sort)]] for sort in name.domain)], " and ")
+    return " from ", *domain, f" to {_VALUES[_word(name.sort)]}"
 
 
 def extends(context: Context, earlier: Context) -> bool:
@@ -204,10 +219,10 @@ def directives(setting: Setting, earlier: Context) -> Iterator[str]:
         yield "fixed " + ", ".join(setting.spelled(name) for name in fixed if not isinstance(name, n.Dimension))
 
 
-def step_directives(step: Step) -> Iterator[str]:
-    if step.name:
-        yield f"lemma {step.name}"
-    for application in step.applies:
+def step_directives(name: str, applies: Iterable[Application]) -> Iterator[str]:
+    if name:
+        yield f"lemma {name}"
+    for application in applies:
         bindings = ", ".join(f"{latex(pattern)} = {latex(value)}" for pattern, value in application.bindings)
         yield f"apply {application.lemma}: {bindings}" if bindings else f"apply {application.lemma}"
 

@@ -8,7 +8,7 @@ from proofcheck.claims.spelling import NAME_COMMANDS
 from proofcheck.report.plain import SIGNS
 
 _PRINTED = """le ge ne cdot odot frac sqrt sum prod exp log left right langle rangle lvert rvert lVert rVert bullet
-mapsto times in to mid implies preceq prec succeq succ"""
+mapsto times in to mid quad implies preceq prec succeq succ"""
 _IN_OPAQUE_TERMS = """lim limsup liminf sup inf arg int iint oint det dim Pr sin cos tan sinh cosh tanh arcsin
 arccos arctan binom lfloor rfloor lceil rceil dots otimes oplus circ wedge vee cup cap setminus
 subset subseteq notin sim pm bmod"""

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from proofcheck.check import DocumentResult, summarise
-from proofcheck.claims.nodes import SIGNS
+from proofcheck.claims.nodes import SIGNS, latex
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.report import phrases, text
@@ -62,10 +62,12 @@ def _chains(document: Document) -> Iterator[dict[str, Any]]:
         names, hypotheses = context.declared[len(shown.declared) :], context.hypotheses[len(shown.hypotheses) :]
         setting = Setting(context, steps.values()) if names or hypotheses else None
         stated = {bound for name in names if setting for bound in setting.declaration(name).bounds}
+        fixed = [name for name in context.declared if name in context.fixed - shown.fixed]
         yield {
             "heading": headings.get(min(steps)),
             "afresh": afresh,
             "names": introduced(setting, names) if setting else (),
+            "fixed": phrases.listed([phrases.Math(latex(name))] for name in fixed),
             "any_norm": context.any_norm and not shown.any_norm,
             "is_entrywise": context.is_entrywise and not shown.is_entrywise,
             "hypotheses": [phrases.stated(h.statement) for h in hypotheses if h.statement not in stated],

@@ -136,13 +136,14 @@ def _reading(step: Step) -> Iterator[str]:
 
 
 def _argument(step: Step, support: Support) -> Iterator[str]:
-    if support.induction:
-        variable, base, following = (plain(latex(part)) for part in support.induction)
-        yield from (f"proof: by induction on {variable}", f"  base: {base}", f"  step: {following}")
+    if induction := support.induction:
+        yield f"proof: by induction on {plain(latex(induction.counter))}"
+        yield f"  base: {plain(latex(induction.base))}"
+        yield f"  step: {plain(latex(induction.step))}, from {plain(latex(induction.hypothesis))}"
     elif support.lines and step.relation is not None:
         yield f"proof: {plain(latex(step.relation.lhs))}"
-        for op, term, reason in support.lines:
-            yield f"  {plain(f'{SIGNS[op]} {latex(term)}')}  [{reason}]"
+        for line in support.lines:
+            yield f"  {plain(f'{SIGNS[line.op]} {latex(line.term)}')}  [{', '.join(line.rules[:2])}]"
 
 
 def _instance(example: Counterexample, label: str) -> Iterator[str]:

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +36,7 @@ each_outermost = pytest.mark.parametrize("derivation", OUTERMOST, ids=lambda pat
 
 def proved_with_current_latex(derivation):
     """What was decided about a file, with the certificates."""
-    decided = decide(SHIPPED[derivation], Settings(diagnose=False), {}, Watch())
+    decided = decide(SHIPPED[derivation], Settings(diagnose=False, arguments=True), {}, Watch())
     outcomes = decided.results
     assert [str(outcome.step.place) for outcome in outcomes if outcome.verdict != "proved"] == []
     for path in (path for path in SHIPPED if opens(path, derivation)):
@@ -80,7 +81,11 @@ def test_the_stability_bounds_are_proved_and_wrong_constants_are_not(tmp_path):
 @each_outermost
 def test_its_latex_is_proved_again(derivation, steps_of):
     steps = steps_of("--instances", "10", derivation.with_suffix(".tex"))
-    assert [step["verdict"] for step in steps] == ["proved"] * len(SHIPPED[derivation].steps)
+    assert {step["verdict"] for step in steps} == {"proved"}
+    # The lines of its inductions are steps too, so there may be more than the closing note counts.
+    counted = re.search(r"Checked by proofcheck: (\d+) of", derivation.with_suffix(".tex").read_text("utf-8"))
+    document = SHIPPED[derivation]
+    assert len(steps) >= int(counted[1]) >= len(document.steps) - len(document.imported)
 
 
 @each_derivation

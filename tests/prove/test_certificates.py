@@ -28,17 +28,19 @@ LAYER = (
 
 
 def test_the_outline_of_a_jump_is_what_a_lecturer_would_write(proofs_of):
-    jump, induction = map(prove.outline, proofs_of(*LAYER))
-    assert [(op, reason.split(",")[0]) for op, _, reason in jump.lines] == [
+    first, second = proofs_of(*LAYER)
+    jump, induction = prove.outline(first, {}), prove.outline(second, {first: 0}).induction
+    assert [(line.op, line.rules[0]) for line in jump.lines] == [
         ("=", "definitions"),
         ("<=", "Lipschitz bound"),
         ("=", "add and subtract"),
         ("<=", "triangle inequality"),
         ("<=", "hypotheses"),
     ]
-    assert str(jump.lines[1][1]) == r"\|B_{\ell} y_{\ell - 1} - A_{\ell} x_{\ell - 1}\|"
-    variable, base, _ = induction.induction
-    assert (str(variable), str(base.lhs)) == (r"\ell", r"\|y_{1} - x_{1}\|")
+    assert str(jump.lines[1].term) == r"\|B_{\ell} y_{\ell - 1} - A_{\ell} x_{\ell - 1}\|"
+    assert (str(induction.counter), str(induction.base)) == (r"\ell", r"\|y_{0} - x_{0}\| \le 0")
+    assert induction.recurrence == (0,)
+    assert [str(line.term) for line in induction.step_lines] == [r"(\ell - 1) c + c", r"\ell c"]
 
 
 def test_a_stored_proof_is_accepted_for_its_own_step_alone(proofs_of):

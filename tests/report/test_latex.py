@@ -86,13 +86,6 @@ def test_expand_writes_the_lines_that_a_lecturer_would(cli, write, steps_of):
     assert set(again) == {"proved"}
 
 
-def test_an_induction_shows_its_base_and_step(root):
-    text = " ".join((root / "derivations/layer_inheritance.tex").read_text().split())
-    assert "By induction on" in text
-    assert "The base case is" in text
-    assert "For the step" in text
-
-
 def test_a_chain_says_where_its_sides_are_defined(cli, write):
     text = cli("latex", write("a.tex", "% pc: scalar a\n" r"\[ \frac{a}{a} = 1 \le 2 \]")).stdout
     assert r"The sides are defined where $a \ne 0$" in text

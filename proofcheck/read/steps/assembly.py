@@ -15,7 +15,7 @@ from proofcheck.read.events import Directive, Display, Event, TheoremBoundary
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, split
 from proofcheck.read.glyphs.typeset import document_synonyms, glyphs_of
 from proofcheck.read.layout.chains import ChainReader
-from proofcheck.read.layout.links import Link
+from proofcheck.read.layout.links import Condition, Link
 from proofcheck.read.source import Unreadable
 from proofcheck.read.steps.from_chains import read_steps
 from proofcheck.read.steps.given import assume_display
@@ -69,6 +69,7 @@ class Assembly:
         self._applies: list[Application] = []
         self._for_step: Directive | None = None
         self._for_display: Directive | None = None
+        self._aside: Directive | None = None
         self._synonyms = synonyms_of(events)
         links = links_of(events, self._synonyms)
         resolve_references(events, links)
@@ -92,7 +93,7 @@ class Assembly:
                 self._definitions += 1
             elif event == "end definition":
                 self._definitions = max(0, self._definitions - 1)
-        for waiting, what in ((self._for_display, "display"), (self._for_step, "step")):
+        for waiting, what in ((self._for_display, "display"), (self._for_step, "step"), (self._aside, "step")):
             if waiting is not None and waiting.reported:
                 raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
 
@@ -117,12 +118,13 @@ class Assembly:
             links = [link for link in links if link.relation.order >= position]
             self._directive(directive, None)
         self._add(links, display.reported, lays_down)
+        self._aside = None
 
     def _add(self, links: list[Link], reported: bool, lays_down: bool = False) -> None:
         for _, group in groupby(links, key=lambda link: link.chain):
             run = list(group)
             scope = self._ranges.scope_at(run[0].display, self.scope)
-            steps = read_steps(run, scope)
+            steps = read_steps(run, scope) if self._aside is None else self._read_aside(self._aside, run, scope)
             if lays_down:
                 steps = laid_down(steps, run, scope)
             if self._for_step is not None:
@@ -134,6 +136,16 @@ class Assembly:
                 self.steps.append(step)
                 self.links.append(link)
                 self.order.add_step()
+
+    def _read_aside(self, aside: Directive, run: list[Link], scope: ContextBuilder) -> list[Step]:
+        if self._name:
+            raise Unreadable(f"no step may rest on an aside, so it cannot be the lemma {self._name}", aside.token)
+        conditions = run[0].chain.conditions
+        if glyphs := glyphs_of(aside.tokens, self._synonyms):
+            run[0].chain.conditions = [*conditions, Condition(glyphs)]
+        steps = [step.in_every_version(is_aside=True) for step in read_steps(run, scope)]
+        run[0].chain.conditions = conditions
+        return steps
 
     def _directive(self, directive: Directive, links: list[Link] | None) -> None:
         keyword, token = directive.keyword, directive.token
@@ -154,6 +166,9 @@ class Assembly:
             if not links:
                 raise Unreadable(r"`claim` needs a relation, as in `claim \|x_k\| \le 1`", token)
             self._add(links, directive.reported)
+            self._aside = None
+        elif keyword == "aside":
+            self._aside = directive
         elif keyword in ("lemma", "apply"):
             self._lemma(directive, glyphs)
         elif glyphs:
