@@ -5,7 +5,6 @@ import importlib
 TYPE_CHECKING = False  # not from `typing`: the program cannot handle Ctrl-C until this module has loaded
 
 if TYPE_CHECKING:
-    from proofcheck.api.convert import from_sympy
     from proofcheck.api.functions import (
         I,
         O,
@@ -67,6 +66,8 @@ if TYPE_CHECKING:
     from proofcheck.api.proof import Lemma, Proof
     from proofcheck.api.result import Result
     from proofcheck.api.sources import check_file
+    from proofcheck.api.stock.exporting import to_sympy
+    from proofcheck.api.stock.importing import from_sympy
     from proofcheck.errors import ProofcheckError
 
 __all__ = [
@@ -129,6 +130,7 @@ __all__ = [
     "svmin",
     "tan",
     "tanh",
+    "to_sympy",
     "trace",
     "union",
     "variance",
@@ -136,7 +138,7 @@ __all__ = [
 
 # Loaded on first use: `proofcheck --help` and the pytest plugin import this package, and must not pay for SymPy.
 _HOMES = {"Lemma": "api.proof", "Proof": "api.proof", "Result": "api.result", "check_file": "api.sources"}
-_HOMES |= {"from_sympy": "api.convert", "ProofcheckError": "errors"}
+_HOMES |= {"from_sympy": "api.stock.importing", "to_sympy": "api.stock.exporting", "ProofcheckError": "errors"}
 
 
 def __getattr__(name: str) -> object:

@@ -44,8 +44,21 @@ class Declarations:
     def __init__(self, norm: Literal["euclidean", "any"]) -> None:
         if norm not in ("euclidean", "any"):
             raise ProofcheckError(f'norm is "euclidean" or "any", not {norm!r}')
-        self._context = Context(any_norm=norm == "any")
+        # The names that were declared since the last step or scope hold this list too, and take their signs from it.
+        self._newest = [Context(any_norm=norm == "any")]
         self._running: dict[Head, tuple[Symbol, ...]] = {}  # the indices at which each family was declared
+
+    @property
+    def _context(self) -> Context:
+        return self._newest[0]
+
+    @_context.setter
+    def _context(self, context: Context) -> None:
+        self._newest[0] = context
+
+    def _settle_signs(self) -> None:
+        """Later hypotheses do not hold wherever the names so far are used."""
+        self._newest = [self._context]
 
     def scalar(
         self,
@@ -248,9 +261,11 @@ class Declarations:
     def scope(self) -> Iterator[None]:
         """What is declared or assumed inside the `with` block ends with it."""
         outer = self._context
+        self._settle_signs()
         try:
             yield
         finally:
+            self._settle_signs()
             self._context = outer
 
     def _declare(
@@ -286,6 +301,7 @@ class Declarations:
         if _identity(name) in map(_identity, self._context.declared):
             raise ProofcheckError(f"{name} is declared already: use that symbol, or another name")
         self._context = replace(self._context, declared=(*self._context.declared, name))
+        name.contexts = self._newest
 
     def _companion(self, head: Head, companion: Head) -> Head:
         if isinstance(head, ElementMap):
@@ -353,8 +369,7 @@ class Declarations:
             return n.Call(linear.DUAL_NORM, self._in_force(term.operand))
         if term.norm_kind == "":
             return n.norm(self._in_force(term.operand), "any")
-        rebuilt: Term = term.func(*(self._in_force(arg) if isinstance(arg, Term) else arg for arg in term.args))
-        return rebuilt
+        return n.with_operands(term, [*map(self._in_force, term.operands)])
 
     def _term(self, value: object, bound: Iterable[Name] = ()) -> Term:
         if isinstance(value, Head | SelectedMap):
@@ -394,7 +409,7 @@ class Declarations:
         return term
 
     def _relation(self, relation: object) -> Relation:
-        if isinstance(relation, bool):
+        if isinstance(relation := n.as_relation(relation), bool):
             raise ProofcheckError(f"Python has turned this relation into {relation}: write eq(a, b) for a == b")
         if isinstance(relation, Term) and relation.is_event:
             return n.holding(self._checked(relation))

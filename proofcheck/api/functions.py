@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, TypeAlias
 
 from proofcheck import operators as ops
@@ -70,6 +71,7 @@ def norm(term: Operand, kind: Term | Fraction | Decimal | float | str | None = N
 
     For a vector it may also be "*" for the dual norm, any exponent p ≥ 1, or a matrix that weights it.
     """
+    kind = int(kind) if isinstance(kind, Integral) else kind
     is_vector = isinstance(term, Term) and term.sort.is_vector
     if is_vector and isinstance(kind, str) and kind == "*":
         return n.Call(linear.EUCLIDEAN_DUAL, term)
@@ -331,7 +333,7 @@ def eigvec(matrix: Operand) -> Term:
 def as_event(given: object) -> Term:
     if isinstance(given, tuple | list):
         return _joined(ops.INTERSECTION, given)
-    if isinstance(given, Relation) and not any(side.is_event for side in given.operands):
+    if isinstance(given := n.as_relation(given), Relation) and not any(side.is_event for side in given.operands):
         return n.event(given)
     if isinstance(given, bool):
         raise ProofcheckError(f"Python has turned this relation into {given}: write eq(a, b) for a == b")
@@ -352,7 +354,8 @@ def _joined(operator: ops.Operator, events: Sequence[object]) -> Term:
 
 
 def _conditions(given: Given) -> list[Term]:
-    return [as_event(each) if isinstance(each, Relation | bool) else n.as_term(each) for each in several(given)]
+    conditions = map(n.as_relation, several(given))
+    return [as_event(each) if isinstance(each, Relation | bool) else n.as_term(each) for each in conditions]
 
 
 def _limits(where: Sequence[Any]) -> Sequence[Operand]:

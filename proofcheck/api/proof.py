@@ -38,6 +38,20 @@ class Lemma:
     context: Context
     bindings: tuple[tuple[Term, Operand], ...] = ()
 
+    @property
+    def relation(self) -> Relation:
+        """What it states, without its conditions. Symbols that `where` names are replaced."""
+        if families := [pattern for pattern, _ in self.bindings if not isinstance(pattern, Symbol)]:
+            raise ProofcheckError(f"only a step can replace {families[0]}: take the relation of a step with by=")
+        relation = self._step.own_relation
+        assert relation is not None
+        replaced: Relation = relation.xreplace(dict(self.bindings))
+        return replaced
+
+    @property
+    def _step(self) -> Step:
+        return next(entry.step for entry in self.proof._entries if entry.step.name == self.name)
+
     def where(self, bindings: Mapping[Term, Operand]) -> Lemma:
         """The lemma with its symbols replaced, as in `lemma.where({y: P.T * x, A[k]: H[k](S)})`."""
         if not isinstance(bindings, Mapping):
@@ -181,6 +195,7 @@ class Proof(RandomQuantities, Sets):
             entries.append(_Entry(replace(step, applies=applies, title=title, because=because), tuple(lemmas)))
             title = because = ""  # they stand on a chain's first step
         self._entries += entries
+        self._settle_signs()
 
     def _application(self, lemma: object) -> Application:
         if not isinstance(lemma, Lemma):

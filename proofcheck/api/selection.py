@@ -17,7 +17,7 @@ def step_of(source: object) -> Step | None:
     if isinstance(source, Lemma):
         if source.bindings:
             raise ProofcheckError(f"where only applies the lemma {source.name}: pass the lemma, or the step with by=")
-        return next(entry.step for entry in source.proof._entries if entry.step.name == source.name)
+        return source._step
     step = getattr(source, "step", source)
     return step if isinstance(step, Step) else None
 

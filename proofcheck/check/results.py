@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias, get_args
 
+from proofcheck.claims.nodes import Relation
 from proofcheck.claims.steps import Document, Hypothesis, Step
 from proofcheck.errors import Place
 from proofcheck.numeric import Counterexample, Evidence
@@ -62,6 +63,11 @@ class StepResult:
 
     def with_alarms(self, alarms: Iterable[str]) -> StepResult:
         return replace(self, alarms=tuple(dict.fromkeys([*self.alarms, *alarms])))
+
+    @property
+    def relation(self) -> Relation | None:
+        """What the step states, without its conditions. None if it is unread."""
+        return self.step.own_relation
 
     @property
     def counterexample(self) -> Counterexample | None:

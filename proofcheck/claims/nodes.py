@@ -10,13 +10,16 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
+from numbers import Integral, Real
 from typing import Any, Literal, NoReturn, Self, TypeAlias
 
 import sympy
 from sympy.core.symbol import Str
+from sympy.logic.boolalg import BooleanAtom
 from sympy.printing.pretty.stringpict import prettyForm
 
 from proofcheck import operators as ops
+from proofcheck.claims import inert
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators import events, linear
 from proofcheck.operators.printing import Binding, Piece, bracketed
@@ -27,9 +30,10 @@ Role: TypeAlias = Literal["real", "integer", "index", "small"]
 Sign: TypeAlias = Comparison
 Operand: TypeAlias = "Term | int | Fraction | Decimal"
 SIGNS: dict[str, str] = {str(op): text for op, text in events.SIGNS.items()} | {op: op for op in linear.ORDERS}
+_STOCK = {getattr(sympy, name): operator for operator in ops.OPERATORS for name in operator.sympy}
 
 
-class Printed:
+class Printed(inert.Inert):
     """Prints as LaTeX under `str`, `sympy.latex`, `sympy.pretty` and Jupyter."""
 
     __slots__ = ()
@@ -47,14 +51,59 @@ class Printed:
 
     # Without a method here a printer goes by the name of the class, and takes a node for SymPy's own Symbol or Number.
     def _refuse_printer(self, printer: object = None) -> NoReturn:
-        raise ProofcheckError(f"{self} is a claim's term, which SymPy can print only as text or LaTeX")
+        raise ProofcheckError(f"{self} is a claim's term, which SymPy prints only as text or LaTeX: use to_sympy")
 
     _mathml_content = _mathml_presentation = _refuse_printer
     _pythoncode = _numpycode = _mpmathcode = _lambdacode = _ccode = _cxxcode = _fcode = _refuse_printer
     _javascript = _julia = _octave = _rcode = _rust_code = _mcode = _maple = _refuse_printer
 
 
-class Term(Printed, sympy.Expr):  # type: ignore[misc]
+class Formula(Printed):
+    """A term or a relation, with SymPy's ways to list and replace what is in it. They respect bound variables."""
+
+    __slots__ = ()
+
+    @property
+    def free_symbols(self: Any) -> set[Symbol | Dimension]:
+        return {name for name in names_in(self) if not isinstance(name, Head)}
+
+    def atoms(self: Any, *types: Any) -> set[Any]:
+        found: set[Any] = sympy.Basic.atoms(self, *types, *((Symbol, Dimension) if sympy.Symbol in types else ()))
+        return found
+
+    def subs(self: Any, *given: Any, simultaneous: bool = False) -> Any:
+        """Replace symbols, or parts as they are written: those of a dictionary at once, and those of a list in turn."""
+        listed = given[0] if len(given) == 1 else [given]
+        try:
+            pairs = [(old, new) for old, new in (listed.items() if isinstance(listed, Mapping) else listed)]
+        except (TypeError, ValueError):
+            raise ProofcheckError("call subs(old, new), or pass a dictionary or a list of such pairs") from None
+        if simultaneous or isinstance(listed, Mapping):
+            return self.xreplace(dict(pairs))
+        for old, new in pairs:
+            self = self.xreplace({old: new})
+        return self
+
+    def xreplace(self: Any, rule: Mapping[Any, Any]) -> Any:
+        for old in rule:
+            is_absent = not isinstance(old, Term) or (old.operator and old not in walk(self))
+            if is_absent and not inert.is_inside_sympy():
+                advice = "name a symbol or a part as it is written, or convert with proofcheck.to_sympy first"
+                raise ProofcheckError(f"cannot replace {old!r} in {self}: {advice}")
+        return self._xreplace(rule)[0]
+
+    def _xreplace(self: Any, rule: Mapping[Any, Any]) -> tuple[Any, bool]:
+        """SymPy calls this and `_subs` on a term inside one of its own expressions."""
+        values = {old: _replacement(old, new) for old, new in rule.items() if isinstance(old, Term)}
+        parts = [_replaced(part, values) for part in (self.operands if isinstance(self, Relation) else [self])]
+        result = Relation(parts[0], self.op, parts[1]) if isinstance(self, Relation) else parts[0]
+        return result, result != self
+
+    def _subs(self, old: object, new: object, **_: object) -> Any:
+        return self._xreplace({old: new})[0]
+
+
+class Term(Formula, sympy.Expr):  # type: ignore[misc]
     """An expression with a sort."""
 
     __slots__ = ("is_whole", "operands", "operator", "sort")
@@ -62,9 +111,7 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
     operator: ops.Operator | ops.Binder | None  # of a Call or a Bind
     operands: tuple[Term, ...]
     is_whole: bool  # whether its form makes it a whole number
-    args: tuple[Any, ...]
     is_infinity = False
-    is_commutative = False
     is_number = False
     _op_priority = 100.0
     __array_ufunc__ = None
@@ -75,6 +122,26 @@ class Term(Printed, sympy.Expr):  # type: ignore[misc]
         node.sort, node.operator, node.is_whole = sort, None, False
         node.operands = tuple(arg for arg in args if isinstance(arg, Term))
         return node
+
+    # SymPy's assumptions, where None is "not known". Signs belong to a context, so only `to_sympy` has them.
+    @property
+    def is_commutative(self) -> bool:
+        return self.sort.is_scalar
+
+    @property
+    def is_real(self) -> bool:
+        return self.sort.is_scalar and not self.is_infinity
+
+    @property
+    def is_integer(self) -> bool | None:
+        return self.is_whole or None
+
+    # With these, sympy.sqrt and sympy.Abs give terms, in which nothing cancels afterwards.
+    def _eval_power(self, exponent: object) -> Term:
+        return _stock_power(self, exponent, as_term)
+
+    def _eval_Abs(self) -> Term:
+        return abs(self)
 
     @property
     def operand(self) -> Term:
@@ -182,6 +249,7 @@ class Leaf(Term):
     __slots__ = ("fields",)
     fields: tuple[Any, ...]
     is_Atom = True
+    contexts: Sequence[Any] = ()  # of a declared name: those that `to_sympy` reads its sign and its shape from
 
     @classmethod
     def _leaf(cls, sort: Sort, *fields: object) -> Self:
@@ -232,9 +300,21 @@ class Symbol(Leaf):
         node.is_whole = role in ("integer", "index")
         return node
 
-    @property
-    def free_symbols(self) -> set[Symbol]:
-        return {self}
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Symbol) or self.fields != other.fields:
+            return False
+        # Or SymPy would answer sqrt(a) with the equal a of another proof, which may have another sign.
+        return self.contexts is other.contexts or not inert.is_cache_lookup()
+
+    __hash__ = Leaf.__hash__
+
+    def within(self, context: object) -> Symbol:
+        """Itself if a `Proof` declared it. If it was read or unpickled, an equal one that has this context."""
+        if self.contexts:
+            return self
+        placed = Symbol(*self.fields)
+        placed.contexts = (context,)
+        return placed
 
 
 class Dimension(Leaf):
@@ -298,6 +378,7 @@ class Head(Printed, sympy.Atom):  # type: ignore[misc]
     domain: tuple[Sort, ...]
     serial: int
     indices: int
+    contexts: Sequence[Any] = ()  # as of a symbol
     is_commutative = False
     __iter__ = None  # or __getitem__ would make a family an endless sequence
 
@@ -379,7 +460,7 @@ class Apply(Term):
 
     @property
     def head(self) -> Head:
-        head, *_ = self.args
+        head, *_ = self._args
         assert isinstance(head, Head)
         return head
 
@@ -420,10 +501,10 @@ class _Operation(Term):
         return _constructor(self.operator)
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return self.operator.key, *self.args
+        return self.operator.key, *self._args
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return _restored, (self.operator.key, *self.args)
+        return _restored, (self.operator.key, *self._args)
 
     def _piece(self) -> Piece:
         if self.is_event and self.operand.operator in linear.MARGINS:
@@ -516,17 +597,14 @@ class Bind(_Operation):
     def upper(self) -> Term:
         return self.limits[1]
 
-    @property
-    def free_symbols(self) -> set[Symbol]:
-        return {name for name in names_in(self) if isinstance(name, Symbol)}
 
-
-class Relation(Printed, sympy.Basic):  # type: ignore[misc]
+class Relation(Formula, sympy.Basic):  # type: ignore[misc]
     """A relation in the Loewner order is held as one between its margin and 0. `sides` and `sign` are as written."""
 
     lhs: Term
     op: Sign
     rhs: Term
+    is_Relational = True  # or sympy.Max would ask for its truth
 
     def __new__(cls, lhs: Operand, op: Sign | linear.Order | Str, rhs: Operand) -> Self:
         left, right = _alike("compare", [as_term(lhs), as_term(rhs)])
@@ -576,20 +654,86 @@ class Relation(Printed, sympy.Basic):  # type: ignore[misc]
         raise ProofcheckError(f"the claim {self} has no truth value in Python: write a <= b <= c as two claims")
 
 
+for _class in (Term, Head, Relation):
+    inert.guard_methods(_class)
+inert.lend_arithmetic(Term)
+
+
 def as_term(value: object) -> Term:
-    """Accept exact numbers. Strings would be run by SymPy, and floats are not what their author wrote."""
+    """Accept exact numbers, and SymPy's functions of terms.
+
+    Strings would be run by SymPy, and floats are not what their author wrote.
+    """
     if isinstance(value, Term):
         return value
     if isinstance(value, Decimal) and value.is_finite():
         digits = Number(format(value.copy_abs(), "f"))
         return Call(ops.NEGATE, digits) if value < 0 else digits
-    if isinstance(value, int | Fraction | sympy.Rational) and not isinstance(value, bool):
-        top, bottom = Number(str(abs(value.numerator))), value.denominator
-        size = top if bottom == 1 else Call(ops.DIVIDE, top, bottom)
-        return Call(ops.NEGATE, size) if value < 0 else size
-    if isinstance(value, float):
-        raise ProofcheckError(f"the float {value!r} is not exact: write Fraction({str(value)!r})")
+    if isinstance(value, int | Fraction | sympy.Rational | Integral) and not isinstance(value, bool):
+        top, bottom = int(value.numerator), int(value.denominator)
+        size = Number(str(abs(top))) if bottom == 1 else Call(ops.DIVIDE, abs(top), bottom)
+        return Call(ops.NEGATE, size) if top < 0 else size
+    if isinstance(value, Real) and not isinstance(value, bool):
+        advice = f"write Fraction({str(value)!r}), or compute with proofcheck.to_sympy"
+        raise ProofcheckError(f"the float {value} is not exact: {advice}")
+    if isinstance(value, sympy.Expr):
+        if (term := from_stock(value, as_term)) is None:
+            advice = "take it into a claim with proofcheck.from_sympy, or take terms out with proofcheck.to_sympy"
+            raise ProofcheckError(f"{value} is SymPy's {type(value).__name__}, not a term: {advice}")
+        return term
     raise ProofcheckError(f"{value!r} is a {type(value).__name__}, not a term: use declared symbols and exact numbers")
+
+
+def as_relation(value: object, convert: Callable[[Any], Term] = as_term) -> object:
+    """One of SymPy's relations, such as sympy.Eq(a, b), as ours. All else comes back as it is."""
+    if isinstance(value, BooleanAtom):
+        raise ProofcheckError(f"SymPy has turned this relation into {value}: build it as in Le(a, b, evaluate=False)")
+    if isinstance(value, sympy.Rel):
+        return Relation(convert(value.lhs), "=" if value.rel_op == "==" else value.rel_op, convert(value.rhs))
+    return value
+
+
+def from_stock(e: Any, convert: Callable[[Any], Term]) -> Term | None:
+    """SymPy's arithmetic, or a function of the table, with its operands converted. None for anything else."""
+    if isinstance(e, sympy.Add):
+        return Call(ops.ADD, *map(convert, e.args if e.is_Matrix or e.atoms(Term) else e.as_ordered_terms()))
+    if isinstance(e, sympy.Mul) or (isinstance(e, sympy.Pow) and e.exp.is_Rational and e.exp < 0):
+        return _stock_product(e, convert)
+    if isinstance(e, sympy.Pow | sympy.MatPow):
+        return _stock_power(convert(e.base), e.exp, convert)
+    if isinstance(e, sympy.log):
+        top, *base = (Call(ops.LOG, convert(each)) for each in e.args)
+        return top / base[0] if base else top
+    if e is sympy.pi or e is sympy.E:
+        return Call(ops.PI) if e is sympy.pi else Call(ops.EXP, 1)
+    return Call(_STOCK[type(e)], *map(convert, e.args)) if type(e) in _STOCK else None
+
+
+def _stock_power(base: Term, exponent: object, convert: Callable[[Any], Term]) -> Term:
+    return Call(ops.SQRT, base) if exponent is sympy.S.Half and base.sort.is_scalar else power(base, convert(exponent))
+
+
+def _stock_product(e: Any, convert: Callable[[Any], Term]) -> Term:
+    """SymPy keeps a - b as a + (-1)·b, and a/b as a·b⁻¹."""
+    above, below, negative = [], [], False
+    for factor in sympy.Mul.make_args(e):
+        if factor.is_Rational:
+            negative ^= bool(factor < 0)
+            if abs(factor.p) != 1:
+                above.append(as_term(abs(factor.p)))
+            if factor.q != 1:
+                below.append(as_term(factor.q))
+        elif isinstance(factor, sympy.Pow) and factor.exp.is_Rational and factor.exp < 0:
+            base = convert(factor.base)
+            if not base.sort.is_scalar:
+                above.append(_stock_power(base, factor.exp, convert))
+            else:
+                below.append(base if factor.exp == -1 else convert(sympy.Pow(factor.base, -factor.exp, evaluate=False)))
+        else:
+            above.append(convert(factor))
+    top = multiplied(above) if above else as_term(1)
+    result = top / multiplied(below) if below else top
+    return Call(ops.NEGATE, result) if negative else result
 
 
 def latex(node: Printed) -> str:
@@ -755,6 +899,26 @@ def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:
         body, *guard = (substitute(part, {**values, term.variable: variable}) for part in (term.body, *term.guard))
         return Bind(term.operator, body, variable, *guard, *(substitute(limit, values) for limit in term.limits))
     return with_operands(term, [substitute(operand, values) for operand in term.operands])
+
+
+def _replacement(old: Term, new: object) -> Term:
+    value = fit(as_term(new), old.sort)
+    if value.sort != old.sort:
+        raise SortError(f"{old} is a {old.sort}, so the {value.sort} {value} cannot replace it")
+    return value
+
+
+def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """As `substitute`, for any parts. One that has a bound variable in it is not the part that is meant."""
+    if term in values:
+        return values[term]
+    if not isinstance(term, Bind):
+        return with_operands(term, [_replaced(operand, values) for operand in term.operands])
+    inside = {old: new for old, new in values.items() if term.variable not in names_in(old)}
+    inside = {old: new for old, new in inside.items() if any(old in walk(part) for part in (term.body, *term.guard))}
+    term = renamed(term, {name for pair in inside.items() for part in pair for name in names_in(part)})
+    body, *guard = (_replaced(part, inside) for part in (term.body, *term.guard))
+    return Bind(term.operator, body, term.variable, *guard, *(_replaced(limit, values) for limit in term.limits))
 
 
 def renamed(term: Bind, taken: Collection[object]) -> Bind:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from proofcheck.claims.nodes import Head, Opaque, Relation, Symbol, Term, has_big_o, names_in
+from proofcheck.claims.nodes import Head, Opaque, Relation, Symbol, Term, has_big_o, names_in, substitute
 from proofcheck.claims.randomness import varies_with_outcome
 from proofcheck.claims.statements import Definition, Name, Property, Statement, names_of
 from proofcheck.errors import Place
@@ -159,6 +159,15 @@ class Step:
     is_aside: bool = False  # it is checked, and no other step rests on it
     title: str = ""  # the author's heading for its statement
     because: str = ""  # the author's sentences, which open its proof
+
+    @property
+    def own_relation(self) -> Relation | None:
+        """With the very symbols that its context declares. Equal ones of another proof may have other signs."""
+        if self.relation is None:
+            return None
+        own = {name: name.within(self.context) for name in self.context.declared if isinstance(name, Symbol)}
+        left, right = (substitute(side, own) for side in self.relation.operands)
+        return Relation(left, self.relation.op, right)
 
     @property
     def alternatives(self) -> list[tuple[Relation, ...]]:

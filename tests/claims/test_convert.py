@@ -85,7 +85,9 @@ def test_a_fixed_size_is_a_hypothesis():
         (sp.Symbol("M") * a, "let it commute"),
         (sp.MatrixSymbol("M", m, n), "its shape"),
         (sp.MatrixSymbol("M", n, 1), "its shape"),
-        (sp.ImmutableMatrix([[1, 2]]), "no ImmutableDenseMatrix"),
+        (sp.FunctionMatrix(n, n, sp.Lambda((k, L), k + L)), "no matrix with such entries"),
+        (sp.Piecewise((a, a > 0)), "last case"),
+        (sp.Integral(a, a), "lower limit"),
     ],
     ids=str,
 )

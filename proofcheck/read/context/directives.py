@@ -132,8 +132,7 @@ def _with_bounds(item: list[Glyph], scope: ContextBuilder) -> list[Glyphs]:
     match = notation.declared(subject, 0, len(subject))
     is_random = (
         match is not None
-        and match.name in notation.random
-        and match.name.sort.is_scalar
+        and any(name == match.name and name.sort.is_scalar for name in notation.random)
         and len(match.pattern) == len(subject)
     )
     bounds, is_whole = d.bounds_of_set(subject, domain[0], scope, item[len(subject)], is_random=is_random)

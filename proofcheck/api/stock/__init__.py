@@ -1,0 +1,1 @@
+"""Terms and relations as stock SymPy, and back."""
