@@ -89,7 +89,7 @@ def instances(
     meet, and `Instance.unmet_hypotheses` tests them. `dimensions` fixes one size for all, or sizes by dimension.
     `tolerance` is the relative error to allow. By default it suits the precision that bound code returns.
 
-    With random quantities or sets, each instance is drawn for one step, and can judge only that step.
+    With random quantities, sets or calculus, each instance is drawn for one step, and can judge only that step.
     """
     if not isinstance(bind, Mapping | None):
         raise ProofcheckError(f"bind takes a dictionary such as {{sigma: numpy.tanh}}, not {bind!r}")
@@ -150,7 +150,7 @@ def _for_context(context: Context, in_force: Sequence[Step], steps: Sequence[Ste
 def _for_steps(steps: Sequence[Step], options: _Options) -> Instances:
     """Each instance is one of an ordinary step, in which one of these has its outcomes and its sets written out."""
     if not steps:
-        raise ProofcheckError("with random quantities or sets, instances are drawn for a step: state one first")
+        raise ProofcheckError("random quantities, sets and calculus need a step to draw instances for: state one first")
     strategies = []
     for step in steps:
         names = names_around(step)

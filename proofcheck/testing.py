@@ -24,8 +24,9 @@ def assert_obeys(instance: Instance, *claims: Source | n.Relation, tolerance: fl
     """Fail if bound code breaks a hypothesis on this instance, or if one of the claims does not hold on it.
 
     A claim is a relation, or anything that `instances` takes. A proof or a document stands for its steps, without
-    those of another scope and those whose condition is not met. With random quantities or sets, it stands for the one
-    step that the instance was drawn for. `tolerance` is the relative error to allow in place of the instance's own.
+    those of another scope and those whose condition is not met. With random quantities, sets or calculus, it stands
+    for the one step that the instance was drawn for. `tolerance` is the relative error to allow in place of the
+    instance's own.
     """
     __tracebackhide__ = True
     if not isinstance(instance, Instance):

@@ -412,7 +412,7 @@ class OfOneStep(Instance):
         return ""
 
     def _refusal(self, asked: object) -> ProofcheckError:
-        kind = "an instance with random quantities or sets decides only the step that it was drawn for"
+        kind = "an instance with random quantities, sets or calculus decides only the step that it was drawn for"
         return ProofcheckError(f"{asked} has no value here: {kind}, so call assert_obeys or satisfies with that")
 
 
