@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import os
 import traceback
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 LOG_VARIABLE = "PROOFCHECK_ALARM_LOG"
+
+
+class Stopped(BaseException):
+    """Carries what a caller's callback raised, as its `error`, past the handlers of our own faults."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+@contextmanager
+def passed_on() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise Stopped(error) from None
 
 
 class Faults:

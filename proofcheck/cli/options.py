@@ -101,7 +101,7 @@ class Checking:
         from proofcheck.check import Cache, Settings, check_documents
         from proofcheck.report.progress import progress
 
-        cache = None if self.no_cache else Cache(cache_folder(), seed=self.seed, instances=self.instances)
+        cache = None if self.no_cache else Cache(cache_folder())
         settings = Settings(self.seed, self.instances, diagnose, outlines, arguments)
         with progress(sum(len(document.steps) for document in documents)) as show:
             results = check_documents(documents, settings, jobs=self.jobs, cache=cache, progress=show)

@@ -40,7 +40,7 @@ def analyse(request: Request, cache_folder: Path, tell: Callable[[Report], None]
 
 
 def _check(document: Document, blanks: list[Mark], cache_folder: Path) -> tuple[dict[int, Mark], str]:
-    cache = Cache(cache_folder, seed=_SETTINGS.seed, instances=_SETTINGS.instances)
+    cache = Cache(cache_folder)
     (result,) = check_documents([document], _SETTINGS, cache=cache)
     return {i: marks.of_step(blank, result, i) for i, blank in enumerate(blanks)}, phrases.summary([result])
 

@@ -3,6 +3,7 @@
 from proofcheck.numeric.calculus import differentiated
 from proofcheck.numeric.dispatch import (
     examine,
+    is_met_at_any_size,
     is_padded,
     is_written_out,
     on_finite_spaces,
@@ -20,6 +21,7 @@ __all__ = [
     "Shown",
     "differentiated",
     "examine",
+    "is_met_at_any_size",
     "is_padded",
     "is_written_out",
     "joined",

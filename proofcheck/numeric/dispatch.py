@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from proofcheck.claims.steps import Step
+from proofcheck.claims.nodes import Relation
+from proofcheck.claims.steps import Context, Step
+from proofcheck.errors import Place
 from proofcheck.numeric import calculus, probability, sets
 from proofcheck.numeric.evidence import Counterexample, Evidence
 from proofcheck.numeric.refute import display, examining, refuting, screening
@@ -45,6 +47,12 @@ def typical_slack(step: Step, *, seed: int = 0, closely: bool = False) -> float 
     if probability.has_randomness(step):
         return probability.typical_slack(step, _SAMPLER, seed=seed, closely=closely)
     return _typical_slack(step, seed=seed, closely=closely)
+
+
+def is_met_at_any_size(context: Context) -> bool:
+    """Whether its hypotheses leave the instances of a step on other names as they are without them."""
+    step = Step(Place(""), context, "0", "=", "0", Relation(0, "=", 0))
+    return not is_written_out(step) and screening.is_met_at_any_size(context)
 
 
 def is_padded(step: Step) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -50,6 +51,7 @@ class Search:
         self._budget = Budget(limit or MAX_WORK)
         self._task = self._search()
         self._outcome: Proved | Paused | Stuck = Paused()
+        self.inputs_so_far: list[object] = []  # as `inputs` gives them
 
     @property
     def work(self) -> float:
@@ -65,6 +67,16 @@ class Search:
             except StopIteration as stop:
                 self._outcome = stop.value or Stuck()  # a task that has raised an error has no value
         return self._outcome
+
+    def inputs(self) -> Iterator[object]:
+        """All that each attempt in turn depends on, as formulas and plain data. It serves in place of `run`."""
+        with suppress(Unsupported, Rejected, Exhausted, RecursionError):
+            yield from (self._inputs_of(scope) for _, scope in self._attempts(self._own_scope()))
+
+    def _inputs_of(self, scope: GoalContext) -> object:
+        premises = [(p.fact.formula, p.groups, p.target, p.cost, p.is_lemma, p.is_out_of_scope) for p in scope.premises]
+        goal = statement_of(self.step).claim, scope.groups, scope.entrywise, scope.local, self.step.applies
+        return goal, premises, scope.kind, scope.small, self._budget.limit
 
     def _search(self) -> Task[Proved | Stuck]:
         step = self.step
@@ -96,6 +108,7 @@ class Search:
 
     def _first_proof(self, own: GoalContext) -> Task[Fact | None]:
         for tactic, scope in self._attempts(own):
+            self.inputs_so_far.append(self._inputs_of(scope))
             if fact := (yield from first(WorkedOut(tactic))(scope, statement_of(self.step).claim)):
                 return fact
         return None

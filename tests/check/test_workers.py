@@ -10,6 +10,7 @@ import pytest
 from proofcheck.check import check_document
 from proofcheck.check.run import check_documents
 from proofcheck.check.verdicts import Settings
+from proofcheck.check.workers import Workers
 from proofcheck.claims.steps import Document, Step
 from proofcheck.read import read_text
 from proofcheck.report.data import as_json
@@ -42,6 +43,40 @@ def test_any_executor_gives_the_same_report(executor):
         shared_out = check_documents(documents, Settings(), executor=running)
     assert shared_out[0].verdicts == ["proved", "proved", "refuted"]
     assert as_json(shared_out) == as_json(check_documents(documents, Settings()))
+
+
+def test_the_steps_of_one_document_are_shared_out_and_give_the_same_report(monkeypatch):
+    monkeypatch.setattr("proofcheck.prove.search.MAX_WORK", 300)
+    monkeypatch.setattr("proofcheck.check.run._MIN_STEPS_IN_A_PART", 2)
+    missed = r"\[ \cosh(t) \le \exp(t^2/2) \] \[ \cosh(2 s) \le \exp(2 s^2) \]"
+    documents, settings = [read_text(f"% pc: scalar s, t\n{TEXT}{missed}")], Settings(instances=20, diagnose=False)
+    tasks, add, heard = [], Workers.add, []
+    monkeypatch.setattr(Workers, "add", lambda self, task: (tasks.append(task.work.func.__name__), add(self, task)))
+    shared_out = check_documents(documents, settings, jobs=2, found=lambda *news: heard.append(news))
+    assert tasks == ["short_turn", "short_turn", "decide", "long_turn", "long_turn", "decide"]
+    assert {(position, result.step) for _, position, result in heard} == {(2, documents[0].steps[2])}
+    assert shared_out[0].verdicts == ["proved", "proved", "refuted", "tested", "tested"]
+    assert as_json(shared_out) == as_json(check_documents(documents, settings))
+
+
+def test_a_hard_step_waits_until_the_others_have_had_their_turn(monkeypatch):
+    monkeypatch.setattr("proofcheck.prove.SHORT_SEARCH", 1)
+    heard = []
+    check_documents(
+        [read_text(TEXT)], Settings(diagnose=False), found=lambda _, at, result: heard.append((at, result.verdict))
+    )
+    assert heard == [(0, "tested"), (1, "tested"), (2, "refuted"), (0, "proved"), (1, "proved")]
+
+
+def test_a_callback_can_end_a_search():
+    def stop(share):
+        calls.append(share)
+        if len(calls) == 3:  # after the step is begun and screened
+            raise InterruptedError
+
+    calls = []
+    with pytest.raises(InterruptedError):
+        check_documents([read_text(TEXT)], Settings(), progress=stop)
 
 
 def with_a_fatal_second_step():

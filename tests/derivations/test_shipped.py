@@ -7,8 +7,8 @@ import pytest
 
 from proofcheck import prove
 from proofcheck.api.sources import load
-from proofcheck.check.results import DocumentResult
-from proofcheck.check.verdicts import Settings, Watch, decide
+from proofcheck.check import DocumentResult, Entries, Settings, Watch
+from proofcheck.check.turns import Turns
 from proofcheck.report.latex import as_latex
 
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
@@ -35,16 +35,19 @@ each_outermost = pytest.mark.parametrize("derivation", OUTERMOST, ids=lambda pat
 
 
 def proved_with_current_latex(derivation):
-    """What was decided about a file, with the certificates."""
-    decided = decide(SHIPPED[derivation], Settings(diagnose=False, arguments=True), {}, Watch())
-    outcomes = decided.results
+    """The proofs of a file's steps, by position."""
+    turns = Turns(SHIPPED[derivation], Settings(instances=1, arguments=True), Entries(), Watch())
+    turns.short()
+    turns.long()
+    turns.outline()
+    outcomes = turns.decided().results
     assert [str(outcome.step.place) for outcome in outcomes if outcome.verdict != "proved"] == []
     for path in (path for path in SHIPPED if opens(path, derivation)):
         document, written = SHIPPED[path], path.with_suffix(".tex")
         steps = tuple(replace(outcome, step=step) for outcome, step in zip(outcomes, document.steps, strict=False))
         is_current = as_latex(DocumentResult(document, steps)) == written.read_text("utf-8")
         assert is_current, f"run: proofcheck latex {path} -o {written}"
-    return decided
+    return turns.judge.proofs
 
 
 @pytest.mark.parametrize("derivation", [path for path in OUTERMOST if path != STABILITY], ids=lambda path: path.stem)
@@ -54,10 +57,10 @@ def test_it_is_proved_and_its_latex_is_current(derivation):
 
 def test_the_stability_bounds_are_proved_and_wrong_constants_are_not(tmp_path):
     """It is one test, so that the longest derivation is proved once however the tests are shared among workers."""
-    certificates = proved_with_current_latex(STABILITY).certificates
+    found = proved_with_current_latex(STABILITY)
     proofs = []
     for position, step in enumerate(SHIPPED[STABILITY].steps):
-        proofs.append(prove.replay(step, certificates[position], proofs))
+        proofs.append(prove.replay(step, prove.to_json(found[position]), proofs))
     assert all(proofs)
     named = {proved.step.name: proved for proved in proofs}
     assert set(named["additive"].library) >= CLASSICAL

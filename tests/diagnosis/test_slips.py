@@ -10,6 +10,7 @@ import pytest
 
 from proofcheck import numeric, prove
 from proofcheck.api.sources import load
+from proofcheck.check.cache.memo import Memo
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.results import StepResult, Support
 from proofcheck.claims import nodes as n
@@ -88,7 +89,7 @@ def outcomes(name, count, seed=0):
             results[i] = StepResult(step, "refuted" if evidence.counterexample else "tested", evidence=evidence)
         if false := [result.step for result in results if result.verdict == "refuted"]:
             earlier = {i: proved for i, proved in enumerate(proofs) if i not in changed}
-            found = diagnose(document, results, earlier, seed=seed).suggestions
+            found = diagnose(document, results, earlier, Memo(seed)).suggestions
             meant = [document.steps[i] for i in changed]
             texts = {text for step in meant for text in (step.lhs, SIGNS[step.op], step.rhs)}
             yield latex(false[0].relation), [s.text for s in found], any(s.replacement in texts for s in found)

@@ -1,6 +1,7 @@
 import pytest
 
 from proofcheck import prove
+from proofcheck.check.cache.memo import Memo
 from proofcheck.check.diagnosis import diagnose
 from proofcheck.check.run import check_document
 from proofcheck.read import read_text
@@ -115,5 +116,5 @@ def test_variants_that_only_look_true_cost_little_search(monkeypatch):
     document = read_text(r"\[ \|A x\| > 0 \]", context=VECTORS)
     results = check_document(document, instances=20, diagnose=False).steps
     monkeypatch.setattr(prove, "Search", Recorded)
-    assert diagnose(document, results, {}, seed=0).suggestions
+    assert diagnose(document, results, {}, Memo(0)).suggestions
     assert 0 < sum(search.work for search in searches) < 2 * prove.SHORT_SEARCH

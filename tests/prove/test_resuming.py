@@ -84,8 +84,8 @@ def test_check_resumes_the_short_search(monkeypatch):
     monkeypatch.setattr(Search, "run", lambda search, work: runs.append(search) or run(search, work))
     result = check_document(read_text("".join(f"% pc: {line}\n" for line in DECAY)), instances=10, diagnose=False)
     assert result.verdicts == ["proved"]
-    short, long = runs
-    assert short is long
+    assert len(set(runs)) == 1
+    assert runs[0].work > prove.SHORT_SEARCH
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from proofcheck.check.alarms import Faults
+from proofcheck.check.cache.memo import Memo
 from proofcheck.check.diagnosis.conclusions import conclusion_of
 from proofcheck.check.diagnosis.hypotheses import missing_hypothesis
 from proofcheck.check.diagnosis.repairs import Repairs
@@ -19,9 +20,14 @@ __all__ = ["diagnose"]
 
 
 def diagnose(
-    document: Document, results: Sequence[StepResult], proofs: Mapping[int, Proved], *, seed: int
+    document: Document,
+    results: Sequence[StepResult],
+    proofs: Mapping[int, Proved],
+    memo: Memo,
+    allows: Callable[[int], bool] = lambda position: True,
 ) -> Diagnosis:
-    checker = VariantChecker(proofs, document.order, seed)
+    """`allows` hears of each chain, by the step in hand, and refuses one that has killed a worker."""
+    checker = VariantChecker(proofs, document.order, memo)
     suggestions: list[Suggestion] = []
     conclusions = []
     alarms: list[tuple[int, str]] = []
@@ -30,13 +36,15 @@ def diagnose(
         chain = {position: results[position] for position in run}
         if any(result.step.cases or result.step.ambiguity for result in chain.values()):
             continue  # a proof of the first case would say nothing of the others
+        in_hand = next((position for position, result in chain.items() if not result.support), max(chain))
+        if not allows(in_hand):
+            continue
         faults = Faults()
         checker.start_chain()
         found, repaired = faults.attempt("diagnosis", _suggestions, chain, checker) or ([], {})
         suggestions += found
         checker.start_chain()  # the repairs must not leave the conclusion without means
         conclusions.append(faults.attempt("diagnosis", conclusion_of, chain, repaired, checker))
-        in_hand = next((position for position, result in chain.items() if not result.support), max(chain))
         alarms += [(in_hand, alarm) for alarm in faults.alarms]
         limits += [f"{chain[in_hand].step.place}: {limit}" for limit in faults.limits]
     supports = [result.support for result in results if result.support]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from proofcheck import numeric, prove
+from proofcheck import prove
 from proofcheck.check.diagnosis.repairs import sides_of
 from proofcheck.check.diagnosis.variants import VariantChecker
 from proofcheck.check.results import Conclusion, StepResult, Verdict
@@ -78,13 +78,13 @@ def _verdict(step: Step, position: int, lemmas: Sequence[Proved], checker: Varia
     # Under a doubt or a guess, only the verdicts of the links say that the statement is the author's.
     if step.guessed or step.doubt:
         return "unknown"
-    plausible = numeric.typical_slack(step, seed=checker.seed) is not None
-    if prove.impossible_provisos(step, thorough=False):
+    plausible = checker.memo.typical_slack(step) is not None
+    if checker.memo.impossible_provisos(step, thorough=False):
         return "unknown"
     if plausible and (proved := checker.proof(step, position, lemmas, work=prove.SHORT_SEARCH)):
         checker.found.append(proved)
         return "proved"
     if step.is_premise or not checker.examinations.spend():
         return "unknown"
-    evidence = numeric.examine(step, seed=checker.seed)
+    evidence = checker.memo.examine(step)
     return "refuted" if evidence.counterexample else "tested" if evidence.held else "unknown"

@@ -34,7 +34,7 @@ def missing_hypothesis(position: int, result: StepResult, checker: VariantChecke
             continue
         tried += 1
         work = _MAX_WORK if thorough and tried == 1 else prove.SHORT_SEARCH
-        if checker.proof(variant, position, work=work) and not prove.find_clash(variant.context):
+        if checker.proof(variant, position, work=work) and not checker.memo.clash(variant):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive, part)]
     return []
 

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from proofcheck import numeric, prove
+from proofcheck import prove
+from proofcheck.check.cache.memo import Memo
+from proofcheck.check.cache.search import CachedSearch
 from proofcheck.claims.steps import Step
 from proofcheck.prove import Proved
 
@@ -32,8 +34,8 @@ class Budget:
 
 
 class VariantChecker:
-    def __init__(self, proofs: Mapping[int, Proved], order: Sequence[int], seed: int) -> None:
-        self.proofs, self.seed = proofs, seed
+    def __init__(self, proofs: Mapping[int, Proved], order: Sequence[int], memo: Memo) -> None:
+        self.proofs, self.memo = proofs, memo
         self.found: list[Proved] = []
         self._order = order
         self.readings = Budget(600, 6_000)
@@ -54,12 +56,12 @@ class VariantChecker:
         work = 5 if closely else 1
         if not self.screenings.spend(work + _OUTCOMES_WORK if step.context.random else work):
             return None
-        return numeric.typical_slack(step, seed=self.seed, closely=closely)
+        return self.memo.typical_slack(step, closely=closely)
 
     def holds_under_guess(self, step: Step) -> bool:
         """Edits with random quantities soon spend the screenings, and guessed hypotheses have a budget of their own."""
         if step.context.random:
-            return numeric.typical_slack(step, seed=self.seed, closely=True) is not None
+            return self.memo.typical_slack(step, closely=True) is not None
         return self.slack(step, closely=True) is not None
 
     def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = inf) -> Proved | None:
@@ -70,13 +72,15 @@ class VariantChecker:
         if not self.quick_failures.left:
             return None
         before = self._order[: self._order.index(position)]
-        search = prove.Search(step, [*(self.proofs[each] for each in before if each in self.proofs), *lemmas])
-        outcome = search.run(_FIRST_WORK)
+        search = CachedSearch(
+            self.memo, step, [*(self.proofs[each] for each in before if each in self.proofs), *lemmas]
+        )
+        outcome = search.run_to(_FIRST_WORK)
         if isinstance(outcome, prove.Paused) and not self._is_refuted(step, thorough=False):
-            outcome = search.run(prove.SHORT_SEARCH - search.work)
-            if isinstance(outcome, prove.Paused) and search.work < work and self.long_failures.left:
+            outcome = search.run_to(prove.SHORT_SEARCH)
+            if isinstance(outcome, prove.Paused) and work > prove.SHORT_SEARCH and self.long_failures.left:
                 if not self._is_refuted(step, thorough=True):
-                    outcome = search.run(work - search.work)
+                    outcome = search.run_to(work)
                 if not isinstance(outcome, Proved):
                     self.long_failures.spend()
         if isinstance(outcome, Proved):
@@ -85,4 +89,4 @@ class VariantChecker:
         return None
 
     def _is_refuted(self, step: Step, *, thorough: bool) -> bool:
-        return bool(numeric.examine(step, seed=self.seed, instances=_INSTANCES, thorough=thorough).counterexample)
+        return bool(self.memo.examine(step, instances=_INSTANCES, thorough=thorough).counterexample)

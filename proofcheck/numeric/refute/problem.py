@@ -105,7 +105,7 @@ def _own_setting(theory: Theory, setting: Setting) -> Setting:
 
 
 @lru_cache(maxsize=8192)
-def _has_instance(theory: Theory, setting: Setting) -> bool:
+def has_instance(theory: Theory, setting: Setting) -> bool:
     return _model(_key_without_step(theory, setting), 0).admits_zero() or some_instance(theory, setting) is not None
 
 
@@ -127,7 +127,7 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
 @lru_cache(maxsize=256)
 def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
     theories = ((group, partition.theory(frozenset([group]))) for group in partition.groups)
-    return frozenset(group for group, theory in theories if not _has_instance(theory, _own_setting(theory, setting)))
+    return frozenset(group for group, theory in theories if not has_instance(theory, _own_setting(theory, setting)))
 
 
 @lru_cache(maxsize=32)

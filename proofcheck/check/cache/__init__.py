@@ -1,0 +1,1 @@
+"""What earlier work found, by the content of what it was asked."""
