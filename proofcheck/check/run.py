@@ -45,7 +45,7 @@ def check_documents(
     """The results are the same however the work is shared. With `jobs=None`, there are as many workers as it is worth.
 
     `progress` hears what share of the work is done, also during a long search, and `begin` hears of the step in hand.
-    `found` hears of each step's result as soon as there is one, and again after each further turn. From workers it
+    `found` hears of each step's result as soon as there is one, and again whenever it changes. From workers it
     hears only of refutations. An exception that one of the three raises ends the run, and `cache` keeps what was found.
     """
     total = sum(len(document.steps) for document in documents) or 1

@@ -84,9 +84,10 @@ class Turns:
                 earlier.append(proved)
         for position in unchecked:
             result, is_allowed = self._results[position], self._allows(position, Stage.INSTANCES)
-            self._results[position] = (
+            checked = (
                 self.judge.cross_checked(result) if is_allowed else replace(result, evidence=Evidence(reason=DIED))
             )
+            self._keep(position, checked)
 
     def decided(self, *, with_diagnosis: bool = False) -> Decided:
         diagnosis = self._diagnosis() if with_diagnosis else Diagnosis()

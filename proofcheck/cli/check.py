@@ -72,6 +72,7 @@ def command(
     paths = reading.or_project(paths)
     output = _Output(form, reading.project.strict if strict is None else strict, verbose, quiet)
     status = 0
+    latest: dict[str, DocumentResult] = {}  # a file with an error keeps the results of the save before
 
     def run() -> list[str]:
         nonlocal status
@@ -79,6 +80,12 @@ def command(
         results = checking.check(documents, outlines=verbose) if documents else []
         failures = list(strict_failures(documents)) if output.strict else []
         output.show(results, errors, failures)
+        if latest and results:
+            from proofcheck.cli.watching import changes
+            from proofcheck.report.console import print_lines
+
+            print_lines(changes(list(latest.values()), results), stderr=True)
+        latest.update((result.document.file, result) for result in results)
         passed = not failures and all(result.passes(strict=output.strict) for result in results)
         status = BAD_INPUT if errors else int(not passed)
         return reading.inputs(documents, errors)

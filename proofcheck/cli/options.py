@@ -20,7 +20,7 @@ from proofcheck.errors import Place, ProofcheckError
 from proofcheck.project import Project, find_project
 
 if TYPE_CHECKING:
-    from proofcheck.check import DocumentResult
+    from proofcheck.check import DocumentResult, StepResult
     from proofcheck.claims.steps import Document
 
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
@@ -99,12 +99,26 @@ class Checking:
         self, documents: Sequence[Document], *, diagnose: bool = True, outlines: bool = False, arguments: bool = False
     ) -> list[DocumentResult]:
         from proofcheck.check import Cache, Settings, check_documents
-        from proofcheck.report.progress import progress
+        from proofcheck.report.console import counted
+        from proofcheck.report.progress import Progress
+        from proofcheck.report.text import headline
+
+        def found(document: Document, position: int, result: StepResult) -> None:
+            if result.verdict == "refuted":
+                progress.wrong(result.step.place, result.verdict, headline(result))
 
         cache = None if self.no_cache else Cache(cache_folder())
         settings = Settings(self.seed, self.instances, diagnose, outlines, arguments)
-        with progress(sum(len(document.steps) for document in documents)) as show:
-            results = check_documents(documents, settings, jobs=self.jobs, cache=cache, progress=show)
+        with Progress(f"checking {counted(sum(len(document.steps) for document in documents), 'step')}") as progress:
+            results = check_documents(
+                documents,
+                settings,
+                jobs=self.jobs,
+                cache=cache,
+                progress=progress.show,
+                begin=lambda step: progress.begin(step.place),
+                found=found,
+            )
         if cache:
             cache.prune()
         return results

@@ -18,7 +18,8 @@ from proofcheck.read.editing.sides import relation_splices, side_splices
 from proofcheck.read.editing.splices import Splice, extent_of, spliced
 from proofcheck.read.files.parts import documents_in
 from proofcheck.read.files.project import SUFFIXES
-from proofcheck.read.layout.links import Link
+from proofcheck.read.glyphs.glyph import Glyph
+from proofcheck.read.layout.links import Chain, Link
 from proofcheck.read.notation import Notation
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.displays import macros_in
@@ -26,14 +27,16 @@ from proofcheck.read.prose.hypotheses import AtOneIndex
 from proofcheck.read.prose.passages import Paper, Passage
 from proofcheck.read.prose.relevance import bearing_on
 from proofcheck.read.prose.together import Reading, read_together
-from proofcheck.read.source import with_buffers
+from proofcheck.read.source import Token, with_buffers
 from proofcheck.read.steps.lists import links_for_each
 
 __all__ = [
     "SUFFIXES",
     "Assertion",
     "AtOneIndex",
+    "Chain",
     "Draft",
+    "Glyph",
     "Link",
     "Manuscript",
     "Notation",
@@ -41,6 +44,7 @@ __all__ = [
     "Passage",
     "Reading",
     "Splice",
+    "Token",
     "bearing_on",
     "condition_splices",
     "directive_splices",

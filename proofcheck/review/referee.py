@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from proofcheck.check import Faults
+from proofcheck.check import Entries, Faults
 from proofcheck.read import Assertion, Link, Paper, Passage, bearing_on, links_for_each, read_together
+from proofcheck.review.cache import Memory
 from proofcheck.review.findings import Finding, Kind, Review
 from proofcheck.review.judging import Judge
 
@@ -21,20 +22,23 @@ def review_paper(
     allows: Callable[[int], bool] = lambda position: True,
     *,
     found: Callable[[Finding], None] = lambda finding: None,
+    entries: Entries | None = None,
 ) -> Review:
     """`allows` hears of each passage before the work on it, and refuses one that has killed a worker.
 
     `found` hears of each finding at once. An exception that either raises ends the review.
+    `entries` are the paper's in a cache.
     """
     findings: list[Finding] = []
     kinds: dict[Link, Kind] = {}
+    memory = Memory(entries, _judged) if entries else None
     for position, passage in enumerate(paper.passages):
         if not allows(position):
             findings += (replace(Finding.of(link), reason=_DIED) for link in passage.links)
             continue
         for start in range(0, len(passage.links), _LINKS_TOGETHER):
             links = passage.links[start : start + _LINKS_TOGETHER]
-            for link, finding in zip(links, _findings(passage, links, kinds), strict=True):
+            for link, finding in zip(links, _findings(passage, links, kinds, memory), strict=True):
                 kinds[link] = finding.kind
                 findings.append(finding)
                 found(finding)
@@ -43,20 +47,34 @@ def review_paper(
     return Review(paper.file, tuple(findings), paper.notes)
 
 
-def _findings(passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind]) -> list[Finding]:
+def _findings(
+    passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind], memory: Memory | None
+) -> list[Finding]:
     """The rest of a chain may use the definition that opens it."""
     items = links_for_each(links[0])
     if len(links) > 1 and (links[0] in passage.stated or items):
-        return [*_findings(passage, links[:1], kinds), *_findings(passage, links[1:], kinds)]
+        return [*_findings(passage, links[:1], kinds, memory), *_findings(passage, links[1:], kinds, memory)]
     known = [each for each in passage.known if _may_serve(each, links, kinds)]
     if items and links[0] not in passage.stated and links[0].relation.text != "=":
         passage = replace(passage, known=known)
-        return [_of_all(links[0], [_findings(passage, [item], kinds)[0] for item in items])]
+        return [_of_all(links[0], [_findings(passage, [item], kinds, memory)[0] for item in items])]
+    known = bearing_on(links, known)
+    # All else that is known stays out of sight, so that an edit there leaves these findings in the cache.
+    guards = {guard.spelled for each in known for guard in each.guards}
+    seen = replace(passage, known=[*known, *(each for each in passage.known if guards and each.spelled in guards)])
+    if found := memory.findings(seen, links, known) if memory else _judged(seen, links, known)[0]:
+        return found
+    half = len(links) // 2
+    return [*_findings(passage, links[:half], kinds, memory), *_findings(passage, links[half:], kinds, memory)]
+
+
+def _judged(passage: Passage, links: Sequence[Link], known: Sequence[Assertion]) -> tuple[list[Finding], bool]:
+    """No findings if the links cannot be read together. Also whether a fault of our own was met."""
     faults = Faults()
-    reading = faults.attempt("reader", read_together, passage, links, bearing_on(links, known))
+    reading = faults.attempt("reader", read_together, passage, links, known)
+    had_faults = bool(faults.alarms or faults.limits)
     if reading is None and len(links) > 1:
-        half = len(links) // 2
-        return [*_findings(passage, links[:half], kinds), *_findings(passage, links[half:], kinds)]
+        return [], had_faults
     judge = reading and Judge(passage, links, reading)
     found = []
     for number, link in enumerate(links):
@@ -64,8 +82,9 @@ def _findings(passage: Passage, links: Sequence[Link], kinds: Mapping[Link, Kind
         found.append(
             replace(finding or replace(Finding.of(link), reason="; ".join(faults.limits)), alarms=faults.alarms)
         )
+        had_faults |= bool(faults.alarms or faults.limits)
         faults = Faults()
-    return found
+    return found, had_faults
 
 
 def _of_all(link: Link, items: Sequence[Finding]) -> Finding:

@@ -181,7 +181,9 @@ def test_watch_checks_again_on_save_and_ends_with_ctrl_c(write):
             write(file, "% pc: vectr x")
             assert "error" in until_it_waits()
             write(file, WRONG)
-            assert "1 refuted" in until_it_waits()
+            shown = until_it_waits()
+            assert "1 refuted" in shown
+            assert "proved → refuted" in shown
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 130
         finally:

@@ -5,12 +5,14 @@ stored/b80d4b9.json is the cache file that release b80d4b9 wrote for stored/step
 
 import json
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 from proofcheck import prove
 from proofcheck.api.sources import load
+from proofcheck.check.cache import store
 from proofcheck.claims.nodes import Relation
 
 STORED = Path(__file__).parent / "stored"
@@ -51,7 +53,12 @@ def test_an_old_cache_file_changes_no_verdict(steps_of, write, monkeypatch):
     verdicts = [step["verdict"] for step in steps_of(document)]
     assert verdicts == ["refuted"] + ["proved"] * (len(PROOFS) - 1)
     (file,) = Path("cache").iterdir()
-    # As it was written, and then as if its keys were today's.
-    for entries in (ENTRIES, dict(zip(json.loads(file.read_bytes()), ENTRIES.values(), strict=True))):
-        file.write_text(json.dumps(entries))
+    today = json.loads(file.read_bytes())[1]
+    searches = [entry for entry in today.values() if isinstance(entry, dict) and "proof" in entry]
+    for entry, proof in zip(searches, cycle(PROOFS)):
+        entry["proof"] = proof
+    assert len(searches) >= len(PROOFS) - 1
+    # As it was written, and then with its proofs in a file of today's.
+    for content in (json.dumps(ENTRIES).encode(), store._with_checksum(json.dumps(today).encode())):
+        file.write_bytes(content)
         assert [step["verdict"] for step in steps_of(document)] == verdicts
