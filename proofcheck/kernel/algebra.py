@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 
 from proofcheck.kernel.polynomials import (
     ONE,
@@ -49,6 +50,7 @@ def size_of(key: str) -> Poly:
     return total(SCALAR, map(dimension, parts_of(key)))
 
 
+@cache
 def identity(shape: Shape) -> Poly:
     require(shape[0] == shape[1], "only a square shape has an identity")
     return Poly(shape, [(ONE, 1)])

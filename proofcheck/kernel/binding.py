@@ -18,6 +18,7 @@ from proofcheck.kernel.polynomials import (
     P,
     Poly,
     Relation,
+    Shape,
     Steadiness,
     Term,
     atoms_of,
@@ -47,7 +48,7 @@ def bind(over: Operation[...], variable: Name, body: Poly, *rest: Relation | Pol
     """
     require_bindable(variable)
     if over.linearity == "linear":
-        parts = (_bind_term(over, variable, body, term, rest) * c for term, c in body.terms.items())
+        parts = (_bind_term(over, variable, body.shape, term, rest) * c for term, c in body.terms.items())
         return total(body.shape, parts)
     if over.linearity == "none":
         return _closed(over, variable, body, rest)
@@ -64,20 +65,22 @@ def _split(monomial: Monomial, variable: Name) -> tuple[Monomial, Poly]:
     return inside, of_monomial(quotient(monomial, inside) or ())
 
 
-def _bind_term(over: Operation[...], variable: Name, body: Poly, term: Term, rest: tuple[Relation | Poly, ...]) -> Poly:
+@lru_cache(maxsize=1 << 15)
+def _bind_term(
+    over: Operation[...], variable: Name, shape: Shape, term: Term, rest: tuple[Relation | Poly, ...]
+) -> Poly:
     monomial, word = term
-    if body.shape != SCALAR and all(variable not in letter.free for letter in word):
+    if shape != SCALAR and all(variable not in letter.free for letter in word):
         # Only a scalar is left inside, and it must look as it would if it stood alone.
-        weight = of_monomial(monomial)
-        return _bind_term(over, variable, weight, (monomial, ()), rest) * Poly(body.shape, [(((), word), 1)])
+        return _bind_term(over, variable, SCALAR, (monomial, ()), rest) * Poly(shape, [(((), word), 1)])
     inside, outside = _split(monomial, variable)
     dots = tuple((atom, n) for atom, n in inside if atom.operation is inner_product)
-    if body.shape == SCALAR and [n for _, n in dots] == [1]:
+    if shape == SCALAR and [n for _, n in dots] == [1]:
         # A single inner product is opened up if its row or its column is constant.
         ((dot, _),) = dots
         if variable not in dot.letters[0].free & dot.letters[-1].free:
             word, inside = dot.letters, quotient(inside, dots) or ()
-    letters = [Poly.of(letter) for letter in word] or [identity(body.shape)]
+    letters = [Poly.of(letter) for letter in word] or [identity(shape)]
     moving = [i for i, letter in enumerate(letters) if variable in letter.free]
     start, stop = (moving[0], moving[-1] + 1) if moving else (0, 0)
     middle = _closed(over, variable, of_monomial(inside) * multiply(letters[start:stop]), rest)
@@ -106,14 +109,19 @@ def require_bindable(variable: Name) -> None:
 def rebuild(atom: Atom, change: Callable[[Poly], Poly]) -> Poly:
     """The same operation, on changed arguments."""
     if not atom.is_binder:
-        return atom.operation.build(*[_changed(argument, change) for argument in atom.args])
+        return _built(atom.operation, *[_changed(argument, change) for argument in atom.args])
     variable = _opened_variable(atom)
 
     def change_inside(p: Poly) -> Poly:
         return change(at(atom.variable, p, apply(variable)))
 
     scope = (_changed(part, change_inside) for part in (atom.body, *atom.guard))
-    return atom.operation.build(variable, *scope, *map(change, atom.operands))
+    return _built(atom.operation, variable, *scope, *map(change, atom.operands))
+
+
+@lru_cache(maxsize=1 << 15)  # each new equation has all terms rewritten, and most come out as they did before
+def _built(operation: Operation[...], *arguments: Any) -> Poly:
+    return operation.build(*arguments)
 
 
 def _opened_variable(atom: Atom) -> Name:

@@ -106,6 +106,11 @@ class Atom:
         return self.operation.binds
 
     @cached_property
+    def alone(self) -> Poly:
+        """As a term by itself."""
+        return Poly._normal(self.shape, {(((self, 1),), ()) if self.shape == SCALAR else ((), (self,)): 1})
+
+    @cached_property
     def operands(self) -> tuple[Poly, ...]:
         """The terms that it is applied to, such as a function's arguments or a sum's count. A body is not one."""
         return tuple(a for a in (self.args[2:] if self.is_binder else self.args) if isinstance(a, Poly))
@@ -205,15 +210,21 @@ class Poly:
         for term, coefficient in terms:
             total[term] = total[term] + coefficient if term in total else coefficient
         self.shape = shape
-        self.terms = {term: c.numerator if c.denominator == 1 else c for term, c in total.items() if c}
+        self.terms = {t: c if type(c) is int or c.denominator != 1 else c.numerator for t, c in total.items() if c}
+
+    @staticmethod
+    def _normal(shape: Shape, terms: dict[Term, Rational]) -> Poly:
+        """No coefficient may be 0, or a whole `Fraction`."""
+        p = object.__new__(Poly)
+        p.shape, p.terms = shape, terms
+        return p
 
     @staticmethod
     def of(value: Atom | Poly | Rational) -> Poly:
         if isinstance(value, Poly):
             return value
         if isinstance(value, Atom):
-            term: Term = (((value, 1),), ()) if value.shape == SCALAR else ((), (value,))
-            return Poly(value.shape, [(term, 1)])
+            return value.alone
         require(isinstance(value, int | Fraction), "a coefficient must be exact")
         return Poly(SCALAR, [(ONE, value)])
 
@@ -228,7 +239,9 @@ class Poly:
 
     def __eq__(self, other: object) -> bool:
         # Not `Poly`: the table of atoms still compares terms while Python clears this module at exit.
-        return isinstance(other, type(self)) and self.shape == other.shape and self.terms == other.terms
+        return self is other or (
+            isinstance(other, type(self)) and self.shape == other.shape and self.terms == other.terms
+        )
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -237,20 +250,27 @@ class Poly:
         return total(self.shape, (self, Poly.of(other)))
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return Poly._normal(self.shape, {term: -c for term, c in self.terms.items()})
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self + Poly.of(other) * -1
+        return self + -Poly.of(other)
 
     def __mul__(self, other: Poly | Rational) -> Poly:
+        if type(other) is int and other == 1:
+            return self
         right = Poly.of(other)
         if SCALAR in (self.shape, right.shape):
             shape = right.shape if self.shape == SCALAR else self.shape
         else:
-            require(self.shape[1] == right.shape[0], f"cannot multiply shapes {self.shape} and {right.shape}")
+            if self.shape[1] != right.shape[0]:
+                raise Rejected(f"cannot multiply shapes {self.shape} and {right.shape}")
             shape = (self.shape[0], right.shape[1])
         require(len(self.terms) * len(right.terms) <= MAX_TERMS, "a product has too many terms")
-        return Poly(shape, ((times(s, t), c * d) for s, c in self.terms.items() for t, d in right.terms.items()))
+        if len(self.terms) == 1 == len(right.terms):  # by far the most common case
+            ((s, c),), ((t, d),) = self.terms.items(), right.terms.items()
+            if d == 1:
+                return Poly._normal(shape, {times(s, t): c})
+        return Poly(shape, [(times(s, t), c * d) for s, c in self.terms.items() for t, d in right.terms.items()])
 
     @property
     def T(self) -> Poly:
@@ -302,19 +322,20 @@ def inner_product(*letters: Poly) -> Poly:
 
 
 def multiply(factors: Iterable[Poly]) -> Poly:
-    return reduce(mul, factors, Poly.of(1))
+    return reduce(mul, list(factors) or [Poly.of(1)])
 
 
 def total(shape: Shape, parts: Iterable[Poly]) -> Poly:
     addends = list(parts)
-    require(all(part.shape == shape for part in addends), "cannot add different shapes")
-    return Poly(shape, (item for part in addends for item in part.terms.items()))
+    require({part.shape for part in addends} <= {shape}, "cannot add different shapes")
+    return addends[0] if len(addends) == 1 else Poly(shape, [item for part in addends for item in part.terms.items()])
 
 
 def transposed(word: Word) -> Word:
     return tuple(letter.transposed for letter in reversed(word))
 
 
+@lru_cache(maxsize=1 << 16)
 def term_key(term: Term) -> tuple[tuple[tuple[int, int], ...], tuple[int, ...]]:
     monomial, word = term
     return tuple((atom.key, power) for atom, power in monomial), tuple(letter.key for letter in word)
@@ -343,7 +364,7 @@ def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
         if powers.get(atom, 0) < power:
             return None
         powers[atom] -= power
-    return tuple((atom, power) for atom, power in powers.items() if power)
+    return tuple([item for item in powers.items() if item[1]])
 
 
 def atoms_of(argument: object) -> Iterable[Atom]:

@@ -52,8 +52,9 @@ class Rewriter:
         self._reduced.clear()
 
     def reduce(self, p: Poly) -> Poly:
-        parts = ((self._remembered((p.shape, term)), c) for term, c in p.terms.items())
-        return Poly(p.shape, ((term, c * d) for part, c in parts for term, d in part.terms.items()))
+        parts = [(self._remembered((p.shape, term)), c) for term, c in p.terms.items()]
+        items = [(term, c if d == 1 else c * d) for part, c in parts for term, d in part.terms.items()]
+        return p if items == list(p.terms.items()) else Poly(p.shape, items)  # p has its key already
 
     def _remembered(self, subject: _Subject) -> Poly:
         if subject not in self._reduced:
@@ -85,9 +86,12 @@ class Rewriter:
         monomial, word = term
         factors = [self._remembered(atom) for atom, n in monomial for _ in range(n)]
         letters = [self._remembered(letter) for letter in word] or [identity(shape)]
-        inside = multiply(factors + letters)
-        if inside.terms != {term: 1}:
-            return self.reduce(inside)
+        inside = _unchanged((shape, term))
+        is_changed = factors != [atom.alone for atom, n in monomial for _ in range(n)] or (
+            word and letters != [letter.alone for letter in word]
+        )
+        if is_changed and (product := multiply(factors + letters)) != inside:
+            return self.reduce(product)
         for start, atom in [*enumerate(word), *((0, atom) for atom, _ in monomial)]:
             for (scalars, pattern), value, bit in self._rules.get(atom, ()):
                 rest, stop = quotient(monomial, scalars), start + len(pattern)
