@@ -69,10 +69,14 @@ class Turns:
 
     def _turn(self, stage: Stage, work: float, positions: Collection[int]) -> None:
         earlier: list[Proved] = []
-        unchecked = []
+        unchecked, is_one_missing = [], False
         for position in self._document.order:
             if position in positions and self._allows(position, stage):
-                result, is_settled = self.judge.verdict(position, self._document.steps[position], earlier, work)
+                step = self._document.steps[position]
+                # The search for a named lemma's hypotheses cannot pause, and fails slowly if a step is missing.
+                waits = stage is Stage.SHORT_TURN and is_one_missing and bool(step.applies)
+                result, is_settled = self.judge.verdict(position, step, earlier, 0 if waits else work)
+                is_one_missing |= not is_settled
                 self._keep(position, replace(result, alarms=self._results[position].alarms).with_alarms(result.alarms))
                 if is_settled:
                     self._hard.discard(position)

@@ -170,6 +170,9 @@ class Judge:
             if evidence.counterexample or self._clashes[step.context]:
                 return None, evidence
         self._settle(step, has_instance=True)
+        if not self._work:
+            self._is_settled = False
+            return None, evidence
         search = self._paused.pop(step, None)
         if not (search and self._faults.attempt("prover", search.serves_with, self._earlier)):
             search = CachedSearch(self._memo, step, self._earlier)
