@@ -28,7 +28,7 @@ def assume_error_of_size(eps):
     proof.assume(norm(M) <= eps, (norm(U - V) + 1) ** 2 - 1 <= delta)
 
 
-# Dilation keeps the eigenvectors, and moves each response by at most C·ε/(1 + ε/2).
+proof.text(r"A dilation keeps the eigenvectors, and moves each response by at most $C \epsilon / (1 + \epsilon / 2)$.")
 with proof.scope():
     eps = proof.scalar(r"\epsilon", at_least=0)
     proof.integral_lipschitz_filter(H, C, on=(a, b))
@@ -44,7 +44,7 @@ with proof.scope():
     proof.claim(eq(norm(H[l]((1 + eps) * S) - H[l](S)), eps * norm(hadamard(G, Lam))))
     dilation = proof.lemma("dilation-filter", norm(H[l]((1 + eps) * S) - H[l](S)) <= C * eps)
 
-# An additive error: pass through S + V M Vᵀ, which has the eigenvectors of S.
+proof.text(r"For an additive error we pass through $V (\Lambda + M) V^\top$, which has the eigenvectors of the graph.")
 with proof.scope():
     eps = proof.scalar(r"\epsilon", at_least=0)
     proof.lipschitz_filter(H, C, on=(a, b))
@@ -71,7 +71,7 @@ with proof.scope():
     proof.claim(norm(H[l](S + E) - H[l](S)) <= C * sqrt(n) * eps, by=facts.loewner.where({facts.X: S + E}))
     additive = proof.lemma("additive-filter", norm(H[l](S + E) - H[l](S)) <= C * factor * eps)
 
-# A relative error: the derivative is an entrywise product with K, whose entries are at most 2C.
+proof.text("For a relative error, the derivative is an entrywise product with a matrix whose entries are at most $2C$.")
 with proof.scope():
     eps = proof.small(r"\epsilon")
     proof.integral_lipschitz_filter(H, C, on=(a, b))

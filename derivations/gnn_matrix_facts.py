@@ -19,7 +19,7 @@ proof.chain(
     "<=", maxabs(G) * norm(A, "F"),
     "<=", maxabs(G) * sqrt(n) * norm(A),
 )  # fmt: skip
-frobenius = proof.lemma("frobenius-step", norm(hadamard(G, A)) <= maxabs(G) * sqrt(n) * norm(A))
+frobenius = proof.lemma("frobenius-step", norm(hadamard(G, A)) <= maxabs(G) * sqrt(n) * norm(A), title="Frobenius step")
 
 # E = U M Uᵀ is V M Vᵀ, which commutes with S, plus a rest that is small when the two bases are close.
 with proof.scope():
@@ -57,7 +57,11 @@ with proof.scope():
             "=", maxabs(slopes) * sqrt(n) * norm(gap), turned.where({U: W, A: gap}),
             "<=", C * sqrt(n) * norm(gap),
         )  # fmt: skip
-        in_bases = proof.lemma("loewner-in-bases", norm(H[l](W * D * W.T) - H[l](Y)) <= C * sqrt(n) * norm(gap))
+        in_bases = proof.lemma(
+            "loewner-in-bases",
+            norm(H[l](W * D * W.T) - H[l](Y)) <= C * sqrt(n) * norm(gap),
+            title="Löwner's bound in two bases",
+        )
 
     X = proof.matrix("X")
     proof.symmetric(X)
@@ -69,4 +73,5 @@ with proof.scope():
         "loewner-bound",
         norm(H[l](X) - H[l](Y)) <= C * sqrt(n) * norm(X - Y),
         by=in_bases.where({W: eigvec(X), D: eigval(X)}),
+        title="Löwner's bound",
     )

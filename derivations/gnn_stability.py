@@ -75,7 +75,10 @@ def through(filter_bound, induction, T, c_h):
     return [filter_bound, induction.where({network.S: S, network.T: T, network.c_h: c_h})]
 
 
-# With a gain of at most 1 on both graphs, the first two cases hold for every ε, with no remainder.
+proof.text(
+    r"Here $S = V \Lambda V^\top$ is the graph, $\tilde{S}$ the perturbed graph, and $U M U^\top$ the error. "
+    "With a gain of at most 1 on both graphs, dilations and additive errors have bounds with no remainder."
+)
 with proof.scope():
     eps = proof.scalar(r"\epsilon", above=0)
     with proof.scope():
@@ -88,7 +91,7 @@ with proof.scope():
         lemmas = through(filters.additive, network.exactly, T, C * sharp)
         proof.lemma("additive-exact", change <= L * C * sharp * eps, by=lemmas)
 
-# The theorem needs the gain on S alone.
+proof.text("To first order, it is enough to bound the gain on $S$ alone.")
 eps = proof.small(r"\epsilon")
 
 with proof.scope():

@@ -3,6 +3,10 @@
 from proofcheck import Proof, eq, norm
 
 proof = Proof("A graph network inherits the stability of its filters")
+proof.text(
+    r"We compare one network on two graphs, $S$ and $\tilde{S}$. Its layer $\ell$ applies a filter $H_\ell$ and then "
+    r"the nonlinearity $\sigma$. Each layer adds at most one filter error, so the change grows linearly with the depth."
+)
 
 l = proof.index(r"\ell", at_least=1)
 k = proof.index("k")
@@ -17,18 +21,22 @@ sigma = proof.map(r"\sigma", "vector -> vector")
 proof.define(x[l], sigma(H[l](S) * x[l - 1]))
 proof.define(xt[l], sigma(H[l](St) * xt[l - 1]))
 
-proof.assume(eq(xt[0], x[0]))
-proof.assume(norm(x[0]) <= 1)
-proof.assume(eq(sigma(0), 0))
-proof.lipschitz(sigma, 1)
-proof.assume(norm(H[l](S)) <= 1)
-proof.assume(norm(H[l](St)) <= 1)
-proof.assume(norm(H[l](St) - H[l](S)) <= c_h * eps)
+with proof.assumption("The same normalised input"):
+    proof.assume(eq(xt[0], x[0]))
+    proof.assume(norm(x[0]) <= 1)
+with proof.assumption("A normalised nonlinearity"):
+    proof.assume(eq(sigma(0), 0))
+    proof.lipschitz(sigma, 1)
+with proof.assumption("Filters that do not amplify"):
+    proof.assume(norm(H[l](S)) <= 1)
+    proof.assume(norm(H[l](St)) <= 1)
+with proof.assumption("Stable filters"):
+    proof.assume(norm(H[l](St) - H[l](S)) <= c_h * eps)
 
-# No layer makes the signal larger. The index k starts at 0, so this covers the input too.
+# The index k starts at 0, so this covers the input too.
+proof.text("First, no layer makes the signal larger.")
 proof.lemma("bounded-signal", norm(x[k]) <= 1)
 
-# Each layer adds at most one filter error to the drift.
 drift = xt[l - 1] - x[l - 1]
 error = H[l](St) - H[l](S)
 proof.chain(
@@ -38,6 +46,7 @@ proof.chain(
     "=", norm(H[l](St) * drift + error * x[l - 1]),
     "<=", norm(H[l](St)) * norm(drift) + norm(error) * norm(x[l - 1]),
     "<=", norm(drift) + c_h * eps,
+    because=r"We add and subtract $H_\ell(\tilde{S}) x_{\ell-1}$, to part the earlier drift from this layer's error:",
 )  # fmt: skip
 
 inheritance = proof.lemma("layer-inheritance", norm(xt[L] - x[L]) <= L * c_h * eps)

@@ -21,4 +21,8 @@ proof.chain(
     "<=", norm(W[l]) * norm(x[l - 1] - y[l - 1]),
 )  # fmt: skip
 
-proof.lemma("network-lipschitz", norm(x[L] - y[L]) <= norm(x[0] - y[0]) * product(norm(W[j]), j, 1, L))
+proof.lemma(
+    "network-lipschitz",
+    norm(x[L] - y[L]) <= norm(x[0] - y[0]) * product(norm(W[j]), j, 1, L),
+    title="Lipschitz constant",
+)

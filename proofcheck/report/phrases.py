@@ -139,7 +139,7 @@ def _property(statement: Property) -> Phrase:
     if name.endswith("lipschitz filter"):
         kind = "an integral Lipschitz" if name.startswith("integral") else "a Lipschitz"
         interval = Math(f"[{latex(terms[3])}, {latex(terms[4])}]")
-        return [subject, f" is {kind} filter with constant ", Math(latex(terms[2])), " on ", interval]
+        return [subject, " is ", f"{kind} filter with constant ", Math(latex(terms[2])), " on ", interval]
     return [subject, " is ", {"permutation": "a permutation matrix", "filter": "a polynomial filter"}.get(name, name)]
 
 

@@ -47,7 +47,7 @@ def test_it_is_proved_from_seven_hypotheses(root):
 
 @pytest.mark.parametrize("hypothesis", HYPOTHESES)
 def test_each_hypothesis_is_needed(edited, hypothesis):
-    verdicts = edited((hypothesis, "")).verdicts
+    verdicts = edited((hypothesis, "pass")).verdicts
     assert "refuted" in verdicts
     assert verdicts[-1] != "proved"
 

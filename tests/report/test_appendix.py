@@ -146,6 +146,7 @@ def test_the_cases_of_an_induction_are_simplified_and_checked_again(cli, write, 
     text = Path("b.tex").read_text()
     assert r"we need $\|x_{0}\| \le 1$" in printed(text)
     assert r"suppose that $\|x_{L - 1}\| \le 1 + (L - 1) \beta$" in printed(text)
+    assert "proof: by induction on L" in cli("check", "--verbose", "a.tex", *FEW).stdout
     steps = steps_of("b.tex", *FEW)
     assert len(steps) >= 3
     assert all(step["verdict"] == "proved" and step["lhs"] != step["rhs"] for step in steps)
@@ -156,3 +157,36 @@ def test_an_aside_has_its_conditions_to_itself(write, steps_of, cli):
     assert [step["verdict"] for step in steps_of(write("a.tex", source.format("")), *FEW)] == ["proved", "refuted"]
     assert "cannot be the lemma" in cli("check", write("b.tex", source.format("% pc: lemma big\n"))).output
     assert "no step follows" in cli("check", write("c.tex", "\\[ 1 = 1 \\]\n% pc: aside")).output
+
+
+def test_a_sum_loses_its_last_term_and_the_step_cites_the_authors_lemma(root):
+    text = printed((root / "derivations/stochastic_gradient_descent.tex").read_text())
+    step = text.partition("Inductive step.")[2].partition(r"\end{proof}")[0]
+    reasons = re.findall(r"\\footnotesize ([\w ]+)", step)
+    assert reasons == ["splitting the range", "induction hypothesis", "by Lemma"]
+
+
+def test_a_chain_and_its_named_conclusion_are_one_result(cli, write):
+    source = r"""
+        % pc: vector x, y, z
+        \[ \|x + y + z\| \le \|x + y\| + \|z\| \le \|x\| + \|y\| + \|z\| \]
+        % pc: lemma three
+        \[ \|x + y + z\| \le \|x\| + \|y\| + \|z\| \]
+    """
+    text = printed(cli("latex", write("a.tex", source), *FEW).stdout)
+    assert text.count(r"\begin{proof}") == 1
+    assert "The claim follows from the display above." in text
+
+
+def test_a_hypothesis_that_has_ended_is_not_added_to(cli, write):
+    source = """
+        from proofcheck import Proof
+        p = Proof()
+        a = p.scalar("a")
+        for hypothesis in (a >= 2, a <= -2):
+            with p.scope():
+                p.assume(hypothesis)
+                p.claim(a**2 >= 4)
+    """
+    text = printed(cli("latex", write("a.py", source), *FEW).stdout)
+    assert r"Under \textup{(H2)}," in text.partition("In place of (H1), we use this hypothesis:")[2]

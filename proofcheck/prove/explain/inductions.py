@@ -141,7 +141,7 @@ class _Cases:
         side = cast(n.Relation, recurrence[-1].step.relation).rhs if recurrence else step.lhs
         prover = replace(self._prover(*bounds, hypothesis), has_induction_hypothesis=True)
         rest = n.Relation(side, step.op, step.rhs)
-        step_lines = _by_hypothesis(rest, hypothesis, prover) if recurrence else None
+        step_lines = (_by_hypothesis if recurrence else _by_last_term)(rest, hypothesis, prover)
         if not (step_lines := step_lines or self._lines(rest, prover, hypothesis)):
             return None
         positions = tuple(self._plain.positions[link] for link in recurrence)
@@ -153,7 +153,7 @@ class _Cases:
         )  # fmt: skip
 
     def _prover(self, *conditions: n.Relation) -> LineProver:
-        step = self._proved.step
+        step = self._plain.step
         return replace(self._plain, step=replace(step, conditions=(*step.conditions, *conditions)))
 
     def _is_in_range(self, counter: n.Symbol, bounds: Sequence[n.Relation]) -> bool:
@@ -181,6 +181,19 @@ def _by_hypothesis(goal: n.Relation, hypothesis: n.Relation, prover: LineProver)
     equal = None if n.has_big_o(middle) else prover.prove(n.Relation(middle, "=", goal.rhs), SHORT_SEARCH // 4)
     second = equal or prover.prove(n.Relation(middle, goal.op, goal.rhs))
     return (prover.line(first), prover.line(second)) if second else None
+
+
+def _by_last_term(goal: n.Relation, hypothesis: n.Relation, prover: LineProver) -> tuple[Line, ...] | None:
+    """Of a multiple of a sum: its last term is split off, and the hypothesis is put in for the rest."""
+    total = goal.lhs.factors[-1]
+    if not isinstance(total, n.Bind) or total.operator is not ops.SUM or total.upper.is_infinity:
+        return None
+    last = at(total.body, total.variable, total.upper, prover.step.context)
+    split = n.added([hypothesis.lhs, _replaced(goal.lhs, total, last)])
+    if not (first := prover.prove(n.Relation(goal.lhs, "=", split))):
+        return None
+    rest = _by_hypothesis(n.Relation(split, goal.op, goal.rhs), hypothesis, prover)
+    return rest and (prover.line(first), *rest)
 
 
 def _replaced(term: n.Term, old: n.Term, new: n.Term) -> n.Term:

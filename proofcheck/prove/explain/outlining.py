@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from proofcheck.errors import ProofcheckError
 from proofcheck.kernel import Rejected
 from proofcheck.prove.explain.inductions import Induction, induction_of
 from proofcheck.prove.explain.jumps import Line, LineProver, lines_of
-from proofcheck.prove.explain.shortcuts import chains_for, shortcut
+from proofcheck.prove.explain.shortcuts import chains_for, from_its_lemmas, shortcut
 from proofcheck.prove.outcome import Proved
 
 
@@ -32,8 +32,7 @@ def outline(
     relation = proved.step.relation
     with suppress(Unsupported, Rejected, ProofcheckError):
         if relation is not None and relation.op != "!=" and not relation.is_loewner:
-            own = proved, LineProver(proved.step, proved.lemmas, earlier)
-            for proof, prover in filter(None, [None if used is None else shortcut(proved, earlier, used), own]):
+            for proof, prover in _ways(proved, earlier, used):
                 if "induction" not in proof.rules:
                     lines = lines_of(proof, prover) if jumps else ()
                     return Outline(
@@ -42,3 +41,14 @@ def outline(
                 if induction := induction_of(proof, prover, chains_for(proved.step, earlier)):
                     return Outline(induction=induction)
     return Outline()
+
+
+def _ways(
+    proved: Proved, earlier: Mapping[Proved, int], used: Collection[int] | None
+) -> Iterator[tuple[Proved, LineProver]]:
+    """Each is a proof, and a prover for its lines. Those that lean most on the author's own steps come first."""
+    if used is not None and (found := shortcut(proved, earlier, used)):
+        yield found
+    if "induction" in proved.rules and (prover := from_its_lemmas(proved, earlier)):
+        yield proved, prover
+    yield proved, LineProver(proved.step, proved.lemmas, earlier)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import TypeAlias, cast
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.steps import Hypothesis, Step, overall_sign
@@ -17,6 +17,8 @@ from proofcheck.prove.outcome import Proved
 from proofcheck.prove.search import SHORT_SEARCH, Search
 
 _CHAINS_TRIED = 3
+_WORK = SHORT_SEARCH // 3  # a step that the chain was written for follows from it quickly
+_Chains: TypeAlias = dict[Hypothesis, list[Proved]]  # by what each says of its ends
 
 
 def chains_for(step: Step, earlier: Collection[Proved]) -> Iterator[tuple[list[Proved], n.Relation]]:
@@ -50,16 +52,38 @@ def _ends(chain: Sequence[Step]) -> n.Relation | None:
 def shortcut(proved: Proved, earlier: Mapping[Proved, int], used: Collection[int]) -> tuple[Proved, LineProver] | None:
     """The unused chain takes the place of its own hypotheses. The prover is for lines that are to rest on it too."""
     step, is_induction = proved.step, "induction" in proved.rules
-    recent = () if step.applies else itertools.islice(chains_for(step, earlier), _CHAINS_TRIED)
-    chains = {Hypothesis(ends): chain for chain, ends in recent if not n.has_big_o(ends)}
-    cited = {ends: chain for ends, chain in chains.items() if any(link in proved.lemmas for link in chain)}
+    chains, cited = _recent(proved, earlier)
     for ends, chain in chains.items():
-        own = {each for link in chain for each in link.assumed if not each.is_bound}
-        if ends in cited or any(earlier[link] in used for link in chain) or own.isdisjoint(proved.assumed):
+        own = _behind(chain)
+        is_related = ends.statement == step.relation or not own.isdisjoint(proved.assumed)
+        if ends in cited or any(earlier[link] in used for link in chain) or not is_related:
             continue
         given = cited | {ends: chain}
         context = replace(step.context, hypotheses=(*(h for h in step.context.hypotheses if h not in own), *given))
-        found = Search(replace(step, context=context)).run(4 * SHORT_SEARCH if is_induction else SHORT_SEARCH)
+        found = Search(replace(step, context=context)).run(SHORT_SEARCH if is_induction else _WORK)
         if isinstance(found, Proved) and ends in found.assumed and (is_induction or "induction" not in found.rules):
             return found, LineProver(found.step, (), earlier, stand_ins=given)
     return None
+
+
+def from_its_lemmas(proved: Proved, earlier: Mapping[Proved, int]) -> LineProver | None:
+    """A prover that has the chains which the proof cites in the place of their hypotheses, so it cannot redo them."""
+    _, cited = _recent(proved, earlier)
+    links = [link for chain in cited.values() for link in chain]
+    hidden = _behind(links).difference(proved.hypotheses)
+    if not hidden or any(lemma not in links for lemma in proved.lemmas):
+        return None
+    context = proved.step.context
+    context = replace(context, hypotheses=(*(each for each in context.hypotheses if each not in hidden), *cited))
+    return LineProver(replace(proved.step, context=context), (), earlier, stand_ins=cited)
+
+
+def _recent(proved: Proved, earlier: Collection[Proved]) -> tuple[_Chains, _Chains]:
+    """The chains just above a step, and those among them that its proof cites."""
+    recent = () if proved.step.applies else itertools.islice(chains_for(proved.step, earlier), _CHAINS_TRIED)
+    chains = {Hypothesis(ends): chain for chain, ends in recent if not n.has_big_o(ends)}
+    return chains, {ends: chain for ends, chain in chains.items() if any(link in proved.lemmas for link in chain)}
+
+
+def _behind(links: Sequence[Proved]) -> set[Hypothesis]:
+    return {each for link in links for each in link.assumed if not each.is_bound}

@@ -6,6 +6,7 @@ import itertools
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.check import DocumentResult
@@ -103,7 +104,8 @@ class Body:
             if block.role == "hidden":
                 hidden += comments(_claims(own))
                 continue
-            yield "\n".join([_HIDDEN, *hidden, *self._statement(block, Section(own, self._assumed(block), {}))])
+            section = Section([replace(step, applies=()) for step in own], self._assumed(block), {})
+            yield "\n".join([_HIDDEN, *hidden, *self._statement(block, section)])
             hidden = []
         yield from _joined(hidden)
 

@@ -43,10 +43,11 @@ def blocks_of(result: DocumentResult, *, prove_imports: bool) -> list[Block]:
         is_imported, is_proved = run[0] in document.imported, all(outcomes[position].support for position in run)
         if is_imported and not used_by:
             continue
+        is_printed = prove_imports or not (is_imported and is_proved)
         for position in run:
-            for lemma in _lemmas(outcomes[position], named):
+            for lemma in _lemmas(outcomes[position], named, is_printed=is_printed):
                 users.setdefault(lemma, set()).add(position)
-        if is_imported and is_proved and not prove_imports:
+        if not is_printed:
             is_cited = any(block.role == "own" and not used_by.isdisjoint(block.positions) for block in blocks)
             blocks.append(Block(run, [], "cited" if is_cited else "hidden", "lemma"))
             continue
@@ -66,9 +67,10 @@ def blocks_of(result: DocumentResult, *, prove_imports: bool) -> list[Block]:
     return blocks[::-1]
 
 
-def _lemmas(outcome: StepResult, named: dict[str, int]) -> Iterator[int]:
+def _lemmas(outcome: StepResult, named: dict[str, int], *, is_printed: bool) -> Iterator[int]:
     yield from (named[each.lemma] for each in outcome.step.applies if each.lemma in named)
-    yield from outcome.support.cited if outcome.support else ()
+    if support := outcome.support:
+        yield from support.cited if is_printed else support.lemmas
 
 
 def _runs(result: DocumentResult) -> Iterator[Run]:

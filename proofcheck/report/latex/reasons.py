@@ -16,7 +16,16 @@ Grounds: TypeAlias = Support | Line
 _BESIDE_A_LINE = 2  # rules that are named
 _IN_A_SENTENCE = 3
 _UNSAID = ("hypotheses", "an earlier step", "definitions", "algebra")  # the citations say so, or nothing need be said
-_LEAST_TELLING = ("cases", "a square is not negative", "the norm of a transpose")
+# These are named only where no other rule is, and no step is cited.
+_LEAST_TELLING = (
+    "cases",
+    "a square is not negative",
+    "continuous functions are integrable",
+    "differentiability",
+    "expanding a square",
+    "the definition of max and min",
+    "the norm of a transpose",
+)
 
 
 class Reference(NamedTuple):
@@ -80,5 +89,6 @@ def _together(references: Iterable[Reference]) -> list[Phrase]:
 def _rules(grounds: Grounds) -> list[str]:
     """Classical results come first, since a reader would not think of them."""
     first = ("induction", *(grounds.library if isinstance(grounds, Support) else ()))
-    rules = (rule for rule in grounds.rules if rule not in _UNSAID)
-    return sorted(rules, key=lambda rule: (rule not in first, rule in _LEAST_TELLING))
+    rules = [rule for rule in grounds.rules if rule not in _UNSAID]
+    telling = [rule for rule in rules if rule not in _LEAST_TELLING]
+    return sorted(telling, key=lambda rule: rule not in first) or ([] if grounds.lemmas else rules[:1])

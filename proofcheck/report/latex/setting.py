@@ -19,6 +19,11 @@ from proofcheck.report.latex.typesetting import Raw, itemised, paragraph
 from proofcheck.report.phrases import Math, Phrase, listed
 
 _MOST_RUN_IN = 2  # a cited lemma with more hypotheses has a list of them
+_OUR_NOTATION = {
+    ops.MAXABS: "the largest absolute value of an entry",
+    ops.EIGENVALUES: "the diagonal matrix of the eigenvalues, in ascending order",
+    ops.EIGENVECTORS: "an orthogonal matrix of eigenvectors, in the order of the eigenvalues",
+}
 
 
 class Section:
@@ -34,6 +39,7 @@ class Section:
         self._tags: dict[str, str] = {}  # by the wording, so that a later scope may take up a hypothesis again
         self._declared: dict[str, tuple[str, str]] = {}
         self._conventions: dict[str, Phrase] = {}
+        self._latest = Context()  # the last that was introduced
         self._in_force = [set(map(self._wording, context.hypotheses)) for context in self._contexts]
         # A definition goes without saying, unless its name has one that ends.
         ended = (each.statement for each in self._hypotheses if self._wording(each) not in self._in_force[-1])
@@ -65,7 +71,7 @@ class Section:
         groups = self._new_groups(context)
         for letter, alike in itertools.groupby(groups, lambda group: "D" if is_definition(group[0]) else "H"):
             own = list(alike)
-            yield "Define" if letter == "D" else _heading(len(own), any(tag[1] == "H" for tag in self._tags.values()))
+            yield "Define" if letter == "D" else self._heading(len(own), context)
             items = []
             for group in own:
                 self._numbers[letter] = self._numbers.get(letter, 0) + 1
@@ -73,6 +79,15 @@ class Section:
                 self._tags |= dict.fromkeys(map(self._wording, group), tag)
                 items.append((tag, [*_title(group), *said(group, self.setting(context)), "."]))
             yield from itemised(items)
+        self._latest = context
+
+    def _heading(self, count: int, context: Context) -> str:
+        these = "this hypothesis" if count == 1 else "these hypotheses"
+        in_force = set(map(self._wording, context.hypotheses))
+        ended = (each for each in self._latest.hypotheses if self._wording(each) not in in_force)
+        if tags := self.tags(ended):
+            return paragraph(["In place of ", *listed([tag] for tag in tags), f", we use {these}:"])
+        return f"We add {these}:" if any(tag[1] == "H" for tag in self._tags.values()) else f"We use {these}:"
 
     def supposed(self, step: Step, names: Iterable[Name]) -> Iterator[str]:
         """The whole setting of a cited lemma, up to its conclusion."""
@@ -224,13 +239,11 @@ class Section:
                 )
         terms = [term for each in self._hypotheses for term in terms_of(each.statement)]
         terms += [side for step in self._steps if step.relation is not None for side in step.relation.operands]
-        if "maxabs" not in self._conventions and any(
-            part.operator is ops.MAXABS for term in terms for part in n.walk(term)
-        ):
-            yield (
-                "maxabs",
-                [" We write ", Math(r"\operatorname{maxabs}"), " for the largest absolute value of an entry."],
-            )
+        terms += [value for step in self._steps for each in step.applies for _, value in each.bindings]
+        operators = {part.operator for term in terms for part in n.walk(term)}
+        for operator, meaning in _OUR_NOTATION.items():
+            if operator in operators:
+                yield operator.name, [" We write ", Math(rf"\operatorname{{{operator.name}}}"), f" for {meaning}."]
 
     def _new_groups(self, context: Context) -> list[list[Hypothesis]]:
         setting = self.setting(context)
@@ -241,12 +254,6 @@ class Section:
         return grouped(
             new.values(), context, lambda each: tuple(self._wording(each) in force for force in self._in_force)
         )
-
-
-def _heading(count: int, is_further: bool) -> str:
-    if is_further:
-        return "We add this hypothesis:" if count == 1 else "We add these hypotheses:"
-    return "We use this hypothesis:" if count == 1 else "We use these hypotheses:"
 
 
 def _title(group: Sequence[Hypothesis]) -> Phrase:

@@ -52,7 +52,9 @@ def aligned(first: str, links: Sequence[Row], condition: str = "", mark: str = "
     if condition and (width(start) if hangs else 0) + width(sides[-1]) + width(condition) + 30 > _LINE:
         table.append("&")
     table[-1] += condition + mark
-    body = " \\\\\n".join(f"  {row}{tags.get(place, '')}" for place, row in enumerate(table))
+    # A page may break only where a link ends, and not before the last row.
+    ends = [r" \\" if place in tags and place < len(table) - 2 else r" \\*" for place in range(len(table) - 1)]
+    body = "\n".join(f"  {table[place]}{tags.get(place, '')}{end}" for place, end in enumerate([*ends, ""]))
     yield from (*comments(links[0].directives), r"\begin{align*}", _spaced(body), r"\end{align*}")
 
 
