@@ -240,7 +240,9 @@ class Matcher:
         distinct = list({frozenset(found.items()): found for found in matches}.values())
         options = [found for found in distinct if variable in found]
         if not options and not any(self._can_match(rule, p, variable) for p in rule.patterns):
-            options = [{variable: guess} for guess in self._guesses(variable)]
+            # A sum's proviso may not speak of its index at all, and then its first term will do.
+            is_idle = variable.kind == "whole" and variable not in free_names(tuple(rule.polys))
+            options = [{variable: guess} for guess in self._guesses(variable) + [Poly.of(0)] * is_idle]
         for found in options:
             if all(chosen.get(v, value) == value for v, value in found.items()):
                 yield from self._joined(rule, distinct, chosen | found)

@@ -22,6 +22,7 @@ Parts: TypeAlias = list[tuple[Poly, Piece]]  # scalar multiples of pieces
 STATES = (40, 150, 600)  # by reach
 RESULTS = (5, 10, 24)
 LONG_WORD = 4
+FEW_TERMS = 4  # of a scalar, which the search takes apart by itself
 
 
 class _Sum(NamedTuple):
@@ -140,6 +141,8 @@ class Decomposer:
                         words = {word or monomial for monomial, word in step[0].terms}
                         heapq.heappush(queue, (cost + 0.6 * len(words), next(order), *step))
         # However short the search, the plain triangle inequality is there.
+        if p.shape == SCALAR and FEW_TERMS < len(p.terms) <= 40:
+            yield [(Poly.of(c), self._scalar_piece((t.of_monomial(m),))) for (m, _), c in p.terms.items()]
         if p.shape != SCALAR and 1 < len(p.terms) <= 40:
             cheapest = {
                 term: next(

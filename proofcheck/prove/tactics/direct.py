@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE, Forall, Relation, assignment, replaced
 from proofcheck.kernel.polynomials import SCALAR, Poly
 from proofcheck.prove.facts.fact import Fact, assume, by, combine, is_zero, no_norm, prove_each
+from proofcheck.prove.facts.fractions import has_fractions, identity
 from proofcheck.prove.facts.goal_context import GoalContext
 from proofcheck.prove.facts.known import Proposal
 from proofcheck.prove.knowledge import Knowledge, knowledge_of
@@ -55,7 +58,7 @@ class Direct:
         return absurd and by("contradiction", claim, given=[absurd])
 
     def _equation(self, scope: GoalContext, claim: Relation) -> Proving:
-        """By rewriting, or else through inequalities."""
+        """By rewriting, by clearing fractions, or else through inequalities."""
         p = claim.poly
         if not p:
             return combine(claim)
@@ -63,12 +66,23 @@ class Direct:
         yield from knowledge.saturate(p)
         if not knowledge.reduce(p):
             return knowledge.quick(claim)
+        if fact := _with_fractions_cleared(knowledge, claim):
+            return fact
         if p.shape != SCALAR:
             fact = yield from self(scope, no_norm(scope.kind, p))
             return fact and is_zero(scope.kind, p, fact)
         above = yield from show(self, scope, Relation(p, ">="))
         below = above and (yield from show(self, scope, Relation(-p, ">=")))
         return above and below and by("antisymmetry", p, given=[above, below])
+
+
+def _with_fractions_cleared(knowledge: Knowledge, claim: Relation) -> Fact | None:
+    """As it is written, or else as the equations leave it."""
+    for p in dict.fromkeys([claim.poly, knowledge.reduce(claim.poly)]):
+        with suppress(Rejected):
+            if has_fractions(p) and (fact := identity(knowledge, p)):
+                return knowledge.equations.restore(claim, fact)
+    return None
 
 
 def descend(scope: GoalContext, claim: Relation) -> Proving:

@@ -10,6 +10,7 @@ from proofcheck.prove.tactics.functions import Exponentiate, SameArguments, With
 from proofcheck.prove.tactics.induction import Induction
 from proofcheck.prove.tactics.logarithms import Logarithms, LogarithmsOfBound, LogarithmsOfProducts
 from proofcheck.prove.tactics.matrices import AtEigenvectors, with_matrices, with_matrix_power, without_vector_equations
+from proofcheck.prove.tactics.monotone_sums import MonotoneSums
 from proofcheck.prove.tactics.recurrences import Unrolled
 from proofcheck.prove.tactics.termwise import Termwise
 
@@ -47,6 +48,7 @@ WITH_STEPS = first(
     calculus.EARLY,
     Termwise(SMALL_LP),
     _FROM_STEPS,
+    MonotoneSums(SMALL_LP),
     FromGeneralSteps(first(SMALL_LP, Induction(SMALL_LP))),
     FromConstants(first(SMALL_LP, descend, Induction(SMALL_LP), MEDIUM_LP)),
     SMALL_LP,

@@ -202,6 +202,19 @@ def norm_of_sum(known: Known, atom: Atom) -> Proposals:
             yield Proposal(by("sum_triangle", kind, j, body, count), cost=0.5, generation=0)
 
 
+def sum_of_distances(known: Known, atom: Atom) -> Proposals:
+    """The steps of a sequence add up to at least the distance between its ends."""
+    j = known.scope.fresh()
+    size = single_atom(body_at(atom, j))
+    if size is None or size.op != "norm" or len(size.operand.terms) != 2 or not _is_open(known, atom):
+        return
+    first, second = (Poly(size.operand.shape, [item]) for item in size.operand.terms.items())
+    for early, late in ((first, second), (second, first)):
+        if t.at(j, early, t.apply(j) + 1) == -late and (shift := _shift(known, j, early, atom.count)):
+            yield Proposal(shift, head=t.summation(j, late, atom.count), generation=0)
+            yield Proposal(by("sum_triangle", size.kind, j, size.operand, atom.count), cost=0.5, generation=0)
+
+
 def product(known: Known, atom: Atom) -> Proposals:
     j = known.scope.fresh()
     if not _is_open(known, atom):
@@ -221,6 +234,7 @@ def product(known: Known, atom: Atom) -> Proposals:
 TRIGGERS = (
     Trigger("sum", ranges),
     Trigger("sum", summation),
+    Trigger("sum", sum_of_distances),
     Trigger("product", ranges),
     Trigger("product", product),
     Trigger("norm", norm_of_sum),
