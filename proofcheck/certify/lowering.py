@@ -468,7 +468,8 @@ class Lowering:
 
         if term.operator in (ops.EXPECTATION, ops.PROBABILITY):
             return average(own[0])
-        return average(own[0] * own[-1]) - average(own[0]) * average(own[-1])
+        first, second = own[0], own[-1].T
+        return average(first * second) - average(first) * average(second)
 
     def _draw(self, term: n.Bind) -> Poly:
         if term.variable.is_whole:

@@ -186,8 +186,8 @@ class _FiniteSums:
         arguments = [self._term(symbol, scopes) for symbol in symbols if not symbol.is_whole]
         number = list(self._extrema).index(term) if term in self._extrema else len(self._extrema)
         slots = "".join(f"@#{i}" for i in range(1, len(indices) + 1))
-        head = n.Head(f"m_{{{number}}}'{slots}", SCALAR, tuple(argument.sort for argument in arguments))
-        value = head(*indices, *arguments) if indices or arguments else n.Symbol(head.name)
+        head = n.Head(f"m_{{{number}}}'{slots}", term.sort, tuple(argument.sort for argument in arguments))
+        value = head(*indices, *arguments) if indices or arguments else n.Symbol(head.name, term.sort)
         self._extrema.setdefault(term, value)
         self._new_random |= {head if indices or arguments else value} if self._is_random(term) else set()
         return value

@@ -52,5 +52,5 @@ def as_expectations(term: n.Term) -> n.Term:
         return mean(term.operand)
     if term.operator is ops.PROBABILITY:
         return mean(n.Call(ops.INDICATOR, term.operand))
-    first, second = own[0], own[-1]
+    first, second = own[0], own[-1].T if own[-1].sort.is_vector else own[-1]
     return mean(n.Call(ops.MULTIPLY, first, second)) - n.Call(ops.MULTIPLY, mean(first), mean(second))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from proofcheck.operators.events import require_events
 from proofcheck.operators.printing import Piece, fenced
 from proofcheck.operators.records import Binder, Operator, written_out_first
-from proofcheck.operators.sorts import SCALAR, Sort, Sorted, SortError
+from proofcheck.operators.sorts import Sort, Sorted, SortError
 
 
 def _given(own: Sequence[Piece], conditions: Sequence[Piece]) -> str:
@@ -21,11 +21,17 @@ def _printer(name: str, brackets: str, count: int) -> Callable[..., Piece]:
     return lambda *operands: Piece(name + fenced(opening, _given(operands[:count], operands[count:]), closing))
 
 
-def _of_scalars(what: str, count: int) -> Callable[..., Sort]:
+def _second_moment(what: str, count: int) -> Callable[..., Sort]:
+    """That of vectors is a matrix."""
+
     def rule(*operands: Sorted) -> Sort:
-        if len(operands) < count or any(not own.sort.is_scalar or own.is_event for own in operands[:count]):
-            raise SortError(f"a {what} is read only for {'one scalar' if count == 1 else 'two scalars'}")
-        return SCALAR
+        own = operands[:count]
+        is_read = all(each.sort.is_scalar for each in own) or all(each.sort.is_vector for each in own)
+        if len(own) < count or not is_read or any(each.is_event for each in own):
+            raise SortError(
+                f"a {what} is read only for {'a scalar or a vector' if count == 1 else 'two scalars or two vectors'}"
+            )
+        return Sort(own[0].sort.rows, own[-1].sort.rows)
 
     return rule
 
@@ -45,13 +51,13 @@ PROBABILITY = Operator(
 )
 VARIANCE = Operator(
     "variance",
-    sort=_of_scalars("variance", 1),
+    sort=_second_moment("variance", 1),
     latex=_printer(r"\operatorname{Var}", "()", 1),
     value=written_out_first,
 )
 COVARIANCE = Operator(
     "covariance",
-    sort=_of_scalars("covariance", 2),
+    sort=_second_moment("covariance", 2),
     latex=_printer(r"\operatorname{Cov}", "()", 2),
     value=written_out_first,
 )

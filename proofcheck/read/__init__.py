@@ -22,6 +22,7 @@ from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.layout.links import Chain, Link
 from proofcheck.read.notation import Notation
 from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.cautions import MISSHAPEN
 from proofcheck.read.prose.displays import macros_in
 from proofcheck.read.prose.hypotheses import AtOneIndex
 from proofcheck.read.prose.passages import Paper, Passage
@@ -31,6 +32,7 @@ from proofcheck.read.source import Token, with_buffers
 from proofcheck.read.steps.lists import links_for_each
 
 __all__ = [
+    "MISSHAPEN",
     "SUFFIXES",
     "Assertion",
     "AtOneIndex",

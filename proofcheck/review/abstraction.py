@@ -49,6 +49,9 @@ class _Unknowns:
 
     def statement(self, statement: Statement) -> Statement:
         if isinstance(statement, Definition):
+            # As a relation, a_t = 1/t would also say that its value is defined at t = 0.
+            if statement.target.sort.is_scalar and not statement.variables and _is_plain(statement.value):
+                return statement
             statement = n.Relation(statement.target, "=", statement.value)
         relation = self.relation(statement) if isinstance(statement, n.Relation) else None
         return _NOTHING if relation is None else relation
@@ -82,9 +85,13 @@ class _Unknowns:
         else:
             name = n.Symbol(n.latex(pattern), SCALAR, serial=serial)
         self.names.add(name)
-        if _is_nonnegative(term):
+        if is_nonnegative(term):
             self.signs[_member(name, map(_index, range(len(slots)))) >= 0] = None
         return _member(name, slots)
+
+
+def _is_plain(value: n.Term) -> bool:
+    return not has_average(value) and all(part.sort.is_scalar and part.norm_kind is None for part in n.walk(value))
 
 
 def _member(name: n.Symbol | n.Head, indices: Iterable[n.Term]) -> n.Term:
@@ -113,9 +120,9 @@ def _with_slots(term: n.Term, slots: dict[n.Term, n.Symbol], bound: set[n.Symbol
     return n.with_operands(term, parts) if parts else term
 
 
-def _is_nonnegative(term: n.Term) -> bool:
+def is_nonnegative(term: n.Term) -> bool:
     if term.operator in (ops.EXPECTATION, MEAN):
-        return _is_nonnegative(term.operand)
+        return is_nonnegative(term.operand)
     if term.operator is ops.POWER:
-        return term.sort.is_scalar and (term.exponent == n.Number("2") or _is_nonnegative(term.operand))
+        return term.sort.is_scalar and (term.exponent == n.Number("2") or is_nonnegative(term.operand))
     return term.is_size or term.operator in (ops.PROBABILITY, ops.VARIANCE)

@@ -21,9 +21,11 @@ from proofcheck.review.substitutions import repeats
 
 Conditions: TypeAlias = tuple[Statement, ...]
 _SHORT_STEP = 12  # nodes
+_MAX_NORMS = 3
 _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
+_SIGNED = re.compile(r"([abgsuvxyz]|\\(Delta|lambda|mu|nu|xi))(?![A-Za-z])")
 _SMOOTHNESS = ("L", r"\beta", "M")
 _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
@@ -59,15 +61,28 @@ def signs(step: Step) -> list[Statement]:
     relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
     signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, *EXPECTATIONS)}
     parameters = (each for each in parameters_of(step) if each not in signed)
-    positive = (each > 0 for each in parameters if (each.head if isinstance(each, n.Apply) else each) not in defined)
+    below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE and step.op != "=")
+    defined -= {_name_of(factor) for each in below for factor in each.factors}
+    positive = (each > 0 for each in parameters if _name_of(each) not in defined)
     return [each for each in positive if samples_of(step).share_broken(each) < 0.9]
+
+
+def holds_with_a_negative(step: Step, signs: Sequence[Statement]) -> bool:
+    """Whether it is a bound that holds if one of the letters which often take either sign is negative."""
+    guesses = (each for each in signs if isinstance(each, n.Relation) and _SIGNED.match(n.latex(each.lhs)))
+    variants = ([each.lhs < 0, *(other for other in signs if other != each)] for each in guesses)
+    return step.op != "=" and any(screened(assuming(step, each)) == "holds" for each in variants)
+
+
+def _name_of(value: n.Term) -> n.Term | n.Head:
+    return value.head if isinstance(value, n.Apply) else value
 
 
 def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
     """The relations that the text gives beside or after the step, unless one only repeats it."""
     offered = tuple(each for each in reasons if not repeats(relations_of(each)[0].relation, step))
-    if offered and screened(assuming(step, offered)) == "holds":
-        yield offered
+    offers = [*((each,) for each in offered), offered] if len(offered) > 1 else [offered] if offered else []
+    yield from islice((each for each in offers if screened(assuming(step, each)) == "holds"), 1)
 
 
 def usual_ranges(step: Step) -> Iterator[Conditions]:
@@ -120,7 +135,10 @@ def _may_need_a_range(step: Step) -> bool:
     bounds = (values_in(h.statement) for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
     are_tied = bool(left & right) or any(values & left and values & right for values in bounds)
     counts = Counter(part for part in n.walk(step.relation) if part in left | right)
-    return step.op != "=" and (are_tied or max(counts.values(), default=0) > 1 or size_of(step.relation) > _SHORT_STEP)
+    has_cases = any(part.operator in (ops.ABS, ops.MAX, ops.MIN) for part in n.walk(step.relation))
+    return (step.op != "=" or has_cases) and (
+        are_tied or max(counts.values(), default=0) > 1 or size_of(step.relation) > _SHORT_STEP
+    )
 
 
 def _sufficient(step: Step, ranges: list[n.Relation]) -> Iterator[Conditions]:
@@ -144,7 +162,12 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
     confined = {value for value in in_events if step.context.is_random(value)}
     values = [each for each in values if each not in confined]
     parameters = [each for each in parameters_of(step) if isinstance(each, n.Symbol) and each not in confined][:5]
-    ranges = [each for p in values[:6] if p not in step.relation.operands for each in (p <= 1, p >= 1)]
+    terms = {
+        each.operand if each.operator is ops.NEGATE else each
+        for side in step.relation.operands
+        for each in side.addends
+    }
+    ranges = [each for p in values[:6] if p not in terms for each in (p <= 1, p >= 1)]
     ranges += [each for p in parameters for each in (n.Relation(p, "<=", Fraction(1, 2)), p >= 2)]
     ranges += [
         each
@@ -153,4 +176,17 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
         for each in (p <= q, p <= n.as_term(1) / q, p <= n.as_term(2) / q)
     ]
     ranges = [each for each in ranges if each.op == "<=" or not _SMALL.match(n.latex(each.lhs))]
+    ranges = [each for each in ranges if each.op == ">=" or values_in(each.rhs) or not _LARGE.match(n.latex(each.lhs))]
     yield from islice(_sufficient(step, ranges), 1)
+
+
+def normalisations(step: Step) -> Iterator[Conditions]:
+    """That the few norms which only the left side has are 1, or at most 1."""
+    assert step.relation is not None
+    left, right = step.relation.operands
+    kept = values_in(right)
+    norms = (part for part in n.walk(left) if part.norm_kind is not None and part.operand in values_in(left) - kept)
+    offer = tuple(n.Relation(each, "=" if step.op == "=" else "<=", 1) for each in dict.fromkeys(norms))
+    is_part = bool(kept) and 0 < len(offer) <= _MAX_NORMS and ">" not in step.op
+    if is_part and screened(assuming(step, offer)) == "holds":
+        yield offer

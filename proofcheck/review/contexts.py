@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.read import AtOneIndex
+from proofcheck.review.abstraction import is_nonnegative
 
 _ROUNDS = 3
 _MAX_CLOSEST = 5
@@ -36,9 +38,29 @@ def focused(step: Step) -> Step:
     def bears(h: Hypothesis) -> bool:
         if h.is_bound or isinstance(h.statement, Property):
             return not names.isdisjoint(names_of(h.statement))
-        return own[h] <= (names if h in heads else wider)
+        return own[h] <= (names if h in heads else wider) or bound_on_size(h.statement) in names
 
     return _under(step, tuple(filter(bears, own)))
+
+
+def connected(step: Step, near: Step) -> Step:
+    """With the hypotheses of `near`, and those that lead from its names through other names back to them."""
+    assert step.relation is not None
+    own = {h: {name for name in names_of(h.statement) if not n.is_whole(name)} for h in step.context.hypotheses}
+    kept, names = [*own], n.names_in(step.relation).keys()
+    while loose := [h for h in kept if h not in near.context.hypotheses and _has_loose_end(h, kept, own, names)]:
+        kept = [h for h in kept if h not in loose]
+    reached = set(names)
+    for _ in range(_ROUNDS):
+        reached = reached.union(*(own[h] for h in kept if own[h] & reached))
+    return only(step, [*near.context.hypotheses, *(h for h in kept if own[h] & reached)])
+
+
+def _has_loose_end(
+    hypothesis: Hypothesis, kept: list[Hypothesis], own: dict[Hypothesis, set[Name]], names: Collection[Name]
+) -> bool:
+    """Whether it has a name of which nothing else speaks."""
+    return bool(own[hypothesis].difference(names, *(own[other] for other in kept if other is not hypothesis)))
 
 
 def _maps(names: set[Name]) -> set[Name]:
@@ -75,7 +97,23 @@ def only(step: Step, hypotheses: Iterable[Hypothesis]) -> Step:
 
 
 def assuming(step: Step, statements: Sequence[Statement]) -> Step:
-    return _under(step, (*step.context.hypotheses, *map(Hypothesis, statements)))
+    return adding(step, [*map(Hypothesis, statements)])
+
+
+def adding(step: Step, hypotheses: Sequence[Hypothesis]) -> Step:
+    return _under(step, (*step.context.hypotheses, *hypotheses))
+
+
+def first_indices(step: Step) -> tuple[n.Relation, ...]:
+    """A step about x_{k-1} is about k ≥ 1, and only there does a recursion lead to x_k."""
+    assert step.relation is not None
+    free, starts = n.names_in(step.relation), dict[n.Term, Fraction]()
+    bound = {part.variable for part in n.walk(step.relation) if isinstance(part, n.Bind)}
+    for index in (each for part in n.walk(step.relation) if isinstance(part, n.Apply) for each in part.indices):
+        k, *rest = index.addends
+        if k in free and k not in bound and len(rest) == 1 and (shift := n.rational_value(rest[0]) or 0) < 0:
+            starts[k] = max(starts.get(k, Fraction(0)), -Fraction(shift))
+    return tuple(k >= start for k, start in starts.items())
 
 
 def pinned(step: Step) -> list[Hypothesis]:
@@ -124,6 +162,14 @@ def as_solution(step: Step) -> Step:
     if unknown is None or not is_implicit or not is_new:
         return step
     return replace(step, relation=n.Relation(unknown, "=", step.relation.rhs))
+
+
+def bound_on_size(statement: Statement) -> n.Symbol | None:
+    """The G of ‖g_t‖ ≤ G, which shows that G is not negative."""
+    if not isinstance(statement, n.Relation) or statement.op not in ("<", "<=", ">", ">=") or statement.is_loewner:
+        return None
+    low, high = statement.operands if "<" in statement.op else statement.operands[::-1]
+    return high if isinstance(high, n.Symbol) and low.sort.is_scalar and is_nonnegative(low) else None
 
 
 def defined_by(statement: Statement) -> Name | None:

@@ -92,10 +92,15 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
 def _is_in_frame(term: n.Term, path: tuple[int, ...]) -> bool:
     """Whether the path leads into the sign or the conditions of an average."""
     for position in path:
-        if is_frame(term, position):
+        if is_frame(term, position) or _is_of_tangents(term) or (isinstance(term, n.Bind) and position == 1):
             return True
         term = term.operands[position]
     return False
+
+
+def _is_of_tangents(term: n.Term) -> bool:
+    """The body of such a derivative is not as its author wrote it."""
+    return term.operator in (ops.DERIVATIVE, ops.GRADIENT) and n.latex(term.operands[1]).startswith("u'")
 
 
 def _bold_changes(
@@ -188,7 +193,8 @@ def _other_symbols(part: n.Term, values: list[n.Term]) -> Iterator[_Change]:
         yield from (("symbol", partial(n.as_term, other)) for other in values if _are_akin(part, other))
     if isinstance(part, n.Apply) and part.arguments:
         for head in dict.fromkeys(value.head for value in values if isinstance(value, n.Apply)):
-            if head != part.head and stem_of(head) == stem_of(part.head):
+            is_gradient = head.name == rf"\nabla {part.head.name}"
+            if head != part.head and (is_gradient or stem_of(head) == stem_of(part.head)):
                 yield "symbol", partial(n.Apply, head, *part.operands)
 
 
@@ -226,6 +232,7 @@ def _are_akin(first: n.Term, second: n.Term) -> bool:
     names = [term.head if isinstance(term, n.Apply) else term for term in (first, second)]
     if first == second or first.sort != second.sort or not all(isinstance(name, n.Symbol | n.Head) for name in names):
         return False
-    if getattr(first, "arguments", ()) != getattr(second, "arguments", ()) and names[0] == names[1]:
+    points = [getattr(term, "arguments", ()) for term in (first, second)]
+    if all(points) and points[0] != points[1]:
         return False  # to change an argument is to substitute
     return not any(isinstance(name, n.Opaque) for name in names) and stem_of(names[0]) == stem_of(names[1])

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.read import Link, Passage, Reading, macros_in
+from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
 from proofcheck.review import conditions, properties
 from proofcheck.review.contexts import as_solution, assuming, focused, only
 from proofcheck.review.differences import values_in
@@ -24,6 +24,7 @@ from proofcheck.review.trials import (
     Proof,
     counterexample_to,
     proof_of,
+    relevant,
     testable,
     without_clashing_definitions,
     without_idle,
@@ -59,11 +60,10 @@ class Judge:
             )
             return replace(blank, kind="suspect" if is_malformed else "open", reason=cause)
         if link in passage.stated:
-            return self._stated(blank, without_clashing_definitions(focused(step)), number)
-        step = without_clashing_definitions(focused(as_solution(step)))
+            return self._stated(blank, _in_context(step)[0], number)
         if step.ambiguity:
-            return replace(blank, reason=step.ambiguity)
-        step = testable(step)
+            return replace(blank, kind="suspect" if MISSHAPEN in step.ambiguity else "open", reason=step.ambiguity)
+        step, wide = _in_context(as_solution(step))
         signs = conditions.signs(step)
         positive = assuming(step, signs)
         if number in self._inherited:
@@ -73,6 +73,10 @@ class Judge:
         if not proof and (signs or screened(step) != "holds"):
             found = self._conditional(blank, step, signs, [()])
         outcome = screened(positive)
+        if found is None and outcome == "fails" and wide != step and not samples_of(wide).is_exact(step.op):
+            found = self._conditional(blank, wide, signs, [()])
+        if found is None and outcome == "holds" and screened(bare := assuming(only(step, ()), signs)) == "fails":
+            found = self._conditional(blank, step, signs, local_conditions(bare))
         if found is None and outcome != "holds":
             offers = chain(
                 conditions.among(self._reading.reasons, positive),
@@ -83,11 +87,13 @@ class Judge:
             )
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
+            is_doubtful = is_doubtful and not conditions.holds_with_a_negative(step, signs)
             # These explain the step only with a proof.
             unsure = chain(properties.of_independence(positive), conditions.halved_ranges(positive))
             found = (
                 self._conditional(blank, step, signs, chain(usual, unsure))
                 or (self._suspect(blank, positive, number) if is_doubtful else None)
+                or (self._suspect(blank, assuming(wide, signs), number) if is_doubtful and wide != step else None)
                 or self._conditional(blank, step, signs, _less_usual(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
             )
@@ -129,8 +135,8 @@ class Judge:
     def _suspect(self, blank: Finding, step: Step, number: int) -> Finding | None:
         """The step fails on some values. An edit that mends it is the sign that no hypothesis is missing."""
         assert step.relation is not None
-        mended = mending(step, self._failing_after(number))
-        if mended is None:
+        mended = mending(step, self._failing_after(number), self._passage.remarks)
+        if mended is None or (self._may_redefine(number) and not mended.mends_next):
             return None
         if mended.mends_next:
             self._inherited[number + 1] = "it fails on some values, and the edit of the step before mends it too"
@@ -148,13 +154,16 @@ class Judge:
             return _as_suspect(blank, step, "it fails on some values, and the lines before and after it are equal")
         is_justified = self._passage.is_justified and step.op == "="
         reason = why_false(step, is_plain=not (self._links[number].opens_chain or is_justified))
-        return _as_suspect(blank, step, reason) if reason else None
+        return _as_suspect(blank, step, reason) if reason and not self._may_redefine(number) else None
+
+    def _may_redefine(self, number: int) -> bool:
+        return self._passage.may_redefine and self._links[number].opens_chain
 
     def _failing_after(self, number: int) -> Step | None:
         steps = self._reading.steps[number + 1 : number + 2]
         if not steps or steps[0].relation is None or self._links[number + 1] in self._passage.stated:
             return None
-        step = focused(steps[0])
+        step = testable(without_clashing_definitions(focused(steps[0])))
         step = assuming(step, conditions.signs(step))
         return step if screened(step) == "fails" else None
 
@@ -182,11 +191,24 @@ class Judge:
         return Use(hypothesis.place, words, read_as(hypothesis.statement))
 
 
+def _in_context(step: Step) -> tuple[Step, Step]:
+    """Under the statements that are closest to it, unless it needs the others too; and under all."""
+    near = testable(without_clashing_definitions(relevant(step)))
+    if screened(near) == "holds" or len(near.context.hypotheses) == len(step.context.hypotheses):
+        return near, near
+    wide = without_clashing_definitions(step)
+    outcomes = [screened(assuming(each, conditions.signs(each))) for each in (near, wide)]
+    if outcomes[1] == "holds" and (outcomes[0] != "holds" or screened(wide) == "holds"):
+        return wide, wide
+    return near, wide if outcomes[1] == "fails" else near
+
+
 def _less_usual(step: Step) -> Iterator[Sequence[Statement]]:
     """The conditions that are tried only if no edit mends the step, the likeliest first."""
     yield from properties.of_matrices(step)
     yield from conditions.other_ranges(step)
     yield from local_conditions(step)
+    yield from conditions.normalisations(step)
 
 
 def _why_open(step: Step, outcome: Outcome) -> str:

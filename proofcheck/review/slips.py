@@ -2,42 +2,75 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import INTEGRAL, SIGNED, TOTAL, has_average, varies_with
+from proofcheck.claims.optimisers import OPTIMISERS
+from proofcheck.claims.statements import Property, names_of, terms_of
 from proofcheck.claims.steps import Step
-from proofcheck.review.contexts import only
+from proofcheck.operators.sorts import SCALAR
+from proofcheck.review.contexts import assuming, defined_by, only
 from proofcheck.review.differences import are_alike, values_in, without_common_terms
 from proofcheck.review.edits import BOLD, Mending, edits_of
-from proofcheck.review.samples import Samples, samples_of
+from proofcheck.review.samples import Samples, samples_of, screened
 from proofcheck.review.trials import WORK, proof_of
 
 _MAX_EDITS = 700
 _MAX_PROOFS = 2
+_MAX_TERMS = 8
+# After these words, what such an edit would undo is likely to be meant.
+_EXPLAINED = {
+    re.compile(
+        r"\b(the same|constant (step|learning|in\b|over|across)|(is|are|remains?|stays?) (constant|unchanged|fixed)"
+        r"|identical|i\.?i\.?d|stationar(y process|ity)|by symmetry|no(t| longer) (depend|change)|independent of|steady"
+        r"|equilibrium|coincide|time-invariant|exchangeab|all equal|periodic)",
+        re.IGNORECASE,
+    ): ("index", "symbol"),
+    re.compile(r"\b(binary|indicator|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE): ("power",),
+    re.compile(
+        r"\b(rescal|absorb|renam|redefin|replacing \S+ (by|with)|proportional|drop\w* the (constant|factor))",
+        re.IGNORECASE,
+    ): (
+        "number",
+        "coefficient",
+        "factor",
+        "dropped factor",
+    ),
+}
+_COUNTS = (*"ktnmdKTN",)
+_LARGE = 20
+_GENERIC = (n.Symbol("C"), n.Symbol("C'"))
 
 
-def mending(step: Step, following: Step | None = None) -> Mending | None:
+def mending(step: Step, following: Step | None = None, remarks: str = "") -> Mending | None:
     """The likeliest edit under which the step holds and still does some work. `following` fails too.
 
     An identity that holds on random samples is taken to hold. An inequality must be proved, unless the edit also
-    mends the step that follows.
+    mends the step that follows. The `remarks` around it may say why it is written as it is.
     """
     samples = samples_of(step)
+    explained = {kind for words, kinds in _EXPLAINED.items() if words.search(remarks) for kind in kinds}
     singles: list[Mending] = []
     for edit in islice(edits_of(step, boldly=following is not None), _MAX_EDITS):
-        if samples.screen(edit.relation) != "holds":
+        if (edit.kind in explained and not following) or samples.screen(edit.relation) != "holds":
             continue
+        if step.op == "=" and not following and are_alike(*edit.relation.operands):
+            return None  # it may be an equation to solve, or a substitution
         if following and edit.side == 1 and _mends_both(edit.relation, following):
             return replace(edit, mends_next=True)
-        if len(singles) < _MAX_PROOFS and edit.kind not in BOLD and _is_plausible(edit, step, samples):
+        if len(singles) < _MAX_PROOFS and edit.kind not in (*BOLD, *explained) and _is_plausible(edit, step, samples):
             singles.append(edit)
-        if following is None and singles and step.op == "=":
+        if following is None and singles and step.op == "=" and edit.kind != "coefficient":
             break
-    return next((each for each in singles if step.op == "=" or proof_of(_mended(step, each), 3 * WORK)), None)
+    assert step.relation is not None
+    # Probabilities take so few values on the samples that two may agree by chance.
+    is_identity = step.op == "=" and not any(part.is_event for part in n.walk(step.relation))
+    return next((each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK)), None)
 
 
 def is_odd_one_out(step: Step, following: Step) -> bool:
@@ -62,7 +95,7 @@ def why_false(step: Step, *, is_plain: bool) -> str:
     if step.op == "=" and left and right and samples.differ_by_a_number(step.relation):
         return "its sides always differ by the same number"
     is_read = not has_average(step.relation) and not any(map(_may_have_properties, left))
-    is_read &= not any(part.operator in (ops.DERIVATIVE, ops.GRADIENT) for part in n.walk(step.relation))
+    is_read &= not any(part.operator in (*ops.CALCULUS, *ops.OVER_SETS, *OPTIMISERS) for part in n.walk(step.relation))
     if left != right or not is_plain or not is_read or not samples.is_exact(step.op):
         return ""
     if step.op == "=":
@@ -80,13 +113,15 @@ def _may_have_properties(value: n.Term) -> bool:
 
 
 def may_be_right(step: Step) -> bool:
-    """Whether it fails only through rounding, the base of its logarithms, or a made-up distribution."""
+    """Whether it fails only through rounding, its logarithms' base, a generic constant or a made-up distribution."""
     assert step.relation is not None
     relation, samples = step.relation, samples_of(step)
     parts = list(n.walk(relation))
     # A tail bound rests on a distribution or on a cited result.
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure):
+        return True
+    if _has_generic_constant(step) or _holds_eventually(step):
         return True
     has_mass = any(part.operator in (INTEGRAL, TOTAL) for part in parts)
     is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
@@ -97,12 +132,35 @@ def may_be_right(step: Step) -> bool:
         left, right = (_in_bits(side) for side in relation.operands)
         if samples.screen(n.Relation(left, relation.op, right)) == "holds":
             return True
-    if step.op != "=" or values_in(relation):
+    if step.op != "=" or values_in(relation) or not relation.lhs.sort.is_scalar:
         return False
+    is_near = abs(relation.lhs - relation.rhs) <= abs(relation.rhs) / 1000
+    if re.fullmatch(r"-?[1-9]\d*000|-?\d+\.\d*0", n.latex(relation.rhs)) and samples.screen(is_near) == "holds":
+        return True
     decimals = [len(n.latex(part).partition(".")[2]) for part in parts if isinstance(part, n.Number)]
     unit = n.as_term(Fraction(1, 10 ** max(decimals, default=0)))
     is_rounded = max(decimals, default=0) > 0 or (isinstance(relation.rhs, n.Number) and relation.rhs.value >= 100)
     return is_rounded and samples.screen(abs(relation.lhs - relation.rhs) <= unit * Fraction(11, 10)) == "holds"
+
+
+def _has_generic_constant(step: Step) -> bool:
+    """Whether it holds if the C on its right may differ from the one on its left."""
+    assert step.relation is not None
+    left, right = step.relation.operands
+    constants = [each for each in _GENERIC if each in values_in(left) & values_in(right) and step.op != "="]
+    free = (each for each in constants if all(defined_by(h.statement) != each for h in step.context.hypotheses))
+    others = (n.substitute(right, {each: each * scale}) for each in free for scale in (100, Fraction(1, 100)))
+    return any(samples_of(step).screen(n.Relation(left, step.relation.op, other)) == "holds" for other in others)
+
+
+def _holds_eventually(step: Step) -> bool:
+    """Whether it is a bound in one count alone, which holds once that is large."""
+    assert step.relation is not None
+    count, *others = values_in(step.relation) or [None]
+    if step.op == "=" or others or not isinstance(count, n.Symbol) or count.name not in _COUNTS:
+        return False
+    left, right = (n.substitute(side, {count: count + _LARGE}) for side in step.relation.operands)
+    return samples_of(step).screen(n.Relation(left, step.relation.op, right)) == "holds"
 
 
 def _has_limits(parts: list[n.Term]) -> bool:
@@ -146,8 +204,16 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False
+    may_equate = edit.kind in ("index", "symbol", "transpose") or (edit.kind == "power" and relation.lhs.sort != SCALAR)
+    if may_equate and _equal_terms(relation, samples) > _equal_terms(step.relation, samples):
+        return False
+    if edit.kind == "transpose" and _may_be_symmetric(step):
+        return False
     if relation.op == "=":
-        return True
+        return "factor" not in edit.kind or all(map(values_in, step.relation.operands))  # a number may have a unit
+    # A term that is carried over unchanged is hardly the slip.
+    if edit.kind in ("index", "symbol") and _changed_terms(relation) > _changed_terms(step.relation):
+        return False
     # Any term can be given a sign by squaring it.
     if edit.kind == "power" and any(
         samples.share_broken(base >= 0) for base in _bases(relation) - _bases(step.relation)
@@ -160,7 +226,31 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         # A bound by a number turns round with a sign, and the signs here are guesses.
         text = only(step, (h for h in step.context.hypotheses if h.place))
         return all(map(values_in, relation.operands)) or samples_of(text).screen(relation) == "holds"
+    # A new name on the right may stand for a part of the left side.
+    said = {name for h in step.context.hypotheses if h.place for name in names_of(h.statement)}
+    left, right = ({name for name in n.names_in(side) if not n.is_whole(name)} for side in relation.operands)
+    if left - right and right - left - said:
+        return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _equal_terms(relation: n.Relation, samples: Samples) -> int:
+    """How many pairs of terms in one side have the same value. To collect two terms is to say that they do."""
+    pairs = (pair for side in relation.operands for pair in combinations(side.addends[:_MAX_TERMS], 2))
+    return sum(samples.screen(n.Relation(a, "=", b)) == "holds" for a, b in pairs)
+
+
+def _changed_terms(relation: n.Relation) -> int:
+    return sum(len(side.addends) for side in without_common_terms(relation).operands)
+
+
+def _may_be_symmetric(step: Step) -> bool:
+    """Whether it holds if one matrix is symmetric, and neither it nor the text transposes that one."""
+    assert step.relation is not None
+    terms = [*step.relation.operands, *(term for h in step.context.hypotheses for term in terms_of(h.statement))]
+    transposed = {part.operand for term in terms for part in n.walk(term) if part.operator is ops.TRANSPOSE}
+    matrices = (each for each in values_in(step.relation) - transposed if each.sort.is_square)
+    return any(screened(assuming(step, [Property("symmetric", (each,))])) == "holds" for each in matrices)
 
 
 def _shared_values(relation: n.Relation) -> set[n.Term]:
@@ -176,9 +266,12 @@ def _spellings(node: n.Term | n.Relation) -> set[str]:
 
 
 def _cancelling(relation: n.Relation) -> int:
-    """How many terms stand in one sum with their own negatives."""
+    """How many terms stand in one sum with their own negatives, or are divided by themselves."""
     sums = (part.addends for part in n.walk(relation) if part.operator is ops.ADD)
-    return sum(term.operator is ops.NEGATE and term.operand in terms for terms in sums for term in terms)
+    quotients = (part.operands for part in n.walk(relation) if part.operator is ops.DIVIDE)
+    return sum(top == bottom for top, bottom in quotients) + sum(
+        term.operator is ops.NEGATE and term.operand in terms for terms in sums for term in terms
+    )
 
 
 def _idle_binders(relation: n.Relation) -> int:

@@ -5,16 +5,31 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
+from proofcheck.claims.optimisers import has_optimiser, sufficient_for
 from proofcheck.claims.statements import Definition, Property, Statement, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.review.abstraction import abstracted
-from proofcheck.review.contexts import at_own_indices, closest, defined_by, idempotent_in, only, pinned
+from proofcheck.review.contexts import (
+    adding,
+    at_own_indices,
+    bound_on_size,
+    closest,
+    connected,
+    defined_by,
+    first_indices,
+    focused,
+    idempotent_in,
+    only,
+    pinned,
+)
 from proofcheck.review.differences import size_of, values_in
+from proofcheck.review.lemmas import ChangedParts, changed_parts, likely_ranges
 from proofcheck.review.samples import samples_of, screened
 
 WORK = 1_200  # for a step that no sample has borne out
@@ -28,6 +43,7 @@ class Proof:
     hypotheses: tuple[Hypothesis, ...]  # those of the step's context that it used
     rules: tuple[str, ...]
     provided: tuple[str, ...]
+    work: float
 
 
 def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
@@ -35,13 +51,41 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     outcome = screened(step)
     if outcome == "fails" and samples_of(step).is_exact(step.op):
         return None
+    if step.relation is not None and has_optimiser(step.relation):
+        return _proof_about_optimisers(step, work) if outcome == "holds" else None
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
         tries = ((closest(step, alike=True), min(work, 4 * WORK)), (closest(step, alike=False), WORK))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
-    return _proof_of(fewer, work) or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
+    proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, work)
+    return proof or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
+
+
+def relevant(step: Step) -> Step:
+    """With the hypotheses that are near it, and with those further off only where they make it hold."""
+    near = focused(step)
+    far = connected(step, near)
+    if far.context.hypotheses == near.context.hypotheses or screened(near) == "holds":
+        return near
+    if screened(far) == "holds":
+        return far
+    # Samples cannot meet several equations that define no name, as A x = b beside M y = N x + b.
+    may_follow = step.op == "=" and not samples_of(far).is_exact("=")
+    proof = _proof_of(far, WORK // 2, _MAX_SIZE) if may_follow else None
+    return only(far, proof.hypotheses) if proof else near
+
+
+def _proof_about_optimisers(step: Step, work: int) -> Proof | None:
+    """By the first way whose goals all hold on samples."""
+    assert step.relation is not None
+    for goals, given in sufficient_for(step.relation):
+        parts = [replace(step, relation=goal, op=goal.op, conditions=(*step.conditions, *given)) for goal in goals]
+        if all(screened(part) == "holds" for part in parts):
+            proofs = [each for each in takewhile(bool, (proof_of(part, work) for part in parts)) if each]
+            return _joined(step, proofs) if len(proofs) == len(parts) else None
+    return None
 
 
 def testable(step: Step) -> Step:
@@ -89,20 +133,97 @@ def without_idle(proof: Proof, step: Step, offered: Sequence[Statement]) -> Proo
 def _proof_of(
     step: Step, work: int, max_size: float = math.inf, rewritten: Callable[[Step], Step | None] = with_finite_sums
 ) -> Proof | None:
-    whole, step = step, at_own_indices(step)
-    finite = rewritten(step)
+    own = at_own_indices(step)
+    proof = _unless_vacuous(step, _searched(own, work, max_size, rewritten))
+    if proof is None or screened(used := only(step, proof.hypotheses)) == "holds":
+        return proof
+    # With no samples to bear it out, the same search must fail to prove an absurdity.
+    is_refuted = screened(used) == "fails" and samples_of(used).is_exact(step.op)
+    is_sound = not is_refuted and not (proof.hypotheses and _searched(_absurd(own), WORK // 2, rewritten=rewritten))
+    return proof if is_sound else None
+
+
+def _absurd(step: Step) -> Step:
+    """That the left side is far from the right one, on the wrong side of it."""
+    assert step.relation is not None
+    low, high = step.relation.operands[::-1] if step.op in (">", ">=") else step.relation.operands
+    absurd = n.norm(low - high, "2") < 0 if step.op == "=" else high + 1 < low
+    return replace(step, relation=absurd, op=absurd.op)
+
+
+def _searched(
+    step: Step, work: int, max_size: float = math.inf, rewritten: Callable[[Step], Step | None] = with_finite_sums
+) -> Proof | None:
+    """From its hypotheses as they stand, each for all values of its indices."""
+    starts, held = first_indices(step), step.context.hypotheses
+    bounds = [(h, high) for h in held if (high := bound_on_size(h.statement)) is not None]
+    signed = adding(step, [Hypothesis(high >= 0, step.place) for _, high in bounds])
+    finite = rewritten(replace(signed, conditions=(*step.conditions, *starts)))
     if finite is None or finite.relation is None or size_of(finite.relation) > max_size:
         return None
     search = prove.Search(finite, limit=work + WORK)  # a pause may come late
     proved = search.run(work)
     if not isinstance(proved, prove.Proved):
         return None
-    pairs = zip(step.context.hypotheses, finite.context.hypotheses, strict=False)
-    used = tuple(own for own, lowered in pairs if lowered in proved.hypotheses)
-    if (used or step.conditions) and _clashes(only(step, used), int(search.work) + WORK // 2):
+    pairs = zip((*held, *(h for h, _ in bounds)), finite.context.hypotheses, strict=False)
+    used = tuple(dict.fromkeys(own for own, lowered in pairs if lowered in proved.hypotheses))
+    return Proof(used, proved.rules, (*proved.provided, *map(str, starts)), search.work)
+
+
+def _unless_vacuous(whole: Step, proof: Proof | None) -> Proof | None:
+    if proof is None:
+        return None
+    step, used = at_own_indices(whole), proof.hypotheses
+    if (used or step.conditions) and _clashes(only(step, used), int(proof.work) + WORK // 2):
         return None
     used += tuple(pinned(whole))
-    return None if _is_degenerate(only(whole, used)) else Proof(used, proved.rules, proved.provided)
+    return None if _is_degenerate(only(whole, used)) else replace(proof, hypotheses=used)
+
+
+def _with_lemmas(whole: Step, work: int) -> Proof | None:
+    """For a step that holds on the samples. It costs no search unless there are lemmas to try."""
+    step = at_own_indices(whole)
+    parts = changed_parts(step)
+    if parts is None and not likely_ranges(step):
+        return None
+    proof = _searched(step, WORK // 2) or (parts and _from_parts(step, parts, work)) or _from_ranges(step, work)
+    return _unless_vacuous(whole, proof)
+
+
+def _from_parts(step: Step, parts: ChangedParts, work: int) -> Proof | None:
+    proofs = []
+    for each in (parts.outline, *parts.lemmas):
+        fewer = with_fewest_hypotheses(each)
+        inner = None if each is parts.outline else changed_parts(fewer)
+        proof = (inner and _from_parts(fewer, inner, work)) or _from_ranges(fewer, work) or _searched(fewer, work)
+        if proof is None:
+            return None
+        proofs.append(proof)
+    return _joined(step, proofs)
+
+
+def _from_ranges(step: Step, work: int) -> Proof | None:
+    """With the range of a name in place of its formula, if the samples show that to be enough."""
+    offers = likely_ranges(step)
+    lemmas = {each: Hypothesis(each, step.place) for offer in offers for each in offer}
+    fewer = with_fewest_hypotheses(adding(step, [lemmas[offer[0]] for offer in offers])) if offers else step
+    if all(h in fewer.context.hypotheses for h in step.context.hypotheses if defined_by(h.statement)):
+        return None
+    proofs: dict[Hypothesis, Proof] = {}
+    for offer in (offer for offer in offers if lemmas[offer[0]] in fewer.context.hypotheses):
+        # A lemma is to hold at all indices, so the step's own conditions are of no use to it.
+        claims = (replace(step, relation=each, op=each.op, conditions=()) for each in offer)
+        found = ((each, _searched(claim, WORK)) for each, claim in zip(offer, claims, strict=True))
+        proofs |= islice(((lemmas[each], proof) for each, proof in found if proof), 1)
+    proof = _searched(adding(only(step, fewer.context.hypotheses), list(proofs)), work) if proofs else None
+    return proof and _joined(step, [proof, *(proofs[h] for h in proof.hypotheses if h in proofs)])
+
+
+def _joined(step: Step, proofs: Sequence[Proof]) -> Proof:
+    used = tuple(h for h in step.context.hypotheses if any(h in proof.hypotheses for proof in proofs))
+    rules = tuple(dict.fromkeys(rule for proof in proofs for rule in proof.rules))
+    provided = tuple(dict.fromkeys(each for proof in proofs for each in proof.provided))
+    return Proof(used, rules, provided, max(proof.work for proof in proofs))
 
 
 def _is_degenerate(step: Step) -> bool:
@@ -139,14 +260,11 @@ def _clashes(step: Step, work: int) -> bool:
     """Whether its hypotheses contradict each other, or prove that the left side is also far from the right one."""
     if screened(step) == "holds" and samples_of(step).meets_all():
         return False
-    assert step.relation is not None
     finite = with_finite_sums(step)
     held = (*finite.context.hypotheses, *map(Hypothesis, filter(_is_ground, step.conditions)))
     if prove.find_clash(replace(finite.context, hypotheses=held), work) is not None:
         return True
-    low, high = step.relation.operands[::-1] if step.op in (">", ">=") else step.relation.operands
-    absurd = replace(step, relation=n.norm(low - high, "2") < 0 if step.op == "=" else high + 1 < low)
-    return isinstance(prove.Search(with_finite_sums(absurd), limit=WORK).run(WORK / 2), prove.Proved)
+    return isinstance(prove.Search(with_finite_sums(_absurd(step)), limit=WORK).run(WORK / 2), prove.Proved)
 
 
 def counterexample_to(step: Step) -> numeric.Counterexample | None:

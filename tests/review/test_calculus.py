@@ -1,4 +1,4 @@
-"""A review reads a derivative only where no other name may depend on its variable."""
+"""A review does not hold a name fixed that may depend on the variable of a derivative."""
 
 import pytest
 
@@ -8,7 +8,8 @@ import pytest
     [
         (r"\frac{d}{dx} (x^3 + \sin x) = 3 x^2 + \cos x", "proved"),
         (r"\frac{d}{dx} (x^3 + \sin x) = 3 x^2 - \cos x", "suspect"),
-        (r"\frac{d}{dt} (y^2 t) = y^2 + 2 y t", "open"),
+        (r"\frac{d}{dt} (y^2 t) = y^2 + 2 y t", "suspect"),
+        (r"\frac{d}{dt} (y^2 t) = y^2 + 2 y t \frac{dy}{dt}", "proved"),
         (r"\frac{d}{dt} (y^2 t) = y^2", "open"),
         (r"\nabla_w L(w) + \nabla_w L(w) = 2 \nabla_w L(w)", "proved"),
         (r"\int_0^1 (f(t) + g(t)) \, dt = \int_0^1 f(t) \, dt + \int_0^1 g(t) \, dt", "proved"),

@@ -59,7 +59,7 @@ def last(text, kind):
         last(r"Assume $E[e|X] = 0$ and $Var(e|X) = s I$. So \[ E[e e^\top | X] A = s A. \]", "proved"),
         last(r"Let $e \sim N(0, s I)$. So \[ \mathbb{E}[A e e^\top A^\top] = s A A^\top. \]", "proved"),
         last(r"Let $P$ be symmetric and idempotent. So \[ \|(I - P) x\|^2 = x^\top (I + P) x. \]", "suspect"),
-        last(r"Let $P = X (X^\top X)^{-1} X$, which is symmetric and idempotent. So \[ x = P x. \]", "open"),
+        last(r"Let $P = X (X^\top X)^{-1} X$, which is symmetric and idempotent. So \[ 2 x = 2 P x. \]", "open"),
         last(r"Let $P$ be idempotent. So \[ c + \mathrm{tr}(s P) = c + s k. \]", "conditional"),
         # slips
         last(r"Let $f$ be convex. So \[ f(y) \ge f(x_k) + \langle \nabla f(x), y - x_k \rangle. \]", "suspect"),

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import INTEGRAL, TOTAL
 from proofcheck.claims.defined_maps import is_partial, where_defined
 from proofcheck.claims.randomness import as_expectations
 from proofcheck.numeric.sets.terms import HIDDEN, ONE, ZERO, NoClosedForm, at, mentions, own_symbol, within_limit
 from proofcheck.operators.sorts import UNIT, Sort
 
 # Each is linear in its first operand, while the others stay as they are.
-LINEAR = ("negate", "transpose", "trace", "expectation", "entry", "diag")
+LINEAR = ("negate", "transpose", "trace", "expectation", "entry", "diag", TOTAL.name, INTEGRAL.name)
 MULTILINEAR = ("multiply", "inner", "hadamard", "trace inner")
 _MAX_MATRIX_POWER = 8
 
@@ -163,6 +164,8 @@ class _Rate:
         return _total([slope, None if growth is None else _times(term * n.Call(ops.LOG, base), growth)])
 
     def _of_binder(self, term: n.Bind) -> n.Term | None:
+        if term.operator in (ops.DERIVATIVE, ops.GRADIENT):
+            return self.of(at(derivative(term.body, term.variable), term.variable, *term.limits))
         body, s, rate = term.body, term.variable, self.of(term.body)
         if term.operator is ops.INTEGRAL and _is_proper(term):  # Leibniz's rule
             inside = None if rate is None else n.Bind(ops.INTEGRAL, rate, s, *term.limits)

@@ -52,6 +52,18 @@ def with_words_as_names(glyphs: Glyphs) -> Glyphs:
     return glyphs
 
 
+def name_inner_words(glyphs: Glyphs) -> None:
+    r"""A fraction, a root and an exponent hold no prose, so one word there is a name."""
+    for glyph in glyphs:
+        arguments = glyph.arguments if glyph.text in (r"\frac", r"\sqrt", *v.ACCENTS) else ()
+        for row in (*arguments, *(script for script in glyph.superscripts if len(script) > 1)):
+            name_inner_words(row)
+            for each in row:
+                word = each.note.strip()
+                if each.text == WORDS and word.isalnum() and word.lower() not in _BARE_WORDS and not each.arguments:
+                    _make_name(each)
+
+
 def with_bare_words(glyphs: Glyphs) -> list[Glyph]:
     r"""Read the `if` of `a = b \quad if \quad c > 0` as a word, and not as i times f."""
     found: list[Glyph] = []

@@ -215,6 +215,8 @@ class Guesser:
             return parts[0] & parts[1]  # authors often mean vectors, which must not be taken for matrices
         if kind in (ops.MAGNITUDES, ops.WHERE):
             return parts[1] if kind is ops.WHERE else parts[0]
+        if kind in (ops.VARIANCE, ops.COVARIANCE):
+            return _result_sorts(kind, *parts[: 1 if kind is ops.VARIANCE else 2])
         if kind in ops.AVERAGES or kind is ops.DRAW:
             return parts[0] if kind in (ops.EXPECTATION, ops.DRAW) else parts[0] & _SCALARS
         if kind in ops.OVER_SETS or any(child.is_event for child in tree.children):

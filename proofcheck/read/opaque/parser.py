@@ -368,7 +368,7 @@ class OpaqueParser(Parser):
 def _is_event(name: Glyph, inside: Glyphs) -> bool:
     is_operator = name.is_word or is_macro(name) or name.text in (*v.RANDOM, *INDICATORS)
     if any(glyph.is_relation for glyph in inside):
-        return is_operator or name.letter in ("E", "P")
+        return is_operator or name.letter in ("E", "P", "p", "q")
     return (is_operator or bool(name.letter)) and _has_dividing_bar(inside)
 
 

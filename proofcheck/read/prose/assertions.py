@@ -56,7 +56,6 @@ class Assertion:
     is_cited: bool = False  # by the step that it is offered to
     is_supposed: bool = False  # after "let", "if" or the like, so that it is no claim
     is_pinned: bool = False  # it is said of one value of its index, or of some only
-    is_derivative: bool = False  # of a definition, so that a display that gives it is a step
     is_retraction: bool = False  # it only ends all that was said of `left`
     is_unconstrained: bool = False  # it holds only in a text that minimises over the whole space
     guards: tuple[Assertion, ...] = ()  # the hypotheses of the theorem that claimed it

@@ -4,37 +4,33 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import SIGNED
-from proofcheck.claims.statements import Definition, Property, relations_of
+from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
 from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
+from proofcheck.read.prose.calculus.facts import with_calculus
 from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
-from proofcheck.read.prose.subjects.derivatives import hidden_dependence
+from proofcheck.read.prose.subjects.densities import with_densities
 from proofcheck.read.prose.subjects.entries import with_entries
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
+MISSHAPEN = "is a product of two"
 
 
 def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_entries(with_random_names(_without_hidden_dependence(expanded), passage.random))
+    step = with_entries(with_random_names(with_densities(with_calculus(expanded)), passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     return replace(step, doubt=doubt, ambiguity=_ambiguity(step, link, passage))
-
-
-def _without_hidden_dependence(step: Step) -> Step:
-    context = step.context
-    relations = {h: [each.relation for each in relations_of(h.statement)] for h in context.hypotheses}
-    kept = tuple(h for h, own in relations.items() if all(hidden_dependence(each, context) is None for each in own))
-    return step if len(kept) == len(relations) else replace(step, context=replace(context, hypotheses=kept))
 
 
 def _doubt(link: Link) -> str:
@@ -44,11 +40,39 @@ def _doubt(link: Link) -> str:
     has_differentials = (
         link.relation.text == "=" and r"\int" not in spelled and len(re.findall(r"\bd [a-zA-Z(]", spelled)) > 2
     )
+    if link.relation.text == "=" and re.match(r"(D|\\Delta) \(", spelled):
+        return f"{link.left[0].text} may be an operator"
+    if re.search(r"/ \d+ \\?[A-Za-z]", spelled):
+        return "the letter after a number such as 1/2 may be in its denominator"
     return "d may be a differential" if has_differentials else ""
+
+
+def _misfit(relation: n.Relation, passage: Passage) -> str:
+    """A name that is transposed is no number, even if the products fit in no other way."""
+    parts = list(n.walk(relation))
+    operands = (part.operand for part in parts if part.operator is ops.TRANSPOSE)
+    names = [each for each in operands if isinstance(each, n.Symbol | n.Apply) and each.sort.is_scalar]
+    if not names:
+        return ""
+    products = (pair for part in parts if part.operator is ops.MULTIPLY for pair in pairwise(part.factors))
+    for a, b in products:
+        are_rows = a.operator is b.operator is ops.TRANSPOSE
+        pair = (a.operand, b.operand) if are_rows else (a, b)
+        if all(_is_said_to_be_vector(each, passage) for each in pair) and any(each in names for each in pair):
+            return f"{n.latex(a)} {n.latex(b)} {MISSHAPEN} {'rows' if are_rows else 'columns'}"
+    return f"{n.latex(names[0])} is transposed, but the shapes fit only if it is a number"
+
+
+def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:
+    name = term.name if isinstance(term, n.Symbol) else term.head.name if isinstance(term, n.Apply) else ""
+    letter = name.partition("_")[0]
+    return passage.sorts.get(letter) == "vector" or bool(re.fullmatch(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}", letter))
 
 
 def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     assert step.relation is not None
+    if misfit := _misfit(step.relation, passage):
+        return misfit
     parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
     kinds = {passage.sorts.get(glyph.text) for glyph in glyphs}
     if "complex" in kinds and any(part.is_size or part.operator in (ops.SQRT, ops.LOG, ops.INNER) for part in parts):
@@ -66,8 +90,6 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
         len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
     ):
         return "it may need a matrix to be square"
-    if (hidden := hidden_dependence(step.relation, step.context)) is not None:
-        return f"{hidden} depends on the variable of a derivative"
     bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
     for each in (each for each in definitions if isinstance(each.target, n.Symbol) and each.target in parts):

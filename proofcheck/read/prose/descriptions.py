@@ -48,7 +48,7 @@ _FILLERS = (
 )
 _SUBJECT_BEFORE = re.compile(
     rf"(?P<of>(?P<gradient>gradient )?of (?:the [a-z]+ )?)?(?P<formulas>\$\d+\$(?:,? (?:and )?\$\d+\$(?!-))*)"
-    rf"(?: +(?:is|be|are|being|has|have)\b{_FILLERS}| +(?:symmetric )?)$"
+    rf"(?: +(?:is|be|are|being|has|have)\b{_FILLERS}| +(?:(?:symmetric|convex|differentiable),? (?:and )?)*)$"
 )
 _NAMED_BEFORE = re.compile(rf"\b(?P<word>[A-Za-z]+)(?: function| map)? is\b{_FILLERS}$")
 _SUBJECT_AFTER = re.compile(

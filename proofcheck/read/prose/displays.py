@@ -14,7 +14,7 @@ from proofcheck.read.glyphs import words as w
 from proofcheck.read.glyphs.glyph import WORDS, Glyph, every_glyph, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Condition, Link
-from proofcheck.read.prose.assertions import Assertion, relations_in
+from proofcheck.read.prose.assertions import Assertion, relations_in, symbols_of
 from proofcheck.read.prose.roles import is_name
 
 _DIRECTIONS = {"=": {"="}, "<": {"<", r"\le"}, r"\le": {r"\le"}, ">": {">", r"\ge"}, r"\ge": {r"\ge"}}
@@ -73,6 +73,14 @@ def conclusion_of(run: Sequence[Link], stated: Container[Link]) -> Iterator[Asse
         glyphs = [*links[0].left, Glyph(sign, links[-1].relation.token), *links[-1].right]
         for assertion in relations_in(glyphs, run[0].relation.token.place, spell(glyphs)):
             yield replace(assertion, links=tuple(links), is_derived=True)
+
+
+def ends_of(run: Sequence[Link], stated: Container[Link]) -> Iterator[Assertion]:
+    """The links of a longer chain that have a name or a number on one side. Its conclusion does not say those."""
+    for link in run:
+        is_end = any(is_name(side) or not symbols_of(side) for side in (link.left, link.right))
+        if is_end and link not in stated and len(link.chain.links) > 1 and link.relation.text == "=":
+            yield from (replace(each, is_derived=True) for each in statement_of(link))
 
 
 def macros_in(link: Link) -> dict[str, str]:

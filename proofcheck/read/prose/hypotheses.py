@@ -9,12 +9,14 @@ from itertools import product
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_spelled_index, is_spelled_out
+from proofcheck.claims.optimisers import varying_with
 from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
 from proofcheck.operators.sorts import SCALAR, UNIT
 from proofcheck.read.glyphs.glyph import spell, split
-from proofcheck.read.grammar.syntax import Comparison, Guesses, build
+from proofcheck.read.grammar.syntax import Comparison
 from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.calculus.terms import Builder
 
 
 class AtOneIndex(Hypothesis):
@@ -22,8 +24,8 @@ class AtOneIndex(Hypothesis):
 
 
 class ContextOfText:
-    def __init__(self, declared: Context, guesses: Guesses) -> None:
-        self._declared, self._guesses = declared, guesses
+    def __init__(self, declared: Context, builder: Builder) -> None:
+        self._declared, self._builder, self._guesses = declared, builder, builder.guesses
         self.origins: dict[Hypothesis, Assertion] = {}
         self.conditions: list[n.Relation] = []
         self._defined: dict[Name, set[Name]] = {}
@@ -32,9 +34,12 @@ class ContextOfText:
         left, op, right = comparison
         statement: Statement | None
         if assertion.property_name:
-            statement = self._property(assertion, build(right, self._guesses) if assertion.right else None)
+            statement = self._property(assertion, self._builder.sides(right)[0] if assertion.right else None)
         else:
-            relation = n.Relation(build(left, self._guesses), op, build(right, self._guesses))
+            first, second = self._builder.sides(left, right, fixed=assertion.variables)
+            relation = n.Relation(first, op, second)
+            if not (assertion.is_derived or assertion.is_pinned):
+                relation = _for_every_length(relation)
             if not assertion.is_supposed and _is_identity(relation, is_derived=assertion.is_derived):
                 return
             if _has_loose_index(relation) and relation.op == "=" and not any(map(n.is_whole, relation.operands[:1])):
@@ -56,7 +61,9 @@ class ContextOfText:
         variables = tuple(
             s for s in names if isinstance(s, n.Symbol) and s.name in assertion.variables and s.role == "real"
         )
-        if variables := tuple(each for each in variables if not is_spelled_out(each, relation)):
+        if relation.op == "=" and isinstance(relation.lhs, n.Apply) and relation.lhs in n.walk(relation.rhs):
+            return relation  # f(x) = f(x) + g(x) defines nothing, and is about one x
+        if variables := tuple(each for each in variables if not _is_hidden_in(each, relation)):
             return Forall(variables, relation)
         stated, relation = relation, _solved_for_remainder(relation)
         target = relation.lhs
@@ -108,6 +115,28 @@ class ContextOfText:
         )
         declared = self._declared
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
+
+
+def _for_every_length(relation: n.Relation) -> n.Relation:
+    """S_n = x_1 + ... + x_n defines S for every n."""
+    target, parts = relation.lhs, list(n.walk(relation.rhs))
+    if relation.op != "=" or not isinstance(target, n.Apply) or len(target.indices) != 1 or target.arguments:
+        return relation
+    last = target.indices[0].addends[0]
+    is_limit = any(isinstance(part, n.Bind) and last in part.upper.addends for part in parts)
+    if not (is_limit and isinstance(last, n.Symbol) and last.role == "integer"):
+        return relation
+    if any(isinstance(part, n.Symbol) and part.role == "real" for part in n.names_in(relation.rhs)):
+        return relation  # as a mean may, such a name may depend on n
+    index = n.Symbol(f"{last.name}'", SCALAR, "index")
+    return n.Relation(n.substitute(target, {last: index}), "=", n.substitute(relation.rhs, {last: index}))
+
+
+def _is_hidden_in(variable: n.Symbol, relation: n.Relation) -> bool:
+    """Whether another name may depend on it. No other value can then take its place."""
+    if variable.sort.is_scalar or variable not in n.names_in(relation.rhs):
+        return is_spelled_out(variable, relation)
+    return varying_with(variable, relation.lhs - relation.rhs) != {variable}
 
 
 def _terms_spelled(spelled: str, names: list[Name]) -> Iterator[n.Term]:

@@ -15,7 +15,7 @@ from proofcheck.read.prose.assertions import Assertion, quantified_in, relations
 from proofcheck.read.prose.descriptions import projections_in, properties_in, ranges_in
 from proofcheck.read.prose.sentences import Sentence
 from proofcheck.read.prose.subjects.minimisers import about_minimisers
-from proofcheck.read.prose.subjects.phrases import relations_in_words
+from proofcheck.read.prose.subjects.phrases import of_two_values, relations_in_words
 from proofcheck.read.prose.subjects.probability import about_randomness
 
 _INDICES = v.words(r"i j k l t s n \ell")
@@ -47,12 +47,16 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
         is_last = relations[-1:] == [number] and "§" not in rest
         if texts(formula.glyphs[1:2]) in ([r"\gets"], [r"\leftarrow"]):
             yield Said(Assertion(formula.glyphs[:1], None, [], formula.place, formula.text, is_retraction=True), "let")
-        elif not roles.is_unclaimed(lead) and not re.match(r" (recovers|gives|corresponds|is the case)\b", rest):
+        elif not roles.is_unclaimed(lead) and not _names_a_case(rest):
             for each in relations_in(formula.glyphs, formula.place, sentence.quoted):
                 yield Said(in_sentence(each, sentence, lead), lead, is_last)
     for assertion, lead in relations_in_words(sentence):
         if not roles.is_unclaimed(lead):
             yield Said(in_sentence(assertion, sentence, lead), lead, _is_last(sentence, lead, relations))
+    for formula in sentence.formulas:
+        lead = sentence.before(f"${sentence.formulas.index(formula)}$")
+        if not roles.is_unclaimed(lead):
+            yield from (Said(each, lead) for each in of_two_values(formula, sentence))
     in_words = (
         properties_in(sentence, operators),
         projections_in(sentence),
@@ -63,6 +67,11 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
     for assertion, lead in chain(*in_words):
         if not roles.is_unclaimed(lead):
             yield Said(assertion, lead, _is_last(sentence, lead, relations))
+
+
+def _names_a_case(rest: str) -> bool:
+    """Of the words after a formula, as in "$p = 1$ recovers the median". It does hold for a display that follows."""
+    return bool(re.match(r" (recovers|gives|corresponds|is the case)\b", rest)) and "§" not in rest
 
 
 def _is_last(sentence: Sentence, lead: str, relations: list[int]) -> bool:

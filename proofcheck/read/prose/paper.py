@@ -6,29 +6,29 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import groupby, product
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.directives import STEP_DIRECTIVES, apply_directive
 from proofcheck.read.events import Directive, Display, Event, Prose
+from proofcheck.read.files.tex.tokens import text_of
 from proofcheck.read.glyphs.glyph import Glyph, every_glyph, is_bracketed, spell, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Chain, Link
 from proofcheck.read.prose import roles
-from proofcheck.read.prose.assertions import Assertion, after_forall
-from proofcheck.read.prose.citations import Citations, for_step, labels_in, split_labels
+from proofcheck.read.prose.assertions import Assertion, after_forall, relations_in
+from proofcheck.read.prose.citations import Citations, for_all_points, for_step, labels_in, split_labels
 from proofcheck.read.prose.descriptions import counts_in, random_in, sorts_by_use, sorts_in
-from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, statement_of
+from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, ends_of, statement_of
 from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
-from proofcheck.read.prose.notation.conventions import apply_conventions, primes_transpose, stars_transpose
-from proofcheck.read.prose.notation.numbers import plain_numbers
+from proofcheck.read.prose.mentions import Mentions
+from proofcheck.read.prose.notation.conventions import Conventions
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
-from proofcheck.read.prose.subjects.derivatives import derivatives_of
+from proofcheck.read.prose.subjects.derivatives import gives_derivative
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.prose.subjects.probability import covariance_matrix_of
 from proofcheck.read.steps.assembly import links_of, synonyms_of
@@ -41,6 +41,7 @@ _OPENS_BLOCK = re.compile(
 _INEXACT = "the text may not claim that it holds exactly"
 _WORDS = v.TEXTS | v.commands("tag overset stackrel")
 _MAX_REASONS = 4
+_MAX_REMARKS = 400  # characters
 _RECENT = 30  # assertions
 _INDICES = [[letter] for letter in "ijknt"]
 
@@ -54,26 +55,21 @@ class PaperReader:
         formulas = [each.glyphs for piece in pieces if isinstance(piece, Sentence) for each in piece.formulas]
         chains = dict.fromkeys(link.chain for links in self._links.values() for link in links)
         formulas += [row for chain in chains for row in (chain.glyphs, *(each.glyphs for each in chain.conditions))]
-        self._conventions = partial(
-            apply_conventions,
-            primes=primes_transpose(formulas),
-            stars=stars_transpose(formulas),
-            numbers=plain_numbers(formulas),
-        )
+        self._conventions = Conventions(formulas, (piece.words for piece in pieces if isinstance(piece, Sentence)))
         for formula in formulas:
-            self._conventions(formula)
+            self._conventions.apply(formula)
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
         self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
-        self._spelled = " ; ".join(map(spell, formulas))
         self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
         self._scopes, self._directives = Scopes(), ContextBuilder()
-        self._citations = Citations()
+        self._citations, self._mentions = Citations(), Mentions()
         self._marked = ""  # `given` or `skip`, for the next display
         self._latest: list[Passage] = []  # those of the sentence before
         self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
         self._random: frozenset[str] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
+        self._remarks = ""
         for piece in pieces:
             if isinstance(piece, Sentence):
                 self._sentence(piece)
@@ -81,6 +77,7 @@ class PaperReader:
                 self._directive(*piece)
             elif piece.kind == "heading":
                 self._scopes.heading()
+                self._latest = []
             elif piece.kind == "label":
                 is_result = self._scopes.kind in ("theorem", "definition") and not self._citations.of_block
                 self._citations.of_block = split_labels(piece.text)[0] if is_result else self._citations.of_block
@@ -112,14 +109,13 @@ class PaperReader:
         ]
         for each in (each for each in said if each not in later):
             self._say_inline(each, sentence)
+        self._note(sentence)
         count = len(self.passages)
         for number in sentence.displays:
             self._display(number, sentence)
             for each in (each for each in later if each.lead.rpartition("§")[0].endswith(f"§{number}")):
                 self._say_inline(each, sentence)
-        for passage in self._latest if roles.gives_reasons(sentence.words) else ():
-            passage.reasons += [each.assertion for each in said if each.assertion.relation][:_MAX_REASONS]
-            passage.is_justified |= roles.is_about_steps(sentence.words)
+        self._explain_latest(sentence, [each.assertion for each in said if each.assertion.relation])
         if roles.finds_contradiction(sentence.words):
             for passage in self._latest if not sentence.displays else ():
                 passage.doubt = _INEXACT
@@ -130,11 +126,33 @@ class PaperReader:
         has_claimed = bool(sentence.formulas or sentence.displays) and (not is_premise or "then" in sentence.words)
         self._scopes.end_sentence(has_claimed=has_claimed)
 
+    def _note(self, sentence: Sentence) -> None:
+        """A theorem's claims and a goal are left out, since they may be what a later step is proving."""
+        self._remarks = f"{self._remarks} {sentence.words}"[-_MAX_REMARKS:]
+        for number, formula in enumerate(sentence.formulas):
+            lead = sentence.before(f"${number}$")
+            if "§" not in lead:
+                self._mentions.note_symbols(formula.glyphs)
+            if self._scopes.kind != "theorem" and not roles.is_goal(lead):
+                self._mentions.note(relations_in(formula.glyphs, formula.place, sentence.quoted))
+
+    def _explain_latest(self, sentence: Sentence, said: list[Assertion]) -> None:
+        """The sentence after a display may give its reasons, or say what its new names stand for."""
+        for passage in self._latest:
+            if roles.gives_reasons(sentence.words):
+                passage.reasons += said[:_MAX_REASONS]
+                passage.is_justified |= roles.is_about_steps(sentence.words)
+                passage.remarks += sentence.words
+            if roles.explains_names(sentence.words):
+                sides = {side for link in passage.links for side in link.spelled}
+                taken = sides | {each.subject for each in passage.known}
+                passage.known += (each for each in said if each.subject not in taken and roles.is_name(each.left))
+
     def _begin(self, sentence: Sentence) -> None:
         words = sentence.words
         if sentence.opens_paragraph and not roles.goes_on(words):
             self._scopes.paragraph()
-            self._cases, self._is_for_contradiction, self._is_in_case = [], False, False
+            self._cases, self._is_for_contradiction, self._is_in_case, self._remarks = [], False, False, ""
         if roles.leaves_base_case(words):
             self._scopes.end_case()
         if opening := _OPENS_BLOCK.match(words):
@@ -189,15 +207,23 @@ class PaperReader:
         is_inexact = roles.is_inexact(sentence.words) or self._is_for_contradiction
         for passage in passages:
             passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
+            passage.reasons += self._mentions.offers(passage.links[0].chain.glyphs, [*passage.known, *passage.reasons])
+            passage.remarks = f"{self._remarks} {text_of(display.tokens)} "
+            passage.may_redefine = _opens_with_defined_name(
+                passage.links[0], passage.known
+            ) and not roles.only_computes(lead)
             passage.brackets_pair = _brackets_pair(counts)
             passage.doubt = _INEXACT if is_inexact else ""
             passage.is_justified = roles.gives_reasons(sentence.words) or any(counts[word] for word in _WORDS)
+        for passage in passages if self._scopes.kind != "theorem" else ():
+            stated = (each for link in passage.stated for each in statement_of(link))
+            self._mentions.note(each for each in stated if each.subject and roles.is_name(each.left))
         self.passages += passages if display.reported and not marked else []
 
     def _claims_under_braces(self, display: Display) -> Iterator[Assertion]:
         """A brace may give a part a new name. Anything else under it is a claim, which may hold the slip."""
         for assertion in braced_in(display, self._synonyms):
-            self._conventions([*assertion.left, *assertion.right])
+            self._conventions.apply([*assertion.left, *assertion.right])
             recent = (each for each in self._scopes.in_force[-_RECENT:] if " names " not in each.words)
             if roles.is_name(assertion.left) and assertion.subject not in ("", *(each.subject for each in recent)):
                 self._say(assertion, "let", "block", is_claim=False)
@@ -209,7 +235,8 @@ class PaperReader:
         for chain, group in groupby(links, key=lambda link: link.chain):
             run, known = list(group), self._scopes.in_force
             stated = self._stated(run, sentence, lead, known)
-            is_formal = self._scopes.kind in ("theorem", "definition") or (chain.is_premise and not chain.equivalent)
+            self._mentions.note_symbols(chain.glyphs)
+            is_formal = self._scopes.kind in ("theorem", "definition")
             laid_down = frozenset(link for link in stated if is_formal or is_definition(link))
             known = [each for each in known if each.links or not _repeats(each, run, sentence)]
             known += statement_of(run[0]) if run[0] in stated else ()
@@ -221,7 +248,8 @@ class PaperReader:
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
             passage.random, passage.counts = self._random, self._counts
             found.append(passage)
-            if not (chain.is_premise or unreadable or roles.is_denied(lead)) and conditions is not None:
+            is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or _is_assignment(run[0]))
+            if is_claimed and conditions is not None:
                 self._remember(passage, conditions, sentence, lead)
             for assertion in conditions or ():
                 if assertion.is_definition:
@@ -243,9 +271,12 @@ class PaperReader:
             lead, is_last=not re.search(r"§ *,? *then\b", sentence.words), is_display=True
         )
         statements = (each for link in passage.stated for each in statement_of(link))
-        for assertion in (*statements, *conclusion_of(passage.links, passage.stated)):
+        subjects = {each.subject for each in passage.known}
+        ends = (each for each in ends_of(passage.links, passage.stated) if each.subject not in subjects)
+        for assertion in (*statements, *ends, *conclusion_of(passage.links, passage.stated)):
             said = in_sentence(replace(assertion, variables=variables), sentence, lead)
             said.is_pinned |= is_restricted
+            said = for_all_points(said, passage.known) if self._scopes.kind == "definition" else said
             is_case = re.match(r"\s*(If|When) (?!we )", lead) and not said.is_definition
             self._say(said, lead, "paragraph" if is_case else "block", is_claim=is_claim)
 
@@ -259,13 +290,18 @@ class PaperReader:
         if first.chain.is_premise:
             return dict.fromkeys(run, "it is a premise")
         stated = {link: "it is written as a definition" for link in run if is_definition(link)}
-        is_derivative = any(each.is_derivative and each.subject == spell(first.left) for each in known)
-        if first.opens_chain and not (first.chain.is_consequence or is_derivative):
+        if first.opens_chain and not (first.chain.is_consequence or gives_derivative(first.left, known)):
             is_equation = first.relation.text == "="
             has_name = is_equation and roles.is_name(first.left)
             is_introduced = roles.lays_down(lead, has_name=has_name) and (is_equation or not roles.qualifies(lead))
             is_known = spell(first.left) in {a.subject for a in known} and len(run) > 1
-            is_new = has_name and not is_known and not roles.derives(lead)
+            # In a(b - 1), a letter that is new may be a factor.
+            is_unseen = self._mentions.is_new(first.left) and v.SIGNS.isdisjoint(texts(first.left))
+            is_new = has_name and (is_unseen or not (is_known or roles.derives(lead)))
+            is_new |= has_name and (
+                _is_assignment(first)
+                or (len(run) == 1 and roles.turns_to_variant(lead) and not roles.gives_reasons(lead))
+            )
             if is_introduced or is_new or (roles.is_goal(lead) and len(run) == 1):
                 stated.setdefault(first, words or f"it gives {spell(first.left)} its value")
         return stated
@@ -279,8 +315,6 @@ class PaperReader:
         for consequence in (*consequences_of(assertion), *covariance_matrix_of(assertion)):
             self._say(consequence, lead, reach, is_claim=is_claim)
         self._record(assertion, lead, reach, is_claim=is_claim)
-        for derivative in derivatives_of(assertion, self._spelled):
-            self._record(derivative, lead, reach, is_claim=is_claim)
 
     def _record(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
         in_theorem = self._scopes.kind == "theorem"
@@ -296,7 +330,32 @@ class PaperReader:
 def _repeats(assertion: Assertion, run: list[Link], sentence: Sentence) -> bool:
     """Whether the display's own sentence says one of its steps again."""
     sides = {spell(assertion.left), spell(assertion.right)}
-    return assertion.words == sentence.quoted and any({link.spelled[0], link.spelled[2]} == sides for link in run)
+    gives_reason = re.match(r"\s*(Since|Because|As|Recall|Using)\b|[^§]*\bthen \$", sentence.words)
+    is_reason = gives_reason and assertion.place.line < run[0].relation.token.place.line
+    return (
+        assertion.words == sentence.quoted
+        and not is_reason
+        and any({link.spelled[0], link.spelled[2]} == sides for link in run)
+    )
+
+
+def _opens_with_defined_name(link: Link, known: list[Assertion]) -> bool:
+    is_named = link.opens_chain and link.relation.text == "=" and roles.is_name(link.left)
+    return (
+        is_named
+        and not link.chain.is_consequence
+        and any(each.left[0].text == link.left[0].text for each in known if each.subject)
+    )
+
+
+def _is_assignment(link: Link) -> bool:
+    """As the `x = x - c y` of an algorithm, which is no equation."""
+    count = len(link.left)
+    is_repeated = spell(link.right[:count]) == spell(link.left) and texts(link.right[count : count + 1]) in (
+        ["+"],
+        ["-"],
+    )
+    return link.relation.text == "=" and len(link.chain.links) == 1 and roles.is_name(link.left) and is_repeated
 
 
 def _brackets_pair(counts: Counter[str]) -> bool:

@@ -25,6 +25,8 @@ class Passage:
     brackets_pair: bool = False  # in its display as a whole, though one may close in another side
     doubt: str = ""  # why it may be right though it fails as it was read
     is_justified: bool = False  # words give a reason for it, which may not have been read
+    remarks: str = ""  # the words of its paragraph so far, of its display, and of the reasons after it
+    may_redefine: bool = False  # it opens with a name that has a formula, and the text may be giving it another
     random: frozenset[str] = frozenset()  # the letters that the text calls random
     counts: frozenset[str] = frozenset()  # the letters that the document counts with
 

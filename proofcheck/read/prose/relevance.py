@@ -30,11 +30,14 @@ def bearing_on(links: Sequence[Link], known: Sequence[Assertion]) -> list[Assert
         reached = (each for each in definitions if each not in chosen and _stem(each) <= symbols)
         chosen += islice(reached, _MAX_DEFINITIONS - len(chosen))
         symbols = symbols.union(*(each.symbols for each in chosen))
+    own = set(symbols)
     for room in (_MAX_OTHERS, _MAX_OTHERS // 4):
         others = [each for age, each in enumerate(current) if each not in chosen and _bears(each, age, symbols)]
         others.sort(key=lambda each: not each.is_cited)
         chosen += [each for each in others if len(each.symbols) > 1 or each.relation is None][:room]
         symbols = symbols.union(*(each.symbols for each in chosen))
+    # A parameter that only those statements have may be chosen for this chain.
+    chosen += [each for each in definitions if each not in chosen and _stem(each) <= symbols - own][:_RECENT]
     chosen += [each for each in current if len(each.symbols) == 1 and each.symbols <= symbols][:_MAX_SIGNS]
     return [each for each in known if each in chosen]
 

@@ -7,6 +7,8 @@ import re
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_bracketed, texts
 
+_FEW_WORDS = 6
+
 
 def _phrases(text: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(line.strip() for line in text.replace(chr(10), ',').split(','))})\b", re.I)
@@ -48,15 +50,29 @@ _WEAKENS = _phrases(
 )
 _INEXACT = _phrases(
     """(?:for|is|sufficiently|very) (?:small|large), (?:small|large) enough, ignor\\w+, neglect\\w+, modulo
-    (?<!add )(?<!sum )up to, approximately, roughly, (?:is|are) (?:odd|even), wrong, mistake, tempting, false
+    (?<!add )(?<!sum )up to, approximately, roughly, (?:is|are) (?:odd|even)
+    wrong, mistaken\\w*, (?:common|a) mistake (?:is|to|would), tempting, false
+    (?:drop|omit|discard|absorb)\\w* (?:[a-z]+ )?(?:[a-z]+ )?constants?, (?:in|taking|take) the limit
+    (?:find|spot) the (?:error|flaw), is it true, to (?:leading|first|lowest) order
     not (?:true|hold|the case), need not, would, might, contradict\\w+, absurd, impossible, contrary, suppose not"""
+)
+_VARIES = _phrases(
+    r"""instead, alternativ\w+, modif\w+, varia(?:nt|tion), version, new, now (?:use|take|consider), another
+    (?:some|other) (?:authors|books|texts), convention, with an?, without, general(?:ly|i[sz]\w+), more general
+    whereas, while, by contrast, similarly
+    likewise, analogous\w*, redefin\w+, renam\w+, overwrit\w+, for (?:the|an?) [a-z-]+"""
+)
+_COMPUTES = _phrases(
+    r"""substitut\w+, plug\w*, insert\w+, rearrang\w+, expand\w*, simplif\w+, combin\w+, solving, rewrit\w+, written
+    equivalently, definition, ref, subtracting, adding, summing, dividing, multiplying, unrolling, recall\w*, therefore
+    hence, thus, follows"""
 )
 _CONTRADICTION = _phrases("contradict\\w+, absurd, impossible")
 _OTHER_CASE = _phrases("otherwise, conversely, other case, in general, inductive step, induction step, case")
 _CASE = _phrases("if, when, whenever, case, for")
-_LOCAL = _phrases("taking, (?<!the )(?<!this )(?<!our )setting, sets?, choos\\w+, corresponds, at, with, first")
+_LOCAL = _phrases("taking, (?<!the )(?<!this )(?<!our )setting(?= \\$), sets?, choos\\w+, corresponds, at, with, first")
 _SUPPOSES = _phrases("let, assume, suppose, define, where")
-_ONE_VALUE = _phrases("induct\\w+, fix, exists?, there is, some, smallest, largest, first, even, odd, large enough")
+_ONE_VALUE = _phrases("induct\\w+, fix, exists?, there is, some, smallest, largest, the first, even, odd, large enough")
 _CLAIMS = _phrases(
     """then, we have, holds?, achieves?, obeys?, converges?, guarantees?, with (?:high )?probability, there (?:is|are)
     there exists?, is bounded, gives?, yields?, following"""
@@ -72,6 +88,8 @@ def lays_down(lead: str, *, has_name: bool = True) -> bool:
     """Whether the last telling word before a display introduces something, and does not draw a consequence."""
     if re.search(r"\b(then|hence|thus|therefore|so|\w+ing,)[^,§]*\bsatisf(y|ies)\W*$", lead, re.IGNORECASE):
         return False
+    # In "so, with $p = 2$, [display]" the naming word is about the formula.
+    lead = re.sub(r"(?<=[a-z,] )(?:with|where|taking|setting|letting) (?:\$\d+\$(?:,| and)? ?)+[,:]\s*$", "", lead)
     clause = lead if has_name else re.split(r",(?!\s*\$)|§", lead.rstrip(" ,:"))[-1]
     naming = _last(_NAMES, clause) if has_name or len(clause[_last(_NAMES, clause) :].split()) < 2 else 0
     return max(naming, _last(_LAYS_DOWN, clause)) > _last(_DERIVES, clause)
@@ -93,6 +111,17 @@ def is_remark(words: str) -> bool:
 
 def gives_reasons(words: str) -> bool:
     return bool(_REASONS.search(words) or re.match(r"\s*As\b", words))
+
+
+def turns_to_variant(lead: str) -> bool:
+    """Whether a name that has a formula may now get another one, as when a method is modified."""
+    return bool(_VARIES.search(lead))
+
+
+def only_computes(lead: str) -> bool:
+    """Whether the words before a formula are too few, or too much about algebra, to change what its names mean."""
+    words = re.findall(r"[A-Za-z]+", lead.rpartition("§")[2])
+    return not turns_to_variant(lead) and (len(words) <= _FEW_WORDS or bool(_COMPUTES.search(lead)))
 
 
 def is_about_steps(words: str) -> bool:
@@ -170,6 +199,11 @@ def qualifies_display(words: str) -> bool:
     return bool(re.match(opens, words)) and not re.search(r"\b(so|hence|thus|therefore|implies|gives)\b", words)
 
 
+def explains_names(words: str) -> bool:
+    """Whether a sentence after a display says what its symbols stand for."""
+    return bool(re.match(r"\s*(Here|Where|In (this|the) (formula|equation|expression)|Recall)\b", words))
+
+
 def is_of_one_value(words: str) -> bool:
     """Whether what the sentence says of x_k or f(x) is said of one k or x."""
     return bool(_ONE_VALUE.search(words))
@@ -183,6 +217,9 @@ def is_name(side: Glyphs) -> bool:
     if not is_word or side[0].text in v.RANDOM:
         return False
     rest = side[run:]
+    is_exponential = side[0].letter == "e" and any(len(script) > 1 for script in side[0].superscripts)
+    if is_exponential and not is_bracketed(side[0].superscripts[0]):
+        return False
     return not rest or (rest[0].text == "(" and is_bracketed(rest))
 
 

@@ -10,6 +10,7 @@ from heapq import merge
 from proofcheck.errors import Place
 from proofcheck.read.events import Directive, Display, Event, Prose
 from proofcheck.read.glyphs.glyph import Glyph
+from proofcheck.read.glyphs.prose import with_prose_settled
 from proofcheck.read.glyphs.typeset import glyphs_of
 
 _ABBREVIATIONS = r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\bcf)(?<!\bs\.t)(?<!\bresp)(?<!\bw\.r\.t)(?<!\bi\.i\.d)"
@@ -66,7 +67,8 @@ def sentences_of(
             continue
         elif piece.kind == "formula" and piece.tokens:
             current.add(f"${len(current.formulas)}$")
-            current.formulas.append(Formula(piece.text, glyphs_of(piece.tokens, synonyms), piece.tokens[0].place))
+            glyphs = with_prose_settled(glyphs_of(piece.tokens, synonyms))
+            current.formulas.append(Formula(piece.text, glyphs, piece.tokens[0].place))
         elif piece.kind == "reference":
             current.references += "".join(piece.text.split()).split(",")
         elif piece.kind == "label":
@@ -74,6 +76,9 @@ def sentences_of(
         elif piece.kind == "words":
             *finished, current = _with_words(current, piece.text.replace("$", "").replace("§", ""))
             yield from finished
+        elif piece.text == "frame":
+            yield current
+            current = Sentence(opens_paragraph=True)
         elif piece.kind == "heading" or is_block(piece.text):
             yield from (current, piece)
             current = Sentence(opens_paragraph=True)
@@ -113,7 +118,7 @@ _BLOCKS = {
     r"|exercise|problem|question)(box|env)?",
     "definition": r"(my)?(def[a-z]*|ass(m|u[a-z]*)?|asm|hyp[a-z]*|cond(ition)?s?|axioms?|notations?)(box|env)?",
     "proof": r"(my)?(proof|pf|solution|sol|answer)(of|box|env)?",
-    "aside": r"example|remark|figure|table|algorithm(ic)?|frame",
+    "aside": r"example|remark|figure|table|algorithm(ic)?",
 }
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,27 +18,27 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.context.entries import find_sequences
 from proofcheck.read.context.formulas import operator_of, related
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
-from proofcheck.read.grammar.guessing import VALUE, Guesser, Slot
-from proofcheck.read.grammar.names import OpaqueName, Unknown, pattern_of
+from proofcheck.read.grammar.guessing import Slot
+from proofcheck.read.grammar.names import Unknown, pattern_of
 from proofcheck.read.grammar.parser import parse
 from proofcheck.read.grammar.sort_hints import sort_hints_of
-from proofcheck.read.grammar.symbols import Notation
-from proofcheck.read.grammar.syntax import Comparison, Guesses, Tree, build, has_known_matrix, trees_of, unknowns_in
+from proofcheck.read.grammar.syntax import Comparison, Tree, trees_of, unknowns_in
 from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.calculus.terms import Builder
 from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
 from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
 from proofcheck.read.prose.notation.indices import further_indices, usual_sums
+from proofcheck.read.prose.notation.operations import with_rows, written_out
+from proofcheck.read.prose.notation.sorts import WORK, Sorts
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.subjects.derivatives import derivatives_for
 from proofcheck.read.source import Unreadable
 
 _RUNNING = v.words(r"i j k l t s \ell")
-_LOOKS_LIKE_ARRAY = re.compile(r"\\(mathbf|boldsymbol|vec|nabla|top|begin\{[pb]?(matrix|array))|diag|\\dagger")
-_IS_SCALAR = re.compile(r"\\(det|Pr|mathbb\{P\}|sin|cos|log|m(ax|in)|sup|inf|mathrm\{([tT]r|det|KL))|P \(|\\\|")
-_WORK = 6_000  # nodes visited in one search for sorts
 _RETRIES = 4  # of all the sorts, for an assertion that does not fit them
 _ONE = pattern_of("1")
 
@@ -60,54 +59,6 @@ class _Parsed(NamedTuple):
     comparison: Comparison
 
 
-class _Sorts(Guesser):
-    """Names that an earlier formula settled keep their sorts, and the others start from what the text says.
-
-    `said` has the sort of each letter, and under "" that of any other.
-    """
-
-    def __init__(
-        self,
-        comparisons: Sequence[Comparison],
-        notation: Notation,
-        said: dict[str, str],
-        settled: dict[Slot, Sort],
-        work: int = _WORK,
-    ) -> None:
-        self._said, self._settled = said, settled
-        super().__init__(comparisons, notation, ())
-        self.budget = work
-
-    def _ranked(self, slot: Slot) -> list[Sort]:
-        if slot in self._settled:
-            return [self._settled[slot]]
-        (name, position), sorts = slot, super()._ranked(slot)
-        if position != VALUE:
-            return sorts
-        if name.name.startswith(r"\nabla^2") and self.notation.hints.linear:
-            return [sort for sort in sorts if not sort.is_vector]
-        if isinstance(name, OpaqueName):
-            kind = "array" if _LOOKS_LIKE_ARRAY.search(name.name) and not _IS_SCALAR.match(name.name) else "scalar"
-        else:
-            kind = "" if r"\nabla" in name.name else self._said.get(pattern_of(name.name)[-1].text, "")
-            kind = kind or ("" if _LOOKS_LIKE_ARRAY.search(name.name) else self._said.get("", ""))
-        fits = {"scalar": "is_scalar", "vector": "is_vector", "matrix": "is_matrix", "rectangular": "is_matrix"}
-        if kind in ("matrix", "rectangular") and not name.arity and "_" not in name.name:
-            return [sort for sort in sorts if sort.is_matrix]
-        if kind == "array":
-            return sorted(sorts, key=lambda sort: sort.is_scalar)
-        return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind in fits else sorts
-
-    def _is_said_to_be_matrix(self, tree: Tree) -> bool:
-        names = (name for name in unknowns_in(tree) if not isinstance(name, OpaqueName))
-        said = (self._said.get(pattern_of(name.name)[-1].text) for name in names)
-        return has_known_matrix(tree) or any(kind in ("matrix", "rectangular") for kind in said)
-
-    def solved(self) -> dict[Slot, Sort] | None:
-        found = self._solve(self.options, idiomatic=True)
-        return self._solve(self.options, idiomatic=False) if found is None else found
-
-
 def read_together(passage: Passage, links: Sequence[Link], known: Sequence[Assertion]) -> Reading | None:
     """None if the links have no sorts in common. One link always has a reading, which may be an unread step."""
     for parser in (PaperParser, OpaqueParser) if len(links) == 1 else (PaperParser,):
@@ -124,11 +75,13 @@ class _Reader:
         self.passage, self.links, self.parser = passage, links, parser
         in_force = {each.spelled for each in passage.known}
         self.guards = [guard for each in known for guard in each.guards if guard.spelled not in in_force]
-        self.known = [*passage.conditions, *reversed(known), *passage.reasons, *self.guards]
+        self.implied = derivatives_for([side for link in links for side in (link.left, link.right)], known)
+        self.known = [*passage.conditions, *self.implied, *reversed(known), *passage.reasons, *self.guards]
         sides: dict[int, Glyphs] = {id(side): side for link in links for side in (link.left, link.right)}
         # A step that holds without its remainders holds with them, if the right side keeps the left side's.
         if all(without_remainder(link.left)[1] in ("", without_remainder(link.right)[1]) for link in links):
             sides = {key: without_remainder(side)[0] for key, side in sides.items()}
+        sides = dict(zip(sides, with_rows([*sides.values()]), strict=True))
         stated = (side for each in self.known for side in (each.left, each.right) if each.relation)
         self.notation = passage.scope.notation([*sides.values(), *stated])
         self.notation.index_letters |= further_indices(sides.values(), self.notation.formulas)
@@ -150,6 +103,7 @@ class _Reader:
         self.sums = usual_sums(self.notation.formulas)
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
+        self._is_usual = True
         self._is_linear, self._retries = sort_hints_of(sides.values()).linear, _RETRIES
         self.comparisons = [each for link in links for each in self._comparisons(link)]
         self.parsed: list[_Parsed] = []
@@ -157,7 +111,8 @@ class _Reader:
     def _tree(self, side: Glyphs, at: Glyph) -> Tree | Unreadable:
         try:
             side = [glyph for glyph in side if not glyph.note.startswith("this row may be a factor")]
-            return parse(as_usually_meant(side, self.vectors, self.sums), self.notation, at, self.parser)
+            side = written_out(as_usually_meant(side, self.vectors, self.sums), self.notation.hints, self.passage.sorts)
+            return parse(side, self.notation, at, self.parser)
         except Unreadable as error:
             return error
 
@@ -168,7 +123,7 @@ class _Reader:
         return []
 
     def _fits(self, comparisons: list[Comparison]) -> bool:
-        found = _Sorts(comparisons, self.notation, self.said, self.sorts).solved()
+        found = Sorts(comparisons, self.notation, self.said, self.sorts).solved(is_usual=self._is_usual)
         if found is None and self.sorts and self._retries:
             # The earlier sorts were only first guesses. What the steps show to be an array stays one.
             self._retries -= 1
@@ -179,13 +134,14 @@ class _Reader:
                 for slot, sort in self.sorts.items()
                 if slot[0] in arrays and not slot[0].arity and not sort.is_scalar
             }
-            found = _Sorts(everything, self.notation, self.said, kept, 4 * _WORK).solved()
+            found = Sorts(everything, self.notation, self.said, kept, 4 * WORK).solved(is_usual=self._is_usual)
         self.sorts |= found or {}
         return found is not None
 
     def settle(self) -> bool:
         """Whether the links have sorts. An assertion that does not fit them is left out."""
-        if not self._fits(self.comparisons):
+        self._is_usual = self._fits(self.comparisons)
+        if not (self._is_usual or self._fits(self.comparisons)):
             return False
         for assertion in self.known if self.comparisons else ():
             sides = [assertion.left, assertion.right] if assertion.relation else [assertion.right or _ONE] * 2
@@ -197,11 +153,13 @@ class _Reader:
 
     def reading(self) -> Reading:
         everything = [*self.comparisons, *(each.comparison for each in self.parsed)]
-        guesser = _Sorts(everything, self.notation, self.said, self.sorts)
+        guesser = Sorts(everything, self.notation, self.said, self.sorts)
         running = _RUNNING | _stepped(everything)
         guesses = {name: _running(value, running) for name, value in guesser.first_choices().items()}
-        context = ContextOfText(self.passage.scope.context, guesses)
-        reasons, guards = (ContextOfText(self.passage.scope.context, guesses) for _ in range(2))
+        builder = Builder(
+            everything, guesses, [each.comparison[0] for each in self.parsed if each.assertion in self.implied]
+        )
+        context, reasons, guards = (ContextOfText(self.passage.scope.context, builder) for _ in range(3))
         for assertion, comparison in self.parsed:
             with suppress(ProofcheckError):
                 target = (
@@ -212,26 +170,37 @@ class _Reader:
         reading = Reading([], context.origins, [hypothesis.statement for hypothesis in reasons.origins])
         reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
         for link in self.links:
-            step = self._step(link, whole, tuple(context.conditions), guesses)
+            step = self._step(link, whole, tuple(context.conditions), builder)
             reading.steps.append(step if step.relation is None else with_cautions(step, link, self.passage))
         return reading
 
-    def _step(self, link: Link, context: Context, conditions: tuple[n.Relation, ...], guesses: Guesses) -> Step:
+    def _step(self, link: Link, context: Context, conditions: tuple[n.Relation, ...], builder: Builder) -> Step:
         step = Step(link.relation.token.place, context, *link.spelled)
         try:
             operator_of(link.relation)
-            for side in (link.left, link.right):
-                if isinstance(error := self.trees[id(side)], Unreadable):
-                    raise error
-            left, right = (self._term(side, guesses) for side in (link.left, link.right))
-            return replace(step, relation=related(left, link.relation, right), conditions=conditions)
+            left, right = builder.sides(self._read(link.left), self._read(link.right), is_step=True)
+            relation = related(left, link.relation, right)
+            return replace(step, relation=relation, conditions=(*conditions, *_not_before_first(relation)))
         except Unreadable as refusal:
             return replace(step, unread=Unread(refusal.message, refusal.place))
 
-    def _term(self, side: Glyphs, guesses: Guesses) -> n.Term:
-        tree = self.trees[id(side)]
-        assert isinstance(tree, Tree)
-        return build(tree, guesses)
+    def _read(self, side: Glyphs) -> Tree:
+        if isinstance(tree := self.trees[id(side)], Unreadable):
+            raise tree
+        return tree
+
+
+def _not_before_first(step: n.Relation) -> list[n.Relation]:
+    """A step that has x_{k-1} is about a k of at least 1."""
+    free = n.names_in(step)
+    indices = (index for part in n.walk(step) if isinstance(part, n.Apply) for index in part.indices)
+    shifted = (index.operands for index in indices if index.operator is ops.ADD and len(index.operands) == 2)
+    lags = {
+        (k, back.operand)
+        for k, back in shifted
+        if k in free and getattr(k, "role", "") == "index" and back.operator is ops.NEGATE
+    }
+    return sorted((k >= lag for k, lag in lags if isinstance(lag, n.Number)), key=str)
 
 
 def _is_capital(glyph: Glyph) -> bool:

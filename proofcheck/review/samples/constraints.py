@@ -24,10 +24,11 @@ from proofcheck.claims.statements import (
 from proofcheck.operators import linear
 from proofcheck.operators.sorts import UNIT
 from proofcheck.review.contexts import idempotent_in
+from proofcheck.review.samples.equations import offset_of, solutions_of
 
-Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above"]
+Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above", "image"]
 _CURVATURES = ("convex", "strongly convex", "smooth")
-_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", *_CURVATURES, *DEFINITENESS)
+_BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", "differentiable", *_CURVATURES, *DEFINITENESS)
 _PRESUPPOSED: dict[object, PropertyName] = {
     **dict.fromkeys((linear.WEIGHTED_NORM, linear.MATRIX_ROOT, linear.INVERSE_ROOT), "positive definite"),
     **dict.fromkeys((linear.LEAST_EIGENVALUE, linear.LARGEST_EIGENVALUE), "symmetric"),
@@ -48,6 +49,7 @@ class Rule:
     bound: n.Term
     variables: frozenset[n.Symbol]
     norm: ops.NormKind = ""  # of a size
+    vector: n.Term | None = None  # whose image under the pattern is the bound
 
 
 class Constraints:
@@ -63,6 +65,7 @@ class Constraints:
         self.projections: set[object] = set()
         self.totals: dict[n.Head, n.Term] = {}  # each family is scaled so that this sum of it is 1
         self.has_independence = False
+        self.recurrences: set[Rule] = set()  # they lead back to earlier members of their own family
         self._implicit: list[n.Relation] = []  # equations that give no name its value
         self._needs: dict[object, set[object]] = defaultdict(set)
         # Properties first, then definitions, and among each kind the latest.
@@ -91,7 +94,9 @@ class Constraints:
             self.unmet |= {"="} if self.has_independence else set()
             return
         if isinstance(statement, Property):
-            subjects = statement.terms[: 1 if statement.name == "lipschitz" else 2]
+            subjects = statement.terms[
+                : 1 if statement.name == "lipschitz" else 3 if statement.name == "differentiable" else 2
+            ]
             for subject in subjects:
                 self.properties[subject.head if isinstance(subject, n.Apply) else subject].append(statement)
             self.unmet |= set() if statement.name in _BUILT else {"="}
@@ -131,12 +136,16 @@ class Constraints:
         if rule is None and relation.op == "=" and may_solve and not variables and not has_average(relation):
             self._implicit.append(relation)
             return
+        if rule is None and relation.op == "=" and not has_average(relation):
+            solved = (Rule(value, "value", solution, variables) for value, solution in solutions_of(relation))
+            rule = next(filter(self._fits, solved), None)
         if rule is None and relation.op == "=" and side not in n.walk(other):
             # Where such a side is written out, it takes the other one's value.
             rule = Rule(side, "value", other, variables)
         if rule:
             key = key_of(rule.pattern)
             self.rules[key].append(rule)
+            self.recurrences |= {rule} if self._leads_back(rule) else set()
             self._needs[key] |= {key_of(part) for part in n.walk(rule.bound) if is_atom(part)} - {key}
             is_name = isinstance(rule.pattern, n.Symbol | n.Apply) and key not in self.properties
             # A bound that cannot be met, such as a negative one on a size, rules its sample out.
@@ -181,11 +190,31 @@ class Constraints:
         valued = (other for other in self.rules.get(key, ()) if other.kind == "value")
         if any(other.pattern == pattern or (other.variables and key is not pattern.operator) for other in valued):
             return not rule.variables and rule.kind == "value" and all(map(_is_number, pattern.operands or [pattern]))
-        reached = {key_of(part) for part in n.walk(rule.bound) if is_atom(part)}
-        keeps_properties = rule.kind in ("size", "below", "above") and not pattern.operands
+        keeps_properties = rule.kind in ("size", "below", "above", "image") and not pattern.operands
         if pattern in n.walk(rule.bound) or (key in self.properties and not keeps_properties):
             return False
-        return key is pattern.operator or key not in self._reached(reached - {key})
+        return key is pattern.operator or not self._leads_back(rule) or self._looks_back(rule, key, 0, {key})
+
+    def _leads_back(self, rule: Rule) -> bool:
+        """Through other names, as x_{k+1} = y_k does if y_k is made from x_k."""
+        key = key_of(rule.pattern)
+        return key in self._reached({key_of(part) for part in n.walk(rule.bound) if is_atom(part)} - {key})
+
+    def _looks_back(self, rule: Rule, family: object, lead: int, seen: set[object]) -> bool:
+        """Whether each member of the family that the rule leads to is an earlier one. Its subject is `lead` ahead."""
+        own = offset_of(rule.pattern)
+        if own is None or not rule.variables:
+            return False
+        for part in filter(is_atom, n.walk(rule.bound)):
+            key, offset = key_of(part), offset_of(part)
+            if key != family and (key in seen or family not in self._reached({key})):
+                continue
+            if offset is None or (key == family and lead + offset >= own):
+                return False
+            further = () if key == family else self.rules.get(key, ())
+            if not all(self._looks_back(each, family, lead + offset - own, seen | {key}) for each in further):
+                return False
+        return True
 
 
 def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
@@ -241,6 +270,16 @@ def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[
             bound = n.Call(ops.SQRT, other) if is_square else other
             yield Rule(size.operand, "size", bound, variables, size.norm_kind or "")
     for side, other, kind in sides:
+        # Solved for the vector, A v = λ v and A v = 0 would make it 0.
+        matrix, vector = side.factors[0], side.factors[-1]
+        is_image = len(side.factors) == 2 and isinstance(matrix, n.Symbol) and matrix.sort.is_square
+        if (
+            kind == "value"
+            and is_image
+            and vector.sort.is_vector
+            and (vector in other.factors or not n.names_in(other))
+        ):
+            yield Rule(matrix, "image", other, variables, vector=vector)
         if side.operator in AVERAGES and kind == "value":
             yield Rule(side, kind, other, variables)
     for side, other, kind in sides if relation.op == "=" else ():

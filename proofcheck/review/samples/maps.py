@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +15,15 @@ from proofcheck.review.samples.arithmetic import Array, Floats, constant, is_sca
 Draw: TypeAlias = Callable[[str, tuple[int, int]], Array]
 # The kernel knows nothing of these, but a slip among them still shows in their values.
 _STANDARD: dict[str, Callable[[Array], Array]] = {r"\arctan": np.arctan}
+
+
+def stem_of(name: str) -> str:
+    """The f of f' and of ∇²f."""
+    return re.sub(r"^\\nabla(\^2)? |'+$", "", name)
+
+
+def _order_of(name: str) -> int:
+    return 2 if name.startswith(r"\nabla^2") else 1 if name.startswith(r"\nabla") else len(name) - len(name.rstrip("'"))
 
 
 def has_constant(statement: Property) -> bool:
@@ -37,17 +48,27 @@ def value_of(
         return _STANDARD[name](point)
     if not kinds.isdisjoint(("convex", "strongly convex", "smooth")):
         slope = draw("slope", point.shape[-2:]) if centre is None else constant(0)
-        value, gradient = _quadratic(floats, point if centre is None else point - centre, slope, kinds, constants, draw)
-        return gradient if name.startswith(r"\nabla") else value
+        derivatives = _quadratic(floats, point if centre is None else point - centre, slope, kinds, constants, draw)
+        return derivatives[min(_order_of(name), 2)]
     if "lipschitz" in kinds:
         slope = np.where(constants["lipschitz"] >= 0, constants["lipschitz"], np.nan) * _mostly_ends(draw("s", (1, 1)))
         if point.shape[-2:] != shape:
             point = point[..., :1, :1] * np.eye(*shape)
         return floats.add(draw("", shape), slope * point)
+    if "differentiable" in kinds:
+        return _wave(floats, point, _order_of(name), (1, 1) if point.shape[-2] > 1 else shape, draw)
     # The same function at every argument, with the signs of the draws.
     phase = floats.add(*(floats.total(draw(f"{i}", each.shape[-2:]) * each) for i, each in enumerate(arguments)))
     phase = phase + draw("phase", (1, 1))
     return _array(draw("", shape) * np.cos(phase) ** 2 + draw("other", shape) * np.sin(phase) ** 2, kinds)
+
+
+def _wave(floats: Floats, point: Array, order: int, shape: tuple[int, int], draw: Draw) -> Array:
+    """A derivative of c + a sin(⟨w, u⟩ + b)."""
+    frequency = np.tanh(draw("frequency", (point.shape[-2], 1)))
+    value = draw("", shape) * np.sin(floats.total(frequency * point) + draw("phase", (1, 1)) + order * np.pi / 2)
+    factors = [frequency, floats.transpose(frequency)][:order]
+    return reduce(floats.multiply, factors, value) if order else value + draw("other", shape)
 
 
 def _mostly_ends(value: Array) -> Array:
@@ -76,6 +97,13 @@ def between(floats: Floats, drawn: Array, low: Array | None, high: Array | None,
     return np.asarray(low + root @ spread @ root * np.sqrt(share) / floats.norm(spread, "2"))
 
 
+def sending(matrix: Array, vector: Array, image: Array) -> Array:
+    """A matrix near this one that takes the vector to its image, and is symmetric if this one is."""
+    row = vector.swapaxes(-2, -1) / (vector.swapaxes(-2, -1) @ vector)
+    miss = image - matrix @ vector
+    return np.asarray(matrix + miss @ row + (miss @ row).swapaxes(-2, -1) - (row @ miss) * (vector @ row))
+
+
 def projection(value: Array) -> Array:
     """The orthogonal one on its first column, or on the rest of the space."""
     column = value[..., :1]
@@ -96,11 +124,12 @@ def _quadratic(
     kinds: Set[PropertyName],
     constants: Mapping[PropertyName, Array],
     draw: Draw,
-) -> tuple[Array, Array]:
-    """A function whose curvature is in range, and its gradient."""
+) -> tuple[Array, Array, Array]:
+    """A function whose curvature is in range, its gradient and its Hessian."""
     shape = point.shape[-2], point.shape[-1]
     floor = constants.get("strongly convex", constant(0))
     high = constants.get("smooth", floor + np.abs(draw("curvature", (1, 1))))
     low = -high if kinds.isdisjoint(("convex", "strongly convex")) else floor
     curvature = np.where(low <= high, low + (high - low) * (1 + _mostly_ends(draw("axes", shape))) / 2, np.nan)
-    return draw("", (1, 1)) + floats.total((curvature * point / 2 + slope) * point), curvature * point + slope
+    value = draw("", (1, 1)) + floats.total((curvature * point / 2 + slope) * point)
+    return value, curvature * point + slope, curvature * np.eye(shape[0])

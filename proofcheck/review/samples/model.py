@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -14,17 +13,19 @@ import numpy as np
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, EXTREMA, MEAN, is_unweighted, size_of_set, varies_with
+from proofcheck.claims.optimisers import ARGMAX, OPTIMISERS, ORDER_OF_MAX, ORDERS, at_point, varying_with
 from proofcheck.claims.randomness import as_expectations, conditions_of
 from proofcheck.claims.statements import Name
 from proofcheck.numeric import differentiated
 from proofcheck.operators.sorts import Sort
-from proofcheck.review.samples import maps
+from proofcheck.review.samples import calculus, maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
 from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
 from proofcheck.review.samples.roots import root_near
 
 SAMPLES = 120
 _OUTCOMES = 3  # also the size of a set
+_RANKED = 6  # points at which two costs are compared
 _SERIES = 48  # terms that stand for an infinite sum
 _MAX_INDEX = 12  # a recurrence starts from free values past this, and below 0
 _MAX_WORK = 12_000  # terms evaluated for one relation
@@ -62,6 +63,7 @@ class Model:
         self._members: dict[object, Array] = {}
         self._busy: set[object] = set()
         self._work = 0
+        self._is_in_use = False  # the axis of the outcomes, by the points of an integral or an extremum
         self._known: set[object] = set()
         with suppress(UntestableError):
             self._known = {
@@ -142,8 +144,9 @@ class Model:
             if unknown:  # it is k + c, or else the test below fails
                 values |= dict.fromkeys(unknown, constant(0))
                 values[unknown[0]] = wanted - self.value(own, Scope(values))
-            is_recurrence = unknown and key_of(rule.pattern) in map(key_of, n.walk(rule.bound))
-            if is_recurrence and not 0 <= values[unknown[0]].flat[0] <= _MAX_INDEX:
+            is_recurrence = key_of(rule.pattern) in map(key_of, n.walk(rule.bound))
+            is_recurrence |= rule in self._constraints.recurrences
+            if unknown and is_recurrence and not 0 <= values[unknown[0]].flat[0] <= _MAX_INDEX:
                 return None
             if not np.array_equal(self.value(own, Scope(values)), wanted):
                 return None
@@ -170,7 +173,9 @@ class Model:
             floor, ceiling = (next((b for r, b in bounds if r.kind == kind), None) for kind in ("above", "below"))
             value = maps.between(self.floats, value, floor, ceiling, share)
         for rule, bound in bounds:
-            if rule.kind == "mean":
+            if rule.vector is not None:
+                value = maps.sending(value, self.value(rule.vector, self.top), bound)
+            elif rule.kind == "mean":
                 value = value - self._mean(value, "") + bound
             elif rule.kind == "size":
                 ratio = np.where(bound >= 0, bound, np.nan) / self.floats.norm(value, rule.norm)
@@ -241,10 +246,12 @@ class Model:
     def _drawn(self, term: n.Symbol | n.Apply, scope: Scope) -> Array:
         name, *indices = self._key(term, scope)
         assert isinstance(name, n.Symbol | n.Head)
+        if self._is_in_use and name in self._random:
+            raise UntestableError
         properties = self._constraints.properties.get(name, [])
         constants = {each.name: self.value(each.terms[-1], scope) for each in properties if maps.has_constant(each)}
         # A function and its gradient are made from the same draws.
-        label = f"{re.sub(r'^.nabla ', '', name.name) if properties else name.name} {name.serial} {indices}"
+        label = f"{maps.stem_of(name.name) if properties else name.name} {name.serial} {indices}"
 
         def draw(part: str, shape: tuple[int, int]) -> Array:
             return self.draw(f"{label} {part}", shape, is_random=name in self._random)
@@ -266,6 +273,8 @@ class Model:
             return value if count >= 0 else value * np.nan
         if term.operator in (ops.DERIVATIVE, ops.GRADIENT) and (slope := differentiated(term)) is not None:
             return self.value(slope, scope)
+        if term.operator in (ops.INTEGRAL, *ops.OVER_SETS, *OPTIMISERS) and not term.variable.is_whole:
+            return self._over_continuum(term, scope)
         if not term.variable.is_whole or term.operator.is_guarded:
             raise UntestableError
         low = self._whole(term.lower, scope)
@@ -282,6 +291,32 @@ class Model:
         if term.upper.is_infinity:
             return np.where(reduce(np.add, map(largest, terms[-3:])) < 1e-9, total, np.nan)
         return total
+
+    def _over_continuum(self, term: n.Bind, scope: Scope) -> Array:
+        x, sign = term.variable, -1 if term.operator in (ops.SUPREMUM, ops.MAXIMUM, ARGMAX, ORDER_OF_MAX) else 1
+        if term.operator in ORDERS:
+            moving = varying_with(x, term.body)
+            costs = [sign * self.value(at_point(term.body, moving, point), scope) for point in range(_RANKED)]
+            return calculus.order_of(costs) * np.ones(self.floats.shape(x.sort))
+        if self._is_in_use or not self._random.isdisjoint(n.names_in(term)) or x.sort.is_matrix:
+            raise UntestableError
+
+        def function(points: Array) -> Array:
+            self._is_in_use = True
+            try:
+                return sign * self.value(term.body, Scope({**scope.values, x: points}, scope.points))
+            finally:
+                self._is_in_use = False
+
+        if term.operator is ops.INTEGRAL:
+            high = None if term.upper.is_infinity else self.value(term.upper, scope)
+            return calculus.integral(function, self.value(term.lower, scope), high)
+        ends = {n.holding(each).op[0]: self.value(each.operands[1], scope) for each in term.guard}
+        if x.sort.is_scalar:
+            point, value = calculus.least_on_line(function, ends.get(">"), ends.get("<"))
+        else:
+            point, value = calculus.least_of_quadratic(function, self.floats.shape(x.sort)[0])
+        return point if term.operator in OPTIMISERS else sign * value
 
     def _mean(self, value: Array, sign: str) -> Array:
         weights = np.abs(self.draw(f"weights {sign}", (1, 1), is_random=True))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from proofcheck import operators as ops
@@ -11,9 +12,18 @@ from proofcheck.operators import Operator
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import (
+    Glyph,
+    Glyphs,
+    every_glyph,
+    is_bracketed,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
 from proofcheck.read.grammar.events import compared
-from proofcheck.read.grammar.expressions import has_relation, leaf, node
+from proofcheck.read.grammar.expressions import group_at, has_relation, leaf, node
 from proofcheck.read.grammar.names import Unknown, abstracted
 from proofcheck.read.grammar.probability import SIGNS
 from proofcheck.read.grammar.syntax import Tree
@@ -24,6 +34,9 @@ from proofcheck.read.prose.notation.derivatives import DerivativesParser
 _EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
 _PASTS = (r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{G}", r"\mathcal{H}", "F")
 _TIMES = ("t", "k")
+_NOISES = (r"\xi", r"\zeta", "i")
+_PARAMETERS = (r"\theta", r"\vartheta", r"\boldsymbol{\theta}", r"\beta", r"\lambda")
+_HISTORY = re.compile(r"\S*(\\xi|\\zeta|\bi)\}?_(\{[01] : [^{}]+\}|\{\[[^{}]+\]\}|[01], \\dots, .+)")
 _COMPLEMENTS = (["c"], [r"\mathrm{c}"], [r"\mathsf{c}"], [r"\complement"])
 
 
@@ -56,6 +69,8 @@ class AveragesParser(DerivativesParser):
         sign, following = glyphs[i], texts(glyphs[i + 1 : i + 2])
         if sign.text not in SIGNS or not following or self.notation.declared(glyphs, i, len(glyphs)):
             return None
+        if SIGNS[sign.text] is ops.COVARIANCE and len(split(split(group_at(glyphs, i + 1), "|")[0], ",")) == 1:
+            return ops.VARIANCE
         is_letter = sign.text in ("E", r"\mathbf{E}")
         return None if is_letter and following[0] not in ("[", r"\{") else SIGNS[sign.text]
 
@@ -65,10 +80,10 @@ class AveragesParser(DerivativesParser):
         is_nested = start > 0 and self.glyphs[start - 1].text in v.FUNCTIONS | {"/"}
         if is_nested and not self._group_at(start + 1):
             return None
-        if sign.subscript is None or _is_time(sign.subscript):
+        if sign.subscript is None or _time_of(sign.subscript) or self._is_whole_mean(start):
             return self.construct()
         # An inner one that is under another distribution may be random itself, so it stays opaque.
-        if any(self._group_at(i + 1) > start for i in range(start) if self.glyphs[i].letter == "E"):
+        if self._is_inner(start):
             return None
         if sign.superscripts or (sign.text == "P" and not self.is_event(self.bracketed(start + 1))):
             return None
@@ -90,6 +105,26 @@ class AveragesParser(DerivativesParser):
             mean = node(ops.ADD, sign, node(MEAN, sign, next(squares), named), node(ops.NEGATE, sign, next(squares)))
         return self.scripted(mean, sign)
 
+    def _is_inner(self, at: int) -> bool:
+        return any(self._group_at(i + 1) > at for i in range(at) if self.glyphs[i].letter == "E")
+
+    def _is_whole_mean(self, at: int) -> bool:
+        """Whether the subscript adds nothing: it is all the noise so far, or the parameter that other signs omit."""
+        label = spell(self.glyphs[at].subscript or ())
+        if _HISTORY.fullmatch(label):
+            return self._only_outermost(label)
+        glyphs = (glyph for formula in self.notation.formulas for glyph in every_glyph(formula))
+        labels = {spell(glyph.subscript or ()) for glyph in glyphs if glyph.text in v.RANDOM}
+        return label in _PARAMETERS and labels == {label, ""} and self._only_outermost(label, "")
+
+    def _only_outermost(self, *labels: str) -> bool:
+        """Whether no sign with one of these subscripts follows a sign with another one in a product."""
+        for term in (term for formula in self.notation.formulas for term in split(formula, *v.SIGNS)):
+            own = [spell(glyph.subscript or ()) for glyph in every_glyph(term) if glyph.text in v.RANDOM]
+            if any(label in labels and label != own[0] for label in own):
+                return False
+        return True
+
     def is_event(self, glyphs: Glyphs) -> bool:
         is_named = all(_may_name_events(glyph) or glyph.text in "()|" for glyph in glyphs)
         return has_relation(glyphs) or (is_named and bool(glyphs))
@@ -99,8 +134,16 @@ class AveragesParser(DerivativesParser):
         close = self._group_at(self.at)
         if not close or self.peek() != "(":
             return bool(close)
-        has_sum = not v.SIGNS.isdisjoint(texts(self.glyphs[self.at + 1 : close - 1]))
-        return not (self.glyphs[close - 1].has_scripts or (has_sum and close < self._end_of_product(self.at - 1)))
+        inside = self.glyphs[self.at + 1 : close - 1]
+        if self.glyphs[close - 1].has_scripts:
+            return len(inside) == 1 or _is_applied(inside) or self._has_mean_of_square(spell(inside))
+        has_sum = not v.SIGNS.isdisjoint(texts(inside))
+        return not (has_sum and close < self._end_of_product(self.at - 1))
+
+    def _has_mean_of_square(self, base: str) -> bool:
+        """E(X + Y)^2 is the square of a mean beside E((X + Y)^2)."""
+        square = re.compile(rf"\{{E\}} [(\[]\({re.escape(base)}\)\^2[)\]]")
+        return any(square.search(spell(formula)) for formula in self.notation.formulas)
 
     def require_declared(self, operands: list[Tree]) -> None:
         """Which names are random is settled later, from where they stand."""
@@ -113,9 +156,11 @@ class AveragesParser(DerivativesParser):
     def known_at(self, sign: Glyph) -> list[Tree]:
         if sign.subscript is None or any(isinstance(name, n.Filtration) for name in self.notation.random):
             return super().known_at(sign)
-        if not _is_time(sign.subscript):
+        if time := _time_of(sign.subscript):
+            return [self.condition([Glyph(r"\mathcal{F}", sign.token, subscript=time)], sign)]
+        if not self._is_whole_mean(self.glyphs.index(sign)):
             raise self.fail("this subscript is no time", sign)
-        return [self.condition([Glyph(r"\mathcal{F}", sign.token, subscript=sign.subscript)], sign)]
+        return []
 
     def condition(self, glyphs: Glyphs, sign: Glyph) -> Tree:
         first = glyphs[0] if len(glyphs) == 1 and not glyphs[0].superscripts else None
@@ -179,9 +224,17 @@ class AveragesParser(DerivativesParser):
         return trees
 
 
-def _is_time(subscript: Glyphs) -> bool:
+def _time_of(subscript: Glyphs) -> Glyphs:
+    """The t of a mean at time t, or over the noise ξ_t of that step alone."""
+    if len(subscript) == 1 and subscript[0].letter in _NOISES and subscript[0].subscript:
+        subscript = subscript[0].subscript
     first, *shift = texts(subscript)
-    return first in _TIMES and not subscript[0].has_scripts and shift in ([], ["+", "1"], ["-", "1"])
+    is_time = first in _TIMES and not subscript[0].has_scripts and shift in ([], ["+", "1"], ["-", "1"])
+    return subscript if is_time else ()
+
+
+def _is_applied(glyphs: Glyphs) -> bool:
+    return bool(glyphs and glyphs[0].letter) and is_bracketed(glyphs[1:])
 
 
 def _may_name_events(glyph: Glyph) -> bool:

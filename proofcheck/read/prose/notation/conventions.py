@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
@@ -19,8 +20,12 @@ from proofcheck.read.glyphs.glyph import (
     spell,
     texts,
 )
+from proofcheck.read.glyphs.prose import name_inner_words
+from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
 from proofcheck.read.prose.notation.indices import with_limits, with_whole_summands
-from proofcheck.read.prose.notation.numbers import set_upright
+from proofcheck.read.prose.notation.iterates import bracket_counts, iterates_in
+from proofcheck.read.prose.notation.numbers import plain_numbers, set_upright
+from proofcheck.read.prose.notation.plain_e import e_is_expectation, set_expectations
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 # What a macro usually means, where the document's own definition of it was not found.
@@ -56,7 +61,7 @@ def rows_of(glyphs: Glyphs) -> Iterator[Glyphs]:
             yield from rows_of(row)
 
 
-def primes_transpose(formulas: Iterable[Glyphs]) -> bool:
+def _primes_transpose(formulas: Iterable[Glyphs]) -> bool:
     """Whether the document writes X'X or (a - b)'c."""
     for row in (row for formula in formulas for row in rows_of(formula)):
         for glyph, following in pairwise(row):
@@ -65,7 +70,7 @@ def primes_transpose(formulas: Iterable[Glyphs]) -> bool:
     return False
 
 
-def stars_transpose(formulas: Iterable[Glyphs]) -> bool:
+def _stars_transpose(formulas: Iterable[Glyphs]) -> bool:
     """Whether the document writes K^* K or K K^*."""
     pairs = (pair for formula in formulas for row in rows_of(formula) for pair in pairwise(row))
     return any(a.text == b.text and _is_starred(a) != _is_starred(b) and _is_capital(a) for a, b in pairs)
@@ -79,24 +84,43 @@ def _is_capital(glyph: Glyph) -> bool:
     return glyph.letter.lstrip("\\")[:1].isupper()
 
 
-def apply_conventions(glyphs: Glyphs, *, primes: bool, stars: bool, numbers: frozenset[str]) -> None:
-    set_upright(glyphs, numbers)
-    for glyph in every_glyph(glyphs):
-        if not glyph.arguments:
-            glyph.text = _USUAL_SYMBOLS.get(glyph.text, glyph.text)
-        if glyph.text == r"\doteq":
-            glyph.text, glyph.note = "=", DEFINES
-        elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
-            glyph.text, glyph.arguments = r"\nabla", ()
-        if glyph.subscript is not None and not glyph.subscript:
-            glyph.subscript = None
-        if stars and _is_starred(glyph) and _is_capital(glyph):
-            glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
-    for row in rows_of(glyphs) if primes else ():
-        for glyph, following in zip_longest(row, row[1:]):
-            is_array = glyph.text in v.CLOSERS or glyph.text.startswith(_BOLD)
-            if _is_primed(glyph) and (is_array or (_is_operand(following) and glyph.text not in _DIFFERENTIATED)):
+def _bold_variants(formulas: Iterable[Glyphs]) -> dict[str, str]:
+    r"""The commoner spelling, for each symbol that the document sets with both \mathbf and \boldsymbol."""
+    counts = Counter(glyph.text for formula in formulas for glyph in every_glyph(formula))
+    pairs = ((text, text.replace(r"\boldsymbol", r"\mathbf")) for text in counts if r"\boldsymbol" in text)
+    return dict(sorted(pair, key=counts.__getitem__) for pair in pairs if pair[1] in counts)
+
+
+class Conventions:
+    """Those that the formulas of one document show."""
+
+    def __init__(self, formulas: Sequence[Glyphs], sentences: Iterable[str]) -> None:
+        self._primes, self._stars = _primes_transpose(formulas), _stars_transpose(formulas)
+        self._numbers, self._variants = plain_numbers(formulas), _bold_variants(formulas)
+        self._iterates, self._is_plain_e = iterates_in(formulas), e_is_expectation(formulas, sentences)
+
+    def apply(self, glyphs: Glyphs) -> None:
+        name_inner_words(glyphs)
+        set_upright(glyphs, self._numbers)
+        bracket_counts(glyphs, self._iterates)
+        for glyph in every_glyph(glyphs):
+            if not glyph.arguments:
+                glyph.text = _USUAL_SYMBOLS.get(glyph.text, self._variants.get(glyph.text, glyph.text))
+            if glyph.text == r"\doteq":
+                glyph.text, glyph.note = "=", DEFINES
+            elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
+                glyph.text, glyph.arguments = r"\nabla", ()
+            if glyph.subscript is not None and not glyph.subscript:
+                glyph.subscript = None
+            if self._stars and _is_starred(glyph) and _is_capital(glyph):
                 glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
+        for row in rows_of(glyphs) if self._primes else ():
+            for glyph, following in zip_longest(row, row[1:]):
+                is_array = glyph.text in v.CLOSERS or glyph.text.startswith(_BOLD)
+                if _is_primed(glyph) and (is_array or (_is_operand(following) and glyph.text not in _DIFFERENTIATED)):
+                    glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
+        if self._is_plain_e:
+            set_expectations(glyphs)
 
 
 def _is_primed(glyph: Glyph) -> bool:
@@ -109,14 +133,35 @@ def _is_operand(glyph: Glyph | None) -> bool:
 
 def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str], sums: Mapping[str, Glyph]) -> list[Glyph]:
     """A copy with every rewriting, at all depths, given the letters that are vectors and the usual sums."""
-    row = [glyph for glyph in _without_label(glyphs) if glyph.text not in _MARKS]
+    row = _with_low_powers([glyph for glyph in _without_label(glyphs) if glyph.text not in _MARKS])
     for i, glyph in enumerate(row):
         if glyph.arguments and not glyph.is_environment:
             row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors, sums) for each in glyph.arguments))
         elif glyph.letter in vectors and glyph.superscripts and _is_label(script := glyph.superscripts[0]):
             label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
             row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
-    return with_whole_summands(with_limits(_with_abbreviations(_with_decimal_numbers(_with_fences(row))), sums))
+    row = _with_whole_divisors(_with_decimal_numbers(_with_fences(row)))
+    return with_whole_summands(with_limits(_with_abbreviations(row), sums))
+
+
+def _with_whole_divisors(glyphs: Glyphs) -> list[Glyph]:
+    r"""The divisor of t^2/2\sigma^2 is 2σ². That of 1/2 x is 2."""
+    row = [
+        replace(glyph, superscripts=tuple(map(_with_whole_divisors, glyph.superscripts)))
+        if any("/" in texts(script) for script in glyph.superscripts)
+        else glyph
+        for glyph in glyphs
+    ]
+    for i in reversed(range(1, len(row) - 2)):
+        if row[i].text != "/" or row[i - 1].text in v.DIGITS or row[i + 1].text not in v.DIGITS:
+            continue
+        digits = [*takewhile(lambda glyph: glyph.text in v.DIGITS, row[i + 1 :])]
+        letters = [*takewhile(lambda glyph: glyph.letter, row[i + 1 + len(digits) :])]
+        end = i + 1 + len(digits) + len(letters)
+        is_last = end == len(row) or row[end].text in (*v.SIGNS, *v.CLOSERS, ",")
+        if 0 < len(letters) <= 2 and is_last and not letters[0].spaced and not letters[0].text.startswith(_BOLD):
+            row[i + 1 : end] = [Glyph("(", row[i].token), *digits, *letters, Glyph(")", row[i].token)]
+    return row
 
 
 def _without_label(glyphs: Glyphs) -> Glyphs:
@@ -128,6 +173,21 @@ def _without_label(glyphs: Glyphs) -> Glyphs:
         if apart and (is_bracketed(rest) or (is_bracketed(rest[1:]) and rest[0].letter == "O"))
         else glyphs
     )
+
+
+def _with_low_powers(row: list[Glyph]) -> list[Glyph]:
+    """Beside q^2, the q^1 and q^0 of a letter that names no vector are powers too."""
+    squared = {g.text for g in row if g.letter not in VECTOR_LETTERS and [*map(texts, g.superscripts)] == [["2"]]}
+    for i, glyph in enumerate(row):
+        scripts = [*map(texts, glyph.superscripts)]
+        if (
+            glyph.letter
+            and glyph.text in squared
+            and not glyph.text.startswith(_BOLD)
+            and scripts in ([["0"]], [["1"]])
+        ):
+            row[i] = replace(glyph, superscripts=()) if scripts == [["1"]] else Glyph("1", glyph.token, spaced=True)
+    return row
 
 
 def _is_label(script: Glyphs) -> bool:
@@ -148,15 +208,15 @@ def _with_fences(glyphs: Glyphs) -> list[Glyph]:
 
 
 def _with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
-    """Three or more capitals before a bracket, as in MSE(x), are one word, and so is Var."""
+    """Three or more capitals before a bracket, as in MSE(x), are one word, and so are Var and KL."""
     row: list[Glyph] = []
     for glyph in glyphs:
         run = list(takewhile(lambda each: len(each.text) == 1 and each.text.isupper(), reversed(row)))[::-1]
-        if glyph.text in ("(", "[") and "".join(texts(row[-3:])) in ("Var", "Cov"):
+        if glyph.text in ("(", "[") and "".join(texts(row[-3:])) in ("Var", "Cov", "var", "cov"):
             run = row[-3:]
         if (
             glyph.text in ("(", "[")
-            and len(run) > 2
+            and (len(run) > 2 or texts(run) == ["K", "L"])
             and not any(each.has_scripts or each.spaced for each in run[1:-1])
             and not run[0].has_scripts
         ):

@@ -17,7 +17,7 @@ from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import WholeExpression
 from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
-from proofcheck.read.prose.notation.averages import AveragesParser
+from proofcheck.read.prose.notation.analysis import AnalysisParser
 from proofcheck.read.prose.notation.conventions import rows_of
 from proofcheck.read.source import Unreadable
 
@@ -27,7 +27,7 @@ _ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
 _SPACES = v.words("F H L X Y E U C W")  # as a subscript, each names a space or a kind of norm
 
 
-class PaperParser(AveragesParser):
+class PaperParser(AnalysisParser):
     def expression(self, start: int, end: int, owner: Glyph) -> Tree:
         outer = self.at, self.end
         try:
@@ -85,7 +85,15 @@ class PaperParser(AveragesParser):
                 arity = len(split(self.glyphs[self.at + 2 : self.partner[self.at + 1]], ",", ";"))
                 if len(match.pattern[-1].superscripts) == len(first.superscripts):
                     return self.named(replace(match, name=Unknown(match.name.name, arity)))
+        if first.is_word and not self._group_at(self.at + 1) and self._is_value_elsewhere(first):
+            return self.named(self.notation.undeclared(self.glyphs, self.at, self.end))
         return super().guessed(first)
+
+    def _is_value_elsewhere(self, word: Glyph) -> bool:
+        """A word that ends a term somewhere is no operator."""
+        rows = ([*row, None] for formula in self.notation.formulas for row in rows_of(formula))
+        following = (after for row in rows for glyph, after in pairwise(row) if glyph and glyph.text == word.text)
+        return any(after is None or after.text in v.SIGNS or after.is_relation for after in following)
 
     def _is_applied_elsewhere(self, name: Glyph) -> bool:
         rows = (row for formula in self.notation.formulas for row in rows_of(formula))

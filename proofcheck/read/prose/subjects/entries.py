@@ -30,7 +30,8 @@ def with_entries(step: Step) -> Step:
         if not is_unweighted(part)
     }
     is_whole_range = len(uppers) <= 1 and all(isinstance(each, n.Symbol) and each.name in _SIZES for each in uppers)
-    if not sums or not is_whole_range or step.context.random:
+    has_entry = bool(entries) and any(part.operator is ops.BASIS for part in n.walk(step.relation))
+    if not (sums or has_entry) or not is_whole_range or step.context.random:
         return step
     size = size_of(SHARED, ())
 

@@ -39,17 +39,30 @@ _BOUND = rf"(?:\$(?P<value>\d+)\$|(?P<number>one half|{'|'.join(_NUMBERS)})){_EN
 _BOUNDS = {re.compile(rf"{_SUBJECT} (?:(?:is|be) )?(?:{words}) {_BOUND}"): sign for words, sign in _SIGNS.items()}
 _IN_UNIT_INTERVAL = re.compile(rf"{_SUBJECT} (?:is|be|lies) (?P<strictly>strictly )?between (?:0|zero) and (?:1|one)\b")
 _UNIT = re.compile(r"\bunit(?:[ -]norm)? vector \$(\d+)\$|\$(\d+)\$ (?:is|be) (?:an?|any) unit(?:[ -]norm)? vector")
+_UNITS = re.compile(r"\$(\d+)\$(?:,| and) \$(\d+)\$ (?:are|be) (?:two )?unit vectors")
+_COLUMNS = re.compile(r"\$(\d+)\$ (?:has|with|have) orthonormal columns")
+_EIGENPAIRS = (
+    re.compile(
+        r"\$(?P<value>\d+)\$ (?:is|be) an[y]? eigenvalue of \$(?P<matrix>\d+)\$,? (?:with|and) [a-z ]*"
+        r"(?:eigenvector \$(?P<vector>\d+)\$|\$(?P<other>\d+)\$ [a-z ]*eigenvector)"
+    ),
+    re.compile(
+        r"\$(?P<vector>\d+)\$ (?:is|be) (?:an[y]?|the) [a-z ]*eigenvector of \$(?P<matrix>\d+)\$,? [a-z ]*"
+        r"eigenvalue \$(?P<value>\d+)\$"
+    ),
+)
 _ORTHOGONAL = re.compile(
     r"\$(\d+)\$ (?:and \$(\d+)\$ (?:are|be) (?:orthogonal|perpendicular)(?! to)"
     r"|(?:is|be) (?:orthogonal|perpendicular) to \$(\d+)\$(?! ?(?:for|if)))"
 )
 _FIXED = re.compile(r"\$(\d+)\$ (?:is|be|denotes?) (?:a|the) (?:unique )?fixed[ -]point of (?:the [a-z ]+)?\$(\d+)\$")
+_SQUARES = {r"\{-1,1\}": "1", r"\{1,-1\}": "1", r"\{\pm1\}": "1", r"\{0,1\}": "{}"}
 _NO_VALUES = v.commands("times dots mapsto to in sim cup cap otimes") | {r"\{", ":", ";"}
 
 
 def relations_in_words(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
     """Each with the words before it."""
-    for find in (_namings, _bounds, _of_vectors):
+    for find in (_namings, _bounds, _of_vectors, _of_eigenvectors):
         for start, left, sign, right, at in find(sentence):
             relation = Glyph(sign, at.glyphs[0].token)
             yield Assertion(left, relation, right, at.place, sentence.quoted), sentence.words[:start]
@@ -96,7 +109,14 @@ def _bounds(sentence: Sentence) -> _Found:
 
 
 def _of_vectors(sentence: Sentence) -> _Found:
-    templates = ((_UNIT, r"\|{}\|", "1"), (_ORTHOGONAL, r"\langle {}, {} \rangle", "0"), (_FIXED, "{1}({0})", "{0}"))
+    templates = (
+        (_UNIT, r"\|{}\|", "1"),
+        (_UNITS, r"\|{0}\|", "1"),
+        (_UNITS, r"\|{1}\|", "1"),
+        (_ORTHOGONAL, r"\langle {}, {} \rangle", "0"),
+        (_COLUMNS, r"{{{0}}}^\top {0}", "I"),
+        (_FIXED, "{1}({0})", "{0}"),
+    )
     for pattern, left, right in templates:
         for found in pattern.finditer(sentence.words):
             formulas = [sentence.formulas[int(number)] for number in found.groups() if number]
@@ -106,3 +126,21 @@ def _of_vectors(sentence: Sentence) -> _Found:
             may_be_matrices = pattern is _ORTHOGONAL and not all(each.glyphs[0].letter.islower() for each in formulas)
             if not may_be_matrices:
                 yield found.end(), written(left.format(*names)), "=", written(right.format(*names)), formulas[0]
+
+
+def _of_eigenvectors(sentence: Sentence) -> _Found:
+    for found in (found for pattern in _EIGENPAIRS for found in pattern.finditer(sentence.words)):
+        numbers = found["matrix"], found["vector"] or found["other"], found["value"]
+        matrix, vector, value = (sentence.formulas[int(number)] for number in numbers)
+        if all(len(each.glyphs) == 1 and each.glyphs[0].letter for each in (matrix, vector, value)):
+            yield found.end(), [*matrix.glyphs, *vector.glyphs], "=", [*value.glyphs, *vector.glyphs], matrix
+
+
+def of_two_values(formula: Formula, sentence: Sentence) -> Iterator[Assertion]:
+    r"""That y^2 = 1 for `y \in \{-1, 1\}`, and y^2 = y for `y \in \{0, 1\}`."""
+    name, *rest = split(formula.glyphs, r"\in")
+    values = "".join(texts(rest[0])).replace("+", "") if len(rest) == 1 else ""
+    square = _SQUARES.get(values)
+    if square and len(name) == 1 and name[0].letter and not name[0].superscripts and not rest[0][-1].has_scripts:
+        left, right = (written(each.format(spell(name))) for each in ("{}^2", square))
+        yield Assertion(left, Glyph("=", name[0].token), right, formula.place, sentence.quoted, is_supposed=True)

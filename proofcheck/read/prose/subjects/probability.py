@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
 from proofcheck.read.prose.assertions import Assertion, written
 from proofcheck.read.prose.sentences import Formula, Sentence
+from proofcheck.read.prose.subjects.distributions import facts_of
 
 _LIST = r"\$\d+\$(?:,? (?:and )?\$\d+\$)*"
 _IS = r"(?: +(?:is|are|be|being|denotes?))"
@@ -24,9 +25,12 @@ _MOMENT = re.compile(
     r"(?:has|have|with|of|and|is|are|be)(?: an?| common| the same)? "
     r"(?:(?P<kind>mean|expectation|variance) (?:\$(?P<value>\d+)\$|zero)|zero[ -]mean|cent[er]+d)"
 )
-_NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
+_SAID_DRAWN = re.compile(
+    rf"(?P<names>{_LIST}){_IS}(?: (?:an?|i\.?i\.?d\.?|independent|and|identically|distributed|drawn|random|samples?"
+    r"|variables?|from|as|the),?)* (?P<word>Bernoulli|[Bb]inomial|Poisson|[Uu]niform|[Nn]ormal|Beta)? ?(?P<open>\()?"
+    r"\$(?P<law>\d+)\$(?(open)\))"
+)
 _COVARIANCE = re.compile(r"(\\mathrm\{(Var|Cov|var|cov)\}|V a r|C o v) [(\[](?P<name>[^\s,]+)(?P<given> \| \S+)?[)\]]")
-_ZEROS = (["0"], [r"\mathbf{0}"], [r"\boldsymbol{0}"])
 _TIMES = (["t"], ["k"])
 
 
@@ -102,19 +106,25 @@ def _distributions(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
         sides, relations = split_at_relations(formula.glyphs)
         if texts(relations) != [r"\sim"] or not sides[1]:
             continue
-        lead, (law, *rest) = sentence.before(f"${number}$"), sides[1]
+        lead = sentence.before(f"${number}$")
         label = spell([*relations[0].label, *(glyph for script in relations[0].superscripts for glyph in script)])
         if re.search(_IID, label.replace(" ", "")):
             yield from ((assertion, lead) for assertion in _independence([formula], "iid", sentence))
-        moments = split(rest[1:-1], ",") if _NORMAL.fullmatch(law.text) and is_bracketed(rest) else []
-        is_scalar = len(moments) == 2 and not law.subscript and not _has_identity(moments[1])
-        for name in _subjects(formula) if len(moments) == 2 else ():
-            yield _equation(rf"\mathbb{{E}}[{name}]", moments[0], formula, sentence), lead
-            if is_scalar:
-                yield _equation(rf"\mathrm{{Var}}[{name}]", moments[1], formula, sentence), lead
-            elif _has_identity(moments[1]):
-                centred = name if texts(moments[0]) in _ZEROS else f"({name} - ({spell(moments[0])}))"
-                yield _equation(rf"\mathbb{{E}}[{centred} {centred}^\top]", moments[1], formula, sentence), lead
+        law = sides[1] if sides[1][0].text != "(" else [*written("N"), *sides[1]]  # only a mean and a variance
+        yield from ((assertion, lead) for assertion in _drawn_from(law, formula, sentence))
+    for found in _SAID_DRAWN.finditer(sentence.words):
+        law = sentence.formulas[int(found["law"])].glyphs
+        if found["word"]:
+            law = [*written(rf"\mathrm{{{found['word']}}}"), *(written(f"({spell(law)})") if found["open"] else law)]
+        for formula in (sentence.formulas[int(number)] for number in re.findall(r"\d+", found["names"])):
+            yield from ((each, sentence.words[: found.start("law")]) for each in _drawn_from(law, formula, sentence))
+
+
+def _drawn_from(law: Glyphs, formula: Formula, sentence: Sentence) -> Iterator[Assertion]:
+    for name in _subjects(formula):
+        for left, sign, right in facts_of(law, name):
+            relation = Glyph(sign, formula.glyphs[0].token)
+            yield Assertion(written(left), relation, written(right), formula.place, sentence.quoted)
 
 
 def _has_identity(glyphs: Glyphs) -> bool:

@@ -14,6 +14,7 @@ from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Name, Property, S
 from proofcheck.claims.steps import Context, Hypothesis, Step
 
 _LINEAR = (ops.ADD, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
+_CONSTANT = re.compile(r"(\\(boldsymbol|mathbf)\{)?([abc]|\\(alpha|beta|gamma|theta|lambda|mu|sigma))\}?(\^\*|_0)?")
 
 
 def with_random_names(step: Step, letters: frozenset[str]) -> Step:
@@ -113,6 +114,7 @@ def _random_names(
     given = {each.strip(" {}") for sign in signs for each in sign.partition(";")[2].split(",")}
     constants |= {name for name in free if name.name.strip("{}") in given}
     maps = {name for name in free if isinstance(name, n.Head) and name.domain and not isinstance(name, n.Opaque)}
+    constants |= _usual_constants(free, relations, context, " ".join(signs))
     called = {name for name in free - maps if re.split(r"[_^]", name.name)[0] in letters}
     random = (free - constants - maps) | {name for name in called if name.name.strip("{}") not in given}
     random |= {name for mean in means for each in _given(mean) for name in _outside(each) & free - maps}
@@ -121,6 +123,14 @@ def _random_names(
         if not own & random and not any(map(is_mean, n.walk(body))):
             random |= (own - constants) or (own - maps)
     return random, _known([*relations, *(body for mean in means for body in _bodies(mean))], free - maps)
+
+
+def _usual_constants(names: set[Name], relations: list[n.Relation], context: Context, signs: str) -> set[Name]:
+    """The plain letters of parameters and coefficients, unless a subscript, a definition or a map suggests more."""
+    values = (part for relation in relations for part in n.walk(relation) if isinstance(part, n.Apply))
+    taken = {name for value in values for each in value.arguments for name in n.names_in(each)}
+    symbols = (name for name in names if isinstance(name, n.Symbol) and name not in context.definitions)
+    return {each for each in symbols if _CONSTANT.fullmatch(each.name) and each not in taken and each.name not in signs}
 
 
 def _known(nodes: list[n.Term | n.Relation], names: set[Name]) -> list[Property]:

@@ -1,0 +1,187 @@
+"""Short notation of analysis and linear algebra, written out: (f + g)(x), ⟨u|A|v⟩, H^{-1}(x), |Σ| and F|_a^b."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, split, split_at_relations, texts
+from proofcheck.read.grammar.expressions import group_at
+from proofcheck.read.grammar.sort_hints import SortHints
+from proofcheck.read.opaque.signs import letters_in
+
+_MATRIX_FIELDS = v.words(r"H J \Sigma")
+_COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
+_Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
+
+
+def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> list[Glyph]:
+    row = [
+        replace(glyph, arguments=tuple(written_out(each, hints, sorts) for each in glyph.arguments))
+        if glyph.arguments and not glyph.is_environment
+        else glyph
+        for glyph in glyphs
+    ]
+    rules: dict[str, Callable[[int], _Rewriting]] = {
+        "(": lambda at: _pointwise(row, at, hints, sorts) or _inverse_value(row, at, hints),
+        r"\langle": lambda at: _bra_ket(row, at),
+        "|": lambda at: _evaluation(row, at) or _determinant(row, at, sorts),
+    }
+    at = 0
+    while at < len(row):
+        if (rule := rules.get(row[at].text)) and (found := rule(at)):
+            start, end, new = found
+            row[start:end] = new
+        at += 1
+    return row
+
+
+def _bracketed(glyphs: Glyphs, last: Glyph | None = None) -> list[Glyph]:
+    """With the scripts of `last` on the closing bracket."""
+    at = glyphs[0].token
+    closing = Glyph(")", at, subscript=last.subscript, superscripts=last.superscripts) if last else Glyph(")", at)
+    return [Glyph("(", at), *glyphs, closing]
+
+
+def _pointwise(row: Glyphs, at: int, hints: SortHints, sorts: Mapping[str, str]) -> _Rewriting:
+    r"""(f + c g)(x) and (g \circ f)(x), where the formulas apply these letters to arguments elsewhere."""
+    inside = group_at(row, at)
+    opening = at + len(inside) + 2
+    point = group_at(row, opening) if texts(row[opening : opening + 1]) == ["("] else []
+    end = opening + len(point) + 2
+    if len(inside) < 2 or not point or end > len(row) or row[opening - 1].has_scripts:
+        return None
+    if at and (row[at - 1].text in (r"\nabla", r"\partial", *v.FUNCTIONS) or row[at - 1].is_word):
+        return None
+
+    def is_map(glyph: Glyph) -> bool:
+        return not glyph.superscripts and (glyph.text in hints.maps or sorts.get(glyph.text) == "map")
+
+    parts = split(inside, r"\circ")
+    if len(parts) > 1 and all(len(part) == 1 and part[0].letter and not part[0].superscripts for part in parts):
+        for part in reversed(parts):
+            point = [*part, *_bracketed(point)]
+        return at, end, _bracketed(point, row[end - 1])
+    terms = [term for term in split(inside, "+", "-") if term]
+    if not terms or not all(
+        is_map(term[-1]) and all(each.letter or each.text in v.DIGITS for each in term) for term in terms
+    ):
+        return None
+    applied = (
+        [glyph, *_bracketed([replace(each) for each in point])] if is_map(glyph) else [glyph] for glyph in inside
+    )
+    has_product = any(sum(map(is_map, term)) > 1 for term in terms)  # it may be a composition
+    return None if has_product else (at, end, _bracketed([glyph for each in applied for glyph in each], row[end - 1]))
+
+
+def _inverse_value(row: Glyphs, at: int, hints: SortHints) -> _Rewriting:
+    """H^{-1}(x) is the inverse of a matrix, and no inverse map."""
+    name, point = row[at - 1], group_at(row, at)
+    end = at + len(point) + 2
+    is_inverse = at and name.letter in _MATRIX_FIELDS and list(map(texts, name.superscripts)) == [["-", "1"]]
+    if not is_inverse or len(point) != 1 or end > len(row) or row[end - 1].has_scripts or not hints.linear:
+        return None
+    return (
+        at - 1,
+        end,
+        [replace(name, superscripts=()), *row[at : end - 1], replace(row[end - 1], superscripts=name.superscripts)],
+    )
+
+
+def _bra_ket(row: Glyphs, at: int) -> _Rewriting:
+    end = next((i for i, (depth, _) in enumerate(depths(row[at:]), at) if i > at and depth == 0), 0)
+    parts = split(row[at + 1 : end], "|")
+    if len(parts) not in (2, 3) or not all(parts) or len(split(row[at + 1 : end], ",")) > 1:
+        return None
+    if any(part[0].text in v.OPERATORS or part[-1].text in v.OPERATORS for part in parts):
+        return None
+    bra, *ket = parts
+    factors = [glyph for part in ket for glyph in (_bracketed(part) if len(part) > 1 else part)]
+    return at + 1, end, [*bra, Glyph(",", row[at].token), *factors]
+
+
+def _evaluation(row: Glyphs, at: int) -> _Rewriting:
+    """A bar with limits takes its product, and the terms before it that have its variable."""
+    bar = row[at]
+    sides, relations = split_at_relations(bar.subscript or ())
+    start = at - len(_inside_before(row, at))
+    has_partner = texts(row[start:at]).count("|") % 2 and not relations
+    if not bar.subscript or not (bar.superscripts or texts(relations) == ["="]) or has_partner or start == at:
+        return None
+    cuts = [i for i, (depth, glyph) in enumerate(depths(row[start:at]), start) if depth == 0 and glyph.text in v.SIGNS]
+    *earlier, first = dict.fromkeys([start, *cuts])
+    variables = letters_in(sides[0]) if relations else letters_in(row[first:at])
+    for cut in reversed(earlier):
+        if {"|", r"\int"} & {*texts(row[cut:first])} or variables.isdisjoint(letters_in(row[cut:first])):
+            break
+        first = cut
+    first += row[first].text == "+" or (row[first].text == "-" and first > start)
+    return (first, at + 1, _bracketed(row[first:at], bar)) if first < at else None
+
+
+def _inside_before(row: Glyphs, at: int) -> Glyphs:
+    """Back to the bracket that is open here."""
+    level = 0
+    for i in reversed(range(at)):
+        level += (row[i].text in v.CLOSERS) - (row[i].text in v.BRACKETS)
+        if level < 0:
+            return row[i + 1 : at]
+    return row[:at]
+
+
+def _determinant(row: Glyphs, at: int, sorts: Mapping[str, str]) -> _Rewriting:
+    """Bars around a matrix, under a logarithm or a power. Elsewhere they may be taken entry by entry."""
+    end = next((i for i in range(at + 1, len(row)) if row[i].text == "|"), 0)
+    inside = row[at + 1 : end]
+    if not inside or texts(row[:at]).count("|") % 2 or row[end].subscript:
+        return None
+    is_matrix = (each.letter in _COVARIANCES or sorts.get(each.text) == "matrix" for each in inside if each.letter)
+    has_vector = any(each.letter.islower() and len(each.letter) == 1 for each in inside)
+    is_scalar_there = texts(row[at - 1 : at]) == [r"\log"] or any(not is_transpose(s) for s in row[end].superscripts)
+    if has_vector or not any(is_matrix) or not (is_scalar_there or any(g.letter in _COVARIANCES for g in inside)):
+        return None
+    return at, end + 1, _bracketed([Glyph(r"\det", row[at].token), *_bracketed(inside)], row[end])
+
+
+def with_rows(sides: Sequence[Glyphs]) -> Iterator[Glyphs]:
+    """Where a side of a chain is a row, its derivatives by a vector are rows too."""
+    has_row = any(_is_row(side) for side in sides if not _is_gradient(side))
+    for side in sides:
+        is_turned = has_row and _is_gradient(side) and len(split(side, "+", "-")) == 1
+        yield (
+            _bracketed(side, Glyph("", side[0].token, superscripts=([Glyph(r"\top", side[0].token)],)))
+            if is_turned
+            else side
+        )
+
+
+def _is_gradient(side: Glyphs) -> bool:
+    if not side or side[0].superscripts or any(map(is_transpose, side[-1].superscripts)):
+        return False
+    if side[0].text == r"\nabla":
+        return all(map(_is_small, side[0].subscript or ()))
+    bottom = side[0].arguments[1] if side[0].text == r"\frac" and len(side[0].arguments) == 2 else ()
+    is_leibniz = len(bottom) == 2 and bottom[0].text in ("d", r"\mathrm{d}", r"\partial")
+    return (
+        is_leibniz
+        and _is_small(bottom[1])
+        and not any(set(texts(s)) & {"2", r"\top", "T"} for s in bottom[1].superscripts)
+    )
+
+
+def _is_small(glyph: Glyph) -> bool:
+    return glyph.letter.lstrip("\\")[:1].islower()
+
+
+def _is_row(side: Glyphs) -> bool:
+    """Whether its first term is a transposed vector, with only matrices after it."""
+    term = next((term for term in split(side, "+", "-") if term), [])
+    outside = (
+        i for i, (depth, glyph) in enumerate(depths(term)) if depth == 0 and any(map(is_transpose, glyph.superscripts))
+    )
+    for i in outside:
+        factor = _inside_before(term, i) if term[i].text in v.CLOSERS else [term[i]]
+        if any(map(_is_small, factor)):
+            return not any(map(_is_small, term[i + 1 :]))
+    return False

@@ -1,0 +1,6 @@
+"""Lemmas that make a step easier. They are only proposals: the kernel proves each, and then the step from them."""
+
+from proofcheck.review.lemmas.changed_parts import ChangedParts, changed_parts
+from proofcheck.review.lemmas.ranges import likely_ranges
+
+__all__ = ["ChangedParts", "changed_parts", "likely_ranges"]
