@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from proofcheck.claims.nodes import Term
 from proofcheck.claims.steps import Context, Document, Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.read.context.builder import ContextBuilder
 from proofcheck.read.context.formulas import read_term
-from proofcheck.read.draft.drafting import Draft, FindClash, draft_of
 from proofcheck.read.events import Directive, Display, Prose
 from proofcheck.read.files.parts import root_of, scan_by_suffix
 from proofcheck.read.files.project import TEX_SUFFIXES, Project
@@ -23,12 +23,14 @@ from proofcheck.read.glyphs.glyph import Glyph
 from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.notation import Notation
-from proofcheck.read.prose.paper import PaperReader
-from proofcheck.read.prose.passages import Paper
 from proofcheck.read.source import Source, Token, from_text, is_file, load
 from proofcheck.read.steps.assembly import Assembly
 from proofcheck.read.steps.ranges import RANGED
 from proofcheck.read.steps.undecided import Undecided
+
+if TYPE_CHECKING:  # `check` starts without the readers of prose
+    from proofcheck.read.draft.drafting import Draft, FindClash
+    from proofcheck.read.prose.passages import Paper
 
 _CONTEXT_LINE = re.compile(r"^[^\S\n]*(?:%+[^\S\n]*pc:)?[^\S\n]*((?:[^\s#%\\]|\\.)(?:[^\n#\\]|\\.?)*)", re.MULTILINE)
 
@@ -43,6 +45,9 @@ def read_paper(
     path: str, *, context_file: str | None = None, macros: Sequence[str] = (), include_root: str | None = None
 ) -> Paper:
     """The document with its prose, for `review`."""
+    from proofcheck.read.prose.paper import PaperReader
+    from proofcheck.read.prose.passages import Paper
+
     scanner = _scanned(path, context_file, macros, include_root, prose=[])
     _expand_directives(scanner)
     for event in scanner.events:
@@ -89,6 +94,8 @@ def read_draft(
     include_root: str | None = None,
 ) -> tuple[Document, Draft]:
     """The document, and the directives that `init` drafts for it. `find_clash` names hypotheses that contradict."""
+    from proofcheck.read.draft.drafting import draft_of
+
     scanner = _scanned(path, context_file, macros, include_root, prose=[])
     document = _document(scanner, path)
     paper = partial(read_paper, path, context_file=context_file, macros=macros, include_root=include_root)

@@ -41,8 +41,6 @@ def harmless_lines(text: str) -> str:
 
 def excerpt(place: Place, colour: str) -> list[str]:
     """The source line with a caret under the place. A long line is cut to the part around it."""
-    from rich.cells import cell_len  # a report in JSON does without Rich
-
     line, start = harmless(place.source_line).rstrip(), place.column - 1
     if not line:
         return []
@@ -50,12 +48,20 @@ def excerpt(place: Place, colour: str) -> list[str]:
     end = cut + _EXCERPT_WIDTH
     opening, closing = "… " if cut else "", " …" if len(line) > end else ""
     marked = line[start : min(start + place.width, end)]
-    caret = " " * cell_len(opening + line[cut:start]) + "^" * max(1, cell_len(marked))
+    caret = " " * _width(opening + line[cut:start]) + "^" * max(1, _width(marked))
     number = f"{place.line:>5}"
     return [
         style(f"{number} | ", dim=True) + opening + line[cut:end] + closing,
         style(f"{'':{len(number)}} | ", dim=True) + style(caret, colour, bold=True),
     ]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # most reports do without Rich
+
+    return cell_len(text)
 
 
 def heading(place: Place | str | None, label: str, text: str) -> str:

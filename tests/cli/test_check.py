@@ -163,6 +163,7 @@ def test_a_tex_document_imports_no_library_of_another_format_or_command(write):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert json.loads(done.stdout)["summary"]["proved"]
     assert not imported & {"markdown_it", "tree_sitter", "yaml", "jinja2", "rich", "scipy", "pytest", "matplotlib"}
+    assert not imported & {"proofcheck.read.prose", "proofcheck.read.draft", "proofcheck.review"}
 
 
 def test_watch_checks_again_on_save_and_ends_with_ctrl_c(write):
