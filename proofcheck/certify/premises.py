@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from proofcheck.certify.lowering import Lowered, Lowering, Unsupported
 from proofcheck.certify.outcomes import at_all_outcomes
+from proofcheck.claims import nodes as n
 from proofcheck.claims.entries import at_an_entry
 from proofcheck.claims.statements import Name as Declared
+from proofcheck.claims.statements import Statement as Stated
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.kernel import Rejected
@@ -24,16 +27,48 @@ class Hypotheses:
         self.origins: dict[Formula, Hypothesis] = {}
         self.names: dict[Name, Declared] = {}
         self.lowered: list[Lowered] = []  # at one outcome
+        frame = _frame_of(context)
         for hypothesis in context.hypotheses:
-            lowering = Lowering(context)
-            try:
-                lowered = lowering.hypothesis(hypothesis.statement)
-            except (Unsupported, Rejected):
-                continue  # to assume less is always sound
-            self.names |= lowering.names
-            self.lowered.append(lowered)
-            for formula in (*lowered.formulas, *lowered.conditions):
-                self.origins.setdefault(at_all_outcomes(formula), hypothesis)
+            if found := _lowered(
+                hypothesis.statement, frame, id(hypothesis.statement)
+            ):  # to assume less is always sound
+                self.names |= found.names
+                self.lowered.append(found.lowered)
+                for formula in found.formulas:
+                    self.origins.setdefault(formula, hypothesis)
+
+
+class _Assumption(NamedTuple):
+    lowered: Lowered
+    names: dict[Name, Declared]
+    formulas: tuple[Formula, ...]  # at all outcomes
+
+
+@lru_cache(maxsize=1 << 12)
+def _lowered(statement: Stated, frame: Context, identity: int) -> _Assumption | None:
+    """`identity` keeps two documents apart, whose equal symbols may go to SymPy with other signs."""
+    lowering = Lowering(frame)
+    try:
+        lowered = lowering.hypothesis(statement)
+    except (Unsupported, Rejected):
+        return None
+    return _Assumption(lowered, lowering.names, tuple(map(at_all_outcomes, (*lowered.formulas, *lowered.conditions))))
+
+
+def _frame_of(context: Context) -> Context:
+    """Without its real symbols and plain relations, on which no lowering depends. Many contexts have one frame."""
+    if context.random:  # then any relation may apply a map to a random argument, which changes how the map is read
+        return context
+    parts = {each.name: getattr(context, each.name) for each in fields(context)}
+    parts["declared"] = tuple(name for name in context.declared if getattr(name, "role", "") != "real")
+    parts["hypotheses"] = tuple(each for each in context.hypotheses if not isinstance(each.statement, n.Relation))
+    parts["ranges"] = tuple(context.ranges.items())
+    return _frame(tuple(map(id, (*parts["declared"], *parts["hypotheses"]))), **parts)
+
+
+@lru_cache(maxsize=64)
+def _frame(identities: tuple[int, ...], ranges: tuple[Any, ...], **parts: Any) -> Context:
+    return Context(ranges=dict(ranges), **parts)
 
 
 hypotheses_of = lru_cache(maxsize=32)(Hypotheses)

@@ -88,7 +88,7 @@ class _Check:
 
     @property
     def share(self) -> float:
-        first_turn = len(self._begun) / (2 * len(self.document.steps) or 1)
+        first_turn = 1 if self._later_turns else len(self._begun) / (2 * len(self.document.steps) or 1)
         return 1 if self.result.steps else _FIRST_TURN * first_turn + (1 - _FIRST_TURN) * self._later_turns
 
     @cached_property

@@ -178,6 +178,11 @@ class Partition:
         return self._theories[groups]
 
     @cached_property
+    def own_theories(self) -> dict[int, Theory]:
+        """Of each group by itself."""
+        return {group: self.theory(frozenset([group])) for group in self.groups}
+
+    @cached_property
     def rules(self) -> Rules:
         return Rules(self.statements, self.context)
 

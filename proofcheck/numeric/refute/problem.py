@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -126,8 +127,17 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
 
 @lru_cache(maxsize=256)
 def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
-    theories = ((group, partition.theory(frozenset([group]))) for group in partition.groups)
-    return frozenset(group for group, theory in theories if not has_instance(theory, _own_setting(theory, setting)))
+    known = _theories_met(setting)
+    for theory in partition.own_theories.values():
+        if theory not in known:
+            known[theory] = has_instance(theory, _own_setting(theory, setting))
+    return frozenset(group for group, theory in partition.own_theories.items() if not known[theory])
+
+
+@lru_cache(maxsize=256)
+def _theories_met(setting: Setting) -> WeakKeyDictionary[Theory, bool]:
+    """Each new directive makes a new partition, which shares almost all its theories with the last."""
+    return WeakKeyDictionary()
 
 
 @lru_cache(maxsize=32)
