@@ -181,16 +181,18 @@ class Judge:
         evidence = evidence or self._examine(step, thorough=False)
         if evidence.counterexample:
             return None, evidence
-        # Most steps that get this far are true, and then the refuter's long climb would be wasted.
-        if proved := self._run(search, self._work):
-            return proved, evidence
         if self._work < math.inf:
             self._is_settled = False
             if search.has_begun and len(self._paused) < _SEARCHES_KEPT:
                 self._paused[step] = search
             return None, evidence
-        proved = self._from_the_text_above(step)
-        return proved, evidence if proved else self._examine(step, thorough=True)
+        # Most steps that get this far are true and soon proved, and then the refuter's long climb would be wasted.
+        if proved := self._run(search, prove.LONG_SEARCH):
+            return proved, evidence
+        if (thorough := self._examine(step, thorough=True)).counterexample:
+            return None, thorough
+        proved = self._run(search, math.inf) or self._from_the_text_above(step)
+        return proved, evidence if proved else thorough
 
     def _from_the_text_above(self, step: Step) -> Proved | None:
         """A search takes only the latest lemmas, so the steps of a theorem's proof may hide the one that it needs."""

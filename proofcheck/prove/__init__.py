@@ -8,10 +8,11 @@ from proofcheck.prove.explain.jumps import Line
 from proofcheck.prove.explain.outlining import Outline, outline
 from proofcheck.prove.needs import Need
 from proofcheck.prove.outcome import Alarm, Proved
-from proofcheck.prove.search import SHORT_SEARCH, Paused, Search, Stuck, find_clash, prove
+from proofcheck.prove.search import LONG_SEARCH, SHORT_SEARCH, Paused, Search, Stuck, find_clash, prove
 from proofcheck.prove.storing import replay, to_json
 
 __all__ = [
+    "LONG_SEARCH",
     "SHORT_SEARCH",
     "Alarm",
     "Induction",

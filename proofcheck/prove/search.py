@@ -28,6 +28,7 @@ from proofcheck.prove.tactics.combinators import Tactic, attempt, first, show
 from proofcheck.prove.triggers.probability.outcomes import means_in
 
 SHORT_SEARCH = 6_000  # units of work, which are enough for most proofs
+LONG_SEARCH = 24_000  # enough for all but a few
 MAX_WORK = 90_000
 
 

@@ -19,7 +19,6 @@ from proofcheck.claims.steps import Hypothesis, Step
 _MAX_CANDIDATES = 30
 _LIKELIEST = 10
 _MAX_PROOFS = 3
-_MAX_WORK = 24_000  # of the search under the likeliest one: a guess is not worth a whole search
 
 
 def missing_hypothesis(position: int, result: StepResult, checker: VariantChecker, thorough: bool) -> list[Suggestion]:
@@ -33,7 +32,7 @@ def missing_hypothesis(position: int, result: StepResult, checker: VariantChecke
         if not checker.holds_under_guess(variant):
             continue
         tried += 1
-        work = _MAX_WORK if thorough and tried == 1 else prove.SHORT_SEARCH
+        work = prove.LONG_SEARCH if thorough and tried == 1 else prove.SHORT_SEARCH
         if checker.proof(variant, position, work=work) and not checker.memo.clash(variant):
             return [Suggestion(f"{action}: then this step is proved", (position,), step.place, directive, part)]
     return []

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
 
 from proofcheck import prove
 from proofcheck.check.cache.memo import Memo
@@ -64,7 +63,9 @@ class VariantChecker:
             return self.memo.typical_slack(step, closely=True) is not None
         return self.slack(step, closely=True) is not None
 
-    def proof(self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = inf) -> Proved | None:
+    def proof(
+        self, step: Step, position: int, lemmas: Sequence[Proved] = (), *, work: float = prove.LONG_SEARCH
+    ) -> Proved | None:
         """From at most this much search, which may use the proofs that came before that at `position`.
 
         Most variants that are not proved at once are false, and the refuter shows that sooner than a search gives up.
