@@ -6,6 +6,8 @@ from collections import Counter
 
 import pytest
 
+from proofcheck import read
+
 MAX_MODULES = 16
 PREDICATE = re.compile(r"_?(is|has)_\w+|isinstance|bool|any|all|startswith|endswith|is(alpha|digit|space|upper|lower)")
 
@@ -48,3 +50,8 @@ def test_the_source_says_what_it_means(root, is_obscure, example, exempt):
     files = (file for file in sorted((root / "proofcheck").rglob("*.py")) if file.name not in exempt)
     nodes = ((file, node) for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
     assert [f"{file}:{node.lineno}" for file, node in nodes if is_obscure(node)] == []
+
+
+def test_every_name_of_the_reader_can_be_imported():
+    """Some are imported late, by a table that the type checker does not see."""
+    assert [name for name in read.__all__ if not hasattr(read, name)] == []
