@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from proofcheck.review.cache import Memory
 from proofcheck.review.findings import Finding, Kind, Review
 from proofcheck.review.judging import Judge
 
+_DISPLAY_NUMBER = re.compile(r"§\d+§")  # which changes with each display that is added above
 _LINKS_TOGETHER = 8
 _NAME = 4  # glyphs of a side too short to hold a slip
 _WORST_FIRST = ("suspect", "open", "stated", "conditional", "proved")
@@ -61,7 +63,8 @@ def _findings(
     known = bearing_on(links, known)
     # All else that is known stays out of sight, so that an edit there leaves these findings in the cache.
     guards = {guard.spelled for each in known for guard in each.guards}
-    seen = replace(passage, known=[*known, *(each for each in passage.known if guards and each.spelled in guards)])
+    in_force = [each for each in passage.known if guards and each.spelled in guards]
+    seen = replace(passage, known=[*known, *in_force], remarks=_DISPLAY_NUMBER.sub("§0§", passage.remarks))
     if found := memory.findings(seen, links, known) if memory else _judged(seen, links, known)[0]:
         return found
     half = len(links) // 2

@@ -44,7 +44,7 @@ def as_reported(finding):
 def test_steps_that_only_moved_are_not_judged_again(reviewed):
     assert reviewed(PAPER) == (["proved", "suspect"], [2, 4])
     assert reviewed(PAPER) == (["proved", "suspect"], [])
-    assert reviewed("\n    Recall that\n    $$ u v = v u . $$\n    More prose." + PAPER)[1] == [2]
+    assert reviewed("\n    Recall that\n    $$ c \\le c + 1 . $$\n    More prose.\n" + PAPER)[1] == [2]
 
 
 @pytest.mark.parametrize(
