@@ -88,11 +88,15 @@ class Judge:
         support, faults = result.support, Faults()
         assert support is not None
         options = {"jumps": self.settings.outlines, "used": self._used if self.settings.arguments else None}
-        if outline := faults.attempt("outline", prove.outline, proved, earlier, **options):
+        if outline := faults.attempt("outline", prove.outline, proved, earlier, search=self._search_line, **options):
             support = replace(support, lines=outline.lines, induction=outline.induction, shortcut=outline.shortcut)
         own = {self._positions[lemma] for lemma in proved.lemmas if lemma.step.chain == proved.step.chain}
         self._used |= support.cited - own
         return replace(result, support=support).with_alarms(faults.alarms)
+
+    def _search_line(self, line: Step, lemmas: Sequence[Proved], work: float) -> object:
+        """What is written out must not depend on what an earlier run has tried."""
+        return CachedSearch(self._memo, line, lemmas, any_proof=False).run_to(work)
 
     def _verdict(self, position: int, step: Step) -> StepResult:
         if step.opaque and (result := self._decide(position, step.opaque)).verdict in ("proved", "vacuous"):

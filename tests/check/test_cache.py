@@ -113,6 +113,22 @@ def test_misses_and_repairs_are_not_looked_for_again(work, short_searches, in_me
     assert as_json([again]) == as_json([first])
 
 
+def test_the_lines_of_a_proof_are_not_looked_for_again(work):
+    text = r"""
+        % pc: vector x, y
+        % pc: matrix A
+        % pc: assume \|y\| \le 1
+        \[ \|A (x + y)\| \le \|A\| (\|x\| + 1) \]
+    """
+    document, cache, lines = read_text(dedent(text)), Cache(), []
+    for _ in range(2):
+        work["search"].clear()
+        (result,) = check_documents([document], Settings(instances=20, outlines=True), cache=cache)
+        lines.append(result.steps[0].support.lines)
+    assert lines[0] == lines[1] != ()
+    assert not work["search"]
+
+
 def test_a_directive_that_cannot_reach_a_step_costs_it_no_work(work, short_searches):
     cache = Cache()
     checked(TEXT + MISSED, cache)

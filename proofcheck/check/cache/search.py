@@ -18,11 +18,15 @@ _WORK_BETWEEN_PULSES = 200
 
 
 class CachedSearch:
-    """As `prove.Search`. A search is stored by all that it had looked at, with the work that it had done."""
+    """As `prove.Search`. A search is stored by all that it had looked at, with the work that it had done.
 
-    def __init__(self, memo: Memo, step: Step, earlier: Sequence[Proved] = ()) -> None:
+    With `any_proof`, a stored proof of the claim is tried first, even if this search would find another or none.
+    """
+
+    def __init__(self, memo: Memo, step: Step, earlier: Sequence[Proved] = (), *, any_proof: bool = True) -> None:
+        self._any_proof = any_proof
         self._memo, self._step, self._earlier = memo, step, tuple(earlier)
-        self._claim = memo.claim_key(step)
+        self._claim = memo.claim_key(step) if any_proof else memo.digest("line", memo.claim_key(step))
         self._search: prove.Search | None = None
         self._paused_at = 0.0
         self._outcome: Proved | Paused | Stuck = Paused()
@@ -54,7 +58,7 @@ class CachedSearch:
             return None
         with suppress(TypeError, LookupError, AttributeError):  # an entry may hold anything at all
             # Only an earlier run's proofs, so that the way in which this run is shared out changes nothing.
-            keys = entries.stored.get(self._claim, ())
+            keys = entries.stored.get(self._claim, ()) if self._any_proof else ()
             proofs = filter(None, map(self._replayed, keys))
             if len(keys) == 1 and (proved := next(proofs, None)):
                 return proved

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from proofcheck.certify.lowering import Lowering, Unsupported
 from proofcheck.certify.outcomes import at_all_outcomes
@@ -46,6 +46,14 @@ class Line(NamedTuple):
     assumed: tuple[Hypothesis, ...]  # also through its lemmas
 
 
+# Searches for a step's proof from these lemmas, with this much work.
+Searcher: TypeAlias = Callable[[Step, Sequence[Proved], float], object]
+
+
+def search_anew(step: Step, lemmas: Sequence[Proved], work: float) -> object:
+    return Search(step, lemmas).run(work)
+
+
 @dataclass(frozen=True)
 class LineProver:
     """Proves relations under a step's context and conditions, from these lemmas."""
@@ -56,11 +64,12 @@ class LineProver:
     has_induction_hypothesis: bool = False  # as the last of the conditions
     # Hypotheses that were added to the context, each for what a proved chain says of its ends.
     stand_ins: Mapping[Hypothesis, Sequence[Proved]] = field(default_factory=dict)
+    search: Searcher = field(default_factory=lambda: search_anew)
 
     def prove(self, relation: n.Relation, work: float = SHORT_SEARCH) -> Proved | None:
         """A line that hid an induction of its own would explain nothing."""
         for applies in dict.fromkeys([(), self.step.applies]):
-            found = Search(replace(self.step, relation=relation, applies=applies), self.lemmas).run(work)
+            found = self.search(replace(self.step, relation=relation, applies=applies), self.lemmas, work)
             if isinstance(found, Proved) and "induction" not in found.rules:
                 return found
         return None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofcheck.certify.lowering import Unsupported
 from proofcheck.errors import ProofcheckError
 from proofcheck.kernel import Rejected
 from proofcheck.prove.explain.inductions import Induction, induction_of
-from proofcheck.prove.explain.jumps import Line, LineProver, lines_of
+from proofcheck.prove.explain.jumps import Line, LineProver, Searcher, lines_of, search_anew
 from proofcheck.prove.explain.shortcuts import chains_for, from_its_lemmas, shortcut
 from proofcheck.prove.outcome import Proved
 
@@ -23,7 +23,12 @@ class Outline:
 
 
 def outline(
-    proved: Proved, earlier: Mapping[Proved, int], *, jumps: bool = True, used: Collection[int] | None = None
+    proved: Proved,
+    earlier: Mapping[Proved, int],
+    *,
+    jumps: bool = True,
+    used: Collection[int] | None = None,
+    search: Searcher = search_anew,
 ) -> Outline:
     """`earlier` has the position of each step that was proved before it. Without `jumps`, only an induction has lines.
 
@@ -32,7 +37,8 @@ def outline(
     relation = proved.step.relation
     with suppress(Unsupported, Rejected, ProofcheckError):
         if relation is not None and relation.op != "!=" and not relation.is_loewner:
-            for proof, prover in _ways(proved, earlier, used):
+            for proof, way in _ways(proved, earlier, used):
+                prover = replace(way, search=search)
                 if "induction" not in proof.rules:
                     lines = lines_of(proof, prover) if jumps else ()
                     return Outline(
