@@ -11,10 +11,11 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import SIGNED
 from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
-from proofcheck.read.glyphs.glyph import every_glyph, spell
+from proofcheck.read import vocabulary as v
+from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.calculus.facts import with_calculus
-from proofcheck.read.prose.notation.conventions import without_remainder
+from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
 from proofcheck.read.prose.subjects.densities import with_densities
@@ -42,9 +43,18 @@ def _doubt(link: Link) -> str:
     )
     if link.relation.text == "=" and re.match(r"(D|\\Delta) \(", spelled):
         return f"{link.left[0].text} may be an operator"
-    if re.search(r"/ \d+ \\?[A-Za-z]", spelled):
+    if any(map(_has_loose_divisor, (row for side in (link.left, link.right) for row in rows_of(side)))):
         return "the letter after a number such as 1/2 may be in its denominator"
     return "d may be a differential" if has_differentials else ""
+
+
+def _has_loose_divisor(row: Glyphs) -> bool:
+    """As 1/2L and h/2 x have. The 5/2 of 5/2 x is a number."""
+    for i in (i for i, glyph in enumerate(row) if i and glyph.text == "/"):
+        after = next((glyph for glyph in row[i + 1 :] if glyph.text not in v.DIGITS), None)
+        if after and after.letter and after is not row[i + 1] and row[i - 1].text not in v.DIGITS - {"1"}:
+            return True
+    return False
 
 
 def _misfit(relation: n.Relation, passage: Passage) -> str:
