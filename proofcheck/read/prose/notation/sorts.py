@@ -41,7 +41,7 @@ class Sorts(Guesser):
         if position != VALUE:
             return sorts
         if name.name.startswith(r"\nabla^2") and self.notation.hints.linear:
-            return [sort for sort in sorts if not sort.is_vector]
+            return [sort for sort in sorts if not sort.is_vector] or sorts
         if isinstance(name, OpaqueName):
             kind = "array" if _LOOKS_LIKE_ARRAY.search(name.name) and not _IS_SCALAR.match(name.name) else "scalar"
         else:
@@ -49,7 +49,7 @@ class Sorts(Guesser):
             kind = kind or ("" if _LOOKS_LIKE_ARRAY.search(name.name) else self._said.get("", ""))
         fits = {"scalar": "is_scalar", "vector": "is_vector", "matrix": "is_matrix", "rectangular": "is_matrix"}
         if kind in ("matrix", "rectangular") and not name.arity and "_" not in name.name:
-            return [sort for sort in sorts if sort.is_matrix]
+            return [sort for sort in sorts if sort.is_matrix] or sorts  # an index has no other sort
         if kind == "array":
             return sorted(sorts, key=lambda sort: sort.is_scalar)
         return sorted(sorts, key=lambda sort: not getattr(sort, fits[kind])) if kind in fits else sorts
