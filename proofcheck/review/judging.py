@@ -73,8 +73,6 @@ class Judge:
         if not proof and (signs or screened(step) != "holds"):
             found = self._conditional(blank, step, signs, [()])
         outcome = screened(positive)
-        if found is None and outcome == "fails" and wide != step and not samples_of(wide).is_exact(step.op):
-            found = self._conditional(blank, wide, signs, [()])
         if found is None and outcome == "holds" and screened(bare := assuming(only(step, ()), signs)) == "fails":
             found = self._conditional(blank, step, signs, local_conditions(bare))
         if found is None and outcome != "holds":

@@ -56,7 +56,7 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
-        tries = ((closest(step, alike=True), min(work, 4 * WORK)), (closest(step, alike=False), WORK))
+        tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK // 2))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
     proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, work)
@@ -73,7 +73,7 @@ def relevant(step: Step) -> Step:
         return far
     # Samples cannot meet several equations that define no name, as A x = b beside M y = N x + b.
     may_follow = step.op == "=" and not samples_of(far).is_exact("=")
-    proof = _proof_of(far, WORK // 2, _MAX_SIZE) if may_follow else None
+    proof = _proof_of(far, WORK // 4, _MAX_SIZE) if may_follow else None
     return only(far, proof.hypotheses) if proof else near
 
 

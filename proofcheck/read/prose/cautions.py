@@ -57,14 +57,16 @@ def _has_loose_divisor(row: Glyphs) -> bool:
     return False
 
 
+def transposed_numbers(relation: n.Relation) -> list[n.Term]:
+    operands = (part.operand for part in n.walk(relation) if part.operator is ops.TRANSPOSE)
+    return [each for each in operands if isinstance(each, n.Symbol | n.Apply) and each.sort.is_scalar]
+
+
 def _misfit(relation: n.Relation, passage: Passage) -> str:
     """A name that is transposed is no number, even if the products fit in no other way."""
-    parts = list(n.walk(relation))
-    operands = (part.operand for part in parts if part.operator is ops.TRANSPOSE)
-    names = [each for each in operands if isinstance(each, n.Symbol | n.Apply) and each.sort.is_scalar]
-    if not names:
+    if not (names := transposed_numbers(relation)):
         return ""
-    products = (pair for part in parts if part.operator is ops.MULTIPLY for pair in pairwise(part.factors))
+    products = (pair for part in n.walk(relation) if part.operator is ops.MULTIPLY for pair in pairwise(part.factors))
     for a, b in products:
         are_rows = a.operator is b.operator is ops.TRANSPOSE
         pair = (a.operand, b.operand) if are_rows else (a, b)

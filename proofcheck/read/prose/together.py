@@ -27,7 +27,7 @@ from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.calculus.terms import Builder
-from proofcheck.read.prose.cautions import with_cautions
+from proofcheck.read.prose.cautions import transposed_numbers, with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
 from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
@@ -64,7 +64,10 @@ def read_together(passage: Passage, links: Sequence[Link], known: Sequence[Asser
     for parser in (PaperParser, OpaqueParser) if len(links) == 1 else (PaperParser,):
         reader = _Reader(passage, links, known, parser)
         if reader.settle():
-            return reader.reading()
+            reading = reader.reading()
+            # One malformed side would make numbers of the vectors in all the links.
+            relations = (step.relation for step in reading.steps if step.relation is not None)
+            return None if len(links) > 1 and any(map(transposed_numbers, relations)) else reading
     return reader.reading() if len(links) == 1 else None
 
 
