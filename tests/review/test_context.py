@@ -43,6 +43,7 @@ def last(text, *kinds):
         last(r"At a feasible point we have \[ f(x) = f(x) + c g(x). \] So \[ f(y) + c g(y) \le f(y). \]", "open"),
         # a letter that names a matrix, and counts too
         last(r"Let $M$ be a matrix. So \[ \|x\| + \sum_{m=1}^M 2 a_m = \|x\| + 2 \sum_{m=1}^M a_m. \]", "proved"),
+        last(r"Let $g_n = \frac{d}{dx} x^2$. So \[ 2 (g_n + 1) = 2 g_n + 2. \]", "proved"),
         # statements that reach the step only through others
         last(HEAVY_BALL + r"- b e_{k-1})\|. \]", "proved"),
         last(HEAVY_BALL + r"+ b e_{k-1})\|. \]", "suspect"),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_spelled_index, is_spelled_out
 from proofcheck.claims.optimisers import varying_with
@@ -123,7 +124,8 @@ def _for_every_length(relation: n.Relation) -> n.Relation:
     if relation.op != "=" or not isinstance(target, n.Apply) or len(target.indices) != 1 or target.arguments:
         return relation
     last = target.indices[0].addends[0]
-    is_limit = any(isinstance(part, n.Bind) and last in part.upper.addends for part in parts)
+    totals = (part for part in parts if isinstance(part, n.Bind) and part.operator in (ops.SUM, ops.PRODUCT))
+    is_limit = any(last in total.upper.addends for total in totals)
     if not (is_limit and isinstance(last, n.Symbol) and last.role == "integer"):
         return relation
     if any(isinstance(part, n.Symbol) and part.role == "real" for part in n.names_in(relation.rhs)):
