@@ -16,7 +16,7 @@ from proofcheck.review.contexts import as_solution, assuming, focused, only
 from proofcheck.review.differences import values_in
 from proofcheck.review.findings import Finding, Kind, Use
 from proofcheck.review.samples import Outcome, samples_of, screened
-from proofcheck.review.slips import is_odd_one_out, may_be_right, mending, why_false
+from proofcheck.review.slips import is_odd_one_out, likeliest_mending, may_be_right, why_false
 from proofcheck.review.substitutions import local_conditions
 from proofcheck.review.trials import (
     LONG_WORK,
@@ -133,7 +133,7 @@ class Judge:
     def _suspect(self, blank: Finding, step: Step, number: int) -> Finding | None:
         """The step fails on some values. An edit that mends it is the sign that no hypothesis is missing."""
         assert step.relation is not None
-        mended = mending(step, self._failing_after(number), self._passage.remarks)
+        mended = likeliest_mending(step, self._failing_after(number), self._passage.remarks)
         if mended is None or (self._may_redefine(number) and not mended.mends_next):
             return None
         if mended.mends_next:

@@ -242,7 +242,8 @@ class Matcher:
         if not options and not any(self._can_match(rule, p, variable) for p in rule.patterns):
             # A sum's proviso may not speak of its index at all, and then its first term will do.
             is_idle = variable.kind == "whole" and variable not in free_names(tuple(rule.polys))
-            options = [{variable: guess} for guess in self._guesses(variable) + [Poly.of(0)] * is_idle]
+            first = [Poly.of(0)] if is_idle else []
+            options = [{variable: guess} for guess in (*self._guesses(variable), *first)]
         for found in options:
             if all(chosen.get(v, value) == value for v, value in found.items()):
                 yield from self._joined(rule, distinct, chosen | found)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -13,9 +13,9 @@ from proofcheck.read.files.tex.tokens import Stream
 from proofcheck.read.glyphs import words as w
 from proofcheck.read.glyphs.glyph import WORDS, Glyph, every_glyph, is_bracketed, spell, split_at_relations, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
-from proofcheck.read.layout.links import Condition, Link
+from proofcheck.read.layout.links import Chain, Condition, Link
 from proofcheck.read.prose.assertions import Assertion, relations_in, symbols_of
-from proofcheck.read.prose.roles import is_name
+from proofcheck.read.prose.roles import is_name, is_remark
 
 _DIRECTIONS = {"=": {"="}, "<": {"<", r"\le"}, r"\le": {r"\le"}, ">": {">", r"\ge"}, r"\ge": {r"\ge"}}
 _MAX_BRACED = 2_000  # tokens
@@ -102,3 +102,34 @@ def macros_in(link: Link) -> dict[str, str]:
         ):
             found[glyph.text] = macro[0]
     return found
+
+
+def opens_with_defined_name(link: Link, known: list[Assertion]) -> bool:
+    is_named = link.opens_chain and link.relation.text == "=" and is_name(link.left)
+    return (
+        is_named
+        and not link.chain.is_consequence
+        and any(each.left[0].text == link.left[0].text for each in known if each.subject)
+    )
+
+
+def is_assignment(link: Link) -> bool:
+    """As the `x = x - c y` of an algorithm, which is no equation."""
+    count = len(link.left)
+    is_repeated = spell(link.right[:count]) == spell(link.left) and texts(link.right[count : count + 1]) in (
+        ["+"],
+        ["-"],
+    )
+    return link.relation.text == "=" and len(link.chain.links) == 1 and is_name(link.left) and is_repeated
+
+
+def brackets_pair(counts: Counter[str]) -> bool:
+    """Round and square ones may close each other, as in (a, b]."""
+    are_mixed = counts[","] and counts["("] + counts["["] == counts[")"] + counts["]"]
+    return bool(are_mixed) or all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
+
+
+def doubt_about(chain: Chain) -> str:
+    """Words beside a step are mostly a remark on it."""
+    words = re.match(r'"([^"]*)" may change what it says, and', chain.ambiguity)
+    return "" if words and is_remark(words[1]) else chain.ambiguity

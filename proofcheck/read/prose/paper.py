@@ -15,12 +15,22 @@ from proofcheck.read.events import Directive, Display, Event, Prose
 from proofcheck.read.files.tex.tokens import text_of
 from proofcheck.read.glyphs.glyph import Glyph, every_glyph, is_bracketed, spell, texts
 from proofcheck.read.glyphs.typeset import glyphs_of
-from proofcheck.read.layout.links import Chain, Link
+from proofcheck.read.layout.links import Link
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, after_forall, relations_in
 from proofcheck.read.prose.citations import Citations, for_all_points, for_step, labels_in, split_labels
 from proofcheck.read.prose.descriptions import counts_in, random_in, sorts_by_use, sorts_in
-from proofcheck.read.prose.displays import braced_in, conclusion_of, conditions_of, ends_of, statement_of
+from proofcheck.read.prose.displays import (
+    braced_in,
+    brackets_pair,
+    conclusion_of,
+    conditions_of,
+    doubt_about,
+    ends_of,
+    is_assignment,
+    opens_with_defined_name,
+    statement_of,
+)
 from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
 from proofcheck.read.prose.mentions import Mentions
 from proofcheck.read.prose.notation.conventions import Conventions
@@ -209,10 +219,10 @@ class PaperReader:
             passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
             passage.reasons += self._mentions.offers(passage.links[0].chain.glyphs, [*passage.known, *passage.reasons])
             passage.remarks = f"{self._remarks} {text_of(display.tokens)} "
-            passage.may_redefine = _opens_with_defined_name(
-                passage.links[0], passage.known
-            ) and not roles.only_computes(lead)
-            passage.brackets_pair = _brackets_pair(counts)
+            passage.may_redefine = opens_with_defined_name(passage.links[0], passage.known) and not roles.only_computes(
+                lead
+            )
+            passage.brackets_pair = brackets_pair(counts)
             passage.doubt = _INEXACT if is_inexact else ""
             passage.is_justified = roles.gives_reasons(sentence.words) or any(counts[word] for word in _WORDS)
         for passage in passages if self._scopes.kind != "theorem" else ():
@@ -240,7 +250,7 @@ class PaperReader:
             laid_down = frozenset(link for link in stated if is_formal or is_definition(link))
             known = [each for each in known if each.links or not _repeats(each, run, sentence)]
             known += statement_of(run[0]) if run[0] in stated else ()
-            conditions, unreadable = conditions_of(chain.conditions), _doubt_about(chain) or undecided
+            conditions, unreadable = conditions_of(chain.conditions), doubt_about(chain) or undecided
             passage = Passage(
                 run, stated, laid_down, known, [*(conditions or ())], self._directives, self._sorts, unreadable
             )
@@ -248,7 +258,7 @@ class PaperReader:
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
             passage.random, passage.counts = self._random, self._counts
             found.append(passage)
-            is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or _is_assignment(run[0]))
+            is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or is_assignment(run[0]))
             if is_claimed and conditions is not None:
                 self._remember(passage, conditions, sentence, lead)
             for assertion in conditions or ():
@@ -299,7 +309,7 @@ class PaperReader:
             is_unseen = self._mentions.is_new(first.left) and v.SIGNS.isdisjoint(texts(first.left))
             is_new = has_name and (is_unseen or not (is_known or roles.derives(lead)))
             is_new |= has_name and (
-                _is_assignment(first)
+                is_assignment(first)
                 or (len(run) == 1 and roles.turns_to_variant(lead) and not roles.gives_reasons(lead))
             )
             if is_introduced or is_new or (roles.is_goal(lead) and len(run) == 1):
@@ -337,37 +347,6 @@ def _repeats(assertion: Assertion, run: list[Link], sentence: Sentence) -> bool:
         and not is_reason
         and any({link.spelled[0], link.spelled[2]} == sides for link in run)
     )
-
-
-def _opens_with_defined_name(link: Link, known: list[Assertion]) -> bool:
-    is_named = link.opens_chain and link.relation.text == "=" and roles.is_name(link.left)
-    return (
-        is_named
-        and not link.chain.is_consequence
-        and any(each.left[0].text == link.left[0].text for each in known if each.subject)
-    )
-
-
-def _is_assignment(link: Link) -> bool:
-    """As the `x = x - c y` of an algorithm, which is no equation."""
-    count = len(link.left)
-    is_repeated = spell(link.right[:count]) == spell(link.left) and texts(link.right[count : count + 1]) in (
-        ["+"],
-        ["-"],
-    )
-    return link.relation.text == "=" and len(link.chain.links) == 1 and roles.is_name(link.left) and is_repeated
-
-
-def _brackets_pair(counts: Counter[str]) -> bool:
-    """Round and square ones may close each other, as in (a, b]."""
-    are_mixed = counts[","] and counts["("] + counts["["] == counts[")"] + counts["]"]
-    return bool(are_mixed) or all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
-
-
-def _doubt_about(chain: Chain) -> str:
-    """Words beside a step are mostly a remark on it."""
-    words = re.match(r'"([^"]*)" may change what it says, and', chain.ambiguity)
-    return "" if words and roles.is_remark(words[1]) else chain.ambiguity
 
 
 def _is_value(assertion: Assertion) -> bool:

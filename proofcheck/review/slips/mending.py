@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 from itertools import combinations, islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import INTEGRAL, SIGNED, TOTAL, has_average, varies_with
-from proofcheck.claims.optimisers import OPTIMISERS
+from proofcheck.claims.averages import SIGNED, varies_with
 from proofcheck.claims.statements import Property, names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
-from proofcheck.review.contexts import assuming, defined_by, only
+from proofcheck.review.contexts import assuming, only
 from proofcheck.review.differences import are_alike, values_in, without_common_terms
-from proofcheck.review.edits import BOLD, Mending, edits_of
 from proofcheck.review.samples import Samples, samples_of, screened
+from proofcheck.review.slips.edits import BOLD, Mending, edits_of
 from proofcheck.review.trials import WORK, proof_of
 
 _MAX_EDITS = 700
@@ -42,12 +40,9 @@ _EXPLAINED = {
         "dropped factor",
     ),
 }
-_COUNTS = (*"ktnmdKTN",)
-_LARGE = 20
-_GENERIC = (n.Symbol("C"), n.Symbol("C'"))
 
 
-def mending(step: Step, following: Step | None = None, remarks: str = "") -> Mending | None:
+def likeliest_mending(step: Step, following: Step | None = None, remarks: str = "") -> Mending | None:
     """The likeliest edit under which the step holds and still does some work. `following` fails too.
 
     An identity that holds on random samples is taken to hold. An inequality must be proved, unless the edit also
@@ -71,108 +66,6 @@ def mending(step: Step, following: Step | None = None, remarks: str = "") -> Men
     # Probabilities take so few values on the samples that two may agree by chance.
     is_identity = step.op == "=" and not any(part.is_event for part in n.walk(step.relation))
     return next((each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK)), None)
-
-
-def is_odd_one_out(step: Step, following: Step) -> bool:
-    """Whether a = b and b = c both fail, while a = c holds and b brings in nothing new."""
-    assert step.relation is not None and following.relation is not None
-    (first, middle), last = step.relation.operands, following.relation.rhs
-    if step.op != "=" or following.op != "=" or not values_in(middle) <= values_in(first) | values_in(last):
-        return False
-    return first.sort == last.sort and samples_of(step).screen(n.Relation(first, "=", last)) == "holds"
-
-
-def why_false(step: Step, *, is_plain: bool) -> str:
-    """Why a step that fails can hardly rest on something that was not read. Empty if it can.
-
-    A plain step goes on from the line before, with no reason in words.
-    """
-    assert step.relation is not None
-    left, right = map(values_in, step.relation.operands)
-    if not left and not right:
-        return "it has only numbers, and is false"
-    samples = samples_of(step)
-    if step.op == "=" and left and right and samples.differ_by_a_number(step.relation):
-        return "its sides always differ by the same number"
-    is_read = not has_average(step.relation) and not any(map(_may_have_properties, left))
-    is_read &= not any(part.operator in (*ops.CALCULUS, *ops.OVER_SETS, *OPTIMISERS) for part in n.walk(step.relation))
-    if left != right or not is_plain or not is_read or not samples.is_exact(step.op):
-        return ""
-    if step.op == "=":
-        return "it only rearranges the line before, and is not equal to it"
-    return (
-        "it only rearranges the line before, and fails on all values"
-        if samples.share_broken(step.relation) > 0.97
-        else ""
-    )
-
-
-def _may_have_properties(value: n.Term) -> bool:
-    """A matrix may be a projection, and anything may be true of what has no reading."""
-    return value.sort.is_matrix or (isinstance(value, n.Apply) and isinstance(value.head, n.Opaque))
-
-
-def may_be_right(step: Step) -> bool:
-    """Whether it fails only through rounding, its logarithms' base, a generic constant or a made-up distribution."""
-    assert step.relation is not None
-    relation, samples = step.relation, samples_of(step)
-    parts = list(n.walk(relation))
-    # A tail bound rests on a distribution or on a cited result.
-    is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
-    if is_tail_bound or (has_average(relation) and samples.lacks_structure):
-        return True
-    if _has_generic_constant(step) or _holds_eventually(step):
-        return True
-    has_mass = any(part.operator in (INTEGRAL, TOTAL) for part in parts)
-    is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
-    if is_evaluated or (step.op != "=" and _has_limits(parts)) or (has_mass and not values_in(relation)):
-        return True
-    logarithms = [part.operand for part in parts if part.operator is ops.LOG]
-    if logarithms and n.Number("2") not in logarithms:
-        left, right = (_in_bits(side) for side in relation.operands)
-        if samples.screen(n.Relation(left, relation.op, right)) == "holds":
-            return True
-    if step.op != "=" or values_in(relation) or not relation.lhs.sort.is_scalar:
-        return False
-    is_near = abs(relation.lhs - relation.rhs) <= abs(relation.rhs) / 1000
-    if re.fullmatch(r"-?[1-9]\d*000|-?\d+\.\d*0", n.latex(relation.rhs)) and samples.screen(is_near) == "holds":
-        return True
-    decimals = [len(n.latex(part).partition(".")[2]) for part in parts if isinstance(part, n.Number)]
-    unit = n.as_term(Fraction(1, 10 ** max(decimals, default=0)))
-    is_rounded = max(decimals, default=0) > 0 or (isinstance(relation.rhs, n.Number) and relation.rhs.value >= 100)
-    return is_rounded and samples.screen(abs(relation.lhs - relation.rhs) <= unit * Fraction(11, 10)) == "holds"
-
-
-def _has_generic_constant(step: Step) -> bool:
-    """Whether it holds if the C on its right may differ from the one on its left."""
-    assert step.relation is not None
-    left, right = step.relation.operands
-    constants = [each for each in _GENERIC if each in values_in(left) & values_in(right) and step.op != "="]
-    free = (each for each in constants if all(defined_by(h.statement) != each for h in step.context.hypotheses))
-    others = (n.substitute(right, {each: each * scale}) for each in free for scale in (100, Fraction(1, 100)))
-    return any(samples_of(step).screen(n.Relation(left, step.relation.op, other)) == "holds" for other in others)
-
-
-def _holds_eventually(step: Step) -> bool:
-    """Whether it is a bound in one count alone, which holds once that is large."""
-    assert step.relation is not None
-    count, *others = values_in(step.relation) or [None]
-    if step.op == "=" or others or not isinstance(count, n.Symbol) or count.name not in _COUNTS:
-        return False
-    left, right = (n.substitute(side, {count: count + _LARGE}) for side in step.relation.operands)
-    return samples_of(step).screen(n.Relation(left, step.relation.op, right)) == "holds"
-
-
-def _has_limits(parts: list[n.Term]) -> bool:
-    return any(part.operator is INTEGRAL and "^" in n.latex(part.operands[1]) for part in parts)
-
-
-def _in_bits(term: n.Term) -> n.Term:
-    parts = [part if part.is_whole else _in_bits(part) for part in term.operands]
-    if not parts:
-        return term
-    rebuilt: n.Term = term.head(*parts) if isinstance(term, n.Apply) else term.func(*parts)
-    return rebuilt / n.Call(ops.LOG, 2) if term.operator is ops.LOG else rebuilt
 
 
 def _mended(step: Step, edit: Mending) -> Step:
