@@ -86,8 +86,8 @@ class Setting:
             return Declaration(name, "basis", spelled + _shape(name.sort, self._sizes))
         if isinstance(name, n.Set | n.Filtration):
             return Declaration(name, "set" if name.domain else "filtration", spelled)
-        if isinstance(name, n.Head) and (domain := [*_finite_domain(name), *map(_word, name.domain)]):
-            return Declaration(name, "map", f"{spelled}: {', '.join(domain)} -> {_word(name.sort)}")
+        if isinstance(name, n.Head) and (domain := [*_finite_domain(name), *map(self._shaped, name.domain)]):
+            return Declaration(name, "map", f"{spelled}: {', '.join(domain)} -> {self._shaped(name.sort)}")
         random = "random " if name in self.context.random else ""
         if not name.sort.is_scalar:
             return Declaration(name, random + _word(name.sort), spelled + _shape(name.sort, self._sizes))
@@ -96,6 +96,14 @@ class Setting:
         # Without this, a whole number with no lower bound would be read back as at least 0.
         is_signed = kind in ("integer", "index") and all(_is_upper_bound(bound, name) for bound in bounds)
         return Declaration(name, kind, rf"{text} \in \mathbb{{Z}}" if is_signed else text, bounds)
+
+    def _shaped(self, sort: Sort) -> str:
+        return _word(sort) + _shape(sort, self._sizes)
+
+    def values(self, sort: Sort) -> str:
+        """Such as "vectors", or ℝ^m where the size is not the shared one."""
+        shape = _shape(sort, self._sizes)
+        return Math(shape.removeprefix(r" \in ")) if shape else _VALUES[_word(sort)]
 
     def spelled(self, name: n.Symbol | n.Head) -> str:
         """A family is spelled at the indices that the author uses it with."""
@@ -155,7 +163,7 @@ def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
     for declaration in sorted(declarations, key=lambda each: each.kind == "scalar" and not each.bounds):
         symbol = declaration.text.partition(":")[0] if declaration.kind == "map" else declaration.text
         kind = "integer" if declaration.kind == "index" else declaration.kind
-        groups.setdefault((kind, _described(declaration)), []).append([Math(symbol)])
+        groups.setdefault((kind, _described(declaration, setting)), []).append([Math(symbol)])
     clauses: list[Phrase] = []
     for (kind, description), items in groups.items():
         one, several = _NOUNS.get(kind, (f"a {kind}", f"{kind}s"))
@@ -164,17 +172,18 @@ def introduced(setting: Setting, names: Iterable[Name]) -> Phrase:
     return listed(clauses, separator, f"{separator}and ")
 
 
-def _described(declaration: Declaration) -> tuple[str, ...]:
+def _described(declaration: Declaration, setting: Setting) -> tuple[str, ...]:
     name = declaration.name
     if isinstance(name, n.Set):
-        return (f" of {_VALUES[_word(name.domain[0])]}",)
+        members = setting.values(name.domain[0])
+        return " in " if isinstance(members, Math) else " of ", members
     if not isinstance(name, n.Head) or declaration.kind != "map":
         return ()
-    if len(name.domain) == 2 and len(set(name.domain)) == 1 and not _finite_domain(name):
-        return (f" from pairs of {_VALUES[_word(name.domain[0])]} to {_VALUES[_word(name.sort)]}",)
+    places = [setting.values(sort) for sort in name.domain]
+    if len(places) == 2 and places[0] == places[1] and not isinstance(places[0], Math) and not _finite_domain(name):
+        return f" from pairs of {places[0]} to ", setting.values(name.sort)
     sets = [[Math(r" \times ".join(labels))]] if (labels := _finite_domain(name)) else []
-    domain = listed([*sets, *([_VALUES[_word(sort)]] for sort in name.domain)], " and ")
-    return " from ", *domain, f" to {_VALUES[_word(name.sort)]}"
+    return " from ", *listed([*sets, *([place] for place in places)], " and "), " to ", setting.values(name.sort)
 
 
 def extends(context: Context, earlier: Context) -> bool:
@@ -298,7 +307,7 @@ def directive_for(statement: Statement) -> str:
 def _on_sets(statement: Property) -> str:
     name, (variable,) = statement.name, statement.variables
     if name in ("set", "convex set"):
-        return f"{name} {map_name(statement.terms[0])}: {_word(variable.sort)}"
+        return f"{name} {map_name(statement.terms[0])}: {_word(variable.sort)}{_shape(variable.sort, {})}"
     if name == "projection":
         return f"{name} {': '.join(map(map_name, statement.terms))}"
     point, value, *guard = statement.terms

@@ -173,7 +173,7 @@ def test_a_chain_and_its_named_conclusion_are_one_result(cli, write):
         % pc: lemma three
         \[ \|x + y + z\| \le \|x\| + \|y\| + \|z\| \]
     """
-    text = printed(cli("latex", write("a.tex", source), *FEW).stdout)
+    text = printed(cli("latex", write("a.tex", source), "--expand", *FEW).stdout)
     assert text.count(r"\begin{proof}") == 1
     assert "The claim follows from the display above." in text
 
@@ -190,3 +190,18 @@ def test_a_hypothesis_that_has_ended_is_not_added_to(cli, write):
     """
     text = printed(cli("latex", write("a.py", source), *FEW).stdout)
     assert r"Under \textup{(H2)}," in text.partition("In place of (H1), we use this hypothesis:")[2]
+
+
+def test_maps_and_sets_keep_their_shapes(cli, write, steps_of):
+    source = r"""
+        % pc: vector x \in \mathbb{R}^d
+        % pc: matrix W \in \mathbb{R}^{m \times d}
+        % pc: map f: \mathbb{R}^{m \times d}, \mathbb{R}^d -> \mathbb{R}^m
+        % pc: set C: \mathbb{R}^d
+        % pc: assume x \in C, f(W, x) = W x
+        \[ \|f(W, x)\| \le \|W\| \|x\| \]
+    """
+    cli("latex", write("a.tex", source), "-o", "b.tex", *FEW)
+    text = printed(Path("b.tex").read_text())
+    assert r"a map from $\mathbb{R}^{m \times d}$ and $\mathbb{R}^{d}$ to $\mathbb{R}^{m}$" in text
+    assert [step["verdict"] for step in steps_of("b.tex", *FEW)] == ["proved"]

@@ -87,10 +87,15 @@ class Argument:
         elif support.induction:
             opening = "For the claim itself we" if self._preliminaries else "We"
             yield from self._induction(step, support.induction, f"{opening} use induction on ", self._opening)
-        elif self._expand and support.lines and step.relation is not None:
+        elif self._expand and support.lines and step.relation is not None and not self._is_begun(step):
             yield from ("We have", *aligned(latex(step.relation.lhs), self._aside(support.lines, step.conditions)))
         else:
             yield paragraph(self._conclusion(step, support))
+
+    def _is_begun(self, step: Step) -> bool:
+        """Whether the author's chain above starts from the same side. Lines of ours would only repeat it."""
+        starts = [phrases.sides_of(self._outcomes[run[0]].step)[0] for run in self._preliminaries[-1:]]
+        return starts == [phrases.sides_of(step)[0]]
 
     def _conclusion(self, step: Step, support: Support) -> Phrase:
         applied = listed(self._applications(self._run[0]), "; ", "; and ")
