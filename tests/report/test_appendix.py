@@ -205,3 +205,23 @@ def test_maps_and_sets_keep_their_shapes(cli, write, steps_of):
     text = printed(Path("b.tex").read_text())
     assert r"a map from $\mathbb{R}^{m \times d}$ and $\mathbb{R}^{d}$ to $\mathbb{R}^{m}$" in text
     assert [step["verdict"] for step in steps_of("b.tex", *FEW)] == ["proved"]
+
+
+def test_a_statement_keeps_the_steps_of_a_proof_that_has_its_own_directives(cli, write, steps_of):
+    source = r"""
+        % pc: scalar a, b
+        \begin{proof}
+        % pc: define h = a + 1
+        % pc: assume b \ge a
+        \[ h \ge a, \qquad b \ge a \]
+        \end{proof}
+        \[ b \ge a \]
+    """
+    cli("latex", write("a.tex", source), "-o", "b.tex", *FEW)
+    assert re.findall(r"% pc: (\w*scope|reset)", Path("b.tex").read_text()) == ["scope", "endscope"]
+    assert [step["verdict"] for step in steps_of("b.tex", *FEW)] == ["proved", "proved", "refuted"]
+
+
+@pytest.mark.parametrize("opening", ["", "\\begin{proof}\n% pc: scope\n\\end{proof}", "% pc: scope\n\\begin{proof}"])
+def test_a_scope_ends_where_it_began(cli, write, opening):
+    assert "no `scope` is open" in cli("check", write("a.tex", f"{opening}\n% pc: endscope\n\\[ 1 = 1 \\]")).output

@@ -27,7 +27,7 @@ from proofcheck.read.grammar.expressions import NORMS
 from proofcheck.read.grammar.names import Unknown, is_map, shown
 from proofcheck.read.source import Unreadable
 
-STEP_DIRECTIVES = ("claim", "given", "skip", "reset", "lemma", "apply", "aside")
+STEP_DIRECTIVES = ("claim", "given", "skip", "reset", "lemma", "apply", "aside", "scope", "endscope")
 
 
 def apply_directive(keyword: str, glyphs: Glyphs, scope: ContextBuilder, at: Glyph) -> None:

@@ -73,6 +73,7 @@ class PaperReader:
         self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
         self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
         self._scopes, self._directives = Scopes(), ContextBuilder()
+        self._before_scopes: list[ContextBuilder] = []
         self._citations, self._mentions = Citations(), Mentions()
         self._marked = ""  # `given` or `skip`, for the next display
         self._latest: list[Passage] = []  # those of the sentence before
@@ -99,6 +100,10 @@ class PaperReader:
         keyword = directive.keyword
         if keyword == "reset":
             self._directives = ContextBuilder()
+        elif keyword == "scope":
+            self._before_scopes.append(self._directives)
+        elif keyword == "endscope" and self._before_scopes:
+            self._directives = self._before_scopes.pop()
         elif keyword in ("given", "skip"):
             self._marked = keyword
         elif keyword == "claim" and directive.reported:

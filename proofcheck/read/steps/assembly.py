@@ -48,7 +48,7 @@ def links_of(events: Sequence[Event], synonyms: dict[str, str]) -> dict[int, lis
             reader.read_apart(glyphs_of(event.tokens, synonyms), number)
         elif event in get_args(TheoremBoundary):
             continue
-        elif isinstance(event, str) or event.keyword == "reset":
+        elif isinstance(event, str) or event.keyword in ("reset", "endscope"):
             reader.end_chain()
     ordered = sorted(reader.finish(), key=lambda link: (link.display, link.relation.order))
     return {number: list(links) for number, links in groupby(ordered, key=lambda link: link.display)}
@@ -63,6 +63,7 @@ class Assembly:
         self.scope = ContextBuilder()
         self.notes = self.scope.notes
         self._outer: list[ContextBuilder] = []
+        self._before_scopes: list[list[ContextBuilder]] = [[]]  # of the document, and of each open proof
         self._definitions = 0  # how many definitions and assumptions are open
         self._lemmas: dict[str, ContextBuilder | None] = {}
         self._name = ""
@@ -84,11 +85,11 @@ class Assembly:
             elif isinstance(event, Directive):
                 self._directive(event, links.get(number, []))
             elif event == "begin proof":
-                self._outer.append(self.scope)
-                self.scope.context  # noqa: B018 (so that both scopes share it)
-                self.scope = self.scope.copy()
+                self._open_scope(self._outer)
+                self._before_scopes.append([])
             elif event == "end proof" and self._outer:
                 self.scope = self._outer.pop()
+                self._before_scopes.pop()
             elif event == "begin definition":
                 self._definitions += 1
             elif event == "end definition":
@@ -96,6 +97,11 @@ class Assembly:
         for waiting, what in ((self._for_display, "display"), (self._for_step, "step"), (self._aside, "step")):
             if waiting is not None and waiting.reported:
                 raise Unreadable(f"no {what} follows this `{waiting.keyword}`: move it above one", waiting.token)
+
+    def _open_scope(self, outer: list[ContextBuilder]) -> None:
+        outer.append(self.scope)
+        self.scope.context  # noqa: B018 (so that both scopes share it)
+        self.scope = self.scope.copy()
 
     def _unchecked(self, display: Display, mark: str) -> None:
         if mark == "skip":
@@ -173,6 +179,12 @@ class Assembly:
             self._lemma(directive, glyphs)
         elif glyphs:
             raise Unreadable(f"`{keyword}` stands alone: put what follows it on a line of its own", glyphs[0].token)
+        elif keyword == "scope":
+            self._open_scope(self._before_scopes[-1])
+        elif keyword == "endscope":
+            if not self._before_scopes[-1]:
+                raise Unreadable("no `scope` is open here: both must stand in one proof, or outside every proof", token)
+            self.scope = self._before_scopes[-1].pop()
         elif keyword == "reset":
             self.scope = ContextBuilder()
             self.scope.notes = self.notes

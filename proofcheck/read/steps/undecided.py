@@ -30,6 +30,7 @@ class Undecided:
         self._causes: dict[str, set[str]] = {}
         self._marks: dict[tuple[str, int | None, int, int], tuple[str, str]] = {}  # why it is unread, and its doubt
         self._unread = self._doubt = ""
+        self._in_scopes = 0
         outer: list[tuple[str, str]] = []
         _spread(events)
         for number, event in enumerate(events):
@@ -67,7 +68,8 @@ class Undecided:
         if keyword == "claim":
             self._record(directive.tokens, cause)
         if not cause:
-            if keyword == "reset":
+            self._in_scopes += {"scope": 1, "endscope": -1}.get(keyword, 0)
+            if keyword == "reset" and not self._in_scopes:  # the end of a scope brings back what it forgets
                 self._unread = self._doubt = ""
             return True
         unsure = f"{cause}, so the `{keyword}` at {directive.token.place} may not be in force"

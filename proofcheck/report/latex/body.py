@@ -14,7 +14,7 @@ from proofcheck.claims.nodes import SIGNS
 from proofcheck.claims.steps import Context, Hypothesis, Paragraph, Step
 from proofcheck.report import phrases
 from proofcheck.report.console import counted
-from proofcheck.report.directives import Setting, directives, step_directives
+from proofcheck.report.directives import Setting, directives, extends, step_directives
 from proofcheck.report.latex import remarks, sentences
 from proofcheck.report.latex.plan import Block, blocks_of
 from proofcheck.report.latex.proofs import Argument, condition
@@ -38,6 +38,7 @@ class Body:
         self._numbers: dict[str, int] = {}  # of the last definition, and the last hypothesis
         self._references: dict[int, Reference] = {}
         self._written = Context()  # what the directives so far put in force
+        self._outer: Context | None = None  # what the end of the open scope brings back
 
     def __iter__(self) -> Iterator[str]:
         # What the author says before declaring anything introduces the whole, and so goes above what is cited.
@@ -89,7 +90,7 @@ class Body:
                     yield from _joined(section.introduce(each.context))
                 yield from self._text([each])
             if context is not introduced:
-                yield from _joined([*self._directives(context, steps), *section.introduce(introduced := context)])
+                yield from _joined([*self._directives(block, steps), *section.introduce(introduced := context)])
             yield from _joined(self._statement(block, section))
             yield from self._text(
                 each for each in self._paragraphs if each.is_after and each.position in block.statement
@@ -100,7 +101,7 @@ class Body:
         hidden: list[str] = []
         for block in blocks:
             own = self._steps(block.statement)
-            hidden += self._directives(own[0].context, steps)
+            hidden += self._directives(block, steps)
             if block.role == "hidden":
                 hidden += comments(_claims(own))
                 continue
@@ -109,13 +110,29 @@ class Body:
             hidden = []
         yield from _joined(hidden)
 
-    def _directives(self, context: Context, steps: Sequence[Step]) -> list[str]:
+    def _context_of(self, block: Block) -> Context:
+        return self._outcomes[block.statement[0]].step.context
+
+    def _directives(self, block: Block, steps: Sequence[Step]) -> list[str]:
+        """A proof with names of its own gets a scope, since a `reset` would hide its steps from its statement."""
+        context, found = self._context_of(block), []
         if context is self._written:
             return []
+        if self._outer is not None and not extends(context, self._written):
+            found.append("endscope")
+            self._written, self._outer = self._outer, None
+        if self._outer is None:
+            later = map(self._context_of, itertools.dropwhile(lambda each: each is not block, self._blocks))
+            outer = next((each for each in later if not extends(each, context)), None)
+            if outer is not None and extends(context, outer):
+                found += [*self._move_to(outer, steps), "scope"]
+                self._outer = outer
+        return list(comments([*found, *self._move_to(context, steps)]))
+
+    def _move_to(self, context: Context, steps: Sequence[Step]) -> list[str]:
         setting = Setting(context, itertools.islice((step for step in steps if step.context is context), 50))
-        found = list(comments(directives(setting, self._written)))
-        self._written = context
-        return found
+        earlier, self._written = self._written, context
+        return list(directives(setting, earlier))
 
     def _text(self, paragraphs: Iterable[Paragraph]) -> Iterator[str]:
         for each in list(paragraphs):
