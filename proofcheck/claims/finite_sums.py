@@ -49,8 +49,10 @@ def with_finite_sums(step: Step) -> Step:
     assert step.relation is not None
     if not any(part.operator in SIGNED for relation in averaged_in(step) for part in n.walk(relation)):
         return step
-    labels = {_label_of(part) for each in (step.relation, *step.conditions) for part in n.walk(each) if is_mean(part)}
-    lowering = _FiniteSums(set(step.context.random), None if len(labels) > 1 else next(iter(labels), ""))
+    means = [part for each in (step.relation, *step.conditions) for part in n.walk(each) if is_mean(part)]
+    labels = set(map(_label_of, means))
+    is_one = len(labels) < 2 and not any(_is_family(each, step.relation) for each in means)
+    lowering = _FiniteSums(set(step.context.random), next(iter(labels), "") if is_one else None)
     relation, conditions = lowering.relation(step.relation), tuple(map(lowering.relation, step.conditions))
     summed = _only_summed(step.relation)
     held = tuple(
@@ -64,6 +66,15 @@ def with_finite_sums(step: Step) -> Step:
 
 def _label_of(mean: n.Term) -> str:
     return n.latex(mean.operands[1]).partition("_")[2] if mean.operator is MEAN else ""
+
+
+def _is_family(mean: n.Term, step: n.Relation) -> bool:
+    """Whether its sign stands for a distribution at each value of an index or a bound variable, as E_{x ~ p_t} does."""
+    if mean.operator is not MEAN:
+        return False
+    sign, around = mean.operands[1], (part for part in n.walk(step) if part.operator in SIGNED and mean in n.walk(part))
+    bound = tuple(each for part in around for each in part.operands[2:] if isinstance(each, n.Symbol))
+    return bool(indices_in(sign)) or any(varies_with(name, bound) for name in n.names_in(sign))
 
 
 def _only_summed(relation: n.Relation) -> tuple[n.Symbol, ...]:
@@ -147,7 +158,10 @@ class _FiniteSums:
         if term.operator is MEAN and self._label is not None:
             return n.Call(ops.EXPECTATION, self._term(term.operand, scopes))
         if term.operator is MEAN:
-            return self._expectation(term.operand, _label_of(term), scopes)
+            sign = term.operands[1]
+            outer = (index for varies, index in scopes[1:] if any(map(varies, n.names_in(sign))))
+            own = dict.fromkeys([*sorted(indices_in(sign), key=str), *outer])
+            return self._expectation(term.operand, _label_of(term), scopes, *own)
         if term.operator in ops.AVERAGES and self._label is None:
             plain = as_expectations(term)
             if plain != term:
@@ -249,13 +263,15 @@ class _FiniteSums:
         self._depth += 1
         return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
 
-    def _expectation(self, body: n.Term, spelled: str, scopes: _Scopes) -> n.Term:
-        weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}", SCALAR), self._variable()
-        self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME) >= 0] = None
-        self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None
+    def _expectation(self, body: n.Term, spelled: str, scopes: _Scopes, *indices: n.Symbol) -> n.Term:
+        """`indices` are those that the distribution depends on."""
+        slots = "".join(f"@#{i + 2}" for i in range(len(indices)))
+        weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}{slots}", SCALAR), self._variable()
+        self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME, *indices) >= 0] = None
+        self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME, *indices), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None
         inner = self._term(body, [(scopes[0][0], j), *scopes[1:]])
         self._depth -= 1
-        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j), inner), j, 1, _OUTCOMES)
+        return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *indices), inner), j, 1, _OUTCOMES)
 
     def _total(self, term: n.Term, scopes: _Scopes) -> n.Term:
         body, sign, *variables = term.operands

@@ -14,7 +14,9 @@ from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
 from proofcheck.read.layout.links import Link
+from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.facts import with_calculus
+from proofcheck.read.prose.calculus.pitfalls import has_jacobian, has_loose_reach, misreading_of
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
@@ -23,15 +25,20 @@ from proofcheck.read.prose.subjects.entries import with_entries
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
+_COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
 MISSHAPEN = "is a product of two"
 
 
-def with_cautions(step: Step, link: Link, passage: Passage) -> Step:
+def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_entries(with_random_names(with_densities(with_calculus(expanded)), passage.random))
+    step = with_densities(with_calculus(expanded), " ".join(link.spelled), passage.remarks)
+    step = with_entries(with_random_names(step, passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
-    return replace(step, doubt=doubt, ambiguity=_ambiguity(step, link, passage))
+    assert step.relation is not None
+    doubt = doubt or ("a Jacobian may be laid out by rows or by columns" if has_jacobian(step.relation) else "")
+    ambiguity = _ambiguity(step, link, passage) or misreading_of(step, [*link.left, *link.right], dependence)
+    return replace(step, doubt=doubt, ambiguity=ambiguity)
 
 
 def _doubt(link: Link) -> str:
@@ -45,6 +52,8 @@ def _doubt(link: Link) -> str:
         return f"{link.left[0].text} may be an operator"
     if any(map(_has_loose_divisor, (row for side in (link.left, link.right) for row in rows_of(side)))):
         return "the letter after a number such as 1/2 may be in its denominator"
+    if has_loose_reach(link.left) or has_loose_reach(link.right):
+        return "a derivative or a bar with limits may act on more terms than were read"
     return "d may be a differential" if has_differentials else ""
 
 
@@ -90,6 +99,8 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     if "complex" in kinds and any(part.is_size or part.operator in (ops.SQRT, ops.LOG, ops.INNER) for part in parts):
         return _COMPLEX
     if has_imaginary_unit(link.left, link.right) and any(part.is_size for part in parts):
+        return _COMPLEX
+    if _COMPLEX_SPACE.search(passage.remarks) and any(part.operator is ops.INNER for part in parts):
         return _COMPLEX
     oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
     squared = [part.operand for part in parts if part.operator is ops.POWER]

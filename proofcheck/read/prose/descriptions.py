@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from proofcheck import operators as ops
 from proofcheck.claims.statements import PropertyName
@@ -13,6 +14,7 @@ from proofcheck.read.glyphs.glyph import (
     Glyph,
     Glyphs,
     every_glyph,
+    is_bracketed,
     is_transpose,
     spell,
     split,
@@ -66,6 +68,11 @@ _NOUN = re.compile(
 _COUNTED = (r"\sum", r"\prod", r"\mathbb{R}")
 _KINDS = {"matri": "matrix", "vector": "vector", "scalar": "scalar", "constant": "scalar", "number": "scalar"}
 _KINDS |= dict.fromkeys(("function", "density", "activation"), "map")
+_FORMULAS = r"(\$\d+\$(?:,? (?:and )?\$\d+\$)*)"
+_DEPENDS = re.compile(
+    rf"{_FORMULAS},? (?:(?!not |no |never )[a-z]+ ){{0,3}}?"
+    rf"(?:depend(?:s|ing|ent)? (?:[a-z]+ly )?on|functions? of|var(?:y|ies) with) (?:the [a-z]+ |both )?{_FORMULAS}"
+)
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
 _KIND_AFTER = re.compile(rf"\$(\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ |\$\d+\$ ){{0,4}}?({'|'.join(_KINDS)})")
 
@@ -149,6 +156,23 @@ def random_in(sentence: Sentence) -> frozenset[str]:
     formulas = [sentence.formulas[int(number)] for number in re.findall(r"\d+", str(called))]
     formulas += (formula for formula in sentence.formulas if r"\sim" in texts(formula.glyphs))
     return frozenset(name[0].text for formula in formulas for name in _names_in(formula))
+
+
+def dependent_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """Each letter that it makes a function of another, with that other. So are the parts of θ = (w, b)."""
+    for formula in sentence.formulas:
+        (name, *others), relations = split_at_relations(formula.glyphs)
+        if len(name) != 1 or len(relations) != 1:
+            continue
+        if relations[0].text in (r"\propto", r"\approx"):
+            yield from ((name[0].text, each.text) for each in every_glyph(others[0]) if each.letter)
+        elif relations[0].text == "=" and is_bracketed(others[0]) and len(parts := split(others[0][1:-1], ",")) > 1:
+            yield from (
+                (each[0].text, name[0].text) for each in parts if len(each) == 1 and each[0].text != name[0].text
+            )
+    for found in _DEPENDS.finditer(sentence.words):
+        formulas = ([sentence.formulas[int(number)] for number in re.findall(r"\d+", each)] for each in found.groups())
+        yield from product(*([name[0].text for formula in each for name in _names_in(formula)] for each in formulas))
 
 
 def _names_in(formula: Formula) -> list[Glyphs]:

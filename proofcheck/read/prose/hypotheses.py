@@ -19,6 +19,9 @@ from proofcheck.read.grammar.syntax import Comparison
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.calculus.terms import Builder
 
+_OF_ONE_LENGTH = re.compile(r"\b(such that|so that|for which|for some|exists?|there is|last|final)\b", re.IGNORECASE)
+_ESTIMATE = re.compile(r"\\(bar|hat|overline)\b")
+
 
 class AtOneIndex(Hypothesis):
     """It holds at the step's own value of each index, and perhaps at no other."""
@@ -39,8 +42,8 @@ class ContextOfText:
         else:
             first, second = self._builder.sides(left, right, fixed=assertion.variables)
             relation = n.Relation(first, op, second)
-            if not (assertion.is_derived or assertion.is_pinned):
-                relation = _for_every_length(relation)
+            if not (assertion.is_derived or assertion.is_pinned or _OF_ONE_LENGTH.search(assertion.words)):
+                relation = _for_every_length(relation, self._builder)
             if not assertion.is_supposed and _is_identity(relation, is_derived=assertion.is_derived):
                 return
             if _has_loose_index(relation) and relation.op == "=" and not any(map(n.is_whole, relation.operands[:1])):
@@ -50,7 +53,11 @@ class ContextOfText:
             if _has_loose_index(relation) or (is_condition and _indices(relation)):
                 self.conditions += [relation] if is_condition or relation.op != "=" else []
                 return
-            if has_spelled_index(relation) or (assertion.is_pinned and _indices(relation)):
+            if (
+                has_spelled_index(relation)
+                or (assertion.is_pinned and _indices(relation))
+                or _is_off_diagonal(relation)
+            ):
                 self.origins.setdefault(AtOneIndex(relation, assertion.place), assertion)
                 return
             statement = self._generalised(relation, assertion)
@@ -118,7 +125,7 @@ class ContextOfText:
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 
 
-def _for_every_length(relation: n.Relation) -> n.Relation:
+def _for_every_length(relation: n.Relation, builder: Builder) -> n.Relation:
     """S_n = x_1 + ... + x_n defines S for every n."""
     target, parts = relation.lhs, list(n.walk(relation.rhs))
     if relation.op != "=" or not isinstance(target, n.Apply) or len(target.indices) != 1 or target.arguments:
@@ -130,6 +137,10 @@ def _for_every_length(relation: n.Relation) -> n.Relation:
         return relation
     if any(isinstance(part, n.Symbol) and part.role == "real" for part in n.names_in(relation.rhs)):
         return relation  # as a mean may, such a name may depend on n
+    means = (name for name in builder.guesses.values() if isinstance(name, n.Symbol) and _ESTIMATE.match(name.name))
+    moving = {target.head}.union(*map(builder.dependence.defined_from, (last, *means)))
+    if not moving.isdisjoint(n.names_in(relation.rhs)):
+        return relation  # as w_i = 1/n does, and w_n = 1 - w_1 - ... - w_{n-1} is about the last member
     index = n.Symbol(f"{last.name}'", SCALAR, "index")
     return n.Relation(n.substitute(target, {last: index}), "=", n.substitute(relation.rhs, {last: index}))
 
@@ -194,6 +205,13 @@ def _is_identity(relation: n.Relation, *, is_derived: bool) -> bool:
     )
     is_alike = names == n.names_in(relation.rhs).keys() and left == right
     return relation.op == "=" and not is_name and is_alike and not is_about_matrices
+
+
+def _is_off_diagonal(relation: n.Relation) -> bool:
+    """⟨u_i, u_j⟩ = 0 and E[X_i X_j] = 0 are meant for i ≠ j."""
+    members = {part for part in n.walk(relation.lhs) if isinstance(part, n.Apply) and _indices(part)}
+    has_pair = any(a.head == b.head and _indices(a) != _indices(b) for a, b in product(members, repeat=2))
+    return relation.op == "=" and relation.rhs == n.Number("0") and has_pair
 
 
 def _has_loose_index(relation: n.Relation) -> bool:

@@ -20,6 +20,15 @@ from proofcheck.read.prose.subjects.probability import about_randomness
 
 _INDICES = v.words(r"i j k l t s n \ell")
 _RESTRICTS = re.compile(r"\b(with|such that|for|when|whenever|if|satisfying|all|any|every) *$")
+_AT_A_POINT = re.compile(
+    r"\b[Aa]t (?:the|an?|this|that|any) (?:[a-z]+ )?(?:optimum|m(?:in|ax)im(?:um|i[sz]er)|equilibrium|root|boundary"
+    r"|(?:stationary|critical|saddle|crossing) point)|\b[Aa]t (?:optimality|equilibrium|convergence)"
+)
+_OF_SOME = re.compile(
+    r"\b(for (some|at least one|(infinitely|finitely) many|(all |any |every )?(sufficiently )?large)|eventually"
+    r"|distinct|indices differ|(cross|off-diagonal) terms?|(last|final|best) (step|iterat\w+|round|index)|the index)\b",
+    re.IGNORECASE,
+)
 _ARBITRARY = re.compile(
     r"\b[Ll]et \$(\d+)\$ be (?:any|an arbitrary|arbitrary)\b|\b[Ff]or (?:a )?(?:general|arbitrary) \$(\d+)\$"
     r"|^\s*For any \$(\d+)\$"
@@ -34,8 +43,8 @@ class Said(NamedTuple):
     is_last: bool = False  # no relation follows it in its sentence
 
 
-def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
-    """`operators` are the words that name a map in this document."""
+def said_in(sentence: Sentence, operators: set[str], drawn: frozenset[str]) -> Iterator[Said]:
+    """`operators` are the words that name a map in this document, and `drawn` the letters that it gives a law."""
     for found in _ARBITRARY.finditer(sentence.words):
         formula = sentence.formulas[int(next(filter(None, found.groups())))]
         name = split_at_relations(formula.glyphs)[0][0]
@@ -61,7 +70,7 @@ def said_in(sentence: Sentence, operators: set[str]) -> Iterator[Said]:
         properties_in(sentence, operators),
         projections_in(sentence),
         ranges_in(sentence),
-        about_randomness(sentence),
+        about_randomness(sentence, drawn),
         about_minimisers(sentence),
     )
     for assertion, lead in chain(*in_words):
@@ -87,17 +96,32 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
     restricted = frozenset().union(*_restricted(sentence))
     is_of_one = roles.is_of_one_value(lead)
     variables = quantified_in(sentence) | assertion.variables
-    is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead)
+    is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead) or _AT_A_POINT.search(lead)
     name = assertion.left[1:] if texts(assertion.left[:1]) == [r"\nabla"] else assertion.left
     if assertion.subject and name and roles.is_name(name) and not (is_of_one or is_equation):
         arguments = {spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter}
         mentioned = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph(assertion.right)}
-        variables |= arguments if arguments & mentioned else set()
+        is_one_point = len(arguments) == 1 and min(arguments).endswith(("_0", "_*"))
+        variables |= arguments if arguments & mentioned and not is_one_point else set()
     is_definition = bool(assertion.subject) and roles.is_name(assertion.left)
-    is_pinned = not restricted.isdisjoint(_INDICES) or (is_of_one and not is_definition)
+    is_pinned = not restricted.isdisjoint(_INDICES) or ((is_of_one or _is_of_some(sentence)) and not is_definition)
     return replace(
         assertion, variables=variables - restricted, is_pinned=is_pinned, is_supposed=roles.is_supposed(lead)
     )
+
+
+def _is_of_some(sentence: Sentence) -> bool:
+    """Whether it speaks of some values of an index only, in words or with an i ≠ j."""
+    triples = (texts(each.glyphs[i : i + 3]) for each in sentence.formulas for i in range(len(each.glyphs) - 2))
+    if any(sign == r"\ne" and {left, right} <= _INDICES for left, sign, right in triples):
+        return True
+    for found in _OF_SOME.finditer(sentence.words):
+        # "For some $C$" is about a constant.
+        following = re.match(r"[a-z ]*\$(\d+)\$", sentence.words[found.end() :])
+        glyphs = sentence.formulas[int(following[1])].glyphs if following else []
+        if not found[0].lower().startswith("for") or not _INDICES.isdisjoint(texts(glyphs[:1])):
+            return True
+    return False
 
 
 def _restricted(sentence: Sentence) -> Iterator[frozenset[str]]:

@@ -19,7 +19,7 @@ from proofcheck.read.layout.links import Link
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, after_forall, relations_in
 from proofcheck.read.prose.citations import Citations, for_all_points, for_step, labels_in, split_labels
-from proofcheck.read.prose.descriptions import counts_in, random_in, sorts_by_use, sorts_in
+from proofcheck.read.prose.descriptions import counts_in, dependent_in, random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import (
     braced_in,
     brackets_pair,
@@ -40,7 +40,7 @@ from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
 from proofcheck.read.prose.subjects.derivatives import gives_derivative
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
-from proofcheck.read.prose.subjects.probability import covariance_matrix_of
+from proofcheck.read.prose.subjects.probability import covariance_matrix_of, drawn_in
 from proofcheck.read.steps.assembly import links_of, synonyms_of
 from proofcheck.read.steps.stipulations import is_definition
 
@@ -65,13 +65,15 @@ class PaperReader:
         formulas = [each.glyphs for piece in pieces if isinstance(piece, Sentence) for each in piece.formulas]
         chains = dict.fromkeys(link.chain for links in self._links.values() for link in links)
         formulas += [row for chain in chains for row in (chain.glyphs, *(each.glyphs for each in chain.conditions))]
-        self._conventions = Conventions(formulas, (piece.words for piece in pieces if isinstance(piece, Sentence)))
+        sentences = [piece for piece in pieces if isinstance(piece, Sentence)]
+        self._conventions = Conventions(formulas, sentences)
         for formula in formulas:
             self._conventions.apply(formula)
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
         self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
-        self._has_constraints = any(CONSTRAINED.search(piece.words) for piece in pieces if isinstance(piece, Sentence))
+        self._has_constraints = any(CONSTRAINED.search(each.words) for each in sentences)
+        self._drawn = drawn_in(formulas, sentences)
         self._scopes, self._directives = Scopes(), ContextBuilder()
         self._before_scopes: list[ContextBuilder] = []
         self._citations, self._mentions = Citations(), Mentions()
@@ -79,6 +81,7 @@ class PaperReader:
         self._latest: list[Passage] = []  # those of the sentence before
         self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
         self._random: frozenset[str] = frozenset()
+        self._dependent: frozenset[tuple[str, str]] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
         self._remarks = ""
         for piece in pieces:
@@ -117,7 +120,8 @@ class PaperReader:
         self._begin(sentence)
         self._sorts = self._sorts | dict(sorts_in(sentence))
         self._random |= random_in(sentence)
-        said = list(said_in(sentence, self._operators))
+        self._dependent = self._dependent.union(dependent_in(sentence))
+        said = list(said_in(sentence, self._operators, self._drawn))
         # What follows a display in its sentence is mostly drawn from it.
         later = [
             each for each in said if "§" in each.lead and not roles.qualifies_display(each.lead.rpartition("§")[2])
@@ -261,7 +265,7 @@ class PaperReader:
             )
             passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
-            passage.random, passage.counts = self._random, self._counts
+            passage.random, passage.dependent, passage.counts = self._random, self._dependent, self._counts
             found.append(passage)
             is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or is_assignment(run[0]))
             if is_claimed and conditions is not None:
@@ -305,7 +309,8 @@ class PaperReader:
         if first.chain.is_premise:
             return dict.fromkeys(run, "it is a premise")
         stated = {link: "it is written as a definition" for link in run if is_definition(link)}
-        if first.opens_chain and not (first.chain.is_consequence or gives_derivative(first.left, known)):
+        is_computed = gives_derivative(first.left, known) and not re.search(r"\b([Dd]efine|[Ll]et)\W*$", lead)
+        if first.opens_chain and not (first.chain.is_consequence or is_computed):
             is_equation = first.relation.text == "="
             has_name = is_equation and roles.is_name(first.left)
             is_introduced = roles.lays_down(lead, has_name=has_name) and (is_equation or not roles.qualifies(lead))

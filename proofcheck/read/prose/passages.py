@@ -28,6 +28,7 @@ class Passage:
     remarks: str = ""  # the words of its paragraph so far, of its display, and of the reasons after it
     may_redefine: bool = False  # it opens with a name that has a formula, and the text may be giving it another
     random: frozenset[str] = frozenset()  # the letters that the text calls random
+    dependent: frozenset[tuple[str, str]] = frozenset()  # each letter that it calls a function of another, with that
     counts: frozenset[str] = frozenset()  # the letters that the document counts with
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ from proofcheck.operators.sorts import SCALAR, Sort
 from proofcheck.read import vocabulary as v
 from proofcheck.read.context.entries import find_sequences
 from proofcheck.read.context.formulas import operator_of, related
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph
 from proofcheck.read.grammar.guessing import Slot
 from proofcheck.read.grammar.names import Unknown, pattern_of
 from proofcheck.read.grammar.parser import parse
@@ -26,6 +27,7 @@ from proofcheck.read.grammar.syntax import Comparison, Tree, trees_of, unknowns_
 from proofcheck.read.layout.links import Link
 from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
+from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.terms import Builder
 from proofcheck.read.prose.cautions import transposed_numbers, with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
@@ -39,6 +41,7 @@ from proofcheck.read.prose.subjects.derivatives import derivatives_for
 from proofcheck.read.source import Unreadable
 
 _RUNNING = v.words(r"i j k l t s \ell")
+_LIKELY = re.compile(r"[Ww]ith (high |overwhelming )?probability(?! (one\b|1\b|\$1\$))|w\.h\.p")
 _RETRIES = 4  # of all the sorts, for an assertion that does not fit them
 _ONE = pattern_of("1")
 
@@ -76,6 +79,7 @@ class _Reader:
         self, passage: Passage, links: Sequence[Link], known: Sequence[Assertion], parser: type[OpaqueParser]
     ) -> None:
         self.passage, self.links, self.parser = passage, links, parser
+        known = _sure_in(links, known)
         in_force = {each.spelled for each in passage.known}
         self.guards = [guard for each in known for guard in each.guards if guard.spelled not in in_force]
         self.implied = derivatives_for([side for link in links for side in (link.left, link.right)], known)
@@ -159,9 +163,10 @@ class _Reader:
         guesser = Sorts(everything, self.notation, self.said, self.sorts)
         running = _RUNNING | _stepped(everything)
         guesses = {name: _running(value, running) for name, value in guesser.first_choices().items()}
-        builder = Builder(
-            everything, guesses, [each.comparison[0] for each in self.parsed if each.assertion in self.implied]
-        )
+        stated = [each.comparison for each in self.parsed]
+        implied = [each.comparison[0] for each in self.parsed if each.assertion in self.implied]
+        dependence = Dependence(self.comparisons, stated, guesses, implied, self.passage.dependent)
+        builder = Builder(guesses, dependence)
         context, reasons, guards = (ContextOfText(self.passage.scope.context, builder) for _ in range(3))
         for assertion, comparison in self.parsed:
             with suppress(ProofcheckError):
@@ -174,7 +179,7 @@ class _Reader:
         reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
         for link in self.links:
             step = self._step(link, whole, tuple(context.conditions), builder)
-            reading.steps.append(step if step.relation is None else with_cautions(step, link, self.passage))
+            reading.steps.append(step if step.relation is None else with_cautions(step, link, self.passage, dependence))
         return reading
 
     def _step(self, link: Link, context: Context, conditions: tuple[n.Relation, ...], builder: Builder) -> Step:
@@ -191,6 +196,21 @@ class _Reader:
         if isinstance(tree := self.trees[id(side)], Unreadable):
             raise tree
         return tree
+
+
+def _sure_in(links: Sequence[Link], known: Sequence[Assertion]) -> list[Assertion]:
+    """What holds only with some probability is of no use under an expectation."""
+    has_mean = any(g.text in v.RANDOM for link in links for g in every_glyph([*link.left, *link.right]))
+    likely = (each for each in known if has_mean and each.relation and _LIKELY.search(each.words))
+    unsure = {each for each in likely if not each.is_definition and _is_on_outcomes(each)}
+    return [each for each in known if each not in unsure]
+
+
+def _is_on_outcomes(assertion: Assertion) -> bool:
+    """Not a range such as δ > 0, nor a statement about a mean."""
+    is_range = len(assertion.symbols) == 1 and len(assertion.left) == len(assertion.right) == 1
+    is_greek = all(each.startswith("\\") for each in assertion.symbols)
+    return not (is_range and is_greek) and v.RANDOM.isdisjoint(glyph.text for glyph in assertion.left)
 
 
 def _not_before_first(step: n.Relation) -> list[n.Relation]:

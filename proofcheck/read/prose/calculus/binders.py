@@ -10,10 +10,11 @@ from proofcheck.claims.averages import AVERAGES, is_mean
 from proofcheck.claims.optimisers import ARGMAX, ARGMIN, ORDER_OF_MAX, ORDER_OF_MIN, varying_with
 from proofcheck.claims.statements import Name
 from proofcheck.read.grammar.extrema import OVER_SETS
-from proofcheck.read.prose.calculus.dependence import Dependence
+from proofcheck.read.prose.calculus.dependence import Dependence, is_part_of, letter_of
 from proofcheck.read.prose.calculus.derivatives import is_tied
 from proofcheck.read.prose.calculus.operators import DEFINITE, EITHER, EXTREMA, OPEN, OPTIMISERS
 
+_PREDICTIONS = {"y", "Y", "p", "f"}  # with a hat, each is made from the parameters
 _BINDERS = {operator: OVER_SETS[sign] for sign, operator in EXTREMA.items()}
 _BINDERS |= {OPTIMISERS[r"\min"]: ARGMIN, OPTIMISERS[r"\max"]: ARGMAX}
 _ORDERS = {OPTIMISERS[r"\min"]: ORDER_OF_MIN, OPTIMISERS[r"\max"]: ORDER_OF_MAX}
@@ -75,7 +76,12 @@ def _hides(body: n.Term, variable: n.Symbol, dependence: Dependence) -> bool:
     """Whether a name in it depends on the variable through a definition, or may be an entry of it."""
     names = [name for name in n.names_in(body) if name != variable]
     entries = (name for name in names if type(name) is not n.Opaque and name.name.startswith(f"{variable.name}_"))
-    defined = dependence.defined_from(variable)
+    defined = dependence.defined_from(variable) | {name for name in names if is_part_of(name, variable)}
+    defined |= {
+        name
+        for name in names
+        if name.name.startswith(r"\hat") and letter_of(name) in _PREDICTIONS - {letter_of(variable)}
+    }
     return any(name.sort != variable.sort for name in entries) or not defined.isdisjoint(names)
 
 

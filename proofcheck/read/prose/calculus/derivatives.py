@@ -30,6 +30,8 @@ def derivative(term: n.Term, dependence: Dependence, names: Collection[Name], fi
     own = variable.operand if is_square else variable
     if not (isinstance(own, n.Symbol) or (isinstance(own, n.Apply) and not own.arguments)):
         return unknown(term)
+    if isinstance(own, n.Apply) and _may_be_tied(own, body, dependence):
+        return unknown(term)
     is_total = term.operator is TOTAL
     moving = dependence.on(own, fixed, is_total=is_total)
     try:
@@ -41,6 +43,14 @@ def derivative(term: n.Term, dependence: Dependence, names: Collection[Name], fi
     except SortError:
         return unknown(term)
     return unknown(term) if found is None else found
+
+
+def _may_be_tied(member: n.Apply, body: n.Term, dependence: Dependence) -> bool:
+    """Whether another member of its family moves with it: a w_{kl} that may be w_{ij}, or an x_{k+1} made from x_k."""
+    has_others = any(isinstance(part, n.Apply) and part.head == member.head and part != member for part in n.walk(body))
+    is_rebound = any(isinstance(part, n.Bind) and part.variable in n.names_in(member) for part in n.walk(body))
+    is_entry = len(member.indices) > 1
+    return (has_others and (is_entry or dependence.has_recurrence(member.head))) or (is_entry and is_rebound)
 
 
 def by_argument(value: n.Term, position: int, names: Collection[Name]) -> n.Term:

@@ -26,6 +26,7 @@ from proofcheck.read.prose.notation.indices import with_limits, with_whole_summa
 from proofcheck.read.prose.notation.iterates import bracket_counts, iterates_in
 from proofcheck.read.prose.notation.numbers import plain_numbers, set_upright
 from proofcheck.read.prose.notation.plain_e import e_is_expectation, set_expectations
+from proofcheck.read.prose.sentences import Sentence
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 # What a macro usually means, where the document's own definition of it was not found.
@@ -94,7 +95,7 @@ def _bold_variants(formulas: Iterable[Glyphs]) -> dict[str, str]:
 class Conventions:
     """Those that the formulas of one document show."""
 
-    def __init__(self, formulas: Sequence[Glyphs], sentences: Iterable[str]) -> None:
+    def __init__(self, formulas: Sequence[Glyphs], sentences: Sequence[Sentence]) -> None:
         self._primes, self._stars = _primes_transpose(formulas), _stars_transpose(formulas)
         self._numbers, self._variants = plain_numbers(formulas), _bold_variants(formulas)
         self._iterates, self._is_plain_e = iterates_in(formulas), e_is_expectation(formulas, sentences)

@@ -59,6 +59,8 @@ def _pointwise(row: Glyphs, at: int, hints: SortHints, sorts: Mapping[str, str])
         return not glyph.superscripts and (glyph.text in hints.maps or sorts.get(glyph.text) == "map")
 
     parts = split(inside, r"\circ")
+    if len(parts) > 1 and any(sorts.get(glyph.text) == "matrix" for glyph in inside):
+        return None  # it may be their product entry by entry
     if len(parts) > 1 and all(len(part) == 1 and part[0].letter and not part[0].superscripts for part in parts):
         for part in reversed(parts):
             point = [*part, *_bracketed(point)]

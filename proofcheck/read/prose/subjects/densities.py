@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from proofcheck.operators.sorts import SCALAR
 
 _DENSITY = re.compile(r"((?:[pq]|\\pi)(?:_(?:\\[a-zA-Z]+|\w|\{[^()]*\}))?) ?\(([^()]+)\)")
 _SEPARATOR = re.compile(r"[,;](?![^{]*\})")
+_KERNEL = re.compile(r"kernel|proposal|transition|detailed balance|reversib|Metropolis", re.IGNORECASE)
+_COPY = re.compile(r"'|\^\{?(\*|\\star|\\prime)\}?")
 _MAX_DENSITIES = 10
 
 
@@ -22,12 +25,16 @@ class _Density(NamedTuple):
     given: frozenset[str]
 
 
-def with_densities(step: Step) -> Step:
-    """With that equation for each conditional density, where the step has another density of the same letter."""
+def with_densities(step: Step, spelled: str, remarks: str) -> Step:
+    """With that equation for each conditional density, where the step has another density of the same letter.
+
+    `spelled` is the step as it is written, and `remarks` are the words around it.
+    """
     assert step.relation is not None
-    densities = {part: density for part in n.walk(step.relation) if (density := _density(part))}
+    densities = {part: density for part in n.walk(step.relation) if (density := _density(part, spelled))}
     if not any(each.given for each in densities.values()) or len(densities) > _MAX_DENSITIES:
         return step
+    densities = {term: each for term, each in densities.items() if not _is_kernel(each, densities.values(), remarks)}
     joints: dict[tuple[str, frozenset[str]], n.Term] = {}
     facts: list[n.Relation] = []
     for term, (letter, variables, given) in densities.items():
@@ -44,19 +51,35 @@ def with_densities(step: Step) -> Step:
     return replace(step, context=replace(step.context, hypotheses=held)) if facts else step
 
 
-def _density(term: n.Term) -> _Density | None:
+def _is_kernel(density: _Density, others: Iterable[_Density], remarks: str) -> bool:
+    """Whether q(x | y) and q(y | x) are one function at two points. They then have no joint density in common."""
+    letter, variables, given = density
+    if _Density(letter, given, variables) not in others:
+        return False
+    own, rest = ({_COPY.sub("", each) for each in names} for names in (variables, given))
+    return own == rest or (bool(_KERNEL.search(remarks)) and not any("_" in each for each in variables))
+
+
+def _density(term: n.Term, spelled: str) -> _Density | None:
     """Each of its variables is a name, and none stands twice."""
     is_value = isinstance(term, n.Apply) and term.sort.is_scalar and not term.is_event
     found = _DENSITY.fullmatch(n.latex(term)) if is_value else None
     if not found or found[2].count("|") > 1:
         return None
-    own, _, rest = found[2].partition("|")
-    variables, given = ([item.strip() for item in _SEPARATOR.split(part) if item.strip()] for part in (own, rest))
+    # A parameter after a semicolon is given too. Only the spelling shows that sign.
+    lists = (each[2] for each in _DENSITY.finditer(spelled) if each[1] == found[1] and "|" not in each[2])
+    alike = (each for each in lists if ";" in each and _items(each) == _items(found[2]))
+    own, _, rest = next((each.replace(";", "|", 1) for each in alike), found[2]).partition("|")
+    variables, given = _items(own), _items(rest)
     items = [item.partition(" = ")[0] for item in (*variables, *given)]
     are_names = all(re.fullmatch(r"\\?[A-Za-z]+(\{[^ ]+\})?'?([_^](\\?\w+|\{.+\}))*", item) for item in items)
     if not variables or not are_names or len(set(items)) < len(items):
         return None
     return _Density(found[1], frozenset(variables), frozenset(given))
+
+
+def _items(listed: str) -> list[str]:
+    return [item.strip() for item in _SEPARATOR.split(listed) if item.strip()]
 
 
 def _joint(letter: str, variables: frozenset[str], within: n.Term) -> n.Term:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, spell, split, split_at_relations, texts
@@ -34,7 +34,16 @@ _COVARIANCE = re.compile(r"(\\mathrm\{(Var|Cov|var|cov)\}|V a r|C o v) [(\[](?P<
 _TIMES = (["t"], ["k"])
 
 
-def about_randomness(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+def drawn_in(formulas: Sequence[Glyphs], sentences: Sequence[Sentence]) -> frozenset[str]:
+    """The letters that a document gives a distribution. A prior may come after the law that it is a parameter of."""
+    subjects = [split(formula, r"\sim", "|")[0] for formula in formulas if r"\sim" in texts(formula)]
+    for sentence in sentences:
+        lists = (found["names"] for found in _SAID_DRAWN.finditer(sentence.words) if found["word"])
+        subjects += (sentence.formulas[int(number)].glyphs for number in re.findall(r"\d+", " ".join(lists)))
+    return frozenset(item[0].text for each in subjects for item in split(each, ",") if len(item) == 1)
+
+
+def about_randomness(sentence: Sentence, drawn: frozenset[str]) -> Iterator[tuple[Assertion, str]]:
     """Each with the words before it."""
     words = sentence.words
     is_conditional = re.search(r"\b(given|condition(al|ed|ally))\b", words, re.IGNORECASE)
@@ -52,7 +61,7 @@ def about_randomness(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
         yield _equation(f"{sign}[{spell(subject)}]", value.glyphs, estimate, sentence), words[: found.start()]
     if not is_conditional:
         yield from _moments(sentence)
-        yield from _distributions(sentence)
+        yield from _distributions(sentence, drawn)
 
 
 def _equation(left: str, right: Glyphs, at: Formula, sentence: Sentence) -> Assertion:
@@ -100,7 +109,7 @@ def _moments(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
                 yield _equation(f"{sign}[{name}]", split_at_relations(value)[0][0], formula, sentence), lead
 
 
-def _distributions(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
+def _distributions(sentence: Sentence, drawn: frozenset[str]) -> Iterator[tuple[Assertion, str]]:
     r"""The moments of `X \sim N(\mu, \sigma^2)`, and the independence that "iid" over the sign states."""
     for number, formula in enumerate(sentence.formulas):
         sides, relations = split_at_relations(formula.glyphs)
@@ -111,18 +120,19 @@ def _distributions(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
         if re.search(_IID, label.replace(" ", "")):
             yield from ((assertion, lead) for assertion in _independence([formula], "iid", sentence))
         law = sides[1] if sides[1][0].text != "(" else [*written("N"), *sides[1]]  # only a mean and a variance
-        yield from ((assertion, lead) for assertion in _drawn_from(law, formula, sentence))
+        yield from ((assertion, lead) for assertion in _drawn_from(law, formula, sentence, drawn))
     for found in _SAID_DRAWN.finditer(sentence.words):
         law = sentence.formulas[int(found["law"])].glyphs
         if found["word"]:
             law = [*written(rf"\mathrm{{{found['word']}}}"), *(written(f"({spell(law)})") if found["open"] else law)]
         for formula in (sentence.formulas[int(number)] for number in re.findall(r"\d+", found["names"])):
-            yield from ((each, sentence.words[: found.start("law")]) for each in _drawn_from(law, formula, sentence))
+            lead = sentence.words[: found.start("law")]
+            yield from ((each, lead) for each in _drawn_from(law, formula, sentence, drawn))
 
 
-def _drawn_from(law: Glyphs, formula: Formula, sentence: Sentence) -> Iterator[Assertion]:
+def _drawn_from(law: Glyphs, formula: Formula, sentence: Sentence, drawn: frozenset[str]) -> Iterator[Assertion]:
     for name in _subjects(formula):
-        for left, sign, right in facts_of(law, name):
+        for left, sign, right in facts_of(law, name, sentence.quoted, drawn):
             relation = Glyph(sign, formula.glyphs[0].token)
             yield Assertion(written(left), relation, written(right), formula.place, sentence.quoted)
 
