@@ -106,6 +106,27 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
             yield offer
 
 
+def implied_ranges(step: Step) -> Conditions:
+    """A small parameter that a bound subtracts from 1, or raises to a count, is below 1. A slip shows there too."""
+    assert step.relation is not None
+    parts = list(n.walk(step.relation)) if step.op != "=" else []
+    sums = (part.addends for part in parts if part.operator is ops.ADD)
+    shares = [
+        rest[0].operand
+        for one, *rest in sums
+        if one == n.Number("1") and [each.operator for each in rest] == [ops.NEGATE]
+    ]
+    shares += (
+        part.operand
+        for part in parts
+        if part.operator is ops.POWER and part.exponent.is_whole and n.names_in(part.exponent)
+    )
+    free = n.names_in(step.relation).keys()
+    small = (each for each in dict.fromkeys(shares) if _SMALL.match(n.latex(each)) and n.names_in(each).keys() <= free)
+    ranges = (n.Relation(each, "<", 1) for each in small)
+    return tuple(each for each in ranges if 0 < samples_of(step).share_broken(each) < 1)
+
+
 def halved_ranges(step: Step) -> Iterator[Conditions]:
     """That a small parameter is at most 1/2 or 1/(2L). The samples that are left may be small in all else too."""
     parameters = parameters_of(step)[:8] if _may_need_a_range(step) else []

@@ -88,9 +88,11 @@ class Judge:
             is_doubtful = is_doubtful and not conditions.holds_with_a_negative(step, signs)
             # These explain the step only with a proof.
             unsure = chain(properties.of_independence(positive), conditions.halved_ranges(positive))
+            likely = assuming(positive, conditions.implied_ranges(positive)) if is_doubtful else positive
+            is_doubtful = is_doubtful and screened(likely) == "fails"
             found = (
                 self._conditional(blank, step, signs, chain(usual, unsure))
-                or (self._suspect(blank, positive, number) if is_doubtful else None)
+                or (self._suspect(blank, likely, number) if is_doubtful else None)
                 or (self._suspect(blank, assuming(wide, signs), number) if is_doubtful and wide != step else None)
                 or self._conditional(blank, step, signs, _less_usual(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
@@ -163,6 +165,7 @@ class Judge:
             return None
         step = testable(without_clashing_definitions(focused(steps[0])))
         step = assuming(step, conditions.signs(step))
+        step = assuming(step, conditions.implied_ranges(step))
         return step if screened(step) == "fails" else None
 
     def _proved(self, blank: Finding, step: Step, proof: Proof, needs: Sequence[Statement] = ()) -> Finding | None:
