@@ -70,6 +70,8 @@ def signs(step: Step) -> list[Statement]:
 def holds_with_a_negative(step: Step, signs: Sequence[Statement]) -> bool:
     """Whether it is a bound that holds if one of the letters which often take either sign is negative."""
     guesses = (each for each in signs if isinstance(each, n.Relation) and _SIGNED.match(n.latex(each.lhs)))
+    shares = {name for each in implied_ranges(step) for name in names_of(each)}
+    guesses = (each for each in guesses if each.lhs not in shares)
     variants = ([each.lhs < 0, *(other for other in signs if other != each)] for each in guesses)
     return step.op != "=" and any(screened(assuming(step, each)) == "holds" for each in variants)
 
@@ -100,7 +102,7 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
         *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
     ]
     yield from _sufficient(step, ranges)
-    everything, denominators = tuple(ranges[: len(small) + len(large)]), _positive_denominators(step)
+    everything, denominators = tuple(ranges[: len(small) + len(large)]), positive_differences(step)
     for offer in dict.fromkeys((denominators, everything if len(everything) > 1 else (), everything + denominators)):
         if offer and offer != everything[:1] and screened(assuming(step, offer)) == "holds":
             yield offer
@@ -116,14 +118,10 @@ def implied_ranges(step: Step) -> Conditions:
         for one, *rest in sums
         if one == n.Number("1") and [each.operator for each in rest] == [ops.NEGATE]
     ]
-    shares += (
-        part.operand
-        for part in parts
-        if part.operator is ops.POWER and part.exponent.is_whole and n.names_in(part.exponent)
-    )
+    shares += _bases(step.relation) if parts else ()
     free = n.names_in(step.relation).keys()
     small = (each for each in dict.fromkeys(shares) if _SMALL.match(n.latex(each)) and n.names_in(each).keys() <= free)
-    ranges = (n.Relation(each, "<", 1) for each in small)
+    ranges = (n.Relation(each, "<", 1) for each in small if each.sort.is_scalar)
     return tuple(each for each in ranges if 0 < samples_of(step).share_broken(each) < 1)
 
 
@@ -135,11 +133,12 @@ def halved_ranges(step: Step) -> Iterator[Conditions]:
     yield from _sufficient(step, [p <= half for half in halves for p in small if p not in n.walk(half)])
 
 
-def _positive_denominators(step: Step) -> tuple[n.Relation, ...]:
-    """Those that are differences, such as 1 − nε."""
+def positive_differences(step: Step) -> tuple[n.Relation, ...]:
+    """Those such as 1 − nε that are denominators, or are raised to a power that is no number."""
     assert step.relation is not None
     free = n.names_in(step.relation).keys()
-    below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE)
+    below = [part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE]
+    below += _bases(step.relation)
     differences = (
         factor
         for each in below
@@ -147,6 +146,11 @@ def _positive_denominators(step: Step) -> tuple[n.Relation, ...]:
         if factor.operator is ops.ADD and any(term.operator is ops.NEGATE for term in factor.addends)
     )
     return tuple(dict.fromkeys(each > 0 for each in differences if values_in(each) and n.names_in(each).keys() <= free))
+
+
+def _bases(relation: n.Relation) -> list[n.Term]:
+    powers = (part for part in n.walk(relation) if part.operator is ops.POWER and part.sort.is_scalar)
+    return [power.operand for power in powers if n.names_in(power.exponent)]
 
 
 def _may_need_a_range(step: Step) -> bool:

@@ -35,6 +35,7 @@ from proofcheck.review.samples import samples_of, screened
 WORK = 1_200  # for a step that no sample has borne out
 LONG_WORK = 8_000  # for one that holds on every sample
 _SIGN_SIZE = 3
+_SHORT_SIZE = 45  # such a step that holds gets twice the long search, which reaches the larger linear programs
 _MAX_SIZE = 200  # of a step that is searched on the off chance
 
 
@@ -59,7 +60,8 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
         tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK // 2))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
-    proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, work)
+    is_short = work > WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
+    proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, 2 * LONG_WORK if is_short else work)
     return proof or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
 
 

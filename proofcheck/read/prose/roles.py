@@ -91,7 +91,8 @@ def lays_down(lead: str, *, has_name: bool = True) -> bool:
     # In "so, with $p = 2$, [display]" the naming word is about the formula.
     lead = re.sub(r"(?<=[a-z,] )(?:with|where|taking|setting|letting) (?:\$\d+\$(?:,| and)? ?)+[,:]\s*$", "", lead)
     clause = lead if has_name else re.split(r",(?!\s*\$)|§", lead.rstrip(" ,:"))[-1]
-    naming = _last(_NAMES, clause) if has_name or len(clause[_last(_NAMES, clause) :].split()) < 2 else 0
+    between = clause[_last(_NAMES, clause) :]
+    naming = _last(_NAMES, clause) if has_name or (len(between.split()) < 2 and "$" not in between) else 0
     return max(naming, _last(_LAYS_DOWN, clause)) > _last(_DERIVES, clause)
 
 

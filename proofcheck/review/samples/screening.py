@@ -88,6 +88,14 @@ class Samples:
         low, high = inequality.operands if "<" in inequality.op else inequality.operands[::-1]
         return self.screen(low <= high - abs(high) / 10) == "fails"
 
+    def slack_of(self, inequality: n.Relation) -> float:
+        """The mean gap between its sides, as a share of their sizes."""
+        shares = []
+        for model, tried, _ in self._trials(inequality, None):
+            left, right = (np.broadcast_to(side[0, :, 0, 0], SAMPLES)[tried] for side in model.values(inequality))
+            shares += [*(np.abs(left - right) / (np.abs(left) + np.abs(right) + 1e-300))]
+        return float(np.mean(shares)) if shares else 1.0
+
     def differ_by_a_number(self, equation: n.Relation) -> bool:
         """Whether the gap between its sides is the same on all samples, though the sides are not."""
         gaps, sides = [], []

@@ -78,6 +78,7 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
         for kind, make in _changes(part, parent, path, values)
         if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
     ]
+    changes += _common_factors(relation)
     changes += _bold_changes(relation, values) if boldly else ()
     seen = {relation}
     for kind, side, path, make in sorted(changes, key=lambda change: _KINDS.index(change[0])):
@@ -101,6 +102,16 @@ def _is_in_frame(term: n.Term, path: tuple[int, ...]) -> bool:
 def _is_of_tangents(term: n.Term) -> bool:
     """The body of such a derivative is not as its author wrote it."""
     return term.operator in (ops.DERIVATIVE, ops.GRADIENT) and n.latex(term.operands[1]).startswith("u'")
+
+
+def _common_factors(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+    """Another number for the one that opens every term of the right side, as 3 for 2 before each of three squares."""
+    terms = relation.rhs.addends
+    first = terms[0].factors[0]
+    if len(terms) > 1 and isinstance(first, n.Number) and all(term.factors[0] == first != term for term in terms):
+        for number in sorted({first.value + 1, first.value * 2, len(terms)} - {first.value}):
+            scaled = [n.multiplied([n.as_term(number), *term.factors[1:]]) for term in terms]
+            yield "number", 1, (), partial(n.added, scaled)
 
 
 def _bold_changes(

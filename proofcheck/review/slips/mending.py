@@ -19,7 +19,8 @@ from proofcheck.review.slips.edits import BOLD, Mending, edits_of
 from proofcheck.review.trials import WORK, proof_of
 
 _MAX_EDITS = 700
-_MAX_PROOFS = 2
+_MAX_CANDIDATES = 8
+_MAX_PROOFS = 3
 _MAX_TERMS = 8
 # After these words, what such an edit would undo is likely to be meant.
 _EXPLAINED = {
@@ -58,11 +59,20 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
             return None  # it may be an equation to solve, or a substitution
         if following and edit.side == 1 and _mends_both(edit.relation, following):
             return replace(edit, mends_next=True)
-        if len(singles) < _MAX_PROOFS and edit.kind not in (*BOLD, *explained) and _is_plausible(edit, step, samples):
+        if (
+            len(singles) < _MAX_CANDIDATES
+            and edit.kind not in (*BOLD, *explained)
+            and _is_plausible(edit, step, samples)
+        ):
             singles.append(edit)
         if following is None and singles and step.op == "=" and edit.kind != "coefficient":
             break
     assert step.relation is not None
+    if step.op != "=" and not step.relation.is_loewner:
+        # An edit that only weakens the bound leaves more to spare than the one that undoes the slip.
+        tightest = sorted(singles, key=lambda edit: round(samples.slack_of(edit.relation), 1))
+        singles = [*tightest[:1], *(edit for edit in singles if edit is not tightest[0])]
+    singles = singles[:_MAX_PROOFS]
     # Probabilities take so few values on the samples that two may agree by chance.
     is_identity = step.op == "=" and not any(part.is_event for part in n.walk(step.relation))
     return next((each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK)), None)
