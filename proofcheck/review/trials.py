@@ -57,7 +57,7 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
-        tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK // 2))
+        tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
     is_short = work > WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
