@@ -46,16 +46,15 @@ class Premises:
     """Those of a context, indexed by their names."""
 
     def __init__(self, context: Context) -> None:
-        distinct: dict[Formula, Premise] = {}
+        distinct: dict[Formula, tuple[Premise, frozenset[Name]]] = {}
         for lowered in hypotheses_of(context).lowered:
             with suppress(Rejected):
-                for premise in premises_of(lowered):
-                    distinct.setdefault(premise.fact.formula, _with_own_groups(premise))
-        self.all = list(distinct.values())
+                for premise, names in _with_names(lowered):
+                    distinct.setdefault(premise.fact.formula, (premise, names))
+        self.all = [premise for premise, _ in distinct.values()]
         self._by_name: dict[Name, list[tuple[int, Premise, frozenset[Name]]]] = defaultdict(list)
         self._on_sizes: dict[int, Premise] = {}  # such as n = 784: no name leads to them
-        for position, premise in enumerate(self.all):
-            names = free_names(premise.fact.formula) - {OUTCOME}
+        for position, (premise, names) in enumerate(distinct.values()):
             for name in names:
                 self._by_name[name].append((position, premise, names))
             if not names:
@@ -78,6 +77,11 @@ class Premises:
             frontier = {name for i in nearest for name in found[i][1]} - reached
             reached |= frontier
         return [chosen[i] for i in sorted(chosen)]
+
+
+@lru_cache(maxsize=1 << 12)  # contexts share most of their hypotheses
+def _with_names(lowered: Lowered) -> list[tuple[Premise, frozenset[Name]]]:
+    return [(_with_own_groups(each), free_names(each.fact.formula) - {OUTCOME}) for each in premises_of(lowered)]
 
 
 def _with_own_groups(premise: Premise) -> Premise:

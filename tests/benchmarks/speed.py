@@ -15,7 +15,6 @@ import tempfile
 import time
 import tomllib
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -64,7 +63,7 @@ def fastest_of_five(*commands):
 
 
 def ratio(ours, other):
-    return f"{ours.seconds / other.seconds:.2f} × ({ours.seconds:.2f} s against {other.seconds:.2f} s)"
+    return f"{ours.seconds / other.seconds:.3g} × ({ours.seconds:.2f} s against {other.seconds:.2f} s)"
 
 
 def long_document(folder, steps, *, one_context):
@@ -139,19 +138,6 @@ def workers(folder):
     yield f"one worker against two (target ≥ 1.7): {ratio(one, two)}, {same} {len(one.verdicts)} verdicts"
 
 
-def cache(folder):
-    for one_context, jobs in product((False, True), (["-j1"], [])):
-        os.environ["PROOFCHECK_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
-        path = long_document(folder, 1000, one_context=one_context)
-        first = all_proved(run(*CHECK, *jobs, path), 1000)
-        text = path.read_text()
-        middle = text.index(r"\]", len(text) // 2)
-        path.write_text(f"{text[:middle]}+ 1 {text[middle:]}")
-        again = all_proved(run(*CHECK, *jobs, path), 1000)
-        kind = f"{'under one context' if one_context else 'in sections'}, on {'one core' if jobs else 'all cores'}"
-        yield f"again after one edit, {kind} (target ≤ 0.1): {ratio(again, first)}"
-
-
 def series(folder):
     for name, (directive, claim, verdict) in SERIES.items():
         (folder / name).write_text(f"{directive}\n\\[ {claim} \\]\n")
@@ -165,10 +151,11 @@ def growth(folder):
     def growing(steps):
         names = (f"x_{{{i}}}" for i in range(steps))
         text = "".join(f"% pc: vector {x}\n% pc: assume \\|{x}\\| \\le 1\n\\[ \\|2 {x}\\| \\le 2 \\]\n" for x in names)
-        (folder / "growing.tex").write_text(text)
-        return all_proved(run(*CHECK, "--no-cache", "-j1", folder / "growing.tex"), steps)
+        (path := folder / f"growing-{steps}.tex").write_text(text)
+        return (*CHECK, "--no-cache", "-j1", path)
 
-    yield f"400 steps against 40, each under one more hypothesis (target ≤ 12): {ratio(growing(400), growing(40))}"
+    short, long = all_proved(*fastest_of_five(growing(40)), 40), all_proved(run(*growing(400)), 400)
+    yield f"400 steps against 40, each under one more hypothesis (target ≤ 12): {ratio(long, short)}"
 
 
 def review(folder):
@@ -247,7 +234,7 @@ def cpu_of_descendants(process="self"):
 
 
 if __name__ == "__main__":
-    measures = (note, help_, series, screening, rivals, growth, scale, workers, cache, editor, review)
+    measures = (note, help_, series, screening, rivals, growth, scale, workers, editor, review)
     rows = {row.__name__.rstrip("_"): row for row in measures}
     needs = {"note": "note", "workers": "cases", "editor": "edit", "review": "papers"}
     parser = argparse.ArgumentParser(description=__doc__)

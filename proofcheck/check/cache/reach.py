@@ -46,6 +46,8 @@ class Groups:
 
     def _with_ranges(self, given: Iterable[Name]) -> list[Name]:
         names, context = list(given), self._context
+        if not context.ranges:
+            return names
         bounds = (bound for index in context.indices_among(names) for bound in context.ranges.get(index, ()))
         return [*names, *(name for bound in bounds for name in names_in(bound))]
 

@@ -125,6 +125,13 @@ class Theory:
                         self.centres.setdefault(self.partners.get(term.head, term.head), point)
 
 
+@lru_cache(maxsize=1 << 14)
+def _on_integers_alone(statement: Statement) -> n.Relation | None:
+    claims = patterns.relations(statement)
+    plain = claims[0].relation if len(claims) == 1 and not (claims[0].variables or claims[0].guard) else None
+    return plain if plain is not None and is_about_integers(plain) and not indices_in(plain) else None
+
+
 class Partition:
     """A context as hypotheses on integers alone, and groups of the others that can be met independently."""
 
@@ -136,9 +143,7 @@ class Partition:
         groups: dict[int, list[int]] = {}
         members: dict[int, list[Name]] = {}
         for position, statement in enumerate(self.statements):
-            claims = patterns.relations(statement)
-            plain = claims[0].relation if len(claims) == 1 and not (claims[0].variables or claims[0].guard) else None
-            if plain is not None and is_about_integers(plain) and not indices_in(plain):
+            if (plain := _on_integers_alone(statement)) is not None:
                 self.integer_relations.append(plain)
                 continue
             names = [name for name in self._names_with_ranges(patterns.names(statement)) if is_real(name)]
@@ -160,6 +165,8 @@ class Partition:
 
     def _names_with_ranges(self, given: Iterable[Name]) -> list[Name]:
         names = list(given)
+        if not self.context.ranges:
+            return names
         bounds = [bound for index in self.context.indices_among(names) for bound in self.context.ranges.get(index, ())]
         return names + [name for bound in bounds for name in n.names_in(bound)]
 

@@ -128,10 +128,13 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
 @lru_cache(maxsize=256)
 def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
     known = _theories_met(setting)
-    for theory in partition.own_theories.values():
-        if theory not in known:
-            known[theory] = has_instance(theory, _own_setting(theory, setting))
-    return frozenset(group for group, theory in partition.own_theories.items() if not known[theory])
+    without = []
+    for group, theory in partition.own_theories.items():
+        if (is_met := known.get(theory)) is None:
+            is_met = known[theory] = has_instance(theory, _own_setting(theory, setting))
+        if not is_met:
+            without.append(group)
+    return frozenset(without)
 
 
 @lru_cache(maxsize=256)
