@@ -196,7 +196,10 @@ async def test_it_answers_while_it_proves_and_an_edit_cancels_the_work(editor):
     earlier = len(editor.client.progress_reports)
     uri = editor.open("a.tex", LONG)
     await editor.until(lambda: len(editor.client.progress_reports) > earlier)
-    assert "being checked" in (await editor.hover(uri, "(a + 99 b)")).value
+    await editor.until(lambda: editor.shown(uri))  # the errors come ahead of the search for their repairs
+    hover = (await editor.hover(uri, "(a + 99 b)")).value
+    assert "being checked" in hover or "refuted" in hover
+    assert "suggestion" not in hover
     workers = children_of(editor)
     editor.write(uri, RIGHT)
     assert await editor.checked(uri) == []
