@@ -20,6 +20,8 @@ _ON_A_LINE = np.array(
 )
 FEW, MANY = len(_ON_A_LINE), 40
 _MAX_POINTS = 7
+_NEIGHBOUR = 1e-3
+_MARGIN = 1e-9  # so that neither rounding nor a strict guard excludes an end
 
 
 @lru_cache(maxsize=256)
@@ -37,6 +39,25 @@ def sample_points(shape: Shape, position: int, count: int) -> Array:
     return samples[:, None]
 
 
+@lru_cache(maxsize=16)
+def _fractions(position: int, count: int) -> Array:
+    """Places inside an interval. Two variables meet at its corners, as close neighbours on a grid, and anywhere."""
+    corners = np.roll([0.0, 0.0, 1.0, 1.0], position)
+    grid = np.linspace(0, 1 - _NEIGHBOUR, count // 2) + position % 2 * _NEIGHBOUR
+    anywhere = np.random.default_rng(position).random(count - len(corners) - len(grid))
+    return np.concatenate([corners, grid, anywhere]).clip(_MARGIN, 1 - _MARGIN).reshape(count, 1, 1, 1)
+
+
+def _interval(claim: Forall, variable: n.Symbol) -> tuple[n.Term, n.Term] | None:
+    """The ends between which the guard keeps a scalar. Samples from the whole line would seldom fall there."""
+    ends = {}
+    for bound in map(n.holding, claim.guard if variable.sort.is_scalar else ()):
+        for side, other, is_left in ((bound.lhs, bound.rhs, True), (bound.rhs, bound.lhs, False)):
+            if side == variable and bound.op[0] in "<>" and n.names_in(other).keys().isdisjoint(claim.variables):
+                ends["high" if is_left == (bound.op[0] == "<") else "low"] = other
+    return (ends["low"], ends["high"]) if len(ends) == 2 else None
+
+
 def probed(builder: GraphBuilder, claim: Forall, scope: Scope, count: int) -> Constraint:
     """The claim at fixed samples around the centre of its maps."""
     theory = builder.theory
@@ -50,6 +71,10 @@ def probed(builder: GraphBuilder, claim: Forall, scope: Scope, count: int) -> Co
         samples = given(points)
         centre = next((c for c in centres if c is not None and c.sort == variable.sort), None)
         values[variable] = samples if centre is None else builder.make("add", samples, builder.member((centre, ())))
+        if count > FEW and (ends := _interval(claim, variable)):
+            low, high = (builder.node(end, scope) for end in ends)
+            part = builder.make("times", given(_fractions(position, count)), builder.minus(high, low))
+            values[variable] = builder.make("add", low, part)
     return _without_recording_points(builder, claim, values)
 
 
