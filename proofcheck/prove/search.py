@@ -21,6 +21,7 @@ from proofcheck.prove.facts.fact import Fact, assume
 from proofcheck.prove.facts.goal_context import GoalContext, Premise, has_sums
 from proofcheck.prove.needs import Need, needs_of
 from proofcheck.prove.outcome import Proved, accept, alarm_if_rejected
+from proofcheck.prove.restating import restated
 from proofcheck.prove.selection import local_premises, premises_in
 from proofcheck.prove.tactics import schedule
 from proofcheck.prove.tactics.calculus import WorkedOut
@@ -150,7 +151,7 @@ def _with_hypotheses(step: Step, own: GoalContext, steps: Sequence[Premise] = ()
 
 
 def _hypothesis_of_lemma(scope: GoalContext, formula: Formula) -> Fact | None:
-    return finish(show(schedule.FOR_LEMMA, scope, formula))
+    return restated(scope, formula) or finish(show(schedule.FOR_LEMMA, scope, formula))
 
 
 def prove(step: Step, earlier: Sequence[Proved] = (), *, thorough: bool = True) -> Proved | None:
