@@ -3,6 +3,7 @@
 Plain instances stay far below the bound, and would pass a wrong constant. Two other families come close to it.
 """
 
+import itertools
 import math
 from fractions import Fraction
 from random import Random
@@ -16,6 +17,7 @@ from proofcheck.gnn.network import filter_tangent
 
 GRAPHS = ("path", "cycle", "block model", "random", "repeated eigenvalues")
 FAMILIES = ("plain", "tight", "misaligned")
+BANK_FAMILIES = ("plain", "tight")
 ACTIVATION_NAMES = ("relu", "leaky_relu", "tanh", "abs")
 _UNIT_INTERVAL = Fraction(-1), Fraction(1)
 _DENOMINATOR = 10**5
@@ -41,6 +43,16 @@ def filter_taps(random: Random, degree: int) -> Taps:
     """A filter whose gain on [-1, 1] is 1, or just below."""
     taps = [random.choice((0, 1, 1)) * random.randint(-9, 9) for _ in range(degree)] + [random.choice((-3, -1, 1, 2))]
     return _unit_gain(tuple(map(Fraction, taps)), _UNIT_INTERVAL)
+
+
+def filter_banks(random: Random, *, family: str, layers: int, features: int, degree: int) -> list[Array]:
+    """For each layer, the taps as powers × inputs × outputs. There is one feature at each end."""
+    power = (*[Fraction(0)] * degree, Fraction(1))
+    banks = []
+    for inputs, outputs in itertools.pairwise([1, *[features] * (layers - 1), 1]):
+        taps = [power if family == "tight" else filter_taps(random, degree) for _ in range(inputs * outputs)]
+        banks.append(fractions(taps).T.reshape(degree + 1, inputs, outputs))
+    return banks
 
 
 def error_matrix(random: Random, S: Array) -> Array:

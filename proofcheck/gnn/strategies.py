@@ -14,7 +14,16 @@ from proofcheck.gnn.arithmetic import Array, Taps
 from proofcheck.gnn.entries import converted, square
 from proofcheck.gnn.instance import CASES, Instance, case_number
 
-__all__ = ["activations", "filters", "instances", "permutations", "perturbations", "shift_operators", "signals"]
+__all__ = [
+    "activations",
+    "filter_banks",
+    "filters",
+    "instances",
+    "permutations",
+    "perturbations",
+    "shift_operators",
+    "signals",
+]
 
 _randoms = st.integers(0, 2**32).map(Random)
 
@@ -30,6 +39,30 @@ def shift_operators(
 def filters(*, max_degree: int = 4) -> st.SearchStrategy[Taps]:
     """The taps of a filter whose gain on [-1, 1] is at most 1, from that of S⁰ on."""
     return st.builds(build.filter_taps, _randoms, _counts(1, max_degree, "degree"))
+
+
+def filter_banks(
+    *,
+    families: Sequence[str] = build.BANK_FAMILIES,
+    min_layers: int = 1,
+    max_layers: int = 4,
+    min_features: int = 1,
+    max_features: int = 4,
+    max_degree: int = 4,
+) -> st.SearchStrategy[list[Array]]:
+    """The `weights` of a `Network` with one feature at each end, and one number of features between.
+
+    Each pair of features has a filter whose gain on [-1, 1] is at most 1. "plain" ones are independent, and so cancel.
+    "tight" ones are all the same power of S, and attain the published bound on a Perron vector.
+    """
+    return st.builds(
+        build.filter_banks,
+        _randoms,
+        family=_one_of(families, build.BANK_FAMILIES, "families"),
+        layers=_counts(min_layers, max_layers, "layers"),
+        features=_counts(min_features, max_features, "features"),
+        degree=_counts(1, max_degree, "degree"),
+    )
 
 
 def perturbations(S: Array, *, case: int | str) -> st.SearchStrategy[Array]:

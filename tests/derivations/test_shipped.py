@@ -19,6 +19,11 @@ WRONG = {
     "additive": ("change <= L * C * published * eps", "change <= L * C * eps"),
     "relative": ("change <= 2 * L * C * published * eps", "change <= L * C * published * eps"),
 }
+FEATURES = DERIVATIONS / "gnn_features.py"
+WRONG_FOR_FEATURES = {
+    "published": ("c_h * L * F ** (L - 1) * eps", "c_h * L * F ** (L - 2) * eps"),
+    "matrix-response": ("L * B ** (L - 1) * c_h * eps", "B ** (L - 1) * c_h * eps"),
+}
 CLASSICAL = {"spectral calculus", "Löwner's identity", "the Hadamard bound", "the spectral theorem"}
 
 
@@ -50,7 +55,22 @@ def proved_with_current_latex(derivation):
     return turns.judge.proofs
 
 
-@pytest.mark.parametrize("derivation", [path for path in OUTERMOST if path != STABILITY], ids=lambda path: path.stem)
+def wrong_steps(derivation, edits, folder):
+    """The lemmas that these edits change in a copy, by position."""
+    path = shutil.copytree(DERIVATIONS, folder / "derivations") / derivation.name
+    source = path.read_text("utf-8")
+    for right, wrong in edits.values():
+        assert source.count(right) == 1
+        source = source.replace(right, wrong)
+    path.write_text(source, "utf-8")
+    steps = {position: step for position, step in enumerate(load(str(path)).steps) if step.name in edits}
+    assert len(steps) == len(edits)
+    return steps
+
+
+@pytest.mark.parametrize(
+    "derivation", [path for path in OUTERMOST if path not in (STABILITY, FEATURES)], ids=lambda path: path.stem
+)
 def test_it_is_proved_and_its_latex_is_current(derivation):
     proved_with_current_latex(derivation)
 
@@ -69,15 +89,17 @@ def test_the_stability_bounds_are_proved_and_wrong_constants_are_not(tmp_path):
     users = [proved.step.name for proved in proofs if named["relabelled-first-order"] in proved.lemmas]
     assert users == ["dilation", "additive-sharp", "relative-sharp"]
 
-    path = shutil.copytree(STABILITY.parent, tmp_path / "derivations") / STABILITY.name
-    source = path.read_text("utf-8")
-    for right, wrong in WRONG.values():
-        assert source.count(right) == 1
-        source = source.replace(right, wrong)
-    path.write_text(source, "utf-8")
-    for position, step in enumerate(load(str(path)).steps):
-        if step.name in WRONG:
-            assert prove.prove(step, proofs[:position], thorough=False) is None
+    for position, step in wrong_steps(STABILITY, WRONG, tmp_path).items():
+        assert prove.prove(step, proofs[:position], thorough=False) is None
+
+
+def test_the_bounds_for_many_features_are_proved_and_wrong_constants_are_not(tmp_path):
+    found = proved_with_current_latex(FEATURES)
+    proofs = [found[position] for position in range(len(found))]
+    library = {title for proved in proofs for title in proved.library}
+    assert library == {"the spectral theorem", "Cauchy–Schwarz for sums", "equivalence of norms", "laws of powers"}
+    for position, step in wrong_steps(FEATURES, WRONG_FOR_FEATURES, tmp_path).items():
+        assert prove.prove(step, proofs[:position], thorough=False) is None
 
 
 @pytest.mark.slow
