@@ -69,6 +69,10 @@ _COUNTED = (r"\sum", r"\prod", r"\mathbb{R}")
 _KINDS = {"matri": "matrix", "vector": "vector", "scalar": "scalar", "constant": "scalar", "number": "scalar"}
 _KINDS |= dict.fromkeys(("function", "density", "activation"), "map")
 _FORMULAS = r"(\$\d+\$(?:,? (?:and )?\$\d+\$)*)"
+_SOLVES = re.compile(
+    r"\$(\d+)\$ (?:solves?|(?:is|be|denotes?) (?:the|an?) (?:[a-z]+ ){0,2}(?:root|solution) (?:of|to)"
+    r"|(?:is|be) (?:defined|determined|given) implicitly by) (?:the equation )?\$(\d+)\$"
+)
 _DEPENDS = re.compile(
     rf"{_FORMULAS},? (?:(?!not |no |never )[a-z]+ ){{0,3}}?"
     rf"(?:depend(?:s|ing|ent)? (?:[a-z]+ly )?on|functions? of|var(?:y|ies) with) (?:the [a-z]+ |both )?{_FORMULAS}"
@@ -170,6 +174,10 @@ def dependent_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
             yield from (
                 (each[0].text, name[0].text) for each in parts if len(each) == 1 and each[0].text != name[0].text
             )
+    for found in _SOLVES.finditer(sentence.words):
+        unknown, equation = (sentence.formulas[int(number)] for number in found.groups())
+        letters = {each.text for each in every_glyph(equation.glyphs) if each.letter}
+        yield from ((name[0].text, each) for name in _names_in(unknown) for each in letters - {name[0].text})
     for found in _DEPENDS.finditer(sentence.words):
         formulas = ([sentence.formulas[int(number)] for number in re.findall(r"\d+", each)] for each in found.groups())
         yield from product(*([name[0].text for formula in each for name in _names_in(formula)] for each in formulas))

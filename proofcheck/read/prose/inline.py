@@ -24,6 +24,10 @@ _AT_A_POINT = re.compile(
     r"\b[Aa]t (?:the|an?|this|that|any) (?:[a-z]+ )?(?:optimum|m(?:in|ax)im(?:um|i[sz]er)|equilibrium|root|boundary"
     r"|(?:stationary|critical|saddle|crossing) point)|\b[Aa]t (?:optimality|equilibrium|convergence)"
 )
+_AT_THAT_POINT = re.compile(
+    rf"(\$\d+\$|§)\W*(only )?({_AT_A_POINT.pattern}|at (the|a|some) point (\$\d+\$ )?(where|at which|of)\b"
+    r"|where \$\d+\$ is (the|an?) ([a-z]+ )?(root|zero|solution|m(in|ax)imi[sz]er|(fixed|critical|stationary) point)\b)"
+)
 _OF_SOME = re.compile(
     r"\b(for (some|at least one|(infinitely|finitely) many|(all |any |every )?(sufficiently )?large)|eventually"
     r"|distinct|indices differ|(cross|off-diagonal) terms?|(last|final|best) (step|iterat\w+|round|index)|the index)\b",
@@ -31,16 +35,25 @@ _OF_SOME = re.compile(
 )
 _ARBITRARY = re.compile(
     r"\b[Ll]et \$(\d+)\$ be (?:any|an arbitrary|arbitrary)\b|\b[Ff]or (?:a )?(?:general|arbitrary) \$(\d+)\$"
+    r"|^\s*(?:For|With|At) (?:an? )?(?:general|arbitrary|any other) (?:[a-z-]+ ){0,2}\$(\d+)\$"
     r"|^\s*For any \$(\d+)\$"
-    r"|\b(?:[Nn]ow|[Ff]rom here(?: on)?|[Ff]rom now on|[Hh]enceforth),? \$(\d+)\$ (?:is (?:an?|the)|denotes|counts)\b"
+    r"|\b(?:[Nn]ow|[Ff]rom here(?: on)?|[Ff]rom now on|[Hh]enceforth|In this (?:section|chapter)),? "
+    r"\$(\d+)\$ (?:is (?:an?|the)|denotes|counts)\b"
     r"|\$(\d+)\$ (?:is now (?:an?|the)|now (?:denotes|counts|stands for|being))\b"
 )
+# What follows is another claim, or the range of this one, or the meaning of its names.
+_ENDS_CLAIM = re.compile(
+    r",? and \$\d+\$\W*$"
+    r"|(;|,? (holds|is (true|valid)|for|if|when|whenever|provided|where)\b)(?!.*\b(then|we have|satisf\w+)\b)"
+)
+_DISMISSED = re.compile(r" (is|being) (trivial|clear|obvious|immediate|similar|analogous|symmetric)\b")
 
 
 class Said(NamedTuple):
     assertion: Assertion
     lead: str  # the words before it
     is_last: bool = False  # no relation follows it in its sentence
+    has_proviso: bool = False  # "if" or the like follows it
 
 
 def said_in(sentence: Sentence, operators: set[str], drawn: frozenset[str]) -> Iterator[Said]:
@@ -53,14 +66,14 @@ def said_in(sentence: Sentence, operators: set[str], drawn: frozenset[str]) -> I
     relations = [i for i, formula in enumerate(sentence.formulas) if any(g.text in v.RELATIONS for g in formula.glyphs)]
     for number, formula in enumerate(sentence.formulas):
         lead, _, rest = sentence.words.partition(f"${number}$")
-        is_last = relations[-1:] == [number] and "§" not in rest
+        is_last = (relations[-1:] == [number] or bool(_ENDS_CLAIM.match(rest))) and "§" not in rest
         if texts(formula.glyphs[1:2]) in ([r"\gets"], [r"\leftarrow"]):
             yield Said(Assertion(formula.glyphs[:1], None, [], formula.place, formula.text, is_retraction=True), "let")
-        elif not roles.is_unclaimed(lead) and not _names_a_case(rest):
+        elif not roles.is_unclaimed(lead) and not _names_a_case(lead, rest) and not roles.is_alternative(rest):
             for each in relations_in(formula.glyphs, formula.place, sentence.quoted):
-                yield Said(in_sentence(each, sentence, lead), lead, is_last)
+                yield Said(in_sentence(each, sentence, lead), lead, is_last, roles.has_proviso(rest))
     for assertion, lead in relations_in_words(sentence):
-        if not roles.is_unclaimed(lead):
+        if not (roles.is_unclaimed(lead) or re.search(r"\b[Ww]e say\b[^,;]*$", lead)):
             yield Said(in_sentence(assertion, sentence, lead), lead, _is_last(sentence, lead, relations))
     for formula in sentence.formulas:
         lead = sentence.before(f"${sentence.formulas.index(formula)}$")
@@ -78,8 +91,10 @@ def said_in(sentence: Sentence, operators: set[str], drawn: frozenset[str]) -> I
             yield Said(assertion, lead, _is_last(sentence, lead, relations))
 
 
-def _names_a_case(rest: str) -> bool:
+def _names_a_case(lead: str, rest: str) -> bool:
     """Of the words after a formula, as in "$p = 1$ recovers the median". It does hold for a display that follows."""
+    if lead.endswith("case ") and _DISMISSED.match(rest):
+        return True
     return bool(re.match(r" (recovers|gives|corresponds|is the case)\b", rest)) and "§" not in rest
 
 
@@ -97,6 +112,7 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
     is_of_one = roles.is_of_one_value(lead)
     variables = quantified_in(sentence) | assertion.variables
     is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead) or _AT_A_POINT.search(lead)
+    is_equation = is_equation or _AT_THAT_POINT.match(re.sub(r"§\d+§", "§", sentence.words).removeprefix(lead))
     name = assertion.left[1:] if texts(assertion.left[:1]) == [r"\nabla"] else assertion.left
     if assertion.subject and name and roles.is_name(name) and not (is_of_one or is_equation):
         arguments = {spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter}

@@ -18,7 +18,6 @@ from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, after_forall, relations_in
-from proofcheck.read.prose.citations import Citations, for_all_points, for_step, labels_in, split_labels
 from proofcheck.read.prose.descriptions import counts_in, dependent_in, random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import (
     braced_in,
@@ -32,10 +31,12 @@ from proofcheck.read.prose.displays import (
     statement_of,
 )
 from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said_in
-from proofcheck.read.prose.mentions import Mentions
 from proofcheck.read.prose.notation.conventions import Conventions
 from proofcheck.read.prose.passages import Passage
-from proofcheck.read.prose.scopes import Reach, Scopes
+from proofcheck.read.prose.scoping.citations import Citations, for_all_points, for_step, labels_in, split_labels
+from proofcheck.read.prose.scoping.mentions import Mentions
+from proofcheck.read.prose.scoping.premises import Premises
+from proofcheck.read.prose.scoping.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
 from proofcheck.read.prose.subjects.derivatives import gives_derivative
@@ -84,19 +85,24 @@ class PaperReader:
         self._dependent: frozenset[tuple[str, str]] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
         self._remarks = ""
-        for piece in pieces:
+        self._premises = Premises(self._scopes)
+        self._ends_block = False
+        for number, piece in enumerate(pieces):
             if isinstance(piece, Sentence):
+                self._ends_block = _ends_block(pieces[number + 1 : number + 3])
                 self._sentence(piece)
             elif not isinstance(piece, Prose):
                 self._directive(*piece)
             elif piece.kind == "heading":
                 self._scopes.heading()
+                self._premises.heading()
                 self._latest = []
             elif piece.kind == "label":
                 is_result = self._scopes.kind in ("theorem", "definition") and not self._citations.of_block
                 self._citations.of_block = split_labels(piece.text)[0] if is_result else self._citations.of_block
             else:
                 self._citations.of_block, self._is_for_contradiction = "", False
+                self._premises.block()
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
 
     def _directive(self, number: int, directive: Directive) -> None:
@@ -118,6 +124,7 @@ class PaperReader:
 
     def _sentence(self, sentence: Sentence) -> None:
         self._begin(sentence)
+        self._premises.begin(sentence)
         self._sorts = self._sorts | dict(sorts_in(sentence))
         self._random |= random_in(sentence)
         self._dependent = self._dependent.union(dependent_in(sentence))
@@ -180,7 +187,7 @@ class PaperReader:
             self._scopes.take_back()
             self._is_in_case = False
         if supposes := re.match(
-            r"\W*(?:Now |First,? |Next,? )?(?:(If(?! we )|When|Case)|[Ss]uppose|[Aa]ssume)\b", words
+            r"\W*(?:Now |First,? |Next,? )?(?:(If(?! we )|When|Case)|[Ss]uppose|[Aa]ssume|Without loss|WLOG)\b", words
         ):
             self._scopes.suppose()
             self._is_in_case = bool(supposes[1])
@@ -191,6 +198,7 @@ class PaperReader:
         if any(each.is_derived and each.spelled == assertion.spelled for each in self._scopes.in_force[-_RECENT:]):
             return  # it repeats a chain, and must fall with that
         is_claim = not roles.is_hypothesis(lead, is_last=said.is_last, is_display=False)
+        is_claim |= said.is_last and bool(re.search("[,;]", lead)) and self._must_be_claim(lead)
         is_tuple = is_bracketed(assertion.right) and "," in texts(assertion.right)  # a name for several things
         is_local = roles.is_local(lead, is_property=assertion.relation is None) and not is_tuple
         reach: Reach = "paragraph" if is_local or _is_value(assertion) else "block"
@@ -202,6 +210,8 @@ class PaperReader:
             # The sentences after it may or may not go on with this case.
             reach = "sentence"
             self._cases += [assertion] if assertion.relation and not said.is_last else []
+        if said.has_proviso and not (assertion.is_definition or assertion.is_supposed):
+            reach = "sentence"
         self._say(assertion, lead, reach, is_claim=is_claim and not assertion.is_retraction)
 
     def _display(self, number: int, sentence: Sentence) -> None:
@@ -213,6 +223,7 @@ class PaperReader:
         self._scopes.display()
         claims = list(self._claims_under_braces(display))
         lead = "assume" if marked else re.sub(r"§\d+§", "§", sentence.before(f"§{number}§"))
+        self._premises.display(lead)
         undecided = "" if display.partly_undecided else display.undecided
         cited = self._citations.cited([*sentence.references, *labels_in(display, v.REFERENCES)])
         self._citations.of_display = list(labels_in(display, [r"\label"]))
@@ -226,6 +237,7 @@ class PaperReader:
         is_inexact = roles.is_inexact(sentence.words) or self._is_for_contradiction
         for passage in passages:
             passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
+            passage.reasons += self._scopes.of_one_part[:_MAX_REASONS]
             passage.reasons += self._mentions.offers(passage.links[0].chain.glyphs, [*passage.known, *passage.reasons])
             passage.remarks = f"{self._remarks} {text_of(display.tokens)} "
             passage.may_redefine = opens_with_defined_name(passage.links[0], passage.known) and not roles.only_computes(
@@ -289,6 +301,7 @@ class PaperReader:
         is_claim = not roles.is_hypothesis(
             lead, is_last=not re.search(r"§ *,? *then\b", sentence.words), is_display=True
         )
+        is_claim |= self._must_be_claim(lead)
         statements = (each for link in passage.stated for each in statement_of(link))
         subjects = {each.subject for each in passage.known}
         ends = (each for each in ends_of(passage.links, passage.stated) if each.subject not in subjects)
@@ -298,6 +311,9 @@ class PaperReader:
             said = for_all_points(said, passage.known) if self._scopes.kind == "definition" else said
             is_case = re.match(r"\s*(If|When) (?!we )", lead) and not said.is_definition
             self._say(said, lead, "paragraph" if is_case else "block", is_claim=is_claim)
+
+    def _must_be_claim(self, lead: str) -> bool:
+        return self._ends_block and not self._scopes.has_conclusion and roles.must_be_claim(lead)
 
     def _stated(self, run: list[Link], sentence: Sentence, lead: str, known: list[Assertion]) -> dict[Link, str]:
         first, words = run[0], sentence.quoted
@@ -337,14 +353,22 @@ class PaperReader:
         self._record(assertion, lead, reach, is_claim=is_claim)
 
     def _record(self, assertion: Assertion, lead: str, reach: Reach, *, is_claim: bool) -> None:
+        self._premises.note(assertion, lead)
         in_theorem = self._scopes.kind == "theorem"
         is_claim = in_theorem and is_claim and not assertion.is_definition
         if is_claim or not in_theorem:
             self._citations.record(assertion)
         if is_claim:
             self._scopes.conclude(assertion)
+        elif assertion.subject and roles.defines_term(lead, is_in_definition=self._scopes.kind == "definition"):
+            self._mentions.note([assertion])
         elif in_theorem or assertion.is_derived or not roles.is_goal(lead):
             self._scopes.assume(assertion, reach)
+
+
+def _ends_block(following: Sequence[object]) -> bool:
+    piece = next((each for each in following if not isinstance(each, Sentence) or each.words.strip()), None)
+    return isinstance(piece, Prose) and piece.kind == "end"
 
 
 def _repeats(assertion: Assertion, run: list[Link], sentence: Sentence) -> bool:

@@ -33,8 +33,11 @@ _DERIVES = _phrases(
 )
 _GOAL = _phrases(
     """(?<!we )(?<!can )(?:show|prove|verify) that, claim that, claim, want to, wish to, goal is, need to, would like to
-    will (?:see|show|prove|establish), suffices to, remains to, aim, must (?:check|show|prove|verify), have to show
-    we (?:now |first |next )?(?:show|prove|establish|check), let us (?:show|prove|check), to (?:show|prove)"""
+    will (?:see|show|prove|establish), suffices to, remains to, aim, must (?:check|show|prove|verify|bound|establish)
+    have to show
+    we (?:now |first |next )?(?:show|prove|establish|check), let us (?:show|prove|check), to (?:show|prove)
+    (?:enough|sufficient) to, (?:is|was) to (?:establish|verify|check), conjectur\\w+
+    (?:objective|task|plan|target) is to, (?:need|want|hope for) (?:is|the (?:bound|inequality|identity|estimate))"""
 )
 _UNCLAIMED = _phrases(
     """not, cannot, \\w+n't, whether, unless, only if, iff, otherwise, would, might, e\\.g, for (?:example|instance)
@@ -68,14 +71,17 @@ _COMPUTES = _phrases(
     hence, thus, follows"""
 )
 _CONTRADICTION = _phrases("contradict\\w+, absurd, impossible")
-_OTHER_CASE = _phrases("otherwise, conversely, other case, in general, inductive step, induction step, case")
+_OTHER_CASE = _phrases(
+    """otherwise, conversely, other case, in general, inductive step, induction step, case
+    (?:if|when|suppose|assume)\\W+(?:instead|on the other hand), (?:other|reverse|opposite) (?:direction|implication)"""
+)
 _CASE = _phrases("if, when, whenever, case, for")
 _LOCAL = _phrases("taking, (?<!the )(?<!this )(?<!our )setting(?= \\$), sets?, choos\\w+, corresponds, at, with, first")
 _SUPPOSES = _phrases("let, assume, suppose, define, where")
 _ONE_VALUE = _phrases("induct\\w+, fix, exists?, there is, some, smallest, largest, the first, even, odd, large enough")
 _CLAIMS = _phrases(
     """then, we have, holds?, achieves?, obeys?, converges?, guarantees?, with (?:high )?probability, there (?:is|are)
-    there exists?, is bounded, gives?, yields?, following"""
+    there exists?, is bounded, gives?, yields?, following, (?:we|one) (?:has|gets?|obtains?|finds?), it follows"""
 )
 _ASSUMES = _phrases("let, suppose, assume, if, where, define, given, consider, fix")
 
@@ -161,10 +167,30 @@ def is_goal(lead: str) -> bool:
 def is_hypothesis(lead: str, *, is_last: bool, is_display: bool) -> bool:
     """Of a formula in a theorem's statement. `is_last` says that no relation follows it in its sentence."""
     claim, assumption = max(_last(_CLAIMS, lead), _last(_GOAL, lead)), _last(_ASSUMES, lead)
+    if not is_display and re.search(r"\b(for|when|whenever|provided( that)?|as long as) $", lead):
+        return True
     if assumption <= claim:
         return not (is_display or is_last or claim)
     # What comes last after "If ...," is the claim, though no "then" says so.
     return not (is_last and re.search(r"\bif\b.*,", lead, re.IGNORECASE) and not _SUPPOSES.search(lead))
+
+
+def must_be_claim(lead: str) -> bool:
+    """Of the last relation in the last sentence of a theorem that has claimed nothing yet."""
+    clause = re.split(r"[,;]", re.sub(r"[,:]\s*$", "", lead))[-1]
+    return not (
+        _CLAIMS.search(lead) or re.search(r"\b(if|where|when\w*|provided|with|as long as|such that)\b|\bfor $", clause)
+    )
+
+
+def is_alternative(rest: str) -> bool:
+    """Of the words after a formula, which make it one side of an equivalence or one of several possibilities."""
+    return bool(re.match(r",? (?:holds )?(if and only if|iff|(exactly|precisely) when|or (else )?\$)", rest))
+
+
+def has_proviso(rest: str) -> bool:
+    """Whether the words after a formula confine it to one case."""
+    return bool(re.match(r",? (?:holds |only )*(if|when|whenever|unless|otherwise)\b(?! we\b)", rest))
 
 
 def is_supposed(lead: str) -> bool:
@@ -173,13 +199,21 @@ def is_supposed(lead: str) -> bool:
 
 def is_unclaimed(lead: str) -> bool:
     """Of an inline formula or an adjective."""
+    lead = re.sub(r"^\s*(If|When|Suppose|Assume),? instead\b", r"\1", lead)
     is_quantifier = re.search(r"for (all|any|every|each)[a-z ]*$", lead)
     return bool(_UNCLAIMED.search(lead) or _EVENTS.search(" ".join(lead.split()[-5:])) or is_quantifier)
 
 
 def is_denied(lead: str) -> bool:
     """Of a display, whose sentence may be long."""
-    return bool(_UNCLAIMED.search(" ".join(lead.split()[-10:])))
+    is_dismissed = re.search(r"\b(clear|trivial|obvious|immediate|nothing to prove|done) (if|when)\W*$", lead)
+    return bool(is_dismissed or _UNCLAIMED.search(" ".join(lead.split()[-10:])))
+
+
+def defines_term(lead: str, *, is_in_definition: bool) -> bool:
+    """Whether a formula says what a word means, as in "we call $x$ and $y$ orthogonal if"."""
+    verbs = "is|are" if is_in_definition else "say|said|calls?|called"
+    return bool(re.search(rf"\b({verbs})\b.* if\W*$", lead))
 
 
 def is_case(lead: str) -> bool:

@@ -118,7 +118,7 @@ _BLOCKS = {
     r"|exercise|problem|question)(box|env)?",
     "definition": r"(my)?(def[a-z]*|ass(m|u[a-z]*)?|asm|hyp[a-z]*|cond(ition)?s?|axioms?|notations?)(box|env)?",
     "proof": r"(my)?(proof|pf|solution|sol|answer)(of|box|env)?",
-    "aside": r"example|remark|figure|table|algorithm(ic)?",
+    "aside": r"abstract|example|remark|figure|table|algorithm(ic)?",
 }
 
 

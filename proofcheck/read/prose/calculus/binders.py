@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 
 from proofcheck import operators as ops
@@ -15,6 +16,8 @@ from proofcheck.read.prose.calculus.derivatives import is_tied
 from proofcheck.read.prose.calculus.operators import DEFINITE, EITHER, EXTREMA, OPEN, OPTIMISERS
 
 _PREDICTIONS = {"y", "Y", "p", "f"}  # with a hat, each is made from the parameters
+# A normaliser, a loss or a penalty is often written without its argument.
+_OBJECTIVE = re.compile(r"(Z|J|\\ell|\\Omega|\\mathcal\{[LJRZ]\})($|_)")
 _BINDERS = {operator: OVER_SETS[sign] for sign, operator in EXTREMA.items()}
 _BINDERS |= {OPTIMISERS[r"\min"]: ARGMIN, OPTIMISERS[r"\max"]: ARGMAX}
 _ORDERS = {OPTIMISERS[r"\min"]: ORDER_OF_MIN, OPTIMISERS[r"\max"]: ORDER_OF_MAX}
@@ -120,4 +123,10 @@ def _have_one_set(problems: Sequence[n.Term], dependence: Dependence) -> bool:
     bodies = [each.operand for each in problems]
     are_shown = all(varying_with(variable, body) for body in bodies)
     has_mean = any(is_mean(part) for body in bodies for part in n.walk(body))
+    dropped = n.names_in(bodies[0]).keys() ^ n.names_in(bodies[1]).keys()
+    if any(
+        isinstance(each, n.Symbol) and _OBJECTIVE.match(each.name) and not dependence.has_formula(each)
+        for each in dropped
+    ):
+        return False
     return are_shown and not has_mean and not any(_hides(body, variable, dependence) for body in bodies)

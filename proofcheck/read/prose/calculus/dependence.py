@@ -83,7 +83,7 @@ class Dependence:
             found |= {name for name, used in edges if not found.isdisjoint(used)}
         return found - {variable}
 
-    def has_formula(self, head: n.Head) -> bool:
+    def has_formula(self, head: Name) -> bool:
         return any(name == head for name, _ in self._definitions)
 
     def has_recurrence(self, name: Name) -> bool:
@@ -128,6 +128,9 @@ class Dependence:
             elif is_total and "name" not in (left.kind, right.kind) and first and second and first.isdisjoint(second):
                 scalars = {name for name in first | second if name.sort.is_scalar}
                 yield from ((name, scalars) for name in scalars)
+            elif is_total and right.kind == "name" and first.isdisjoint(second):
+                # a^3 + a b = x is an equation for a or for b, and no definition of x.
+                yield from ((name, second) for name in first if name.sort.is_scalar)
             elif left.kind == "name" and first.isdisjoint(second):
                 coordinates.setdefault(frozenset(second), set()).update(first)
         # As many equations as names change the coordinates: x = r cos θ, y = r sin θ.
@@ -162,7 +165,8 @@ class Dependence:
         return [*self._equations()]
 
     def _equations(self) -> Iterator[tuple[Name, set[Name]]]:
-        for left, op, right in self._comparisons:
+        turned = [(right, op, left) for left, op, right in self._stated if _is_named_last(left, right)]
+        for left, op, right in (*self._comparisons, *turned):
             is_derivative = any(part.value in DERIVATIVES or part.glyph.text == r"\nabla" for part in right.walk())
             # An update x_{k+1} = x_k - ... does not make x_k depend on anything.
             is_update = isinstance(left.value, Unknown) and left.value in unknowns_in(right)
@@ -177,6 +181,11 @@ class Dependence:
         has_noise = isinstance(last, Unknown) and letter_of(self._guesses[last]) in _NOISES
         is_response = letter_of(name) in ("y", "Y") and r"\hat" not in name.name and not getattr(name, "domain", ())
         return is_response and has_noise
+
+
+def _is_named_last(left: Tree, right: Tree) -> bool:
+    """As in g(x) + b = a."""
+    return isinstance(right.value, Unknown) and not right.children and not isinstance(left.value, Unknown)
 
 
 def _is_algebraic(part: Tree) -> bool:

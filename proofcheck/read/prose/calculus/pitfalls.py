@@ -17,6 +17,7 @@ from proofcheck.read.grammar.extrema import OVER_SETS
 from proofcheck.read.prose.calculus.dependence import Dependence
 
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?|inf)")
+_POINT = re.compile(r"([wxyz]|\\theta)([_^'][^+-]*)?")
 _CONTOUR = re.compile(r"\\gamma|\\Gamma|C|\\mathcal\{C\}")
 
 
@@ -57,6 +58,10 @@ def _may_run_backwards(glyphs: Glyphs, bounds: list[tuple[n.Term, n.Term]]) -> b
     for start, end in limits:
         are_numbers = _NUMBER.fullmatch(start) and _NUMBER.fullmatch(end)
         is_lower = end.startswith(f"{start}-") or start.startswith(f"{end}+") or start == "inf" or end == "-inf"
+        # By custom a is below b, and x_i below x_{i+1}. Two points x and y come in either order.
+        are_points = _POINT.fullmatch(start) and _POINT.fullmatch(end) and not ("_" in start and "_" in end)
+        if are_points and (start, end) not in ordered:
+            return True
         if is_lower or (end, start) in ordered | limits or (are_numbers and float(start) > float(end)):
             return True
     return False

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
+from proofcheck.read.glyphs.glyph import spell
 from proofcheck.read.prose.assertions import Assertion
 
 Reach: TypeAlias = Literal["sentence", "paragraph", "block"]
 _REMEMBERED = 400  # assertions
+_RIVALS = [{*pair.split()} for pair in ("< >", r"< \ge", r"\le >", r"\le \ge", "= <", "= >", r"= \ne")]
 _CASE_LENGTH = 14  # assertions that can follow from one supposition
 
 
@@ -18,6 +21,8 @@ class _Scope:
     is_informal: bool = False  # a word such as "Proof" opened it, and no environment
     is_open: bool = True
     has_display: bool = False
+    is_sketch: bool = False
+    set_aside: list[Assertion] = field(default_factory=list)  # what a theorem's proof may not use
     conclusions: list[Assertion] = field(default_factory=list)
     theorem: _Scope | None = None  # that a proof proves, or that waits for its proof in this scope
 
@@ -28,6 +33,7 @@ class Scopes:
         self._brief = {"sentence": _Scope("sentence"), "paragraph": _Scope("paragraph")}
         self._said: list[tuple[Assertion, _Scope]] = []
         self._supposition: int | None = None  # where the latest one stands in `_said`
+        self._withheld: set[Assertion] = set()
 
     @property
     def kind(self) -> str:
@@ -35,7 +41,39 @@ class Scopes:
 
     @property
     def in_force(self) -> list[Assertion]:
-        return [assertion for assertion, scope in self._said if scope.is_open][-_REMEMBERED:]
+        withheld = self._withheld.union(*(theorem.set_aside for theorem in self._theorems))
+        return [each for each, scope in self._said if scope.is_open and each not in withheld][-_REMEMBERED:]
+
+    @property
+    def of_one_part(self) -> list[Assertion]:
+        """The hypotheses that hold in some part of the proof in hand, and not in all of it."""
+        aside = {each for theorem in self._theorems for each in theorem.set_aside}
+        return [each for each, scope in self._said if each in aside and scope.kind == "theorem"] if aside else []
+
+    @property
+    def _theorems(self) -> list[_Scope]:
+        """Those whose hypotheses are in force, and whose claims are not yet."""
+        return [scope.theorem for scope in self._open if scope.theorem]
+
+    def sketch(self) -> None:
+        self._open[-1].is_sketch = True
+
+    @property
+    def has_conclusion(self) -> bool:
+        return any(not each.is_definition for each in self._open[-1].conclusions)
+
+    def withhold(self, assertions: Iterable[Assertion]) -> None:
+        """To the end of the paragraph, which argues for them."""
+        self._withheld.update(assertions)
+
+    def withdraw(self, premises: list[Assertion]) -> None:
+        """These, and what was derived about their symbols since."""
+        symbols: set[str] = set()
+        closed = _Scope("case", is_open=False)
+        for number, (each, _) in enumerate(self._said):
+            symbols |= each.symbols if each in premises else set()
+            if each in premises or (each.is_derived and not symbols.isdisjoint(each.symbols)):
+                self._said[number] = each, closed
 
     def was_assumed(self, assertion: Assertion) -> bool:
         """Now or earlier. What a theorem claims was not, until its proof has ended."""
@@ -106,6 +144,8 @@ class Scopes:
 
     def _end_brief(self, reach: str) -> None:
         self._brief[reach].is_open, self._brief[reach] = False, _Scope(reach)
+        if reach == "paragraph":
+            self._withheld.clear()
 
     def _leave_informal(self) -> None:
         self._end_brief("paragraph")
@@ -117,16 +157,37 @@ class Scopes:
         scope = self._open.pop()
         if scope.kind == "theorem":
             self._open[-1].theorem = scope  # its hypotheses last through its proof
+            scope.set_aside = [*self._unusable_for(scope)]
             return
         scope.is_open = scope.kind == "definition"
         # A proof with no display may only say that the real one comes later.
-        if scope.kind == "proof" and scope.theorem and scope.has_display:
+        if scope.kind == "proof" and scope.theorem and scope.has_display and not scope.is_sketch:
             guards = tuple(each for each, own in self._said if own is scope.theorem and not _names_a_value(each))
             self._said += [
                 (each if each.is_definition else replace(each, guards=guards), self._open[-1])
                 for each in scope.theorem.conclusions
             ]
         _end_theorem(scope)
+
+    def _unusable_for(self, theorem: _Scope) -> Iterator[Assertion]:
+        """Its claims, where the text has announced them or a converse assumes them, and the premises of rival cases."""
+        claims = {each.spelled for each in theorem.conclusions if each.relation and not _sets_a_parameter(each)}
+        said = [(each, scope) for each, scope in self._said if scope.is_open and scope.kind != "definition"]
+        yield from (each for each, _ in said if each.spelled in claims)
+        own = [each for each, scope in said if scope is theorem]
+        yield from (each for each in own if any(_are_rivals(each, other) for other in own))
+
+
+def _sets_a_parameter(assertion: Assertion) -> bool:
+    """As the end of "then ..., with $h = 1/L$" does, which stands among the claims."""
+    is_value = bool(assertion.subject) and len(assertion.left) == 1
+    return assertion.is_definition or is_value or len(assertion.symbols) < 2
+
+
+def _are_rivals(first: Assertion, second: Assertion) -> bool:
+    """As b > 0 and b ≤ 0 are."""
+    signs = {each.relation.text for each in (first, second) if each.relation}
+    return signs in _RIVALS and (spell(first.left), spell(first.right)) == (spell(second.left), spell(second.right))
 
 
 def _names_a_value(assertion: Assertion) -> bool:

@@ -1,0 +1,1 @@
+"""Which earlier statements a step may use."""
