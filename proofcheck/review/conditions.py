@@ -192,7 +192,9 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
         for side in step.relation.operands
         for each in side.addends
     }
-    ranges = [each for p in values[:6] if p not in terms for each in (p <= 1, p >= 1)]
+    under_bars = {part.operand for part in n.walk(step.relation) if part.operator is ops.ABS}
+    ranges = [p >= 0 for p in values[:6] if p in under_bars]
+    ranges += [each for p in values[:6] if p not in terms for each in (p <= 1, p >= 1)]
     ranges += [each for p in parameters for each in (n.Relation(p, "<=", Fraction(1, 2)), p >= 2)]
     ranges += [
         each

@@ -37,3 +37,7 @@ def test_a_step_is_proved_and_its_slip_is_not(review, text, right, wrong):
 def test_the_tightest_edit_is_the_one_suggested(review):
     (finding,) = review(r"So \[ \|\beta m + (1 - \beta) g\| \le \beta^2 \|m\| + (1 - \beta) \|g\|. \]")
     assert finding.suggestions == (r"on the right side, write \beta for \beta^{2}",)
+
+
+def test_a_sign_is_offered_before_a_narrower_range(review):
+    assert review(r"So \[ |x| + x = 2 x. \]")[0].needs == (r"x \ge 0",)
