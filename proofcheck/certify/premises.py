@@ -29,9 +29,8 @@ class Hypotheses:
         self.lowered: list[Lowered] = []  # at one outcome
         frame = _frame_of(context)
         for hypothesis in context.hypotheses:
-            if found := _lowered(
-                hypothesis.statement, frame, id(hypothesis.statement)
-            ):  # to assume less is always sound
+            # To assume less is always sound.
+            if found := _lowered(hypothesis.statement, frame, id(hypothesis.statement)):
                 self.names |= found.names
                 self.lowered.append(found.lowered)
                 for formula in found.formulas:

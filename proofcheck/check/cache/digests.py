@@ -43,7 +43,7 @@ class Digests:
         if isinstance(value, n.Leaf | n.Head):
             return value.__getnewargs__()
         if isinstance(value, n.Term):
-            return value.operator, *value.args
+            return value.operator, *value._args  # `args` would look at the stack
         if is_dataclass(value):
             return [getattr(value, each.name) for each in fields(value) if each.compare]
         raise TypeError(f"a {type(value).__name__} has no digest")
