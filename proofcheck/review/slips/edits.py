@@ -109,7 +109,7 @@ def _common_factors(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int,
     terms = relation.rhs.addends
     first = terms[0].factors[0]
     if len(terms) > 1 and isinstance(first, n.Number) and all(term.factors[0] == first != term for term in terms):
-        for number in sorted({first.value + 1, first.value * 2, len(terms)} - {first.value}):
+        for number in sorted({first.value + 1, first.value * 2, Fraction(len(terms))} - {first.value}):
             scaled = [n.multiplied([n.as_term(number), *term.factors[1:]]) for term in terms]
             yield "number", 1, (), partial(n.added, scaled)
 
