@@ -36,9 +36,7 @@ def opens(part, whole):
 # Steps are proved in order, so checking a file also checks each lemma file that it opens with.
 OUTERMOST = [path for path in SHIPPED if not any(opens(path, other) for other in SHIPPED if other != path)]
 each_derivation = pytest.mark.parametrize("derivation", SHIPPED, ids=lambda path: path.stem)
-# The two longest take most of a minute each, and have tests of their own.
-SHORTER = [path for path in OUTERMOST if path not in (STABILITY, FEATURES)]
-each_shorter = pytest.mark.parametrize("derivation", SHORTER, ids=lambda path: path.stem)
+each_outermost = pytest.mark.parametrize("derivation", OUTERMOST, ids=lambda path: path.stem)
 
 
 def proved_with_current_latex(derivation):
@@ -70,7 +68,9 @@ def wrong_steps(derivation, edits, folder):
     return steps
 
 
-@each_shorter
+@pytest.mark.parametrize(
+    "derivation", [path for path in OUTERMOST if path not in (STABILITY, FEATURES)], ids=lambda path: path.stem
+)
 def test_it_is_proved_and_its_latex_is_current(derivation):
     proved_with_current_latex(derivation)
 
@@ -103,7 +103,7 @@ def test_the_bounds_for_many_features_are_proved_and_wrong_constants_are_not(tmp
 
 
 @pytest.mark.slow
-@each_shorter
+@each_outermost
 def test_its_latex_is_proved_again(derivation, steps_of):
     steps = steps_of("--instances", "10", derivation.with_suffix(".tex"))
     assert {step["verdict"] for step in steps} == {"proved"}
