@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
@@ -213,3 +214,14 @@ def _map_inequalities(statement: Property) -> tuple[Forall, ...]:
         return (Forall((u, v), gap >= square),)
     steady_slope = n.norm(slope - n.substitute(slope, {u: v}), "2") <= constant * n.norm(u - v, "2")
     return Forall((u, v), abs(gap) <= square), Forall((u, v), steady_slope)
+
+
+def first_indices(step: n.Relation) -> tuple[n.Relation, ...]:
+    """A step about x_{k-1} is about k ≥ 1, and only there does a recursion lead to x_k."""
+    free, starts = n.names_in(step), dict[n.Term, Fraction]()
+    bound = {part.variable for part in n.walk(step) if isinstance(part, n.Bind)}
+    for index in (each for part in n.walk(step) if isinstance(part, n.Apply) for each in part.indices):
+        k, *rest = index.addends
+        if k in free and k not in bound and len(rest) == 1 and (shift := n.rational_value(rest[0]) or 0) < 0:
+            starts[k] = max(starts.get(k, Fraction(0)), -Fraction(shift))
+    return tuple(k >= start for k, start in starts.items())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 
 from proofcheck.claims import nodes as n
@@ -102,18 +101,6 @@ def assuming(step: Step, statements: Sequence[Statement]) -> Step:
 
 def adding(step: Step, hypotheses: Sequence[Hypothesis]) -> Step:
     return _under(step, (*step.context.hypotheses, *hypotheses))
-
-
-def first_indices(step: Step) -> tuple[n.Relation, ...]:
-    """A step about x_{k-1} is about k ≥ 1, and only there does a recursion lead to x_k."""
-    assert step.relation is not None
-    free, starts = n.names_in(step.relation), dict[n.Term, Fraction]()
-    bound = {part.variable for part in n.walk(step.relation) if isinstance(part, n.Bind)}
-    for index in (each for part in n.walk(step.relation) if isinstance(part, n.Apply) for each in part.indices):
-        k, *rest = index.addends
-        if k in free and k not in bound and len(rest) == 1 and (shift := n.rational_value(rest[0]) or 0) < 0:
-            starts[k] = max(starts.get(k, Fraction(0)), -Fraction(shift))
-    return tuple(k >= start for k, start in starts.items())
 
 
 def pinned(step: Step) -> list[Hypothesis]:

@@ -12,7 +12,7 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
 from proofcheck.claims.optimisers import has_optimiser, sufficient_for
-from proofcheck.claims.statements import Definition, Property, Statement, relations_of
+from proofcheck.claims.statements import Definition, Property, Statement, first_indices, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.review.abstraction import abstracted
 from proofcheck.review.contexts import (
@@ -22,7 +22,6 @@ from proofcheck.review.contexts import (
     closest,
     connected,
     defined_by,
-    first_indices,
     focused,
     idempotent_in,
     only,
@@ -157,7 +156,8 @@ def _searched(
     step: Step, work: int, max_size: float = math.inf, rewritten: Callable[[Step], Step | None] = with_finite_sums
 ) -> Proof | None:
     """From its hypotheses as they stand, each for all values of its indices."""
-    starts, held = first_indices(step), step.context.hypotheses
+    assert step.relation is not None
+    starts, held = first_indices(step.relation), step.context.hypotheses
     bounds = [(h, high) for h in held if (high := bound_on_size(h.statement)) is not None]
     signed = adding(step, [Hypothesis(high >= 0, step.place) for _, high in bounds])
     finite = rewritten(replace(signed, conditions=(*step.conditions, *starts)))

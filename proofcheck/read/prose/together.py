@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Statement
+from proofcheck.claims.statements import Statement, first_indices
 from proofcheck.claims.steps import Context, Hypothesis, Step, Unread
 from proofcheck.errors import ProofcheckError
 from proofcheck.operators.sorts import SCALAR, Sort
@@ -188,7 +188,8 @@ class _Reader:
             operator_of(link.relation)
             left, right = builder.sides(self._read(link.left), self._read(link.right), is_step=True)
             relation = related(left, link.relation, right)
-            return replace(step, relation=relation, conditions=(*conditions, *_not_before_first(relation)))
+            starts = (each for each in first_indices(relation) if getattr(each.lhs, "role", "") == "index")
+            return replace(step, relation=relation, conditions=(*conditions, *starts))
         except Unreadable as refusal:
             return replace(step, unread=Unread(refusal.message, refusal.place))
 
@@ -211,19 +212,6 @@ def _is_on_outcomes(assertion: Assertion) -> bool:
     is_range = len(assertion.symbols) == 1 and len(assertion.left) == len(assertion.right) == 1
     is_greek = all(each.startswith("\\") for each in assertion.symbols)
     return not (is_range and is_greek) and v.RANDOM.isdisjoint(glyph.text for glyph in assertion.left)
-
-
-def _not_before_first(step: n.Relation) -> list[n.Relation]:
-    """A step that has x_{k-1} is about a k of at least 1."""
-    free = n.names_in(step)
-    indices = (index for part in n.walk(step) if isinstance(part, n.Apply) for index in part.indices)
-    shifted = (index.operands for index in indices if index.operator is ops.ADD and len(index.operands) == 2)
-    lags = {
-        (k, back.operand)
-        for k, back in shifted
-        if k in free and getattr(k, "role", "") == "index" and back.operator is ops.NEGATE
-    }
-    return sorted((k >= lag for k, lag in lags if isinstance(lag, n.Number)), key=str)
 
 
 def _is_capital(glyph: Glyph) -> bool:
