@@ -106,11 +106,12 @@ class Formula(Printed):
 class Term(Formula, sympy.Expr):  # type: ignore[misc]
     """An expression with a sort."""
 
-    __slots__ = ("is_whole", "operands", "operator", "sort")
+    __slots__ = ("_names", "is_whole", "operands", "operator", "sort")
     sort: Sort
     operator: ops.Operator | ops.Binder | None  # of a Call or a Bind
     operands: tuple[Term, ...]
     is_whole: bool  # whether its form makes it a whole number
+    _names: dict[Symbol | Head | Dimension, None] | None  # kept by `names_in`
     is_infinity = False
     is_number = False
     _op_priority = 100.0
@@ -119,7 +120,7 @@ class Term(Formula, sympy.Expr):  # type: ignore[misc]
     @classmethod
     def _make(cls, sort: Sort, *args: object) -> Self:
         node: Self = sympy.Expr.__new__(cls, *args)
-        node.sort, node.operator, node.is_whole = sort, None, False
+        node.sort, node.operator, node.is_whole, node._names = sort, None, False, None
         node.operands = tuple(arg for arg in args if isinstance(arg, Term))
         return node
 
@@ -879,14 +880,21 @@ def walk(node: Term | Relation) -> Iterator[Term]:
 
 def names_in(node: Term | Relation) -> dict[Symbol | Head | Dimension, None]:
     """The free symbols, heads and dimensions, in order of first appearance."""
-    if isinstance(node, Symbol | Dimension):
-        return {node: None}
-    found: dict[Symbol | Head | Dimension, None] = {node.head: None} if isinstance(node, Apply) else {}
-    if isinstance(node, Bind):
-        found = {name: None for part in (node.body, *node.guard) for name in names_in(part) if name != node.variable}
-    for operand in node.limits if isinstance(node, Bind) else node.operands:
-        found |= names_in(operand)
-    return found
+    return _names_in(node).copy() if isinstance(node, Term) else _names_in(node.lhs) | _names_in(node.rhs)
+
+
+def _names_in(term: Term) -> dict[Symbol | Head | Dimension, None]:
+    if isinstance(term, Leaf):
+        return {term: None} if isinstance(term, (Symbol, Dimension)) else {}
+    if term._names is None:
+        found: dict[Symbol | Head | Dimension, None] = {term.head: None} if isinstance(term, Apply) else {}
+        if isinstance(term, Bind):
+            inside = (name for part in (term.body, *term.guard) for name in _names_in(part))
+            found = {name: None for name in inside if name != term.variable}
+        for operand in term.limits if isinstance(term, Bind) else term.operands:
+            found |= _names_in(operand)
+        term._names = found
+    return term._names
 
 
 def substitute(term: Term, values: Mapping[Symbol, Term]) -> Term:

@@ -47,19 +47,16 @@ class Context:
     def indices_among(self, names: Iterable[Name]) -> tuple[Symbol, ...]:
         """The indices among these names, each after the indices that its range mentions."""
         found: dict[Symbol, None] = {}
-        seen: set[Name] = set()
+        self._gather_indices(names, found, set())
+        return tuple(found)
 
-        def visit(name: Name) -> None:
+    def _gather_indices(self, names: Iterable[Name], found: dict[Symbol, None], seen: set[Name]) -> None:
+        for name in names:
             if isinstance(name, Symbol) and name.role == "index" and name not in seen:
                 seen.add(name)
                 for bound in self.ranges.get(name, ()):
-                    for other in names_in(bound):
-                        visit(other)
+                    self._gather_indices(names_in(bound), found, seen)
                 found[name] = None
-
-        for name in names:
-            visit(name)
-        return tuple(found)
 
     @cached_property
     def definitions(self) -> Mapping[Name, tuple[Definition, ...]]:

@@ -137,32 +137,39 @@ def _changed(argument: Any, change: Callable[[Poly], Poly]) -> Any:
 
 def substitute(p: Poly, functions: Mapping[Name, Function]) -> Poly:
     """Replace names, all at once."""
-    values: dict[Atom, Poly] = {}
+    return _Substitution(functions).change(p)
 
-    def value(atom: Atom) -> Poly:
-        if atom not in values:
-            values[atom] = Poly.of(atom) if atom.free.isdisjoint(functions) else replace(atom)
-        return values[atom]
 
-    def replace(atom: Atom) -> Poly:
+class _Substitution:
+    """Not closures: those that call each other are freed only by the garbage collector, which is slow."""
+
+    def __init__(self, functions: Mapping[Name, Function]) -> None:
+        self.functions = functions
+        self.values: dict[Atom, Poly] = {}
+
+    def value(self, atom: Atom) -> Poly:
+        if atom not in self.values:
+            self.values[atom] = atom.alone if atom.free.isdisjoint(self.functions) else self.replace(atom)
+        return self.values[atom]
+
+    def replace(self, atom: Atom) -> Poly:
         if atom.is_binder:
             opened = _opened_variable(atom)
-            require(all(opened not in body.free for _, body in functions.values()), "a binder inside itself")
-        if atom.operation is not apply or atom.name not in functions:
-            return rebuild(atom, change)
-        parameters, body = functions[atom.name]
-        return substitute(body, {x: ((), change(a)) for x, a in zip(parameters, atom.operands, strict=True)})
+            require(all(opened not in body.free for _, body in self.functions.values()), "a binder inside itself")
+        if atom.operation is not apply or atom.name not in self.functions:
+            return rebuild(atom, self.change)
+        parameters, body = self.functions[atom.name]
+        return substitute(body, {x: ((), self.change(a)) for x, a in zip(parameters, atom.operands, strict=True)})
 
-    def change(q: Poly) -> Poly:
-        if q.free.isdisjoint(functions):
+    def change(self, q: Poly) -> Poly:
+        if q.free.isdisjoint(self.functions):
             return q
         parts = []
         for (monomial, word), c in q.terms.items():
-            factors = [value(atom) for atom, n in monomial for _ in range(n)]
-            parts.append(multiply(factors + ([value(letter) for letter in word] or [identity(q.shape)])) * c)
+            factors = [self.value(atom) for atom, n in monomial for _ in range(n)]
+            unit = [] if word or q.shape == SCALAR else [identity(q.shape)]
+            parts.append(multiply([*factors, *map(self.value, word), *unit]) * c)
         return total(q.shape, parts)
-
-    return change(p)
 
 
 @lru_cache(maxsize=1 << 15)  # a binder is opened and closed again each time that it is rewritten

@@ -94,7 +94,7 @@ class Atom:
         if atom is None:
             atom = super().__new__(cls)
             atom.operation, atom.op, atom.args, atom.shape = operation, operation.name, args, shape
-            atom.key = _key((operation.name, args, shape))
+            atom.key = hash((_label_key(operation.name), _key(args), _label_key(shape)))
             cls._known[operation, args, shape] = atom
         return atom
 
@@ -209,8 +209,11 @@ class Poly:
         total: dict[Term, Rational] = {}
         for term, coefficient in terms:
             total[term] = total[term] + coefficient if term in total else coefficient
-        self.shape = shape
-        self.terms = {t: c if type(c) is int or c.denominator != 1 else c.numerator for t, c in total.items() if c}
+        self.shape, self.terms = shape, total
+        for c in total.values():
+            if type(c) is not int or not c:  # otherwise it is normal already, and to hash its terms again is slow
+                self.terms = {t: c if c.denominator != 1 else c.numerator for t, c in total.items() if c}
+                break
 
     @staticmethod
     def _normal(shape: Shape, terms: dict[Term, Rational]) -> Poly:
@@ -225,14 +228,14 @@ class Poly:
             return value
         if isinstance(value, Atom):
             return value.alone
-        require(isinstance(value, int | Fraction), "a coefficient must be exact")
+        require(isinstance(value, (int, Fraction)), "a coefficient must be exact")
         return Poly(SCALAR, [(ONE, value)])
 
     @cached_property
     def key(self) -> int:
         # Doubled, because Python gives -1 and -2 one hash.
-        parts = (hash((term_key(term), 2 * c.numerator, c.denominator)) for term, c in self.terms.items())
-        return hash((_key(self.shape), sum(parts)))
+        parts = [hash((term_key(term), 2 * c.numerator, c.denominator)) for term, c in self.terms.items()]
+        return hash((_label_key(self.shape), sum(parts)))
 
     def __hash__(self) -> int:
         return self.key
@@ -256,8 +259,8 @@ class Poly:
         return self + -Poly.of(other)
 
     def __mul__(self, other: Poly | Rational) -> Poly:
-        if type(other) is int and other == 1:
-            return self
+        if type(other) is int:
+            return self if other == 1 else Poly(self.shape, [(term, c * other) for term, c in self.terms.items()])
         right = Poly.of(other)
         if SCALAR in (self.shape, right.shape):
             shape = right.shape if self.shape == SCALAR else self.shape
@@ -268,8 +271,8 @@ class Poly:
         require(len(self.terms) * len(right.terms) <= MAX_TERMS, "a product has too many terms")
         if len(self.terms) == 1 == len(right.terms):  # by far the most common case
             ((s, c),), ((t, d),) = self.terms.items(), right.terms.items()
-            if d == 1:
-                return Poly._normal(shape, {times(s, t): c})
+            if c == 1 or d == 1:
+                return Poly._normal(shape, {times(s, t): d if c == 1 else c})
         return Poly(shape, [(times(s, t), c * d) for s, c in self.terms.items() for t, d in right.terms.items()])
 
     @property
@@ -280,12 +283,13 @@ class Poly:
 
     def atoms(self) -> Iterator[Atom]:
         for monomial, word in self.terms:
-            yield from (atom for atom, _ in monomial)
+            for atom, _ in monomial:
+                yield atom
             yield from word
 
     @cached_property
     def free(self) -> frozenset[Name]:
-        return frozenset().union(*(atom.free for atom in self.atoms()))
+        return frozenset().union(*[atom.free for atom in self.atoms()])
 
     @property
     def constant(self) -> Rational | None:
@@ -302,7 +306,8 @@ class Relation:
 
     def __post_init__(self) -> None:
         ordered = self.op in (">=", ">") and self.poly.shape == SCALAR
-        require(ordered or self.op in ("=", "!="), f"{self.op!r} does not relate terms of shape {self.poly.shape}")
+        if not ordered and self.op not in ("=", "!="):
+            raise Rejected(f"{self.op!r} does not relate terms of shape {self.poly.shape}")
 
     @property
     def negation(self) -> Relation:
@@ -381,8 +386,15 @@ def flipped(shape: Shape) -> Shape:
 
 
 def _key(value: object) -> int:
-    if isinstance(value, Atom | Poly):
+    if isinstance(value, (Atom, Poly)):
         return value.key
+    if isinstance(value, Name):
+        return _label_key(value)
     if isinstance(value, Relation):
         return _key((value.poly, value.op))
     return hash(tuple(map(_key, value))) if isinstance(value, tuple) else crc32(str(value).encode())
+
+
+@lru_cache(maxsize=1 << 12)
+def _label_key(label: str | Shape | Name) -> int:
+    return _key(tuple(label) if isinstance(label, Name) else label)

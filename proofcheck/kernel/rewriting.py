@@ -11,6 +11,7 @@ from proofcheck.kernel.polynomials import (
     ONE,
     SCALAR,
     Atom,
+    Name,
     Poly,
     Shape,
     Term,
@@ -37,6 +38,7 @@ class Rewriter:
         self.used = 0  # bit i is set once equation i has been used
         self._count = 0
         self._rules: dict[Atom, list[_Rule]] = {}  # by the pattern's first letter, or else by its first scalar
+        self._names: set[frozenset[Name]] = set()  # those in each pattern
         self._reduced: dict[_Subject, tuple[Poly, int] | None] = {}  # None while it is being reduced
 
     def add(self, head: Poly, zero: Poly) -> None:
@@ -48,6 +50,7 @@ class Rewriter:
         value = Poly(zero.shape, [(term, 1)]) - zero * Fraction(1, zero.terms[term])
         first, *_ = word or dict(monomial)
         self._rules.setdefault(first, []).append(_Rule(term, value, 1 << self._count))
+        self._names.add(head.free)
         self._count += 1
         self._reduced.clear()
 
@@ -70,6 +73,8 @@ class Rewriter:
         return result
 
     def _atom(self, atom: Atom) -> Poly:
+        if not any(map(atom.free.issuperset, self._names)):  # no pattern can be inside it
+            return atom.alone
         if atom.operation is not inner_product:
             return rebuild(atom, self.reduce)
         # An equation may show in only one of the two ways to read an inner product.

@@ -96,10 +96,15 @@ class Knowledge(Known):
 
     def _notice(self, p: Poly, generation: int | None) -> None:
         """Bring the atoms of p into play, and those of its reduced form."""
-        for q, born in ((p, generation), (self.reduce(p), generation or 0)):
-            before = len(self.atoms)
-            atoms_in([q], self.atoms)
-            for atom in reversed(list(islice(reversed(self.atoms), len(self.atoms) - before))):
+        reduced = self.reduce(p)
+        self._notice_atoms(p, generation)
+        if reduced is not p:
+            self._notice_atoms(reduced, generation or 0)
+
+    def _notice_atoms(self, p: Poly, born: int | None) -> None:
+        before = len(self.atoms)
+        if new := len(atoms_in([p], self.atoms)) - before:
+            for atom in reversed(list(islice(reversed(self.atoms), new))):
                 self.generations[atom] = max([born or 0, *map(self.generation, atom.inner)])
                 self._matcher.notice(atom, born)
 

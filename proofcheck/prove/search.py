@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 
 from proofcheck.certify.acceptance import accept_clash
 from proofcheck.certify.lowering import Lowering, Unsupported
@@ -42,7 +42,12 @@ class Paused:
 class Stuck:
     """The search has ended without a proof."""
 
-    needs: tuple[Need, ...] = ()
+    _find_needs: Callable[[], tuple[Need, ...]] = field(default=tuple, compare=False, repr=False)
+
+    @cached_property
+    def needs(self) -> tuple[Need, ...]:
+        """They take a small search of their own, which most callers can do without."""
+        return self._find_needs()
 
 
 class Search:
@@ -91,7 +96,7 @@ class Search:
         except (Unsupported, Rejected, Exhausted, RecursionError):
             fact = None  # the search tries moves that the kernel may refuse, and that is no fault
         if fact is None or mixes_series_and_small(fact.certificate, statement.local):
-            return Stuck(needs_of(step, _with_hypotheses(step, scope)))
+            return Stuck(partial(needs_of, step, _with_hypotheses(step, scope).afresh(0)))
         with alarm_if_rejected("the kernel rejected the prover's certificate"):
             proved = accept(step, fact.certificate, self._earlier)
         with alarm_if_rejected("SymPy vetoed a certificate that the kernel accepted"):

@@ -142,20 +142,19 @@ def no_norm(kind: str, p: Poly) -> Relation:
 def atoms_in(polys: Iterable[Poly], seen: dict[Atom, None] | None = None) -> dict[Atom, None]:
     """Every atom, after those inside it. The bodies of sums are left closed."""
     found = {} if seen is None else seen
-
-    def inside(atom: Atom) -> Iterator[Atom]:
-        return (a for operand in atom.operands for a in operand.atoms()) if atom.is_binder else iter(atom.inner)
-
-    def visit(atom: Atom) -> None:
-        if atom not in found:
-            for inner in inside(atom):
-                visit(inner)
-            found[atom] = None
-
     for p in polys:
-        for atom in p.atoms():
-            visit(atom)
+        _gather(p.atoms(), found)
     return found
+
+
+def _gather(atoms: Iterable[Atom], found: dict[Atom, None]) -> None:
+    for atom in atoms:
+        if atom not in found:
+            if atom.is_binder:
+                atoms_in(atom.operands, found)
+            else:
+                _gather(atom.inner, found)
+            found[atom] = None
 
 
 def single_atom(p: Poly) -> Atom | None:

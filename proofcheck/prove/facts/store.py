@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
@@ -145,15 +145,17 @@ class FactStore:
 
     def divide(self, monomial: Monomial, divisor: Monomial) -> Monomial | None:
         """The quotient, with reciprocals where they are known to cancel."""
-        exact = quotient(monomial, divisor)
-        if exact is not None or not self.reciprocals:
-            return exact
-        have = dict(monomial)
-        rest = quotient(monomial, tuple((atom, min(n, have[atom])) for atom, n in divisor if atom in have)) or ()
-        for atom, n in divisor:
-            if n > have.get(atom, 0):
-                if atom not in self.reciprocals:
-                    return None
-                missing = ((self.reciprocals[atom], n - have.get(atom, 0)),)
-                rest, _ = times((rest, ()), (missing, ()))
+        rest, missing = _cancelled(monomial, divisor)
+        for atom, n in missing:
+            if atom not in self.reciprocals:
+                return None
+            rest, _ = times((rest, ()), (((self.reciprocals[atom], n),), ()))
         return rest
+
+
+@lru_cache(maxsize=1 << 16)
+def _cancelled(monomial: Monomial, divisor: Monomial) -> tuple[Monomial, Monomial]:
+    """Each without the factors that they share."""
+    have = dict(monomial)
+    shared = tuple([(atom, min(n, have[atom])) for atom, n in divisor if atom in have])
+    return quotient(monomial, shared) or (), quotient(divisor, shared) or ()

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations_with_replacement, count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
@@ -19,6 +19,7 @@ from proofcheck.prove.linear.factors import Factors, Piece
 
 Weights: TypeAlias = dict[tuple[Piece, Monomial], Rational]
 Parts: TypeAlias = list[tuple[Poly, Piece]]  # scalar multiples of pieces
+Key = TypeVar("Key")
 STATES = (40, 150, 600)  # by reach
 RESULTS = (5, 10, 24)
 LONG_WORD = 4
@@ -35,14 +36,19 @@ class _Sum(NamedTuple):
         """Without this term, by subtracting a multiple of the other sum."""
         if term not in self.terms:
             return self
-        ratio = Fraction(self.terms[term], other.terms[term])
-        factor = ratio.numerator if ratio.denominator == 1 else ratio
-        terms, weights = dict(self.terms), dict(self.weights)
-        for key, c in other.terms.items():
-            terms[key] = terms.get(key, 0) - factor * c
-        for part, c in other.weights.items():
-            weights[part] = weights.get(part, 0) - factor * c
-        return _Sum({key: c for key, c in terms.items() if c}, {part: c for part, c in weights.items() if c})
+        above, below = self.terms[term], other.terms[term]
+        factor = Fraction(above, below) if above % below else above // below
+        return _Sum(_less(self.terms, factor, other.terms), _less(self.weights, factor, other.weights))
+
+
+def _less(own: dict[Key, Rational], factor: Rational, other: dict[Key, Rational]) -> dict[Key, Rational]:
+    difference = own.copy()
+    for key, c in other.items():
+        if rest := difference.get(key, 0) - factor * c:
+            difference[key] = rest
+        else:
+            del difference[key]
+    return difference
 
 
 class Decomposer:
@@ -123,6 +129,7 @@ class Decomposer:
         queue: list[tuple[float, int, _Sum, tuple[tuple[Term, _Sum], ...]]] = [(0, next(order), _Sum(p.terms, {}), ())]
         seen, results = set(), 0
         is_long = any(len(word) > 2 * LONG_WORD for _, word in p.terms)
+        options = cache(lambda term: self._options(kind, term, p))
         for _ in range(STATES[reach] // (10 if is_long else 1) + 2 * len(p.terms)):
             if not queue or results == RESULTS[reach]:
                 break
@@ -131,8 +138,8 @@ class Decomposer:
                 results += 1
                 yield self._parts(rest.weights)
                 continue
-            term = max(rest.terms, key=lambda term: (len(term[1]), -len(self._options(kind, term, p)), len(term[0])))
-            for piece in self._options(kind, term, p):
+            term = max(rest.terms, key=lambda term: (len(term[1]), -len(options(term)), len(term[0])))
+            for piece in options(term):
                 for step in self._steps(piece, term, rest, pivots):
                     key = frozenset(step[0].weights.items())
                     if key not in seen and len(step[1]) <= len(p.terms) + 8:
@@ -145,9 +152,7 @@ class Decomposer:
             yield [(Poly.of(c), self._scalar_piece((t.of_monomial(m),))) for (m, _), c in p.terms.items()]
         if p.shape != SCALAR and 1 < len(p.terms) <= 40:
             cheapest = {
-                term: next(
-                    (o for o in self._options(kind, term, p) if not o.zero and o.poly.terms == {((), term[1]): 1}), None
-                )
+                term: next((o for o in options(term) if not o.zero and o.poly.terms == {((), term[1]): 1}), None)
                 for term in p.terms
             }
             if all(cheapest.values()):

@@ -21,7 +21,7 @@ from proofcheck.prove.facts.fact import Bound, Fact, Source, by, combine, produc
 from proofcheck.prove.facts.store import FactStore, keys_of
 from proofcheck.prove.linear.programs import Column, FloatProgram, is_badly_scaled, solve_exactly, usable
 from proofcheck.prove.linear.semidefinite import form_of
-from proofcheck.prove.linear.squares import Form, forms_among
+from proofcheck.prove.linear.squares import Form, forms_among, square_of
 
 CHECKPOINTS = (12, 40, 120, 350, 1000, 2500)
 STAGE_COSTS = (0, 1.5, 5)  # of products of one, two and three bounds
@@ -80,7 +80,7 @@ class ProductSearch:
     def may_cancel(self, p: Poly) -> bool:
         """False if some term of p has nothing to cancel it, so that p ≥ 0 is part of no contradiction."""
         for (monomial, _), c in p.terms.items():
-            need = -1 if c > 0 else 1
+            need = -1 if c.numerator > 0 else 1
             if self.store.direction(monomial) != need and not any(
                 rest or sign == need or bound.op == "=" for bound, rest, sign in self._matches(monomial, need)
             ):
@@ -104,8 +104,11 @@ class ProductSearch:
         sign = (1, False) if free else self.store.sign(cofactor)
         if key in self._columns or sign is None:
             return self._columns.get(key)
-        poly = Poly(SCALAR, [((cofactor, ()), sign[0])])
-        for bound in bounds:
+        if bounds and not cofactor:
+            poly, others = bounds[0].poly, bounds[1:]
+        else:
+            poly, others = Poly(SCALAR, [((cofactor, ()), sign[0])]), bounds
+        for bound in others:
             poly = bound.poly * poly
         poly = self.store.reduce(poly)
         self.store.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
@@ -125,7 +128,7 @@ class ProductSearch:
         fresh = [monomial for monomial in column.entries if monomial not in self._rows]
         self._rows.update(dict.fromkeys(fresh))
         for monomial, c in column.entries.items():
-            need = -1 if c * direction > 0 else 1
+            need = -1 if c.numerator * direction > 0 else 1
             own = sum(n for _, n in monomial)
             if degree == math.inf:
                 self._highest = max(self._highest, own)
@@ -181,7 +184,7 @@ class ProductSearch:
         for bound, divisor, c in terms:
             rest = self.store.divide(monomial, divisor)
             if rest is not None:
-                yield bound, rest, 1 if c > 0 else -1
+                yield bound, rest, 1 if c.numerator > 0 else -1
 
     def _matches(self, monomial: Monomial, need: int) -> Iterator[tuple[Bound, Monomial, int]]:
         """Bounds with a term that divides the monomial: each with the quotient, and the sign of that term."""
@@ -236,7 +239,7 @@ class ProductSearch:
                 if form.weight:
                     square = form_of(self.store, form.weight, root)
                 else:
-                    square = Bound(root.T * root, ">=", 1, partial(by, "square", root))
+                    square = Bound(square_of(root), ">=", 1, partial(by, "square", root))
                 column = self._column((square,), form.multiplier)
                 columns += [column] if column else []
         return columns

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,11 +10,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from flint import fmpq
+
 from proofcheck.kernel.polynomials import Rational
 from proofcheck.prove.facts.budget import Budget
 
 MAX_PIVOTS = 600
 STALLED_SECONDS = 5.0  # a run takes some hundredths of a second
+_ZERO = fmpq(0)
 
 
 @dataclass(eq=False)
@@ -32,9 +36,10 @@ def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> l
     for column in columns:
         for row, value in column.entries.items():
             raising, lowering = rows[row]
-            if column.free or value.numerator > 0:
+            numerator = value.numerator
+            if column.free or numerator > 0:
                 raising.add(column)
-            if column.free or value.numerator < 0:
+            if column.free or numerator < 0:
                 lowering.add(column)
     dropped: set[Column] = set()
     pending = list(rows)
@@ -56,12 +61,12 @@ def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> l
 def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fraction] | None:
     """The simplex method, with Bland's rule, raising the sum of the strict weights."""
     signed = [(column, sign) for column in columns for sign in ((1, -1) if column.free else (1,))]
-    table: dict[Hashable, dict[int, Fraction]] = defaultdict(dict)
+    table: dict[Hashable, dict[int, fmpq]] = defaultdict(dict)  # many times quicker than `Fraction`
     for j, (column, sign) in enumerate(signed):
         for key, value in column.entries.items():
-            table[key][j] = Fraction(value * sign)
+            table[key][j] = fmpq(value.numerator * sign, value.denominator)
     rows = sorted(table.values(), key=len)
-    goal = {j: Fraction(1) for j, (column, _) in enumerate(signed) if column.strict}
+    goal = {j: fmpq(1) for j, (column, _) in enumerate(signed) if column.strict}
     basis: list[int | None] = [None] * len(rows)
 
     def pivot(i: int, j: int) -> None:
@@ -73,8 +78,9 @@ def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fra
                 budget.spend(len(chosen) // 40)
                 factor = row[j]
                 for k, x in chosen.items():
-                    row[k] = row.get(k, 0) - factor * x
-                    if not row[k]:
+                    if rest := row.get(k, _ZERO) - factor * x:
+                        row[k] = rest
+                    else:
                         del row[k]
 
     # Every other right side is 0, so any basis is feasible, and a solution is a ray that raises the strict weight.
@@ -82,27 +88,33 @@ def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fra
         if rows[i]:
             pivot(i, min(rows[i]))
     for _ in range(MAX_PIVOTS):
-        rising = sorted(j for j, value in goal.items() if value > 0)
+        rising = sorted(j for j, value in goal.items() if value > _ZERO)
         if not rising:
             return None
-        blocked = {j for row in rows for j, value in row.items() if value > 0}
+        blocked = {j for row in rows for j, value in row.items() if value > _ZERO}
         ray = next((j for j in rising if j not in blocked), None)
         if ray is not None:
             weights: dict[Column, Fraction] = defaultdict(Fraction)
             for j, weight in [
-                (ray, Fraction(1)),
+                (ray, fmpq(1)),
                 *((b, -row[ray]) for b, row in zip(basis, rows, strict=True) if b is not None and ray in row),
             ]:
-                weights[signed[j][0]] += weight * signed[j][1]
+                weights[signed[j][0]] += Fraction(int(weight.p), int(weight.q)) * signed[j][1]
             return {column: weight for column, weight in weights.items() if weight}
-        pivot(
-            min((i for i, row in enumerate(rows) if row.get(rising[0], 0) > 0), key=lambda i: basis[i] or 0), rising[0]
-        )
+        blocking = (i for i, row in enumerate(rows) if row.get(rising[0], _ZERO) > _ZERO)
+        pivot(min(blocking, key=lambda i: basis[i] or 0), rising[0])
     return None
 
 
 def is_badly_scaled(columns: Sequence[Column]) -> bool:
-    return any(not 1e-6 < max(value, -value) < 1e6 for column in columns for value in column.entries.values())
+    sizes = ((abs(value.numerator), value.denominator) for column in columns for value in column.entries.values())
+    return any(10**6 * above < below or above >= 10**6 * below for above, below in sizes)
+
+
+def in_whole_numbers(values: Collection[Rational]) -> tuple[list[int], int]:
+    """Their numerators over a common denominator, and that denominator."""
+    common = math.lcm(*(value.denominator for value in values))
+    return [value.numerator * (common // value.denominator) for value in values], common
 
 
 class FloatProgram:
@@ -134,12 +146,13 @@ class FloatProgram:
         indices: list[int] = []
         for column in (*slacks, *columns):
             starts.append(len(indices))
-            largest = max((max(value, -value) for value in column.entries.values()), default=1)
+            entries, _ = in_whole_numbers(column.entries.values())
+            largest = max(map(abs, entries), default=1)
             if column.strict:  # row 0 makes the strict weights add up to 1
                 indices.append(0)
                 values.append(1.0)
             indices += [self._rows[row] for row in column.entries]
-            values += [float(value / largest) for value in column.entries.values()]
+            values += [entry / largest for entry in entries]
         costs = [1.0] * len(slacks) + [0.0] * len(columns)
         lower = [0.0] * len(slacks) + [-float("inf") if column.free else 0.0 for column in columns]
         self._solver.addCols(

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient, total
+from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient
 from proofcheck.prove.facts.fact import Semidefinite
 from proofcheck.prove.facts.store import FactStore
+from proofcheck.prove.linear.programs import in_whole_numbers
 from proofcheck.prove.linear.semidefinite import inner_products
 
 MAX_ROWS = 260
@@ -33,7 +34,12 @@ class Form:
     weight: Semidefinite | None = None  # a matrix P, for the forms xᵀ P x in place of the squares
 
     def root(self, weights: Sequence[Rational]) -> Poly:
-        return total(self.basis[0].shape, (b * weight for b, weight in zip(self.basis, weights, strict=True)))
+        parts = ((b.terms.items(), weight) for b, weight in zip(self.basis, weights, strict=True) if weight)
+        return Poly(self.basis[0].shape, [(term, w if c == 1 else c * w) for terms, w in parts for term, c in terms])
+
+    @cached_property
+    def _gram_in_floats(self) -> list[list[list[tuple[Monomial, float]]]]:
+        return [[[(m, float(c)) for (m, _), c in entry.terms.items()] for entry in row] for row in self.gram]
 
     def first_roots(self, goal: Poly) -> Iterator[Poly]:
         """Sums and differences of two, and the squares that complete the goal's own part of the form."""
@@ -58,26 +64,41 @@ class Form:
         import numpy
 
         moments = numpy.array(
-            [[sum(float(c) * values.get(m, 0.0) for (m, _), c in e.terms.items()) for e in row] for row in self.gram]
+            [[sum([c * values.get(m, 0.0) for m, c in entry]) for entry in row] for row in self._gram_in_floats]
         )
         eigenvalues, vectors = numpy.linalg.eigh(moments)
         if eigenvalues[0] > -1e-10:
             return
-        direction = vectors[:, 0] / numpy.abs(vectors[:, 0]).max()
+        direction = [round(x, 9) for x in (vectors[:, 0] / numpy.abs(vectors[:, 0]).max()).tolist()]
         found = 0
         for denominator in (1, 2, 4, 12, 100, 10_000):
-            weights = [_nearest(round(float(x), 9), denominator) for x in direction]
-            rounded = numpy.array([float(weight) for weight in weights])
+            weights = [_nearest(x, denominator) for x in direction]
+            rounded = numpy.array([above / below for above, below in weights])
             if rounded @ moments @ rounded < -1e-11:
-                yield self.root(weights)
+                yield self.root([above if below == 1 else Fraction(above, below) for above, below in weights])
                 if (found := found + 1) == 2:
                     return
 
 
 @lru_cache(maxsize=4096)
-def _nearest(x: float, denominator: int) -> Rational:
-    fraction = Fraction(x).limit_denominator(denominator)
-    return fraction.numerator if fraction.denominator == 1 else fraction
+def _nearest(x: float, largest: int) -> tuple[int, int]:
+    """As `Fraction.limit_denominator`, which is several times slower: a numerator and a denominator."""
+    above, below = n, d = x.as_integer_ratio()
+    if below <= largest:
+        return above, below
+    p0, q0, p1, q1 = 0, 1, 1, 0  # the last two convergents of its continued fraction
+    while q0 + (whole := n // d) * q1 <= largest:
+        p0, q0, p1, q1, n, d = p1, q1, p0 + whole * p1, q0 + whole * q1, d, n - whole * d
+    steps = (largest - q0) // q1
+    return (p1, q1) if 2 * d * (q0 + steps * q1) <= below else (p0 + steps * p1, q0 + steps * q1)
+
+
+def square_of(root: Poly) -> Poly:
+    """Multiplied out in whole numbers, which is much quicker than in fractions."""
+    numerators, common = in_whole_numbers(root.terms.values())
+    whole = Poly(root.shape, zip(root.terms, numerators, strict=True))
+    square = whole.T * whole
+    return square if common == 1 else Poly(square.shape, [(m, Fraction(c, common**2)) for m, c in square.terms.items()])
 
 
 def forms_among(store: FactStore, all_rows: Sequence[Monomial]) -> list[Form]:
@@ -104,15 +125,16 @@ def _forms(
                 entries[u].append((v, quotient(row, ((atom, 1),)) or ()))
     entries[one] = [] if weight else [(one, row) for row in rows]
     codes = {m: sum(a.key * n for a, n in _exponents(store, m).items()) for found in entries.values() for _, m in found}
-    diagonal = {(u, codes[m]) for u, found in entries.items() for v, m in found if u == v}
+    diagonals = {u: {codes[m] for v, m in found if u == v} for u, found in entries.items()}
     forms: dict[object, Form] = {}
     for u, found in entries.items():
+        candidates = [((v, w), 2 * codes[w], diagonal) for v, w in found if (diagonal := diagonals.get(v))]
         for corner in (m for v, m in found if u == v and store.direction(m) > 0):
-            members = [
-                (v, w) for v, w in found if (v, 2 * codes[w] - codes[corner]) in diagonal and (v, w) != (u, corner)
-            ]
-            has_room = members and len(forms) < MAX_FORMS
-            form = _form(store, u, corner, members[: LARGEST_FORM - 1], weight) if has_room else None
+            if len(forms) >= MAX_FORMS:
+                break
+            code = codes[corner]
+            members = [each for each, twice, diagonal in candidates if twice - code in diagonal and each != (u, corner)]
+            form = _form(store, u, corner, members[: LARGEST_FORM - 1], weight) if members else None
             if form is not None:
                 forms.setdefault((form.multiplier, frozenset(form.basis)), form)
     return list(forms.values())

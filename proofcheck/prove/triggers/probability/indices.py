@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -63,7 +63,7 @@ def is_own(known: Known, atom: Atom) -> bool:
     """Under a binder, only the means that depend on its variable are worth a look."""
     scope = known.scope
     is_nested = any(str(name.text).startswith(f"new {scope.depth - 1}.") for name in atom.free)
-    is_crowded = sum(other.op == "mean" for other in known.atoms) > MAX_MEANS
+    is_crowded = len(known.atoms) > MAX_MEANS and sum(other.op == "mean" for other in known.atoms) > MAX_MEANS
     return scope.depth <= DEEPEST and (is_nested or not scope.is_in_sum) and not is_crowded
 
 
@@ -110,31 +110,33 @@ def assignments(variables: Sequence[Name], patterns: Iterable[Atom], atoms: Sequ
         if pattern.op == atom.op and not atom.is_binder and (atom.op != "apply" or pattern.name == atom.name):
             for wanted, value in zip(pattern.operands, atom.operands, strict=False):
                 for variable in wanted.free & options.keys():
-                    options[variable].update(dict.fromkeys(_solutions(variable, wanted, value, atom.op == "step")))
+                    if (found := _solution(variable, wanted, value, atom.op == "step")) is not None:
+                        options[variable][found] = None
     choices = islice(product(*options.values()), MAX_ASSIGNMENTS)
     return [dict(zip(options, values, strict=True)) for values in choices]
 
 
-def _solutions(variable: Name, wanted: Poly, value: Poly, is_scale_free: bool) -> Iterator[Poly]:
+@lru_cache(maxsize=1 << 14)  # each store matches the same patterns with much the same atoms
+def _solution(variable: Name, wanted: Poly, value: Poly, is_scale_free: bool) -> Poly | None:
     """The value of a variable that stands in one term of `wanted`, and there to the first power."""
     if wanted.shape != value.shape or variable.shape != wanted.shape:
-        return
+        return None
     if is_scale_free and (shared := next((term for term in wanted.terms if term in value.terms and term[0]), None)):
         value *= abs(Fraction(wanted.terms[shared], value.terms[shared]))
     own = Poly(wanted.shape, (item for item in wanted.terms.items() if variable in Poly(wanted.shape, [item]).free))
     rest = value - (wanted - own)
     if len(own.terms) != 1:
-        return
+        return None
     (((monomial, _), c),), (atom,) = own.terms.items(), t.apply(variable).atoms()
     if own == t.apply(variable) * c:
         found = rest * Fraction(1, c)
     elif (atom, 1) in monomial and variable.kind != "whole":  # as λ does in exp(λ X)
         others = {factor for factor in monomial if factor[0] is not atom}
         if not all(others <= set(m) for m, _ in rest.terms):
-            return
+            return None
         found = Poly(SCALAR, (((tuple(f for f in m if f not in others), ()), d) for (m, _), d in rest.terms.items()))
         found *= Fraction(1, c)
     else:
-        return
-    if not any(map(is_bound, found.free)) and (variable.kind != "whole" or t.is_whole(found)):
-        yield found
+        return None
+    fits = not any(map(is_bound, found.free)) and (variable.kind != "whole" or t.is_whole(found))
+    return found if fits else None
