@@ -22,18 +22,19 @@ class Digests:
         return self._joined(map(self._of, values))
 
     def _of(self, value: Any) -> str:
-        if value is None or isinstance(value, str | int | float):
+        if seen := self._seen.get(id(value)):
+            return seen[1]
+        if value is None or isinstance(value, (str, int, float)):
             return ascii(value)
-        if isinstance(value, tuple | list):
+        if isinstance(value, (tuple, list)):
             return f"({','.join(map(self._of, value))})"
-        if isinstance(value, Poly | Atom | ops.Operator | ops.Binder):
+        if isinstance(value, (Poly, Atom, ops.Operator, ops.Binder)):
             return f"<{value.key}>"
-        if isinstance(value, set | frozenset):
+        if isinstance(value, (set, frozenset)):
             return self._joined(sorted(map(self._of, value)))
         if isinstance(value, Mapping):
             return self(*value.items())
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, self(type(value).__name__, *self._parts(value))
+        self._seen[id(value)] = value, self(type(value).__name__, *self._parts(value))
         return self._seen[id(value)][1]
 
     def _parts(self, value: Any) -> Iterable[object]:

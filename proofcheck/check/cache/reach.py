@@ -33,7 +33,8 @@ class Groups:
             self._group_of |= dict.fromkeys(names, home)
 
     def __iter__(self) -> Iterator[tuple[Hypothesis, ...]]:
-        return map(self._hypotheses, self._groups)
+        hypotheses = self._context.hypotheses
+        return (tuple([hypotheses[i] for i in sorted(group.positions)]) for group in self._groups)
 
     def reaching(self, step: Step) -> tuple[Hypothesis, ...]:
         names = self._with_ranges(

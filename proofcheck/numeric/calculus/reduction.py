@@ -38,6 +38,7 @@ def _in_force(context: Context) -> bool:
     return any(_has_calculus(hypothesis.statement) for hypothesis in context.hypotheses)
 
 
+@lru_cache(maxsize=1 << 14)
 def _has_calculus(statement: Statement) -> bool:
     return is_tie(statement) or any(term.operator in ops.CALCULUS for term in patterns.terms_of(statement))
 

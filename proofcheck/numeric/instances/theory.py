@@ -175,26 +175,28 @@ class Partition:
 
     def theory(self, groups: frozenset[int]) -> Theory:
         if groups not in self._theories:
-            statements = tuple(self.statements[i] for i in sorted(i for group in groups for i in self.groups[group]))
-            context = self.context
+            self._theories[groups] = self._theory_at([i for group in groups for i in self.groups[group]])
+        return self._theories[groups]
+
+    def _theory_at(self, positions: list[int]) -> Theory:
+        statements, context = tuple([self.statements[i] for i in sorted(positions)]), self.context
+        ranges: tuple[tuple[n.Relation, ...], ...] = ()
+        if context.ranges:
             indices = context.indices_among(name for statement in statements for name in patterns.names(statement))
             ranges = tuple(context.ranges.get(index, ()) for index in indices)
-            self._theories[groups] = _theory(
-                _TheoryKey(statements, ranges, None if context.small is None else context, context)
-            )
-        return self._theories[groups]
+        return _theory(_TheoryKey(statements, ranges, None if context.small is None else context, context))
 
     @cached_property
     def own_theories(self) -> dict[int, Theory]:
         """Of each group by itself."""
-        return {group: self.theory(frozenset([group])) for group in self.groups}
+        return {group: self._theory_at(positions) for group, positions in self.groups.items()}
 
     @cached_property
     def rules(self) -> Rules:
         return Rules(self.statements, self.context)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)  # a frozen one is slow to make
 class _TheoryKey:
     """What a theory depends on. Contexts share theories, so one more hypothesis does not rebuild every instance."""
 

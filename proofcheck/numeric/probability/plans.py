@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Name, names_of, terms_of
+from proofcheck.claims.statements import Name, Statement, names_of, terms_of
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric.instances.integers import TooLarge, indices_in, is_about_integers
 from proofcheck.numeric.instances.padding import PaddingAnalysis
@@ -176,8 +176,12 @@ def has_randomness(step: Step) -> bool:
 
 @lru_cache(maxsize=32)
 def _in_force(context: Context) -> bool:
-    terms = (term for hypothesis in context.hypotheses for term in terms_of(hypothesis.statement))
-    return bool(context.random) or any(map(_has_average, terms))
+    return bool(context.random) or any(_speaks_of_averages(hypothesis.statement) for hypothesis in context.hypotheses)
+
+
+@lru_cache(maxsize=1 << 14)
+def _speaks_of_averages(statement: Statement) -> bool:
+    return any(map(_has_average, terms_of(statement)))
 
 
 def _has_average(term: n.Term) -> bool:

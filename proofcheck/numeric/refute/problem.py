@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -127,20 +126,21 @@ def some_instance(theory: Theory, setting: Setting) -> Batch | None:
 
 @lru_cache(maxsize=256)
 def _groups_without_instance(partition: Partition, setting: Setting) -> frozenset[int]:
-    known = _theories_met(setting)
+    met, theories = _theories_met(setting), partition.own_theories
+    met.intersection_update(theories.values())
     without = []
-    for group, theory in partition.own_theories.items():
-        if (is_met := known.get(theory)) is None:
-            is_met = known[theory] = has_instance(theory, _own_setting(theory, setting))
-        if not is_met:
+    for group, theory in [item for item in theories.items() if item[1] not in met]:
+        if has_instance(theory, _own_setting(theory, setting)):
+            met.add(theory)
+        else:
             without.append(group)
     return frozenset(without)
 
 
 @lru_cache(maxsize=256)
-def _theories_met(setting: Setting) -> WeakKeyDictionary[Theory, bool]:
-    """Each new directive makes a new partition, which shares almost all its theories with the last."""
-    return WeakKeyDictionary()
+def _theories_met(setting: Setting) -> set[Theory]:
+    """Those of the last partition. Each new directive makes a new one, which shares almost all of them."""
+    return set()
 
 
 @lru_cache(maxsize=32)

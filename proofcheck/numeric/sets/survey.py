@@ -53,6 +53,7 @@ def _in_force(context: Context) -> bool:
     return any(_speaks_of_sets(hypothesis.statement) for hypothesis in context.hypotheses)
 
 
+@lru_cache(maxsize=1 << 14)
 def _speaks_of_sets(statement: Statement) -> bool:
     is_property = isinstance(statement, Property) and statement.name in ON_SETS
     return is_property or any(term.operator in ops.OVER_SETS or set_of(term) for term in patterns.terms_of(statement))
