@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
 from proofcheck import operators as ops
 from proofcheck.check.diagnosis.edits import Edit
@@ -41,14 +42,26 @@ def respellings(text: str, context: Context, checker: VariantChecker, *, is_read
     fault = 0 if is_readable else _fault(text, tokens, context)
     if fault is None:
         return
-    seen = {"".join(tokens)}
+    seen, known = {"".join(tokens)}, _KnownContext(checker.memo.digest(context), context)
     variants = _moves(tokens) if is_readable else _variants(tokens, context)
     for _, edited, action in sorted(variants, key=lambda variant: min(abs(at - fault) for at in variant[0])):
         spelled = "".join(edited)
         if spelled not in seen and _is_balanced(edited) and checker.readings.spend():
             seen.add(spelled)
-            if (term := read_or_none(spelled, context)) is not None:
+            if (term := _read_once(spelled, known)) is not None:
                 yield Edit(term, partial(_wording, action, term))
+
+
+@dataclass(frozen=True)
+class _KnownContext:
+    digest: str
+    context: Context = field(compare=False)
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_once(text: str, known: _KnownContext) -> n.Term | None:
+    """An editor has the same spellings read after each edit, in a context that is new and equal."""
+    return read_or_none(text, known.context)
 
 
 def read_or_none(text: str, context: Context) -> n.Term | None:
