@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -31,6 +32,7 @@ from proofcheck.read.source import Unreadable
 
 Sorts: TypeAlias = frozenset[Sort]
 Slot: TypeAlias = tuple[Unknown, int]  # an argument of a map, or VALUE
+_Known: TypeAlias = dict[Tree, tuple[Sorts, int]]  # the sorts and the size of each part that no new choice has changed
 VALUE = -1
 _SCALARS = frozenset({SCALAR})
 _NOTHING: Sorts = frozenset()
@@ -135,7 +137,7 @@ class Guesser:
         if tree.value is not ops.POWER:
             return False
         self.chosen = {slot: frozenset({sort}) for slot, sort in sorts.items()}
-        return SCALAR not in self._sorts(tree.children[0])
+        return SCALAR not in self._sorts(tree.children[0], {})
 
     def _solve(self, options: dict[Slot, list[Sort]], *, idiomatic: bool) -> dict[Slot, Sort] | None:
         self.idiomatic = idiomatic
@@ -146,24 +148,36 @@ class Guesser:
         self.chosen = {slot: frozenset(sorts) for slot, sorts in options.items()}
         self.work = self.budget
         tried = [0] * len(slots)
-        level = 0 if self._fits() else -1
+        known: _Known = {}
+        level = 0 if self._fits(known) else -1
         while level == len(slots) or (level >= 0 and self.work > 0):
             if level == len(slots):
                 yield {slot: options[slot][tried[i] - 1] for i, slot in enumerate(slots)}
                 level -= 1
                 continue
             slot = slots[level]
+            for tree in self._holding[slot[0]]:
+                known.pop(tree, None)
             if tried[level] == len(options[slot]):
                 self.chosen[slot], tried[level] = frozenset(options[slot]), 0
                 level -= 1
                 continue
             self.chosen[slot] = frozenset({options[slot][tried[level]]})
             tried[level] += 1
-            if self._fits():
+            if self._fits(known):
                 level += 1
 
-    def _fits(self) -> bool:
-        sorts = {id(tree): self._sorts(tree) for tree in self.trees}
+    @cached_property
+    def _holding(self) -> dict[Unknown, list[Tree]]:
+        """The parts whose sorts depend on each name."""
+        holding = defaultdict(list)
+        for part in (part for tree in self.trees for part in tree.walk()):
+            for name in unknowns_in(part):
+                holding[name].append(part)
+        return holding
+
+    def _fits(self, known: _Known | None = None) -> bool:
+        sorts = {id(tree): self._sorts(tree, {} if known is None else known) for tree in self.trees}
         return all(
             self._comparable(sorts[id(left)] & sorts[id(right)], left, operator, right)
             for left, operator, right in self.comparisons
@@ -179,10 +193,18 @@ class Guesser:
         """A root or an inner product of matrices is no reason to guess that a name is one."""
         return has_known_matrix(tree)
 
-    def _sorts(self, tree: Tree) -> Sorts:
+    def _sorts(self, tree: Tree, known: _Known) -> Sorts:
         """The sorts that the tree can have. It may hold too many until every name has one sort."""
-        self.work -= 1
-        parts = [self._sorts(child) for child in tree.children]
+        if tree in known:
+            sorts, size = known[tree]
+            self.work -= size
+            return sorts
+        before, self.work = self.work, self.work - 1
+        sorts = self._from_parts(tree, [self._sorts(child, known) for child in tree.children])
+        known[tree] = sorts, before - self.work
+        return sorts
+
+    def _from_parts(self, tree: Tree, parts: list[Sorts]) -> Sorts:
         kind = tree.value
         if not all(parts):
             return _NOTHING
