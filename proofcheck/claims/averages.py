@@ -26,6 +26,11 @@ def _body_sort(name: str, body: Sorted, *_: Sorted) -> Sort:
     return body.sort
 
 
+def _under_sign(body: Piece, sign: Piece, *variables: Piece) -> Piece:
+    differentials = "".join(rf" \, d{each.text}" for each in variables if sign.text.startswith(r"\int"))
+    return Piece(f"{sign.text} {body.at(Binding.PRODUCT)}{differentials}", Binding.BINDER)
+
+
 # The second operand is the operator as it is spelled, with its limits. The rest are the variables that it binds.
 MEAN = ops.Operator(
     "mean under a sign",
@@ -37,7 +42,7 @@ TOTAL, INTEGRAL, SUPREMUM, INFIMUM = (
     ops.Operator(
         f"{name} under a sign",
         sort=partial(_body_sort, name),
-        latex=lambda body, sign, *_: Piece(f"{sign.text} {body.at(Binding.PRODUCT)}", Binding.BINDER),
+        latex=_under_sign,
         value=written_out_first,
     )
     for name in ("sum", "integral", "supremum", "infimum")
@@ -67,6 +72,22 @@ def varies_with(name: Name, variables: tuple[n.Symbol, ...]) -> bool:
     """Whether it is one of the variables, or its spelling mentions one, as those of f_x and of an opaque term do."""
     patterns = (rf"(?<![\\A-Za-z]){re.escape(variable.name)}(?![A-Za-z]|{_STAR})" for variable in variables)
     return name in variables or any(re.search(pattern, name.name) for pattern in patterns)
+
+
+def free_of(node: n.Term | n.Relation, variables: tuple[n.Symbol, ...]) -> bool:
+    """Whether nothing in it varies with them, apart from what a sign in it binds."""
+    name = node.head if isinstance(node, n.Apply) else node
+    if isinstance(name, n.Symbol | n.Head) and varies_with(name, variables):
+        return False
+    if isinstance(node, n.Term) and node.operator in SIGNED and node.operands[2:]:
+        variables = tuple(each for each in variables if each not in node.operands[2:])
+        return all(free_of(part, variables) for part in node.operands[:2])
+    if isinstance(node, n.Bind):
+        inner = tuple(each for each in variables if each != node.variable)
+        return all(free_of(part, inner) for part in (node.body, *node.guard)) and all(
+            free_of(limit, variables) for limit in node.limits
+        )
+    return all(free_of(part, variables) for part in node.operands)
 
 
 def is_unweighted(total: n.Term) -> bool:

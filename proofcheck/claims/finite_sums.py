@@ -8,11 +8,11 @@ The means of a step that has only one distribution become plain expectations.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -24,6 +24,7 @@ from proofcheck.claims.averages import (
     SUPREMUM,
     TOTAL,
     averaged_in,
+    free_of,
     has_average,
     indices_in,
     is_mean,
@@ -39,9 +40,22 @@ from proofcheck.operators.sorts import SCALAR
 _MAX_EXTREMA = 6
 _OUTCOMES = n.Symbol(r"|\Omega|", SCALAR, "integer")
 _OUTCOME = n.Symbol(r"\omega'", SCALAR, "index")
-_POINT = n.Symbol("p'", SCALAR, "index")
 _NOTHING = n.Relation(0, "=", 0)
-_Scopes: TypeAlias = list[tuple[Callable[[Name], bool], n.Symbol]]
+_Variables: TypeAlias = tuple[n.Symbol, ...]
+
+
+class _Scope(NamedTuple):
+    """The index that counts the points of a set. With no variables, they are the outcomes."""
+
+    variables: _Variables
+    index: n.Symbol
+
+    @property
+    def letters(self) -> str:
+        return ", ".join(each.name for each in self.variables)
+
+
+_Scopes: TypeAlias = list[_Scope]  # the first is that of the outcomes
 
 
 def with_finite_sums(step: Step) -> Step:
@@ -56,7 +70,7 @@ def with_finite_sums(step: Step) -> Step:
     relation, conditions = lowering.relation(step.relation), tuple(map(lowering.relation, step.conditions))
     summed = _only_summed(step.relation)
     held = tuple(
-        replace(h, statement=lowering.statement(h.statement, summed if _is_generic(h) else ()))
+        replace(h, statement=lowering.statement(h.statement, summed if is_generic(h) else []))
         for h in step.context.hypotheses
     )
     conditions += tuple(lowering.on_extrema())
@@ -77,29 +91,24 @@ def _is_family(mean: n.Term, step: n.Relation) -> bool:
     return bool(indices_in(sign)) or any(varies_with(name, bound) for name in n.names_in(sign))
 
 
-def _only_summed(relation: n.Relation) -> tuple[n.Symbol, ...]:
-    """The variables of its first integral or sum over a set, if no name outside every such sum varies with them."""
-    totals = [part for part in n.walk(relation) if part.operator in (TOTAL, INTEGRAL)]
-    variables = tuple(each for each in (totals[0].operands[2:] if totals else ()) if isinstance(each, n.Symbol))
-
-    def is_free_in(node: n.Term | n.Relation) -> bool:
-        name = node.head if isinstance(node, n.Apply) else node
-        is_named = isinstance(name, n.Symbol | n.Head) and varies_with(name, variables)
-        return node not in totals and (is_named or any(map(is_free_in, node.operands)))
-
-    return () if is_free_in(relation) or any(map(n.is_whole, variables)) else variables
+def _only_summed(relation: n.Relation) -> list[_Variables]:
+    """The variables of each integral or sum over a set, if no name outside every such sum varies with them."""
+    totals = (part for part in n.walk(relation) if part.operator in (TOTAL, INTEGRAL))
+    bound = dict.fromkeys(tuple(each for each in total.operands[2:] if isinstance(each, n.Symbol)) for total in totals)
+    apart = [each for each in bound if all(other == each or {*other}.isdisjoint(each) for other in bound)]
+    return [each for each in apart or [*bound][:1] if free_of(relation, each) and not any(map(n.is_whole, each))]
 
 
-def _is_generic(hypothesis: Hypothesis) -> bool:
+def is_generic(hypothesis: Hypothesis) -> bool:
     """Whether it is meant for every value of a variable that the step sums over.
 
     A condition on offer is, and so is an equation between values of maps.
     """
     statement = hypothesis.statement
-    if not isinstance(statement, n.Relation) or has_average(statement):
-        return False
+    if not isinstance(statement, n.Relation) or hypothesis.place is None:
+        return isinstance(statement, n.Relation)
     has_maps = all(any(isinstance(part, n.Apply) for part in n.walk(side)) for side in statement.operands)
-    return hypothesis.place is None or (statement.op == "=" and has_maps)
+    return statement.op == "=" and has_maps and not has_average(statement)
 
 
 @cache
@@ -125,8 +134,8 @@ class _FiniteSums:
         labels = {_label_of(part) for term in terms for part in n.walk(term) if is_mean(part)}
         return self._label is not None and bool(labels - {self._label})
 
-    def statement(self, statement: Statement, variables: tuple[n.Symbol, ...]) -> Statement:
-        """It is read at every point of the set over which the variables run."""
+    def statement(self, statement: Statement, summed: list[_Variables]) -> Statement:
+        """It is read at every point of the sets over which these variables run."""
         is_on_outcomes = isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES
         if (is_on_outcomes and self._label is None) or self._has_other_distribution(terms_of(statement)):
             return _NOTHING
@@ -142,24 +151,20 @@ class _FiniteSums:
             relation = self.relation(n.Relation(statement.target, "=", statement.value))
             is_whole = indices_in(relation.rhs) <= indices_in(relation.lhs)
             return Definition(relation.lhs, relation.rhs) if is_whole else relation
-        return self.relation(statement, variables)
+        return self.relation(statement, [each for each in summed if not free_of(statement, each)])
 
-    def relation(self, relation: n.Relation, variables: tuple[n.Symbol, ...] = ()) -> n.Relation:
-        scopes: _Scopes = [(self._has_outcome_index, _OUTCOME)]
-        scopes += [(partial(varies_with, variables=variables), _POINT)] if variables else []
+    def relation(self, relation: n.Relation, summed: Sequence[_Variables] = ()) -> n.Relation:
+        points = (_Scope(each, n.Symbol(f"p_{{{i}}}'", SCALAR, "index")) for i, each in enumerate(summed))
+        scopes = [_Scope((), _OUTCOME), *points]
         left, right = (self._term(side, scopes) for side in relation.operands)
         return n.Relation(left, relation.op, right)
 
-    def _has_outcome_index(self, name: Name) -> bool:
-        return self._label is None and name in self._random
-
     def _term(self, term: n.Term, scopes: _Scopes) -> n.Term:
-        """Each scope says which names vary with its variable. The first is that of the outcome."""
         if term.operator is MEAN and self._label is not None:
             return n.Call(ops.EXPECTATION, self._term(term.operand, scopes))
         if term.operator is MEAN:
             sign = term.operands[1]
-            outer = (index for varies, index in scopes[1:] if any(map(varies, n.names_in(sign))))
+            outer = (each.index for each in _moving(n.names_in(sign), scopes))
             own = dict.fromkeys([*sorted(indices_in(sign), key=str), *outer])
             return self._expectation(term.operand, _label_of(term), scopes, *own)
         if term.operator in ops.AVERAGES and self._label is None:
@@ -180,11 +185,12 @@ class _FiniteSums:
         if not isinstance(term, n.Symbol | n.Apply):
             return term.func(*parts) if parts else term
         name = term.head if isinstance(term, n.Apply) else term
-        indices = [index for varies, index in scopes if varies(name) and not n.is_whole(name)]
-        if not indices:
+        moving = [*scopes[: self._label is None and name in self._random], *_moving([name], scopes)]
+        if not moving or n.is_whole(name):
             return n.Apply(name, *parts) if isinstance(name, n.Head) else term
         known = getattr(name, "indices", 0)
-        slots = "".join(f"@#{known + i}" for i in range(1, len(indices) + 1))
+        indices = [each.index for each in moving]
+        slots = "".join(f"@{each.letters}#{i}" for i, each in enumerate(moving, known + 1))
         head = n.Head(name.name + slots, name.sort, getattr(name, "domain", ()), name.serial)
         self._new_random |= {head} if name in self._random else set()
         return n.Apply(head, *parts[:known], *indices, *parts[known:])
@@ -194,8 +200,8 @@ class _FiniteSums:
         names = [name for name in n.names_in(term) if term.operator not in EXTREMA or name not in term.operands[2:]]
         symbols = [name for name in names if isinstance(name, n.Symbol)]
         indices = [symbol for symbol in symbols if symbol.is_whole]
-        indices += [scopes[0][1]] if self._label is None and self._is_random(term) else []
-        indices += [index for varies, index in scopes[1:] if any(map(varies, names))]
+        indices += [scopes[0].index] if self._label is None and self._is_random(term) else []
+        indices += [each.index for each in _moving(names, scopes)]
         symbols = symbols if self._is_random(term) else [each for each in symbols if each not in self._random]
         arguments = [self._term(symbol, scopes) for symbol in symbols if not symbol.is_whole]
         number = list(self._extrema).index(term) if term in self._extrema else len(self._extrema)
@@ -256,9 +262,6 @@ class _FiniteSums:
                 self.facts[renamed >= 0] = None
         return n.Apply(renamed, *parts) if isinstance(renamed, n.Head) else renamed
 
-    def _varies(self, term: n.Term, scopes: _Scopes) -> bool:
-        return any(name in self._random or any(varies(name) for varies, _ in scopes) for name in n.names_in(term))
-
     def _variable(self) -> n.Symbol:
         self._depth += 1
         return n.Symbol(f"j_{{{self._depth}}}'", SCALAR, "index")
@@ -269,7 +272,7 @@ class _FiniteSums:
         weights, j = n.Head(f"p_{{#1 {spelled.replace('#', '')}}}{slots}", SCALAR), self._variable()
         self.facts[_OUTCOMES >= 1] = self.facts[weights(_OUTCOME, *indices) >= 0] = None
         self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME, *indices), _OUTCOME, 1, _OUTCOMES), "=", 1)] = None
-        inner = self._term(body, [(scopes[0][0], j), *scopes[1:]])
+        inner = self._term(body, [_Scope((), j), *scopes[1:]])
         self._depth -= 1
         return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *indices), inner), j, 1, _OUTCOMES)
 
@@ -278,20 +281,27 @@ class _FiniteSums:
         symbols = [variable for variable in variables if isinstance(variable, n.Symbol)]
         j, letters = self._variable(), ", ".join(symbol.name for symbol in symbols)
         body = n.substitute(body, {symbol: j for symbol in symbols[:1] if symbol.is_whole})
-        inner = self._term(body, [*scopes, (partial(varies_with, variables=tuple(symbols)), j)])
+        inner = self._term(body, [*scopes, _Scope(tuple(symbols), j)])
         self._depth -= 1
         count = n.Symbol(f"N_{{{letters}}}", SCALAR, "integer")
         self.facts[count >= 1] = None
         if is_unweighted(term):
             return n.Bind(ops.SUM, inner, j, 1, count)
         weights = n.Head(f"w_{{#1 {n.latex(sign).replace('#', '')}}}", SCALAR)
-        self.facts[weights(_OUTCOME) >= 0] = None
-        outer = [index for _, index in scopes[1:]] + list(indices_in(sign))
+        outer = [*(each.index for each in _moving(n.names_in(sign), scopes)), *indices_in(sign)]
         if outer:  # the range depends on another variable
             weights = n.Head(weights.name + "".join(f"@#{i + 2}" for i in range(len(outer))), SCALAR)
-        elif (size := size_of_set(term)) is not None and not self._varies(size, scopes):
+        elif (size := size_of_set(term)) is not None and self._random.isdisjoint(n.names_in(size)):
             self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, count), "=", size)] = None
+        self.facts[weights(_OUTCOME, *outer) >= 0] = None
         return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *outer), inner), j, 1, count)
+
+
+def _moving(names: Collection[Name], scopes: _Scopes) -> _Scopes:
+    """Those of sets, with which one of the names varies. Their order is the same however the sums are nested."""
+    innermost = {each.variables: each for each in scopes[1:]}.values()
+    moving = (each for each in innermost if any(varies_with(name, each.variables) for name in names))
+    return sorted(moving, key=lambda each: each.letters)
 
 
 def _set_of(term: n.Term) -> str:

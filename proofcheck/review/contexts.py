@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Name, Property, Statement, names_of, relations_of
+from proofcheck.claims.statements import Forall, Name, Property, Statement, names_of, relations_of
 from proofcheck.claims.steps import Context, Hypothesis, Step
 from proofcheck.read import AtOneIndex
 from proofcheck.review.abstraction import is_nonnegative
@@ -81,6 +81,24 @@ def closest(step: Step, *, alike: bool) -> Step | None:
     return only(step, kept) if near or not alike else None
 
 
+def with_one_equation_each(step: Step) -> Iterator[Step]:
+    """With the latest equation for each of its names and no other, and then with each of the latest few alone."""
+    assert step.relation is not None
+    names, held = n.names_in(step.relation).keys(), step.context.hypotheses
+    equations = [h for h in held if h.place and any(each.relation.op == "=" for each in _stated_in(h.statement))]
+    others = [h for h in held if h not in equations]
+    latest = {name: h for h in equations if (name := defined_by(h.statement)) in names}
+    own = {name for name in names if not n.is_whole(name)}
+    near = [h for h in equations if 2 * len(own & names_of(h.statement).keys()) >= max(3, len(own))]
+    for kept in dict.fromkeys((tuple(latest.values()), *((h,) for h in reversed(near[-_MAX_CLOSEST:])))):
+        if 0 < len(kept) < len(equations):
+            yield only(step, [*others, *kept])
+
+
+def _stated_in(statement: Statement) -> Sequence[Forall]:
+    return () if isinstance(statement, Property) else relations_of(statement)
+
+
 def _under(step: Step, hypotheses: tuple[Hypothesis, ...]) -> Step:
     return step if hypotheses == step.context.hypotheses else replace(step, context=_context(step.context, hypotheses))
 
@@ -111,7 +129,7 @@ def pinned(step: Step) -> list[Hypothesis]:
 def _is_one_step_back(hypothesis: Hypothesis, step: Step) -> bool:
     """Whether the step's left side is that of a bound at the next index."""
     bound = hypothesis.statement
-    if not isinstance(bound, n.Relation) or bound.op == "=" or hypothesis.place is None or step.relation is None:
+    if not isinstance(bound, n.Relation) or bound.op == "=" or hypothesis.is_bound or step.relation is None:
         return False
     indices = (name for name in n.names_in(bound.lhs) if isinstance(name, n.Symbol) and name.role == "index")
     return any(n.substitute(bound.lhs, {k: k + 1}) == step.relation.lhs for k in indices)

@@ -173,3 +173,13 @@ def _shape(term: n.Term) -> object:
         scalars = Counter(_shape(factor) for factor in term.factors if factor.sort.is_scalar)
         return frozenset(scalars.items()), *(_shape(factor) for factor in term.factors if not factor.sort.is_scalar)
     return (term.func, *map(_shape, term.operands)) if term.operator else term
+
+
+def replaced(term: n.Term, old: n.Term, new: n.Term) -> n.Term:
+    if term == old:
+        return new
+    parts = tuple(replaced(part, old, new) for part in term.operands)
+    if all(a is b for a, b in zip(parts, term.operands, strict=True)):
+        return term
+    rebuilt: n.Term = term.head(*parts) if isinstance(term, n.Apply) else term.func(*parts)
+    return rebuilt

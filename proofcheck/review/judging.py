@@ -11,13 +11,15 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
-from proofcheck.review import conditions, properties
-from proofcheck.review.contexts import as_solution, assuming, focused, only
+from proofcheck.review.conditions import mentions, properties, ranges
+from proofcheck.review.conditions.distributions import of_sums
+from proofcheck.review.conditions.extrema import as_membership
+from proofcheck.review.conditions.substitutions import local_conditions
+from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
 from proofcheck.review.differences import values_in
 from proofcheck.review.findings import Finding, Kind, Use
 from proofcheck.review.samples import Outcome, samples_of, screened
 from proofcheck.review.slips import is_odd_one_out, likeliest_mending, may_be_right, why_false
-from proofcheck.review.substitutions import local_conditions
 from proofcheck.review.trials import (
     LONG_WORK,
     WORK,
@@ -64,7 +66,7 @@ class Judge:
         if step.ambiguity:
             return replace(blank, kind="suspect" if MISSHAPEN in step.ambiguity else "open", reason=step.ambiguity)
         step, wide = _in_context(as_solution(step))
-        signs = conditions.signs(step)
+        signs = ranges.signs(step)
         positive = assuming(step, signs)
         if number in self._inherited:
             return _as_suspect(blank, positive, self._inherited[number])
@@ -75,27 +77,31 @@ class Judge:
         outcome = screened(positive)
         if found is None and outcome == "holds" and screened(bare := assuming(only(step, ()), signs)) == "fails":
             found = self._conditional(blank, step, signs, local_conditions(bare))
-        if found is None and outcome == "holds" and (bases := conditions.positive_differences(step)):
+        if found is None and outcome == "holds" and (bases := ranges.positive_differences(step)):
             found = self._conditional(blank, step, signs, [bases])
         if found is None and outcome != "holds":
             offers = chain(
-                conditions.among(self._reading.reasons, positive),
-                conditions.usual_ranges(positive),
+                mentions.among(self._reading.reasons, positive),
+                ranges.usual_ranges(positive),
                 properties.of_functions(positive),
                 properties.of_minimisers(positive),
-                properties.of_sums(positive),
+                of_sums(positive),
+                properties.of_extrema(positive),
             )
             usual = list(islice(offers, _MAX_TRIED))
             is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
-            is_doubtful = is_doubtful and not conditions.holds_with_a_negative(step, signs)
+            is_doubtful = is_doubtful and not ranges.holds_with_a_negative(step, signs)
             # These explain the step only with a proof.
-            unsure = chain(properties.of_independence(positive), conditions.halved_ranges(positive))
-            likely = assuming(positive, conditions.implied_ranges(positive)) if is_doubtful else positive
+            unsure = chain(
+                properties.of_independence(positive),
+                ranges.halved_ranges(positive),
+                mentions.unsampled_among(self._reading.reasons, positive),
+            )
+            likely = assuming(positive, ranges.implied_ranges(positive)) if is_doubtful else positive
             is_doubtful = is_doubtful and screened(likely) == "fails"
             found = (
                 self._conditional(blank, step, signs, chain(usual, unsure))
-                or (self._suspect(blank, likely, number) if is_doubtful else None)
-                or (self._suspect(blank, assuming(wide, signs), number) if is_doubtful and wide != step else None)
+                or (self._first_suspect(blank, self._contexts(likely, wide, signs), number) if is_doubtful else None)
                 or self._conditional(blank, step, signs, _less_usual(positive))
                 or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
             )
@@ -134,6 +140,18 @@ class Judge:
                 return self._proved(blank, step, proof, needs)
         return None
 
+    def _contexts(self, likely: Step, wide: Step, signs: Sequence[Statement]) -> Iterator[Step]:
+        """Those in which an edit may mend a step that fails."""
+        yield likely
+        if not set(wide.context.hypotheses) <= set(likely.context.hypotheses):
+            yield assuming(wide, signs)
+        if self._reading.spared and screened(spared := assuming(likely, self._reading.spared)) == "fails":
+            yield spared
+        yield from islice((each for each in _fewer(likely) if screened(each) == "fails"), 2)
+
+    def _first_suspect(self, blank: Finding, steps: Iterable[Step], number: int) -> Finding | None:
+        return next(filter(None, (self._suspect(blank, step, number) for step in steps)), None)
+
     def _suspect(self, blank: Finding, step: Step, number: int) -> Finding | None:
         """The step fails on some values. An edit that mends it is the sign that no hypothesis is missing."""
         assert step.relation is not None
@@ -166,8 +184,8 @@ class Judge:
         if not steps or steps[0].relation is None or self._links[number + 1] in self._passage.stated:
             return None
         step = testable(without_clashing_definitions(focused(steps[0])))
-        step = assuming(step, conditions.signs(step))
-        step = assuming(step, conditions.implied_ranges(step))
+        step = assuming(step, ranges.signs(step))
+        step = assuming(step, ranges.implied_ranges(step))
         return step if screened(step) == "fails" else None
 
     def _proved(self, blank: Finding, step: Step, proof: Proof, needs: Sequence[Statement] = ()) -> Finding | None:
@@ -180,7 +198,8 @@ class Judge:
         shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
         if any(share > 0.95 for share in shares.values()):
             return None
-        needed = tuple(dict.fromkeys(map(read_as, (*needs, *(each for each in wanted if shares[each])))))
+        missing = (*needs, *(each for each in wanted if shares[each]))
+        needed = tuple(dict.fromkeys(as_membership(each) or read_as(each) for each in missing))
         uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
         kind: Kind = "conditional" if needed else "proved"
         return replace(
@@ -200,18 +219,27 @@ def _in_context(step: Step) -> tuple[Step, Step]:
     if screened(near) == "holds" or len(near.context.hypotheses) == len(step.context.hypotheses):
         return near, near
     wide = without_clashing_definitions(step)
-    outcomes = [screened(assuming(each, conditions.signs(each))) for each in (near, wide)]
+    outcomes = [screened(assuming(each, ranges.signs(each))) for each in (near, wide)]
     if outcomes[1] == "holds" and (outcomes[0] != "holds" or screened(wide) == "holds"):
         return wide, wide
+    if outcomes[0] != "holds":
+        near = next((each for each in _fewer(near) if screened(each) == "holds"), near)
     return near, wide if outcomes[1] == "fails" else near
+
+
+def _fewer(step: Step) -> Iterator[Step]:
+    """A sample gives a name one value, whatever other equations it is in. These have one equation for each name."""
+    if not samples_of(step).is_exact("="):
+        yield from with_one_equation_each(step)
 
 
 def _less_usual(step: Step) -> Iterator[Sequence[Statement]]:
     """The conditions that are tried only if no edit mends the step, the likeliest first."""
     yield from properties.of_matrices(step)
-    yield from conditions.other_ranges(step)
+    yield from ranges.other_ranges(step)
     yield from local_conditions(step)
-    yield from conditions.normalisations(step)
+    yield from properties.of_sequences(step)
+    yield from ranges.normalisations(step)
 
 
 def _why_open(step: Step, outcome: Outcome) -> str:

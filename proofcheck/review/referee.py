@@ -14,6 +14,7 @@ from proofcheck.review.judging import Judge
 
 _DISPLAY_NUMBER = re.compile(r"§\d+§")  # which changes with each display that is added above
 _LINKS_TOGETHER = 8
+_MAX_SPARED = 2
 _NAME = 4  # glyphs of a side too short to hold a slip
 _WORST_FIRST = ("suspect", "open", "stated", "conditional", "proved")
 _DIED = "the process that reviewed this step died, perhaps for lack of memory"
@@ -61,6 +62,10 @@ def _findings(
         passage = replace(passage, known=known)
         return [_of_all(links[0], [_findings(passage, [item], kinds, memory)[0] for item in items])]
     known = bearing_on(links, known)
+    spared = [each for each in passage.known if _is_spared(each, kinds) and not set(links) & {*each.links}]
+    spared = bearing_on(links, spared)[-_MAX_SPARED:]
+    reasons = [each for each in passage.reasons if _may_serve(each, links, kinds)]
+    passage = replace(passage, reasons=[*reasons, *spared], spared=spared)
     # All else that is known stays out of sight, so that an edit there leaves these findings in the cache.
     guards = {guard.spelled for each in known for guard in each.guards}
     in_force = [each for each in passage.known if guards and each.spelled in guards]
@@ -111,3 +116,9 @@ def _may_serve(assertion: Assertion, links: Sequence[Link], kinds: Mapping[Link,
     sides = {link.spelled[0] for link in links}
     unproved = (link for link in assertion.links if kinds.get(link) in ("open", "conditional"))
     return not any(link.spelled[2] in sides and len(link.right) > _NAME for link in unproved)
+
+
+def _is_spared(assertion: Assertion, kinds: Mapping[Link, Kind]) -> bool:
+    """Of a chain's conclusion. A wrong line in its middle breaks the steps on both sides of it, and not the ends."""
+    marks = "".join("x" if kinds.get(link) == "suspect" else "-" for link in assertion.links)
+    return "x" in marks and "x" not in marks.replace("xx", "")

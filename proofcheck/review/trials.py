@@ -28,7 +28,7 @@ from proofcheck.review.contexts import (
     pinned,
 )
 from proofcheck.review.differences import size_of, values_in
-from proofcheck.review.lemmas import ChangedParts, changed_parts, likely_ranges
+from proofcheck.review.lemmas import ChangedParts, changed_parts, likely_ranges, termwise
 from proofcheck.review.samples import samples_of, screened
 
 WORK = 1_200  # for a step that no sample has borne out
@@ -48,6 +48,8 @@ class Proof:
 
 def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     """None also if the hypotheses that the proof used contradict each other."""
+    if proof := _proof_by_terms(step, work):
+        return proof
     outcome = screened(step)
     if outcome == "fails" and samples_of(step).is_exact(step.op):
         return None
@@ -76,6 +78,15 @@ def relevant(step: Step) -> Step:
     may_follow = step.op == "=" and not samples_of(far).is_exact("=")
     proof = _proof_of(far, WORK // 4, _MAX_SIZE) if may_follow else None
     return only(far, proof.hypotheses) if proof else near
+
+
+def _proof_by_terms(step: Step, work: int) -> Proof | None:
+    """The prover itself goes into a sum over a range of whole numbers."""
+    found = termwise(step)
+    if found is None or not found.is_signed or any(screened(each) != "holds" for each in (found.terms, *found.signs)):
+        return None
+    proofs = [each for each in takewhile(bool, (proof_of(each, work) for each in (found.terms, *found.signs))) if each]
+    return _joined(step, proofs, "term by term") if len(proofs) > len(found.signs) else None
 
 
 def _proof_about_optimisers(step: Step, work: int) -> Proof | None:
@@ -221,9 +232,9 @@ def _from_ranges(step: Step, work: int) -> Proof | None:
     return proof and _joined(step, [proof, *(proofs[h] for h in proof.hypotheses if h in proofs)])
 
 
-def _joined(step: Step, proofs: Sequence[Proof]) -> Proof:
+def _joined(step: Step, proofs: Sequence[Proof], *own_rules: str) -> Proof:
     used = tuple(h for h in step.context.hypotheses if any(h in proof.hypotheses for proof in proofs))
-    rules = tuple(dict.fromkeys(rule for proof in proofs for rule in proof.rules))
+    rules = tuple(dict.fromkeys([*own_rules, *(rule for proof in proofs for rule in proof.rules)]))
     provided = tuple(dict.fromkeys(each for proof in proofs for each in proof.provided))
     return Proof(used, rules, provided, max(proof.work for proof in proofs))
 

@@ -20,7 +20,7 @@ from proofcheck.read.prose.calculus.pitfalls import has_jacobian, has_loose_reac
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
-from proofcheck.read.prose.subjects.densities import with_densities
+from proofcheck.read.prose.subjects.densities import with_densities, with_means_as_integrals
 from proofcheck.read.prose.subjects.entries import with_entries
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
@@ -32,7 +32,7 @@ MISSHAPEN = "is a product of two"
 def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_densities(with_calculus(expanded), " ".join(link.spelled), passage.remarks)
+    step = with_densities(with_means_as_integrals(with_calculus(expanded)), " ".join(link.spelled), passage.remarks)
     step = with_entries(with_random_names(step, passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None

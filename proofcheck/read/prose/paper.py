@@ -94,6 +94,7 @@ class PaperReader:
             elif not isinstance(piece, Prose):
                 self._directive(*piece)
             elif piece.kind == "heading":
+                self._note_proof(piece.text)
                 self._scopes.heading()
                 self._premises.heading()
                 self._latest = []
@@ -103,7 +104,15 @@ class PaperReader:
             else:
                 self._citations.of_block, self._is_for_contradiction = "", False
                 self._premises.block()
+                if block_of(piece.text) == "proof":
+                    self._mentions.forget_claims()
+                if (piece.kind, block_of(piece.text)) == ("end", "proof"):
+                    self._mentions.forget_goals()
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
+
+    def _note_proof(self, words: str) -> None:
+        if re.search(r"\b(pro(of|ve|ving)|show|establish|deriv|to see|indeed|solution)", words, re.IGNORECASE):
+            self._mentions.forget_claims()
 
     def _directive(self, number: int, directive: Directive) -> None:
         keyword = directive.keyword
@@ -125,6 +134,7 @@ class PaperReader:
     def _sentence(self, sentence: Sentence) -> None:
         self._begin(sentence)
         self._premises.begin(sentence)
+        self._note_proof(sentence.words)
         self._sorts = self._sorts | dict(sorts_in(sentence))
         self._random |= random_in(sentence)
         self._dependent = self._dependent.union(dependent_in(sentence))
@@ -237,6 +247,7 @@ class PaperReader:
         is_inexact = roles.is_inexact(sentence.words) or self._is_for_contradiction
         for passage in passages:
             passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
+            passage.reasons += self._mentions.hypotheses_of_induction(passage.links[0].left)
             passage.reasons += self._scopes.of_one_part[:_MAX_REASONS]
             passage.reasons += self._mentions.offers(passage.links[0].chain.glyphs, [*passage.known, *passage.reasons])
             passage.remarks = f"{self._remarks} {text_of(display.tokens)} "
@@ -249,6 +260,8 @@ class PaperReader:
         for passage in passages if self._scopes.kind != "theorem" else ():
             stated = (each for link in passage.stated for each in statement_of(link))
             self._mentions.note(each for each in stated if each.subject and roles.is_name(each.left))
+            if not (passage.unreadable or passage.doubt or roles.is_goal(lead) or roles.is_denied(lead)):
+                self._mentions.note(conclusion_of(passage.links, passage.stated))
         self.passages += passages if display.reported and not marked else []
 
     def _claims_under_braces(self, display: Display) -> Iterator[Assertion]:
@@ -360,10 +373,14 @@ class PaperReader:
             self._citations.record(assertion)
         if is_claim:
             self._scopes.conclude(assertion)
+            self._mentions.note_claims([assertion])
+            self._mentions.note_goal(assertion)
         elif assertion.subject and roles.defines_term(lead, is_in_definition=self._scopes.kind == "definition"):
             self._mentions.note([assertion])
         elif in_theorem or assertion.is_derived or not roles.is_goal(lead):
             self._scopes.assume(assertion, reach)
+        else:
+            self._mentions.note_goal(assertion)
 
 
 def _ends_block(following: Sequence[object]) -> bool:

@@ -22,6 +22,8 @@ class Passage:
     sorts: dict[str, str]  # of letters, where the text or their use gives one
     unreadable: str  # why it may say something else than was read
     reasons: list[Assertion] = field(default_factory=list)  # relations beside it, or in the sentence after it
+    # Those of them that conclude a chain with a suspect line in its middle.
+    spared: list[Assertion] = field(default_factory=list)
     brackets_pair: bool = False  # in its display as a whole, though one may close in another side
     doubt: str = ""  # why it may be right though it fails as it was read
     is_justified: bool = False  # words give a reason for it, which may not have been read

@@ -200,6 +200,7 @@ def is_supposed(lead: str) -> bool:
 def is_unclaimed(lead: str) -> bool:
     """Of an inline formula or an adjective."""
     lead = re.sub(r"^\s*(If|When|Suppose|Assume),? instead\b", r"\1", lead)
+    lead = re.sub(r"\bsolve\b(?=.*\bwhere\b)", "", lead)
     is_quantifier = re.search(r"for (all|any|every|each)[a-z ]*$", lead)
     return bool(_UNCLAIMED.search(lead) or _EVENTS.search(" ".join(lead.split()[-5:])) or is_quantifier)
 

@@ -53,6 +53,7 @@ class Reading:
     steps: list[Step]
     origins: dict[Hypothesis, Assertion] = field(default_factory=dict)
     reasons: list[Statement] = field(default_factory=list)  # what stands beside or after it, and may be a condition
+    spared: list[Statement] = field(default_factory=list)  # those of `Passage.spared`
     # The hypotheses of the theorems behind `origins`, where they are no longer in force.
     guards: dict[Assertion, Statement] = field(default_factory=dict)
 
@@ -176,6 +177,7 @@ class _Reader:
                 target.add(assertion, comparison, is_condition=assertion in self.passage.conditions)
         whole = replace(context.finished(self.passage.counts), any_norm=self.notation.any_norm)
         reading = Reading([], context.origins, [hypothesis.statement for hypothesis in reasons.origins])
+        reading.spared = [h.statement for h, each in reasons.origins.items() if each in self.passage.spared]
         reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
         for link in self.links:
             step = self._step(link, whole, tuple(context.conditions), builder)

@@ -2,5 +2,6 @@
 
 from proofcheck.review.lemmas.changed_parts import ChangedParts, changed_parts
 from proofcheck.review.lemmas.ranges import likely_ranges
+from proofcheck.review.lemmas.termwise import termwise
 
-__all__ = ["ChangedParts", "changed_parts", "likely_ranges"]
+__all__ = ["ChangedParts", "changed_parts", "likely_ranges", "termwise"]

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, TOTAL, has_average, is_unweighted
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, INTEGRAL, TOTAL, has_average
 from proofcheck.claims.statements import (
     DEFINITENESS,
     ON_RANDOM_QUANTITIES,
@@ -232,9 +232,9 @@ def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
 def _weight_in(relation: n.Relation) -> n.Apply | None:
     """The p_i of Σ p_i = 1."""
     total = relation.lhs
-    if relation.op != "=" or relation.rhs != n.Number("1") or total.operator not in (ops.SUM, TOTAL):
+    if relation.op != "=" or relation.rhs != n.Number("1") or total.operator not in (ops.SUM, TOTAL, INTEGRAL):
         return None
-    is_plain = not total.upper.is_infinity if isinstance(total, n.Bind) else is_unweighted(total)
+    is_plain = not (isinstance(total, n.Bind) and total.upper.is_infinity)
     return total.operand if is_plain and isinstance(total.operand, n.Apply) else None
 
 

@@ -220,7 +220,8 @@ class Model:
             outside = Scope(scope.values, tuple(each for each in scope.points if each[0] != symbols))
             scopes = [outside.at_point(symbols, point) for point in range(1, _OUTCOMES + 1)]
         assert isinstance(running, n.Apply)
-        shares = (np.abs(self._drawn(running, each)) for each in scopes)
+        shares = [np.abs(self._drawn(running, each)) for each in scopes]
+        shares = shares if isinstance(total, n.Bind) else self._weighted(shares, total, scope)
         return np.asarray(np.abs(self._drawn(member, scope)) / reduce(np.add, shares, constant(0)))
 
     def _generator(self, key: str) -> np.random.Generator:
@@ -337,12 +338,16 @@ class Model:
         terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, _OUTCOMES + 1)]
         if term.operator in EXTREMA:
             return self.floats.extremum(EXTREMA[term.operator], *terms)
-        if not is_unweighted(term):
-            weights = [np.abs(self.draw(f"{n.latex(sign)} {i}", (1, 1))) for i in range(len(terms))]
-            if (size := size_of_set(term)) is not None:
-                weights = [weight * self.value(size, scope) / reduce(np.add, weights) for weight in weights]
-            terms = [each * weight for each, weight in zip(terms, weights, strict=True)]
-        return self.floats.add(*terms)
+        return self.floats.add(*self._weighted(terms, term, scope))
+
+    def _weighted(self, terms: list[Array], total: n.Term, scope: Scope) -> list[Array]:
+        """By the measure of an integral or of a sum over a set."""
+        if is_unweighted(total):
+            return terms
+        weights = [np.abs(self.draw(f"{n.latex(total.operands[1])} {i}", (1, 1))) for i in range(len(terms))]
+        if (size := size_of_set(total)) is not None:
+            weights = [weight * self.value(size, scope) / reduce(np.add, weights) for weight in weights]
+        return [each * weight for each, weight in zip(terms, weights, strict=True)]
 
 
 def _is_past(condition: n.Term) -> bool:

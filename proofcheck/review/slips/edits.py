@@ -13,7 +13,8 @@ from proofcheck import operators as ops
 from proofcheck.check import Part, edit_at, parts_of, stem_of
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import is_frame
-from proofcheck.claims.statements import names_of
+from proofcheck.claims.densities import density_of
+from proofcheck.claims.statements import names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 
@@ -154,7 +155,14 @@ def _values_near(step: Step) -> list[n.Term]:
     own = [part for part in n.walk(step.relation) if isinstance(part, n.Symbol | n.Apply) and not part.is_whole]
     numbers = [part for part in n.walk(step.relation) if isinstance(part, n.Number | n.Symbol)]
     said = [name for h in step.context.hypotheses for name in names_of(h.statement) if isinstance(name, n.Symbol)]
-    return list(dict.fromkeys([*own, *numbers, *(name for name in said if name.role != "index")]))
+    terms = (term for h in step.context.hypotheses for term in terms_of(h.statement))
+    gains = [part for term in terms for part in n.walk(term) if _is_gain(part)]
+    return list(dict.fromkeys([*own, *numbers, *gains, *(name for name in said if name.role != "index")]))
+
+
+def _is_gain(term: n.Term) -> bool:
+    """The norm of a matrix."""
+    return term.norm_kind is not None and term.operand.sort.is_matrix
 
 
 def _changes(part: n.Term, parent: n.Term | None, path: tuple[int, ...], values: list[n.Term]) -> Iterator[_Change]:
@@ -187,6 +195,8 @@ def _other_operators(part: n.Term, outer: ops.Operator | ops.Binder | None) -> I
         yield "power", partial(n.Call, ops.POWER, part, 2)
     if outer is not ops.POWER and part.sort.is_scalar and isinstance(part, n.Symbol):
         yield "quotient", partial(n.Call, ops.SQRT, part)
+    if outer not in (ops.POWER, ops.DIVIDE) and part.sort.is_scalar and isinstance(part, n.Symbol):
+        yield "quotient", partial(n.Call, ops.DIVIDE, 1, part)
     if part.operator is ops.DIVIDE:
         yield "quotient", partial(n.Call, ops.DIVIDE, *reversed(part.operands))
     if part.operator in _OPPOSITES:
@@ -229,7 +239,7 @@ def _is_coefficient(term: n.Term) -> bool:
     is_name = isinstance(term, n.Symbol) or (
         isinstance(term, n.Apply) and type(term.head) is n.Head and not term.arguments
     )
-    return is_name and term.sort.is_scalar
+    return (is_name and term.sort.is_scalar) or _is_gain(term) or density_of(term) is not None
 
 
 def _plus(count: n.Term, by: int) -> n.Term:

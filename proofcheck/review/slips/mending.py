@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations, islice, permutations
 
@@ -22,10 +23,11 @@ _MAX_EDITS = 700
 _MAX_CANDIDATES = 8
 _MAX_PROOFS = 3
 _MAX_TERMS = 8
+_CONSTANT_STEP = re.compile(r"\b(constant|fixed) (step|learning)", re.IGNORECASE)
 # After these words, what such an edit would undo is likely to be meant.
 _EXPLAINED = {
     re.compile(
-        r"\b(the same|constant (step|learning|in\b|over|across)|(is|are|remains?|stays?) (constant|unchanged|fixed)"
+        r"\b(the same|constant (in\b|over|across)|(is|are|remains?|stays?) (constant|unchanged|fixed)"
         r"|identical|i\.?i\.?d|stationar(y process|ity)|by symmetry|no(t| longer) (depend|change)|independent of|steady"
         r"|equilibrium|coincide|time-invariant|exchangeab|all equal|periodic)",
         re.IGNORECASE,
@@ -55,6 +57,8 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
     for edit in islice(edits_of(step, boldly=following is not None), _MAX_EDITS):
         if (edit.kind in explained and not following) or samples.screen(edit.relation) != "holds":
             continue
+        if edit.kind in ("index", "symbol") and _CONSTANT_STEP.search(remarks) and _changes_a_coefficient(step, edit):
+            continue
         if step.op == "=" and not following and are_alike(*edit.relation.operands):
             return None  # it may be an equation to solve, or a substitution
         if following and edit.side == 1 and _mends_both(edit.relation, following):
@@ -76,6 +80,13 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
     # Probabilities take so few values on the samples that two may agree by chance.
     is_identity = step.op == "=" and not any(part.is_event for part in n.walk(step.relation))
     return next((each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK)), None)
+
+
+def _changes_a_coefficient(step: Step, edit: Mending) -> bool:
+    assert step.relation is not None
+    before, after = (Counter(n.walk(each)) for each in (step.relation, edit.relation))
+    changed = (each for each in (before - after) + (after - before) if isinstance(each, n.Symbol | n.Apply))
+    return any(each.sort.is_scalar and not (each.is_whole or getattr(each, "arguments", ())) for each in changed)
 
 
 def _mended(step: Step, edit: Mending) -> Step:
@@ -172,7 +183,7 @@ def _cancelling(relation: n.Relation) -> int:
     """How many terms stand in one sum with their own negatives, or are divided by themselves."""
     sums = (part.addends for part in n.walk(relation) if part.operator is ops.ADD)
     quotients = (part.operands for part in n.walk(relation) if part.operator is ops.DIVIDE)
-    return sum(top == bottom for top, bottom in quotients) + sum(
+    return sum(not {*top.factors}.isdisjoint(bottom.factors) for top, bottom in quotients) + sum(
         term.operator is ops.NEGATE and term.operand in terms for terms in sums for term in terms
     )
 

@@ -28,6 +28,8 @@ def _is_dots(tree: Tree) -> bool:
 
 
 class EllipsisParser(SpecialParser):
+    reads_series = False  # as in 1 + q + q^2 + ..., where no last term bears the pattern out
+
     def construct(self) -> Tree | None:
         first = self.glyphs[self.at]
         if first.text != _DOTS.name:
@@ -75,6 +77,9 @@ class EllipsisParser(SpecialParser):
             after = list(takewhile(lambda part: not _is_dots(part), rest[at + 1 :]))
             is_last = at + 1 + len(after) == len(rest)
             before, after = rest[:at][-_MOST_SHOWN:], (after if is_last else after[:-1])[:_MOST_SHOWN]
+            is_open = self.reads_series and binder is ops.SUM and before and at + 1 == len(rest)
+            if is_open and (series := self._series(before, rest[at])):
+                return [*done, *rest[: at - series[1]], series[0]]
             if not before or not after:
                 return None
             before, after = _with_first_powers(before, after)
@@ -87,6 +92,19 @@ class EllipsisParser(SpecialParser):
             done += [*rest[: at - pattern.before], self._bound(binder, terms, pattern, rest[at].glyph)]
             rest = rest[at + 1 + pattern.after :]
         return [*done, *rest]
+
+    def _series(self, before: Sequence[Tree], dots: Tree) -> tuple[Tree, int] | None:
+        """The sum that goes on from the last of these terms, and how many of them it has."""
+        terms = Terms(before, ())
+        if (pattern := terms.series()) is None or not _has_sign_of_run(dots, before[-2:-1], before[-1:]):
+            return None
+        variable, index = leaf(self._new_index(pattern.term), dots.glyph), sympy.Symbol("index")
+        names = {**terms.names, index: variable}
+        moved = {
+            slot: _written(each.xreplace({PLACE: index}), names, dots.glyph) for slot, each in pattern.slots.items()
+        }
+        ends = (leaf(end, dots.glyph) for end in (n.Number("0"), n.Infinity()))
+        return node(ops.SUM, dots.glyph, _replaced(pattern.term, moved), variable, *ends), pattern.before
 
     def _bound(self, binder: ops.Binder, terms: Terms, pattern: Pattern, at: Glyph) -> Tree:
         """The variable is the first part that moves by 1, if there is one."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from typing import Any, TypeAlias
 
 import sympy
@@ -119,6 +119,21 @@ class Terms:
             return None
         (pattern,) = distinct.values()
         return None if self._may_just_count(pattern) or self._has_part_that_may_count(pattern) else pattern
+
+    def series(self) -> Pattern | None:
+        """The only pattern with no end. It covers the last three terms, or the only two by moving one part."""
+        term = self.before[-1]
+        slots, choices = self._slots[term], self._steps(term)
+        found = {}
+        for steps in product(*choices) if math.prod(map(len, choices)) <= _MAX_TRIED else ():
+            moving = {slot: slots[slot] + step * PLACE for slot, step in zip(slots, steps, strict=True) if step}
+            trial = Pattern(term, moving, 0, 0, 0)
+            earlier = (self._fits(trial, -gap, each) for gap, each in enumerate(reversed(self.before)))
+            count = len([*takewhile(bool, earlier)])
+            if moving and (count > 2 or (count == len(self.before) == 2 and len(moving) == 1)):
+                first = {slot: sympy.expand(each.xreplace({PLACE: PLACE + 1 - count})) for slot, each in moving.items()}
+                found[self._at(trial, PLACE)] = Pattern(term, first, sympy.oo, count, 0)
+        return found.popitem()[1] if len(found) == 1 else None
 
     def _at(self, pattern: Pattern, place: Value) -> Value:
         return self.value(pattern.term, {slot: each.xreplace({PLACE: place}) for slot, each in pattern.slots.items()})

@@ -52,6 +52,9 @@ _USUAL_SYMBOLS |= {rf"\mathbb{{\mathrm{{{letter}}}}}": rf"\mathbb{{{letter}}}" f
 _USUAL_FENCES = {r"\norm": (r"\|", r"\|"), r"\abs": ("|", "|"), r"\paren": ("(", ")")}
 _USUAL_FENCES |= dict.fromkeys(v.commands("inner ip innerprod dotp inprod"), (r"\langle", r"\rangle"))
 _MARKS = v.END_MARKS | v.commands("numberthis")
+_GLOSSARY = v.commands("gls glssymbol glsentrysymbol")  # each sets the symbol that has this key
+# Typed with no font of their own, these would be products of letters.
+_NAMES = re.compile("(gap|loss|cost|reg(ret)?|err(or)?|risk|opt|dist|diam|cond|bias|tol|obj|rank|size)")
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
@@ -107,6 +110,8 @@ class Conventions:
         for glyph in every_glyph(glyphs):
             if not glyph.arguments:
                 glyph.text = _USUAL_SYMBOLS.get(glyph.text, self._variants.get(glyph.text, glyph.text))
+            elif glyph.text in _GLOSSARY and len(glyph.arguments) == 1:
+                glyph.text, glyph.arguments = rf"\mathrm{{{''.join(texts(glyph.arguments[0]))}}}", ()
             if glyph.text == r"\doteq":
                 glyph.text, glyph.note = "=", DEFINES
             elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
@@ -142,7 +147,7 @@ def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str], sums: Mapping[str,
             label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
             row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
     row = _with_whole_divisors(_with_decimal_numbers(_with_fences(row)))
-    return with_whole_summands(with_limits(_with_abbreviations(row), sums))
+    return with_whole_summands(with_limits(_with_abbreviations(_with_names(row)), sums))
 
 
 def _with_whole_divisors(glyphs: Glyphs) -> list[Glyph]:
@@ -224,6 +229,25 @@ def _with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
             row[-len(run) :] = [replace(run[-1], text=rf"\mathrm{{{''.join(texts(run))}}}", token=run[0].token)]
         row.append(glyph)
     return row
+
+
+def _with_names(glyphs: Glyphs) -> list[Glyph]:
+    row: list[Glyph] = []
+    start = 0
+    while start < len(glyphs):
+        end = start + 1
+        while end < len(glyphs) and _is_joined(glyphs[end - 1], glyphs[end]):
+            end += 1
+        first, last, word = glyphs[start], glyphs[end - 1], "".join(texts(glyphs[start:end]))
+        name = replace(last, text=rf"\mathrm{{{word}}}", token=first.token, spaced=first.spaced)
+        row += [name] if _NAMES.fullmatch(word) else glyphs[start:end]
+        start = end
+    return row
+
+
+def _is_joined(first: Glyph, second: Glyph) -> bool:
+    are_letters = all(len(each.text) == 1 and each.letter.islower() for each in (first, second))
+    return are_letters and not (first.has_scripts or second.spaced or second.padded)
 
 
 def _with_decimal_numbers(glyphs: Glyphs) -> list[Glyph]:

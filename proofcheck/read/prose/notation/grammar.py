@@ -24,10 +24,13 @@ from proofcheck.read.source import Unreadable
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
 _TRACES = {name.replace("operatorname", "mathrm") for name in ops.BY_KEY["trace"].spellings}
 _ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
+_COEFFICIENTS = v.words(r"\alpha \beta \gamma \eta \lambda \mu \rho \tau \omega t")
 _SPACES = v.words("F H L X Y E U C W")  # as a subscript, each names a space or a kind of norm
 
 
 class PaperParser(AnalysisParser):
+    reads_series = True
+
     def expression(self, start: int, end: int, owner: Glyph) -> Tree:
         outer = self.at, self.end
         try:
@@ -78,6 +81,8 @@ class PaperParser(AnalysisParser):
         """Nobody writes a(b) for a product. A name that is applied to one symbol is a map wherever it has brackets."""
         if first.letter and first.text not in (r"\Delta", r"\nabla") and self._group_at(self.at + 1):
             is_simple = _is_applied(self.glyphs, self.at)
+            if is_simple and _is_coefficient(self.glyphs[self.at : self._group_at(self.at + 1)]):
+                return self.named(self.notation.undeclared(self.glyphs, self.at, self.end))
             if not is_simple and list(map(texts, first.superscripts)) == [["2"]]:  # as in σ²(a + b)
                 return self.named(self.notation.undeclared(self.glyphs, self.at, self.end))
             if is_simple or (self.notation.hints.may_be_map(first) and self._is_applied_elsewhere(first)):
@@ -205,6 +210,12 @@ def _is_applied(row: Glyphs, at: int) -> bool:
         glyph for depth, glyph in takewhile(lambda pair: pair[0], islice(depths(row[at + 1 :]), 1, None)) if depth == 1
     ]
     return "," in texts(inside) or (len(inside) == 1 and bool(inside[0].letter or inside[0].text in v.DIGITS))
+
+
+def _is_coefficient(term: Glyphs) -> bool:
+    r"""In `\alpha_k (r^{(k)})^T`, the brackets only keep two superscripts apart."""
+    has_both = len(term) == 4 and term[2].superscripts and term[3].superscripts
+    return bool(has_both) and term[0].text in _COEFFICIENTS
 
 
 def _is_weight(subscript: Glyphs | None) -> bool:

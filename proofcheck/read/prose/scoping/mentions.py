@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,13 +12,17 @@ from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
 from proofcheck.read.prose.assertions import Assertion, symbols_of
 
 _REMEMBERED = 200  # relations
-_MAX_OFFERS = 3
+_MAX_OFFERS = 4
+_RECENT = 4  # statements
 
 
 class Mentions:
     def __init__(self) -> None:
         self._relations: deque[Assertion] = deque(maxlen=_REMEMBERED)
         self._letters: set[str] = set()
+        self._claims: list[Assertion] = []  # of the theorems that have had no proof
+        self._goals: list[Assertion] = []
+        self._is_inductive = False
 
     def note_symbols(self, glyphs: Glyphs) -> None:
         self._letters |= {glyph.text for glyph in every_glyph(glyphs)}
@@ -30,13 +35,44 @@ class Mentions:
         related = (each for each in assertions if each.relation and len(each.symbols) > 1)
         self._relations += (each for each in related if not each.subject or len(each.left) + len(each.right) > 2)
 
+    def note_claims(self, claims: Iterable[Assertion]) -> None:
+        self._claims += (each for each in claims if each.relation and len(each.symbols) > 1)
+
+    def note_goal(self, goal: Assertion) -> None:
+        """Of the proof in hand."""
+        self._goals = [*self._goals, goal][-_RECENT:]
+        self._is_inductive = False
+
+    def forget_goals(self) -> None:
+        self._goals, self._is_inductive = [], False
+
+    def hypotheses_of_induction(self, first_side: Glyphs) -> list[Assertion]:
+        """The goals, once a chain has opened with the left side of one at the next index."""
+        spelled = _unbraced(spell(first_side))
+        lefts = (_unbraced(spell(each.left)) for each in self._goals)
+        shifted = (re.sub(rf"(?<![\\A-Za-z]){k}\b", f"{k} + 1", left) for left in lefts for k in "nktim" if k in left)
+        self._is_inductive |= " + 1" in spelled and spelled in shifted
+        return [replace(each) for each in self._goals if self._is_inductive and each.relation]
+
+    def forget_claims(self) -> None:
+        """What follows may be their proof."""
+        self._claims = []
+
     def offers(self, chain: Glyphs, known: Sequence[Assertion]) -> list[Assertion]:
         """The latest relations on a chain's own symbols that are not in force. The text may still mean one."""
         symbols, in_force = symbols_of(chain), {each.spelled for each in known}
         defined = {each.subject for each in known if each.subject}
+        # A theorem may be applied at values that the text has just chosen.
+        wider = symbols.union(*(each.symbols for each in known[-_RECENT:] if each.subject))
+        candidates = [*(each for each in reversed(self._claims) if each.symbols <= wider)][:2]
+        candidates += (each for each in reversed(self._relations) if each.symbols <= symbols)
         found = {
             each.spelled: replace(each)
-            for each in reversed(self._relations)
-            if each.symbols <= symbols and each.spelled not in in_force and spell(each.left) not in defined
+            for each in candidates
+            if each.spelled not in in_force and spell(each.left) not in defined
         }
         return list(islice(found.values(), _MAX_OFFERS))
+
+
+def _unbraced(spelled: str) -> str:
+    return re.sub(r"[{}]", "", spelled.replace("_", " _ "))

@@ -1,28 +1,25 @@
-"""A conditional density is the joint one over the marginal one: p(x | y) = p(x, y) / p(y)."""
+"""What densities imply: p(x | y) = p(x, y) / p(y), and a mean under p is an integral with the weight p."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import INTEGRAL, MEAN, TOTAL, free_of
+from proofcheck.claims.densities import Density, density_of
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
 
-_DENSITY = re.compile(r"((?:[pq]|\\pi)(?:_(?:\\[a-zA-Z]+|\w|\{[^()]*\}))?) ?\(([^()]+)\)")
-_SEPARATOR = re.compile(r"[,;](?![^{]*\})")
 _KERNEL = re.compile(r"kernel|proposal|transition|detailed balance|reversib|Metropolis", re.IGNORECASE)
 _COPY = re.compile(r"'|\^\{?(\*|\\star|\\prime)\}?")
 _MAX_DENSITIES = 10
-
-
-class _Density(NamedTuple):
-    letter: str
-    variables: frozenset[str]
-    given: frozenset[str]
+_UNDER = re.compile(
+    r"\S+?_\{?(?:(?P<variable>\S+) \\sim )?(?P<letter>(?:[pqP]|\\pi)(?:_\S+?)?)(?: \((?P<own>.+)\))?\}?"
+)
+_WHOLE_RANGE = re.compile(r"\\(sum|int)(_(\S+|\{\S+ \\in \\math(cal|bb)\{\w\}\})|_\{- \\infty\}\^\{?(\+ )?\\infty\}?)?")
 
 
 def with_densities(step: Step, spelled: str, remarks: str) -> Step:
@@ -31,7 +28,7 @@ def with_densities(step: Step, spelled: str, remarks: str) -> Step:
     `spelled` is the step as it is written, and `remarks` are the words around it.
     """
     assert step.relation is not None
-    densities = {part: density for part in n.walk(step.relation) if (density := _density(part, spelled))}
+    densities = {part: density for part in n.walk(step.relation) if (density := density_of(part, spelled))}
     if not any(each.given for each in densities.values()) or len(densities) > _MAX_DENSITIES:
         return step
     densities = {term: each for term, each in densities.items() if not _is_kernel(each, densities.values(), remarks)}
@@ -47,39 +44,18 @@ def with_densities(step: Step, spelled: str, remarks: str) -> Step:
             )
             facts.append(n.Relation(term, "=", top / bottom))
     facts += [joint > 0 for joint in joints.values() if joint not in densities]
+    facts += [term >= 0 for term, each in densities.items() if each.given]
     held = (*step.context.hypotheses, *(Hypothesis(each, is_bound=True) for each in facts))
     return replace(step, context=replace(step.context, hypotheses=held)) if facts else step
 
 
-def _is_kernel(density: _Density, others: Iterable[_Density], remarks: str) -> bool:
+def _is_kernel(density: Density, others: Iterable[Density], remarks: str) -> bool:
     """Whether q(x | y) and q(y | x) are one function at two points. They then have no joint density in common."""
     letter, variables, given = density
-    if _Density(letter, given, variables) not in others:
+    if Density(letter, given, variables) not in others:
         return False
     own, rest = ({_COPY.sub("", each) for each in names} for names in (variables, given))
     return own == rest or (bool(_KERNEL.search(remarks)) and not any("_" in each for each in variables))
-
-
-def _density(term: n.Term, spelled: str) -> _Density | None:
-    """Each of its variables is a name, and none stands twice."""
-    is_value = isinstance(term, n.Apply) and term.sort.is_scalar and not term.is_event
-    found = _DENSITY.fullmatch(n.latex(term)) if is_value else None
-    if not found or found[2].count("|") > 1:
-        return None
-    # A parameter after a semicolon is given too. Only the spelling shows that sign.
-    lists = (each[2] for each in _DENSITY.finditer(spelled) if each[1] == found[1] and "|" not in each[2])
-    alike = (each for each in lists if ";" in each and _items(each) == _items(found[2]))
-    own, _, rest = next((each.replace(";", "|", 1) for each in alike), found[2]).partition("|")
-    variables, given = _items(own), _items(rest)
-    items = [item.partition(" = ")[0] for item in (*variables, *given)]
-    are_names = all(re.fullmatch(r"\\?[A-Za-z]+(\{[^ ]+\})?'?([_^](\\?\w+|\{.+\}))*", item) for item in items)
-    if not variables or not are_names or len(set(items)) < len(items):
-        return None
-    return _Density(found[1], frozenset(variables), frozenset(given))
-
-
-def _items(listed: str) -> list[str]:
-    return [item.strip() for item in _SEPARATOR.split(listed) if item.strip()]
 
 
 def _joint(letter: str, variables: frozenset[str], within: n.Term) -> n.Term:
@@ -89,3 +65,44 @@ def _joint(letter: str, variables: frozenset[str], within: n.Term) -> n.Term:
     indices = [each for each in indices if re.search(rf"(?<![\\A-Za-z]){re.escape(each.name)}(?![A-Za-z])", spelled)]
     slots = "".join(f"_{{#{number}}}" for number in range(1, len(indices) + 1))
     return n.Apply(n.Opaque(spelled + slots, SCALAR, (), 0, Binding.ATOM), *indices)
+
+
+def with_means_as_integrals(step: Step) -> Step:
+    """Where the step has such a mean, and its density in an integral or a sum over all values."""
+    assert step.relation is not None
+    parts = dict.fromkeys(n.walk(step.relation))
+    totals = [part for part in parts if part.operator in (TOTAL, INTEGRAL)]
+    written = {part: total for part in parts if part.operator is MEAN and (total := _as_total(part, totals))}
+
+    def changed(term: n.Term) -> n.Term:
+        term = written.get(term, term)
+        return n.with_operands(term, list(map(changed, term.operands))) if term.operands else term
+
+    left, right = map(changed, step.relation.operands) if written else step.relation.operands
+    return replace(step, relation=n.Relation(left, step.relation.op, right)) if written else step
+
+
+def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
+    body, sign = mean.operands
+    if not (under := _UNDER.fullmatch(n.latex(sign))):
+        return None
+    own, has_bar, given = (under["own"] or "").partition("|")
+    found = set()
+    for total in (each for each in totals if len(each.operands) == 3):
+        variable = n.latex(total.operands[2])
+        if under["variable"] not in (None, variable) or own.strip() not in ("", r"\cdot", variable):
+            continue
+        for weight in n.walk(total.operand):
+            density = density_of(weight)
+            if not density or (density.letter, density.variables) != (under["letter"], {variable}):
+                continue
+            if not under["own"] or density.given == {each.strip() for each in given.split(",") if has_bar}:
+                found.add((weight, total.operands[1:]))
+    if len(found) != 1:
+        return None
+    weight, frame = found.pop()
+    total = next(each for each in totals if each.operands[1:] == frame)
+    # The text may have the variable in capitals under the mean, and that is not the one of the integral.
+    is_shown = not free_of(body, tuple(each for each in frame[1:] if isinstance(each, n.Symbol)))
+    is_whole = is_shown and _WHOLE_RANGE.fullmatch(n.latex(frame[0]))
+    return n.with_operands(total, [weight * body, *frame]) if is_whole else None

@@ -1,4 +1,4 @@
-"""Named properties under which a step may hold. Each is tried on samples here, and proved elsewhere."""
+"""Named properties under which a step may hold."""
 
 from __future__ import annotations
 
@@ -6,32 +6,51 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import TOTAL, is_mean
-from proofcheck.claims.statements import Forall, Property, Statement, relations_of
+from proofcheck.claims.averages import is_mean
+from proofcheck.claims.statements import Definition, Forall, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
-from proofcheck.review.conditions import Conditions, parameters_of
+from proofcheck.review.conditions.extrema import bounds_in
+from proofcheck.review.conditions.naturalness import repeats
+from proofcheck.review.conditions.ranges import Conditions, parameters_of
 from proofcheck.review.contexts import assuming
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples import screened
-from proofcheck.review.substitutions import repeats
-from proofcheck.review.wording import read_as
 
 _STARRED = re.compile(r"[_^]\{?(\*|\\star)\}?$")
-_WEIGHTS = re.compile(r"([pqw]|\\(pi|alpha|lambda|theta))(_|$)")
+_FONT = r"(\\[a-z]+\{)?"
+_ORTHOGONAL = re.compile(rf"{_FONT}([OPQRUVW]|\\Phi)")
+_SYMMETRIC = re.compile(rf"{_FONT}([DS]|\\Sigma|\\Lambda)")
+_PROJECTION = re.compile(rf"{_FONT}([HP]|\\Pi)")
 
 
 def of_matrices(step: Step) -> Iterator[Conditions]:
-    """That one is symmetric or orthogonal, or that all are symmetric."""
+    """That one is symmetric or orthogonal, or that several are what their letters suggest."""
     assert step.relation is not None
-    parts = dict.fromkeys(n.walk(step.relation))
-    matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square][:4]
-    offered: list[Conditions] = [(Property(name, (m,)),) for m in matrices for name in ("symmetric", "orthogonal")]
-    offered = [each for each in offered if "^" not in read_as(each[0])]  # such as V^*, which is seldom a matrix
-    offered += [tuple(Property("symmetric", (m,)) for m in matrices)] if 1 < len(matrices) < 4 else []
-    return (each for each in offered if screened(assuming(step, each)) == "holds")
+    formulas = (h.statement.value for h in step.context.hypotheses if isinstance(h.statement, Definition))
+    parts = dict.fromkeys(part for each in (step.relation, *formulas) for part in n.walk(each))
+    matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square]
+    # A name such as V^* is seldom a matrix of its own.
+    matrices = [each for each in matrices if "^" not in n.latex(each) and each not in step.context.definitions][:5]
+    symmetric = [Property("symmetric", (each,)) for each in matrices]
+    orthogonal = [Property("orthogonal", (each,)) for each in matrices if _ORTHOGONAL.match(n.latex(each))]
+    projections = [n.Relation(each * each, "=", each) for each in matrices if _PROJECTION.match(n.latex(each))]
+    offered: list[Conditions] = [(each,) for each in (*symmetric, *orthogonal)]
+    offered += [tuple(symmetric)] if 1 < len(matrices) < 4 else []
+    usual = [each for each in symmetric if _SYMMETRIC.match(n.latex(each.terms[0]))]
+    bases = [each for each in orthogonal if not _PROJECTION.match(n.latex(each.terms[0]))]
+    offered += [(*bases, *usual)] if bases else []
+    offered += [(Property("symmetric", (each.rhs,)), each) for each in projections]
+    return (each for each in dict.fromkeys(offered) if screened(assuming(step, each)) == "holds")
+
+
+def of_extrema(step: Step) -> Iterator[Conditions]:
+    """That its points are in the set of a supremum or an infimum."""
+    assert step.relation is not None
+    bounds = bounds_in(step.relation) if step.op != "=" else ()
+    if bounds and screened(assuming(step, bounds)) == "holds":
+        yield bounds
 
 
 def of_independence(step: Step) -> Iterator[Conditions]:
@@ -74,27 +93,6 @@ def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:
                 yield (Property("strongly convex", (f(u), gradient(u), constant), (u,)),)
 
 
-def of_sums(step: Step) -> Iterator[Conditions]:
-    """That a family with the usual name of a distribution is one, and that x̄ is the mean of the x_i."""
-    assert step.relation is not None
-    parts = dict.fromkeys(n.walk(step.relation))
-    totals: dict[n.Head, tuple[n.Term, n.Term]] = {}  # of each family, its member and the sum of that alone
-    for total in (part for part in parts if part.operator in (ops.SUM, TOTAL)):
-        variables = {total.variable} if isinstance(total, n.Bind) else {*total.operands[2:]}
-        for member in (value for value in sorted(values_in(total), key=str) if isinstance(value, n.Apply)):
-            if not variables.isdisjoint(member.operands) and type(member.head) is n.Head:
-                totals.setdefault(member.head, (member, n.with_operands(total, [member, *total.operands[1:]])))
-    weights = [pair for head, pair in totals.items() if _WEIGHTS.match(head.name) and head.sort.is_scalar][:2]
-    offers: list[Conditions] = [(n.Relation(total, "=", 1), member >= 0) for member, total in weights]
-    offers += [offers[0] + offers[1]] if len(offers) == 2 else []
-    for head, (_, total) in totals.items():
-        mean = n.Symbol(rf"\bar{{{head.name.removesuffix('_{#1}')}}}", head.sort)
-        if mean in parts and isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity:
-            offers.append((n.Relation(mean, "=", n.as_term(1) / total.upper * total),))
-    are_new = (offer for offer in offers if not repeats(relations_of(offer[0])[0].relation, step))
-    return (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
-
-
 def of_minimisers(step: Step) -> Iterator[Conditions]:
     """That a starred point minimises the function of the step, or is a stationary point of it."""
     assert step.relation is not None
@@ -113,3 +111,14 @@ def of_minimisers(step: Step) -> Iterator[Conditions]:
         is_sole_step = isinstance(offer, Forall) and offer.relation.lhs in step.relation.operands
         if offer is not None and not is_sole_step and screened(assuming(step, [offer])) == "holds":
             yield (offer,)
+
+
+def of_sequences(step: Step) -> Iterator[Conditions]:
+    """That a sequence of which the step has two neighbours falls, or rises."""
+    assert step.relation is not None
+    members = [each for each in values_in(step.relation) if isinstance(each, n.Apply) and each.sort.is_scalar]
+    for member in sorted(members, key=str) if step.op != "=" else ():
+        indices = (each for each in n.names_in(member) if isinstance(each, n.Symbol) and each.role == "index")
+        for following in (each for k in indices if (each := n.substitute(member, {k: k + 1})) in members):
+            offers = (each for each in (following <= member, following >= member) if not repeats(each, step))
+            yield from ((each,) for each in offers if screened(assuming(step, [each])) == "holds")

@@ -1,4 +1,4 @@
-"""Signs and ranges under which a step may hold. Each is tried on samples here, and proved elsewhere."""
+"""Signs and ranges under which a step may hold."""
 
 from __future__ import annotations
 
@@ -12,12 +12,11 @@ from typing import TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import EXPECTATIONS
-from proofcheck.claims.statements import Statement, names_of, relations_of
+from proofcheck.claims.statements import Statement, names_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.contexts import assuming, defined_by
 from proofcheck.review.differences import size_of, values_in
 from proofcheck.review.samples import samples_of, screened
-from proofcheck.review.substitutions import repeats
 
 Conditions: TypeAlias = tuple[Statement, ...]
 _SHORT_STEP = 12  # nodes
@@ -31,7 +30,7 @@ _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
 
 def parameters_of(step: Step) -> list[n.Term]:
-    """The scalar symbols of the step and of what is said about it, its Greek families, and those under a root."""
+    """The scalar symbols of the step and its hypotheses, and the families that are Greek, rooted or divisors."""
     assert step.relation is not None
     names = [*n.names_in(step.relation), *(name for h in step.context.hypotheses for name in names_of(h.statement))]
     symbols = [name for name in names if isinstance(name, n.Symbol) and name.role == "real" and name.sort.is_scalar]
@@ -39,6 +38,8 @@ def parameters_of(step: Step) -> list[n.Term]:
     members = [part for part in n.walk(step.relation) if isinstance(part, n.Apply) and part.sort.is_scalar]
     roots = (part.operand for part in n.walk(step.relation) if part.operator in (ops.SQRT, ops.LOG))
     rooted = {factor for root in roots for part in (root, *root.operands) for factor in part.factors}
+    below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE and step.op != "=")
+    rooted |= {factor for each in below for factor in each.factors}
     members = [part for part in members if not part.arguments and type(part.head) is n.Head]
     members = [part for part in members if _is_greek(part.head) or part in rooted]
     k = n.Symbol("k", role="index")
@@ -60,6 +61,8 @@ def signs(step: Step) -> list[Statement]:
     defined = {defined_by(h.statement) for h in step.context.hypotheses}
     relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
     signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, *EXPECTATIONS)}
+    events = (part for part in n.walk(step.relation) if part.is_event)
+    signed |= {each for event in events for each in event.operands if step.context.is_random(each)}
     parameters = (each for each in parameters_of(step) if each not in signed)
     below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE and step.op != "=")
     defined -= {_name_of(factor) for each in below for factor in each.factors}
@@ -78,13 +81,6 @@ def holds_with_a_negative(step: Step, signs: Sequence[Statement]) -> bool:
 
 def _name_of(value: n.Term) -> n.Term | n.Head:
     return value.head if isinstance(value, n.Apply) else value
-
-
-def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
-    """The relations that the text gives beside or after the step, unless one only repeats it."""
-    offered = tuple(each for each in reasons if not repeats(relations_of(each)[0].relation, step))
-    offers = [*((each,) for each in offered), offered] if len(offered) > 1 else [offered] if offered else []
-    yield from islice((each for each in offers if screened(assuming(step, each)) == "holds"), 1)
 
 
 def usual_ranges(step: Step) -> Iterator[Conditions]:
@@ -194,7 +190,8 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
     }
     under_bars = {part.operand for part in n.walk(step.relation) if part.operator is ops.ABS}
     ranges = [p >= 0 for p in values[:6] if p in under_bars]
-    ranges += [each for p in values[:6] if p not in terms for each in (p <= 1, p >= 1)]
+    shares = [p for p in values[:6] if p not in terms and (not isinstance(p, n.Apply) or _may_be_share(p.head))]
+    ranges += [each for p in shares for each in (p <= 1, p >= 1)]
     ranges += [each for p in parameters for each in (n.Relation(p, "<=", Fraction(1, 2)), p >= 2)]
     ranges += [
         each
@@ -203,8 +200,14 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
         for each in (p <= q, p <= n.as_term(1) / q, p <= n.as_term(2) / q)
     ]
     ranges = [each for each in ranges if each.op == "<=" or not _SMALL.match(n.latex(each.lhs))]
+    # Any probability is at most a number that is at least 1.
+    ranges = [each for each in ranges if not (in_events and each.op == ">=" and each.lhs in terms)]
     ranges = [each for each in ranges if each.op == ">=" or values_in(each.rhs) or not _LARGE.match(n.latex(each.lhs))]
     yield from islice(_sufficient(step, ranges), 1)
+
+
+def _may_be_share(head: n.Head) -> bool:
+    return _is_greek(head) or bool(_SMALL.match(head.name.partition("_")[0]))
 
 
 def normalisations(step: Step) -> Iterator[Conditions]:

@@ -1,0 +1,67 @@
+"""That weights or a density add up to 1, that a density has its marginal, and that x̄ is the mean of the x_i."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import INTEGRAL, TOTAL, free_of
+from proofcheck.claims.densities import density_of
+from proofcheck.claims.statements import relations_of
+from proofcheck.claims.steps import Step
+from proofcheck.review.conditions.naturalness import repeats
+from proofcheck.review.conditions.ranges import Conditions
+from proofcheck.review.contexts import assuming
+from proofcheck.review.differences import values_in
+from proofcheck.review.samples import screened
+
+_WEIGHTS = re.compile(r"([pqw]|\\(pi|alpha|lambda|theta))(_|$)")
+
+
+def of_sums(step: Step) -> Iterator[Conditions]:
+    assert step.relation is not None
+    parts = dict.fromkeys(n.walk(step.relation))
+    totals = _totals_in(step.relation)
+    weights = [(n.Relation(total, "=", 1), member >= 0) for member, total in totals if _is_weight(member, total)][:2]
+    offers: list[Conditions] = [*weights, *([weights[0] + weights[1]] if len(weights) == 2 else [])]
+    offers += ((each,) for member, total in totals for each in _marginals(member, total, step.relation))
+    for member, total in totals:
+        mean = n.Symbol(rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}", member.sort)
+        if mean in parts and isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity:
+            offers.append((n.Relation(mean, "=", n.as_term(1) / total.upper * total),))
+    are_new = (offer for offer in offers if not repeats(relations_of(offer[0])[0].relation, step))
+    return (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
+
+
+def _totals_in(relation: n.Relation) -> list[tuple[n.Apply, n.Term]]:
+    """Each family that is summed over, with the sum of it alone."""
+    found: dict[tuple[n.Head, tuple[n.Symbol, ...]], tuple[n.Apply, n.Term]] = {}
+    for total in (part for part in n.walk(relation) if part.operator in (ops.SUM, TOTAL, INTEGRAL)):
+        variables = _variables_of(total)
+        for member in (value for value in sorted(values_in(total), key=str) if isinstance(value, n.Apply)):
+            if not free_of(member, variables) and (type(member.head) is n.Head or density_of(member)):
+                alone = n.with_operands(total, [member, *total.operands[1:]])
+                found.setdefault((member.head, variables), (member, alone))
+    return list(found.values())
+
+
+def _variables_of(total: n.Term) -> tuple[n.Symbol, ...]:
+    bound = total.operands[1:2] if isinstance(total, n.Bind) else total.operands[2:]
+    return tuple(each for each in bound if isinstance(each, n.Symbol))
+
+
+def _is_weight(member: n.Apply, total: n.Term) -> bool:
+    if density := density_of(member):
+        return density.variables == {each.name for each in _variables_of(total)}
+    return bool(_WEIGHTS.match(member.head.name)) and member.sort.is_scalar and total.operator is not INTEGRAL
+
+
+def _marginals(joint: n.Apply, total: n.Term, relation: n.Relation) -> Iterator[n.Relation]:
+    """With each density of the step that has the other variables."""
+    summed = {each.name for each in _variables_of(total)}
+    if (whole := density_of(joint)) and summed < whole.variables:
+        marginal = whole._replace(variables=whole.variables - summed)
+        values = sorted(values_in(relation), key=str)
+        yield from (n.Relation(each, "=", total) for each in values if density_of(each) == marginal)

@@ -1,0 +1,35 @@
+"""What the text mentions and is not in force: beside or after the step, or in a part that has ended."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Statement, relations_of
+from proofcheck.claims.steps import Step
+from proofcheck.review.conditions.naturalness import repeats
+from proofcheck.review.conditions.ranges import Conditions
+from proofcheck.review.contexts import assuming
+from proofcheck.review.samples import samples_of, screened
+
+
+def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
+    """The first under which it holds on the samples, or else all of them."""
+    offered = _new(reasons, step)
+    offers = [*((each,) for each in offered), offered] if len(offered) > 1 else [offered] if offered else []
+    yield from islice((each for each in offers if screened(assuming(step, each)) == "holds"), 1)
+
+
+def unsampled_among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
+    """Those on most of the step's names, if the samples cannot meet them."""
+    assert step.relation is not None
+    names = n.names_in(step.relation).keys()
+    relations = (each for each in _new(reasons, step) if isinstance(each, n.Relation))
+    offered = tuple(each for each in relations if 2 * len(names & n.names_in(each).keys()) >= len(names))
+    if offered and not samples_of(assuming(step, offered)).is_exact(step.op):
+        yield offered
+
+
+def _new(reasons: Sequence[Statement], step: Step) -> Conditions:
+    return tuple(each for each in reasons if not repeats(relations_of(each)[0].relation, step))

@@ -1,0 +1,139 @@
+"""A step between sums, integrals or extrema over one range follows from the same step between their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import EXTREMA, INTEGRAL, SUPREMUM, TOTAL, free_of
+from proofcheck.claims.finite_sums import is_generic
+from proofcheck.claims.statements import Forall, Property, relations_of
+from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.review.contexts import pinned
+from proofcheck.review.differences import addends_of, are_alike, without_common_terms
+
+_LINEAR = (TOTAL, INTEGRAL, ops.SUM)
+_EXTREMA = (*EXTREMA, ops.LARGEST_TERM, ops.LEAST_TERM)
+
+
+@dataclass(frozen=True)
+class Termwise:
+    terms: Step
+    signs: tuple[Step, ...]  # only a factor that is not negative can be taken into an extremum
+    shortened: n.Relation  # between the terms, without the factors that they share
+    is_signed: bool  # the range is known only by its sign
+
+
+@dataclass(frozen=True)
+class _Multiple:
+    """A sum or the like, times the scalars above and over those below."""
+
+    binder: n.Term
+    above: tuple[n.Term, ...] = ()
+    below: tuple[n.Term, ...] = ()
+
+    @property
+    def frame(self) -> tuple[object, ...]:
+        return self.binder.operator, *self.binder.operands[1:]
+
+    def times(self, body: n.Term) -> n.Term:
+        product = n.multiplied([*self.above, body])
+        return product / n.multiplied(self.below) if self.below else product
+
+
+def termwise(step: Step) -> Termwise | None:
+    assert step.relation is not None
+    if step.op not in ("=", "<=", ">=") or step.relation.is_loewner or not step.relation.lhs.sort.is_scalar:
+        return None
+    sides = [addends_of(side) for side in without_common_terms(step.relation).operands]
+    left, right = ([each for each in map(_multiple, side) if each] for side in sides)
+    if len({each.frame for each in (*left, *right)}) != 1:
+        return None
+    binder = (left or right)[0].binder
+    bound = binder.operands[1:2] if isinstance(binder, n.Bind) else binder.operands[2:]
+    variables = tuple(each for each in bound if isinstance(each, n.Symbol))
+    are_whole = [len(left), len(right)] == [*map(len, sides)]
+    is_from_above = (binder.operator in (SUPREMUM, ops.LARGEST_TERM)) == bool(left)
+    is_bounded = len(left) + len(right) == 1 and step.op in ("=", "<=" if is_from_above else ">=")
+    fits = are_whole if binder.operator in _LINEAR else is_bounded
+    is_pair = binder.operator in _EXTREMA and are_whole and len(left) == len(right) == 1
+    if not (fits or is_pair) or not free_of(step.relation, variables):
+        return None
+    lhs, rhs = (n.added([_term_of(each) for each in side]) for side in sides)
+    relation = n.Relation(lhs, step.relation.op, rhs)
+    general = _for_all(replace(step, relation=relation), variables)
+    factors = (each.times(n.as_term(1)) for each in (*left, *right) if is_pair and (each.above or each.below))
+    signs = tuple(replace(step, relation=factor >= 0, op=">=") for factor in dict.fromkeys(factors))
+    return Termwise(
+        general, signs, _shortened(left, right, relation) if are_whole else relation, not isinstance(binder, n.Bind)
+    )
+
+
+def _multiple(term: n.Term) -> _Multiple | None:
+    if term.operator in (*_LINEAR, *_EXTREMA):
+        return _Multiple(term) if term.sort.is_scalar else None
+    if term.operator in (ops.NEGATE, ops.DIVIDE) and (inner := _multiple(term.operands[0])):
+        if term.operator is ops.NEGATE:
+            return replace(inner, above=(n.as_term(-1), *inner.above))
+        return replace(inner, below=(*inner.below, term.operands[1]))
+    if term.operator is ops.MULTIPLY and all(each.sort.is_scalar for each in term.factors):
+        *others, last = term.factors
+        inner = _multiple(last)
+        return inner and replace(inner, above=(*others, *inner.above))
+    return None
+
+
+def _term_of(addend: n.Term) -> n.Term:
+    multiple = _multiple(addend)
+    return addend if multiple is None else multiple.times(multiple.binder.operands[0])
+
+
+def _shortened(left: list[_Multiple], right: list[_Multiple], relation: n.Relation) -> n.Relation:
+    if len(left) != 1 or len(right) != 1:
+        return relation
+    ours, theirs = (_split(side[0]) for side in (left, right))
+    if n.as_term(-1) in (*ours.above, *theirs.above):
+        return relation
+    bodies = []
+    for own, other in ((ours, theirs), (theirs, ours)):
+        kept = _Multiple(own.binder, tuple(_without(own.above, other.above)), tuple(_without(own.below, other.below)))
+        bodies.append(kept.times(own.binder.operands[0]))
+    return n.Relation(bodies[0], relation.op, bodies[1])
+
+
+def _split(multiple: _Multiple) -> _Multiple:
+    """With each quotient among its factors as one factor above and one below."""
+    above, below = [], list(multiple.below)
+    for factor in multiple.above:
+        top, *bottom = factor.operands if factor.operator is ops.DIVIDE else (factor,)
+        above += [each for each in top.factors if each != n.Number("1")]
+        below += bottom
+    return _Multiple(multiple.binder, tuple(above), tuple(each for factor in below for each in factor.factors))
+
+
+def _without(factors: tuple[n.Term, ...], others: tuple[n.Term, ...]) -> Iterator[n.Term]:
+    unused = list(others)
+    for factor in factors:
+        if (twin := next((each for each in unused if are_alike(each, factor)), None)) is None:
+            yield factor
+        else:
+            unused.remove(twin)
+
+
+def _for_all(step: Step, variables: tuple[n.Symbol, ...]) -> Step:
+    """Without what is said of one value of the variables."""
+    at_one_index = pinned(step)
+
+    def is_general(hypothesis: Hypothesis) -> bool:
+        statement = hypothesis.statement
+        if isinstance(statement, Property):
+            return all(free_of(term, variables) for term in statement.terms)
+        own = tuple(each for each in variables if not (isinstance(statement, Forall) and each in statement.variables))
+        is_free = all(free_of(each.relation, own) for each in relations_of(statement))
+        return is_free or (is_generic(hypothesis) and hypothesis not in at_one_index)
+
+    held = tuple(filter(is_general, step.context.hypotheses))
+    conditions = tuple(each for each in step.conditions if free_of(each, variables))
+    return replace(step, context=replace(step.context, hypotheses=held), conditions=conditions)
