@@ -77,8 +77,8 @@ class Judge:
         outcome = screened(positive)
         if found is None and outcome == "holds" and screened(bare := assuming(only(step, ()), signs)) == "fails":
             found = self._conditional(blank, step, signs, local_conditions(bare))
-        if found is None and outcome == "holds" and (bases := ranges.positive_differences(step)):
-            found = self._conditional(blank, step, signs, [bases])
+        if found is None and outcome == "holds" and (granted := ranges.presuppositions(step)):
+            found = self._conditional(blank, step, signs, [granted])
         if found is None and outcome != "holds":
             offers = chain(
                 mentions.among(self._reading.reasons, positive),

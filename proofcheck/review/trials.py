@@ -28,7 +28,7 @@ from proofcheck.review.contexts import (
     pinned,
 )
 from proofcheck.review.differences import size_of, values_in
-from proofcheck.review.lemmas import ChangedParts, changed_parts, likely_ranges, termwise
+from proofcheck.review.lemmas import ChangedParts, changed_parts, continuations, likely_ranges, termwise
 from proofcheck.review.samples import samples_of, screened
 
 WORK = 1_200  # for a step that no sample has borne out
@@ -63,6 +63,7 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     fewer = with_fewest_hypotheses(step)
     is_short = work > WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
     proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, 2 * LONG_WORK if is_short else work)
+    proof = proof or _by_transitivity(fewer, work)
     return proof or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
 
 
@@ -81,12 +82,23 @@ def relevant(step: Step) -> Step:
 
 
 def _proof_by_terms(step: Step, work: int) -> Proof | None:
-    """The prover itself goes into a sum over a range of whole numbers."""
     found = termwise(step)
-    if found is None or not found.is_signed or any(screened(each) != "holds" for each in (found.terms, *found.signs)):
+    if found is None or found.is_plain or any(screened(each) != "holds" for each in (found.terms, *found.signs)):
         return None
     proofs = [each for each in takewhile(bool, (proof_of(each, work) for each in (found.terms, *found.signs))) if each]
     return _joined(step, proofs, "term by term") if len(proofs) > len(found.signs) else None
+
+
+def _by_transitivity(step: Step, work: int) -> Proof | None:
+    """From an earlier bound on its left side, and a proof that the new bound is no tighter."""
+    for rest in islice(continuations(step), 1) if step.op != "=" else ():
+        assert rest.relation is not None and step.relation is not None
+        if step.relation.lhs not in n.walk(rest.relation) and screened(rest) == "holds":
+            used = only(step, (h for h in step.context.hypotheses if h not in rest.context.hypotheses))
+            outline = _proof_of(replace(used, conditions=(*step.conditions, rest.relation)), WORK)
+            if outline and (proof := _proof_of(with_fewest_hypotheses(rest), work)):
+                return _joined(step, [proof, outline])
+    return None
 
 
 def _proof_about_optimisers(step: Step, work: int) -> Proof | None:

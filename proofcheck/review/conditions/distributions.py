@@ -12,7 +12,7 @@ from proofcheck.claims.densities import density_of
 from proofcheck.claims.statements import relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.naturalness import repeats
-from proofcheck.review.conditions.ranges import Conditions
+from proofcheck.review.conditions.ranges import Conditions, presuppositions
 from proofcheck.review.contexts import assuming
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples import screened
@@ -26,6 +26,7 @@ def of_sums(step: Step) -> Iterator[Conditions]:
     totals = _totals_in(step.relation)
     weights = [(n.Relation(total, "=", 1), member >= 0) for member, total in totals if _is_weight(member, total)][:2]
     offers: list[Conditions] = [*weights, *([weights[0] + weights[1]] if len(weights) == 2 else [])]
+    offers = [(*each, *presuppositions(step)) for each in offers]
     offers += ((each,) for member, total in totals for each in _marginals(member, total, step.relation))
     for member, total in totals:
         mean = n.Symbol(rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}", member.sort)

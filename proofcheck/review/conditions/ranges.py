@@ -11,12 +11,12 @@ from typing import TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import EXPECTATIONS
+from proofcheck.claims.averages import EXPECTATIONS, INTEGRAL, TOTAL
 from proofcheck.claims.statements import Statement, names_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.contexts import assuming, defined_by
 from proofcheck.review.differences import size_of, values_in
-from proofcheck.review.samples import samples_of, screened
+from proofcheck.review.samples import presupposed, samples_of, screened
 
 Conditions: TypeAlias = tuple[Statement, ...]
 _SHORT_STEP = 12  # nodes
@@ -142,6 +142,31 @@ def positive_differences(step: Step) -> tuple[n.Relation, ...]:
         if factor.operator is ops.ADD and any(term.operator is ops.NEGATE for term in factor.addends)
     )
     return tuple(dict.fromkeys(each > 0 for each in differences if values_in(each) and n.names_in(each).keys() <= free))
+
+
+def presuppositions(step: Step) -> Conditions:
+    """What a step that holds on every sample may take for granted: a weight is definite, and so on."""
+    assert step.relation is not None
+    logarithms = (part.operand for part in n.walk(step.relation) if part.operator is ops.LOG)
+    factors = (each for operand in logarithms for each in _factors_in(operand))
+    positive = (
+        each > 0 for each in factors if isinstance(each, n.Apply) or (each.operator is ops.ADD and _is_share(each))
+    )
+    return tuple(dict.fromkeys((*presupposed([step.relation]), *positive_differences(step), *positive)))
+
+
+def _factors_in(term: n.Term) -> Iterator[n.Term]:
+    if term.operator in (ops.MULTIPLY, ops.DIVIDE):
+        yield from (each for part in term.operands for each in _factors_in(part))
+    elif term.operator in (ops.POWER, ops.PRODUCT, ops.SUM, TOTAL, INTEGRAL):
+        yield from _factors_in(term.operands[0])
+    elif term.sort.is_scalar:
+        yield term
+
+
+def _is_share(difference: n.Term) -> bool:
+    """As 1 − θ is."""
+    return difference.addends[0] == n.Number("1") and [each.operator for each in difference.addends[1:]] == [ops.NEGATE]
 
 
 def _bases(relation: n.Relation) -> list[n.Term]:

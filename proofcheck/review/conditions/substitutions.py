@@ -12,7 +12,6 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_average
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
-from proofcheck.review.conditions.continuations import continuations
 from proofcheck.review.conditions.naturalness import atoms_in, has_two_values, is_natural, is_termwise_bound, parts_in
 from proofcheck.review.differences import (
     addends_of,
@@ -24,7 +23,7 @@ from proofcheck.review.differences import (
     values_in,
     without_common_terms,
 )
-from proofcheck.review.lemmas import termwise
+from proofcheck.review.lemmas import continuations, termwise
 from proofcheck.review.samples import Samples, samples_of
 
 _MAX_CONDITIONS = 3

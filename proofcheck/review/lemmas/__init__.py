@@ -1,7 +1,8 @@
 """Lemmas that make a step easier. They are only proposals: the kernel proves each, and then the step from them."""
 
 from proofcheck.review.lemmas.changed_parts import ChangedParts, changed_parts
+from proofcheck.review.lemmas.continuations import continuations
 from proofcheck.review.lemmas.ranges import likely_ranges
 from proofcheck.review.lemmas.termwise import termwise
 
-__all__ = ["ChangedParts", "changed_parts", "likely_ranges", "termwise"]
+__all__ = ["ChangedParts", "changed_parts", "continuations", "likely_ranges", "termwise"]

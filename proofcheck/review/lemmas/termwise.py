@@ -21,9 +21,9 @@ _EXTREMA = (*EXTREMA, ops.LARGEST_TERM, ops.LEAST_TERM)
 @dataclass(frozen=True)
 class Termwise:
     terms: Step
-    signs: tuple[Step, ...]  # only a factor that is not negative can be taken into an extremum
+    signs: tuple[Step, ...]  # of what was taken into an extremum, or out of a logarithm
     shortened: n.Relation  # between the terms, without the factors that they share
-    is_signed: bool  # the range is known only by its sign
+    is_plain: bool  # the prover finds the terms by itself
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class _Multiple:
     binder: n.Term
     above: tuple[n.Term, ...] = ()
     below: tuple[n.Term, ...] = ()
+    positive: n.Term | None = None  # the factor of a product whose logarithm it is
 
     @property
     def frame(self) -> tuple[object, ...]:
@@ -57,23 +58,30 @@ def termwise(step: Step) -> Termwise | None:
     are_whole = [len(left), len(right)] == [*map(len, sides)]
     is_from_above = (binder.operator in (SUPREMUM, ops.LARGEST_TERM)) == bool(left)
     is_bounded = len(left) + len(right) == 1 and step.op in ("=", "<=" if is_from_above else ">=")
-    fits = are_whole if binder.operator in _LINEAR else is_bounded
+    factors = [each.positive for each in (*left, *right) if each.positive is not None]
+    is_counted = bool(factors) and isinstance(binder, n.Bind) and binder.lower == n.Number("1")
+    count = binder.operands[-1] if is_counted and not binder.operands[-1].is_infinity else None
+    fits = (are_whole or count is not None) if binder.operator in _LINEAR else is_bounded
     is_pair = binder.operator in _EXTREMA and are_whole and len(left) == len(right) == 1
     if not (fits or is_pair) or not free_of(step.relation, variables):
         return None
-    lhs, rhs = (n.added([_term_of(each) for each in side]) for side in sides)
-    relation = n.Relation(lhs, step.relation.op, rhs)
-    general = _for_all(replace(step, relation=relation), variables)
-    factors = (each.times(n.as_term(1)) for each in (*left, *right) if is_pair and (each.above or each.below))
-    signs = tuple(replace(step, relation=factor >= 0, op=">=") for factor in dict.fromkeys(factors))
-    return Termwise(
-        general, signs, _shortened(left, right, relation) if are_whole else relation, not isinstance(binder, n.Bind)
-    )
+    lhs, rhs = (n.added([_term_of(each, count) for each in side]) for side in sides)
+    terms = _for_all(replace(step, relation=n.Relation(lhs, step.relation.op, rhs)), variables)
+    scales = (each.times(n.as_term(1)) for each in (*left, *right) if is_pair and (each.above or each.below))
+    signs = [replace(step, relation=scale >= 0, op=">=") for scale in dict.fromkeys(scales)]
+    signs += (replace(terms, relation=factor > 0, op=">") for factor in factors)
+    signs += [] if count is None else [replace(step, relation=count > 0, op=">")]
+    assert terms.relation is not None
+    shortened = _shortened(left, right, terms.relation) if are_whole else terms.relation
+    return Termwise(terms, tuple(signs), shortened, is_plain=isinstance(binder, n.Bind) and not factors)
 
 
 def _multiple(term: n.Term) -> _Multiple | None:
     if term.operator in (*_LINEAR, *_EXTREMA):
         return _Multiple(term) if term.sort.is_scalar else None
+    if term.operator is ops.LOG and isinstance(product := term.operand, n.Bind) and product.operator is ops.PRODUCT:
+        logarithms = n.Bind(ops.SUM, n.Call(ops.LOG, product.body), product.variable, *product.limits)
+        return _Multiple(logarithms, positive=product.body)
     if term.operator in (ops.NEGATE, ops.DIVIDE) and (inner := _multiple(term.operands[0])):
         if term.operator is ops.NEGATE:
             return replace(inner, above=(n.as_term(-1), *inner.above))
@@ -85,9 +93,11 @@ def _multiple(term: n.Term) -> _Multiple | None:
     return None
 
 
-def _term_of(addend: n.Term) -> n.Term:
-    multiple = _multiple(addend)
-    return addend if multiple is None else multiple.times(multiple.binder.operands[0])
+def _term_of(addend: n.Term, count: n.Term | None) -> n.Term:
+    """What stands beside a sum is shared out among its terms."""
+    if multiple := _multiple(addend):
+        return multiple.times(multiple.binder.operands[0])
+    return addend if count is None else addend / count
 
 
 def _shortened(left: list[_Multiple], right: list[_Multiple], relation: n.Relation) -> n.Relation:

@@ -58,6 +58,14 @@ def has_double_sums(scope: GoalContext, claim: Relation) -> bool:
     return is_double and not is_near_entries(scope, claim)
 
 
+def has_curved_sums(scope: GoalContext, claim: Relation) -> bool:
+    """Whether it may be Jensen's inequality for a family."""
+    sums = [atom for atom in s.nested(claim.poly) if atom.op == "sum"]
+    is_curved = any(each.op in ("exp", "log") for atom in sums for each in atom.inner)
+    is_outside = any(atom.op in ("exp", "log") and not set(sums).isdisjoint(atom.inner) for atom in claim.poly.atoms())
+    return claim.op != "=" and is_curved and is_outside and not is_near_entries(scope, claim)
+
+
 @dataclass(frozen=True)
 class ByEntries:
     leaf: Tactic

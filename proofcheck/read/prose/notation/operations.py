@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate, takewhile
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, split, split_at_relations, texts
 from proofcheck.read.grammar.expressions import group_at
+from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.grammar.sort_hints import SortHints
 from proofcheck.read.opaque.signs import letters_in
 
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
+_DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
 
@@ -25,6 +28,7 @@ def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> l
     ]
     rules: dict[str, Callable[[int], _Rewriting]] = {
         "(": lambda at: _pointwise(row, at, hints, sorts) or _inverse_value(row, at, hints),
+        r"\log": lambda at: _logarithm_of_product(row, at),
         r"\langle": lambda at: _bra_ket(row, at),
         "|": lambda at: _evaluation(row, at) or _determinant(row, at, sorts),
     }
@@ -89,6 +93,32 @@ def _inverse_value(row: Glyphs, at: int, hints: SortHints) -> _Rewriting:
         end,
         [replace(name, superscripts=()), *row[at : end - 1], replace(row[end - 1], superscripts=name.superscripts)],
     )
+
+
+def _logarithm_of_product(row: Glyphs, at: int) -> _Rewriting:
+    r"""A density, a power or a fraction after \log goes on with another density, a power or an exponential."""
+    ends = [*takewhile(bool, accumulate(range(len(row)), lambda end, _: _end_of_factor(row, end), initial=at + 1))]
+    is_last = ends[-1] == len(row) or row[ends[-1]].text in (*v.SIGNS, *v.CLOSERS, ",", "d", r"\mathrm{d}")
+    is_plain = len(ends) > 2 and is_last and not row[at].superscripts and row[at + 1].text not in ("(", "[")
+    return (at + 1, ends[-1], _bracketed(row[at + 1 : ends[-1]])) if is_plain else None
+
+
+def _end_of_factor(row: Glyphs, start: int) -> int:
+    """Of such a factor, or 0 if none starts here."""
+    if start >= len(row) or (row[start].padded and row[start - 1].text != r"\log"):
+        return 0
+    first = row[start]
+    opening = start + (first.text in (*_DENSITIES, r"\exp"))
+    if texts(row[opening : opening + 1]) in (["("], ["["], [r"\{"]):
+        end = opening + len(group_at(row, opening)) + 2
+        return end if end <= len(row) and (opening > start or _has_count(row[end - 1])) else 0
+    is_fraction = first.text == r"\frac" and row[start - 1].text == r"\log"
+    return start + 1 if is_fraction or (first.letter and _has_count(first)) else 0
+
+
+def _has_count(glyph: Glyph) -> bool:
+    """Whether it is raised to a power that is no number."""
+    return any(letters_in(script) and not is_transpose(script) and not is_mark(script) for script in glyph.superscripts)
 
 
 def _bra_ket(row: Glyphs, at: int) -> _Rewriting:
