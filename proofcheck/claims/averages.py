@@ -17,7 +17,7 @@ from proofcheck.operators.printing import Binding, Piece
 from proofcheck.operators.records import written_out_first
 from proofcheck.operators.sorts import Sort, Sorted, SortError
 
-_STAR = r"\^\{?(\*|\\star)"  # x^* is one point, whatever x is
+_STAR = r"\^\{?(\*|\\star)|_\{?\\(max|min|mathrm\{m(ax|in)\})"  # x^* and x_max are fixed, whatever x is
 
 
 def _body_sort(name: str, body: Sorted, *_: Sorted) -> Sort:
@@ -96,7 +96,9 @@ def is_unweighted(total: n.Term) -> bool:
 
 
 def size_of_set(total: n.Term) -> n.Term | None:
-    r"""The |S| of a sum over `x \in S`."""
+    r"""The |S| of a sum over `x \in S`, and the length of an interval between two digits."""
+    if total.operator is INTEGRAL and (ends := re.fullmatch(r"\\int_(\d)\^(\d)", n.latex(total.operands[1]))):
+        return n.as_term(int(ends[2]) - int(ends[1]))
     found = re.fullmatch(r"\\sum_\{[^:=<>]+ \\in ([^\s:,]+)\}", n.latex(total.operands[1]))
     return abs(n.Symbol(found[1])) if found and total.operator is TOTAL else None
 
@@ -110,7 +112,7 @@ def has_spelled_index(statement: Statement) -> bool:
     """Then it is known only at the step's own value of that index."""
     if not isinstance(statement, n.Relation):
         return False
-    return any(is_spelled_out(index, statement) for side in statement.operands for index in indices_in(side))
+    return any(is_spelled_out(index, statement) for index in free_indices_in(statement))
 
 
 def averaged_in(step: Step) -> list[n.Relation]:
@@ -132,3 +134,9 @@ def _relation_of(statement: Statement) -> n.Relation | None:
 
 def indices_in(term: n.Term) -> set[n.Symbol]:
     return {name for name in n.names_in(term) if isinstance(name, n.Symbol) and name.role == "index"}
+
+
+def free_indices_in(node: n.Term | n.Relation) -> set[n.Symbol]:
+    """Without those that only the sign of a sum or the like binds."""
+    indices = (name for name in n.names_in(node) if isinstance(name, n.Symbol) and name.role == "index")
+    return {index for index in indices if not free_of(node, (index,))}

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, SIGNED, is_frame
 
+_IN_ORDER = 0.2  # how much likelier two terms are a pair if they have the same place in their sums
 _INCREASING = (ops.SQRT, ops.EXP, ops.LOG, ops.MAX, ops.MIN, ops.EXPECTATION, *SIGNED)
 
 
@@ -93,8 +95,9 @@ def _differing_addends(left: n.Term, right: n.Term, direction: int) -> list[Diff
         return None
     zero = n.fit(n.as_term(0), left.sort)
     found = []
+    in_order = {*zip(ours, theirs, strict=True)} if len(ours) == len(theirs) else set()
     while ours and theirs:
-        old, new = max(((a, b) for a in ours for b in theirs), key=lambda pair: likeness(*pair))
+        old, new = max(product(ours, theirs), key=lambda pair: likeness(*pair) + _IN_ORDER * (pair in in_order))
         found.append(Difference(old, new, direction))
         ours.remove(old)
         theirs.remove(new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
@@ -13,7 +13,7 @@ from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
 from proofcheck.review.conditions import mentions, properties, ranges
 from proofcheck.review.conditions.distributions import of_sums
-from proofcheck.review.conditions.extrema import as_membership
+from proofcheck.review.conditions.extrema import as_membership, is_in_whole_space
 from proofcheck.review.conditions.substitutions import local_conditions
 from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
 from proofcheck.review.differences import values_in
@@ -80,11 +80,14 @@ class Judge:
         if found is None and outcome == "holds" and (granted := ranges.presuppositions(step)):
             found = self._conditional(blank, step, signs, [granted])
         if found is None and outcome != "holds":
+            reasons = mentions.at_chosen_values(self._reading.reasons, self._reading.steps[number])
             offers = chain(
-                mentions.among(self._reading.reasons, positive),
+                mentions.among(reasons, positive),
                 ranges.usual_ranges(positive),
                 properties.of_functions(positive),
                 properties.of_minimisers(positive),
+                properties.of_projections(positive),
+                properties.of_condition_numbers(positive),
                 of_sums(positive),
                 properties.of_extrema(positive),
             )
@@ -95,7 +98,7 @@ class Judge:
             unsure = chain(
                 properties.of_independence(positive),
                 ranges.halved_ranges(positive),
-                mentions.unsampled_among(self._reading.reasons, positive),
+                mentions.unsampled_among(reasons, positive),
             )
             likely = assuming(positive, ranges.implied_ranges(positive)) if is_doubtful else positive
             is_doubtful = is_doubtful and screened(likely) == "fails"
@@ -198,7 +201,7 @@ class Judge:
         shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
         if any(share > 0.95 for share in shares.values()):
             return None
-        missing = (*needs, *(each for each in wanted if shares[each]))
+        missing = (*filterfalse(is_in_whole_space, needs), *(each for each in wanted if shares[each]))
         needed = tuple(dict.fromkeys(as_membership(each) or read_as(each) for each in missing))
         uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
         kind: Kind = "conditional" if needed else "proved"
@@ -240,6 +243,7 @@ def _less_usual(step: Step) -> Iterator[Sequence[Statement]]:
     yield from local_conditions(step)
     yield from properties.of_sequences(step)
     yield from ranges.normalisations(step)
+    yield from of_sums(step, of_any_family=True)
 
 
 def _why_open(step: Step, outcome: Outcome) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from functools import lru_cache
+from itertools import chain, islice, takewhile
 
 from proofcheck import numeric, prove
 from proofcheck.claims import nodes as n
@@ -83,9 +84,11 @@ def relevant(step: Step) -> Step:
 
 def _proof_by_terms(step: Step, work: int) -> Proof | None:
     found = termwise(step)
-    if found is None or found.is_plain or any(screened(each) != "holds" for each in (found.terms, *found.signs)):
+    if found is None or found.is_plain or any(screened(each) != "holds" for each in found.signs):
         return None
-    proofs = [each for each in takewhile(bool, (proof_of(each, work) for each in (found.terms, *found.signs))) if each]
+    # The samples may not meet a condition under a further sum.
+    first = (_proof_by_terms if screened(found.terms) == "fails" else proof_of)(found.terms, work)
+    proofs = [each for each in takewhile(bool, chain([first], (proof_of(sign, work) for sign in found.signs))) if each]
     return _joined(step, proofs, "term by term") if len(proofs) > len(found.signs) else None
 
 
@@ -186,13 +189,25 @@ def _searched(
     finite = rewritten(replace(signed, conditions=(*step.conditions, *starts)))
     if finite is None or finite.relation is None or size_of(finite.relation) > max_size:
         return None
+    context = finite.context
+    setting = context.declared, *context.ranges.items(), context.fixed, context.any_norm, context.random
+    spent = _spent_in_vain(finite.relation, finite.conditions, context.hypotheses, setting)
+    if work <= max(spent, default=0):
+        return None
     search = prove.Search(finite, limit=work + WORK)  # a pause may come late
     proved = search.run(work)
     if not isinstance(proved, prove.Proved):
+        spent.append(work)
         return None
     pairs = zip((*held, *(h for h, _ in bounds)), finite.context.hypotheses, strict=False)
     used = tuple(dict.fromkeys(own for own, lowered in pairs if lowered in proved.hypotheses))
     return Proof(used, proved.rules, (*proved.provided, *map(str, starts)), search.work)
+
+
+@lru_cache(maxsize=64)
+def _spent_in_vain(*problem: object) -> list[int]:
+    """The work of each search for it that has failed. Several routes often lead to the same search."""
+    return []
 
 
 def _unless_vacuous(whole: Step, proof: Proof | None) -> Proof | None:
@@ -310,4 +325,7 @@ def _is_ground(condition: n.Relation) -> bool:
 
 
 def _is_sign(statement: Statement) -> bool:
-    return isinstance(statement, n.Relation) and size_of(statement) <= _SIGN_SIZE
+    if not isinstance(statement, n.Relation):
+        return False
+    is_of_value = isinstance(statement.lhs, n.Apply) and statement.op != "=" and statement.rhs == n.Number("0")
+    return is_of_value or size_of(statement) <= _SIGN_SIZE

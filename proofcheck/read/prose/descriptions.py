@@ -227,7 +227,10 @@ def sorts_by_use(formulas: Sequence[Glyphs]) -> dict[str, str]:
         for before, glyph, after in zip(formula, formula[1:], formula[2:], strict=False):
             if before.text == after.text == r"\|" and not before.has_scripts:
                 votes[glyph.text]["array"] += 1
-    return {letter: counts.most_common(1)[0][0] for letter, counts in votes.items()}
+            # The x of (A x)^T.
+            if after.text == ")" and any(map(is_transpose, after.superscripts)) and before.letter.isupper():
+                votes[glyph.text]["array"] += glyph.letter.islower()
+    return {letter: counts.most_common(1)[0][0] for letter, counts in votes.items() if counts.total()}
 
 
 def counts_in(formulas: Sequence[Glyphs]) -> frozenset[str]:

@@ -9,7 +9,7 @@ from itertools import product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import has_spelled_index, is_spelled_out
+from proofcheck.claims.averages import free_indices_in, has_spelled_index, is_spelled_out
 from proofcheck.claims.optimisers import varying_with
 from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
@@ -77,7 +77,12 @@ class ContextOfText:
         target = relation.lhs
         name = target.head if isinstance(target, n.Apply) and not target.arguments else target
         is_name = (isinstance(name, n.Symbol) and name.role == "real") or type(name) is n.Head
-        if relation.op != "=" or not is_name or name in self._defined or not _indices(relation.rhs) <= _indices(target):
+        if (
+            relation.op != "="
+            or not is_name
+            or name in self._defined
+            or not free_indices_in(relation.rhs) <= _indices(target)
+        ):
             return stated
         used = set(n.names_in(relation.rhs))
         if (name in used and not _is_recurrence(relation)) or name in self._reached(used - {name}):
@@ -217,7 +222,7 @@ def _is_off_diagonal(relation: n.Relation) -> bool:
 def _has_loose_index(relation: n.Relation) -> bool:
     """Whether an index stands in it, and selects no member."""
     members = (part for part in n.walk(relation) if isinstance(part, n.Apply))
-    return bool(_indices(relation) - {name for part in members for name in _indices(part)})
+    return bool(free_indices_in(relation) - {name for part in members for name in _indices(part)})
 
 
 def _is_recurrence(relation: n.Relation) -> bool:

@@ -31,7 +31,9 @@ def bearing_on(links: Sequence[Link], known: Sequence[Assertion]) -> list[Assert
         chosen += islice(reached, _MAX_DEFINITIONS - len(chosen))
         symbols = symbols.union(*(each.symbols for each in chosen))
     own = set(symbols)
-    for room in (_MAX_OTHERS, _MAX_OTHERS // 4):
+    defined = len(chosen)
+    for most in (_MAX_OTHERS, _MAX_OTHERS // 2):
+        room = min(most, _MAX_OTHERS + _MAX_OTHERS // 4 + defined - len(chosen))
         others = [each for age, each in enumerate(current) if each not in chosen and _bears(each, age, symbols)]
         others.sort(key=lambda each: not each.is_cited)
         chosen += [each for each in others if len(each.symbols) > 1 or each.relation is None][:room]

@@ -34,7 +34,7 @@ _DERIVES = _phrases(
 _GOAL = _phrases(
     """(?<!we )(?<!can )(?:show|prove|verify) that, claim that, claim, want to, wish to, goal is, need to, would like to
     will (?:see|show|prove|establish), suffices to, remains to, aim, must (?:check|show|prove|verify|bound|establish)
-    have to show
+    have to show, we want
     we (?:now |first |next )?(?:show|prove|establish|check), let us (?:show|prove|check), to (?:show|prove)
     (?:enough|sufficient) to, (?:is|was) to (?:establish|verify|check), conjectur\\w+
     (?:objective|task|plan|target) is to, (?:need|want|hope for) (?:is|the (?:bound|inequality|identity|estimate))"""

@@ -31,6 +31,11 @@ def as_membership(statement: Statement) -> str:
     return ""
 
 
+def is_in_whole_space(statement: Statement) -> bool:
+    """Then such a bound needs nothing."""
+    return bool(re.search(r" \\in \\mathbb\{R\}(\^[a-zA-Z])?$", as_membership(statement)))
+
+
 def _bound(extremum: n.Term, point: n.Term) -> n.Relation:
     body, _, variable = extremum.operands
     assert isinstance(variable, n.Symbol)

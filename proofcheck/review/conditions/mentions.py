@@ -6,12 +6,26 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Statement, relations_of
+from proofcheck.claims.statements import Definition, Statement, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.naturalness import repeats
 from proofcheck.review.conditions.ranges import Conditions
 from proofcheck.review.contexts import assuming
 from proofcheck.review.samples import samples_of, screened
+
+
+def at_chosen_values(reasons: Sequence[Statement], step: Step) -> list[Statement]:
+    """With the value of each symbol that the text has chosen and the step does not show, as in "taking t = 2"."""
+    assert step.relation is not None
+    definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))
+    own = n.names_in(step.relation)
+    values = {d.target: d.value for d in definitions if isinstance(d.target, n.Symbol) and d.target not in own}
+    return [
+        n.Relation(n.substitute(each.lhs, values), each.op, n.substitute(each.rhs, values))
+        if isinstance(each, n.Relation) and not values.keys().isdisjoint(n.names_in(each))
+        else each
+        for each in reasons
+    ]
 
 
 def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:

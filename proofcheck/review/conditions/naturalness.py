@@ -116,6 +116,8 @@ def _may_be_constant(part: n.Term, value: n.Term) -> bool:
     is_stationary = (
         isinstance(part, n.Apply) and part.head.name.startswith(r"\nabla") and re.search(r"\*|star", str(part))
     )
+    if isinstance(part, n.Apply) and not part.arguments and part.indices == (n.Number("0"),):
+        return is_zero  # a sequence starts there
     is_measure = part.norm_kind is not None or part.operator is _DETERMINANT
     is_product = part.operator is ops.INNER or sum(not factor.sort.is_scalar for factor in part.factors) > 1
     is_product &= not any(each.operator is ops.POWER and each.sort.is_matrix for each in part.factors)

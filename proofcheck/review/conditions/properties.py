@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import is_mean
 from proofcheck.claims.statements import Definition, Forall, Property, Statement
@@ -22,6 +23,8 @@ _STARRED = re.compile(r"[_^]\{?(\*|\\star)\}?$")
 _FONT = r"(\\[a-z]+\{)?"
 _ORTHOGONAL = re.compile(rf"{_FONT}([OPQRUVW]|\\Phi)")
 _SYMMETRIC = re.compile(rf"{_FONT}([DS]|\\Sigma|\\Lambda)")
+_PROJECTING = re.compile(r"\\Pi|P_|\\mathcal\{P\}|\\mathrm\{[Pp]ro[jx]")
+_CONDITION = re.compile(r"(\\kappa|K|\\mathrm\{cond\})(_|$)")
 _PROJECTION = re.compile(rf"{_FONT}([HP]|\\Pi)")
 
 
@@ -122,3 +125,36 @@ def of_sequences(step: Step) -> Iterator[Conditions]:
         for following in (each for k in indices if (each := n.substitute(member, {k: k + 1})) in members):
             offers = (each for each in (following <= member, following >= member) if not repeats(each, step))
             yield from ((each,) for each in offers if screened(assuming(step, [each])) == "holds")
+
+
+def of_projections(step: Step) -> Iterator[Conditions]:
+    """That a projection or a proximal map is non-expansive, and leaves in place the point that it is compared with."""
+    assert step.relation is not None
+    sizes = (part.operand for part in n.walk(step.relation) if part.is_size and step.op != "=")
+    for difference in dict.fromkeys(each for each in sizes if len(each.addends) == 2):
+        terms = [each.operand if each.operator is ops.NEGATE else each for each in difference.addends]
+        image, point = sorted(terms, key=lambda each: not _is_projection(each))
+        if isinstance(image, n.Apply) and _is_projection(image) and point.sort == image.sort:
+            u = n.Symbol("u'", image.sort)
+            offer: Conditions = (Property("lipschitz", (image.head(*image.indices, u), n.as_term(1)), (u,)),)
+            offer += () if _is_projection(point) else (n.Relation(image.head(*image.indices, point), "=", point),)
+            yield from [offer] if screened(assuming(step, offer)) == "holds" else ()
+
+
+def _is_projection(term: n.Term) -> bool:
+    is_map = isinstance(term, n.Apply) and term.head.domain == (term.sort,)
+    return is_map and bool(_PROJECTING.match(n.latex(term)))
+
+
+def of_condition_numbers(step: Step) -> Iterator[Conditions]:
+    """That κ(A) is what it usually is."""
+    assert step.relation is not None
+    for value in sorted(values_in(step.relation), key=str):
+        if isinstance(value, n.Apply) and _CONDITION.match(value.head.name) and len(value.arguments) == 1:
+            matrix = value.arguments[0]
+            kinds = {part.norm_kind for part in n.walk(step.relation) if part.norm_kind is not None}
+            for kind in sorted(kinds) if matrix.sort.is_square and value.sort.is_scalar else ():
+                offer = n.Relation(value, "=", n.norm(matrix, kind) * n.norm(matrix**-1, kind))
+                yield from (
+                    [(offer,)] if not repeats(offer, step) and screened(assuming(step, [offer])) == "holds" else ()
+                )

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import EXPECTATIONS, INTEGRAL, TOTAL
-from proofcheck.claims.statements import Statement, names_of
+from proofcheck.claims.statements import Definition, Forall, Statement, names_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.contexts import assuming, defined_by
 from proofcheck.review.differences import size_of, values_in
@@ -61,13 +61,21 @@ def signs(step: Step) -> list[Statement]:
     defined = {defined_by(h.statement) for h in step.context.hypotheses}
     relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
     signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, *EXPECTATIONS)}
-    events = (part for part in n.walk(step.relation) if part.is_event)
+    held, events = step.context.hypotheses, (part for part in n.walk(step.relation) if part.is_event)
     signed |= {each for event in events for each in event.operands if step.context.is_random(each)}
+    signed |= set() if any(isinstance(h.statement, Forall | Definition) for h in held) else _only_arguments(relations)
     parameters = (each for each in parameters_of(step) if each not in signed)
     below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE and step.op != "=")
     defined -= {_name_of(factor) for each in below for factor in each.factors}
     positive = (each > 0 for each in parameters if _name_of(each) not in defined)
     return [each for each in positive if samples_of(step).share_broken(each) < 0.9]
+
+
+def _only_arguments(relations: Sequence[n.Relation]) -> set[n.Term]:
+    """The symbols that are never in a sum, a product or the like."""
+    outside = {value for relation in relations for value in values_in(relation)}
+    arguments = {each for value in outside for each in getattr(value, "arguments", ())}
+    return arguments - outside - {part for each in arguments if each.operator for part in n.walk(each)}
 
 
 def holds_with_a_negative(step: Step, signs: Sequence[Statement]) -> bool:
@@ -152,7 +160,9 @@ def presuppositions(step: Step) -> Conditions:
     positive = (
         each > 0 for each in factors if isinstance(each, n.Apply) or (each.operator is ops.ADD and _is_share(each))
     )
-    return tuple(dict.fromkeys((*presupposed([step.relation]), *positive_differences(step), *positive)))
+    roots = (part.operand for part in n.walk(step.relation) if part.operator is ops.SQRT)
+    shares = (each >= 0 for root in roots for each in _factors_in(root) if _is_share(each))
+    return tuple(dict.fromkeys((*presupposed([step.relation]), *positive_differences(step), *positive, *shares)))
 
 
 def _factors_in(term: n.Term) -> Iterator[n.Term]:

@@ -34,10 +34,10 @@ _SHARE = n.Symbol("s''")
 
 
 def local_conditions(step: Step) -> Iterator[tuple[n.Relation, ...]]:
-    """On the step as it stands, then on the terms of its sums, and then on what it adds to an earlier statement."""
+    """On the terms of its sums, then on the step as it stands, and then on what it adds to an earlier statement."""
     continued = (offer for each in islice(continuations(step), _MAX_CONTINUED) for offer in _on_parts(each))
     seen = set()
-    for offer in chain(_on_parts(step), _on_terms(step), continued):
+    for offer in chain(_on_terms(step), _on_parts(step), continued):
         if offer not in seen:
             seen.add(offer)
             yield offer
@@ -53,7 +53,7 @@ def _on_terms(step: Step) -> Iterator[tuple[n.Relation, ...]]:
     if (found := termwise(step)) is None:
         return
     terms = replace(found.terms, relation=found.shortened)
-    yield from islice(chain(_on_parts(terms), _on_terms(terms)), 1)
+    yield from islice(chain(_on_terms(terms), _on_parts(terms)), 1)
     bound = _without_common_factors(found.shortened)
     if is_termwise_bound(bound) and termwise(terms) is None:
         yield (bound,)

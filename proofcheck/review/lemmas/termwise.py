@@ -15,6 +15,7 @@ from proofcheck.review.contexts import pinned
 from proofcheck.review.differences import addends_of, are_alike, without_common_terms
 
 _LINEAR = (TOTAL, INTEGRAL, ops.SUM)
+_MINUS = n.as_term(-1)
 _EXTREMA = (*EXTREMA, ops.LARGEST_TERM, ops.LEAST_TERM)
 
 
@@ -40,13 +41,14 @@ class _Multiple:
         return self.binder.operator, *self.binder.operands[1:]
 
     def times(self, body: n.Term) -> n.Term:
-        product = n.multiplied([*self.above, body])
-        return product / n.multiplied(self.below) if self.below else product
+        product = n.multiplied([*(each for each in self.above if each != _MINUS), body])
+        quotient = product / n.multiplied(self.below) if self.below else product
+        return -quotient if self.above.count(_MINUS) % 2 else quotient
 
 
 def termwise(step: Step) -> Termwise | None:
     assert step.relation is not None
-    if step.op not in ("=", "<=", ">=") or step.relation.is_loewner or not step.relation.lhs.sort.is_scalar:
+    if step.op not in ("=", "<=", ">=") or step.relation.is_loewner:
         return None
     sides = [addends_of(side) for side in without_common_terms(step.relation).operands]
     left, right = ([each for each in map(_multiple, side) if each] for side in sides)
@@ -78,15 +80,15 @@ def termwise(step: Step) -> Termwise | None:
 
 def _multiple(term: n.Term) -> _Multiple | None:
     if term.operator in (*_LINEAR, *_EXTREMA):
-        return _Multiple(term) if term.sort.is_scalar else None
+        return _Multiple(term)
     if term.operator is ops.LOG and isinstance(product := term.operand, n.Bind) and product.operator is ops.PRODUCT:
         logarithms = n.Bind(ops.SUM, n.Call(ops.LOG, product.body), product.variable, *product.limits)
         return _Multiple(logarithms, positive=product.body)
     if term.operator in (ops.NEGATE, ops.DIVIDE) and (inner := _multiple(term.operands[0])):
         if term.operator is ops.NEGATE:
-            return replace(inner, above=(n.as_term(-1), *inner.above))
+            return replace(inner, above=(_MINUS, *inner.above))
         return replace(inner, below=(*inner.below, term.operands[1]))
-    if term.operator is ops.MULTIPLY and all(each.sort.is_scalar for each in term.factors):
+    if term.operator is ops.MULTIPLY and all(each.sort.is_scalar for each in term.factors[:-1]):
         *others, last = term.factors
         inner = _multiple(last)
         return inner and replace(inner, above=(*others, *inner.above))
@@ -104,7 +106,7 @@ def _shortened(left: list[_Multiple], right: list[_Multiple], relation: n.Relati
     if len(left) != 1 or len(right) != 1:
         return relation
     ours, theirs = (_split(side[0]) for side in (left, right))
-    if n.as_term(-1) in (*ours.above, *theirs.above):
+    if _MINUS in (*ours.above, *theirs.above) and relation.op != "=":
         return relation
     bodies = []
     for own, other in ((ours, theirs), (theirs, ours)):

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, INTEGRAL, TOTAL, has_average
+from proofcheck.claims.averages import AVERAGES, EXPECTATIONS, INTEGRAL, TOTAL, free_indices_in, has_average
 from proofcheck.claims.statements import (
     DEFINITENESS,
     ON_RANDOM_QUANTITIES,
@@ -19,7 +19,7 @@ from proofcheck.claims.statements import (
     Property,
     PropertyName,
     Statement,
-    names_of,
+    terms_of,
 )
 from proofcheck.operators import linear
 from proofcheck.operators.sorts import UNIT
@@ -101,7 +101,7 @@ class Constraints:
                 self.properties[subject.head if isinstance(subject, n.Apply) else subject].append(statement)
             self.unmet |= set() if statement.name in _BUILT else {"="}
             return
-        indices = {name for name in names_of(statement) if isinstance(name, n.Symbol) and name.role == "index"}
+        indices = {index for term in terms_of(statement) for index in free_indices_in(term)}
         if isinstance(statement, Definition):
             self._relation(n.Relation(statement.target, "=", statement.value), frozenset(indices))
         elif isinstance(statement, Forall):

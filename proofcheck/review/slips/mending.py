@@ -149,8 +149,10 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
 
 
 def _equal_terms(relation: n.Relation, samples: Samples) -> int:
-    """How many pairs of terms in one side have the same value. To collect two terms is to say that they do."""
-    pairs = (pair for side in relation.operands for pair in combinations(side.addends[:_MAX_TERMS], 2))
+    """How many pairs of terms in one sum have the same value. To collect two terms is to say that they do."""
+    sums = (part for part in n.walk(relation) if part.operator is ops.ADD)
+    own = (each for each in sums if n.names_in(each).keys() <= n.names_in(relation).keys())
+    pairs = (pair for each in own for pair in combinations(each.addends[:_MAX_TERMS], 2))
     return sum(samples.screen(n.Relation(a, "=", b)) == "holds" for a, b in pairs)
 
 

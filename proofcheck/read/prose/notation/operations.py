@@ -15,6 +15,7 @@ from proofcheck.read.opaque.signs import letters_in
 
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
+_EXTREMA = v.commands("inf sup min max")
 _DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
@@ -28,6 +29,7 @@ def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> l
     ]
     rules: dict[str, Callable[[int], _Rewriting]] = {
         "(": lambda at: _pointwise(row, at, hints, sorts) or _inverse_value(row, at, hints),
+        r"\{": lambda at: _extremum_of_set(row, at),
         r"\log": lambda at: _logarithm_of_product(row, at),
         r"\langle": lambda at: _bra_ket(row, at),
         "|": lambda at: _evaluation(row, at) or _determinant(row, at, sorts),
@@ -93,6 +95,23 @@ def _inverse_value(row: Glyphs, at: int, hints: SortHints) -> _Rewriting:
         end,
         [replace(name, superscripts=()), *row[at : end - 1], replace(row[end - 1], superscripts=name.superscripts)],
     )
+
+
+def _extremum_of_set(row: Glyphs, at: int) -> _Rewriting:
+    r"""`\inf \{ f(x) : x \in X \}` is `\inf_{x \in X} (f(x))`, with any other conditions after a colon."""
+    inside = group_at(row, at)
+    end = at + len(inside) + 2
+    if not at or row[at - 1].text not in _EXTREMA or row[at - 1].has_scripts or end > len(row):
+        return None
+    parts = split(inside, ":") if ":" in texts(inside) else split(inside, "|")
+    if len(parts) != 2 or not all(parts) or any(glyph.is_relation for glyph in parts[0]) or row[end - 1].has_scripts:
+        return None
+    first, *others = sorted(split(parts[1], ","), key=lambda item: texts(item[1:2]) != [r"\in"])
+    if texts(first[1:2]) != [r"\in"] or not all(any(glyph.is_relation for glyph in item) for item in others):
+        first, others = [Glyph(r"\cdot", row[at].token)], [parts[1]]  # no variable is named, so it stays opaque
+    rest = [glyph for item in others for glyph in (Glyph(",", row[at].token), *item)][1:]
+    below = [*first, Glyph(":", row[at].token), *rest] if rest else first
+    return at - 1, end, _bracketed([replace(row[at - 1], subscript=below), *_bracketed(parts[0])])
 
 
 def _logarithm_of_product(row: Glyphs, at: int) -> _Rewriting:

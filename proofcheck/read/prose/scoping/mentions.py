@@ -13,6 +13,7 @@ from proofcheck.read.prose.assertions import Assertion, symbols_of
 
 _REMEMBERED = 200  # relations
 _MAX_OFFERS = 4
+_NUMBERS = ("e", r"\mathrm{e}", r"\mathrm{\pi}")
 _RECENT = 4  # statements
 
 
@@ -63,7 +64,7 @@ class Mentions:
         symbols, in_force = symbols_of(chain), {each.spelled for each in known}
         defined = {each.subject for each in known if each.subject}
         # A theorem may be applied at values that the text has just chosen.
-        wider = symbols.union(*(each.symbols for each in known[-_RECENT:] if each.subject))
+        wider = symbols.union(_NUMBERS, *(each.symbols for each in known[-_RECENT:] if each.subject))
         candidates = [*(each for each in reversed(self._claims) if each.symbols <= wider)][:2]
         candidates += (each for each in reversed(self._relations) if each.symbols <= symbols)
         found = {

@@ -14,7 +14,7 @@ from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Name, Property, S
 from proofcheck.claims.steps import Context, Hypothesis, Step
 
 _LINEAR = (ops.ADD, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
-_CONSTANT = re.compile(r"(\\(boldsymbol|mathbf)\{)?([abc]|\\(alpha|beta|gamma|theta|lambda|mu|sigma))\}?(\^\*|_0)?")
+_CONSTANT = re.compile(r"(\\(boldsymbol|mathbf)\{)?([abcdn]|\\(alpha|beta|gamma|theta|lambda|mu|sigma))\}?(\^\*|_0)?")
 
 
 def with_random_names(step: Step, letters: frozenset[str]) -> Step:
