@@ -11,8 +11,8 @@ from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
-from proofcheck.review.conditions import mentions, properties, ranges
-from proofcheck.review.conditions.distributions import of_sums
+from proofcheck.review.conditions import mentions, offers, ranges
+from proofcheck.review.conditions.customs import customs_of
 from proofcheck.review.conditions.extrema import as_membership, is_in_whole_space
 from proofcheck.review.conditions.substitutions import local_conditions
 from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
@@ -80,35 +80,26 @@ class Judge:
         if found is None and outcome == "holds" and (granted := ranges.presuppositions(step)):
             found = self._conditional(blank, step, signs, [granted])
         if found is None and outcome != "holds":
-            reasons = mentions.at_chosen_values(self._reading.reasons, self._reading.steps[number])
-            offers = chain(
-                mentions.among(reasons, positive),
-                ranges.usual_ranges(positive),
-                properties.of_functions(positive),
-                properties.of_minimisers(positive),
-                properties.of_projections(positive),
-                properties.of_condition_numbers(positive),
-                of_sums(positive),
-                properties.of_extrema(positive),
-            )
-            usual = list(islice(offers, _MAX_TRIED))
-            is_doubtful = outcome == "fails" and not (usual or step.doubt or may_be_right(positive))
-            is_doubtful = is_doubtful and not ranges.holds_with_a_negative(step, signs)
-            # These explain the step only with a proof.
-            unsure = chain(
-                properties.of_independence(positive),
-                ranges.halved_ranges(positive),
-                mentions.unsampled_among(reasons, positive),
-            )
-            likely = assuming(positive, ranges.implied_ranges(positive)) if is_doubtful else positive
-            is_doubtful = is_doubtful and screened(likely) == "fails"
-            found = (
-                self._conditional(blank, step, signs, chain(usual, unsure))
-                or (self._first_suspect(blank, self._contexts(likely, wide, signs), number) if is_doubtful else None)
-                or self._conditional(blank, step, signs, _less_usual(positive))
-                or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
-            )
+            found = self._of_failing(blank, number, step, wide, signs)
         return found or replace(blank, reason=(step.doubt if outcome != "holds" else "") or _why_open(step, outcome))
+
+    def _of_failing(
+        self, blank: Finding, number: int, step: Step, wide: Step, signs: Sequence[Statement]
+    ) -> Finding | None:
+        """A usual condition comes before an edit, and an edit before any other condition."""
+        positive = assuming(step, signs)
+        reasons = mentions.at_chosen_values(self._reading.reasons, self._reading.steps[number])
+        usual = list(islice(chain(mentions.among(reasons, positive), offers.usual(positive)), _MAX_TRIED))
+        is_doubtful = screened(positive) == "fails" and not (usual or step.doubt or may_be_right(positive))
+        is_doubtful = is_doubtful and not ranges.holds_with_a_negative(step, signs)
+        likely = assuming(positive, ranges.implied_ranges(positive)) if is_doubtful else positive
+        is_doubtful = is_doubtful and screened(likely) == "fails"
+        return (
+            self._conditional(blank, step, signs, chain(usual, offers.unsure(positive, reasons)))
+            or (self._first_suspect(blank, self._contexts(likely, wide, signs), number) if is_doubtful else None)
+            or self._conditional(blank, step, signs, offers.less_usual(positive))
+            or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
+        )
 
     def _stated(self, blank: Finding, step: Step, number: int) -> Finding:
         """It may follow all the same, and a quoted identity may hold a slip."""
@@ -126,11 +117,11 @@ class Judge:
         return found if found and is_kept else replace(blank, kind="stated", reason=self._passage.stated[link])
 
     def _conditional(
-        self, blank: Finding, step: Step, signs: Sequence[Statement], offers: Iterable[Sequence[Statement]]
+        self, blank: Finding, step: Step, signs: Sequence[Statement], tried: Iterable[Sequence[Statement]]
     ) -> Finding | None:
         """Under the first offer that leads to a proof, and that some values meet together with the text."""
         own = {h.statement for h in step.context.hypotheses}
-        for offer in islice(offers, _MAX_TRIED):
+        for offer in islice(tried, _MAX_TRIED):
             offered = [*signs, *offer]
             alone = assuming(only(step, ()), offered)
             variant = alone if offer and screened(alone) == "holds" else assuming(step, offered)
@@ -150,6 +141,8 @@ class Judge:
             yield assuming(wide, signs)
         if self._reading.spared and screened(spared := assuming(likely, self._reading.spared)) == "fails":
             yield spared
+        if (customs := customs_of(likely)) and screened(customary := assuming(likely, customs)) == "fails":
+            yield customary
         yield from islice((each for each in _fewer(likely) if screened(each) == "fails"), 2)
 
     def _first_suspect(self, blank: Finding, steps: Iterable[Step], number: int) -> Finding | None:
@@ -234,16 +227,6 @@ def _fewer(step: Step) -> Iterator[Step]:
     """A sample gives a name one value, whatever other equations it is in. These have one equation for each name."""
     if not samples_of(step).is_exact("="):
         yield from with_one_equation_each(step)
-
-
-def _less_usual(step: Step) -> Iterator[Sequence[Statement]]:
-    """The conditions that are tried only if no edit mends the step, the likeliest first."""
-    yield from properties.of_matrices(step)
-    yield from ranges.other_ranges(step)
-    yield from local_conditions(step)
-    yield from properties.of_sequences(step)
-    yield from ranges.normalisations(step)
-    yield from of_sums(step, of_any_family=True)
 
 
 def _why_open(step: Step, outcome: Outcome) -> str:

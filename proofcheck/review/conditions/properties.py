@@ -9,7 +9,7 @@ from itertools import product
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import is_mean
-from proofcheck.claims.statements import Definition, Forall, Property, Statement
+from proofcheck.claims.statements import Forall, Property, Statement
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
 from proofcheck.review.conditions.extrema import bounds_in
@@ -20,32 +20,7 @@ from proofcheck.review.differences import values_in
 from proofcheck.review.samples import screened
 
 _STARRED = re.compile(r"[_^]\{?(\*|\\star)\}?$")
-_FONT = r"(\\[a-z]+\{)?"
-_ORTHOGONAL = re.compile(rf"{_FONT}([OPQRUVW]|\\Phi)")
-_SYMMETRIC = re.compile(rf"{_FONT}([DS]|\\Sigma|\\Lambda)")
 _PROJECTING = re.compile(r"\\Pi|P_|\\mathcal\{P\}|\\mathrm\{[Pp]ro[jx]")
-_CONDITION = re.compile(r"(\\kappa|K|\\mathrm\{cond\})(_|$)")
-_PROJECTION = re.compile(rf"{_FONT}([HP]|\\Pi)")
-
-
-def of_matrices(step: Step) -> Iterator[Conditions]:
-    """That one is symmetric or orthogonal, or that several are what their letters suggest."""
-    assert step.relation is not None
-    formulas = (h.statement.value for h in step.context.hypotheses if isinstance(h.statement, Definition))
-    parts = dict.fromkeys(part for each in (step.relation, *formulas) for part in n.walk(each))
-    matrices = [part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square]
-    # A name such as V^* is seldom a matrix of its own.
-    matrices = [each for each in matrices if "^" not in n.latex(each) and each not in step.context.definitions][:5]
-    symmetric = [Property("symmetric", (each,)) for each in matrices]
-    orthogonal = [Property("orthogonal", (each,)) for each in matrices if _ORTHOGONAL.match(n.latex(each))]
-    projections = [n.Relation(each * each, "=", each) for each in matrices if _PROJECTION.match(n.latex(each))]
-    offered: list[Conditions] = [(each,) for each in (*symmetric, *orthogonal)]
-    offered += [tuple(symmetric)] if 1 < len(matrices) < 4 else []
-    usual = [each for each in symmetric if _SYMMETRIC.match(n.latex(each.terms[0]))]
-    bases = [each for each in orthogonal if not _PROJECTION.match(n.latex(each.terms[0]))]
-    offered += [(*bases, *usual)] if bases else []
-    offered += [(Property("symmetric", (each.rhs,)), each) for each in projections]
-    return (each for each in dict.fromkeys(offered) if screened(assuming(step, each)) == "holds")
 
 
 def of_extrema(step: Step) -> Iterator[Conditions]:
@@ -78,26 +53,34 @@ def _is_plain_random(value: n.Term, step: Step) -> bool:
 
 def of_functions(step: Step) -> Iterator[Conditions]:
     """That a function whose gradient the step has is convex or smooth."""
+    return ((each,) for each in curvatures(step) if screened(assuming(step, [each])) == "holds")
+
+
+def curvatures(step: Step) -> Iterator[Property]:
     assert step.relation is not None
     heads = (part.head for part in n.walk(step.relation) if isinstance(part, n.Apply) and step.op != "=")
     for head in dict.fromkeys(heads):
         if head.name.startswith(r"\nabla ") and len(head.domain) == 1 and not head.indices:
-            yield from (each for each in _of_function(head, step) if screened(assuming(step, each)) == "holds")
+            yield from _of_function(head, step)
 
 
-def _of_function(gradient: n.Head, step: Step) -> Iterator[Conditions]:
+def _of_function(gradient: n.Head, step: Step) -> Iterator[Property]:
     u, f = n.Symbol("u'", gradient.domain[0]), n.Head(gradient.name.removeprefix(r"\nabla "), SCALAR, gradient.domain)
     if gradient.sort == u.sort and not u.sort.is_matrix:
-        yield (Property("convex", (f(u), gradient(u)), (u,)),)
+        yield Property("convex", (f(u), gradient(u)), (u,))
         for constant in (each for each in parameters_of(step) if isinstance(each, n.Symbol)):
             if constant.name in ("L", r"\beta", "M"):
-                yield (Property("smooth", (f(u), gradient(u), constant), (u,)),)
+                yield Property("smooth", (f(u), gradient(u), constant), (u,))
             elif constant.name in (r"\mu", r"\alpha", "m", r"\lambda", r"\sigma"):
-                yield (Property("strongly convex", (f(u), gradient(u), constant), (u,)),)
+                yield Property("strongly convex", (f(u), gradient(u), constant), (u,))
 
 
 def of_minimisers(step: Step) -> Iterator[Conditions]:
     """That a starred point minimises the function of the step, or is a stationary point of it."""
+    return ((each,) for each in optimalities(step) if screened(assuming(step, [each])) == "holds")
+
+
+def optimalities(step: Step) -> Iterator[Statement]:
     assert step.relation is not None
     parts = dict.fromkeys(n.walk(step.relation))
     points = [part for part in parts if isinstance(part, n.Symbol) and _STARRED.search(part.name)]
@@ -112,8 +95,8 @@ def of_minimisers(step: Step) -> Iterator[Conditions]:
         elif len(head.domain) == 1 and _STARRED.sub("", point.name) == head.name and head.sort == point.sort == SCALAR:
             offer = Forall((u,), point <= head(u))
         is_sole_step = isinstance(offer, Forall) and offer.relation.lhs in step.relation.operands
-        if offer is not None and not is_sole_step and screened(assuming(step, [offer])) == "holds":
-            yield (offer,)
+        if offer is not None and not is_sole_step:
+            yield offer
 
 
 def of_sequences(step: Step) -> Iterator[Conditions]:
@@ -144,17 +127,3 @@ def of_projections(step: Step) -> Iterator[Conditions]:
 def _is_projection(term: n.Term) -> bool:
     is_map = isinstance(term, n.Apply) and term.head.domain == (term.sort,)
     return is_map and bool(_PROJECTING.match(n.latex(term)))
-
-
-def of_condition_numbers(step: Step) -> Iterator[Conditions]:
-    """That κ(A) is what it usually is."""
-    assert step.relation is not None
-    for value in sorted(values_in(step.relation), key=str):
-        if isinstance(value, n.Apply) and _CONDITION.match(value.head.name) and len(value.arguments) == 1:
-            matrix = value.arguments[0]
-            kinds = {part.norm_kind for part in n.walk(step.relation) if part.norm_kind is not None}
-            for kind in sorted(kinds) if matrix.sort.is_square and value.sort.is_scalar else ():
-                offer = n.Relation(value, "=", n.norm(matrix, kind) * n.norm(matrix**-1, kind))
-                yield from (
-                    [(offer,)] if not repeats(offer, step) and screened(assuming(step, [offer])) == "holds" else ()
-                )

@@ -25,6 +25,7 @@ _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
 _SIGNED = re.compile(r"([abgsuvxyz]|\\(Delta|lambda|mu|nu|xi))(?![A-Za-z])")
+_STEP_SIZE = re.compile(r"(\\(eta|gamma|alpha|tau)|[hst])(_|$)")
 _SMOOTHNESS = ("L", r"\beta", "M")
 _LARGE = re.compile(r"([nmdkTKNLtBM]|\\kappa)\b")
 
@@ -110,6 +111,27 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
     for offer in dict.fromkeys((denominators, everything if len(everything) > 1 else (), everything + denominators)):
         if offer and offer != everything[:1] and screened(assuming(step, offer)) == "holds":
             yield offer
+
+
+def step_size_bounds(step: Step) -> Conditions:
+    parameters = parameters_of(step)[:8]
+    constants = [each for each in parameters if n.latex(each) in _SMOOTHNESS][:1]
+    sizes = (each for each in parameters if _STEP_SIZE.match(n.latex(each)))
+    return tuple(size <= n.as_term(1) / constant for size in sizes for constant in constants)
+
+
+def coefficient_signs(step: Step) -> Conditions:
+    """That no member of a family is negative, if one is the first factor of a term."""
+    assert step.relation is not None
+    terms = (
+        each.operand if each.operator is ops.NEGATE else each
+        for side in step.relation.operands
+        for each in side.addends
+    )
+    firsts = (term.factors[0] for term in terms if term.operator is ops.MULTIPLY and step.op != "=")
+    heads = (each.head for each in firsts if isinstance(each, n.Apply) and each.sort.is_scalar and not each.arguments)
+    k = n.Symbol("k", role="index")
+    return tuple(head(k) >= 0 for head in dict.fromkeys(heads) if type(head) is n.Head and head.indices == 1)
 
 
 def implied_ranges(step: Step) -> Conditions:

@@ -118,6 +118,11 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False
+    # To put a bound in the place of a value is what such a step is for.
+    if relation.op != "=" and edit.kind == "symbol" and not samples.share_broken(_reversed(relation)):
+        return False
+    if relation.op != "=" and edit.kind == "symbol" and _bounds_in(relation) > _bounds_in(step.relation):
+        return False
     may_equate = edit.kind in ("index", "symbol", "transpose") or (edit.kind == "power" and relation.lhs.sort != SCALAR)
     if may_equate and _equal_terms(relation, samples) > _equal_terms(step.relation, samples):
         return False
@@ -146,6 +151,15 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if left - right and right - left - said:
         return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _reversed(inequality: n.Relation) -> n.Relation:
+    return n.Relation(inequality.rhs, inequality.op, inequality.lhs)
+
+
+def _bounds_in(relation: n.Relation) -> int:
+    """How often it has a name such as x_max."""
+    return sum(isinstance(part, n.Symbol) and bool(re.search("max|min", part.name)) for part in n.walk(relation))
 
 
 def _equal_terms(relation: n.Relation, samples: Samples) -> int:

@@ -1,0 +1,28 @@
+"""All that the letters of a step suggest, taken together. A text often leaves several such conditions unsaid."""
+
+from __future__ import annotations
+
+from proofcheck.claims.statements import Statement
+from proofcheck.claims.steps import Step
+from proofcheck.review.conditions.matrices import by_their_letters
+from proofcheck.review.conditions.properties import curvatures, optimalities
+from proofcheck.review.conditions.ranges import Conditions, coefficient_signs, step_size_bounds
+from proofcheck.review.contexts import assuming
+from proofcheck.review.samples import screened
+
+
+def customs_of(step: Step) -> Conditions:
+    """Those that the text does not state. None, unless one is a named property."""
+    stated = {h.statement for h in step.context.hypotheses}
+    named = [each for each in (*curvatures(step), *by_their_letters(step)) if each not in stated]
+    others = (*optimalities(step), *step_size_bounds(step), *coefficient_signs(step)) if named else ()
+    return (*named, *(each for each in others if each not in stated))
+
+
+def fewest_of(offered: Conditions, step: Step) -> Conditions:
+    """Those without which it fails on the samples."""
+    kept: list[Statement] = list(offered)
+    for each in reversed(offered):
+        fewer = [other for other in kept if other is not each]
+        kept = fewer if screened(assuming(step, fewer)) == "holds" else kept
+    return tuple(kept)

@@ -1,0 +1,68 @@
+"""Properties of matrices under which a step may hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from proofcheck.claims import nodes as n
+from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.steps import Step
+from proofcheck.review.conditions.naturalness import repeats
+from proofcheck.review.conditions.ranges import Conditions
+from proofcheck.review.contexts import assuming
+from proofcheck.review.differences import values_in
+from proofcheck.review.samples import screened
+
+_MAX_MATRICES = 5
+_CONDITION = re.compile(r"(\\kappa|K|\\mathrm\{cond\})(_|$)")
+
+
+def of_matrices(step: Step) -> Iterator[Conditions]:
+    """That one is symmetric, orthogonal or a projection, or that all are symmetric."""
+    matrices = _matrices_in(step)
+    symmetric = tuple(Property("symmetric", (each,)) for each in matrices)
+    offered: list[Conditions] = [(each,) for each in symmetric]
+    offered += ((Property("orthogonal", (each,)),) for each in _named(r"[OPQRUVW]|\\Phi", matrices))
+    offered += [symmetric] if 1 < len(matrices) < 4 else []
+    offered += (_as_projection(each) for each in _named(r"[HP]|\\Pi", matrices))
+    return (each for each in offered if screened(assuming(step, each)) == "holds")
+
+
+def by_their_letters(step: Step) -> Conditions:
+    """The factors of a singular value or a spectral decomposition."""
+    matrices = _matrices_in(step)
+    bases = [Property("orthogonal", (each,)) for each in _named("[QUV]", matrices)]
+    diagonal = [Property("symmetric", (each,)) for each in _named(r"[DS]|\\Sigma|\\Lambda", matrices)]
+    return (*bases, *diagonal) if bases and diagonal else ()
+
+
+def _as_projection(matrix: n.Term) -> Conditions:
+    return Property("symmetric", (matrix,)), n.Relation(matrix * matrix, "=", matrix)
+
+
+def _matrices_in(step: Step) -> list[n.Term]:
+    """Also those in its definitions. A name such as V^* is seldom a matrix of its own."""
+    assert step.relation is not None
+    formulas = (h.statement.value for h in step.context.hypotheses if isinstance(h.statement, Definition))
+    parts = dict.fromkeys(part for each in (step.relation, *formulas) for part in n.walk(each))
+    names = (part for part in parts if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square)
+    return [each for each in names if "^" not in n.latex(each) and each not in step.context.definitions][:_MAX_MATRICES]
+
+
+def _named(letters: str, matrices: list[n.Term]) -> list[n.Term]:
+    return [each for each in matrices if re.match(rf"(\\[a-z]+\{{)?({letters})", n.latex(each))]
+
+
+def of_condition_numbers(step: Step) -> Iterator[Conditions]:
+    """That κ(A) is what it usually is."""
+    assert step.relation is not None
+    for value in sorted(values_in(step.relation), key=str):
+        if isinstance(value, n.Apply) and _CONDITION.match(value.head.name) and len(value.arguments) == 1:
+            matrix = value.arguments[0]
+            kinds = {part.norm_kind for part in n.walk(step.relation) if part.norm_kind is not None}
+            for kind in sorted(kinds) if matrix.sort.is_square and value.sort.is_scalar else ():
+                offer = n.Relation(value, "=", n.norm(matrix, kind) * n.norm(matrix**-1, kind))
+                yield from (
+                    [(offer,)] if not repeats(offer, step) and screened(assuming(step, [offer])) == "holds" else ()
+                )

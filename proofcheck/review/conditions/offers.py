@@ -1,0 +1,48 @@
+"""The order in which conditions are offered for a step that fails on the samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from proofcheck.claims.statements import Statement
+from proofcheck.claims.steps import Step
+from proofcheck.review.conditions import matrices, mentions, properties, ranges
+from proofcheck.review.conditions.customs import customs_of, fewest_of
+from proofcheck.review.conditions.distributions import of_sums
+from proofcheck.review.conditions.ranges import Conditions
+from proofcheck.review.conditions.substitutions import local_conditions
+from proofcheck.review.contexts import assuming
+from proofcheck.review.samples import screened
+
+
+def usual(step: Step) -> Iterator[Conditions]:
+    """It holds on the samples under each of these, and so it is no suspect."""
+    yield from ranges.usual_ranges(step)
+    yield from properties.of_functions(step)
+    yield from properties.of_minimisers(step)
+    yield from properties.of_projections(step)
+    yield from matrices.of_condition_numbers(step)
+    yield from of_sums(step)
+    yield from properties.of_extrema(step)
+    if (customs := customs_of(step)) and screened(assuming(step, customs)) == "holds":
+        yield fewest_of(customs, step)
+
+
+def unsure(step: Step, reasons: Sequence[Statement]) -> Iterator[Conditions]:
+    """These explain it only with a proof."""
+    yield from properties.of_independence(step)
+    yield from ranges.halved_ranges(step)
+    yield from mentions.unsampled_among(reasons, step)
+
+
+def less_usual(step: Step) -> Iterator[Conditions]:
+    """These are tried only if no edit mends it."""
+    yield from matrices.of_matrices(step)
+    yield from ranges.other_ranges(step)
+    yield from local_conditions(step)
+    yield from properties.of_sequences(step)
+    yield from ranges.normalisations(step)
+    yield from of_sums(step, of_any_family=True)
+    if customs := customs_of(step):
+        yield from ((*customs, *each) for each in islice(local_conditions(assuming(step, customs)), 1))
