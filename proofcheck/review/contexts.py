@@ -34,7 +34,12 @@ def focused(step: Step) -> Step:
     near = [h for h in own if h not in heads and len(own[h] - names) == 1 and len(own[h]) > 1]
     wider = names.union(*(own[h] for h in near))
 
+    first = step.relation.lhs
+    continued = [h for h in own if isinstance(h.statement, n.Relation) and h.statement.lhs == first][-1:]
+
     def bears(h: Hypothesis) -> bool:
+        if h in continued:
+            return True
         if h.is_bound or isinstance(h.statement, Property):
             return not names.isdisjoint(names_of(h.statement))
         return own[h] <= (names if h in heads else wider) or bound_on_size(h.statement) in names

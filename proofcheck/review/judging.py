@@ -14,7 +14,6 @@ from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
 from proofcheck.review.conditions import mentions, offers, ranges
 from proofcheck.review.conditions.customs import customs_of
 from proofcheck.review.conditions.extrema import as_membership, is_in_whole_space
-from proofcheck.review.conditions.substitutions import local_conditions
 from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
 from proofcheck.review.differences import values_in
 from proofcheck.review.findings import Finding, Kind, Use
@@ -36,6 +35,7 @@ from proofcheck.review.wording import read_as, with_macros
 _MALFORMED = re.compile(r"this \S+ (is never closed|closes nothing|does not match)")
 _MAX_TRIED = 3  # offers of conditions
 _MAX_NEEDS = 6
+_DENIED = 0.95  # the share of the samples that break a hypothesis which the text rules out
 _WHY_OPEN = {
     "holds": "no proof was found, and it held on every sample",
     "fails": "it fails on some values, and the text may say more of them than was read",
@@ -65,7 +65,7 @@ class Judge:
             return self._stated(blank, _in_context(step)[0], number)
         if step.ambiguity:
             return replace(blank, kind="suspect" if MISSHAPEN in step.ambiguity else "open", reason=step.ambiguity)
-        step, wide = _in_context(as_solution(step))
+        step, wide = _in_context(as_solution(self._without_denied(step)))
         signs = ranges.signs(step)
         positive = assuming(step, signs)
         if number in self._inherited:
@@ -75,10 +75,8 @@ class Judge:
         if not proof and (signs or screened(step) != "holds"):
             found = self._conditional(blank, step, signs, [()])
         outcome = screened(positive)
-        if found is None and outcome == "holds" and screened(bare := assuming(only(step, ()), signs)) == "fails":
-            found = self._conditional(blank, step, signs, local_conditions(bare))
-        if found is None and outcome == "holds" and (granted := ranges.presuppositions(step)):
-            found = self._conditional(blank, step, signs, [granted])
+        if found is None and outcome == "holds":
+            found = self._conditional(blank, step, signs, offers.for_no_proof(step, signs, self._reasons(number)))
         if found is None and outcome != "holds":
             found = self._of_failing(blank, number, step, wide, signs)
         return found or replace(blank, reason=(step.doubt if outcome != "holds" else "") or _why_open(step, outcome))
@@ -88,7 +86,7 @@ class Judge:
     ) -> Finding | None:
         """A usual condition comes before an edit, and an edit before any other condition."""
         positive = assuming(step, signs)
-        reasons = mentions.at_chosen_values(self._reading.reasons, self._reading.steps[number])
+        reasons = self._reasons(number)
         usual = list(islice(chain(mentions.among(reasons, positive), offers.usual(positive)), _MAX_TRIED))
         is_doubtful = screened(positive) == "fails" and not (usual or step.doubt or may_be_right(positive))
         is_doubtful = is_doubtful and not ranges.holds_with_a_negative(step, signs)
@@ -100,6 +98,18 @@ class Judge:
             or self._conditional(blank, step, signs, offers.less_usual(positive))
             or (self._false_as_it_stands(blank, positive, number) if is_doubtful else None)
         )
+
+    def _without_denied(self, step: Step) -> Step:
+        """Without the claims of each theorem one of whose hypotheses the text now denies."""
+        origins, guards = self._reading.origins, self._reading.guards
+        relations = {guard: each for guard, each in guards.items() if isinstance(each, n.Relation)}
+        denied = {guard for guard, each in relations.items() if samples_of(step).share_broken(each) > _DENIED}
+        return only(
+            step, (h for h in step.context.hypotheses if h not in origins or denied.isdisjoint(origins[h].guards))
+        )
+
+    def _reasons(self, number: int) -> list[Statement]:
+        return mentions.at_chosen_values(self._reading.reasons, self._reading.steps[number])
 
     def _stated(self, blank: Finding, step: Step, number: int) -> Finding:
         """It may follow all the same, and a quoted identity may hold a slip."""
@@ -192,7 +202,7 @@ class Judge:
         ]
         samples = samples_of(assuming(replace(step, context=self._reading.steps[0].context), needs))
         shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
-        if any(share > 0.95 for share in shares.values()):
+        if any(share > _DENIED for share in shares.values()):
             return None
         missing = (*filterfalse(is_in_whole_space, needs), *(each for each in wanted if shares[each]))
         needed = tuple(dict.fromkeys(as_membership(each) or read_as(each) for each in missing))

@@ -145,7 +145,7 @@ class PaperReader:
         ]
         for each in (each for each in said if each not in later):
             self._say_inline(each, sentence)
-        self._note(sentence)
+        self._note(sentence, said)
         count = len(self.passages)
         for number in sentence.displays:
             self._display(number, sentence)
@@ -162,7 +162,7 @@ class PaperReader:
         has_claimed = bool(sentence.formulas or sentence.displays) and (not is_premise or "then" in sentence.words)
         self._scopes.end_sentence(has_claimed=has_claimed)
 
-    def _note(self, sentence: Sentence) -> None:
+    def _note(self, sentence: Sentence, said: Sequence[Said]) -> None:
         """A theorem's claims and a goal are left out, since they may be what a later step is proving."""
         self._remarks = f"{self._remarks} {sentence.words}"[-_MAX_REMARKS:]
         for number, formula in enumerate(sentence.formulas):
@@ -171,6 +171,8 @@ class PaperReader:
                 self._mentions.note_symbols(formula.glyphs)
             if self._scopes.kind != "theorem" and not roles.is_goal(lead):
                 self._mentions.note(relations_in(formula.glyphs, formula.place, sentence.quoted))
+        if self._scopes.kind != "theorem":
+            self._mentions.note(each.assertion for each in said if not roles.is_goal(each.lead))
 
     def _explain_latest(self, sentence: Sentence, said: list[Assertion]) -> None:
         """The sentence after a display may give its reasons, or say what its new names stand for."""

@@ -20,16 +20,21 @@ from proofcheck.review.samples import screened
 _WEIGHTS = re.compile(r"([pqw]|\\(pi|alpha|lambda|theta))(_|$)")
 
 
-def of_sums(step: Step, *, of_any_family: bool = False) -> Iterator[Conditions]:
-    """Weights have one of their usual letters, unless any family may do."""
+def of_any_weights(step: Step) -> Iterator[Conditions]:
+    """That a family with no such letter adds up to 1."""
+    assert step.relation is not None
+    totals = (
+        total for member, total in _totals_in(step.relation) if member.sort.is_scalar and not _is_weight(member, total)
+    )
+    offers = (n.Relation(total, "=", 1) for total in totals if total not in n.walk(step.relation))
+    return ((offer,) for offer in offers if screened(assuming(step, [offer])) == "holds")
+
+
+def of_sums(step: Step) -> Iterator[Conditions]:
     assert step.relation is not None
     parts = dict.fromkeys(n.walk(step.relation))
     totals = _totals_in(step.relation)
-    weights: list[Conditions]
     weights = [(n.Relation(total, "=", 1), member >= 0) for member, total in totals if _is_weight(member, total)][:2]
-    if of_any_family:
-        others = (total for member, total in totals if member.sort.is_scalar and not _is_weight(member, total))
-        totals, weights = [], [(n.Relation(total, "=", 1),) for total in others if total not in parts][:2]
     offers: list[Conditions] = [*weights, *([weights[0] + weights[1]] if len(weights) == 2 else [])]
     offers = [(*each, *presuppositions(step)) for each in offers]
     offers += ((each,) for member, total in totals for each in _marginals(member, total, step.relation))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
@@ -25,8 +27,7 @@ def of_matrices(step: Step) -> Iterator[Conditions]:
     offered: list[Conditions] = [(each,) for each in symmetric]
     offered += ((Property("orthogonal", (each,)),) for each in _named(r"[OPQRUVW]|\\Phi", matrices))
     offered += [symmetric] if 1 < len(matrices) < 4 else []
-    offered += (_as_projection(each) for each in _named(r"[HP]|\\Pi", matrices))
-    return (each for each in offered if screened(assuming(step, each)) == "holds")
+    return (each for each in (*offered, *projections(step)) if screened(assuming(step, each)) == "holds")
 
 
 def by_their_letters(step: Step) -> Conditions:
@@ -37,8 +38,14 @@ def by_their_letters(step: Step) -> Conditions:
     return (*bases, *diagonal) if bases and diagonal else ()
 
 
-def _as_projection(matrix: n.Term) -> Conditions:
-    return Property("symmetric", (matrix,)), n.Relation(matrix * matrix, "=", matrix)
+def projections(step: Step) -> Iterator[Conditions]:
+    """That those with the usual letters are orthogonal projections, if one stands twice in a product."""
+    assert step.relation is not None
+    products = (part.factors for part in n.walk(step.relation) if part.operator is ops.MULTIPLY)
+    repeated = Counter((factors, each) for factors in products for factor in factors for each in values_in(factor))
+    twice = {matrix for (_, matrix), count in repeated.items() if count > 1}
+    for matrix in (each for each in _named(r"[HP]|\\Pi", _matrices_in(step)) if each in twice):
+        yield Property("symmetric", (matrix,)), n.Relation(matrix * matrix, "=", matrix)
 
 
 def _matrices_in(step: Step) -> list[n.Term]:

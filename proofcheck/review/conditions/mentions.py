@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
 from proofcheck.claims import nodes as n
-from proofcheck.claims.statements import Definition, Statement, relations_of
+from proofcheck.claims.statements import Definition, Name, Statement, relations_of
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.naturalness import repeats
 from proofcheck.review.conditions.ranges import Conditions
 from proofcheck.review.contexts import assuming
-from proofcheck.review.samples import samples_of, screened
+from proofcheck.review.samples import screened
 
 
 def at_chosen_values(reasons: Sequence[Statement], step: Step) -> list[Statement]:
@@ -35,14 +35,18 @@ def among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
     yield from islice((each for each in offers if screened(assuming(step, each)) == "holds"), 1)
 
 
-def unsampled_among(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
-    """Those on most of the step's names, if the samples cannot meet them."""
+def on_its_names(reasons: Sequence[Statement], step: Step) -> Iterator[Conditions]:
+    """Those on most of the step's names."""
     assert step.relation is not None
     names = n.names_in(step.relation).keys()
     relations = (each for each in _new(reasons, step) if isinstance(each, n.Relation))
-    offered = tuple(each for each in relations if 2 * len(names & n.names_in(each).keys()) >= len(names))
-    if offered and not samples_of(assuming(step, offered)).is_exact(step.op):
+    offered = tuple(each for each in relations if _shares_most(names, n.names_in(each).keys()))
+    if offered:
         yield offered
+
+
+def _shares_most(ours: Set[Name], theirs: Set[Name]) -> bool:
+    return theirs <= ours or 2 * len(ours & theirs) >= len(ours)
 
 
 def _new(reasons: Sequence[Statement], step: Step) -> Conditions:

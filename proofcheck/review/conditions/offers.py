@@ -1,4 +1,4 @@
-"""The order in which conditions are offered for a step that fails on the samples."""
+"""The order in which conditions are offered."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions import matrices, mentions, properties, ranges
 from proofcheck.review.conditions.customs import customs_of, fewest_of
-from proofcheck.review.conditions.distributions import of_sums
+from proofcheck.review.conditions.distributions import of_any_weights, of_sums
 from proofcheck.review.conditions.ranges import Conditions
 from proofcheck.review.conditions.substitutions import local_conditions
-from proofcheck.review.contexts import assuming
-from proofcheck.review.samples import screened
+from proofcheck.review.contexts import assuming, only
+from proofcheck.review.samples import samples_of, screened
 
 
 def usual(step: Step) -> Iterator[Conditions]:
@@ -33,7 +33,8 @@ def unsure(step: Step, reasons: Sequence[Statement]) -> Iterator[Conditions]:
     """These explain it only with a proof."""
     yield from properties.of_independence(step)
     yield from ranges.halved_ranges(step)
-    yield from mentions.unsampled_among(reasons, step)
+    offered = (*mentions.on_its_names(reasons, step), *matrices.projections(step))
+    yield from (each for each in offered if not samples_of(assuming(step, each)).is_exact(step.op))
 
 
 def less_usual(step: Step) -> Iterator[Conditions]:
@@ -43,6 +44,15 @@ def less_usual(step: Step) -> Iterator[Conditions]:
     yield from local_conditions(step)
     yield from properties.of_sequences(step)
     yield from ranges.normalisations(step)
-    yield from of_sums(step, of_any_family=True)
+    yield from of_any_weights(step)
     if customs := customs_of(step):
         yield from ((*customs, *each) for each in islice(local_conditions(assuming(step, customs)), 1))
+
+
+def for_no_proof(step: Step, signs: Sequence[Statement], reasons: Sequence[Statement]) -> Iterator[Conditions]:
+    """For a step that holds on every sample all the same."""
+    if granted := ranges.presuppositions(step):
+        yield granted
+    yield from mentions.on_its_names(reasons, step)
+    if screened(bare := assuming(only(step, ()), signs)) == "fails":
+        yield from local_conditions(bare)

@@ -35,7 +35,7 @@ def of_independence(step: Step) -> Iterator[Conditions]:
     """That its random quantities are independent, where a product or a variance of several splits. No sample says."""
     assert step.relation is not None
     means = [part for part in n.walk(step.relation) if is_mean(part)]
-    inside = [{value for value in values_in(mean) if _is_plain_random(value, step)} for mean in means]
+    inside = [{value for value in _quantities_in(mean) if _is_plain_random(value, step)} for mean in means]
     quantities = sorted({value for values in inside for value in values}, key=str)
     families = {value.head for value in quantities if isinstance(value, n.Apply) and len(value.indices) == 1}
     has_range = any(isinstance(part, n.Bind) for part in n.walk(step.relation))
@@ -44,6 +44,12 @@ def of_independence(step: Step) -> Iterator[Conditions]:
         yield (Property("independent family", (families.pop()(k),), (k,)),)
     elif 1 < len(quantities) < 4 and any(len(values) > 1 for values in inside) and not has_range:
         yield (Property("independent", tuple(quantities)),)
+
+
+def _quantities_in(term: n.Term) -> set[n.Term]:
+    """Its values, with the arguments of a map in the place of its value."""
+    inner = (_quantities_in(each) for value in values_in(term) for each in getattr(value, "arguments", ()))
+    return values_in(term).union(*inner)
 
 
 def _is_plain_random(value: n.Term, step: Step) -> bool:

@@ -82,6 +82,8 @@ def _substitutions(step: Step, samples: Samples) -> Iterator[tuple[n.Relation, .
     assert relation is not None
     left, right = (_own_parts(*sides) for sides in (relation.operands, relation.operands[::-1]))
     pairs = [*product(left, right), *product(right, left), *product([*left, *right], map(n.as_term, (0, 1)))]
+    kept = sorted(values_in(relation.lhs) & values_in(relation.rhs), key=str)
+    pairs += (pair for pair in product(left, kept) if _drops_an_index(*pair))
     pairs += product(left, (-each for each in right if isinstance(each, n.Symbol) and not each.sort.is_scalar))
     pairs = [(old, new) for old, value in pairs if (new := n.fit(value, old.sort)).sort == old.sort]
     for old, new in sorted(pairs, key=lambda pair: size_of(pair[0]) + size_of(pair[1]))[:_MAX_SUBSTITUTIONS]:
@@ -102,6 +104,13 @@ def _substitutions(step: Step, samples: Samples) -> Iterator[tuple[n.Relation, .
             yield from ((bound,) for value, bound in bounds if _holds_with(value, old, relation, samples))
         if not is_identity and values_in(at_bound.lhs) == values_in(at_bound.rhs):
             yield (n.Relation(old, "=", new),)
+
+
+def _drops_an_index(old: n.Term, new: n.Term) -> bool:
+    """As V(s) does for V_k(s), where the family is constant."""
+    if not isinstance(old, n.Apply) or not isinstance(new, n.Apply):
+        return False
+    return old.arguments == new.arguments and not new.indices and old.head.name.startswith(f"{new.head.name}_")
 
 
 def _own_parts(side: n.Term, other: n.Term) -> list[n.Term]:

@@ -65,7 +65,9 @@ def termwise(step: Step) -> Termwise | None:
     count = binder.operands[-1] if is_counted and not binder.operands[-1].is_infinity else None
     fits = (are_whole or count is not None) if binder.operator in _LINEAR else is_bounded
     is_pair = binder.operator in _EXTREMA and are_whole and len(left) == len(right) == 1
-    if not (fits or is_pair) or not free_of(step.relation, variables):
+    is_plain = isinstance(binder, n.Bind) and not factors
+    is_apart = n.names_in(step.relation).keys().isdisjoint(variables) if is_plain else free_of(step.relation, variables)
+    if not (fits or is_pair) or not is_apart:
         return None
     lhs, rhs = (n.added([_term_of(each, count) for each in side]) for side in sides)
     terms = _for_all(replace(step, relation=n.Relation(lhs, step.relation.op, rhs)), variables)
@@ -75,7 +77,7 @@ def termwise(step: Step) -> Termwise | None:
     signs += [] if count is None else [replace(step, relation=count > 0, op=">")]
     assert terms.relation is not None
     shortened = _shortened(left, right, terms.relation) if are_whole else terms.relation
-    return Termwise(terms, tuple(signs), shortened, is_plain=isinstance(binder, n.Bind) and not factors)
+    return Termwise(terms, tuple(signs), shortened, is_plain)
 
 
 def _multiple(term: n.Term) -> _Multiple | None:

@@ -86,7 +86,11 @@ def _changes_a_coefficient(step: Step, edit: Mending) -> bool:
     assert step.relation is not None
     before, after = (Counter(n.walk(each)) for each in (step.relation, edit.relation))
     changed = (each for each in (before - after) + (after - before) if isinstance(each, n.Symbol | n.Apply))
-    return any(each.sort.is_scalar and not (each.is_whole or getattr(each, "arguments", ())) for each in changed)
+    return any(each.sort.is_scalar and not each.is_whole and _is_coefficient(each) for each in changed)
+
+
+def _is_coefficient(value: n.Term) -> bool:
+    return not (isinstance(value, n.Apply) and value.arguments)
 
 
 def _mended(step: Step, edit: Mending) -> Step:

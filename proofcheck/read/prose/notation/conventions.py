@@ -53,6 +53,7 @@ _USUAL_FENCES = {r"\norm": (r"\|", r"\|"), r"\abs": ("|", "|"), r"\paren": ("(",
 _USUAL_FENCES |= dict.fromkeys(v.commands("inner ip innerprod dotp inprod"), (r"\langle", r"\rangle"))
 _MARKS = v.END_MARKS | v.commands("numberthis")
 _GLOSSARY = v.commands("gls glssymbol glsentrysymbol")  # each sets the symbol that has this key
+_GLOSSED = r"\mathrm{\gls"  # how the name of such a symbol begins
 # Typed with no font of their own, these would be products of letters.
 _NAMES = re.compile("(gap|loss|cost|reg(ret)?|err(or)?|risk|opt|dist|diam|cond|bias|tol|obj|rank|size)")
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
@@ -111,7 +112,7 @@ class Conventions:
             if not glyph.arguments:
                 glyph.text = _USUAL_SYMBOLS.get(glyph.text, self._variants.get(glyph.text, glyph.text))
             elif glyph.text in _GLOSSARY and len(glyph.arguments) == 1:
-                glyph.text, glyph.arguments = rf"\mathrm{{{''.join(texts(glyph.arguments[0]))}}}", ()
+                glyph.text, glyph.arguments = rf"{_GLOSSED}{{{''.join(texts(glyph.arguments[0]))}}}}}", ()
             if glyph.text == r"\doteq":
                 glyph.text, glyph.note = "=", DEFINES
             elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
@@ -243,6 +244,11 @@ def _with_names(glyphs: Glyphs) -> list[Glyph]:
         row += [name] if _NAMES.fullmatch(word) else glyphs[start:end]
         start = end
     return row
+
+
+def is_value(word: Glyph) -> bool:
+    """Whether it is a symbol of the glossary or one of these names, and so acts on nothing after it."""
+    return word.text.startswith(_GLOSSED) or bool(word.subscript and _NAMES.fullmatch(word.text[len(r"\mathrm{") : -1]))
 
 
 def _is_joined(first: Glyph, second: Glyph) -> bool:

@@ -18,7 +18,7 @@ from proofcheck.read.opaque.parser import WholeExpression
 from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.analysis import AnalysisParser
-from proofcheck.read.prose.notation.conventions import rows_of
+from proofcheck.read.prose.notation.conventions import is_value, rows_of
 from proofcheck.read.source import Unreadable
 
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
@@ -98,7 +98,8 @@ class PaperParser(AnalysisParser):
         """A word that ends a term somewhere is no operator."""
         rows = ([*row, None] for formula in self.notation.formulas for row in rows_of(formula))
         following = (after for row in rows for glyph, after in pairwise(row) if glyph and glyph.text == word.text)
-        return any(after is None or after.text in v.SIGNS or after.is_relation for after in following)
+        ends_term = (after is None or after.text in v.SIGNS or after.is_relation for after in following)
+        return is_value(word) or any(ends_term)
 
     def _is_applied_elsewhere(self, name: Glyph) -> bool:
         rows = (row for formula in self.notation.formulas for row in rows_of(formula))

@@ -94,7 +94,7 @@ def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
             continue
         for weight in n.walk(total.operand):
             density = density_of(weight)
-            if not density or (density.letter, density.variables) != (under["letter"], {variable}):
+            if not density or (density.letter, density.variables) != (under["letter"], frozenset({variable})):
                 continue
             if not under["own"] or density.given == {each.strip() for each in given.split(",") if has_bar}:
                 found.add((weight, total.operands[1:]))
