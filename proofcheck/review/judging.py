@@ -70,7 +70,8 @@ class Judge:
         positive = assuming(step, signs)
         if number in self._inherited:
             return _as_suspect(blank, positive, self._inherited[number])
-        proof = proof_of(only(step, ())) or (proof_of(step) if screened(step) == "holds" else None)
+        work = 2 * WORK if signs else LONG_WORK  # the long search is made once, with the signs
+        proof = proof_of(only(step, ()), work) or (proof_of(step, work) if screened(step) == "holds" else None)
         found = self._proved(blank, step, proof) if proof else None
         if not proof and (signs or screened(step) != "holds"):
             found = self._conditional(blank, step, signs, [()])
@@ -135,7 +136,7 @@ class Judge:
             offered = [*signs, *offer]
             alone = assuming(only(step, ()), offered)
             variant = alone if offer and screened(alone) == "holds" else assuming(step, offered)
-            proof = proof_of(variant, 3 * WORK if offer else LONG_WORK)
+            proof = proof_of(variant, 4 * WORK if offer else LONG_WORK)
             if proof is None:
                 continue
             proof = without_idle(proof, variant, [each for each in offered if each not in own])

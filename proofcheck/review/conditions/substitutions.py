@@ -80,6 +80,8 @@ def _substitutions(step: Step, samples: Samples) -> Iterator[tuple[n.Relation, .
     """One part that only one side has, against one that only the other side has, or against 0 or 1."""
     relation = step.relation
     assert relation is not None
+    if samples.screen(relation) == "untested":
+        return
     left, right = (_own_parts(*sides) for sides in (relation.operands, relation.operands[::-1]))
     pairs = [*product(left, right), *product(right, left), *product([*left, *right], map(n.as_term, (0, 1)))]
     kept = sorted(values_in(relation.lhs) & values_in(relation.rhs), key=str)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -21,16 +20,16 @@ from proofcheck.operators.sorts import Sort
 from proofcheck.review.samples import calculus, maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
 from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
+from proofcheck.review.samples.draws import OUTCOMES, drawn, whole_number
 from proofcheck.review.samples.roots import root_near
 
-SAMPLES = 120
-_OUTCOMES = 3  # also the size of a set
 _RANKED = 6  # points at which two costs are compared
 _SERIES = 48  # terms that stand for an infinite sum
 _MAX_INDEX = 12  # a recurrence starts from free values past this, and below 0
 _MAX_WORK = 12_000  # terms evaluated for one relation
 # The dimension, and the ranges of an index and of a count. The last is for inequalities, which are tightest on a line.
 SETTINGS = ((3, (1, 2), (3, 4)), (2, (2, 3), (4, 6)), (2, (1, 1), (1, 2)), (1, (1, 2), (2, 3)))
+_differentiated = lru_cache(maxsize=256)(differentiated)  # once, and not for each term of a sum
 
 
 @dataclass(eq=False)
@@ -59,7 +58,6 @@ class Model:
         self._constraints, self._random, self._seed = constraints, random, (setting, seed)
         size, self._indices, self._counts = SETTINGS[setting]
         self.floats, self.top = Floats(size), Scope()
-        self._draws: dict[str, Array] = {}
         self._members: dict[object, Array] = {}
         self._busy: set[object] = set()
         self._work = 0
@@ -218,31 +216,20 @@ class Model:
             scopes = [scope.at(total.variable, i) for i in range(*ends)]
         else:
             outside = Scope(scope.values, tuple(each for each in scope.points if each[0] != symbols))
-            scopes = [outside.at_point(symbols, point) for point in range(1, _OUTCOMES + 1)]
+            scopes = [outside.at_point(symbols, point) for point in range(1, OUTCOMES + 1)]
         assert isinstance(running, n.Apply)
         shares = [np.abs(self._drawn(running, each)) for each in scopes]
         shares = shares if isinstance(total, n.Bind) else self._weighted(shares, total, scope)
         return np.asarray(np.abs(self._drawn(member, scope)) / reduce(np.add, shares, constant(0)))
 
-    def _generator(self, key: str) -> np.random.Generator:
-        return np.random.default_rng([zlib.crc32(key.encode()), *self._seed])
-
     def _integer(self, symbol: n.Symbol) -> Array:
         low, high = self._indices if symbol.role == "index" or symbol.name.endswith("0") else self._counts
         # Later seeds are tried where the first breaks a hypothesis, so they range more widely.
         reach = min(self._seed[1] // 4, 3)
-        return constant(int(self._generator(symbol.name).integers(max(0, low - reach), high + reach, endpoint=True)))
+        return constant(whole_number(symbol.name, max(0, low - reach), high + reach, self._seed))
 
     def draw(self, key: str, shape: tuple[int, int], *, is_random: bool = False) -> Array:
-        """A third of the samples of a scalar are in (0, 1), and another third are positive."""
-        if (key := f"{key} {shape} {is_random}") not in self._draws:
-            generator, size = self._generator(key), (_OUTCOMES if is_random else 1, SAMPLES)
-            value = generator.normal(size=(*size, *shape)) * np.exp(generator.normal(size=(*size, 1, 1)) / 1.5)
-            if shape == (1, 1):
-                value[:, 0::3] = generator.uniform(0.02, 0.98, value[:, 0::3].shape)
-                value[:, 1::3] = np.abs(value[:, 1::3]) * 2 + 0.02
-            self._draws[key] = value
-        return self._draws[key]
+        return drawn(key, shape, self._seed, is_random=is_random)
 
     def _drawn(self, term: n.Symbol | n.Apply, scope: Scope) -> Array:
         name, *indices = self._key(term, scope)
@@ -272,7 +259,7 @@ class Model:
             for _ in range(count):
                 value = self.value(term.body, Scope({**scope.values, term.variable: value}, scope.points))
             return value if count >= 0 else value * np.nan
-        if term.operator in (ops.DERIVATIVE, ops.GRADIENT) and (slope := differentiated(term)) is not None:
+        if term.operator in (ops.DERIVATIVE, ops.GRADIENT) and (slope := _differentiated(term)) is not None:
             return self.value(slope, scope)
         if term.operator in (ops.INTEGRAL, *ops.OVER_SETS, *OPTIMISERS) and not term.variable.is_whole:
             return self._over_continuum(term, scope)
@@ -335,7 +322,7 @@ class Model:
         if term.operator is MEAN:
             return self._mean(self.value(body, scope), n.latex(sign).partition("_")[2])
         symbols = tuple(variable for variable in variables if isinstance(variable, n.Symbol))
-        terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, _OUTCOMES + 1)]
+        terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, OUTCOMES + 1)]
         if term.operator in EXTREMA:
             return self.floats.extremum(EXTREMA[term.operator], *terms)
         return self.floats.add(*self._weighted(terms, term, scope))

@@ -21,7 +21,8 @@ from proofcheck.review.contexts import at_own_indices
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples.arithmetic import Array, UntestableError, is_scalar, largest
 from proofcheck.review.samples.constraints import Constraints, presupposed
-from proofcheck.review.samples.model import SAMPLES, SETTINGS, Model, Scope
+from proofcheck.review.samples.draws import SAMPLES
+from proofcheck.review.samples.model import SETTINGS, Model, Scope
 
 Outcome: TypeAlias = Literal["holds", "fails", "untested"]
 _ENOUGH = 6  # samples
@@ -211,7 +212,7 @@ def samples_of(step: Step) -> Samples:
     return _samples(step.context, step.conditions, tuple(given_in(own)), presupposed([*own, *stated]))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _samples(
     context: Context, conditions: tuple[n.Relation, ...], given: tuple[n.Term, ...], needs: tuple[Property, ...]
 ) -> Samples:
