@@ -136,7 +136,7 @@ class Judge:
             offered = [*signs, *offer]
             alone = assuming(only(step, ()), offered)
             variant = alone if offer and screened(alone) == "holds" else assuming(step, offered)
-            proof = proof_of(variant, 4 * WORK if offer else LONG_WORK)
+            proof = proof_of(variant, 3 * WORK if offer else LONG_WORK)
             if proof is None:
                 continue
             proof = without_idle(proof, variant, [each for each in offered if each not in own])

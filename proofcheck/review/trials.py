@@ -59,19 +59,13 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
-        tries = ((closest(step, alike=True), min(work, 3 * WORK // 2)), (closest(step, alike=False), _blind(step)))
+        tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK))
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
-    is_short = work >= LONG_WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
+    is_short = work > 2 * WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
     proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, 2 * LONG_WORK if is_short else work)
     proof = proof or _by_transitivity(fewer, work)
     return proof or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))
-
-
-def _blind(step: Step) -> int:
-    """The work for a step that no sample bears out. Its proof is a short one, unless a condition is on offer."""
-    offered = (h for h in step.context.hypotheses if not (h.place or h.is_bound or _is_sign(h.statement)))
-    return WORK if any(offered) else WORK // 3
 
 
 def relevant(step: Step) -> Step:

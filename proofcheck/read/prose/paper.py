@@ -94,7 +94,7 @@ class PaperReader:
             elif not isinstance(piece, Prose):
                 self._directive(*piece)
             elif piece.kind == "heading":
-                self._note_proof(piece.text)
+                self._mentions.forget_claims()
                 self._scopes.heading()
                 self._premises.heading()
                 self._latest = []
@@ -109,10 +109,6 @@ class PaperReader:
                 if (piece.kind, block_of(piece.text)) == ("end", "proof"):
                     self._mentions.forget_goals()
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
-
-    def _note_proof(self, words: str) -> None:
-        if re.search(r"\b(pro(of|ve|ving)|show|establish|deriv|to see|indeed|solution)", words, re.IGNORECASE):
-            self._mentions.forget_claims()
 
     def _directive(self, number: int, directive: Directive) -> None:
         keyword = directive.keyword
@@ -134,7 +130,8 @@ class PaperReader:
     def _sentence(self, sentence: Sentence) -> None:
         self._begin(sentence)
         self._premises.begin(sentence)
-        self._note_proof(sentence.words)
+        if roles.may_open_proof(sentence.words):
+            self._mentions.forget_claims()
         self._sorts = self._sorts | dict(sorts_in(sentence))
         self._random |= random_in(sentence)
         self._dependent = self._dependent.union(dependent_in(sentence))

@@ -160,6 +160,10 @@ def leaves_base_case(words: str) -> bool:
     )
 
 
+def may_open_proof(words: str) -> bool:
+    return bool(re.search(r"\b(pro(of|ve|ving)|show|establish|deriv|to see|indeed|solution)", words, re.IGNORECASE))
+
+
 def is_goal(lead: str) -> bool:
     return bool(_GOAL.search(lead))
 

@@ -22,11 +22,12 @@ _CONDITION = re.compile(r"(\\kappa|K|\\mathrm\{cond\})(_|$)")
 
 def of_matrices(step: Step) -> Iterator[Conditions]:
     """That one is symmetric, orthogonal or a projection, or that all are symmetric."""
+    assert step.relation is not None
     matrices = _matrices_in(step)
-    symmetric = tuple(Property("symmetric", (each,)) for each in matrices)
+    symmetric = tuple(Property("symmetric", (each,)) for each in matrices if each in n.walk(step.relation))
     offered: list[Conditions] = [(each,) for each in symmetric]
     offered += ((Property("orthogonal", (each,)),) for each in _named(r"[OPQRUVW]|\\Phi", matrices))
-    offered += [symmetric] if 1 < len(matrices) < 4 else []
+    offered += [symmetric] if 1 < len(symmetric) < 4 else []
     return (each for each in (*offered, *projections(step)) if screened(assuming(step, each)) == "holds")
 
 

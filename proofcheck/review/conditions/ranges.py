@@ -253,7 +253,7 @@ def other_ranges(step: Step) -> Iterator[Conditions]:
     ranges += [
         each
         for p, q in product(parameters, repeat=2)
-        if p != q
+        if p != q and p not in step.relation.operands and q not in step.relation.operands
         for each in (p <= q, p <= n.as_term(1) / q, p <= n.as_term(2) / q)
     ]
     ranges = [each for each in ranges if each.op == "<=" or not _SMALL.match(n.latex(each.lhs))]

@@ -34,10 +34,11 @@ _SHARE = n.Symbol("s''")
 
 
 def local_conditions(step: Step) -> Iterator[tuple[n.Relation, ...]]:
-    """On the terms of its sums, then on the step as it stands, and then on what it adds to an earlier statement."""
+    """On the terms of its sums, on the step as it stands, and on what it adds to an earlier statement."""
     continued = (offer for each in islice(continuations(step), _MAX_CONTINUED) for offer in _on_parts(each))
+    own = chain(_on_terms(step), _on_parts(step))
     seen = set()
-    for offer in chain(_on_terms(step), _on_parts(step), continued):
+    for offer in chain(own, continued) if step.op == "=" else chain(continued, own):
         if offer not in seen:
             seen.add(offer)
             yield offer

@@ -101,7 +101,8 @@ class Model:
     def _key(self, term: n.Symbol | n.Apply, scope: Scope) -> tuple[object, ...]:
         name = term.head if isinstance(term, n.Apply) else term
         indices = (self._whole(index, scope) for index in getattr(term, "indices", ()))
-        return name, *indices, *(point for variables, point in scope.points if varies_with(name, variables))
+        points = {str(variables): point for variables, point in scope.points if varies_with(name, variables)}
+        return name, *indices, *(points[each] for each in sorted(points))  # however the sums are nested
 
     def _constrained(self, term: n.Term, scope: Scope, key: object) -> Array:
         if key in self._busy:

@@ -19,7 +19,8 @@ _MAX_DENSITIES = 10
 _UNDER = re.compile(
     r"\S+?_\{?(?:(?P<variable>\S+) \\sim )?(?P<letter>(?:[pqP]|\\pi)(?:_\S+?)?)(?: \((?P<own>.+)\))?\}?"
 )
-_WHOLE_RANGE = re.compile(r"\\(sum|int)(_(\S+|\{\S+ \\in \\math(cal|bb)\{\w\}\})|_\{- \\infty\}\^\{?(\+ )?\\infty\}?)?")
+_SPACE = r"\\math(cal|bb)\{[XYZR]\}(\^\w)?"
+_ALL_VALUES = r"_\{- \\infty\}\^\{?(\+ )?\\infty\}?"
 
 
 def with_densities(step: Step, spelled: str, remarks: str) -> Step:
@@ -104,5 +105,12 @@ def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
     total = next(each for each in totals if each.operands[1:] == frame)
     # The text may have the variable in capitals under the mean, and that is not the one of the integral.
     is_shown = not free_of(body, tuple(each for each in frame[1:] if isinstance(each, n.Symbol)))
-    is_whole = is_shown and _WHOLE_RANGE.fullmatch(n.latex(frame[0]))
+    is_whole = is_shown and _is_over_all_values(n.latex(frame[0]), n.latex(frame[1]))
     return n.with_operands(total, [weight * body, *frame]) if is_whole else None
+
+
+def _is_over_all_values(sign: str, variable: str) -> bool:
+    """A set is taken for the whole space if it has the variable's own letter, or the usual one of a space."""
+    own = rf"\\mathcal\{{{re.escape(variable.upper())}\}}"
+    x = re.escape(variable)
+    return bool(re.fullmatch(rf"\\(sum|int)(|_\{{?({x}|({x} \\in )?({own}|{_SPACE}))\}}?|{_ALL_VALUES})", sign))
