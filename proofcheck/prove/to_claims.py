@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import cast
+from typing import TypeAlias, cast
 
 from proofcheck import operators as ops
 from proofcheck.certify.lowering import Lowering, Unsupported
@@ -15,10 +15,13 @@ from proofcheck.claims.statements import Name as Declared
 from proofcheck.claims.steps import Context
 from proofcheck.kernel import Rejected
 from proofcheck.kernel import terms as t
-from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Shape, Term
+from proofcheck.kernel.polynomials import SCALAR, Atom, Name, Poly, Rational, Shape, Term, term_key
 from proofcheck.operators.sorts import Sort
 from proofcheck.prove.facts.fact import single_atom
 from proofcheck.prove.triggers.probability.outcomes import body_at, condition_of
+
+_Rank: TypeAlias = tuple[bool, list[int]]
+_Place: TypeAlias = tuple[_Rank, int, list[_Rank], tuple[object, ...]]
 
 
 class ToClaims:
@@ -28,11 +31,14 @@ class ToClaims:
         self._context, self._names = context, names
         self._spelled: dict[Poly, n.Term] = {}
         self._ranks: dict[Name, int] = {}
+        self._places: dict[Term, int] = {}  # of the products that the author wrote
         for part in (part for term in written for part in n.walk(term)):
             with suppress(Unsupported, Rejected):
                 p = Lowering(context).term(part)
                 if all(name in names for name in p.free):
                     self._spelled.setdefault(p, part)
+                if len(p.terms) == 1:
+                    self._places.setdefault(next(iter(p.terms)), len(self._places))
                 if isinstance(part, n.Symbol | n.Apply) and not n.is_whole(part):
                     self._ranks.setdefault(next(p.atoms()).name, len(self._ranks))
 
@@ -60,10 +66,21 @@ class ToClaims:
             return n.Call(ops.ABS, inside)
         return n.norm(inside, cast(ops.NormKind, "" if kind == "2" and not self._context.any_norm else kind))
 
-    def _ranked(self, p: Poly) -> list[Term]:
-        return sorted(p.terms, key=lambda term: self._rank(Poly(p.shape, [(term, 1)]).free))
+    def place(self, p: Poly) -> list[_Place]:
+        """To sort polynomials by, as the terms of a sum are sorted."""
+        return sorted(map(self._place, p.terms))
 
-    def _rank(self, names: frozenset[Name]) -> tuple[bool, list[int]]:
+    def _ranked(self, p: Poly) -> list[Term]:
+        return sorted(p.terms, key=self._place)
+
+    def _place(self, term: Term) -> _Place:
+        """It leaves no tie, since the order of a polynomial's own terms depends on what the process did before."""
+        monomial, word = term
+        names = frozenset().union(*(atom.free for atom in (*dict(monomial), *word)))
+        letters = [self._rank(letter.free) for letter in word]
+        return self._rank(names), self._places.get(term, len(self._places)), letters, term_key(term)
+
+    def _rank(self, names: frozenset[Name]) -> _Rank:
         """Constants come last, and the rest in the order in which the author first wrote their names."""
         return not names, sorted(self._ranks.get(name, len(self._ranks)) for name in names if name.kind != "whole")
 

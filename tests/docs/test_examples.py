@@ -57,11 +57,6 @@ def test_console_blocks_print_what_they_show(page, folder, cli, monkeypatch):
             if program == "pytest":
                 done = subprocess.run([sys.executable, "-m", "pytest", *arguments], capture_output=True, text=True)
                 status, output = done.returncode, done.stdout
-            elif [program, *arguments[:1]] == ["proofcheck", "latex"]:
-                # The order of a written sum can depend on what the process has proved before.
-                pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-                done = subprocess.run([sys.executable, "-m", program, *arguments], encoding="utf-8", **pipes)
-                status, output = done.returncode, re.sub(r"(?m)^checking [\d,]+ steps: .*\n", "", done.stdout)
             else:
                 assert program == "proofcheck", f"use a sh block for {command}"
                 done = cli(*arguments)

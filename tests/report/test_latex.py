@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,20 @@ def test_expand_writes_the_lines_that_a_lecturer_would(cli, write, steps_of):
     again = verdicts(steps_of("b.tex"))
     assert len(again) >= 5
     assert set(again) == {"proved"}
+
+
+@pytest.mark.parametrize(("tag", "earlier"), [("a", "A x - B y"), ("b", "- B y + A x")])
+def test_the_order_of_a_written_sum_does_not_depend_on_earlier_proofs(cli, write, tag, earlier):
+    """Equal terms are one object in a process, so each case has names that no other test uses."""
+
+    def renamed(text):
+        return re.sub(r"\b[ABxy]\b", rf"\g<0>_{{\\mathrm{{{tag}}}}}", text)
+
+    context = "% pc: matrix A, B\n% pc: vector x, y\n% pc: assume \\|A\\| \\le 1, \\|B\\| \\le 1\n"
+    for name, inside in [("earlier.tex", earlier), ("a.tex", "A x - B y")]:
+        text = renamed(rf"{context}\[ \|{inside}\| \le \|x\| + \|y\| \]")
+        written = cli("latex", write(name, text), "--expand", "--no-cache").stdout
+    assert renamed(r"\le \|A\| \, \|x\| + \|B\| \, \|y\|") in written
 
 
 def test_a_chain_says_where_its_sides_are_defined(cli, write):

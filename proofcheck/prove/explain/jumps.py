@@ -187,7 +187,7 @@ class _Moves:
         kind, whole, pieces = decomposition.arguments
         claims, parts, sizes = self._claims, [], []
         direction, _ = claims.oriented(whole)
-        for piece in pieces:
+        for piece in sorted(pieces, key=lambda piece: claims.place(t.multiply(factor for _, factor in piece))):
             weight, factors, norms = Fraction(direction), [], []
             for measure, factor in piece:
                 if factor.constant is not None:
