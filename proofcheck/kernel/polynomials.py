@@ -273,7 +273,8 @@ class Poly:
             ((s, c),), ((t, d),) = self.terms.items(), right.terms.items()
             if c == 1 or d == 1:
                 return Poly._normal(shape, {times(s, t): d if c == 1 else c})
-        return Poly(shape, [(times(s, t), c * d) for s, c in self.terms.items() for t, d in right.terms.items()])
+        others = right.terms.items()
+        return Poly(shape, [(times(s, t), c if d == 1 else c * d) for s, c in self.terms.items() for t, d in others])
 
     @property
     def T(self) -> Poly:

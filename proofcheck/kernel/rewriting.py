@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from proofcheck.kernel.algebra import identity, of_monomial
@@ -11,7 +12,6 @@ from proofcheck.kernel.polynomials import (
     ONE,
     SCALAR,
     Atom,
-    Name,
     Poly,
     Shape,
     Term,
@@ -19,6 +19,7 @@ from proofcheck.kernel.polynomials import (
     multiply,
     quotient,
     require,
+    transposed,
 )
 
 MAX_STEPS = 100_000
@@ -38,7 +39,6 @@ class Rewriter:
         self.used = 0  # bit i is set once equation i has been used
         self._count = 0
         self._rules: dict[Atom, list[_Rule]] = {}  # by the pattern's first letter, or else by its first scalar
-        self._names: set[frozenset[Name]] = set()  # those in each pattern
         self._reduced: dict[_Subject, tuple[Poly, int] | None] = {}  # None while it is being reduced
 
     def add(self, head: Poly, zero: Poly) -> None:
@@ -50,7 +50,6 @@ class Rewriter:
         value = Poly(zero.shape, [(term, 1)]) - zero * Fraction(1, zero.terms[term])
         first, *_ = word or dict(monomial)
         self._rules.setdefault(first, []).append(_Rule(term, value, 1 << self._count))
-        self._names.add(head.free)
         self._count += 1
         self._reduced.clear()
 
@@ -73,7 +72,7 @@ class Rewriter:
         return result
 
     def _atom(self, atom: Atom) -> Poly:
-        if not any(map(atom.free.issuperset, self._names)):  # no pattern can be inside it
+        if _within(atom).isdisjoint(self._rules):  # no pattern starts inside it
             return atom.alone
         if atom.operation is not inner_product:
             return rebuild(atom, self.reduce)
@@ -104,6 +103,13 @@ class Rewriter:
                     self.used |= bit
                     return self.reduce(multiply([of_monomial(rest), *letters[:start], value, *letters[stop:]]))
         return inside
+
+
+@lru_cache(maxsize=1 << 15)
+def _within(atom: Atom) -> frozenset[Atom]:
+    """The atoms at any depth inside it. An inner product is also read from its other end."""
+    inner = (*atom.inner, *transposed(atom.letters)) if atom.operation is inner_product else atom.inner
+    return frozenset(inner).union(*map(_within, inner))
 
 
 def _unchanged(subject: _Subject) -> Poly:

@@ -87,6 +87,7 @@ class Knowledge(Known):
         if proposal.reciprocals:
             a, b = proposal.reciprocals
             self.reciprocals |= {a: b, b: a}
+            self.divisors.clear()
         self._notice(fact.poly, proposal.generation)
         # The transpose of a matrix, or of a mean, has atoms of its own, which this equation would not rewrite.
         shape = fact.poly.shape

@@ -41,6 +41,8 @@ class FactStore:
         self.zeros: list[Bound] = []  # the other equations that do not rewrite
         self.by_atom: dict[Atom | None, list[tuple[Bound, Monomial, Rational]]] = defaultdict(list)
         self.reciprocals: dict[Atom, Atom] = {}  # pairs that cancel
+        # What `by_atom` and `reciprocals` gave for each monomial. Whoever changes one of them clears it.
+        self.divisors: dict[Monomial, list[tuple[Bound, Monomial, int]]] = {}
         self.semidefinite: list[Semidefinite] = []
         self._signs: dict[Atom, tuple[int, Bound]] = {}
         self._listed: set[tuple[Poly, str]] = set()
@@ -80,6 +82,7 @@ class FactStore:
             self._pending = [given for given in self.given.values() if not self._solved(given)]
             self.budget.spend(len(self.given) // 8)
             self.bounds, self.zeros, self.by_atom, self._signs, self._listed = [], [], defaultdict(list), {}, set()
+            self.divisors.clear()
         for given in self._pending:
             self._list(self.bound(given.fact, given.cost))
         self._pending = []
@@ -104,6 +107,7 @@ class FactStore:
                 if known is None or bound.op == ">":
                     self._signs[atom] = (1 if c > 0 else -1, bound)
                 return
+        self.divisors.clear()
         for (monomial, _), c in p.terms.items():
             for key in keys_of(monomial):
                 self.by_atom[key].append((bound, monomial, c))

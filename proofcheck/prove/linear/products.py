@@ -174,9 +174,15 @@ class ProductSearch:
                         ((bound, *others), m, sign * s) for others, m, s in self._covers(rest, number - 1, first)
                     )
 
-    def _known(self, monomial: Monomial) -> Iterator[tuple[Bound, Monomial, int]]:
-        terms = {(id(b), m): (b, m, c) for key in keys_of(monomial) for b, m, c in self._index.get(key, ())}
-        return self._dividing(monomial, terms.values())
+    def _known(self, monomial: Monomial) -> list[tuple[Bound, Monomial, int]]:
+        is_current = self._index is self.store.by_atom
+        found = self.store.divisors.get(monomial) if is_current else None
+        if found is None:
+            terms = {(id(b), m): (b, m, c) for key in keys_of(monomial) for b, m, c in self._index.get(key, ())}
+            found = list(self._dividing(monomial, terms.values()))
+            if is_current:
+                self.store.divisors[monomial] = found
+        return found
 
     def _dividing(
         self, monomial: Monomial, terms: Iterable[tuple[Bound, Monomial, Rational]]
