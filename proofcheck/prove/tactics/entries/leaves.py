@@ -63,7 +63,8 @@ def facts_for(place: Normaliser, p: Poly, form: Form) -> list[Fact]:
         ]
         chosen |= {fact.relation: fact for fact, _ in near}
         reached.update(*(atoms for _, atoms in near))
-    for atom in (atom for atom in reached if s.is_euclidean(atom)):
+    # Sorted, since a set's order follows the atoms' addresses, which differ from run to run.
+    for atom in sorted(filter(s.is_euclidean, reached), key=lambda atom: atom.key):
         square = by("norm_by_entries", atom.kind, atom.operand)
         rest = Poly.of(atom) * Poly.of(atom) - square.poly
         same = place.reduction(rest, form)
