@@ -168,7 +168,7 @@ class Judge:
     def _search(self, step: Step) -> tuple[Proved | None, Evidence | None]:
         evidence = None
         # A failing search is slow, so a step that looks false goes to the refuter first.
-        if self._faults.attempt("refuter", self._memo.typical_slack, step) is None:
+        if self._looks_false(step):
             evidence = self._examine(step, thorough=False)
             self._settle(step, has_instance=bool(evidence.instances or evidence.counterexample))
             if evidence.counterexample or self._clashes[step.context]:
@@ -197,6 +197,11 @@ class Judge:
             return None, thorough
         proved = self._run(search, math.inf) or self._from_the_text_above(step)
         return proved, evidence if proved else thorough
+
+    def _looks_false(self, step: Step) -> bool:
+        if self._faults.attempt("refuter", self._memo.typical_slack, step) is None:
+            return True
+        return bool(self._faults.attempt("refuter", self._memo.was_refuted, step, instances=self.settings.instances))
 
     def _from_the_text_above(self, step: Step) -> Proved | None:
         """A search takes only the latest lemmas, so the steps of a theorem's proof may hide the one that it needs."""

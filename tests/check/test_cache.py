@@ -113,6 +113,16 @@ def test_misses_and_repairs_are_not_looked_for_again(work, short_searches, in_me
     assert as_json([again]) == as_json([first])
 
 
+def test_a_refuted_step_is_not_searched_again_when_the_steps_above_it_change(work, short_searches, monkeypatch):
+    monkeypatch.setattr(numeric, "typical_slack", lambda *arguments, **options: 0.5)  # a glance misses the fault
+    cache, false = Cache(), r"\|x + y\| \le \|x\|"
+    for text, is_searched in [(TEXT, True), (TEXT.replace("+ 1", "+ 2"), False)]:
+        work["search"].clear()
+        (result,) = check_documents([read_text(dedent(text))], Settings(instances=20, diagnose=False), cache=cache)
+        assert result.verdicts == ["proved", "refuted"]
+        assert (false in work["search"]) == is_searched
+
+
 def test_the_lines_of_a_proof_are_not_looked_for_again(work):
     text = r"""
         % pc: vector x, y

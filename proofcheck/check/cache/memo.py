@@ -44,8 +44,7 @@ class Memo:
 
     def examine(self, step: Step, *, instances: int = 200, thorough: bool = True, to_show: bool = False) -> Evidence:
         """A counterexample `to_show` has values for the whole context, and so is stored by all of it."""
-        key = self._key(step, "evidence", instances, thorough, to_show)
-        whole = self.digest(key, step.context)
+        key, whole = self._evidence_keys(step, instances, thorough, to_show)
         entry = self.entries.get(key) or self.entries.get(whole)
         if (evidence := _evidence_from(entry, step)) is None:
             self.pulse()
@@ -54,6 +53,17 @@ class Memo:
             entry = vars(evidence) | {"counterexample": example and example.witness}
             self.entries.put(whole if example and to_show else key, entry)
         return evidence
+
+    def was_refuted(self, step: Step, *, instances: int) -> bool:
+        """Whether an earlier run showed a counterexample from a quick examination, and had no proof of the claim."""
+        if self.entries.stored.get(self.claim_key(step)) != []:
+            return False
+        return self._evidence_keys(step, instances, False, True)[1] in self.entries.stored
+
+    def _evidence_keys(self, step: Step, instances: int, thorough: bool, to_show: bool) -> tuple[str, str]:
+        """By the part of the context that reaches the step, and by the whole."""
+        key = self._key(step, "evidence", instances, thorough, to_show)
+        return key, self.digest(key, step.context)
 
     def clash(self, step: Step) -> tuple[Hypothesis, ...]:
         """Among the hypotheses of its context."""
