@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from dataclasses import replace
+from itertools import pairwise, product
 
 from proofcheck import operators as ops
 from proofcheck.claims.statements import PropertyName
 from proofcheck.errors import Place
 from proofcheck.read.glyphs.glyph import (
+    GAP,
+    WORDS,
     Glyph,
     Glyphs,
     every_glyph,
@@ -78,6 +81,7 @@ _DEPENDS = re.compile(
     rf"(?:depend(?:s|ing|ent)? (?:[a-z]+ly )?on|functions? of|var(?:y|ies) with) (?:the [a-z]+ |both )?{_FORMULAS}"
 )
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
+_OBJECT = re.compile(r"\b(of|at|in|on|to|by|from) ((an?|the) ([a-z]+ )?)?$")  # as in "its Hessian at $x$ is a matrix"
 _KIND_AFTER = re.compile(rf"\$(\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ |\$\d+\$ ){{0,4}}?({'|'.join(_KINDS)})")
 
 
@@ -158,7 +162,10 @@ def random_in(sentence: Sentence) -> frozenset[str]:
         r"random [a-z]+ ((?:\$\d+\$(?:,| and)? ?)+)|((?:\$\d+\$(?:,| and)? )+)(?:is|are|be) [a-z. ]{0,30}random", words
     )
     formulas = [sentence.formulas[int(number)] for number in re.findall(r"\d+", str(called))]
-    formulas += (formula for formula in sentence.formulas if r"\sim" in texts(formula.glyphs))
+    laws = (formula for formula in sentence.formulas if r"\sim" in texts(formula.glyphs))
+    # One formula may hold several statements, with words between them.
+    clauses = ((formula, clause) for formula in laws for clause in split(formula.glyphs, WORDS, GAP))
+    formulas += (replace(formula, glyphs=clause) for formula, clause in clauses if r"\sim" in texts(clause))
     return frozenset(name[0].text for formula in formulas for name in _names_in(formula))
 
 
@@ -195,7 +202,10 @@ def sorts_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
     if re.search(r"\b(arbitrary|any|general|some|dual) norm", sentence.words):
         yield r"\|", "any"
     pairs = [(number, word) for word, number in _KIND_BEFORE.findall(sentence.words)]
-    for number, word in (*pairs, *_KIND_AFTER.findall(sentence.words)):
+    subjects = (
+        each for each in _KIND_AFTER.finditer(sentence.words) if not _OBJECT.search(each.string[: each.start()])
+    )
+    for number, word in (*pairs, *(each.groups() for each in subjects)):
         yield from ((name[0].text, _KINDS[word]) for name in _names_in(sentence.formulas[int(number)]))
     for formula in sentence.formulas:
         sides, relations = split_at_relations(formula.glyphs)
@@ -224,6 +234,8 @@ def sorts_by_use(formulas: Sequence[Glyphs]) -> dict[str, str]:
                     votes[part.text]["scalar"] += 1
             if [r"\top"] in map(texts, glyph.superscripts):
                 votes[glyph.text]["array"] += 1
+        for glyph, after in pairwise(each for each in formula if each.text != r"\cdot"):
+            votes[glyph.text]["scalar"] += after.letter == "I" and glyph.text in ("L", "M", "K")  # the L of L I
         for before, glyph, after in zip(formula, formula[1:], formula[2:], strict=False):
             if before.text == after.text == r"\|" and not before.has_scripts:
                 votes[glyph.text]["array"] += 1

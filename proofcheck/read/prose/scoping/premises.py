@@ -29,6 +29,7 @@ _PICKS_INDEX = re.compile(
     r"|(?:[Cc]hoose|[Pp]ick|[Tt]here (?:is|exists)) (?:[a-z]+ ){0,3}\$(\d+)\$ (?:such that|with|for which|at which)"
     r"|(?:[Ff]ix|[Cc]onsider) (?:[a-z]+ ){0,2}\$(\d+)\$,? (?:and (?:suppose|assume)|such that|at which|for which))\b"
 )
+_SET_TO_ZERO = re.compile(r"\b[Ss]et(ting)?\b.* to (zero|0|\$0\$)|\b(first[ -]order|optimality) condition")
 _SKETCH = re.compile(r"\b([Pp]roof sketch|[Ss]ketch of|[Ww]e (only )?sketch|(full|complete|detailed) proof)\b")
 _ANEW = re.compile(r"\s*(?:Now,? let|Let now|More generally,? (?:let|take|suppose|assume)) \$(\d+)\$")
 
@@ -38,12 +39,15 @@ class Premises:
         self._scopes = scopes
         self._claimed: list[Assertion] = []  # by the latest sentence
         self._before_heading: list[Assertion] = []
+        self._solved: list[Assertion] = []  # equations that hold at their solution only
         self._induction = 0  # the paragraphs that it may still run for
         self._picked: set[str] = set()  # the indices that have one value in this paragraph
         self._is_general = False
 
     def heading(self) -> None:
         self.block()
+        self._scopes.withdraw(self._solved)
+        self._solved = []
         self._before_heading = self._scopes.in_force
 
     def block(self) -> None:
@@ -75,6 +79,8 @@ class Premises:
         """The hypothesis of an induction is about one index, and so is what is said of an index that was picked."""
         if self._induction and _INDUCTIVE.search(lead) and not assertion.is_definition:
             assertion.is_pinned = True
+        if texts(assertion.right) == ["0"] and _SET_TO_ZERO.search(assertion.words + lead):
+            self._solved.append(assertion)
         has_name = bool(assertion.subject) and roles.is_name(assertion.left)
         if assertion.is_definition or assertion.relation is None or (has_name and roles.lays_down(lead)):
             return
