@@ -12,7 +12,7 @@ from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
 from proofcheck.review.conditions import mentions, offers, ranges
-from proofcheck.review.conditions.customs import customs_of
+from proofcheck.review.conditions.customs import all_customs_of
 from proofcheck.review.conditions.extrema import as_membership, is_in_whole_space
 from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
 from proofcheck.review.differences import values_in
@@ -152,7 +152,7 @@ class Judge:
             yield assuming(wide, signs)
         if self._reading.spared and screened(spared := assuming(likely, self._reading.spared)) == "fails":
             yield spared
-        if (customs := customs_of(likely)) and screened(customary := assuming(likely, customs)) == "fails":
+        if (customs := all_customs_of(likely)) and screened(customary := assuming(likely, customs)) == "fails":
             yield customary
         yield from islice((each for each in _fewer(likely) if screened(each) == "fails"), 2)
 

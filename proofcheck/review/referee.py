@@ -113,7 +113,9 @@ def _may_serve(assertion: Assertion, links: Sequence[Link], kinds: Mapping[Link,
     """No step rests on itself, on a suspect, or on an unproved step that ends in its left side, slip and all."""
     if any(link in links or kinds.get(link) == "suspect" for link in assertion.links):
         return False
-    sides = {link.spelled[0] for link in links}
+    # Equality in an earlier bound is a new claim.
+    is_bound = assertion.relation is not None and assertion.relation.text != "=" and len(assertion.links) == 1
+    sides = {link.spelled[0] for link in links if not (is_bound and link.relation.text == "=")}
     unproved = (link for link in assertion.links if kinds.get(link) in ("open", "conditional"))
     return not any(link.spelled[2] in sides and len(link.right) > _NAME for link in unproved)
 

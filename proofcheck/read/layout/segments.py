@@ -176,6 +176,9 @@ def _as_aside(group: Glyphs, row: list[Segment], after: Glyphs) -> list[Glyph] |
         return None
     if here.glyphs and (here.glyphs[-1].is_relation or here.glyphs[-1].text in v.OPERATORS | {r"\neg"}):
         return None
+    is_quantified = inside[0].text in (r"\forall", r"\exists", r"\nexists")
+    if here.glyphs and _takes_event(here.glyphs[-1]) and not group[0].padded and (is_quantified or not group[0].spaced):
+        return None
     if w.is_worded(inside[0]) or (inside[-1].text == WORDS and (group[0].padded or not here.glyphs)):
         return inside
     earlier = [segment for segment in row if segment.glyphs]
@@ -199,9 +202,12 @@ def _as_aside(group: Glyphs, row: list[Segment], after: Glyphs) -> list[Glyph] |
         apart = ends_row or after[0].text in (CELL, GAP)
         is_plain = is_tag or is_related or here.has(CELL) or is_prose(inside)
         return inside if apart and is_plain and (following is None or not following.is_relation) else None
-    takes_event = last.is_word or last.text == r"\Pr" or last.letter in ("P", "E", "I") or last.text.endswith("{1}")
-    is_condition = group[0].text == "(" and bool(split_at_relations(inside)[1]) and not takes_event
+    is_condition = group[0].text == "(" and bool(split_at_relations(inside)[1]) and not _takes_event(last)
     return inside if ends_row and group[0].padded and ((is_tag and not inside[0].letter) or is_condition) else None
+
+
+def _takes_event(sign: Glyph) -> bool:
+    return sign.is_word or sign.text == r"\Pr" or sign.letter in ("P", "E", "I") or sign.text.endswith("{1}")
 
 
 def is_prose(glyphs: Glyphs) -> bool:

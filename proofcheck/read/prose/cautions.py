@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -13,6 +13,7 @@ from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
+from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.facts import with_calculus
@@ -22,6 +23,7 @@ from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
 from proofcheck.read.prose.subjects.densities import with_densities, with_means_as_integrals
 from proofcheck.read.prose.subjects.entries import with_entries
+from proofcheck.read.prose.subjects.finite_sets import with_finite_set
 from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
@@ -33,7 +35,7 @@ def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependen
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
     step = with_densities(with_means_as_integrals(with_calculus(expanded)), " ".join(link.spelled), passage.remarks)
-    step = with_entries(with_random_names(step, passage.random))
+    step = with_entries(with_random_names(with_finite_set(step), passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
     doubt = doubt or ("a Jacobian may be laid out by rows or by columns" if has_jacobian(step.relation) else "")
@@ -81,7 +83,29 @@ def _misfit(relation: n.Relation, passage: Passage) -> str:
         pair = (a.operand, b.operand) if are_rows else (a, b)
         if all(_is_said_to_be_vector(each, passage) for each in pair) and any(each in names for each in pair):
             return f"{n.latex(a)} {n.latex(b)} {MISSHAPEN} {'rows' if are_rows else 'columns'}"
+    if column := _column_before_matrix(relation):
+        return f"{column} {MISSHAPEN} arrays that do not fit, a column and a matrix"
     return f"{n.latex(names[0])} is transposed, but the shapes fit only if it is a number"
+
+
+def _column_before_matrix(relation: n.Relation) -> str:
+    """The x A of x A y, in a step that opens another such form with the transpose of x."""
+    products = [part.factors for part in n.walk(relation) if part.operator is ops.MULTIPLY]
+    forms = [form for factors in products if len(form := [*dropwhile(_is_number, factors)]) > 2]
+    forms = [form for form in forms if all(map(_has_capital, form[1:-1])) and not _has_capital(form[-1])]
+    rows = {first.operand for first, *_, last in forms if first.operator is ops.TRANSPOSE is not last.operator}
+    wrong = (form for form in forms if form[0] in rows and form[-1].operator is not ops.TRANSPOSE)
+    return next((n.latex(n.multiplied(form[:2])) for form in wrong if not _has_capital(form[0])), "")
+
+
+def _is_number(factor: n.Term) -> bool:
+    return not n.names_in(factor)
+
+
+def _has_capital(term: n.Term) -> bool:
+    return any(
+        pattern_of(name.name)[0].letter.lstrip("\\")[:1].isupper() for name in n.names_in(term) if not n.is_whole(name)
+    )
 
 
 def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:

@@ -18,6 +18,7 @@ from proofcheck.read.prose.assertions import Assertion, relations_in, symbols_of
 from proofcheck.read.prose.roles import is_name, is_remark
 
 _DIRECTIONS = {"=": {"="}, "<": {"<", r"\le"}, r"\le": {r"\le"}, ">": {">", r"\ge"}, r"\ge": {r"\ge"}}
+_OF_A_LINK = ("left", "relation", "right", "place", "words", "links")
 _MAX_BRACED = 2_000  # tokens
 
 
@@ -81,6 +82,16 @@ def ends_of(run: Sequence[Link], stated: Container[Link]) -> Iterator[Assertion]
         is_end = any(is_name(side) or not symbols_of(side) for side in (link.left, link.right))
         if is_end and link not in stated and len(link.chain.links) > 1 and link.relation.text == "=":
             yield from (replace(each, is_derived=True) for each in statement_of(link))
+
+
+def inner_links_for(run: Sequence[Link], known: Sequence[Assertion]) -> list[Assertion]:
+    """The links of the latest chain that has both sides of one of these, as when equality holds all through it."""
+    for conclusion in (each for each in reversed(known) if each.is_derived and len(each.links) > 1):
+        sides = {side for link in conclusion.links for side in link.spelled[::2]}
+        if conclusion.links[0].chain is not run[0].chain and any({*link.spelled[::2]} <= sides for link in run):
+            said = (each for link in conclusion.links for each in statement_of(link))
+            return [replace(conclusion, **{name: getattr(each, name) for name in _OF_A_LINK}) for each in said]
+    return []
 
 
 def macros_in(link: Link) -> dict[str, str]:

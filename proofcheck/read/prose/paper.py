@@ -26,6 +26,7 @@ from proofcheck.read.prose.displays import (
     conditions_of,
     doubt_about,
     ends_of,
+    inner_links_for,
     is_assignment,
     opens_with_defined_name,
     statement_of,
@@ -282,6 +283,7 @@ class PaperReader:
             is_formal = self._scopes.kind in ("theorem", "definition")
             laid_down = frozenset(link for link in stated if is_formal or is_definition(link))
             known = [each for each in known if each.links or not _repeats(each, run, sentence)]
+            known += inner_links_for(run, known[-_RECENT:])
             known += statement_of(run[0]) if run[0] in stated else ()
             conditions, unreadable = conditions_of(chain.conditions), doubt_about(chain) or undecided
             passage = Passage(

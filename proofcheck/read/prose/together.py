@@ -143,6 +143,11 @@ class _Reader:
                 if slot[0] in arrays and not slot[0].arity and not sort.is_scalar
             }
             found = Sorts(everything, self.notation, self.said, kept, 4 * WORK).solved(is_usual=self._is_usual)
+            if found is None and any(sort.is_matrix for sort in kept.values()):
+                # A capital under a norm may be a vector after all.
+                vectors = {slot: sort for slot, sort in kept.items() if not sort.is_matrix}
+                found = Sorts(everything, self.notation, self.said, vectors, WORK).solved(is_usual=self._is_usual)
+                found = found if found and not any(found[slot].is_scalar for slot in kept if slot in found) else None
         self.sorts |= found or {}
         return found is not None
 

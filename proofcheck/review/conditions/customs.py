@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
-from proofcheck.review.conditions.matrices import by_their_letters
+from proofcheck.review.conditions.distributions import usual_of_sums
+from proofcheck.review.conditions.extrema import bounds_in
+from proofcheck.review.conditions.matrices import by_their_letters, condition_numbers, symmetries
 from proofcheck.review.conditions.properties import curvatures, optimalities
 from proofcheck.review.conditions.ranges import Conditions, coefficient_signs, step_size_bounds
 from proofcheck.review.contexts import assuming
@@ -17,6 +19,15 @@ def customs_of(step: Step) -> Conditions:
     named = [each for each in (*curvatures(step), *by_their_letters(step)) if each not in stated]
     others = (*optimalities(step), *step_size_bounds(step), *coefficient_signs(step)) if named else ()
     return (*named, *(each for each in others if each not in stated))
+
+
+def all_customs_of(step: Step) -> Conditions:
+    """With the other usual conditions. A step that fails even under these may have a slip."""
+    assert step.relation is not None
+    stated = {h.statement for h in step.context.hypotheses}
+    matrices = () if by_their_letters(step) else symmetries(step)[:2]
+    others = (*usual_of_sums(step), *bounds_in(step.relation), *condition_numbers(step), *matrices)
+    return (*customs_of(step), *(each for each in others if each not in stated))
 
 
 def fewest_of(offered: Conditions, step: Step) -> Conditions:

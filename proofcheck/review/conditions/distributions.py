@@ -31,19 +31,34 @@ def of_any_weights(step: Step) -> Iterator[Conditions]:
 
 
 def of_sums(step: Step) -> Iterator[Conditions]:
-    assert step.relation is not None
-    parts = dict.fromkeys(n.walk(step.relation))
-    totals = _totals_in(step.relation)
-    weights = [(n.Relation(total, "=", 1), member >= 0) for member, total in totals if _is_weight(member, total)][:2]
-    offers: list[Conditions] = [*weights, *([weights[0] + weights[1]] if len(weights) == 2 else [])]
-    offers = [(*each, *presuppositions(step)) for each in offers]
-    offers += ((each,) for member, total in totals for each in _marginals(member, total, step.relation))
-    for member, total in totals:
-        mean = n.Symbol(rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}", member.sort)
-        if mean in parts and isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity:
-            offers.append((n.Relation(mean, "=", n.as_term(1) / total.upper * total),))
+    weights = _weights(step)
+    offers = [
+        (*each, *presuppositions(step)) for each in (*weights, *([weights[0] + weights[1]] if weights[1:] else []))
+    ]
+    offers += ((each,) for each in _formulas(step))
     are_new = (offer for offer in offers if not repeats(relations_of(offer[0])[0].relation, step))
     return (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
+
+
+def usual_of_sums(step: Step) -> Conditions:
+    return (*(each for pair in _weights(step) for each in pair), *_formulas(step))
+
+
+def _weights(step: Step) -> list[Conditions]:
+    assert step.relation is not None
+    totals = [(member, total) for member, total in _totals_in(step.relation) if _is_weight(member, total)]
+    return [(n.Relation(total, "=", 1), member >= 0) for member, total in totals[:2]]
+
+
+def _formulas(step: Step) -> Iterator[n.Relation]:
+    """Of marginals and means."""
+    assert step.relation is not None
+    for member, total in _totals_in(step.relation):
+        yield from _marginals(member, total, step.relation)
+        mean = n.Symbol(rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}", member.sort)
+        is_counted = isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity
+        if is_counted and mean in n.names_in(step.relation):
+            yield n.Relation(mean, "=", n.as_term(1) / total.operands[-1] * total)
 
 
 def _totals_in(relation: n.Relation) -> list[tuple[n.Apply, n.Term]]:

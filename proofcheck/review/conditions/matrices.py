@@ -22,13 +22,16 @@ _CONDITION = re.compile(r"(\\kappa|K|\\mathrm\{cond\})(_|$)")
 
 def of_matrices(step: Step) -> Iterator[Conditions]:
     """That one is symmetric, orthogonal or a projection, or that all are symmetric."""
-    assert step.relation is not None
-    matrices = _matrices_in(step)
-    symmetric = tuple(Property("symmetric", (each,)) for each in matrices if each in n.walk(step.relation))
+    matrices, symmetric = _matrices_in(step), symmetries(step)
     offered: list[Conditions] = [(each,) for each in symmetric]
     offered += ((Property("orthogonal", (each,)),) for each in _named(r"[OPQRUVW]|\\Phi", matrices))
     offered += [symmetric] if 1 < len(symmetric) < 4 else []
     return (each for each in (*offered, *projections(step)) if screened(assuming(step, each)) == "holds")
+
+
+def symmetries(step: Step) -> Conditions:
+    assert step.relation is not None
+    return tuple(Property("symmetric", (each,)) for each in _matrices_in(step) if each in n.walk(step.relation))
 
 
 def by_their_letters(step: Step) -> Conditions:
@@ -64,13 +67,14 @@ def _named(letters: str, matrices: list[n.Term]) -> list[n.Term]:
 
 def of_condition_numbers(step: Step) -> Iterator[Conditions]:
     """That κ(A) is what it usually is."""
+    offers = (each for each in condition_numbers(step) if not repeats(each, step))
+    return ((each,) for each in offers if screened(assuming(step, [each])) == "holds")
+
+
+def condition_numbers(step: Step) -> Iterator[n.Relation]:
     assert step.relation is not None
+    kinds = sorted({part.norm_kind for part in n.walk(step.relation) if part.norm_kind is not None})
     for value in sorted(values_in(step.relation), key=str):
-        if isinstance(value, n.Apply) and _CONDITION.match(value.head.name) and len(value.arguments) == 1:
-            matrix = value.arguments[0]
-            kinds = {part.norm_kind for part in n.walk(step.relation) if part.norm_kind is not None}
-            for kind in sorted(kinds) if matrix.sort.is_square and value.sort.is_scalar else ():
-                offer = n.Relation(value, "=", n.norm(matrix, kind) * n.norm(matrix**-1, kind))
-                yield from (
-                    [(offer,)] if not repeats(offer, step) and screened(assuming(step, [offer])) == "holds" else ()
-                )
+        is_named = isinstance(value, n.Apply) and _CONDITION.match(value.head.name) and value.sort.is_scalar
+        for matrix in (each for each in getattr(value, "arguments", ()) if is_named and each.sort.is_square):
+            yield from (n.Relation(value, "=", n.norm(matrix, kind) * n.norm(matrix**-1, kind)) for kind in kinds[:1])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import EXTREMA, INTEGRAL, SUPREMUM, TOTAL, free_of
+from proofcheck.claims.averages import EXTREMA, INTEGRAL, SUPREMUM, TOTAL, free_of, size_of_set
 from proofcheck.claims.finite_sums import is_generic
 from proofcheck.claims.statements import Forall, Property, relations_of
 from proofcheck.claims.steps import Hypothesis, Step
@@ -61,8 +61,9 @@ def termwise(step: Step) -> Termwise | None:
     is_from_above = (binder.operator in (SUPREMUM, ops.LARGEST_TERM)) == bool(left)
     is_bounded = len(left) + len(right) == 1 and step.op in ("=", "<=" if is_from_above else ">=")
     factors = [each.positive for each in (*left, *right) if each.positive is not None]
-    is_counted = bool(factors) and isinstance(binder, n.Bind) and binder.lower == n.Number("1")
-    count = binder.operands[-1] if is_counted and not binder.operands[-1].is_infinity else None
+    count = None if are_whole else _count_of(binder)
+    others = (each for side in sides for each in side if _multiple(each) is None)
+    count = count if factors or all(count in n.walk(each) or each == n.Number("0") for each in others) else None
     fits = (are_whole or count is not None) if binder.operator in _LINEAR else is_bounded
     is_pair = binder.operator in _EXTREMA and are_whole and len(left) == len(right) == 1
     is_plain = isinstance(binder, n.Bind) and not factors
@@ -74,7 +75,7 @@ def termwise(step: Step) -> Termwise | None:
     scales = (each.times(n.as_term(1)) for each in (*left, *right) if is_pair and (each.above or each.below))
     signs = [replace(step, relation=scale >= 0, op=">=") for scale in dict.fromkeys(scales)]
     signs += (replace(terms, relation=factor > 0, op=">") for factor in factors)
-    signs += [] if count is None else [replace(step, relation=count > 0, op=">")]
+    signs += [replace(step, relation=count > 0, op=">")] if count is not None and factors else []
     assert terms.relation is not None
     shortened = _shortened(left, right, terms.relation) if are_whole else terms.relation
     return Termwise(terms, tuple(signs), shortened, is_plain)
@@ -97,11 +98,27 @@ def _multiple(term: n.Term) -> _Multiple | None:
     return None
 
 
+def _count_of(binder: n.Term) -> n.Term | None:
+    """How many terms a sum has."""
+    if not isinstance(binder, n.Bind):
+        return size_of_set(binder) if binder.operator is TOTAL else None
+    is_counted = binder.operator is ops.SUM and binder.lower == n.Number("1") and not binder.upper.is_infinity
+    return binder.upper if is_counted else None
+
+
+def _divided(term: n.Term, count: n.Term) -> n.Term:
+    if term.operator in (ops.DIVIDE, ops.NEGATE) and count in n.walk(term.operands[0]):
+        return n.with_operands(term, [_divided(term.operands[0], count), *term.operands[1:]])
+    if count in term.factors:
+        return n.multiplied([*_without(term.factors, (count,))] or [n.as_term(1)])
+    return term / count
+
+
 def _term_of(addend: n.Term, count: n.Term | None) -> n.Term:
     """What stands beside a sum is shared out among its terms."""
     if multiple := _multiple(addend):
         return multiple.times(multiple.binder.operands[0])
-    return addend if count is None else addend / count
+    return addend if count is None else _divided(addend, count)
 
 
 def _shortened(left: list[_Multiple], right: list[_Multiple], relation: n.Relation) -> n.Relation:

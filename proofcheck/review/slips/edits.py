@@ -125,7 +125,7 @@ def _bold_changes(
             yield from (("term", 1, path, partial(n.Call, ops.ADD, *part.addends, term)) for term in lost)
         for i in range(len(part.operands) if part.operator is ops.ADD else 0):
             yield "term", 1, path, partial(n.added, [*part.operands[:i], *part.operands[i + 1 :]])
-        if part in values:
+        if part in values and parent is not None:
             others = (other for other in values if other.sort == part.sort)
             yield from (("other symbol", 1, path, partial(n.as_term, other)) for other in others)
 

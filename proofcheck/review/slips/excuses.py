@@ -27,7 +27,7 @@ def may_be_right(step: Step) -> bool:
     # A tail bound rests on a distribution or on a cited result, unless it goes on from another one.
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
     is_tail_bound &= not any(map(_has_event, step.context.hypotheses))
-    if is_tail_bound or (has_average(relation) and samples.lacks_structure):
+    if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
     if _has_generic_constant(step) or _holds_eventually(step):
         return True

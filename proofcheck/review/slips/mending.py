@@ -9,7 +9,7 @@ from itertools import combinations, islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import SIGNED, varies_with
+from proofcheck.claims.averages import SIGNED, has_average, varies_with
 from proofcheck.claims.statements import Property, names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
@@ -23,6 +23,7 @@ _MAX_EDITS = 700
 _MAX_CANDIDATES = 8
 _MAX_PROOFS = 3
 _MAX_TERMS = 8
+_OF_ARITHMETIC = ("sign", "power", "number", "coefficient")  # what these undo, independence does not explain
 _CONSTANT_STEP = re.compile(r"\b(constant|fixed) (step|learning)", re.IGNORECASE)
 # After these words, what such an edit would undo is likely to be meant.
 _EXPLAINED = {
@@ -61,6 +62,8 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
             continue
         if step.op == "=" and not following and are_alike(*edit.relation.operands):
             return None  # it may be an equation to solve, or a substitution
+        if samples.lacks_structure and has_average(edit.relation) and edit.kind not in _OF_ARITHMETIC:
+            continue
         if following and edit.side == 1 and _mends_both(edit.relation, following):
             return replace(edit, mends_next=True)
         if (
@@ -114,7 +117,9 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         keeps_names |= _spellings(relation.operands[edit.side]) <= _spellings(step.relation.operands[edit.side])
     if are_alike(relation.lhs, relation.rhs) or (edit.kind == "symbol" and not keeps_names):
         return False
-    if _idle_binders(relation) > _idle_binders(step.relation) or _cancelling(relation) > _cancelling(step.relation):
+    if _idle_binders(relation) > _idle_binders(step.relation):
+        return False
+    if _cancelling(relation) > _cancelling(step.relation) and not _adds_and_subtracts(edit, step.relation):
         return False
     # What is known of one index or name, the text may well have shown of another.
     stated = (h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
@@ -155,6 +160,12 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if left - right and right - left - said:
         return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _adds_and_subtracts(edit: Mending, step: n.Relation) -> bool:
+    """Whether the right side brings in the term whose sign is changed. Nobody does that with a term that is 0."""
+    changed = Counter(step.rhs.addends) - Counter(edit.relation.rhs.addends)
+    return step.op == "=" and edit.kind == "sign" and any(values_in(each) - values_in(step.lhs) for each in changed)
 
 
 def _reversed(inequality: n.Relation) -> n.Relation:

@@ -30,6 +30,8 @@ def why_false(step: Step, *, is_plain: bool) -> str:
     if not left and not right:
         return "it has only numbers, and is false"
     samples = samples_of(step)
+    if samples.lacks_structure and has_average(step.relation):
+        return ""
     if step.op == "=" and left and right and samples.differ_by_a_number(step.relation):
         return "its sides always differ by the same number"
     is_read = not has_average(step.relation) and not any(map(_may_have_properties, left))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, takewhile
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.grammar.sort_hints import SortHints
@@ -16,6 +16,7 @@ from proofcheck.read.opaque.signs import letters_in
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
 _EXTREMA = v.commands("inf sup min max")
+_SUMMED = v.words(r"i j k l m n \ell")
 _DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
@@ -30,6 +31,10 @@ def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> l
     rules: dict[str, Callable[[int], _Rewriting]] = {
         "(": lambda at: _pointwise(row, at, hints, sorts) or _inverse_value(row, at, hints),
         r"\{": lambda at: _extremum_of_set(row, at),
+        r"\exists": lambda at: _some_value(row, at),
+        r"\bigvee": lambda at: _some_value(row, at),
+        r"\delta": lambda at: _kronecker(row, at),
+        r"\mathbb{E}": lambda at: _tower(row, at),
         r"\log": lambda at: _logarithm_of_product(row, at),
         r"\langle": lambda at: _bra_ket(row, at),
         "|": lambda at: _evaluation(row, at) or _determinant(row, at, sorts),
@@ -95,6 +100,49 @@ def _inverse_value(row: Glyphs, at: int, hints: SortHints) -> _Rewriting:
         end,
         [replace(name, superscripts=()), *row[at : end - 1], replace(row[end - 1], superscripts=name.superscripts)],
     )
+
+
+def _some_value(row: Glyphs, at: int) -> _Rewriting:
+    """In an event, that some g(h) is above a bound is that the largest is."""
+    inside = group_at(row, at - 1) if at and row[at - 1].text in ("(", "[") else []
+    cut = next((i for i, glyph in enumerate(inside) if glyph.text in (":", ",")), 0)
+    domain, event = (row[at].subscript, inside[1:]) if row[at].subscript else (inside[1:cut], inside[cut + 1 :])
+    sides, relations = split_at_relations(event)
+    if not domain or texts(domain[1:2]) != [r"\in"] or texts(relations) != [">"] or row[at].superscripts:
+        return None
+    if len(split(event, ",", ":")) > 1 or domain[0].letter in letters_in(sides[1]) or not all(sides):
+        return None
+    largest = Glyph(r"\sup", row[at].token, subscript=domain)
+    return at, at + len(inside), [largest, *_bracketed(sides[0]), *relations, *sides[1]]
+
+
+def _kronecker(row: Glyphs, at: int) -> _Rewriting:
+    indices = [each for each in row[at].subscript or () if each.text != ","]
+    if len({*texts(indices)}) != 2 or len(indices) != 2 or not {*texts(indices)} <= _SUMMED or row[at].superscripts:
+        return None
+    token = row[at].token
+    return (
+        at,
+        at + 1,
+        [
+            Glyph(r"\mathbf{1}", token),
+            Glyph(r"\{", token),
+            indices[0],
+            Glyph("=", token),
+            indices[1],
+            Glyph(r"\}", token),
+        ],
+    )
+
+
+def _tower(row: Glyphs, at: int) -> _Rewriting:
+    """In E_X[E_Y[Z | X]], the subscripts only repeat what the bar says."""
+    outer = group_at(row, at + 1) if row[at].subscript else []
+    inner = group_at(outer, 1) if texts(outer[:1]) == [row[at].text] else []
+    given = split(inner, "|")[1:]
+    if len(given) != 1 or len(outer) != len(inner) + 3 or spell(given[0]) != spell(row[at].subscript or ()):
+        return None
+    return at, at + 3, [replace(row[at], subscript=None), row[at + 1], replace(row[at + 2], subscript=None)]
 
 
 def _extremum_of_set(row: Glyphs, at: int) -> _Rewriting:

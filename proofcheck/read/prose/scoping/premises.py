@@ -79,7 +79,7 @@ class Premises:
         """The hypothesis of an induction is about one index, and so is what is said of an index that was picked."""
         if self._induction and _INDUCTIVE.search(lead) and not assertion.is_definition:
             assertion.is_pinned = True
-        if texts(assertion.right) == ["0"] and _SET_TO_ZERO.search(assertion.words + lead):
+        if texts(assertion.right) == ["0"] and _SET_TO_ZERO.search(f"{lead} {assertion.words}"):
             self._solved.append(assertion)
         has_name = bool(assertion.subject) and roles.is_name(assertion.left)
         if assertion.is_definition or assertion.relation is None or (has_name and roles.lays_down(lead)):

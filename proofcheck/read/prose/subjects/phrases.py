@@ -55,6 +55,9 @@ _ORTHOGONAL = re.compile(
     r"\$(\d+)\$ (?:and \$(\d+)\$ (?:are|be) (?:orthogonal|perpendicular)(?! to)"
     r"|(?:is|be) (?:orthogonal|perpendicular) to \$(\d+)\$(?! ?(?:for|if)))"
 )
+_ORTHONORMAL = re.compile(
+    r"\$(\d+)\$ (?:is|are|be|forms?) (?:an? )?orthonormal(?! columns)|orthonormal (?:basis|(?:eigen)?vectors) \$(\d+)\$"
+)
 _FIXED = re.compile(r"\$(\d+)\$ (?:is|be|denotes?) (?:a|the) (?:unique )?fixed[ -]point of (?:the [a-z ]+)?\$(\d+)\$")
 _SQUARES = {r"\{-1,1\}": "1", r"\{1,-1\}": "1", r"\{\pm1\}": "1", r"\{0,1\}": "{}"}
 _NO_VALUES = v.commands("times dots mapsto to in sim cup cap otimes") | {r"\{", ":", ";"}
@@ -62,7 +65,7 @@ _NO_VALUES = v.commands("times dots mapsto to in sim cup cap otimes") | {r"\{", 
 
 def relations_in_words(sentence: Sentence) -> Iterator[tuple[Assertion, str]]:
     """Each with the words before it."""
-    for find in (_namings, _bounds, _of_vectors, _of_eigenvectors):
+    for find in (_namings, _bounds, _of_vectors, _of_eigenvectors, _of_orthonormal_families):
         for start, left, sign, right, at in find(sentence):
             relation = Glyph(sign, at.glyphs[0].token)
             yield Assertion(left, relation, right, at.place, sentence.quoted), sentence.words[:start]
@@ -134,6 +137,14 @@ def _of_eigenvectors(sentence: Sentence) -> _Found:
         matrix, vector, value = (sentence.formulas[int(number)] for number in numbers)
         if all(len(each.glyphs) == 1 and each.glyphs[0].letter for each in (matrix, vector, value)):
             yield found.end(), [*matrix.glyphs, *vector.glyphs], "=", [*value.glyphs, *vector.glyphs], matrix
+
+
+def _of_orthonormal_families(sentence: Sentence) -> _Found:
+    for found in _ORTHONORMAL.finditer(sentence.words):
+        formula = sentence.formulas[int(found[1] or found[2])]
+        letters = {glyph.text for glyph in formula.glyphs if glyph.letter and glyph.subscript}
+        if len(letters) == 1 and re.search(r"[a-z]\}?$", u := letters.pop()):
+            yield found.end(), written(rf"\langle {u}_i, {u}_j \rangle"), "=", written(r"\delta_{ij}"), formula
 
 
 def of_two_values(formula: Formula, sentence: Sentence) -> Iterator[Assertion]:
