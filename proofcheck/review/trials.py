@@ -35,6 +35,7 @@ from proofcheck.review.samples import samples_of, screened
 WORK = 1_200  # for a step that no sample has borne out
 LONG_WORK = 8_000  # for one that holds on every sample
 _SIGN_SIZE = 3
+_FEW = 8  # statements, which a short search can take all at once
 _SHORT_SIZE = 45  # such a step that holds gets twice the long search, which reaches the larger linear programs
 _MAX_SIZE = 200  # of a step that is searched on the off chance
 
@@ -59,7 +60,10 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
+        tries: tuple[tuple[Step | None, int], ...]
         tries = ((closest(step, alike=True), min(work, 2 * WORK)), (closest(step, alike=False), WORK))
+        is_small = sum(h.place is not None for h in step.context.hypotheses) <= _FEW
+        tries += ((step if is_small else None, WORK // 4),)
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
     is_short = work > 2 * WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE

@@ -14,7 +14,7 @@ def last(text, *needs):
         last(r"\[ \sum_{t=1}^T a_t \le 3 \sum_{t=1}^T (b_t - c_t). \]", r"a_{t} \le 3 (b_{t} - c_{t})"),
         last(r"Let $c > 0$. So \[ c \max_a f(a) \le c \max_a g(a). \]", r"f(a) \le g(a)"),
         last(r"\[ \sum_z |z| |h(z)| \le z_{\max} \sum_z |h(z)|. \]", r"|z| \le z_{\max}"),
-        last(r"\[ c + \sum_{h \in H} f(h) \le c + 2 |H| b. \]", r"f(h) \le 2 b"),
+        last(r"\[ c + \sum_{h \in H} f(h) \le c + 2 |H| g(b). \]", r"f(h) \le 2 g(b)"),
         # on what it adds to an earlier statement
         last(r"Suppose $u \le a + b c + d^2$. So \[ u \le a + e + d^2. \]", r"b c \le e"),
         last(r"Let $G_k = c_k r + (1 - c_k) V_k(s)$. So \[ G_k - V(s) = c_k (r - V(s)). \]", r"V_{k}(s) = V(s)"),

@@ -26,7 +26,7 @@ import pytest
         r"\[ \sum_{a \in A} f(a) \le |A| \max_{a \in A} f(a). \]",
         r"Let $u_1, \dots, u_n$ be an orthonormal basis. \[ \|\sum_{i=1}^n c_i u_i\|^2 = \sum_{i=1}^n c_i^2. \]",
         r"\[ \mathbb{E}[f(X, Y)] = \mathbb{E}_X[\mathbb{E}_Y[f(X, Y) \mid X]]. \]",
-        r"We have \[ a \ge u + v \ge w \ge b. \] Suppose $a = b$. Then \[ u + v = w. \]",
+        r"We have \[ a = E(y) \ge L(y) \ge M(x) = b. \] Suppose $a = b$. Then \[ E(y) = L(y) = M(x). \]",
         r"Let $gap_k = U_k - L_k$. So \[ gap_k^2 = (U_k - L_k)^2. \]",
         r"Let $\gls{rate} > 0$. So \[ \gls{rate} \det(A)^2 \ge 0. \]",
         r"\[ \alpha_k (r^{(k)})^T r^{(k)} = \alpha_k \|r^{(k)}\|^2. \]",

@@ -5,7 +5,6 @@ from __future__ import annotations
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.distributions import usual_of_sums
-from proofcheck.review.conditions.extrema import bounds_in
 from proofcheck.review.conditions.matrices import by_their_letters, condition_numbers, symmetries
 from proofcheck.review.conditions.properties import curvatures, optimalities
 from proofcheck.review.conditions.ranges import Conditions, coefficient_signs, step_size_bounds
@@ -22,11 +21,15 @@ def customs_of(step: Step) -> Conditions:
 
 
 def all_customs_of(step: Step) -> Conditions:
-    """With the other usual conditions. A step that fails even under these may have a slip."""
-    assert step.relation is not None
+    """With the other usual conditions. A step that fails even under these may have a slip.
+
+    Under so many guesses, an edit would mend too many inequalities that are right.
+    """
+    if step.op != "=":
+        return customs_of(step)
     stated = {h.statement for h in step.context.hypotheses}
     matrices = () if by_their_letters(step) else symmetries(step)[:2]
-    others = (*usual_of_sums(step), *bounds_in(step.relation), *condition_numbers(step), *matrices)
+    others = (*usual_of_sums(step), *condition_numbers(step), *matrices)
     return (*customs_of(step), *(each for each in others if each not in stated))
 
 

@@ -51,7 +51,7 @@ def is_natural(condition: n.Relation, step: Step) -> bool:
     if not has_two_values(condition):
         return _may_be_constant(*sorted((old, new), key=lambda side: not values_in(side)))
     is_identity = not has_average(condition) and values_in(old) == values_in(new)
-    renames = _renames(old, new)
+    renames = _renames(old, new) or _relates_derivatives(values)
     is_inside = old in n.walk(new) or new in n.walk(old)
     ties = all(isinstance(each, n.Symbol) for each in values) and not any(map(_is_whole_value, (old, new)))
     is_moved = _means_around(old, step.relation) != _means_around(new, step.relation)
@@ -94,6 +94,12 @@ def _renames(first: n.Term, second: n.Term) -> bool:
     return not (
         isinstance(member, n.Apply) and isinstance(constant, n.Symbol) and member.head.name.startswith(constant.name)
     )
+
+
+def _relates_derivatives(values: set[n.Term]) -> bool:
+    """Whether it has a map beside its own derivative, and so is a differential equation."""
+    maps = {each.head.name for each in values if isinstance(each, n.Apply) and each.arguments}
+    return any(f"{name}'" in maps or rf"\dot{{{name}}}" in maps for name in maps)
 
 
 def _is_whole_value(side: n.Term) -> bool:

@@ -63,7 +63,7 @@ def signs(step: Step) -> list[Statement]:
     relations = [step.relation, *(h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))]
     signed = {part.operand for each in relations for part in n.walk(each) if part.operator in (ops.ABS, *EXPECTATIONS)}
     held, events = step.context.hypotheses, (part for part in n.walk(step.relation) if part.is_event)
-    signed |= {each for event in events for each in event.operands if step.context.is_random(each)}
+    signed |= {each for event in events for each in event.operands[:1] if step.context.is_random(each)}
     signed |= set() if any(isinstance(h.statement, Forall | Definition) for h in held) else _only_arguments(relations)
     parameters = (each for each in parameters_of(step) if each not in signed)
     below = (part.operands[1] for part in n.walk(step.relation) if part.operator is ops.DIVIDE and step.op != "=")

@@ -9,7 +9,7 @@ from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import INTEGRAL, TOTAL, has_average
 from proofcheck.claims.statements import terms_of
-from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.claims.steps import Step
 from proofcheck.review.contexts import defined_by
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples import samples_of
@@ -26,7 +26,8 @@ def may_be_right(step: Step) -> bool:
     parts = list(n.walk(relation))
     # A tail bound rests on a distribution or on a cited result, unless it goes on from another one.
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
-    is_tail_bound &= not any(map(_has_event, step.context.hypotheses))
+    known = (*step.conditions, *(term for h in step.context.hypotheses for term in terms_of(h.statement)))
+    is_tail_bound &= not any(part.is_event for each in known for part in n.walk(each))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
     if _has_generic_constant(step) or _holds_eventually(step):
@@ -49,10 +50,6 @@ def may_be_right(step: Step) -> bool:
     unit = n.as_term(Fraction(1, 10 ** max(decimals, default=0)))
     is_rounded = max(decimals, default=0) > 0 or (isinstance(relation.rhs, n.Number) and relation.rhs.value >= 100)
     return is_rounded and samples.screen(abs(relation.lhs - relation.rhs) <= unit * Fraction(11, 10)) == "holds"
-
-
-def _has_event(hypothesis: Hypothesis) -> bool:
-    return any(part.is_event for term in terms_of(hypothesis.statement) for part in n.walk(term))
 
 
 def _has_generic_constant(step: Step) -> bool:
