@@ -97,7 +97,7 @@ def _differing_addends(left: n.Term, right: n.Term, direction: int) -> list[Diff
     found = []
     in_order = {*zip(ours, theirs, strict=True)} if len(ours) == len(theirs) else set()
     while ours and theirs:
-        old, new = max(product(ours, theirs), key=lambda pair: likeness(*pair) + _IN_ORDER * (pair in in_order))
+        old, new = max(product(ours, theirs), key=lambda pair: likeness(*pair) + (_IN_ORDER if pair in in_order else 0))
         found.append(Difference(old, new, direction))
         ours.remove(old)
         theirs.remove(new)

@@ -114,3 +114,8 @@ def test_displays(reading, text, expected):
 
 def test_a_relation_inside_bars_with_a_range_beside_it_is_no_crash(reading):
     assert reading(r"\[ f(a = b), \quad k \ge 1 \]").startswith("unread")
+
+
+@pytest.mark.parametrize("quantifier", [r"\forall", r"\exists"])
+def test_a_quantified_event_is_not_dropped_as_an_aside(reading, quantifier):
+    assert reading(rf"\[ P({quantifier} i: x_i \ge a) \le c \]").startswith("unread")

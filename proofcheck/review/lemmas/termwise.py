@@ -63,7 +63,8 @@ def termwise(step: Step) -> Termwise | None:
     factors = [each.positive for each in (*left, *right) if each.positive is not None]
     count = None if are_whole else _count_of(binder)
     others = (each for side in sides for each in side if _multiple(each) is None)
-    count = count if factors or all(count in n.walk(each) or each == n.Number("0") for each in others) else None
+    if count is not None and not factors and any(count not in n.walk(t) and t != n.Number("0") for t in others):
+        count = None
     fits = (are_whole or count is not None) if binder.operator in _LINEAR else is_bounded
     is_pair = binder.operator in _EXTREMA and are_whole and len(left) == len(right) == 1
     is_plain = isinstance(binder, n.Bind) and not factors

@@ -26,7 +26,8 @@ def may_be_right(step: Step) -> bool:
     parts = list(n.walk(relation))
     # A tail bound rests on a distribution or on a cited result, unless it goes on from another one.
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
-    known = (*step.conditions, *(term for h in step.context.hypotheses for term in terms_of(h.statement)))
+    statements = (*step.conditions, *(h.statement for h in step.context.hypotheses))
+    known = (term for statement in statements for term in terms_of(statement))
     is_tail_bound &= not any(part.is_event for each in known for part in n.walk(each))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
