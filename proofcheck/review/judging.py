@@ -201,7 +201,10 @@ class Judge:
         wanted = [
             guards[guard] for h in proof.hypotheses if h in origins for guard in origins[h].guards if guard in guards
         ]
-        samples = samples_of(assuming(replace(step, context=self._reading.steps[0].context), needs))
+        whole = replace(step, context=self._reading.steps[0].context)
+        if any(samples_of(whole).share_broken(each) > _DENIED for each in ranges.for_convergence(step)):
+            return None
+        samples = samples_of(assuming(whole, needs))
         shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
         if any(share > _DENIED for share in shares.values()):
             return None

@@ -107,8 +107,6 @@ class PaperReader:
                 self._premises.block()
                 if block_of(piece.text) == "proof":
                     self._mentions.forget_claims()
-                if (piece.kind, block_of(piece.text)) == ("end", "proof"):
-                    self._mentions.forget_goals()
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
 
     def _directive(self, number: int, directive: Directive) -> None:
@@ -247,7 +245,6 @@ class PaperReader:
         is_inexact = roles.is_inexact(sentence.words) or self._is_for_contradiction
         for passage in passages:
             passage.reasons += [*claims[:_MAX_REASONS], *self._cases[-_MAX_REASONS:]]
-            passage.reasons += self._mentions.hypotheses_of_induction(passage.links[0].left)
             passage.reasons += self._scopes.of_one_part[:_MAX_REASONS]
             passage.reasons += self._mentions.offers(passage.links[0].chain.glyphs, [*passage.known, *passage.reasons])
             passage.remarks = f"{self._remarks} {text_of(display.tokens)} "
@@ -375,13 +372,10 @@ class PaperReader:
         if is_claim:
             self._scopes.conclude(assertion)
             self._mentions.note_claims([assertion])
-            self._mentions.note_goal(assertion)
         elif assertion.subject and roles.defines_term(lead, is_in_definition=self._scopes.kind == "definition"):
             self._mentions.note([assertion])
         elif in_theorem or assertion.is_derived or not roles.is_goal(lead):
             self._scopes.assume(assertion, reach)
-        else:
-            self._mentions.note_goal(assertion)
 
 
 def _ends_block(following: Sequence[object]) -> bool:

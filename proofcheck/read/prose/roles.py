@@ -161,7 +161,9 @@ def leaves_base_case(words: str) -> bool:
 
 
 def may_open_proof(words: str) -> bool:
-    return bool(re.search(r"\b(pro(of|ve|ving)|show|establish|deriv|to see|indeed|solution)", words, re.IGNORECASE))
+    return bool(
+        re.search(r"\b(pro(of|ve|ving)|show|establish|deriv|to see|indeed|solution|argu)", words, re.IGNORECASE)
+    )
 
 
 def is_goal(lead: str) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from proofcheck.claims.nodes import Relation
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.distributions import usual_of_sums
@@ -26,11 +29,19 @@ def all_customs_of(step: Step) -> Conditions:
     Under so many guesses, an edit would mend too many inequalities that are right.
     """
     if step.op != "=":
-        return customs_of(step)
+        customs = customs_of(step)
+        return () if customs and _holds_reversed(assuming(step, customs)) else customs
     stated = {h.statement for h in step.context.hypotheses}
     matrices = () if by_their_letters(step) else symmetries(step)[:2]
     others = (*usual_of_sums(step), *condition_numbers(step), *matrices)
     return (*customs_of(step), *(each for each in others if each not in stated))
+
+
+def _holds_reversed(step: Step) -> bool:
+    """Then it is right if its function is concave."""
+    assert step.relation is not None
+    left, right = step.relation.operands
+    return screened(replace(step, relation=Relation(right, step.relation.op, left))) == "holds"
 
 
 def fewest_of(offered: Conditions, step: Step) -> Conditions:

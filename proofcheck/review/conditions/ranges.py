@@ -277,3 +277,15 @@ def normalisations(step: Step) -> Iterator[Conditions]:
     is_part = bool(kept) and 0 < len(offer) <= _MAX_NORMS and ">" not in step.op
     if is_part and screened(assuming(step, offer)) == "holds":
         yield offer
+
+
+def for_convergence(step: Step) -> Iterator[n.Relation]:
+    """That the ratio of each geometric series is below 1 in size. A proof takes a series to converge."""
+    assert step.relation is not None
+    for part in n.walk(step.relation):
+        if isinstance(part, n.Bind) and part.operator is ops.SUM and part.upper.is_infinity:
+            moving = [each for each in part.body.factors if part.variable in n.names_in(each)]
+            if len(moving) == 1 and moving[0].operator is ops.POWER and moving[0].sort.is_scalar:
+                ratio, exponent = moving[0].operands
+                if part.variable in exponent.addends and part.variable not in n.names_in(ratio):
+                    yield abs(ratio) < 1

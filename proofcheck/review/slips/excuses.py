@@ -24,11 +24,11 @@ def may_be_right(step: Step) -> bool:
     assert step.relation is not None
     relation, samples = step.relation, samples_of(step)
     parts = list(n.walk(relation))
-    # A tail bound rests on a distribution or on a cited result, unless it goes on from another one.
+    # A tail bound rests on a distribution or on a cited result, unless it goes on from one on the same event.
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
     statements = (*step.conditions, *(h.statement for h in step.context.hypotheses))
     known = (term for statement in statements for term in terms_of(statement))
-    is_tail_bound &= not any(part.is_event for each in known for part in n.walk(each))
+    is_tail_bound &= not any(part.is_event and part in parts for each in known for part in n.walk(each))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
     if _has_generic_constant(step) or _holds_eventually(step):

@@ -155,11 +155,18 @@ def _extremum_of_set(row: Glyphs, at: int) -> _Rewriting:
     if len(parts) != 2 or not all(parts) or any(glyph.is_relation for glyph in parts[0]) or row[end - 1].has_scripts:
         return None
     first, *others = sorted(split(parts[1], ","), key=lambda item: texts(item[1:2]) != [r"\in"])
-    if texts(first[1:2]) != [r"\in"] or not all(any(glyph.is_relation for glyph in item) for item in others):
-        first, others = [Glyph(r"\cdot", row[at].token)], [parts[1]]  # no variable is named, so it stays opaque
+    if texts(first[1:2]) != [r"\in"] or not all(_restricts(item, first[0], parts[0]) for item in others):
+        first, others = [Glyph(r"\cdot", row[at].token)], [parts[1]]  # no one variable is named, so it stays opaque
     rest = [glyph for item in others for glyph in (Glyph(",", row[at].token), *item)][1:]
     below = [*first, Glyph(":", row[at].token), *rest] if rest else first
     return at - 1, end, _bracketed([replace(row[at - 1], subscript=below), *_bracketed(parts[0])])
+
+
+def _restricts(item: Glyphs, variable: Glyph, body: Glyphs) -> bool:
+    """Whether it is a condition on the variable, and brings in no second one."""
+    sides, relations = split_at_relations(item)
+    others = {side[0].letter for side in sides if len(side) == 1} - {variable.letter}
+    return bool(relations) and variable.letter in letters_in(item) and others.isdisjoint(letters_in(body))
 
 
 def _logarithm_of_product(row: Glyphs, at: int) -> _Rewriting:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -22,8 +21,6 @@ class Mentions:
         self._relations: deque[Assertion] = deque(maxlen=_REMEMBERED)
         self._letters: set[str] = set()
         self._claims: list[Assertion] = []  # of the theorems that have had no proof
-        self._goals: list[Assertion] = []
-        self._is_inductive = False
 
     def note_symbols(self, glyphs: Glyphs) -> None:
         self._letters |= {glyph.text for glyph in every_glyph(glyphs)}
@@ -38,22 +35,6 @@ class Mentions:
 
     def note_claims(self, claims: Iterable[Assertion]) -> None:
         self._claims += (each for each in claims if each.relation and len(each.symbols) > 1)
-
-    def note_goal(self, goal: Assertion) -> None:
-        """Of the proof in hand."""
-        self._goals = [*self._goals, goal][-_RECENT:]
-        self._is_inductive = False
-
-    def forget_goals(self) -> None:
-        self._goals, self._is_inductive = [], False
-
-    def hypotheses_of_induction(self, first_side: Glyphs) -> list[Assertion]:
-        """The goals, once a chain has opened with the left side of one at the next index."""
-        spelled = _unbraced(spell(first_side))
-        lefts = (_unbraced(spell(each.left)) for each in self._goals)
-        shifted = (re.sub(rf"(?<![\\A-Za-z]){k}\b", f"{k} + 1", left) for left in lefts for k in "nktim" if k in left)
-        self._is_inductive |= " + 1" in spelled and spelled in shifted
-        return [replace(each) for each in self._goals if self._is_inductive and each.relation]
 
     def forget_claims(self) -> None:
         """What follows may be their proof."""
@@ -73,7 +54,3 @@ class Mentions:
             if each.spelled not in in_force and spell(each.left) not in defined
         }
         return list(islice(found.values(), _MAX_OFFERS))
-
-
-def _unbraced(spelled: str) -> str:
-    return re.sub(r"[{}]", "", spelled.replace("_", " _ "))

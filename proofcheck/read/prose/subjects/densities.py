@@ -13,13 +13,15 @@ from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
 
-_KERNEL = re.compile(r"kernel|proposal|transition|detailed balance|reversib|Metropolis", re.IGNORECASE)
+_KERNEL = re.compile(
+    r"kernel|proposal|transition|detailed balance|reversib|Metropolis|chain(?! rule)|walk", re.IGNORECASE
+)
 _COPY = re.compile(r"'|\^\{?(\*|\\star|\\prime)\}?")
 _MAX_DENSITIES = 10
 _UNDER = re.compile(
     r"\S+?_\{?(?:(?P<variable>\S+) \\sim )?(?P<letter>(?:[pqP]|\\pi)(?:_\S+?)?)(?: \((?P<own>.+)\))?\}?"
 )
-_SPACE = r"\\math(cal|bb)\{[XYZR]\}(\^\w)?"
+_SPACE = r"\\math(cal\{X|bb\{[XZR])\}(\^\w)?"
 _ALL_VALUES = r"_\{- \\infty\}\^\{?(\+ )?\\infty\}?"
 
 
@@ -97,7 +99,8 @@ def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
             density = density_of(weight)
             if not density or (density.letter, density.variables) != (under["letter"], frozenset({variable})):
                 continue
-            if not under["own"] or density.given == {each.strip() for each in given.split(",") if has_bar}:
+            named = {each.strip() for each in given.split(",") if has_bar}
+            if density.given == named if under["own"] else all(_stands_in(each, body) for each in density.given):
                 found.add((weight, total.operands[1:]))
     if len(found) != 1:
         return None
@@ -107,6 +110,11 @@ def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
     is_shown = not free_of(body, tuple(each for each in frame[1:] if isinstance(each, n.Symbol)))
     is_whole = is_shown and _is_over_all_values(n.latex(frame[0]), n.latex(frame[1]))
     return n.with_operands(total, [weight * body, *frame]) if is_whole else None
+
+
+def _stands_in(name: str, body: n.Term) -> bool:
+    """A density given some other name is not the one that a bare letter under the mean stands for."""
+    return bool(re.search(rf"(?<![\\A-Za-z]){re.escape(name)}(?![A-Za-z'_])", n.latex(body)))
 
 
 def _is_over_all_values(sign: str, variable: str) -> bool:
