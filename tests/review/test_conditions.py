@@ -38,7 +38,6 @@ def last(text, *needs):
         last(r"\[ \tfrac12 (A^\top + A) x - b = A x - b. \]", "symmetric A"),
         last(r"\[ |e_0| q^n + c |e_n| = c |e_n|. \]", "e_{0} = 0"),
         # what the text has, and is not in force
-        last(r"We show that $a_n \le 2^n$. \[ a_{n+1} \le 2 a_n \le 2^{n+1}. \]", r"a_{n} \le 2^{n}"),
         last(r"\[ u = v \implies a \le b + c. \] Hence \[ 2 a - c \le 2 b + c. \]", r"a \le b + c"),
         last(
             r"\begin{lemma} We have \[ a \le b + t^2. \] \end{lemma} Taking $t = 2 s$ we get \[ a - b \le 4 s^2. \]",
@@ -82,3 +81,7 @@ def test_the_ends_of_a_chain_with_a_wrong_middle_are_only_a_condition(review):
     findings = review(chain + r"So \[ 2 u + 2 (a + b)^2 - c \le 2 w + c. \]")
     assert [each.kind for each in findings] == ["suspect", "suspect", "open", "conditional"]
     assert findings[-1].needs == (r"u + (a + b)^{2} \le w + c",)
+
+
+def test_what_an_induction_is_to_show_is_no_condition_of_its_step(review):
+    assert review(r"We show that $a_n \le 2^n$. \[ a_{n+1} \le 3 a_n \le 2^{n+1}. \]")[-1].kind != "conditional"

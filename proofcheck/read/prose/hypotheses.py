@@ -9,7 +9,7 @@ from itertools import product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import free_indices_in, has_spelled_index, is_spelled_out
+from proofcheck.claims.averages import TOTAL, free_indices_in, has_spelled_index, is_spelled_out
 from proofcheck.claims.optimisers import varying_with
 from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
@@ -57,6 +57,7 @@ class ContextOfText:
                 has_spelled_index(relation)
                 or (assertion.is_pinned and _indices(relation))
                 or _is_off_diagonal(relation)
+                or _names_one_sum(relation)
             ):
                 self.origins.setdefault(AtOneIndex(relation, assertion.place), assertion)
                 return
@@ -217,6 +218,12 @@ def _is_off_diagonal(relation: n.Relation) -> bool:
     members = {part for part in n.walk(relation.lhs) if isinstance(part, n.Apply) and _indices(part)}
     has_pair = any(a.head == b.head and _indices(a) != _indices(b) for a, b in product(members, repeat=2))
     return relation.op == "=" and relation.rhs == n.Number("0") and has_pair
+
+
+def _names_one_sum(relation: n.Relation) -> bool:
+    """r = Σ_j a_ij is meant for one i."""
+    is_name = relation.op == "=" and isinstance(relation.lhs, n.Symbol)
+    return is_name and bool(free_indices_in(relation.rhs)) and any(p.operator is TOTAL for p in n.walk(relation.rhs))
 
 
 def _has_loose_index(relation: n.Relation) -> bool:
