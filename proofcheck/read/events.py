@@ -39,7 +39,7 @@ class Prose:
     """A piece of the text between displays. Only `review` asks for these."""
 
     kind: ProseKind
-    text: str  # as typed, or the name of an environment or a label
+    text: str  # as typed, or the name of an environment or a label, which for a heading is that of what it proves
     position: int  # how many events stand before it
     tokens: list[Token] = field(default_factory=list)  # of a formula, with macros expanded
 

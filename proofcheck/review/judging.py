@@ -13,6 +13,7 @@ from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
 from proofcheck.review.conditions import mentions, offers, ranges
 from proofcheck.review.conditions.customs import all_customs_of
+from proofcheck.review.conditions.domains import is_ruled_out
 from proofcheck.review.conditions.extrema import as_membership, is_in_whole_space
 from proofcheck.review.contexts import as_solution, assuming, focused, only, with_one_equation_each
 from proofcheck.review.differences import values_in
@@ -141,6 +142,8 @@ class Judge:
                 continue
             proof = without_idle(proof, variant, [each for each in offered if each not in own])
             needs = [h.statement for h in proof.hypotheses if h.statement in offered and h.statement not in own]
+            if any(is_ruled_out(each, step) for each in needs):
+                continue
             if (needs or not offer) and len(needs) <= _MAX_NEEDS and screened(assuming(step, needs)) != "untested":
                 return self._proved(blank, step, proof, needs)
         return None

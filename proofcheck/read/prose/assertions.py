@@ -58,6 +58,8 @@ class Assertion:
     is_pinned: bool = False  # it is said of one value of its index, or of some only
     is_retraction: bool = False  # it only ends all that was said of `left`
     is_unconstrained: bool = False  # it holds only in a text that minimises over the whole space
+    ranges: tuple[Glyphs, ...] = ()  # those of its letters for which it is stated
+    points: frozenset[str] = frozenset()  # the letters that have one value in it
     guards: tuple[Assertion, ...] = ()  # the hypotheses of the theorem that claimed it
 
     @property

@@ -8,7 +8,7 @@ from itertools import dropwhile, pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import SIGNED
+from proofcheck.claims.averages import SIGNED, is_mean
 from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
@@ -34,7 +34,8 @@ MISSHAPEN = "is a product of two"
 def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_densities(with_means_as_integrals(with_calculus(expanded)), " ".join(link.spelled), passage.remarks)
+    step = with_means_as_integrals(with_calculus(expanded), passage.random)
+    step = with_densities(step, " ".join(link.spelled), passage.remarks)
     step = with_entries(with_random_names(with_finite_set(step), passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
@@ -126,6 +127,9 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
         return _COMPLEX
     if _COMPLEX_SPACE.search(passage.remarks) and any(part.operator is ops.INNER for part in parts):
         return _COMPLEX
+    sums = (inner for part in parts if is_mean(part) for inner in n.walk(part) if isinstance(inner, n.Bind))
+    for count in (name for each in sums for name in n.names_in(each.upper) if name.name in passage.random):
+        return f"the number of terms, {count}, is random"
     oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
     squared = [part.operand for part in parts if part.operator is ops.POWER]
     squared += [h.statement.terms[0] for h in step.context.hypotheses if isinstance(h.statement, Property)]

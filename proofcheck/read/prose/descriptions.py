@@ -32,11 +32,12 @@ _NAMES |= {name: name for name in ("symmetric", "orthogonal", "invertible")}
 _NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definite": "positive definite"}
 _NAMES |= {"semidefinite": "positive semidefinite", "psd": "positive semidefinite", "spd": "positive definite"}
 _NAMES |= dict.fromkeys(("contraction", "nonexpansive", "non expansive"), "lipschitz")
+_NAMES |= dict.fromkeys(("permutation", "rotation", "reflection"), "orthogonal")
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
     r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
     r"(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
-    r"|contraction|non-?expansive|spd|psd"
+    r"|contraction|non-?expansive|spd|psd|(?:permutation|rotation|reflection)(?= matri)|(?:skew|anti)[ -]?symmetric"
     r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
     r"(?P<gradient>(?: continuous)? gradients?)?"
     r"(?!(?: continuous)? (?:sets?|project(?:ion|or)|columns|rows|Hessian|combination"
@@ -80,6 +81,12 @@ _DEPENDS = re.compile(
     rf"{_FORMULAS},? (?:(?!not |no |never )[a-z]+ ){{0,3}}?"
     rf"(?:depend(?:s|ing|ent)? (?:[a-z]+ly )?on|functions? of|var(?:y|ies) with) (?:the [a-z]+ |both )?{_FORMULAS}"
 )
+_DRAWN = re.compile(
+    r"\b(?:noise|disturbance)(?: term| vector)? (\$\d+\$)|(?<!of )(?<!at )(?<!in )(\$\d+\$) (?:of [a-z]+ )?"
+    r"(?:is|be|denotes?|follows) (?:[a-z-]+ ){0,3}?(?:Gaussian|Poisson|Bernoulli|binomial|exponentially distributed"
+    r"|(?:normally|uniformly) distributed|noise|stopping time)\b"
+    r"(?! (?:level|var|param|rate|kernel|coeff|dens|cov|power|s))"
+)
 _KIND_BEFORE = re.compile(rf"\b({'|'.join(_KINDS)})[a-z]* \$(\d+)\$")
 _OBJECT = re.compile(r"\b(of|at|in|on|to|by|from) ((an?|the) ([a-z]+ )?)?$")  # as in "its Hessian at $x$ is a matrix"
 _KIND_AFTER = re.compile(rf"\$(\d+)\$ (?:is|are|be|denotes?) (?:[a-z-]+ |\$\d+\$ ){{0,4}}?({'|'.join(_KINDS)})")
@@ -103,7 +110,14 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
             continue
         norm: ops.NormKind = "F" if "Frobenius" in sentence.words else ""
         for subject in subjects:
-            if kind is None:
+            if word.startswith(("skew", "anti")):
+                transposed = replace(subject[0], superscripts=(*subject[0].superscripts, [Glyph(r"\top", at)]))
+                if len(subject) == 1 and subject[0].letter.lstrip("\\")[:1].isupper():
+                    yield (
+                        Assertion([transposed], Glyph("=", at), [Glyph("-", at), *subject], place, sentence.quoted),
+                        lead,
+                    )
+            elif kind is None:
                 yield Assertion(subject, Glyph(_SIGNS[word], at), [Glyph("0", at)], place, sentence.quoted), lead
             elif constant or kind not in ("smooth", "lipschitz"):
                 yield Assertion(subject, None, constant, place, sentence.quoted, property_name=kind, norm=norm), lead
@@ -141,7 +155,7 @@ def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> 
     before = sentence.words[max(0, found.start() - 160) : found.start()]
     following, named = _SUBJECT_AFTER.match(sentence.words, found.end("name")), _SUBJECT_BEFORE.search(before)
     following = None if found.groupdict().get("later") else following
-    if re.search(r"\b(weakly|locally|almost|nearly|approximately) $", before):
+    if re.search(r"\b(weakly|locally|almost|nearly|approximately|skew|anti) $", before):
         return [], None, False
     if following or (named and (named["gradient"] or not named["of"])):
         numbers = [following[1]] if following else re.findall(r"\d+", named["formulas"] if named else "")
@@ -161,11 +175,15 @@ def random_in(sentence: Sentence) -> frozenset[str]:
     called = re.findall(
         r"random [a-z]+ ((?:\$\d+\$(?:,| and)? ?)+)|((?:\$\d+\$(?:,| and)? )+)(?:is|are|be) [a-z. ]{0,30}random", words
     )
+    called += _DRAWN.findall(words)
     formulas = [sentence.formulas[int(number)] for number in re.findall(r"\d+", str(called))]
     laws = (formula for formula in sentence.formulas if r"\sim" in texts(formula.glyphs))
     # One formula may hold several statements, with words between them.
     clauses = ((formula, clause) for formula in laws for clause in split(formula.glyphs, WORDS, GAP))
     formulas += (replace(formula, glyphs=clause) for formula, clause in clauses if r"\sim" in texts(clause))
+    subjects = [split_at_relations(formula.glyphs)[0][0] for formula in formulas]
+    pairs = zip(formulas, subjects, strict=True)
+    formulas += [replace(formula, glyphs=[*subject[1:-1]]) for formula, subject in pairs if is_bracketed(subject)]
     return frozenset(name[0].text for formula in formulas for name in _names_in(formula))
 
 

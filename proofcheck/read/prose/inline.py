@@ -11,8 +11,9 @@ from typing import NamedTuple
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split_at_relations, texts
 from proofcheck.read.prose import roles
-from proofcheck.read.prose.assertions import Assertion, quantified_in, relations_in, symbols_of
+from proofcheck.read.prose.assertions import Assertion, quantified_in, relations_in, subjects_of, symbols_of
 from proofcheck.read.prose.descriptions import projections_in, properties_in, ranges_in
+from proofcheck.read.prose.scoping.ranges import variable_of
 from proofcheck.read.prose.sentences import Sentence
 from proofcheck.read.prose.subjects.minimisers import about_minimisers
 from proofcheck.read.prose.subjects.phrases import of_two_values, relations_in_words
@@ -27,6 +28,10 @@ _AT_A_POINT = re.compile(
 _AT_THAT_POINT = re.compile(
     rf"(\$\d+\$|§)\W*(only )?({_AT_A_POINT.pattern}|at (the|a|some) point (\$\d+\$ )?(where|at which|of)\b"
     r"|where \$\d+\$ is (the|an?) ([a-z]+ )?(root|zero|solution|m(in|ax)imi[sz]er|(fixed|critical|stationary) point)\b)"
+)
+_PICKS_POINT = re.compile(
+    r"(\b([Cc]hoose|[Pp]ick|[Ff]ix|[Tt]here (is|exists)) ([a-z]+ ){0,3}\$\d+\$ (such that|with|for which|at which)"
+    r"|\$\d+\$ (be|is|denotes?) (the|an?) ([a-z]+ )?(point|root|solution))\b"
 )
 _OF_SOME = re.compile(
     r"\b(for (some|at least one|(infinitely|finitely) many|(all |any |every )?(sufficiently )?large)|eventually"
@@ -111,7 +116,8 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
     restricted = frozenset().union(*_restricted(sentence))
     is_of_one = roles.is_of_one_value(lead)
     variables = quantified_in(sentence) | assertion.variables
-    is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead) or _AT_A_POINT.search(lead)
+    is_at_one_point = _AT_A_POINT.search(lead) or _PICKS_POINT.search(lead)
+    is_equation = re.search(r"\b(satisf\w+|such that|solution|solves|fixed point)\b", lead) or is_at_one_point
     is_equation = is_equation or _AT_THAT_POINT.match(re.sub(r"§\d+§", "§", sentence.words).removeprefix(lead))
     name = assertion.left[1:] if texts(assertion.left[:1]) == [r"\nabla"] else assertion.left
     if assertion.subject and name and roles.is_name(name) and not (is_of_one or is_equation):
@@ -121,9 +127,22 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
         variables |= arguments if arguments & mentioned and not is_one_point else set()
     is_definition = bool(assertion.subject) and roles.is_name(assertion.left)
     is_pinned = not restricted.isdisjoint(_INDICES) or ((is_of_one or _is_of_some(sentence)) and not is_definition)
+    points = symbols_of([*chain(*roles.arguments_of(assertion.left))]) if is_at_one_point else frozenset()
     return replace(
-        assertion, variables=variables - restricted, is_pinned=is_pinned, is_supposed=roles.is_supposed(lead)
+        assertion,
+        variables=variables - restricted,
+        is_pinned=is_pinned,
+        is_supposed=roles.is_supposed(lead),
+        ranges=(*assertion.ranges, *_ranges_in(sentence)),
+        points=points.difference(variables, restricted, *map(symbols_of, _ranges_in(sentence))),
     )
+
+
+def _ranges_in(sentence: Sentence) -> Iterator[Glyphs]:
+    for number, formula in enumerate(sentence.formulas):
+        is_range = _RESTRICTS.search(sentence.before(f"${number}$").lower())
+        if is_range and variable_of(formula.glyphs) and not subjects_of(formula.glyphs):
+            yield formula.glyphs
 
 
 def _is_of_some(sentence: Sentence) -> bool:

@@ -37,6 +37,7 @@ from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scoping.citations import Citations, for_all_points, for_step, labels_in, split_labels
 from proofcheck.read.prose.scoping.mentions import Mentions
 from proofcheck.read.prose.scoping.premises import Premises
+from proofcheck.read.prose.scoping.ranges import reaches
 from proofcheck.read.prose.scoping.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
@@ -50,6 +51,7 @@ from proofcheck.read.steps.stipulations import is_definition
 _OPENS_BLOCK = re.compile(
     r"\s*(Theorem|Lemma|Proposition|Corollary|Claim|Example|Remark|Problem|Proof|Solution|SOLUTION)\b(?! \S+ [a-z]+s\b)"
 )
+_NAMES_THEOREM = re.compile(r"\W*((Proof|Solution) )?of ([A-Za-z]+ ?)?\(ref\)")
 _INEXACT = "the text may not claim that it holds exactly"
 _WORDS = v.TEXTS | v.commands("tag overset stackrel")
 _MAX_REASONS = 4
@@ -96,12 +98,13 @@ class PaperReader:
                 self._directive(*piece)
             elif piece.kind == "heading":
                 self._mentions.forget_claims()
-                self._scopes.heading()
+                self._scopes.heading(piece.text)
                 self._premises.heading()
                 self._latest = []
             elif piece.kind == "label":
                 is_result = self._scopes.kind in ("theorem", "definition") and not self._citations.of_block
                 self._citations.of_block = split_labels(piece.text)[0] if is_result else self._citations.of_block
+                self._scopes.label(self._citations.of_block)
             else:
                 self._citations.of_block, self._is_for_contradiction = "", False
                 self._premises.block()
@@ -191,6 +194,8 @@ class PaperReader:
             self._scopes.end_case()
         if opening := _OPENS_BLOCK.match(words):
             self._scopes.begin_informally(block_of(opening[1]))
+        if sentence.references and _NAMES_THEOREM.match(words):
+            self._scopes.prove(sentence.references[0])
         if roles.opens_case(words) or (self._is_in_case and re.match(r"\s*(If|When) (?!we )", words)):
             self._scopes.take_back()
             self._is_in_case = False
@@ -234,6 +239,7 @@ class PaperReader:
         self._premises.display(lead)
         undecided = "" if display.partly_undecided else display.undecided
         cited = self._citations.cited([*sentence.references, *labels_in(display, v.REFERENCES)])
+        cited = [each for each in cited if not self._scopes.is_being_proved(each)]
         self._citations.of_display = list(labels_in(display, [r"\label"]))
         passages = self._passages(self._links.get(number, []), sentence, lead, undecided)
         self._citations.of_display = []
@@ -280,6 +286,7 @@ class PaperReader:
             is_formal = self._scopes.kind in ("theorem", "definition")
             laid_down = frozenset(link for link in stated if is_formal or is_definition(link))
             known = [each for each in known if each.links or not _repeats(each, run, sentence)]
+            known = [each for each in known if reaches(each, chain.glyphs, known)]
             known += inner_links_for(run, known[-_RECENT:])
             known += statement_of(run[0]) if run[0] in stated else ()
             conditions, unreadable = conditions_of(chain.conditions), doubt_about(chain) or undecided
@@ -305,9 +312,8 @@ class PaperReader:
             return
         chain = passage.links[0].chain
         variables = frozenset().union(*(after_forall(each.glyphs) for each in chain.conditions))
-        is_restricted = not all(
-            is_whole_range([*each.left, each.relation, *each.right]) for each in ranges if each.relation
-        )
+        stated_for = tuple([*each.left, each.relation, *each.right] for each in ranges if each.relation)
+        is_restricted = not all(map(is_whole_range, stated_for))
         is_restricted |= not all(is_whole_range(each.glyphs) for each in chain.ranges)
         is_claim = not roles.is_hypothesis(
             lead, is_last=not re.search(r"§ *,? *then\b", sentence.words), is_display=True
@@ -317,7 +323,7 @@ class PaperReader:
         subjects = {each.subject for each in passage.known}
         ends = (each for each in ends_of(passage.links, passage.stated) if each.subject not in subjects)
         for assertion in (*statements, *ends, *conclusion_of(passage.links, passage.stated)):
-            said = in_sentence(replace(assertion, variables=variables), sentence, lead)
+            said = in_sentence(replace(assertion, variables=variables, ranges=stated_for), sentence, lead)
             said.is_pinned |= is_restricted
             said = for_all_points(said, passage.known) if self._scopes.kind == "definition" else said
             is_case = re.match(r"\s*(If|When) (?!we )", lead) and not said.is_definition

@@ -19,16 +19,20 @@ def bounds_in(relation: n.Relation) -> tuple[n.Relation, ...]:
     return tuple(bounds)
 
 
+def point_of(statement: Statement) -> n.Term | None:
+    """The point of such a bound. None for any other statement."""
+    if not isinstance(statement, n.Relation) or statement.rhs.operator not in EXTREMA:
+        return None
+    return next((each for each in _points(statement.rhs, statement) if _bound(statement.rhs, each) == statement), None)
+
+
 def as_membership(statement: Statement) -> str:
     """What such a bound comes to. Empty for any other statement."""
-    if not isinstance(statement, n.Relation) or statement.rhs.operator not in EXTREMA:
+    if not isinstance(statement, n.Relation) or (point := point_of(statement)) is None:
         return ""
-    extremum = statement.rhs
-    for point in (each for each in _points(extremum, statement) if _bound(extremum, each) == statement):
-        sign, variable = extremum.operands[1:]
-        found = re.fullmatch(rf"\\[a-z]+_\{{{re.escape(n.latex(variable))} \\in (.+)\}}", n.latex(sign))
-        return rf"{point} \in {found[1]}" if found else f"{point} is in the range of {sign}"
-    return ""
+    sign, variable = statement.rhs.operands[1:]
+    found = re.fullmatch(rf"\\[a-z]+_\{{{re.escape(n.latex(variable))} \\in (.+)\}}", n.latex(sign))
+    return rf"{point} \in {found[1]}" if found else f"{point} is in the range of {sign}"
 
 
 def is_in_whole_space(statement: Statement) -> bool:

@@ -119,7 +119,7 @@ def _term_of(addend: n.Term, count: n.Term | None) -> n.Term:
     """What stands beside a sum is shared out among its terms."""
     if multiple := _multiple(addend):
         return multiple.times(multiple.binder.operands[0])
-    return addend if count is None else _divided(addend, count)
+    return addend if count is None or addend == n.Number("0") else _divided(addend, count)
 
 
 def _shortened(left: list[_Multiple], right: list[_Multiple], relation: n.Relation) -> n.Relation:

@@ -63,6 +63,7 @@ class Constraints:
         self.known: list[n.Term] = []  # random quantities that are known when an expectation is taken
         self.roots: dict[n.Symbol, n.Term] = {}  # each name is chosen so that its term is 0
         self.projections: set[object] = set()
+        self.skew: set[object] = set()
         self.totals: dict[n.Head, n.Term] = {}  # each family is scaled so that this sum of it is 1
         self.has_independence = False
         self.recurrences: set[Rule] = set()  # they lead back to earlier members of their own family
@@ -113,6 +114,9 @@ class Constraints:
         if (matrix := idempotent_in(relation)) is not None:
             self.projections.add(key_of(matrix))
             self.unmet |= {"="}  # the samples have only some of the projections
+            return
+        if (matrix := _skew_in(relation)) is not None:
+            self.skew.add(key_of(matrix))
             return
         if relation.op == "=" and relation.lhs.operator is ops.EXPECTATION and relation.lhs.operands == (relation.rhs,):
             self.known += (part for part in n.walk(relation.rhs) if not getattr(part, "arguments", ()))
@@ -227,6 +231,15 @@ def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
             if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square:
                 found[Property(_PRESUPPOSED[term.operator], (part,))] = None
     return tuple(found)
+
+
+def _skew_in(relation: n.Relation) -> n.Term | None:
+    """The S of Sᵀ = −S, or of S = −Sᵀ."""
+    left, right = relation.operands
+    if relation.op != "=" or right.operator is not ops.NEGATE or not left.sort.is_square:
+        return None
+    pairs = ((left, right.operand), (right.operand, left))
+    return next((a for a, b in pairs if isinstance(a, n.Symbol) and b == n.Call(ops.TRANSPOSE, a)), None)
 
 
 def _weight_in(relation: n.Relation) -> n.Apply | None:

@@ -251,6 +251,7 @@ class Model:
         centre, shape = None if point is None else self.value(point, self.top), self.floats.shape(term.sort)
         value = maps.value_of(name.name, self.floats, shape, arguments, kinds, constants, draw, centre)
         value = maps.projection(value) if name in self._constraints.projections else value
+        value = value - value.swapaxes(-1, -2) if name in self._constraints.skew else value
         late = max((index for index in indices if isinstance(index, int)), default=0) - _MAX_INDEX
         return value * 0.4**late if late > 0 else value  # so that a series converges
 

@@ -28,7 +28,8 @@ def may_be_right(step: Step) -> bool:
     is_tail_bound = any(part.is_event for part in parts) and not all(map(has_average, relation.operands))
     statements = (*step.conditions, *(h.statement for h in step.context.hypotheses))
     known = (term for statement in statements for term in terms_of(statement))
-    is_tail_bound &= not any(part.is_event and part in parts for each in known for part in n.walk(each))
+    is_joint = any(part.operator is ops.INTERSECTION for part in parts)
+    is_tail_bound &= is_joint or not any(part.is_event and part in parts for each in known for part in n.walk(each))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
     if _has_generic_constant(step) or _holds_eventually(step):

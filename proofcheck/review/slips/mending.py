@@ -24,6 +24,7 @@ _MAX_CANDIDATES = 8
 _MAX_PROOFS = 3
 _MAX_TERMS = 8
 _OF_ARITHMETIC = ("sign", "power", "number", "coefficient")  # what these undo, independence does not explain
+_ORTHOGONAL = re.compile(r"(\\[a-z]+\{)?[OPQRUVW]\}?(_|$)")
 _CONSTANT_STEP = re.compile(r"\b(constant|fixed) (step|learning)", re.IGNORECASE)
 # After these words, what such an edit would undo is likely to be meant.
 _EXPLAINED = {
@@ -33,6 +34,7 @@ _EXPLAINED = {
         r"|equilibrium|coincide|time-invariant|exchangeab|all equal|periodic)",
         re.IGNORECASE,
     ): ("index", "symbol"),
+    re.compile(r"\b(skew|anti-?symmetric|anti-?commut|odd function)", re.IGNORECASE): ("sign", "transpose"),
     re.compile(r"\b(binary|indicator|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE): ("power",),
     re.compile(
         r"\b(rescal|absorb|renam|redefin|replacing \S+ (by|with)|proportional|drop\w* the (constant|factor))",
@@ -125,6 +127,10 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     stated = (h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
     if edit.kind in ("index", "symbol") and any(each.lhs == relation.lhs != step.relation.lhs for each in stated):
         return False
+    if relation.op != "=" and _is_probability(step.relation.lhs) and _says_nothing_new(relation, step, samples):
+        return False
+    if edit.kind == "quotient" and _may_be_orthogonal(step):
+        return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False
     # To put a bound in the place of a value is what such a step is for.
@@ -160,6 +166,28 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if left - right and right - left - said:
         return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _is_probability(side: n.Term) -> bool:
+    return any(part.is_event for part in side.operands)
+
+
+def _says_nothing_new(bound: n.Relation, step: Step, samples: Samples) -> bool:
+    """Whether it no longer bounds a probability, or does so by 1 or as the text has. A second bound is sharper."""
+    low, high = bound.operands if "<" in bound.op else bound.operands[::-1]
+    stated = (h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
+    earlier = (each.rhs for each in stated if each.lhs == low and "<" in each.op)
+    return not _is_probability(bound.lhs) or any(
+        samples.screen(each) == "holds" for each in (high >= 1, *(n.Relation(high, "=", e) for e in earlier))
+    )
+
+
+def _may_be_orthogonal(step: Step) -> bool:
+    """Whether it holds if a matrix that stands beside its transpose, and has a usual letter, is orthogonal."""
+    assert step.relation is not None
+    transposed = {part.operand for part in n.walk(step.relation) if part.operator is ops.TRANSPOSE}
+    matrices = (each for each in transposed if each.sort.is_square and _ORTHOGONAL.match(n.latex(each)))
+    return any(screened(assuming(step, [Property("orthogonal", (each,))])) == "holds" for each in matrices)
 
 
 def _adds_and_subtracts(edit: Mending, step: n.Relation) -> bool:

@@ -35,6 +35,7 @@ _DISTRIBUTED = words("glyphtounicode xy xypic epsf psfig amssym pdfcolor")
 _CLASSES = commands("documentclass LoadClass LoadClassWithOptions")
 _PACKAGES = commands("usepackage RequirePackage RequirePackageWithOptions") | _CLASSES
 _HEADINGS = commands("part chapter section subsection subsubsection")
+_SECTION_OF_PROOF = re.compile(r"\W*(?:[A-Za-z]+ )?[Pp]roof of[^\\]{0,30}\\[A-Za-z]*ref\s*\{([^{},]*)\}")
 _PARAGRAPHS = commands("par item paragraph frametitle rule hrule vspace smallskip medskip bigskip newpage clearpage")
 # How many arguments of a command are lengths, keys or colours, and no words.
 _UNWORDED = {r"\rule": 2} | dict.fromkeys(commands("vspace hspace color textcolor index cite citep citet"), 1)
@@ -235,17 +236,17 @@ class Scanner:
             stream.take("*")
             stream.optional()
             argument = text_of(stream.argument() or [])
-            if name not in _HEADINGS:
-                self.keep("label" if name == r"\label" else "reference", argument)
+            if name in _HEADINGS:
+                proved = _SECTION_OF_PROOF.match(argument)
+                self.keep("heading", "".join(proved[1].split()) if proved else "")
+                return
+            self.keep("label" if name == r"\label" else "reference", argument)
         for _ in range(_UNWORDED.get(name, 0)):
             stream.take("*")
             while stream.optional() is not None:
                 pass
             stream.argument()
-        if name in _HEADINGS:
-            self.keep("heading", "")
-        else:
-            self.keep("words", "\n\n" if name in _PARAGRAPHS else "(ref)" if name in REFERENCES else " ")
+        self.keep("words", "\n\n" if name in _PARAGRAPHS else "(ref)" if name in REFERENCES else " ")
 
     def _begin(self, token: Token, stream: Stream, definitions_only: bool) -> None:
         name = stream.word()

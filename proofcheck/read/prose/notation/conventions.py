@@ -24,6 +24,7 @@ from proofcheck.read.glyphs.prose import name_inner_words
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
 from proofcheck.read.prose.notation.indices import with_limits, with_whole_summands
 from proofcheck.read.prose.notation.iterates import bracket_counts, iterates_in
+from proofcheck.read.prose.notation.kronecker import KRONECKER, delta_is_kroneckers, indices_of_delta
 from proofcheck.read.prose.notation.numbers import plain_numbers, set_upright
 from proofcheck.read.prose.notation.plain_e import e_is_expectation, set_expectations
 from proofcheck.read.prose.sentences import Sentence
@@ -103,6 +104,7 @@ class Conventions:
         self._primes, self._stars = _primes_transpose(formulas), _stars_transpose(formulas)
         self._numbers, self._variants = plain_numbers(formulas), _bold_variants(formulas)
         self._iterates, self._is_plain_e = iterates_in(formulas), e_is_expectation(formulas, sentences)
+        self._has_kronecker = delta_is_kroneckers(formulas, sentences)
 
     def apply(self, glyphs: Glyphs) -> None:
         name_inner_words(glyphs)
@@ -117,6 +119,8 @@ class Conventions:
                 glyph.text, glyph.note = "=", DEFINES
             elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
                 glyph.text, glyph.arguments = r"\nabla", ()
+            elif self._has_kronecker and indices_of_delta(glyph):
+                glyph.note = KRONECKER
             if glyph.subscript is not None and not glyph.subscript:
                 glyph.subscript = None
             if self._stars and _is_starred(glyph) and _is_capital(glyph):

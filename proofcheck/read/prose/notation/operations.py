@@ -12,11 +12,11 @@ from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.grammar.sort_hints import SortHints
 from proofcheck.read.opaque.signs import letters_in
+from proofcheck.read.prose.notation.kronecker import KRONECKER, indices_of_delta
 
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
 _EXTREMA = v.commands("inf sup min max")
-_SUMMED = v.words(r"i j k l m n \ell")
 _DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
@@ -117,22 +117,10 @@ def _some_value(row: Glyphs, at: int) -> _Rewriting:
 
 
 def _kronecker(row: Glyphs, at: int) -> _Rewriting:
-    indices = [each for each in row[at].subscript or () if each.text != ","]
-    if len({*texts(indices)}) != 2 or len(indices) != 2 or not {*texts(indices)} <= _SUMMED or row[at].superscripts:
+    if not (indices := indices_of_delta(row[at])) or row[at].note != KRONECKER:
         return None
-    token = row[at].token
-    return (
-        at,
-        at + 1,
-        [
-            Glyph(r"\mathbf{1}", token),
-            Glyph(r"\{", token),
-            indices[0],
-            Glyph("=", token),
-            indices[1],
-            Glyph(r"\}", token),
-        ],
-    )
+    one, opening, equals, closing = (Glyph(text, row[at].token) for text in (r"\mathbf{1}", r"\{", "=", r"\}"))
+    return at, at + 1, [one, opening, indices[0], equals, indices[1], closing]
 
 
 def _tower(row: Glyphs, at: int) -> _Rewriting:

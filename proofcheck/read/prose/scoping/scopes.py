@@ -34,6 +34,8 @@ class Scopes:
         self._said: list[tuple[Assertion, _Scope]] = []
         self._supposition: int | None = None  # where the latest one stands in `_said`
         self._withheld: set[Assertion] = set()
+        self._labelled: dict[str, _Scope] = {}  # theorems
+        self._of_section = ""  # the label of the theorem that this section proves
 
     @property
     def kind(self) -> str:
@@ -54,6 +56,28 @@ class Scopes:
     def _theorems(self) -> list[_Scope]:
         """Those whose hypotheses are in force, and whose claims are not yet."""
         return [scope.theorem for scope in self._open if scope.theorem]
+
+    def label(self, label: str) -> None:
+        if self.kind == "theorem" and label:
+            self._labelled[label] = self._open[-1]
+
+    def prove(self, label: str) -> None:
+        """What follows proves this theorem, wherever it stands. Its hypotheses are in force again."""
+        scope, theorem = self._open[-1], self._labelled.get(label)
+        if scope.theorem is theorem or (theorem is None and scope.theorem not in self._labelled.values()):
+            return
+        _end_theorem(scope)
+        if theorem is not None and theorem not in self._open:
+            scope.theorem, theorem.is_open = theorem, True
+            self._said.sort(key=lambda pair: pair[1] is theorem)
+            theorem.set_aside = [*self._unusable_for(theorem)]
+
+    def is_being_proved(self, claim: Assertion) -> bool:
+        theorems = (
+            self._labelled.get(self._of_section),
+            *(each.theorem for each in self._open if each.kind == "proof"),
+        )
+        return not claim.is_definition and any(claim in theorem.conclusions for theorem in theorems if theorem)
 
     def sketch(self) -> None:
         self._open[-1].is_sketch = True
@@ -116,6 +140,8 @@ class Scopes:
         self._open.append(_Scope(kind))
         if kind == "proof":
             self._open[-1].theorem, outer.theorem = outer.theorem, None
+            if self._of_section and self._open[-1].theorem is None:
+                self.prove(self._of_section)
 
     def begin_informally(self, kind: str) -> None:
         if not any(scope.kind in ("theorem", "proof") and not scope.is_informal for scope in self._open):
@@ -127,9 +153,13 @@ class Scopes:
         if self.kind == kind:
             self._close()
 
-    def heading(self) -> None:
+    def heading(self, proves: str) -> None:
+        """`proves` is the label in a title such as "Proof of Theorem 2", or else empty."""
         self._leave_informal()
         _end_theorem(self._open[-1])
+        self._of_section = proves
+        if proves:
+            self.prove(proves)
 
     def paragraph(self) -> None:
         self._end_brief("paragraph")

@@ -70,12 +70,16 @@ def _joint(letter: str, variables: frozenset[str], within: n.Term) -> n.Term:
     return n.Apply(n.Opaque(spelled + slots, SCALAR, (), 0, Binding.ATOM), *indices)
 
 
-def with_means_as_integrals(step: Step) -> Step:
-    """Where the step has such a mean, and its density in an integral or a sum over all values."""
+def with_means_as_integrals(step: Step, random: frozenset[str]) -> Step:
+    """Where the step has such a mean, and its density in an integral or a sum over all values.
+
+    The text calls the letters in `random` so.
+    """
     assert step.relation is not None
     parts = dict.fromkeys(n.walk(step.relation))
     totals = [part for part in parts if part.operator in (TOTAL, INTEGRAL)]
-    written = {part: total for part in parts if part.operator is MEAN and (total := _as_total(part, totals))}
+    means = (part for part in parts if part.operator is MEAN)
+    written = {mean: total for mean in means if (total := _as_total(mean, totals, random))}
 
     def changed(term: n.Term) -> n.Term:
         term = written.get(term, term)
@@ -85,7 +89,7 @@ def with_means_as_integrals(step: Step) -> Step:
     return replace(step, relation=n.Relation(left, step.relation.op, right)) if written else step
 
 
-def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
+def _as_total(mean: n.Term, totals: list[n.Term], random: frozenset[str]) -> n.Term | None:
     body, sign = mean.operands
     if not (under := _UNDER.fullmatch(n.latex(sign))):
         return None
@@ -94,6 +98,9 @@ def _as_total(mean: n.Term, totals: list[n.Term]) -> n.Term | None:
     for total in (each for each in totals if len(each.operands) == 3):
         variable = n.latex(total.operands[2])
         if under["variable"] not in (None, variable) or own.strip() not in ("", r"\cdot", variable):
+            continue
+        # A bare letter under the mean may be the joint law of all that is random.
+        if not (under["variable"] or own) and any(_stands_in(each, body) for each in random - {variable}):
             continue
         for weight in n.walk(total.operand):
             density = density_of(weight)

@@ -144,7 +144,7 @@ def _of_orthonormal_families(sentence: Sentence) -> _Found:
         formula = sentence.formulas[int(found[1] or found[2])]
         letters = {glyph.text for glyph in formula.glyphs if glyph.letter and glyph.subscript}
         if len(letters) == 1 and re.search(r"[a-z]\}?$", u := letters.pop()):
-            yield found.end(), written(rf"\langle {u}_i, {u}_j \rangle"), "=", written(r"\delta_{ij}"), formula
+            yield found.end(), written(rf"\langle {u}_i, {u}_j \rangle"), "=", written(r"\mathbf{1}\{i = j\}"), formula
 
 
 def of_two_values(formula: Formula, sentence: Sentence) -> Iterator[Assertion]:
