@@ -11,7 +11,8 @@ STEP = r" So \[ a + x \le b + x. \] "
     [
         r"Suppose $p(x) = q(x)$ for all $x \in S$. Hence \[ \sum_{x \in S} p(x) h(x) = \sum_{x \in S} q(x) h(x). \]",
         r"Suppose $f(t) = g(t)$ for all $t \ge 0$. Hence \[ \int_0^T f(t) dt = \int_0^T g(t) dt. \]",
-        r"Let $a_i \le b_i$ for $i = 1, \dots, n$. Then \[ \sum_{i=1}^k a_i \le \sum_{i=1}^k b_i. \] \[ \sum_{i=1}^{n-1} a_i \le \sum_{i=1}^{n-1} b_i. \]",
+        r"Let $a_i \le b_i$ for $i = 1, \dots, n$. Then \[ \sum_{i=1}^k a_i \le \sum_{i=1}^k b_i. \]"
+        r"\[ \sum_{i=1}^{n-1} a_i \le \sum_{i=1}^{n-1} b_i. \]",
         r"We have \[ \sum_{i=1}^n \sum_{j=1}^n \delta_{ij} x_j = \sum_{i=1}^n x_i. \]",
     ],
     ids=lambda text: text[:60],
@@ -23,9 +24,11 @@ def test_a_statement_serves_within_its_range(review, text):
 @pytest.mark.parametrize(
     "proof",
     [
-        rf"\begin{{lemma}}\label{{l}} Let $c \le d$. Then $w \le z$. \end{{lemma}} \begin{{proof}}[Proof of Theorem~\ref{{t}}]{STEP}\end{{proof}}",
+        rf"\begin{{lemma}}\label{{l}} Let $c \le d$. Then $w \le z$. \end{{lemma}}"
+        rf"\begin{{proof}}[Proof of Theorem~\ref{{t}}]{STEP}\end{{proof}}",
         rf"\section{{Proof of Theorem~\ref{{t}}}}{STEP}",
-        rf"\section{{Proof of \Cref{{t}}}} \begin{{lemma}} $w \le z$ \end{{lemma}} \begin{{proof}} Clear. \end{{proof}} \begin{{proof}}{STEP}\end{{proof}}",
+        rf"\section{{Proof of \Cref{{t}}}} \begin{{lemma}} $w \le z$ \end{{lemma}} \begin{{proof}} Clear. \end{{proof}}"
+        rf"\begin{{proof}}{STEP}\end{{proof}}",
         rf"\paragraph{{Proof of \Cref{{t}}.}}{STEP}",
     ],
 )

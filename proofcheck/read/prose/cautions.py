@@ -28,6 +28,7 @@ from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
+_OF_SCALARS = re.compile(r"\b(scalar|univariate|one-dimensional) (case|setting)|\bone dimension\b")
 MISSHAPEN = "is a product of two"
 
 
@@ -39,6 +40,7 @@ def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependen
     step = with_entries(with_random_names(with_finite_set(step), passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
+    doubt = doubt or ("its logarithms may have another base" if _has_other_base(link, passage.remarks) else "")
     doubt = doubt or ("a Jacobian may be laid out by rows or by columns" if has_jacobian(step.relation) else "")
     ambiguity = _ambiguity(step, link, passage) or misreading_of(step, [*link.left, *link.right], dependence)
     return replace(step, doubt=doubt, ambiguity=ambiguity)
@@ -115,11 +117,31 @@ def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:
     return passage.sorts.get(letter) == "vector" or bool(re.fullmatch(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}", letter))
 
 
+def _has_cross_product(glyphs: Glyphs, passage: Passage) -> bool:
+    pairs = ((a, b) for a, sign, b in zip(glyphs, glyphs[1:], glyphs[2:], strict=False) if sign.text == r"\times")
+    is_named = re.search(r"(cross|vector) product|curl", passage.remarks)
+    return any(is_named or all(passage.sorts.get(each.text) == "vector" for each in pair) for pair in pairs)
+
+
+def _has_other_base(link: Link, remarks: str) -> bool:
+    """Whether words give its logarithms a base. Base 2 is tried anyway, unless the step has log 2."""
+    spelled = " ".join(link.spelled)
+    is_binary = re.search(r"\\log \(?2\b", spelled) and re.search(r"\bbase[ -](two|2|\$)|\bbits\b", remarks)
+    return bool(is_binary or (r"\log" in spelled and re.search(r"decibel|\bdB\b|\bbase[ -](ten|10)", remarks)))
+
+
 def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     assert step.relation is not None
-    if misfit := _misfit(step.relation, passage):
+    if not _OF_SCALARS.search(passage.remarks) and (misfit := _misfit(step.relation, passage)):
         return misfit
     parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
+    if _has_cross_product(glyphs, passage):
+        return "a cross product has no reading"
+    arrays = (glyph for glyph in glyphs if passage.sorts.get(glyph.text) in ("vector", "matrix", "complex"))
+    if any(spell(script) == "H" for glyph in arrays for script in glyph.superscripts):
+        return _COMPLEX
+    if any(isinstance(part, n.Symbol) and part.sort.is_scalar and r"\dagger" in part.name for part in parts):
+        return "a letter with a dagger may be an operator"
     kinds = {passage.sorts.get(glyph.text) for glyph in glyphs}
     if "complex" in kinds and any(part.is_size or part.operator in (ops.SQRT, ops.LOG, ops.INNER) for part in parts):
         return _COMPLEX
@@ -127,8 +149,8 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
         return _COMPLEX
     if _COMPLEX_SPACE.search(passage.remarks) and any(part.operator is ops.INNER for part in parts):
         return _COMPLEX
-    sums = (inner for part in parts if is_mean(part) for inner in n.walk(part) if isinstance(inner, n.Bind))
-    for count in (name for each in sums for name in n.names_in(each.upper) if name.name in passage.random):
+    sums = (inner for part in parts if is_mean(part) for inner in n.walk(part) if inner.operator is ops.SUM)
+    for count in (name for each in sums for name in n.names_in(each.operands[-1]) if name.name in passage.random):
         return f"the number of terms, {count}, is random"
     oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
     squared = [part.operand for part in parts if part.operator is ops.POWER]

@@ -45,7 +45,7 @@ _PROPERTY = re.compile(
     r"(?:[^$]{0,30}(?:constant|parameter|modulus|factor)(?: of)? \$(?P<later>\d+)\$)?",
     re.IGNORECASE,
 )
-_PROJECTION = re.compile(r"\b(?P<name>idempotent|(?:orthogonal )?projection(?= matri)|orthogonal projector)\b")
+_PROJECTION = re.compile(r"\b(?:the )?(?P<name>idempotent|(?:orthogonal )?(?:projection(?= matri|\W*$)|projector))\b")
 # What may stand between a subject and its adjective.
 _FILLERS = (
     r"(?:(?:an?|both|also|and|all|twice|continuously|differentiable|closed|proper|continuous|real|square|bounded"

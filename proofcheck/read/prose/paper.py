@@ -163,7 +163,8 @@ class PaperReader:
 
     def _note(self, sentence: Sentence, said: Sequence[Said]) -> None:
         """A theorem's claims and a goal are left out, since they may be what a later step is proving."""
-        self._remarks = f"{self._remarks} {sentence.words}"[-_MAX_REMARKS:]
+        has_shares = any(spell(formula.glyphs) == "[0, 1]" for formula in sentence.formulas)
+        self._remarks = f"{self._remarks} {sentence.words}{' (the unit interval)' * has_shares}"[-_MAX_REMARKS:]
         for number, formula in enumerate(sentence.formulas):
             lead = sentence.before(f"${number}$")
             if "§" not in lead:
@@ -259,7 +260,8 @@ class PaperReader:
             )
             passage.brackets_pair = brackets_pair(counts)
             passage.doubt = _INEXACT if is_inexact else ""
-            passage.is_justified = roles.gives_reasons(sentence.words) or any(counts[word] for word in _WORDS)
+            passage.is_justified = roles.gives_reasons(sentence.words) or roles.gives_facts(sentence.words)
+            passage.is_justified |= any(counts[word] for word in _WORDS)
         for passage in passages if self._scopes.kind != "theorem" else ():
             stated = (each for link in passage.stated for each in statement_of(link))
             self._mentions.note(each for each in stated if each.subject and roles.is_name(each.left))
@@ -380,7 +382,7 @@ class PaperReader:
             self._mentions.note_claims([assertion])
         elif assertion.subject and roles.defines_term(lead, is_in_definition=self._scopes.kind == "definition"):
             self._mentions.note([assertion])
-        elif in_theorem or assertion.is_derived or not roles.is_goal(lead):
+        elif in_theorem or not (roles.announces_goal(lead) if assertion.is_derived else roles.is_goal(lead)):
             self._scopes.assume(assertion, reach)
 
 

@@ -120,6 +120,13 @@ def gives_reasons(words: str) -> bool:
     return bool(_REASONS.search(words) or re.match(r"\s*As\b", words))
 
 
+def gives_facts(words: str) -> bool:
+    """Whether the sentence leads to its display from something that only words say, as "For binary labels," does."""
+    return bool(
+        re.search(r"(\b[A-Za-z]+ ){3}[A-Za-z]+, (and )?so\b|^\s*(For|On|In|With|At|Under) ([a-z-]+ )+[a-z]+,", words)
+    )
+
+
 def turns_to_variant(lead: str) -> bool:
     """Whether a name that has a formula may now get another one, as when a method is modified."""
     return bool(_VARIES.search(lead))
@@ -168,6 +175,12 @@ def may_open_proof(words: str) -> bool:
 
 def is_goal(lead: str) -> bool:
     return bool(_GOAL.search(lead))
+
+
+def announces_goal(lead: str) -> bool:
+    """Whether the formula is itself what is wanted, and not the start of an argument for it."""
+    rest = lead[_last(_GOAL, lead) :]
+    return is_goal(lead) and bool(re.fullmatch(r"( (to|show|prove|check|verify|that|the following))*\W*", rest))
 
 
 def is_hypothesis(lead: str, *, is_last: bool, is_display: bool) -> bool:

@@ -24,6 +24,8 @@ _MAX_NORMS = 3
 _SMALL = re.compile(
     r"\\(var)?(epsilon|delta|eta|gamma|alpha|beta|rho|theta|lambda|tau)\b|[pqh]\b|\\[a-z]*(epsilon|eta)_"
 )
+_SHARE = re.compile(rf"{_SMALL.pattern}|([wt]|\\(nu|omega))\b")
+_ORDERED = ("KT", "dT", "tT", "dn", "kn")  # of these two counts, the first is mostly the smaller
 _SIGNED = re.compile(r"([abgsuvxyz]|\\(Delta|lambda|mu|nu|xi))(?![A-Za-z])")
 _STEP_SIZE = re.compile(r"(\\(eta|gamma|alpha|tau)|[hst])(_|$)")
 _SMOOTHNESS = ("L", r"\beta", "M")
@@ -101,10 +103,12 @@ def usual_ranges(step: Step) -> Iterator[Conditions]:
     small = [each for each in parameters if _SMALL.match(n.latex(each))]
     large = [each for each in parameters if _LARGE.match(n.latex(each))]
     constants = [each for each in parameters if n.latex(each) in _SMOOTHNESS]
+    counts = [name for name in n.names_in(step.relation) if isinstance(name, n.Symbol) and name.sort.is_scalar]
     ranges = [
         *(n.Relation(p, "<", 1) for p in small),
         *(n.Relation(p, ">=", 1) for p in large),
         *(n.Relation(p, "<=", n.as_term(1) / c) for p in small for c in constants if p != c),
+        *(p <= q for p, q in product(counts, repeat=2) if f"{p}{q}" in _ORDERED),
     ]
     yield from _sufficient(step, ranges)
     everything, denominators = tuple(ranges[: len(small) + len(large)]), positive_differences(step)
@@ -146,7 +150,7 @@ def implied_ranges(step: Step) -> Conditions:
     ]
     shares += _bases(step.relation) if parts else ()
     free = n.names_in(step.relation).keys()
-    small = (each for each in dict.fromkeys(shares) if _SMALL.match(n.latex(each)) and n.names_in(each).keys() <= free)
+    small = (each for each in dict.fromkeys(shares) if _SHARE.match(n.latex(each)) and n.names_in(each).keys() <= free)
     ranges = (n.Relation(each, "<", 1) for each in small if each.sort.is_scalar)
     return tuple(each for each in ranges if 0 < samples_of(step).share_broken(each) < 1)
 

@@ -32,7 +32,7 @@ def may_be_right(step: Step) -> bool:
     is_tail_bound &= is_joint or not any(part.is_event and part in parts for each in known for part in n.walk(each))
     if is_tail_bound or (has_average(relation) and samples.lacks_structure and step.op != "="):
         return True
-    if _has_generic_constant(step) or _holds_eventually(step):
+    if _has_generic_constant(step) or _holds_eventually(step) or _holds_for_whole_turns(step):
         return True
     has_mass = any(part.operator in (INTEGRAL, TOTAL) for part in parts)
     is_evaluated = has_mass and step.op == "=" and not all(map(has_average, relation.operands))
@@ -72,6 +72,20 @@ def _holds_eventually(step: Step) -> bool:
         return False
     left, right = (n.substitute(side, {count: count + _LARGE}) for side in step.relation.operands)
     return samples_of(step).screen(n.Relation(left, step.relation.op, right)) == "holds"
+
+
+def _holds_for_whole_turns(step: Step) -> bool:
+    """Whether it has an angle such as 2πn, and holds where such letters are whole numbers."""
+    assert step.relation is not None
+    angles = (part.operand for part in n.walk(step.relation) if part.operator in (ops.SIN, ops.COS))
+    turns = (term for angle in angles for term in angle.addends if r"\pi" in n.latex(term))
+    counts = {each for term in turns for each in values_in(term) if isinstance(each, n.Symbol) and each.name in "jklmn"}
+    variants = (
+        [n.substitute(side, dict.fromkeys(counts, n.as_term(i))) for side in step.relation.operands] for i in (2, 3)
+    )
+    return bool(counts) and all(
+        samples_of(step).screen(n.Relation(a, step.relation.op, b)) == "holds" for a, b in variants
+    )
 
 
 def _has_limits(parts: list[n.Term]) -> bool:

@@ -9,7 +9,7 @@ from itertools import combinations, islice, permutations
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import SIGNED, has_average, varies_with
+from proofcheck.claims.averages import SIGNED, has_average, is_mean, varies_with
 from proofcheck.claims.statements import Property, names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
@@ -31,11 +31,19 @@ _EXPLAINED = {
     re.compile(
         r"\b(the same|constant (in\b|over|across)|(is|are|remains?|stays?) (constant|unchanged|fixed)"
         r"|identical|i\.?i\.?d|stationar(y process|ity)|by symmetry|no(t| longer) (depend|change)|independent of|steady"
-        r"|equilibrium|coincide|time-invariant|exchangeab|all equal|periodic)",
+        r"|equilibrium|coincide|time-invariant|exchangeab|all equal|periodic|martingale|orthogonality"
+        r"|uniform (grid|mesh)|(equally|evenly) spaced|dummy)",
         re.IGNORECASE,
     ): ("index", "symbol"),
-    re.compile(r"\b(skew|anti-?symmetric|anti-?commut|odd function)", re.IGNORECASE): ("sign", "transpose"),
-    re.compile(r"\b(binary|indicator|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE): ("power",),
+    re.compile(r"\b(skew|anti-?symmetric|anti-?commut|odd function|two elements|modulo)", re.IGNORECASE): (
+        "sign",
+        "transpose",
+    ),
+    re.compile(r"\b(symmetric (about|around|distribution|random)|symmetrically|random sign)"): _OF_ARITHMETIC,
+    re.compile(r"\bunit interval"): ("power", "factor", "dropped factor", "quotient"),
+    re.compile(r"\$ (implies|is (a subset of|contained in)) \$\d+\$,"): ("symbol",),
+    re.compile(r"\brank[ -]one"): ("direction",),
+    re.compile(r"\b(binary|dummy|indicator|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE): ("power",),
     re.compile(
         r"\b(rescal|absorb|renam|redefin|replacing \S+ (by|with)|proportional|drop\w* the (constant|factor))",
         re.IGNORECASE,
@@ -129,6 +137,8 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if relation.op != "=" and _is_probability(step.relation.lhs) and _says_nothing_new(relation, step, samples):
         return False
+    if edit.kind == "quotient" and _is_probability(step.relation.lhs) and _roots(relation) > _roots(step.relation):
+        return False  # a count is at least its root
     if edit.kind == "quotient" and _may_be_orthogonal(step):
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
@@ -166,6 +176,11 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if left - right and right - left - said:
         return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _roots(relation: n.Relation) -> int:
+    means = (part for part in n.walk(relation) if is_mean(part))
+    return sum(part.operator is ops.SQRT for mean in means for part in n.walk(mean))
 
 
 def _is_probability(side: n.Term) -> bool:

@@ -130,6 +130,10 @@ def _tower(row: Glyphs, at: int) -> _Rewriting:
     given = split(inner, "|")[1:]
     if len(given) != 1 or len(outer) != len(inner) + 3 or spell(given[0]) != spell(row[at].subscript or ()):
         return None
+    own = outer[0].subscript or ()
+    variables = {each for each in letters_in(own) if each in letters_in(inner) or each in "UVWXYZ"}
+    if r"\sim" in texts(own) or letters_in(own) - variables:
+        return None  # it names a distribution
     return at, at + 3, [replace(row[at], subscript=None), row[at + 1], replace(row[at + 2], subscript=None)]
 
 

@@ -30,6 +30,8 @@ _PICKS_INDEX = re.compile(
     r"|(?:[Ff]ix|[Cc]onsider) (?:[a-z]+ ){0,2}\$(\d+)\$,? (?:and (?:suppose|assume)|such that|at which|for which))\b"
 )
 _SET_TO_ZERO = re.compile(r"\b[Ss]et(ting)?\b.* to (zero|0|\$0\$)|\b(first[ -]order|optimality) condition")
+_OPENS_CASE = re.compile(r"\W*([A-Z][a-z]+,? )?([Ii]f|[Ww]hen|[Ff]or|[Ss]uppose|[Aa]ssume)\W*(instead|now|that)?\W*")
+_CONCAVE = re.compile(r"\$(\d+)\$ (?:is|be) (?:now |instead |strictly |strongly )?(?:concave|not convex|non-?convex)")
 _SKETCH = re.compile(r"\b([Pp]roof sketch|[Ss]ketch of|[Ww]e (only )?sketch|(full|complete|detailed) proof)\b")
 _ANEW = re.compile(r"\s*(?:Now,? let|Let now|More generally,? (?:let|take|suppose|assume)) \$(\d+)\$")
 
@@ -81,6 +83,8 @@ class Premises:
             assertion.is_pinned = True
         if texts(assertion.right) == ["0"] and _SET_TO_ZERO.search(f"{lead} {assertion.words}"):
             self._solved.append(assertion)
+        if assertion.relation and not assertion.is_derived and _OPENS_CASE.fullmatch(lead):
+            self._scopes.withhold_rivals(assertion)
         has_name = bool(assertion.subject) and roles.is_name(assertion.left)
         if assertion.is_definition or assertion.relation is None or (has_name and roles.lays_down(lead)):
             return
@@ -101,6 +105,10 @@ class Premises:
     def _ended_by(self, sentence: Sentence) -> list[Assertion]:
         if found := _GIVES_UP.search(sentence.words):
             return [each for each in self._scopes.in_force if found[1].lower() in (each.property_name or "")]
+        if found := _CONCAVE.search(sentence.words):
+            name = spell(sentence.formulas[int(found[1])].glyphs)
+            convex = (each for each in self._scopes.in_force if "convex" in (each.property_name or ""))
+            return [each for each in convex if spell(each.left) == name]
         if re.match(r"\s*Under the alternative\b", sentence.words):
             return [each for each in self._scopes.in_force if "nder the null" in each.words]
         if found := _ANEW.match(sentence.words):

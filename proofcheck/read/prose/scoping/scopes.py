@@ -91,13 +91,21 @@ class Scopes:
         self._withheld.update(assertions)
 
     def withdraw(self, premises: list[Assertion]) -> None:
+        ended, closed = {*self._resting_on(premises)}, _Scope("case", is_open=False)
+        self._said = [(each, closed if each in ended else scope) for each, scope in self._said]
+
+    def withhold_rivals(self, case: Assertion) -> None:
+        """What the text has assumed does not hold in a case that denies it."""
+        if self.kind != "theorem" and (rivals := [each for each in self.in_force if _are_rivals(each, case)]):
+            self.withhold(self._resting_on(rivals))
+
+    def _resting_on(self, premises: list[Assertion]) -> Iterator[Assertion]:
         """These, and what was derived about their symbols since."""
         symbols: set[str] = set()
-        closed = _Scope("case", is_open=False)
-        for number, (each, _) in enumerate(self._said):
+        for each, _ in self._said:
             symbols |= each.symbols if each in premises else set()
             if each in premises or (each.is_derived and not symbols.isdisjoint(each.symbols)):
-                self._said[number] = each, closed
+                yield each
 
     def was_assumed(self, assertion: Assertion) -> bool:
         """Now or earlier. What a theorem claims was not, until its proof has ended."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split, texts
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, symbols_of, written
+from proofcheck.read.prose.notation.kronecker import KRONECKER
 from proofcheck.read.prose.sentences import Formula, Sentence
 
 _SUBJECT = r"\$(?P<subject>\d+)\$"
@@ -144,7 +146,8 @@ def _of_orthonormal_families(sentence: Sentence) -> _Found:
         formula = sentence.formulas[int(found[1] or found[2])]
         letters = {glyph.text for glyph in formula.glyphs if glyph.letter and glyph.subscript}
         if len(letters) == 1 and re.search(r"[a-z]\}?$", u := letters.pop()):
-            yield found.end(), written(rf"\langle {u}_i, {u}_j \rangle"), "=", written(r"\mathbf{1}\{i = j\}"), formula
+            delta = [replace(glyph, note=KRONECKER) for glyph in written(r"\delta_{ij}")]
+            yield found.end(), written(rf"\langle {u}_i, {u}_j \rangle"), "=", delta, formula
 
 
 def of_two_values(formula: Formula, sentence: Sentence) -> Iterator[Assertion]:

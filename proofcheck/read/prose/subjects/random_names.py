@@ -14,6 +14,9 @@ from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Name, Property, S
 from proofcheck.claims.steps import Context, Hypothesis, Step
 
 _LINEAR = (ops.ADD, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
+_ESTIMATE = re.compile(r"\\(wide)?hat\b|[A-Za-z]_\{?S\}?$")
+_THRESHOLD = re.compile(r"[^a-zA-Z]*(\\frac\{)?(\\(var)?epsilon|\\delta|[tuc])[^a-zA-Z]*")
+_CANDIDATES = {"h", "f", "g", "w", "a", r"\theta"}  # the usual letters of the members of a class
 _CONSTANT = re.compile(r"(\\(boldsymbol|mathbf)\{)?([abcdn]|\\(alpha|beta|gamma|theta|lambda|mu|sigma))\}?(\^\*|_0)?")
 
 
@@ -118,11 +121,23 @@ def _random_names(
     called = {name for name in free - maps if re.split(r"[_^]", name.name)[0] in letters}
     random = (free - constants - maps) | {name for name in called if name.name.strip("{}") not in given}
     random |= {name for mean in means for each in _given(mean) for name in _outside(each) & free - maps}
+    random |= {name for mean in means for body in _bodies(mean) for name in _estimates(body)} & maps - described
     for body in (body for mean in means for body in _bodies(mean)):
         own = _outside(body) & free
         if not own & random and not any(map(is_mean, n.walk(body))):
             random |= (own - constants) or (own - maps)
     return random, _known([*relations, *(body for mean in means for body in _bodies(mean))], free - maps)
+
+
+def _estimates(body: n.Term) -> Iterator[Name]:
+    """The maps that depend on the sample: one with a hat, and those of an event that has only a threshold besides."""
+    for part in n.walk(body):
+        if isinstance(part, n.Apply) and _ESTIMATE.match(part.head.name):
+            yield part.head
+        if part.is_event and len(part.operands) == 2 and _THRESHOLD.fullmatch(n.latex(part.operands[1])):
+            values = [each for each in n.walk(part.operands[0]) if isinstance(each, n.Apply) and each.arguments]
+            points = {name.name for each in values for point in each.arguments for name in n.names_in(point)}
+            yield from (each.head for each in values if points <= _CANDIDATES)
 
 
 def _usual_constants(names: set[Name], relations: list[n.Relation], context: Context, signs: str) -> set[Name]:
