@@ -164,7 +164,8 @@ class PaperReader:
     def _note(self, sentence: Sentence, said: Sequence[Said]) -> None:
         """A theorem's claims and a goal are left out, since they may be what a later step is proving."""
         has_shares = any(spell(formula.glyphs) == "[0, 1]" for formula in sentence.formulas)
-        self._remarks = f"{self._remarks} {sentence.words}{' (the unit interval)' * has_shares}"[-_MAX_REMARKS:]
+        words = f"{sentence.words} (the unit interval)" if has_shares else sentence.words
+        self._remarks = f"{self._remarks} {words}"[-_MAX_REMARKS:]
         for number, formula in enumerate(sentence.formulas):
             lead = sentence.before(f"${number}$")
             if "§" not in lead:
