@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from numbers import Integral, Real
 from typing import Any, Literal, NoReturn, Self, TypeAlias
 
@@ -121,7 +121,7 @@ class Term(Formula, sympy.Expr):  # type: ignore[misc]
     def _make(cls, sort: Sort, *args: object) -> Self:
         node: Self = sympy.Expr.__new__(cls, *args)
         node.sort, node.operator, node.is_whole, node._names = sort, None, False, None
-        node.operands = tuple(arg for arg in args if isinstance(arg, Term))
+        node.operands = tuple([arg for arg in args if isinstance(arg, Term)])
         return node
 
     # SymPy's assumptions, where None is "not known". Signs belong to a context, so only `to_sympy` has them.
@@ -277,12 +277,17 @@ class Number(Leaf):
     value: Fraction
 
     def __new__(cls, digits: str) -> Self:
-        if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", digits):
-            raise ProofcheckError(f"{digits!r} is not a decimal number")
         node = cls._leaf(SCALAR, digits)
-        node.value = Fraction(digits)
+        node.value = _decimal(digits)
         node.is_whole = node.value.denominator == 1
         return node
+
+
+@lru_cache(maxsize=256)
+def _decimal(digits: str) -> Fraction:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", digits):
+        raise ProofcheckError(f"{digits!r} is not a decimal number")
+    return Fraction(digits)
 
 
 class Symbol(Leaf):
@@ -875,7 +880,8 @@ def walk(node: Term | Relation) -> Iterator[Term]:
     while pending:
         term = pending.pop()
         yield term
-        pending.extend(reversed(term.operands))
+        if term.operands:
+            pending += term.operands[::-1]
 
 
 def names_in(node: Term | Relation) -> dict[Symbol | Head | Dimension, None]:

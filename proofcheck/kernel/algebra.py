@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from proofcheck.kernel.polynomials import (
     ONE,
@@ -27,8 +27,9 @@ from proofcheck.kernel.polynomials import (
 
 
 @operation("apply", label=Name, steady="with its names", sign=lambda atom: ">" if is_small(atom) else "")
+@lru_cache(maxsize=1 << 14, typed=True)
 def apply(name: Name, *arguments: Poly) -> Poly:
-    require(tuple(a.shape for a in arguments) == name.domain, f"wrong arguments for {name.text}")
+    require(tuple([a.shape for a in arguments]) == name.domain, f"wrong arguments for {name.text}")
     require(name.kind in ("steady", "varying") or (name.shape == SCALAR and not name.domain), "not a plain scalar")
     return apply.atom(name, *arguments, shape=name.shape)
 
@@ -57,7 +58,7 @@ def identity(shape: Shape) -> Poly:
 
 
 def of_monomial(monomial: Monomial) -> Poly:
-    return Poly(SCALAR, [((monomial, ()), 1)])
+    return Poly._normal(SCALAR, {(monomial, ()): 1})
 
 
 def of_word(shape: Shape, word: Word) -> Poly:
@@ -81,12 +82,19 @@ def linear(p: Poly, on_word: Callable[[Word], Poly], shape: Shape = SCALAR) -> P
 
 def content(p: Poly) -> tuple[Rational, Monomial, Poly]:
     """A coefficient, a monomial and a monic rest, whose product is the non-zero p."""
+    if len(p.terms) == 1:
+        (((monomial, word), c),) = p.terms.items()
+        return c, monomial, of_word(p.shape, word)
     first, _ = min(p.terms, key=term_key)
     lowest = ((atom, min(dict(monomial).get(atom, 0) for monomial, _ in p.terms)) for atom, _ in first)
     common = tuple((atom, power) for atom, power in lowest if power)
     rest = {(quotient(monomial, common) or (), word): c for (monomial, word), c in p.terms.items()}
     leading = rest[min(rest, key=term_key)]
-    return leading, common, Poly(p.shape, ((term, Fraction(c, leading)) for term, c in rest.items()))
+    return leading, common, Poly(p.shape, ((term, _ratio(c, leading)) for term, c in rest.items()))
+
+
+def _ratio(above: Rational, below: Rational) -> Rational:
+    return above * below if below in (1, -1) else Fraction(above, below)
 
 
 def is_whole(p: Poly) -> bool:

@@ -137,7 +137,19 @@ def _changed(argument: Any, change: Callable[[Poly], Poly]) -> Any:
 
 def substitute(p: Poly, functions: Mapping[Name, Function]) -> Poly:
     """Replace names, all at once."""
-    return _Substitution(functions).change(p)
+    if p.free.isdisjoint(functions):
+        return p
+    return _substitution(*[(name, tuple(parameters), body) for name, (parameters, body) in functions.items()]).change(p)
+
+
+@lru_cache(maxsize=1 << 12)  # one object for equal substitutions, so that `_value` knows them again
+def _substitution(*functions: tuple[Name, tuple[Name, ...], Poly]) -> _Substitution:
+    return _Substitution({name: (parameters, body) for name, parameters, body in functions})
+
+
+@lru_cache(maxsize=1 << 15)
+def _value(substitution: _Substitution, atom: Atom) -> Poly:
+    return atom.alone if atom.free.isdisjoint(substitution.functions) else substitution.replace(atom)
 
 
 class _Substitution:
@@ -145,12 +157,6 @@ class _Substitution:
 
     def __init__(self, functions: Mapping[Name, Function]) -> None:
         self.functions = functions
-        self.values: dict[Atom, Poly] = {}
-
-    def value(self, atom: Atom) -> Poly:
-        if atom not in self.values:
-            self.values[atom] = atom.alone if atom.free.isdisjoint(self.functions) else self.replace(atom)
-        return self.values[atom]
 
     def replace(self, atom: Atom) -> Poly:
         if atom.is_binder:
@@ -166,9 +172,9 @@ class _Substitution:
             return q
         parts = []
         for (monomial, word), c in q.terms.items():
-            factors = [self.value(atom) for atom, n in monomial for _ in range(n)]
+            factors = [_value(self, atom) for atom, n in monomial for _ in range(n)]
             unit = [] if word or q.shape == SCALAR else [identity(q.shape)]
-            parts.append(multiply([*factors, *map(self.value, word), *unit]) * c)
+            parts.append(multiply([*factors, *(_value(self, letter) for letter in word), *unit]) * c)
         return total(q.shape, parts)
 
 

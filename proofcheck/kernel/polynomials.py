@@ -205,13 +205,20 @@ class Atom:
 class Poly:
     """An empty word stands for 1, or for the identity matrix."""
 
+    __slots__ = ("_free", "_key", "shape", "terms")  # a search makes millions
+    _free: frozenset[Name] | None
+    _key: int | None
+
     def __init__(self, shape: Shape, terms: Iterable[tuple[Term, Rational]] = ()) -> None:
-        total: dict[Term, Rational] = {}
-        for term, coefficient in terms:
-            total[term] = total[term] + coefficient if term in total else coefficient
-        self.shape, self.terms = shape, total
+        items = list(terms)
+        total = dict(items)  # to hash a term is slow, and mostly no two are alike
+        if len(total) < len(items):
+            total = {}
+            for term, c in items:
+                total[term] = total[term] + c if term in total else c
+        self.shape, self.terms, self._key, self._free = shape, total, None, None
         for c in total.values():
-            if type(c) is not int or not c:  # otherwise it is normal already, and to hash its terms again is slow
+            if not c if type(c) is int else c.denominator == 1:
                 self.terms = {t: c if c.denominator != 1 else c.numerator for t, c in total.items() if c}
                 break
 
@@ -219,7 +226,7 @@ class Poly:
     def _normal(shape: Shape, terms: dict[Term, Rational]) -> Poly:
         """No coefficient may be 0, or a whole `Fraction`."""
         p = object.__new__(Poly)
-        p.shape, p.terms = shape, terms
+        p.shape, p.terms, p._key, p._free = shape, terms, None, None
         return p
 
     @staticmethod
@@ -229,16 +236,18 @@ class Poly:
         if isinstance(value, Atom):
             return value.alone
         require(isinstance(value, (int, Fraction)), "a coefficient must be exact")
-        return Poly(SCALAR, [(ONE, value)])
-
-    @cached_property
-    def key(self) -> int:
-        # Doubled, because Python gives -1 and -2 one hash.
-        parts = [hash((term_key(term), 2 * c.numerator, c.denominator)) for term, c in self.terms.items()]
-        return hash((_label_key(self.shape), sum(parts)))
+        return Poly._normal(SCALAR, {ONE: value}) if type(value) is int and value else Poly(SCALAR, [(ONE, value)])
 
     def __hash__(self) -> int:
-        return self.key
+        if self._key is None:
+            # Doubled, because Python gives -1 and -2 one hash.
+            parts = [hash((term_key(term), 2 * c.numerator, c.denominator)) for term, c in self.terms.items()]
+            self._key = hash((_label_key(self.shape), sum(parts)))
+        return self._key
+
+    @property
+    def key(self) -> int:
+        return self.__hash__()
 
     def __eq__(self, other: object) -> bool:
         # Not `Poly`: the table of atoms still compares terms while Python clears this module at exit.
@@ -250,29 +259,40 @@ class Poly:
         return bool(self.terms)
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        return total(self.shape, (self, Poly.of(other)))
+        return self._plus(Poly.of(other), 1)
+
+    def _plus(self, other: Poly, sign: int) -> Poly:
+        require(self.shape == other.shape, "cannot add different shapes")
+        terms = self.terms.copy()  # which hashes nothing
+        for term, d in other.terms.items():
+            c = d if sign == 1 else -d
+            if term in terms and not (c := terms[term] + c):
+                del terms[term]
+            else:
+                terms[term] = c if c.denominator != 1 else c.numerator
+        return Poly._normal(self.shape, terms)
 
     def __neg__(self) -> Poly:
         return Poly._normal(self.shape, {term: -c for term, c in self.terms.items()})
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self + -Poly.of(other)
+        return self._plus(Poly.of(other), -1)
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if type(other) is int:
             return self if other == 1 else Poly(self.shape, [(term, c * other) for term, c in self.terms.items()])
-        right = Poly.of(other)
+        right = other if type(other) is Poly else Poly.of(other)
         if SCALAR in (self.shape, right.shape):
             shape = right.shape if self.shape == SCALAR else self.shape
         else:
             if self.shape[1] != right.shape[0]:
                 raise Rejected(f"cannot multiply shapes {self.shape} and {right.shape}")
             shape = (self.shape[0], right.shape[1])
-        require(len(self.terms) * len(right.terms) <= MAX_TERMS, "a product has too many terms")
         if len(self.terms) == 1 == len(right.terms):  # by far the most common case
             ((s, c),), ((t, d),) = self.terms.items(), right.terms.items()
             if c == 1 or d == 1:
                 return Poly._normal(shape, {times(s, t): d if c == 1 else c})
+        require(len(self.terms) * len(right.terms) <= MAX_TERMS, "a product has too many terms")
         others = right.terms.items()
         return Poly(shape, [(times(s, t), c if d == 1 else c * d) for s, c in self.terms.items() for t, d in others])
 
@@ -288,14 +308,16 @@ class Poly:
                 yield atom
             yield from word
 
-    @cached_property
+    @property
     def free(self) -> frozenset[Name]:
-        return frozenset().union(*[atom.free for atom in self.atoms()])
+        if self._free is None:
+            self._free = frozenset().union(*[atom.free for atom in self.atoms()])
+        return self._free
 
     @property
     def constant(self) -> Rational | None:
         """The value, if this is a rational number."""
-        return self.terms.get(ONE, 0) if self.shape == SCALAR and self.terms.keys() <= {ONE} else None
+        return self.terms.get(ONE, 0) if self.shape == SCALAR and len(self.terms) == (ONE in self.terms) else None
 
 
 @dataclass(frozen=True)
@@ -354,9 +376,8 @@ def times(left: Term, right: Term) -> Term:
     powers, word = dict(left_monomial), left_word + right_word
     for atom, power in right_monomial:
         powers[atom] = powers.get(atom, 0) + power
-    rows = [i for i, letter in enumerate(left_word) if letter.shape[0] == UNIT]
-    columns = [i for i, letter in enumerate(right_word, len(left_word)) if letter.shape[1] == UNIT]
-    if rows and columns:
+    rows = [i for i, letter in enumerate(left_word) if letter.shape[0] == UNIT] if left_word else []
+    if rows and (columns := [i for i, letter in enumerate(right_word, len(left_word)) if letter.shape[1] == UNIT]):
         inside = word[rows[0] : columns[0] + 1]
         dot = Atom(inner_product, min(inside, transposed(inside), key=lambda w: term_key(((), w))), SCALAR)
         powers[dot] = powers.get(dot, 0) + 1

@@ -13,6 +13,7 @@ from proofcheck.kernel.polynomials import (
     SCALAR,
     Atom,
     Poly,
+    Rational,
     Shape,
     Term,
     inner_product,
@@ -39,6 +40,7 @@ class Rewriter:
         self.used = 0  # bit i is set once equation i has been used
         self._count = 0
         self._rules: dict[Atom, list[_Rule]] = {}  # by the pattern's first letter, or else by its first scalar
+        self._heads: set[Atom] = set()  # its keys: two sets are compared without hashing
         self._reduced: dict[_Subject, tuple[Poly, int] | None] = {}  # None while it is being reduced
 
     def add(self, head: Poly, zero: Poly) -> None:
@@ -50,12 +52,18 @@ class Rewriter:
         value = Poly(zero.shape, [(term, 1)]) - zero * Fraction(1, zero.terms[term])
         first, *_ = word or dict(monomial)
         self._rules.setdefault(first, []).append(_Rule(term, value, 1 << self._count))
+        self._heads.add(first)
         self._count += 1
         self._reduced.clear()
 
     def reduce(self, p: Poly) -> Poly:
-        parts = [(self._remembered((p.shape, term)), c) for term, c in p.terms.items()]
-        items = [(term, c if d == 1 else c * d) for part, c in parts for term, d in part.terms.items()]
+        items: list[tuple[Term, Rational]] = []
+        for term, c in p.terms.items():
+            if self._heads.isdisjoint(_in_term(term)):
+                items.append((term, c))
+            else:
+                part = self._remembered((p.shape, term))
+                items += [(each, c if d == 1 else c * d) for each, d in part.terms.items()]
         return p if items == list(p.terms.items()) else Poly(p.shape, items)  # p has its key already
 
     def _remembered(self, subject: _Subject) -> Poly:
@@ -72,7 +80,7 @@ class Rewriter:
         return result
 
     def _atom(self, atom: Atom) -> Poly:
-        if _within(atom).isdisjoint(self._rules):  # no pattern starts inside it
+        if self._heads.isdisjoint(_within(atom)):  # no pattern starts inside it
             return atom.alone
         if atom.operation is not inner_product:
             return rebuild(atom, self.reduce)
@@ -112,8 +120,15 @@ def _within(atom: Atom) -> frozenset[Atom]:
     return frozenset(inner).union(*map(_within, inner))
 
 
+@lru_cache(maxsize=1 << 15)
+def _in_term(term: Term) -> frozenset[Atom]:
+    monomial, word = term
+    atoms = (*dict(monomial), *word)
+    return frozenset(atoms).union(*map(_within, atoms))
+
+
 def _unchanged(subject: _Subject) -> Poly:
     if isinstance(subject, Atom):
         return Poly.of(subject)
     shape, term = subject
-    return Poly(shape, [(term, 1)])
+    return Poly._normal(shape, {term: 1})

@@ -1,7 +1,7 @@
 """Norms and absolute values, and the larger and the smaller of two numbers."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -19,6 +19,7 @@ Piece: TypeAlias = tuple[tuple[str, Poly], ...]  # the factors of a product, eac
 
 
 @operation("norm", label=str, sign=">=")
+@lru_cache(maxsize=1 << 14)
 def norm(kind: str, p: Poly) -> Poly:
     require(kind == "F" or kind in OPERATOR_NORMS, f"there is no norm {kind!r}")
     if not p:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from proofcheck.kernel.algebra import content, identity, is_non_negative, is_whole, scalar
@@ -72,6 +73,7 @@ def _has_power(base: Poly, exponent: Poly) -> Iterator[Proviso]:
 
 
 @operation("power", defined=_has_power, transposed=_transposed)
+@lru_cache(maxsize=1 << 12)
 def power(base: Poly, exponent: Poly) -> Poly:
     """0⁰ is 1. Powers of sums above the square, and huge powers, stay atoms."""
     unit, n = identity(base.shape), scalar(exponent).constant

@@ -26,7 +26,7 @@ class Equations:
         if not self.rules or (p.shape == SCALAR and self._irreducible.issuperset(p.terms)):
             return p
         reduced = self._rewriter.reduce(p)
-        if p.shape == SCALAR and reduced == p:
+        if p.shape == SCALAR and (reduced is p or reduced == p):
             self._irreducible.update(p.terms)
         return reduced
 

@@ -158,8 +158,11 @@ def _gather(atoms: Iterable[Atom], found: dict[Atom, None]) -> None:
 
 
 def single_atom(p: Poly) -> Atom | None:
-    atom = next(p.atoms(), None) if len(p.terms) == 1 else None
-    return atom if atom is not None and p == Poly.of(atom) else None
+    if len(p.terms) != 1:
+        return None
+    ((monomial, word),) = p.terms
+    atom = monomial[0][0] if monomial else word[0] if word else None
+    return atom if atom is not None and p == atom.alone else None
 
 
 def is_absolute(atom: Atom) -> bool:

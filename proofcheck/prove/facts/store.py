@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Relation
-from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, Rational, quotient, times
+from proofcheck.kernel.polynomials import SCALAR, Atom, Monomial, Poly, Rational, times
 from proofcheck.prove.facts.budget import Budget
 from proofcheck.prove.facts.equations import Equations, head_of
 from proofcheck.prove.facts.fact import Bound, Fact, Semidefinite, by, combine, product, single_atom
@@ -24,7 +24,7 @@ def keys_of(monomial: Monomial) -> Sequence[Atom | None]:
     return [atom for atom, _ in monomial] if monomial else [None]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Given:
     fact: Fact
     cost: float
@@ -45,6 +45,7 @@ class FactStore:
         self.divisors: dict[Monomial, list[tuple[Bound, Monomial, int]]] = {}
         self.semidefinite: list[Semidefinite] = []
         self._signs: dict[Atom, tuple[int, Bound]] = {}
+        self._products: dict[Monomial, tuple[int, bool] | None] = {}  # what `sign` has made of `_signs`
         self._listed: set[tuple[Poly, str]] = set()
         self._rules_seen = 0
         self._pending: list[_Given] = []
@@ -83,6 +84,7 @@ class FactStore:
             self.budget.spend(len(self.given) // 8)
             self.bounds, self.zeros, self.by_atom, self._signs, self._listed = [], [], defaultdict(list), {}, set()
             self.divisors.clear()
+            self._products.clear()
         for given in self._pending:
             self._list(self.bound(given.fact, given.cost))
         self._pending = []
@@ -106,6 +108,7 @@ class FactStore:
             if atom is not None and (known is None or known[0] * c > 0):
                 if known is None or bound.op == ">":
                     self._signs[atom] = (1 if c > 0 else -1, bound)
+                    self._products.clear()
                 return
         self.divisors.clear()
         for (monomial, _), c in p.terms.items():
@@ -114,6 +117,13 @@ class FactStore:
 
     def sign(self, monomial: Monomial) -> tuple[int, bool] | None:
         """The sign of a product, if that of its factors is known, and whether it is strict."""
+        try:
+            return self._products[monomial]
+        except KeyError:
+            sign = self._products[monomial] = self._sign_of_factors(monomial)
+            return sign
+
+    def _sign_of_factors(self, monomial: Monomial) -> tuple[int, bool] | None:
         sign, strict = 1, True
         for atom, n in monomial:
             if atom in self._signs:
@@ -160,6 +170,13 @@ class FactStore:
 @lru_cache(maxsize=1 << 16)
 def _cancelled(monomial: Monomial, divisor: Monomial) -> tuple[Monomial, Monomial]:
     """Each without the factors that they share."""
-    have = dict(monomial)
-    shared = tuple([(atom, min(n, have[atom])) for atom, n in divisor if atom in have])
-    return quotient(monomial, shared) or (), quotient(divisor, shared) or ()
+    rest, missing = dict(monomial), []
+    for atom, n in divisor:
+        left = rest.get(atom, 0) - n
+        if left > 0:
+            rest[atom] = left
+        else:
+            rest.pop(atom, None)
+            if left:
+                missing.append((atom, -left))
+    return tuple(rest.items()), tuple(missing)

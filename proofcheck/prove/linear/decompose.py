@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations_with_replacement, count
+from math import gcd
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from proofcheck.kernel import terms as t
@@ -16,6 +17,7 @@ from proofcheck.kernel.polynomials import SCALAR, Monomial, Poly, Rational, Term
 from proofcheck.prove.facts.fact import Bound, Fact, added, by, combine, scaled
 from proofcheck.prove.facts.known import Known
 from proofcheck.prove.linear.factors import Factors, Piece
+from proofcheck.prove.linear.programs import in_whole_numbers
 
 Weights: TypeAlias = dict[tuple[Piece, Monomial], Rational]
 Parts: TypeAlias = list[tuple[Poly, Piece]]  # scalar multiples of pieces
@@ -27,28 +29,44 @@ FEW_TERMS = 4  # of a scalar, which the search takes apart by itself
 
 
 class _Sum(NamedTuple):
-    """A vector, and the multiples of pieces that make it up."""
+    """A vector, and the multiples of pieces that make it up, over one denominator: fractions are many times slower."""
 
-    terms: dict[Term, Rational]
-    weights: Weights
+    terms: dict[Term, int]
+    weights: dict[tuple[Piece, Monomial], int]
+    denominator: int  # the least that serves
+
+    @staticmethod
+    def of(p: Poly, *pieces: tuple[Piece, Monomial]) -> _Sum:
+        numerators, common = in_whole_numbers(p.terms.values())
+        return _Sum(dict(zip(p.terms, numerators, strict=True)), dict.fromkeys(pieces, common), common)
 
     def minus(self, other: _Sum, term: Term) -> _Sum:
         """Without this term, by subtracting a multiple of the other sum."""
-        if term not in self.terms:
-            return self
         above, below = self.terms[term], other.terms[term]
-        factor = Fraction(above, below) if above % below else above // below
-        return _Sum(_less(self.terms, factor, other.terms), _less(self.weights, factor, other.weights))
+        shared = gcd(above, below) if below > 0 else -gcd(above, below)
+        above, below = above // shared, below // shared
+        terms, weights = _less(below, self.terms, above, other.terms), _less(below, self.weights, above, other.weights)
+        denominator = self.denominator * below
+        if denominator > 1 and (shared := gcd(denominator, *weights.values(), *terms.values())) > 1:
+            return _Sum(_divided(terms, shared), _divided(weights, shared), denominator // shared)
+        return _Sum(terms, weights, denominator)
+
+    def fractions(self) -> Weights:
+        return {key: Fraction(weight, self.denominator) for key, weight in self.weights.items()}
 
 
-def _less(own: dict[Key, Rational], factor: Rational, other: dict[Key, Rational]) -> dict[Key, Rational]:
-    difference = own.copy()
+def _less(scale: int, own: dict[Key, int], factor: int, other: dict[Key, int]) -> dict[Key, int]:
+    difference = own.copy() if scale == 1 else {key: scale * c for key, c in own.items()}
     for key, c in other.items():
         if rest := difference.get(key, 0) - factor * c:
             difference[key] = rest
         else:
             del difference[key]
     return difference
+
+
+def _divided(numbers: dict[Key, int], divisor: int) -> dict[Key, int]:
+    return {key: c // divisor for key, c in numbers.items()}
 
 
 class Decomposer:
@@ -126,7 +144,7 @@ class Decomposer:
     def _decompositions(self, kind: str, p: Poly) -> Iterator[Parts]:
         """Choose a piece for one term at a time. Each later piece is cleared of the earlier terms."""
         reach, order = self.known.reach, count()
-        queue: list[tuple[float, int, _Sum, tuple[tuple[Term, _Sum], ...]]] = [(0, next(order), _Sum(p.terms, {}), ())]
+        queue: list[tuple[float, int, _Sum, tuple[tuple[Term, _Sum], ...]]] = [(0, next(order), _Sum.of(p), ())]
         seen, results = set(), 0
         is_long = any(len(word) > 2 * LONG_WORD for _, word in p.terms)
         options = cache(lambda term: self._options(kind, term, p))
@@ -136,12 +154,12 @@ class Decomposer:
             _, _, rest, pivots = heapq.heappop(queue)
             if not rest.terms:
                 results += 1
-                yield self._parts(rest.weights)
+                yield self._parts(rest.fractions())
                 continue
             term = max(rest.terms, key=lambda term: (len(term[1]), -len(options(term)), len(term[0])))
             for piece in options(term):
                 for step in self._steps(piece, term, rest, pivots):
-                    key = frozenset(step[0].weights.items())
+                    key = frozenset(step[0].weights.items()), step[0].denominator
                     if key not in seen and len(step[1]) <= len(p.terms) + 8:
                         seen.add(key)
                         cost = sum(piece.cost for piece in dict.fromkeys(piece for piece, _ in step[0].weights))
@@ -173,14 +191,15 @@ class Decomposer:
                         self.known.budget.spend()
                     multiple = self._multiple(piece, multiplier)
                     for earlier, pivot in used:
-                        multiple = multiple.minus(pivot, earlier)
+                        if earlier in multiple.terms:
+                            multiple = multiple.minus(pivot, earlier)
                     if target in multiple.terms:
                         after, used = after.minus(multiple, target), (*used, (target, multiple))
             if after is not rest:
                 yield after, used
 
     def _piece_times(self, piece: Piece, multiplier: Monomial) -> _Sum:
-        return _Sum(self.known.reduce(piece.poly * t.of_monomial(multiplier)).terms, {(piece, multiplier): 1})
+        return _Sum.of(self.known.reduce(piece.poly * t.of_monomial(multiplier)), (piece, multiplier))
 
     def _parts(self, weights: Weights) -> Parts:
         coefficients: dict[Piece, list[tuple[Term, Rational]]] = defaultdict(list)

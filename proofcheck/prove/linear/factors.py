@@ -32,9 +32,6 @@ def word_poly(word: Word, shape: Shape = SCALAR) -> Poly:
     return t.multiply(map(Poly.of, word)) if word else t.identity(shape)
 
 
-_norm = lru_cache(maxsize=1 << 14)(t.norm)  # each program of a search measures much the same factors
-
-
 @lru_cache(maxsize=1 << 14)
 def _monic(p: Poly) -> Poly:
     _, _, rest = t.content(p)
@@ -88,10 +85,10 @@ class Factors:
         return [*pairs, *triples, *(tuple(map(Poly.of, word)) for word in heads if len(word) == 3)]
 
     def size(self, kind: str, p: Poly) -> Poly:
-        return self.known.studied(_norm(kind, p))
+        return self.known.studied(t.norm(kind, p))
 
     def _cost(self, kind: str, p: Poly) -> float:
-        was_in_play = all(atom in self.known.atoms for atom in _norm(kind, p).atoms())
+        was_in_play = all(atom in self.known.atoms for atom in t.norm(kind, p).atoms())
         atoms = list(self.size(kind, p).atoms())
         if all(atom in self._capped or atom.op != "norm" for atom in atoms):
             return 0.15 if len(p.terms) > 1 else 0.3

@@ -10,8 +10,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, islice
+from operator import itemgetter
+from typing import Any
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import FALSE
@@ -31,12 +33,24 @@ LARGEST_EXACT_PROGRAM = 260
 CUTTING_ROUNDS = 14
 PATIENCE = 4  # rounds of cuts, within which what is left over must fall by a tenth
 CUT_FORMS = 10  # in one round
+_ATOM = itemgetter(0)  # of a factor of a monomial
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Product(Column):
     bounds: tuple[Bound, ...]
     cofactor: Monomial
+
+
+@lru_cache(maxsize=1 << 14)
+def _degree(monomial: Monomial) -> int:
+    return sum([n for _, n in monomial])
+
+
+@lru_cache(maxsize=1 << 14)  # the programs of one search have much the same columns
+def _multiple(p: Poly | None, monomial: Monomial, sign: int) -> Poly:
+    factor = Poly(SCALAR, [((monomial, ()), sign)])
+    return factor if p is None else p * factor
 
 
 class ProductSearch:
@@ -49,15 +63,16 @@ class ProductSearch:
         self._columns: dict[object, Product] = {}
         self._tried: set[object] = set()
         self._rows: dict[Monomial, None] = {}
-        self._costs: dict[tuple[Monomial, int], float] = {}
-        self._queue: list[tuple[float, int, Callable[[float], None]]] = []
+        self._needed: set[tuple[Monomial, int]] = set()  # the rows, each with a sign, that are queued to be cancelled
+        # Unbound methods with their arguments: a search that refers to itself is left to the slow garbage collector.
+        self._queue: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
         self._order = count()
         self._highest = 0  # degree among the products that the search starts from
         self._index = store.by_atom
 
     def start(self, bounds: Sequence[Bound], cofactor: Monomial = (), cost: float = 0) -> None:
         """Have this product in the program, once everything cheaper is."""
-        self._later(cost, lambda cost: self._add(tuple(bounds), cofactor, 1, cost))
+        self._later(cost, ProductSearch._add, tuple(bounds), cofactor, 1, math.inf)
 
     def refute(self, limit: int) -> Task[Fact | None]:
         weights = yield from self.solve(limit)
@@ -66,8 +81,8 @@ class ProductSearch:
     def solve(self, limit: int) -> Task[list[tuple[Product, Fraction]] | None]:
         for size in [*(size for size in CHECKPOINTS if size < limit), limit]:
             while self._queue and len(self._columns) < size:
-                cost, _, task = heapq.heappop(self._queue)
-                task(cost)
+                cost, _, task, arguments = heapq.heappop(self._queue)
+                task(self, cost, *arguments)
                 yield
             is_last = not self._queue or size == limit
             weights = yield from self._weights(with_squares=self.squares and (is_last or size > 100))
@@ -95,84 +110,80 @@ class ProductSearch:
         sign = [self.store.sign_fact(column.cofactor)] if column.cofactor or not column.bounds else []
         return self.store.equations.normalise(product([*(bound.fact for bound in column.bounds), *sign]))
 
-    def _later(self, cost: float, task: Callable[[float], None]) -> None:
-        heapq.heappush(self._queue, (cost, next(self._order), task))
+    def _later(self, cost: float, task: Callable[..., None], *arguments: Any) -> None:
+        heapq.heappush(self._queue, (cost, next(self._order), task, arguments))
 
     def _column(self, bounds: tuple[Bound, ...], cofactor: Monomial) -> Product | None:
-        key = (tuple(sorted(map(id, bounds))), cofactor)
-        free = any(bound.op == "=" for bound in bounds)
+        key = (id(bounds[0]) if len(bounds) == 1 else tuple(sorted(map(id, bounds))), cofactor)
+        if column := self._columns.get(key):
+            return column
+        ops = {bound.op for bound in bounds}
+        free = "=" in ops
         sign = (1, False) if free else self.store.sign(cofactor)
-        if key in self._columns or sign is None:
-            return self._columns.get(key)
+        if sign is None:
+            return None
         if bounds and not cofactor:
             poly, others = bounds[0].poly, bounds[1:]
         else:
-            poly, others = Poly(SCALAR, [((cofactor, ()), sign[0])]), bounds
+            poly, others = _multiple(bounds[0].poly if bounds else None, cofactor, sign[0]), bounds[1:]
         for bound in others:
             poly = bound.poly * poly
-        poly = self.store.reduce(poly)
-        self.store.budget.spend(1 + sum(n for monomial, _ in poly.terms for _, n in monomial) // 20)
-        strict = sign[1] and all(bound.op == ">" for bound in bounds)
-        if self.only_strict:
-            strict = bounds == (self.only_strict,)
-        column = Product({monomial: c for (monomial, _), c in poly.terms.items()}, strict, free, bounds, cofactor)
-        self._columns[key] = column
+        entries = {monomial: c for (monomial, _), c in self.store.reduce(poly).terms.items()}
+        self.store.budget.spend(1 + sum(map(_degree, entries)) // 20)
+        strict = bounds == (self.only_strict,) if self.only_strict else sign[1] and ops <= {">"}
+        column = self._columns[key] = Product(entries, strict, free, bounds, cofactor)
         return column
 
-    def _add(
-        self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, cost: float, degree: float = math.inf
-    ) -> None:
+    def _add(self, cost: float, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, degree: float) -> None:
         column = self._column(bounds, cofactor)
         if column is None:
             return
-        fresh = [monomial for monomial in column.entries if monomial not in self._rows]
-        self._rows.update(dict.fromkeys(fresh))
+        rows = len(self._rows)
+        self._rows.update(dict.fromkeys(column.entries))
+        cost += 0.15 * min(len(self._rows) - rows, 8)
         for monomial, c in column.entries.items():
             need = -1 if c.numerator * direction > 0 else 1
-            own = sum(n for _, n in monomial)
             if degree == math.inf:
-                self._highest = max(self._highest, own)
-            if (monomial, need) not in self._costs and own <= self._highest + MAX_GROWTH:
-                growth = max(0, own - degree)
-                self._costs[monomial, need] = price = cost + 0.15 * min(len(fresh), 8) + 0.25 * growth
+                self._highest = max(self._highest, _degree(monomial))
+            if (monomial, need) not in self._needed and (own := _degree(monomial)) <= self._highest + MAX_GROWTH:
+                self._needed.add((monomial, need))
                 if self.store.direction(monomial) == need:
                     self._column((), monomial)
-                self._later(price, partial(self._cancel, monomial, need, 0))
+                self._later(cost + 0.25 * max(0, own - degree), ProductSearch._cancel, monomial, need, 0)
 
-    def _cancel(self, monomial: Monomial, need: int, stage: int, cost: float) -> None:
+    def _cancel(self, cost: float, monomial: Monomial, need: int, stage: int) -> None:
         """Queue the products of `stage + 1` bounds that have this monomial with the sign that is needed."""
-        degree = sum(n for _, n in monomial)
+        degree, store = _degree(monomial), self.store
         for bound, rest, sign in self._matches(monomial, need if stage == 0 else 0):
-            for others, cofactor, other_sign in self._covers(rest, stage, bound):
-                free = bound.op == "="
-                known = (1, False) if free else self.store.sign(cofactor)
-                if known is not None and (free or sign * other_sign * known[0] == need):
-                    price = cost + bound.cost + sum(other.cost for other in others) / 2
-                    if cofactor and quotient(monomial, cofactor) is None:  # it holds a reciprocal
+            free = bound.op == "="
+            for others, cofactor, other_sign in self._covers(rest, stage, bound) if stage else (((), rest, 1),):
+                if free or sign * other_sign * store.direction(cofactor) == need:
+                    price = cost + bound.cost
+                    if others:
+                        price += sum([other.cost for other in others]) / 2
+                    if store.reciprocals and cofactor and quotient(monomial, cofactor) is None:  # it holds a reciprocal
                         price += 0.5
                     self._later(
-                        price, partial(self._add_at, (bound, *others), cofactor, need * sign if free else 1, degree)
+                        price, ProductSearch._add, (bound, *others), cofactor, need * sign if free else 1, degree
                     )
         if stage + 1 < len(STAGE_COSTS) and degree > stage + 1:
-            self._later(
-                cost + STAGE_COSTS[stage + 1] - STAGE_COSTS[stage], partial(self._cancel, monomial, need, stage + 1)
-            )
-
-    def _add_at(self, bounds: tuple[Bound, ...], cofactor: Monomial, direction: int, degree: int, cost: float) -> None:
-        self._add(bounds, cofactor, direction, cost, degree)
+            price = cost + STAGE_COSTS[stage + 1] - STAGE_COSTS[stage]
+            self._later(price, ProductSearch._cancel, monomial, need, stage + 1)
 
     def _covers(
         self, monomial: Monomial, number: int, first: Bound
     ) -> Iterator[tuple[tuple[Bound, ...], Monomial, int]]:
-        if number == 0:
-            yield (), monomial, 1
-        elif monomial and first.op != "=":
+        """The ways to take this many more bounds out of the monomial: each with what is left, and its sign."""
+        if monomial and first.op != "=":
             for bound, rest, sign in self._known(monomial):
-                if bound.op != "=":
-                    self.store.budget.spend(number - 1)
-                    yield from (
-                        ((bound, *others), m, sign * s) for others, m, s in self._covers(rest, number - 1, first)
-                    )
+                if bound.op == "=":
+                    continue
+                if number == 1:
+                    yield (bound,), rest, sign
+                    continue
+                self.store.budget.spend(number - 1)
+                for others, m, s in self._covers(rest, number - 1, first):
+                    yield (bound, *others), m, sign * s
 
     def _known(self, monomial: Monomial) -> list[tuple[Bound, Monomial, int]]:
         is_current = self._index is self.store.by_atom
@@ -195,14 +206,14 @@ class ProductSearch:
     def _matches(self, monomial: Monomial, need: int) -> Iterator[tuple[Bound, Monomial, int]]:
         """Bounds with a term that divides the monomial: each with the quotient, and the sign of that term."""
         yield from self._known(monomial)
-        atoms = {atom for atom, _ in monomial}
-        for bound in (bound for source in self.sources for bound in source(monomial, need)):
-            terms = (
-                (bound, m, c)
-                for (m, _), c in bound.poly.terms.items()
-                if any(atom in atoms for atom, _ in m) or len(bound.poly.terms) == 1
-            )
-            yield from self._dividing(monomial, terms)
+        atoms = dict(monomial).keys()
+        for source in self.sources:
+            for bound in source(monomial, need):
+                terms = bound.poly.terms
+                for (m, _), c in terms.items():
+                    is_near = len(terms) == 1 or not atoms.isdisjoint(map(_ATOM, m))
+                    if is_near and (rest := self.store.divide(monomial, m)) is not None:
+                        yield bound, rest, 1 if c.numerator > 0 else -1
 
     def _weights(self, *, with_squares: bool) -> Task[dict[Column, Fraction] | None]:
         budget = self.store.budget

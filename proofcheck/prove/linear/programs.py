@@ -20,7 +20,7 @@ STALLED_SECONDS = 5.0  # a run takes some hundredths of a second
 _ZERO = fmpq(0)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Column:
     """A quantity that is at least 0. A free one is 0, so its weight may be negative. Some strict one must be used."""
 
@@ -31,31 +31,34 @@ class Column:
 
 def usable(columns: Sequence[Column], open_rows: Collection[Hashable] = ()) -> list[Column]:
     """Without the columns that have an entry which nothing can cancel. Entries in the open rows may yet be."""
-    # For each row, the columns that are left which can raise it, and those which can lower it.
-    rows: dict[Hashable, tuple[set[Column], set[Column]]] = defaultdict(lambda: (set(), set()))
-    for column in columns:
-        for row, value in column.entries.items():
-            raising, lowering = rows[row]
-            numerator = value.numerator
-            if column.free or numerator > 0:
-                raising.add(column)
-            if column.free or numerator < 0:
-                lowering.add(column)
-    dropped: set[Column] = set()
-    pending = list(rows)
-    while pending:
-        row = pending.pop()
-        raising, lowering = rows[row]
-        cancels = raising and lowering and (len(raising) > 1 or raising != lowering)
-        if cancels or row in open_rows:
-            continue
-        for column in raising | lowering:
-            dropped.add(column)
-            pending += column.entries
-            for other in column.entries:
-                for side in rows[other]:
-                    side.discard(column)
-    return [column for column in columns if column not in dropped]
+    sides = {column: _sides(column) for column in columns}
+    while True:
+        raised = set(open_rows).union(*[up for up, _ in sides.values()])
+        lowered = set(open_rows).union(*[down for _, down in sides.values()])
+        # A free column can move a row either way, but cannot cancel itself.
+        shared = set(open_rows)
+        if any(column.free for column in sides):
+            seen: set[Hashable] = set()
+            for rows in (rows for up, down in sides.values() for rows in ((up,) if up is down else (up, down))):
+                shared |= seen & rows
+                seen |= rows
+        kept = {
+            column: (up, down)
+            for column, (up, down) in sides.items()
+            if (up <= shared if column.free else up <= lowered and down <= raised)
+        }
+        if len(kept) == len(sides):
+            return list(kept)
+        sides = kept
+
+
+def _sides(column: Column) -> tuple[set[Hashable], set[Hashable]]:
+    """The rows that it can raise, and those that it can lower. Sets are compared without hashing again."""
+    rows = set(column.entries)
+    if column.free:
+        return rows, rows
+    raised = {row for row, value in column.entries.items() if value.numerator > 0}
+    return raised, rows - raised
 
 
 def solve_exactly(columns: Sequence[Column], budget: Budget) -> dict[Column, Fraction] | None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from flint import fmpq
+
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.polynomials import Atom, Monomial, Poly, Rational, quotient
 from proofcheck.prove.facts.fact import Semidefinite
@@ -45,18 +47,17 @@ class Form:
         """Sums and differences of two, and the squares that complete the goal's own part of the form."""
         for other in self.basis[1:]:
             yield from (self.basis[0] + other, self.basis[0] - other)
-        size = len(self.basis)
+        parts = [[sum([goal.terms.get(term, 0) for term in entry.terms]) for entry in row] for row in self.gram]
+        if not any(row[i] for i, row in enumerate(parts)):
+            return
         rest = [
-            [
-                Fraction(sum(goal.terms.get(term, 0) for term in entry.terms), 1 if i == j else 2)
-                for j, entry in enumerate(row)
-            ]
-            for i, row in enumerate(self.gram)
+            [fmpq(c.numerator, c.denominator * (1 if i == j else 2)) for j, c in enumerate(row)]
+            for i, row in enumerate(parts)
         ]
-        for i in range(size):
+        for i in range(len(rest)):
             if rest[i][i] > 0:
                 weights = [x / rest[i][i] for x in rest[i]]
-                yield self.root(weights)
+                yield self.root([Fraction(int(weight.p), int(weight.q)) for weight in weights])
                 rest = [[x - row[i] * weight for x, weight in zip(row, weights, strict=True)] for row in rest]
 
     def violated_roots(self, values: Mapping[Hashable, float]) -> Iterator[Poly]:
@@ -174,19 +175,36 @@ def _form(
     ]
     lift = {atom: max(-ratio.get(atom, 0) for _, ratio in ratios) for _, each in ratios for atom in each}
 
-    def monomial(exponents: Mapping[Atom, int]) -> Poly:
-        return t.multiply(
-            t.power(Poly.of(a if n > 0 else store.reciprocals[a]), Poly.of(abs(n))) for a, n in exponents.items() if n
-        )
+    def monomial(exponents: Mapping[Atom, int]) -> tuple[tuple[Atom, int], ...]:
+        return tuple([(a if n > 0 else store.reciprocals[a], abs(n)) for a, n in exponents.items() if n])
 
     remaining = {atom: base.get(atom, 0) - 2 * n for atom, n in lift.items()}
     if any(n < 0 and atom not in store.reciprocals for atom, n in remaining.items()):
         return None
-    multiplier = monomial(remaining)
+    multiplier = _multiplied_out(monomial(remaining))
     ((scale, _),) = multiplier.terms
     if store.direction(scale) <= 0:
         return None
-    basis = tuple(monomial({atom: ratio.get(atom, 0) + n for atom, n in lift.items()}) * v for v, ratio in ratios)
+    basis = tuple(
+        _times(monomial({atom: ratio.get(atom, 0) + n for atom, n in lift.items()}), v) for v, ratio in ratios
+    )
     store.budget.spend(len(basis) ** 2 // 4)
     images = basis if weight is None else [store.reduce(weight.poly * b) for b in basis]
-    return Form(scale, basis, tuple(tuple(store.reduce(multiplier * (a.T * b)) for b in images) for a in basis), weight)
+    gram = tuple(tuple([store.reduce(_entry(multiplier, a, b)) for b in images]) for a in basis)
+    return Form(scale, basis, gram, weight)
+
+
+# A program finds its forms again each time that it has grown, and those of one search have much the same entries.
+@lru_cache(maxsize=1 << 12)
+def _multiplied_out(powers: tuple[tuple[Atom, int], ...]) -> Poly:
+    return t.multiply(t.power(Poly.of(atom), Poly.of(n)) for atom, n in powers)
+
+
+@lru_cache(maxsize=1 << 12)
+def _times(powers: tuple[tuple[Atom, int], ...], v: Poly) -> Poly:
+    return _multiplied_out(powers) * v
+
+
+@lru_cache(maxsize=1 << 14)
+def _entry(multiplier: Poly, a: Poly, b: Poly) -> Poly:
+    return multiplier * (a.T * b)

@@ -24,6 +24,8 @@ class Demand:
 
     def source(self, among: Poly | None) -> Source:
         """With `among`, only the atoms that it is made of take part."""
+        if among is not None and self._heads.isdisjoint(atom.op for atom in among.atoms()):
+            return lambda monomial, need: ()
         chosen = cache(partial(self._chosen, among))
 
         @cache
@@ -45,8 +47,6 @@ class Demand:
         return asked
 
     def _chosen(self, among: Poly | None) -> dict[Atom, Poly]:
-        if among is not None and self._heads.isdisjoint(atom.op for atom in among.atoms()):
-            return {}
         forms = self._reduced_forms()
         if among is not None:
             own = set(among.atoms())

@@ -31,7 +31,7 @@ class UntestableError(Exception):
 
 
 def constant(value: float) -> Array:
-    return np.full((1, 1, 1, 1), value, dtype=float)
+    return np.array(value, dtype=float, ndmin=4)
 
 
 def is_scalar(value: Array) -> bool:

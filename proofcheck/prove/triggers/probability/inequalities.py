@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from proofcheck.kernel import terms as t
 from proofcheck.kernel.formulas import Forall, Formula, Relation
@@ -198,21 +199,22 @@ def norm_of_mean(known: Known, atom: Atom) -> Proposals:
             yield Proposal(by("jensen_for_norms", atom.kind, v, body, distribution), cost=0.5, generation=0)
 
 
-def _roots(body: Poly) -> Iterator[Poly]:
+@lru_cache(maxsize=1 << 12)  # each mean is paired with all the others
+def _roots(body: Poly) -> tuple[Poly, ...]:
     """Scalars and columns whose square is this single term."""
     ((monomial, _),) = body.terms
     if all(n % 2 == 0 for _, n in monomial):
         root = t.of_monomial(tuple((atom, n // 2) for atom, n in monomial))
         size = single_atom(root)
-        yield from dict.fromkeys([root, t.absolute(root)])
-        if size and size.op == "norm" and size.kind == "2" and size.operand.shape[1] == UNIT:
-            yield size.operand
-    elif all(atom.op == "step" for atom, _ in monomial):
-        yield from (body, -body + 1)
-    elif (dot := single_atom(body)) and dot.op == "dot":
+        is_length = size and size.op == "norm" and size.kind == "2" and size.operand.shape[1] == UNIT
+        return *dict.fromkeys([root, t.absolute(root)]), *([size.operand] if size and is_length else [])
+    if all(atom.op == "step" for atom, _ in monomial):
+        return body, -body + 1
+    if (dot := single_atom(body)) and dot.op == "dot":
         column = t.multiply(map(Poly.of, dot.letters[len(dot.letters) // 2 :]))
         if column.T * column == body:
-            yield from (column, t.norm("2", column))
+            return column, t.norm("2", column)
+    return ()
 
 
 def _is_in_play(known: Known, p: Poly) -> bool:
