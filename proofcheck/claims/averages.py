@@ -17,6 +17,7 @@ from proofcheck.operators.printing import Binding, Piece
 from proofcheck.operators.records import written_out_first
 from proofcheck.operators.sorts import Sort, Sorted, SortError
 
+UNNAMED_COUNT = "last"  # how the name of the last index of a sum with no limits begins
 _STAR = r"\^\{?(\*|\\star)|_\{?\\(max|min|mathrm\{m(ax|in)\})"  # x^* and x_max are fixed, whatever x is
 
 
@@ -95,8 +96,20 @@ def is_unweighted(total: n.Term) -> bool:
     return total.operator is TOTAL and bool(re.fullmatch(r"\\sum_\S+", n.latex(total.operands[1])))
 
 
+def is_limit(term: n.Term) -> bool:
+    """A limit is linear and monotone, as a sum with weights is."""
+    return term.operator is TOTAL and n.latex(term.operands[1]).startswith(r"\lim")
+
+
+def has_mass_one(term: n.Term) -> bool:
+    """Whether it is a limit, or a mean that is read as a sum."""
+    return term.operator is TOTAL and not n.latex(term.operands[1]).startswith(r"\sum")
+
+
 def size_of_set(total: n.Term) -> n.Term | None:
     r"""The |S| of a sum over `x \in S`, and the length of an interval between two digits."""
+    if has_mass_one(total):
+        return n.as_term(1)
     if total.operator is INTEGRAL and (ends := re.fullmatch(r"\\int_(\d)\^(\d)", n.latex(total.operands[1]))):
         return n.as_term(int(ends[2]) - int(ends[1]))
     found = re.fullmatch(r"\\sum_\{[^:=<>]+ \\in ([^\s:,]+)\}", n.latex(total.operands[1]))

@@ -26,6 +26,7 @@ from proofcheck.claims.averages import (
     averaged_in,
     free_of,
     has_average,
+    has_mass_one,
     indices_in,
     is_mean,
     is_unweighted,
@@ -289,10 +290,13 @@ class _FiniteSums:
             return n.Bind(ops.SUM, inner, j, 1, count)
         weights = n.Head(f"w_{{#1 {n.latex(sign).replace('#', '')}}}", SCALAR)
         outer = [*(each.index for each in _moving(n.names_in(sign), scopes)), *indices_in(sign)]
+        # A policy may depend on the state, though its sign does not say so.
+        outer += (each.index for each in scopes[1:] if has_mass_one(term) and each.index not in outer)
         if outer:  # the range depends on another variable
             weights = n.Head(weights.name + "".join(f"@#{i + 2}" for i in range(len(outer))), SCALAR)
-        elif (size := size_of_set(term)) is not None and self._random.isdisjoint(n.names_in(size)):
-            self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME), _OUTCOME, 1, count), "=", size)] = None
+        size = size_of_set(term) if has_mass_one(term) or not outer else None
+        if size is not None and self._random.isdisjoint(n.names_in(size)):
+            self.facts[n.Relation(n.Bind(ops.SUM, weights(_OUTCOME, *outer), _OUTCOME, 1, count), "=", size)] = None
         self.facts[weights(_OUTCOME, *outer) >= 0] = None
         return n.Bind(ops.SUM, n.Call(ops.MULTIPLY, weights(j, *outer), inner), j, 1, count)
 

@@ -31,7 +31,7 @@ from proofcheck.review.trials import (
     without_clashing_definitions,
     without_idle,
 )
-from proofcheck.review.wording import read_as, with_macros
+from proofcheck.review.wording import read_as, with_macros, without_unnamed_limits
 
 _MALFORMED = re.compile(r"this \S+ (is never closed|closes nothing|does not match)")
 _MAX_TRIED = 3  # offers of conditions
@@ -172,8 +172,10 @@ class Judge:
             self._inherited[number + 1] = "it fails on some values, and the edit of the step before mends it too"
         what = "it and the next step" if mended.mends_next else "it"
         found = _as_suspect(blank, step, f"it fails on some values, and one small edit mends {what}")
-        words = with_macros(mended.words, macros_in(self._links[number]))
-        return replace(found, suggestions=(words,), part=mended.part, replacement=mended.replacement)
+        words = with_macros(without_unnamed_limits(mended.words), macros_in(self._links[number]))
+        return replace(
+            found, suggestions=(words,), part=mended.part, replacement=without_unnamed_limits(mended.replacement)
+        )
 
     def _false_as_it_stands(self, blank: Finding, step: Step, number: int) -> Finding | None:
         """No edit mends it and no condition explains it, but there is little that the text could have left unsaid."""
@@ -212,7 +214,7 @@ class Judge:
         if any(share > _DENIED for share in shares.values()):
             return None
         missing = (*filterfalse(is_in_whole_space, needs), *(each for each in wanted if shares[each]))
-        needed = tuple(dict.fromkeys(as_membership(each) or read_as(each) for each in missing))
+        needed = tuple(dict.fromkeys(as_membership(each) or without_unnamed_limits(read_as(each)) for each in missing))
         uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
         kind: Kind = "conditional" if needed else "proved"
         return replace(
@@ -223,7 +225,7 @@ class Judge:
         assert hypothesis.place is not None
         assertion = self._reading.origins.get(hypothesis)
         words = assertion.words if assertion else hypothesis.place.source_line.strip()
-        return Use(hypothesis.place, words, read_as(hypothesis.statement))
+        return Use(hypothesis.place, words, without_unnamed_limits(read_as(hypothesis.statement)))
 
 
 def _in_context(step: Step) -> tuple[Step, Step]:

@@ -29,7 +29,7 @@ from proofcheck.review.contexts import (
     pinned,
 )
 from proofcheck.review.differences import size_of, values_in
-from proofcheck.review.lemmas import ChangedParts, changed_parts, continuations, likely_ranges, termwise
+from proofcheck.review.lemmas import ChangedParts, by_logarithms, changed_parts, continuations, likely_ranges, termwise
 from proofcheck.review.samples import samples_of, screened
 
 WORK = 1_200  # for a step that no sample has borne out
@@ -57,6 +57,8 @@ def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
         return None
     if step.relation is not None and has_optimiser(step.relation):
         return _proof_about_optimisers(step, work) if outcome == "holds" else None
+    if outcome == "holds" and (proof := _proof_of_all(step, by_logarithms(step), work, "logarithms of both sides")):
+        return proof
     if proof := _proof_of(step, min(work, 2 * WORK), rewritten=abstracted):
         return proof
     if outcome != "holds":
@@ -96,6 +98,14 @@ def _proof_by_terms(step: Step, work: int) -> Proof | None:
     return _joined(step, proofs, "term by term") if len(proofs) > len(found.signs) else None
 
 
+def _proof_of_all(step: Step, parts: Sequence[Step], work: int, *rules: str) -> Proof | None:
+    """Of steps that together imply this one."""
+    if not parts or any(screened(part) != "holds" for part in parts):
+        return None
+    proofs = [each for each in takewhile(bool, (proof_of(part, work) for part in parts)) if each]
+    return _joined(step, proofs, *rules) if len(proofs) == len(parts) else None
+
+
 def _by_transitivity(step: Step, work: int) -> Proof | None:
     """From an earlier bound on its left side, and a proof that the new bound is no tighter."""
     for rest in islice(continuations(step), 1) if step.op != "=" else ():
@@ -114,8 +124,7 @@ def _proof_about_optimisers(step: Step, work: int) -> Proof | None:
     for goals, given in sufficient_for(step.relation):
         parts = [replace(step, relation=goal, op=goal.op, conditions=(*step.conditions, *given)) for goal in goals]
         if all(screened(part) == "holds" for part in parts):
-            proofs = [each for each in takewhile(bool, (proof_of(part, work) for part in parts)) if each]
-            return _joined(step, proofs) if len(proofs) == len(parts) else None
+            return _proof_of_all(step, parts, work)
     return None
 
 

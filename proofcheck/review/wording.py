@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from proofcheck.claims import nodes as n
+from proofcheck.claims.averages import UNNAMED_COUNT
 from proofcheck.claims.statements import ON_RANDOM_QUANTITIES, Definition, Forall, Property, Statement
 
 
@@ -23,6 +24,17 @@ def read_as(statement: Statement) -> str:
         name = subject.member if isinstance(subject, n.Apply) and statement.variables else subject
         return f"{statement.name} {name}" + (f": {statement.terms[-1]}" if has_constant else "")
     return str(statement)
+
+
+def without_unnamed_limits(text: str) -> str:
+    """The reader gives a last index to a sum that has none. Its author would not know it."""
+    last = rf"\\mathrm\{{{UNNAMED_COUNT}[a-z]\}}"
+    text = re.sub(
+        rf"_\{{(\S+) = 1\}}\^\{{{last}\}}|_\{{1 \\le (\S+) \\le {last}\}}",
+        lambda each: f"_{{{each[1] or each[2]}}}",
+        text,
+    )
+    return re.sub(last, r"\\text{(the number of terms)}", text)
 
 
 def with_macros(text: str, macros: Mapping[str, str]) -> str:

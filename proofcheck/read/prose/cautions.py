@@ -8,7 +8,7 @@ from itertools import dropwhile, pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import SIGNED, is_mean
+from proofcheck.claims.averages import AVERAGES, SIGNED, is_limit, is_mean
 from proofcheck.claims.statements import Definition, Property
 from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
@@ -24,7 +24,9 @@ from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_euler
 from proofcheck.read.prose.subjects.densities import with_densities, with_means_as_integrals
 from proofcheck.read.prose.subjects.entries import with_entries
 from proofcheck.read.prose.subjects.finite_sets import with_finite_set
+from proofcheck.read.prose.subjects.limits import with_limits_evaluated
 from proofcheck.read.prose.subjects.random_names import with_random_names
+from proofcheck.read.prose.subjects.rounding import with_roundings
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
@@ -35,11 +37,12 @@ MISSHAPEN = "is a product of two"
 def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_means_as_integrals(with_calculus(expanded), passage.random)
+    step = with_means_as_integrals(with_calculus(with_roundings(with_limits_evaluated(expanded))), passage.random)
     step = with_densities(step, " ".join(link.spelled), passage.remarks)
     step = with_entries(with_random_names(with_finite_set(step), passage.random))
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
+    doubt = doubt or ("only the linearity of a limit is known" if any(map(is_limit, n.walk(step.relation))) else "")
     doubt = doubt or ("its logarithms may have another base" if _has_other_base(link, passage.remarks) else "")
     doubt = doubt or ("a Jacobian may be laid out by rows or by columns" if has_jacobian(step.relation) else "")
     ambiguity = _ambiguity(step, link, passage) or misreading_of(step, [*link.left, *link.right], dependence)
@@ -117,6 +120,12 @@ def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:
     return passage.sorts.get(letter) == "vector" or bool(re.fullmatch(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}", letter))
 
 
+def _is_interchanged(outer: n.Term) -> bool:
+    is_finite = isinstance(outer, n.Bind) and outer.operator is ops.SUM and not outer.upper.is_infinity
+    is_analytic = outer.operator in AVERAGES or (isinstance(outer, n.Bind) and not is_finite)
+    return is_analytic and any(is_limit(part) for each in outer.operands for part in n.walk(each))
+
+
 def _has_cross_product(glyphs: Glyphs, passage: Passage) -> bool:
     pairs = ((a, b) for a, sign, b in zip(glyphs, glyphs[1:], glyphs[2:], strict=False) if sign.text == r"\times")
     is_named = re.search(r"(cross|vector) product|curl", passage.remarks)
@@ -135,6 +144,8 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     if not _OF_SCALARS.search(passage.remarks) and (misfit := _misfit(step.relation, passage)):
         return misfit
     parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
+    if any(_is_interchanged(part) for part in parts):
+        return "a limit may not be taken under an integral, a mean, a series or another limit"
     if _has_cross_product(glyphs, passage):
         return "a cross product has no reading"
     arrays = (glyph for glyph in glyphs if passage.sorts.get(glyph.text) in ("vector", "matrix", "complex"))

@@ -33,10 +33,11 @@ from proofcheck.read.prose.cautions import transposed_numbers, with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
 from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
-from proofcheck.read.prose.notation.indices import further_indices, usual_sums
-from proofcheck.read.prose.notation.operations import with_rows, written_out
+from proofcheck.read.prose.notation.indices import further_indices
 from proofcheck.read.prose.notation.sorts import WORK, Sorts
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.shorthand.operations import with_rows
+from proofcheck.read.prose.shorthand.writing import Shorthand
 from proofcheck.read.prose.subjects.derivatives import derivatives_for
 from proofcheck.read.source import Unreadable
 
@@ -108,7 +109,7 @@ class _Reader:
         has_matrices = self.notation.hints.linear or has_products
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
-        self.sums = usual_sums(self.notation.formulas)
+        self.shorthand = Shorthand(self.notation.formulas, [*sides.values()], self.notation.hints, passage.sorts)
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
         self._is_usual = True
@@ -119,7 +120,7 @@ class _Reader:
     def _tree(self, side: Glyphs, at: Glyph) -> Tree | Unreadable:
         try:
             side = [glyph for glyph in side if not glyph.note.startswith("this row may be a factor")]
-            side = written_out(as_usually_meant(side, self.vectors, self.sums), self.notation.hints, self.passage.sorts)
+            side = self.shorthand.written_out(as_usually_meant(side, self.vectors))
             return parse(side, self.notation, at, self.parser)
         except Unreadable as error:
             return error

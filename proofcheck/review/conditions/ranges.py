@@ -182,7 +182,8 @@ def presuppositions(step: Step) -> Conditions:
     """What a step that holds on every sample may take for granted: a weight is definite, and so on."""
     assert step.relation is not None
     logarithms = (part.operand for part in n.walk(step.relation) if part.operator is ops.LOG)
-    factors = (each for operand in logarithms for each in _factors_in(operand))
+    products = (part for part in n.walk(step.relation) if part.operator is ops.PRODUCT and step.op == "=")
+    factors = (each for operand in (*logarithms, *products) for each in _factors_in(operand))
     positive = (
         each > 0 for each in factors if isinstance(each, n.Apply) or (each.operator is ops.ADD and _is_share(each))
     )

@@ -127,6 +127,11 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         keeps_names |= _spellings(relation.operands[edit.side]) <= _spellings(step.relation.operands[edit.side])
     if are_alike(relation.lhs, relation.rhs) or (edit.kind == "symbol" and not keeps_names):
         return False
+    if (
+        n.latex(relation.lhs) + n.latex(relation.rhs) == n.latex(step.relation.lhs) + n.latex(step.relation.rhs)
+        and edit.side is not None
+    ):
+        return False  # it only puts a free index for a bound one of the same letter
     if _idle_binders(relation) > _idle_binders(step.relation):
         return False
     if _cancelling(relation) > _cancelling(step.relation) and not _adds_and_subtracts(edit, step.relation):

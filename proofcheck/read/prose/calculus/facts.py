@@ -38,11 +38,11 @@ def with_calculus(step: Step) -> Step:
 
 
 def _ranges(relation: n.Relation) -> Iterator[n.Relation]:
-    """The j of a derivative by x_j is among the i of a sum of the x_i under it."""
-    derivatives = (part for part in n.walk(relation) if part.operator in (ops.DERIVATIVE, ops.GRADIENT))
-    sums = (part for each in derivatives for part in n.walk(each) if part.operator is ops.SUM)
-    for total in sums:
+    """The j of a derivative by x_j, or of δ_ij, is among the i of a sum of the x_i."""
+    for total in (part for part in n.walk(relation) if part.operator is ops.SUM):
         assert isinstance(total, n.Bind)
-        tests = (part.operand.operands for part in n.walk(total) if part.operator is ops.WHERE)
-        for j in (j for i, j in tests if i == total.variable and isinstance(j, n.Symbol) and j in n.names_in(relation)):
-            yield from (j >= total.lower, j <= total.upper)
+        events = (part.operand for part in n.walk(total) if part.operator in (ops.WHERE, ops.INDICATOR))
+        tests = (each.operands for each in events if each.operator is ops.COMPARISONS["="])
+        others = (j for pair in tests for i, j in (pair, pair[::-1]) if i == total.variable)
+        for j in (j for j in others if isinstance(j, n.Symbol) and j.is_whole and j in n.names_in(relation)):
+            yield from (j >= total.lower, *([] if total.upper.is_infinity else [j <= total.upper]))

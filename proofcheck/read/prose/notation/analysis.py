@@ -34,7 +34,12 @@ class AnalysisParser(AveragesParser):
             exact = self._attempt(self._optimiser)
         elif first.text in EXTREMA and first.subscript:
             exact = self._attempt(self._extremum)
-        elif first.text == r"\int" and first.subscript and len(first.superscripts) == 1:
+        elif (
+            first.text == r"\int"
+            and first.subscript
+            and len(first.superscripts) == 1
+            and ";" not in texts(first.subscript)
+        ):
             exact = self._attempt(self._definite)
         else:
             exact = None

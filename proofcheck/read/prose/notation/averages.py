@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import cached_property
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -27,9 +28,11 @@ from proofcheck.read.grammar.expressions import group_at, has_relation, leaf, no
 from proofcheck.read.grammar.names import Unknown, abstracted
 from proofcheck.read.grammar.probability import SIGNS
 from proofcheck.read.grammar.syntax import Tree
-from proofcheck.read.opaque.signs import letters_in
+from proofcheck.read.opaque.signs import is_expectation, letters_in
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.derivatives import DerivativesParser
+from proofcheck.read.prose.notation.nested_means import has_nested_means, variables_of
+from proofcheck.read.prose.shorthand.integrals import MEASURES
 
 _EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
 _PASTS = (r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{G}", r"\mathcal{H}", "F")
@@ -45,7 +48,11 @@ class AveragesParser(DerivativesParser):
         start, first = self.at, self.glyphs[self.at]
         found = None
         if not self.notation.declared(self.glyphs, start, self.end):
-            if self.operator_at(self.glyphs, start):
+            if is_expectation(first) and first.subscript and self._has_nested_means:
+                found = self._if_readable(self._mean_as_sum)
+            elif first.text == r"\lim" and len(first.subscript or ()) > 2:
+                found = self._if_readable(lambda: self._over_set(first, TOTAL))
+            elif self.operator_at(self.glyphs, start):
                 found = self._if_readable(self._mean)
             elif first.text == r"\sum" and not self.has_limits(first):
                 found = self._over_set(first, TOTAL)
@@ -104,6 +111,21 @@ class AveragesParser(DerivativesParser):
             squares = (node(ops.POWER, sign, each, leaf(n.Number("2"), sign)) for each in (body, mean))
             mean = node(ops.ADD, sign, node(MEAN, sign, next(squares), named), node(ops.NEGATE, sign, next(squares)))
         return self.scripted(mean, sign)
+
+    @cached_property
+    def _has_nested_means(self) -> bool:
+        return has_nested_means(self.notation.formulas)
+
+    def _mean_as_sum(self) -> Tree | None:
+        sign = self.glyphs[self.at]
+        self.at += 1
+        if self.peek() == "[" and len(split(self.bracketed(self.at), "|")) == 2:
+            return None  # it is conditional
+        is_closed = self.closes_operand()
+        body = self.one_argument(sign) if is_closed else self.product()
+        names = self._bound_names([[each] for each in variables_of(sign)])
+        mean = Tree("node", TOTAL, (body, self._sign(replace(sign, text=r"\mathbb{E}")), *names), sign)
+        return self.scripted(mean, sign) if is_closed else mean
 
     def _is_inner(self, at: int) -> bool:
         return any(self._group_at(i + 1) > at for i in range(at) if self.glyphs[i].letter == "E")
@@ -188,7 +210,8 @@ class AveragesParser(DerivativesParser):
     def _over_set(self, sign: Glyph, operator: Operator) -> Tree | None:
         sides, relations = split_at_relations(split(sign.subscript or (), ":")[0])
         sides = sides[1:] if len(sides) == 3 and set(texts(sides[0])) <= v.DIGITS else sides
-        subject = sides[0][1:-1] if texts(sides[0][:1]) == ["("] else sides[0]
+        # The variable of ‖x‖ ≤ 1 is x, and those of {u, v} ∈ E are u and v.
+        subject = sides[0][1:-1] if texts(sides[0][:1]) in (["("], [r"\{"], [r"\|"], ["|"]) else sides[0]
         names = split(subject, ",")
         are_letters = all(len(name) == 1 and name[0].letter and not name[0].subscript for name in names)
         is_pair = len(sides) == 2 and texts(relations[:1]) == ["<"] and texts(sides[1]) in (["j"], ["k"], ["l"])
@@ -204,24 +227,39 @@ class AveragesParser(DerivativesParser):
 
     def _integral(self, sign: Glyph) -> Tree | None:
         start, end = self.at + 1, self._end_of_product(self.at)
-        differential = self.glyphs[max(start, end - 2) : end]
-        if end - start < 3 or differential[0].text not in ("d", r"\mathrm{d}") or not differential[1].letter:
+        stop, is_joint = end - 2, _names_measure(sign)
+        while is_joint and stop - 2 > start and self.glyphs[stop - 2].text == "d":
+            stop -= 2
+        variables, limits = (
+            self.glyphs[stop + 1 : end : 2],
+            [spell(each) for each in (sign.subscript or (), *sign.superscripts)],
+        )
+        if (
+            stop <= start
+            or self.glyphs[stop].text not in ("d", r"\mathrm{d}")
+            or not all(each.letter for each in variables)
+        ):
             return None
-        variable, limits = differential[1], [spell(each) for each in (sign.subscript or (), *sign.superscripts)]
         is_reversed = len(limits) == 2 and all(map(str.isdigit, limits)) and int(limits[0]) > int(limits[1])
-        is_process = variable.letter.isupper() or variable.subscript is not None
+        is_process = any(each.letter.isupper() or each.subscript is not None for each in variables)
         # If the integrand does not show its variable, any of its names may depend on it.
-        if is_reversed or is_process or variable.letter not in letters_in(self.glyphs[start : end - 2]):
+        if is_reversed or is_process or letters_in(variables).isdisjoint(letters_in(self.glyphs[start:stop])):
             return None
-        body = self.expression(start, end - 2, sign)
+        body = self.expression(start, stop, sign)
         self.at = end
-        return Tree("node", INTEGRAL, (body, self._sign(sign), *self._bound_names([differential[1:]])), sign)
+        return Tree(
+            "node", INTEGRAL, (body, self._sign(sign), *self._bound_names([[each] for each in variables])), sign
+        )
 
     def _bound_names(self, names: list[Glyphs] | list[list[Glyph]]) -> list[Tree]:
         trees = [self.inner([replace(name[0])], name[0]) for name in names]
         if not all(tree.kind == "name" and not tree.children for tree in trees):
             raise self.fail("this is no variable", names[0][0])
         return trees
+
+
+def _names_measure(sign: Glyph) -> bool:
+    return bool(sign.subscript) and split(sign.subscript or (), ";")[-1][0].letter in MEASURES
 
 
 def _time_of(subscript: Glyphs) -> Glyphs:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
@@ -22,12 +22,12 @@ from proofcheck.read.glyphs.glyph import (
 )
 from proofcheck.read.glyphs.prose import name_inner_words
 from proofcheck.read.grammar.sort_hints import VECTOR_LETTERS
-from proofcheck.read.prose.notation.indices import with_limits, with_whole_summands
+from proofcheck.read.opaque.signs import is_expectation
 from proofcheck.read.prose.notation.iterates import bracket_counts, iterates_in
-from proofcheck.read.prose.notation.kronecker import KRONECKER, delta_is_kroneckers, indices_of_delta
 from proofcheck.read.prose.notation.numbers import plain_numbers, set_upright
 from proofcheck.read.prose.notation.plain_e import e_is_expectation, set_expectations
 from proofcheck.read.prose.sentences import Sentence
+from proofcheck.read.prose.shorthand.kronecker import KRONECKER, delta_is_kroneckers, indices_of_delta
 
 _DIFFERENTIATED = v.words(r"f g h F \phi \varphi \psi \sigma \ell")
 # What a macro usually means, where the document's own definition of it was not found.
@@ -119,6 +119,11 @@ class Conventions:
                 glyph.text, glyph.note = "=", DEFINES
             elif glyph.text in v.ACCENTS and texts(glyph.arguments[0] if glyph.arguments else ()) == [r"\nabla"]:
                 glyph.text, glyph.arguments = r"\nabla", ()
+            elif is_expectation(glyph) and [each.letter for script in glyph.superscripts for each in script] == [
+                r"\pi"
+            ]:
+                below = [*glyph.subscript, Glyph(",", glyph.token)] if glyph.subscript else []
+                glyph.subscript, glyph.superscripts = [*below, *glyph.superscripts[0]], ()
             elif self._has_kronecker and indices_of_delta(glyph):
                 glyph.note = KRONECKER
             if glyph.subscript is not None and not glyph.subscript:
@@ -142,17 +147,17 @@ def _is_operand(glyph: Glyph | None) -> bool:
     return glyph is not None and (bool(glyph.letter) or glyph.text in (*v.BRACKETS, r"\frac"))
 
 
-def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str], sums: Mapping[str, Glyph]) -> list[Glyph]:
-    """A copy with every rewriting, at all depths, given the letters that are vectors and the usual sums."""
+def as_usually_meant(glyphs: Glyphs, vectors: frozenset[str]) -> list[Glyph]:
+    """A copy with every rewriting, at all depths, given the letters that are vectors."""
     row = _with_low_powers([glyph for glyph in _without_label(glyphs) if glyph.text not in _MARKS])
     for i, glyph in enumerate(row):
         if glyph.arguments and not glyph.is_environment:
-            row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors, sums) for each in glyph.arguments))
+            row[i] = replace(glyph, arguments=tuple(as_usually_meant(each, vectors) for each in glyph.arguments))
         elif glyph.letter in vectors and glyph.superscripts and _is_label(script := glyph.superscripts[0]):
             label = [Glyph("(", glyph.token), *script, Glyph(")", glyph.token)]
             row[i] = replace(glyph, superscripts=(label, *glyph.superscripts[1:]))
     row = _with_whole_divisors(_with_decimal_numbers(_with_fences(row)))
-    return with_whole_summands(with_limits(_with_abbreviations(_with_names(row)), sums))
+    return _with_abbreviations(_with_names(row))
 
 
 def _with_whole_divisors(glyphs: Glyphs) -> list[Glyph]:

@@ -12,6 +12,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, is_transpose, spell, split, split_at_relations, texts
 from proofcheck.read.grammar.expressions import ENDS_FACTORS
 from proofcheck.read.grammar.names import OpaqueName, Unknown
+from proofcheck.read.grammar.sort_hints import SortHints
 from proofcheck.read.grammar.special.functions import OF_ANGLES, is_array
 from proofcheck.read.grammar.syntax import Tree
 from proofcheck.read.opaque.parser import WholeExpression
@@ -19,6 +20,7 @@ from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.analysis import AnalysisParser
 from proofcheck.read.prose.notation.conventions import is_value, rows_of
+from proofcheck.read.prose.subjects.rounding import ROUNDINGS
 from proofcheck.read.source import Unreadable
 
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
@@ -58,6 +60,13 @@ class PaperParser(AnalysisParser):
             found = self._weighted_product(first)
         elif first.text == r"\sum" and r"\ne" in texts(first.subscript):
             found = self._sum_without_one(first)
+        elif first.text in ROUNDINGS and not self.glyphs[self.partner[start]].subscript:
+            argument, self.at = self.expression(start + 1, self.partner[start], first), self.partner[start] + 1
+            found = self.scripted(
+                Tree("name", OpaqueName(ROUNDINGS[first.text], 1, "scalar"), (argument,), first), first
+            )
+        elif first.text == "(" and _applies_operator(self.glyphs[start : self.end], self.notation.hints):
+            found = self._applied(start, self.partner[start] + 1)
         elif first.text in _ONES and not first.subscript and not self._group_at(start + 1):
             self.at += 1
             found = self.raised(Tree("name", OpaqueName(first.text, 0, "array"), (), first), first, first.superscripts)
@@ -163,6 +172,7 @@ class PaperParser(AnalysisParser):
             if ends and starts[-1] == end:
                 is_applied = self.glyphs[ends[-1] - 1].letter and self._group_at(ends[-1])
                 self.end = self._group_at(ends[-1]) if is_applied else ends[-1]
+                self.end += texts(self.glyphs[self.end : min(self.end + 1, outer)]) == ["!"]
         try:
             return super().iterated()
         finally:
@@ -211,6 +221,13 @@ def _is_applied(row: Glyphs, at: int) -> bool:
         glyph for depth, glyph in takewhile(lambda pair: pair[0], islice(depths(row[at + 1 :]), 1, None)) if depth == 1
     ]
     return "," in texts(inside) or (len(inside) == 1 and bool(inside[0].letter or inside[0].text in v.DIGITS))
+
+
+def _applies_operator(row: Glyphs, hints: SortHints) -> bool:
+    """As (T V)(s) does, which is no product."""
+    if len(row) < 7 or texts(row[3:5]) != [")", "("] or not (row[1].letter and row[2].letter):
+        return False
+    return row[1].letter.isupper() and _is_applied(row, 3) and (row[2].text in hints.maps or row[2].letter in "VQUfg")
 
 
 def _is_coefficient(term: Glyphs) -> bool:

@@ -17,7 +17,7 @@ _SAID = (
         r"\$(?P<point>\d+)\$ (?:is|be|denotes?) (?:an?|the|any) (?:global |unique )*(?P<which>min|max)imi[sz]er of "
         r"(?:the [a-z ]+)?\$(?P<function>\d+)\$(?P<rest>.{0,14})"
     ),
-    re.compile(r"\$(?P<point>\d+)\$ (?P<which>min|max)imi[sz]es \$(?P<function>\d+)\$(?P<rest>.{0,14})"),
+    re.compile(r"\$(?P<point>\d+)\$ (?P<which>min|max)imi[sz]es? \$(?P<function>\d+)\$(?P<rest>.{0,14})"),
     re.compile(
         r"\$(?P<function>\d+)\$[^$]{0,50}(?:with|has|attains|admits) (?:an?|its|the)? ?(?:global |unique )*"
         r"(?P<which>min|max)im(?:um|i[sz]er)(?: at)? \$(?P<point>\d+)\$(?P<rest>.{0,14})"

@@ -12,7 +12,8 @@ from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.grammar.sort_hints import SortHints
 from proofcheck.read.opaque.signs import letters_in
-from proofcheck.read.prose.notation.kronecker import KRONECKER, indices_of_delta
+from proofcheck.read.prose.shorthand.kronecker import KRONECKER, indices_of_delta
+from proofcheck.read.prose.shorthand.rows import bracketed
 
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
@@ -21,9 +22,9 @@ _DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
 
-def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> list[Glyph]:
+def with_operations(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> list[Glyph]:
     row = [
-        replace(glyph, arguments=tuple(written_out(each, hints, sorts) for each in glyph.arguments))
+        replace(glyph, arguments=tuple(with_operations(each, hints, sorts) for each in glyph.arguments))
         if glyph.arguments and not glyph.is_environment
         else glyph
         for glyph in glyphs
@@ -48,13 +49,6 @@ def written_out(glyphs: Glyphs, hints: SortHints, sorts: Mapping[str, str]) -> l
     return row
 
 
-def _bracketed(glyphs: Glyphs, last: Glyph | None = None) -> list[Glyph]:
-    """With the scripts of `last` on the closing bracket."""
-    at = glyphs[0].token
-    closing = Glyph(")", at, subscript=last.subscript, superscripts=last.superscripts) if last else Glyph(")", at)
-    return [Glyph("(", at), *glyphs, closing]
-
-
 def _pointwise(row: Glyphs, at: int, hints: SortHints, sorts: Mapping[str, str]) -> _Rewriting:
     r"""(f + c g)(x) and (g \circ f)(x), where the formulas apply these letters to arguments elsewhere."""
     inside = group_at(row, at)
@@ -74,18 +68,16 @@ def _pointwise(row: Glyphs, at: int, hints: SortHints, sorts: Mapping[str, str])
         return None  # it may be their product entry by entry
     if len(parts) > 1 and all(len(part) == 1 and part[0].letter and not part[0].superscripts for part in parts):
         for part in reversed(parts):
-            point = [*part, *_bracketed(point)]
-        return at, end, _bracketed(point, row[end - 1])
+            point = [*part, *bracketed(point)]
+        return at, end, bracketed(point, row[end - 1])
     terms = [term for term in split(inside, "+", "-") if term]
     if not terms or not all(
         is_map(term[-1]) and all(each.letter or each.text in v.DIGITS for each in term) for term in terms
     ):
         return None
-    applied = (
-        [glyph, *_bracketed([replace(each) for each in point])] if is_map(glyph) else [glyph] for glyph in inside
-    )
+    applied = ([glyph, *bracketed([replace(each) for each in point])] if is_map(glyph) else [glyph] for glyph in inside)
     has_product = any(sum(map(is_map, term)) > 1 for term in terms)  # it may be a composition
-    return None if has_product else (at, end, _bracketed([glyph for each in applied for glyph in each], row[end - 1]))
+    return None if has_product else (at, end, bracketed([glyph for each in applied for glyph in each], row[end - 1]))
 
 
 def _inverse_value(row: Glyphs, at: int, hints: SortHints) -> _Rewriting:
@@ -113,7 +105,7 @@ def _some_value(row: Glyphs, at: int) -> _Rewriting:
     if len(split(event, ",", ":")) > 1 or domain[0].letter in letters_in(sides[1]) or not all(sides):
         return None
     largest = Glyph(r"\sup", row[at].token, subscript=domain)
-    return at, at + len(inside), [largest, *_bracketed(sides[0]), *relations, *sides[1]]
+    return at, at + len(inside), [largest, *bracketed(sides[0]), *relations, *sides[1]]
 
 
 def _kronecker(row: Glyphs, at: int) -> _Rewriting:
@@ -151,7 +143,7 @@ def _extremum_of_set(row: Glyphs, at: int) -> _Rewriting:
         first, others = [Glyph(r"\cdot", row[at].token)], [parts[1]]  # no one variable is named, so it stays opaque
     rest = [glyph for item in others for glyph in (Glyph(",", row[at].token), *item)][1:]
     below = [*first, Glyph(":", row[at].token), *rest] if rest else first
-    return at - 1, end, _bracketed([replace(row[at - 1], subscript=below), *_bracketed(parts[0])])
+    return at - 1, end, bracketed([replace(row[at - 1], subscript=below), *bracketed(parts[0])])
 
 
 def _restricts(item: Glyphs, variable: Glyph, body: Glyphs) -> bool:
@@ -166,7 +158,7 @@ def _logarithm_of_product(row: Glyphs, at: int) -> _Rewriting:
     ends = [*takewhile(bool, accumulate(range(len(row)), lambda end, _: _end_of_factor(row, end), initial=at + 1))]
     is_last = ends[-1] == len(row) or row[ends[-1]].text in (*v.SIGNS, *v.CLOSERS, ",", "d", r"\mathrm{d}")
     is_plain = len(ends) > 2 and is_last and not row[at].superscripts and row[at + 1].text not in ("(", "[")
-    return (at + 1, ends[-1], _bracketed(row[at + 1 : ends[-1]])) if is_plain else None
+    return (at + 1, ends[-1], bracketed(row[at + 1 : ends[-1]])) if is_plain else None
 
 
 def _end_of_factor(row: Glyphs, start: int) -> int:
@@ -195,7 +187,7 @@ def _bra_ket(row: Glyphs, at: int) -> _Rewriting:
     if any(part[0].text in v.OPERATORS or part[-1].text in v.OPERATORS for part in parts):
         return None
     bra, *ket = parts
-    factors = [glyph for part in ket for glyph in (_bracketed(part) if len(part) > 1 else part)]
+    factors = [glyph for part in ket for glyph in (bracketed(part) if len(part) > 1 else part)]
     return at + 1, end, [*bra, Glyph(",", row[at].token), *factors]
 
 
@@ -215,7 +207,7 @@ def _evaluation(row: Glyphs, at: int) -> _Rewriting:
             break
         first = cut
     first += row[first].text == "+" or (row[first].text == "-" and first > start)
-    return (first, at + 1, _bracketed(row[first:at], bar)) if first < at else None
+    return (first, at + 1, bracketed(row[first:at], bar)) if first < at else None
 
 
 def _inside_before(row: Glyphs, at: int) -> Glyphs:
@@ -239,7 +231,7 @@ def _determinant(row: Glyphs, at: int, sorts: Mapping[str, str]) -> _Rewriting:
     is_scalar_there = texts(row[at - 1 : at]) == [r"\log"] or any(not is_transpose(s) for s in row[end].superscripts)
     if has_vector or not any(is_matrix) or not (is_scalar_there or any(g.letter in _COVARIANCES for g in inside)):
         return None
-    return at, end + 1, _bracketed([Glyph(r"\det", row[at].token), *_bracketed(inside)], row[end])
+    return at, end + 1, bracketed([Glyph(r"\det", row[at].token), *bracketed(inside)], row[end])
 
 
 def with_rows(sides: Sequence[Glyphs]) -> Iterator[Glyphs]:
@@ -248,7 +240,7 @@ def with_rows(sides: Sequence[Glyphs]) -> Iterator[Glyphs]:
     for side in sides:
         is_turned = has_row and _is_gradient(side) and len(split(side, "+", "-")) == 1
         yield (
-            _bracketed(side, Glyph("", side[0].token, superscripts=([Glyph(r"\top", side[0].token)],)))
+            bracketed(side, Glyph("", side[0].token, superscripts=([Glyph(r"\top", side[0].token)],)))
             if is_turned
             else side
         )

@@ -1,0 +1,1 @@
+"""What authors abbreviate, written out in glyphs that the grammar reads."""
