@@ -42,6 +42,7 @@ from proofcheck.read.prose.scoping.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
 from proofcheck.read.prose.subjects.derivatives import gives_derivative
+from proofcheck.read.prose.subjects.dimensions import sizes_in
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.prose.subjects.probability import covariance_matrix_of, drawn_in
 from proofcheck.read.steps.assembly import links_of, synonyms_of
@@ -84,6 +85,7 @@ class PaperReader:
         self._marked = ""  # `given` or `skip`, for the next display
         self._latest: list[Passage] = []  # those of the sentence before
         self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
+        self._sizes: dict[str, str] = {}
         self._random: frozenset[str] = frozenset()
         self._dependent: frozenset[tuple[str, str]] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
@@ -135,6 +137,7 @@ class PaperReader:
         if roles.may_open_proof(sentence.words):
             self._mentions.forget_claims()
         self._sorts = self._sorts | dict(sorts_in(sentence))
+        self._sizes = self._sizes | dict(sizes_in(sentence))
         self._random |= random_in(sentence)
         self._dependent = self._dependent.union(dependent_in(sentence))
         said = list(said_in(sentence, self._operators, self._drawn))
@@ -299,6 +302,7 @@ class PaperReader:
             passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
             passage.random, passage.dependent, passage.counts = self._random, self._dependent, self._counts
+            passage.sizes = self._sizes
             found.append(passage)
             is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or is_assignment(run[0]))
             if is_claimed and conditions is not None:

@@ -31,6 +31,7 @@ class Passage:
     may_redefine: bool = False  # it opens with a name that has a formula, and the text may be giving it another
     random: frozenset[str] = frozenset()  # the letters that the text calls random
     dependent: frozenset[tuple[str, str]] = frozenset()  # each letter that it calls a function of another, with that
+    sizes: dict[str, str] = field(default_factory=dict)  # of the spaces that letters are in
     counts: frozenset[str] = frozenset()  # the letters that the document counts with
 
 

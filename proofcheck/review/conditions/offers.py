@@ -25,6 +25,7 @@ def usual(step: Step) -> Iterator[Conditions]:
     yield from matrices.of_condition_numbers(step)
     yield from of_sums(step)
     yield from properties.of_extrema(step)
+    yield from properties.of_moments(step)
     if (customs := customs_of(step)) and screened(assuming(step, customs)) == "holds":
         yield fewest_of(customs, step)
 

@@ -46,6 +46,22 @@ def of_independence(step: Step) -> Iterator[Conditions]:
         yield (Property("independent", tuple(quantities)),)
 
 
+def of_moments(step: Step) -> Iterator[Conditions]:
+    """That μ is the mean of its one random quantity, and σ² the variance."""
+    assert step.relation is not None
+    values = _quantities_in(step.relation.lhs) | _quantities_in(step.relation.rhs)
+    random = [value for value in values if _is_plain_random(value, step) and value.sort.is_scalar]
+    constants = {each.name: each for each in values if isinstance(each, n.Symbol) and each.sort.is_scalar}
+    if len(random) != 1 or any(isinstance(part, n.Bind) for part in n.walk(step.relation)):
+        return
+    mean, variance = (n.Call(each, random[0]) for each in (ops.EXPECTATION, ops.VARIANCE))
+    offered = [n.Relation(mean, "=", constants[r"\mu"])] if r"\mu" in constants else []
+    offered += [n.Relation(variance, "=", constants[r"\sigma"] ** 2)] if r"\sigma" in constants else []
+    offers = (*((each,) for each in offered), *([tuple(offered)] if len(offered) > 1 else []))
+    are_new = (offer for offer in offers if not any(repeats(each, step) for each in offer))
+    yield from (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
+
+
 def _quantities_in(term: n.Term) -> set[n.Term]:
     """Its values, with the arguments of a map in the place of its value."""
     inner = (_quantities_in(each) for value in values_in(term) for each in getattr(value, "arguments", ()))

@@ -9,7 +9,7 @@ from itertools import chain, islice, product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import has_average
+from proofcheck.claims.averages import UNNAMED_COUNT, has_average, is_limit
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
 from proofcheck.review.conditions.naturalness import atoms_in, has_two_values, is_natural, is_termwise_bound, parts_in
@@ -30,18 +30,32 @@ _MAX_CONDITIONS = 3
 _MAX_CONTINUED = 2
 _MAX_SUBSTITUTIONS = 150
 _SMALL_PART = 8  # nodes
+_SCALING = (ops.MULTIPLY, ops.DIVIDE)
 _SHARE = n.Symbol("s''")
 
 
 def local_conditions(step: Step) -> Iterator[tuple[n.Relation, ...]]:
     """On the terms of its sums, on the step as it stands, and on what it adds to an earlier statement."""
+    assert step.relation is not None
+    if any(map(is_limit, n.walk(step.relation))):
+        return  # what only tends to a value is not equal to it
     continued = (offer for each in islice(continuations(step), _MAX_CONTINUED) for offer in _on_parts(each))
     own = chain(_on_terms(step), _on_parts(step))
     seen = set()
     for offer in chain(own, continued) if step.op == "=" else chain(continued, own):
-        if offer not in seen:
+        if offer not in seen and not any(map(_has_unnamed_count, offer)):
             seen.add(offer)
             yield offer
+
+
+def _has_unnamed_count(condition: n.Relation) -> bool:
+    return any(
+        UNNAMED_COUNT in str(value)
+        for part in n.walk(condition)
+        if part.operator in _SCALING
+        for value in part.operands
+        if isinstance(value, n.Symbol)
+    )
 
 
 def _on_parts(step: Step) -> Iterator[tuple[n.Relation, ...]]:

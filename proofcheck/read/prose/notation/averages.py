@@ -23,7 +23,7 @@ from proofcheck.read.glyphs.glyph import (
     split_at_relations,
     texts,
 )
-from proofcheck.read.grammar.events import compared
+from proofcheck.read.grammar.events import INDICATORS, compared
 from proofcheck.read.grammar.expressions import group_at, has_relation, leaf, node
 from proofcheck.read.grammar.names import Unknown, abstracted
 from proofcheck.read.grammar.probability import SIGNS
@@ -60,6 +60,8 @@ class AveragesParser(DerivativesParser):
                 found = self._if_readable(self.construct)
                 if found is None and not self._binds_beyond(start, self._end_of_product(start)):
                     found = self._over_set(first, _EXTREMA[first.text])
+            elif first.text in INDICATORS and first.subscript and self.is_event(first.subscript):
+                found = self._if_readable(self._indicator)
             elif first.text == r"\int":
                 found = self._integral(first)
         if found is None:
@@ -126,6 +128,14 @@ class AveragesParser(DerivativesParser):
         names = self._bound_names([[each] for each in variables_of(sign)])
         mean = Tree("node", TOTAL, (body, self._sign(replace(sign, text=r"\mathbb{E}")), *names), sign)
         return self.scripted(mean, sign) if is_closed else mean
+
+    def _indicator(self) -> Tree | None:
+        """Of an event that a capital names. Before a bracket it may be that of a set, at a point."""
+        sign = self.glyphs[self.at]
+        if has_relation(sign.subscript or ()) or self._group_at(self.at + 1):
+            return None
+        self.at += 1
+        return self.raised(node(ops.INDICATOR, sign, self.event(sign.subscript or (), sign)), sign, sign.superscripts)
 
     def _is_inner(self, at: int) -> bool:
         return any(self._group_at(i + 1) > at for i in range(at) if self.glyphs[i].letter == "E")
@@ -276,4 +286,4 @@ def _is_applied(glyphs: Glyphs) -> bool:
 
 
 def _may_name_events(glyph: Glyph) -> bool:
-    return glyph.text in (r"\cap", r"\cup") or glyph.letter in tuple("ABCDEFGH")
+    return glyph.text in (r"\cap", r"\cup", r"\bigcap", r"\bigcup") or glyph.letter in tuple("ABCDEFGH")

@@ -20,11 +20,12 @@ from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.analysis import AnalysisParser
 from proofcheck.read.prose.notation.conventions import is_value, rows_of
-from proofcheck.read.prose.subjects.rounding import ROUNDINGS
+from proofcheck.read.prose.subjects.functions import ROUNDINGS
 from proofcheck.read.source import Unreadable
 
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
 _TRACES = {name.replace("operatorname", "mathrm") for name in ops.BY_KEY["trace"].spellings}
+_ENTRIES = v.words(r"i j k l \ell")
 _ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
 _COEFFICIENTS = v.words(r"\alpha \beta \gamma \eta \lambda \mu \rho \tau \omega t")
 _SPACES = v.words("F H L X Y E U C W")  # as a subscript, each names a space or a kind of norm
@@ -73,6 +74,22 @@ class PaperParser(AnalysisParser):
         if found is None:
             self.at = start
         return found or super()._opaque_factor()
+
+    def scripted(self, base: Tree, first: Glyph) -> Tree:
+        """(A B)_{ij} and [A x]_i are entries."""
+        last = self.glyphs[self.at - 1]
+        indices = [each for each in last.subscript or () if each.text != ","]
+        are_indices = 0 < len(indices) < 3 and all(each.text in _ENTRIES and not each.has_scripts for each in indices)
+        names = (part for part in base.walk() if part.kind == "name" and isinstance(part.value, Unknown))
+        has_matrix = any(part.glyph.letter.isupper() and not part.children for part in names)
+        if not (are_indices and has_matrix and first.text in ("(", "[") and last.text in (")", "]")):
+            return super().scripted(base, first)
+        entry = Tree("node", ops.ENTRY, (base, *(self.inner([each], last) for each in indices)), first)
+        return (
+            self.raised(entry, first, last.superscripts)
+            if all(map(_is_square, last.superscripts))
+            else super().scripted(base, first)
+        )
 
     def is_constant(self, letter: Glyph) -> bool:
         """Where the document uses it as the number, it has been set upright."""
@@ -128,6 +145,9 @@ class PaperParser(AnalysisParser):
         tree = Tree("name", OpaqueName(name.text, 1, "scalar"), (argument,), name)
         if name.text in OF_ANGLES and not is_array(argument):
             tree = Tree("node", OF_ANGLES[name.text], (argument,), name)
+        elif name.text == r"\tanh" and not is_array(argument):
+            top, bottom = (Tree("node", each, (argument,), name) for each in (ops.SINH, ops.COSH))
+            tree = Tree("node", ops.DIVIDE, (top, bottom), name)
         for script in name.superscripts:
             tree = Tree("node", ops.POWER, (tree, self.inner(script, name)), name)
         return self.scripted(tree, name) if close else tree
@@ -228,6 +248,10 @@ def _applies_operator(row: Glyphs, hints: SortHints) -> bool:
     if len(row) < 7 or texts(row[3:5]) != [")", "("] or not (row[1].letter and row[2].letter):
         return False
     return row[1].letter.isupper() and _is_applied(row, 3) and (row[2].text in hints.maps or row[2].letter in "VQUfg")
+
+
+def _is_square(script: Glyphs) -> bool:
+    return texts(script) == ["2"]
 
 
 def _is_coefficient(term: Glyphs) -> bool:

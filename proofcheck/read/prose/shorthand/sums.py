@@ -13,7 +13,7 @@ from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, spli
 from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
-_TOTALS = (r"\sum", r"\prod")
+_TOTALS = (r"\sum", r"\prod", r"\bigcup", r"\bigcap")
 _REACHING = v.commands("sum sup inf max min")
 _RUNNING = v.words("i j k t")
 _INDICES = _RUNNING | v.words(r"l \ell")
@@ -49,7 +49,7 @@ class Ranges:
 
     def _with_limits(self, binder: Glyph, before: Glyphs) -> list[Glyph]:
         below = binder.subscript or ()
-        if binder.text not in (r"\prod", *_REACHING) or not below:
+        if binder.text not in (*_TOTALS, *_REACHING) or not below:
             return [binder]
         items = split(below, ",")
         if not all(len(item) == 1 and item[0].letter for item in items):
@@ -151,7 +151,7 @@ def _free_in(side: Glyphs) -> Iterator[str]:
     """The indices of the terms that have no sum or the like over them."""
     for term in split(with_whole_summands(side), *v.SIGNS):
         glyphs = list(every_glyph(term))
-        binders = [glyph for glyph in glyphs if glyph.text in (r"\prod", *_REACHING)]
+        binders = [glyph for glyph in glyphs if glyph.text in (*_TOTALS, *_REACHING)]
         bound = {letter for glyph in binders for letter in letters_in(glyph.subscript)}
         if all(glyph.subscript for glyph in binders):
             yield from {letter for glyph in glyphs if glyph.letter for letter in letters_in(glyph.subscript)} - bound

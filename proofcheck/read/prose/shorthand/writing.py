@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
 from proofcheck.read.grammar.sort_hints import SortHints
+from proofcheck.read.prose.shorthand.events import with_plain_events
 from proofcheck.read.prose.shorthand.functions import with_bracketed_arguments
 from proofcheck.read.prose.shorthand.integrals import with_plain_integrals
 from proofcheck.read.prose.shorthand.norms import hilbert_space_of, without_space
@@ -24,6 +25,7 @@ class Shorthand:
         self._hints, self._sorts = hints, sorts
 
     def written_out(self, side: Glyphs) -> list[Glyph]:
-        row = at_all_depths(without_space(side, self._space), self._ranges.written_out)
+        row = at_all_depths(without_space(side, self._space), with_plain_events)
+        row = at_all_depths(row, self._ranges.written_out)
         row = with_operations(at_all_depths(row, with_whole_summands), self._hints, self._sorts)
         return at_all_depths(at_all_depths(row, with_plain_integrals), with_bracketed_arguments)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import is_unweighted
+from proofcheck.claims.averages import UNNAMED_COUNT, is_unweighted
 from proofcheck.claims.entries import size_of
 from proofcheck.claims.statements import names_of
 from proofcheck.claims.steps import Step
@@ -29,8 +29,9 @@ def with_entries(step: Step) -> Step:
         for part in sums
         if not is_unweighted(part)
     }
-    is_whole_range = len(uppers) <= 1 and all(isinstance(each, n.Symbol) and each.name in _SIZES for each in uppers)
-    has_entry = bool(entries) and any(part.operator is ops.BASIS for part in n.walk(step.relation))
+    named = {each for each in uppers if UNNAMED_COUNT not in str(each)}
+    is_whole_range = len(named) <= 1 and all(isinstance(each, n.Symbol) and each.name in _SIZES for each in named)
+    has_entry = bool(entries) and any(part.operator in (ops.BASIS, ops.ENTRY) for part in n.walk(step.relation))
     if not (sums or has_entry) or not is_whole_range or step.context.random:
         return step
     size = size_of(SHARED, ())

@@ -1,0 +1,44 @@
+r"""The d of `x \in \mathbb{R}^d` or of `I_d` is the dimension of a step's arrays, if they have no other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from proofcheck import operators as ops
+from proofcheck.claims import nodes as n
+from proofcheck.claims.entries import size_of
+from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.operators.sorts import SHARED
+from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell, split, split_at_relations, texts
+from proofcheck.read.prose.sentences import Sentence
+
+_ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
+_OF_SQUARES = (ops.BY_KEY["trace"], ops.BY_KEY["det"])
+
+
+def sizes_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """Each letter that it puts in a space, with the size of that. Two different sizes are spelled together."""
+    for formula in sentence.formulas:
+        sides, relations = split_at_relations(formula.glyphs)
+        if texts(relations) == [r"\in"] and texts(sides[1]) == [r"\mathbb{R}"] and sides[1][0].superscripts:
+            sizes = dict.fromkeys(map(spell, split(sides[1][0].superscripts[0], r"\times")))
+            yield from ((item[0].text, " ".join(sizes)) for item in split(sides[0], ",") if len(item) == 1)
+
+
+def with_dimension(step: Step, glyphs: Glyphs, sizes: Mapping[str, str]) -> Step:
+    """`glyphs` are those of the step. A bold 1 among vectors is the vector of ones."""
+    assert step.relation is not None
+    names = n.names_in(step.relation)
+    ones = [each for each in names if isinstance(each, n.Symbol) and each.name in _ONES and each.sort.is_vector]
+    facts = [n.Relation(each, "=", n.ones(SHARED)) for each in ones]
+    arrays = [name for name in names if not name.sort.is_scalar and name not in ones]
+    stated = {sizes.get(name.name.partition("_")[0].partition("^")[0]) for name in arrays}
+    identities = {spell(each.subscript) for each in every_glyph(glyphs) if each.letter == "I" and each.subscript}
+    is_of_squares = any(part.operator in _OF_SQUARES for part in n.walk(step.relation))
+    has_norm = any(part.norm_kind is not None for part in n.walk(step.relation))
+    found = stated - {None} | identities if identities and is_of_squares and not has_norm else stated | identities
+    letters = (name for name in names if isinstance(name, n.Symbol) and name.sort.is_scalar and found == {name.name})
+    facts += (n.Relation(letter, "=", size_of(SHARED, ())) for letter in letters)
+    held = (*step.context.hypotheses, *(Hypothesis(each, is_bound=True) for each in facts))
+    return replace(step, context=replace(step.context, hypotheses=held)) if facts else step
