@@ -16,18 +16,11 @@ from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
 from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.calculus.dependence import Dependence
-from proofcheck.read.prose.calculus.facts import with_calculus
 from proofcheck.read.prose.calculus.pitfalls import has_jacobian, has_loose_reach, misreading_of
+from proofcheck.read.prose.implications import with_implications
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
-from proofcheck.read.prose.subjects.densities import with_densities, with_means_as_integrals
-from proofcheck.read.prose.subjects.dimensions import with_dimension
-from proofcheck.read.prose.subjects.entries import with_entries
-from proofcheck.read.prose.subjects.finite_sets import with_finite_set
-from proofcheck.read.prose.subjects.functions import with_special_functions
-from proofcheck.read.prose.subjects.limits import with_limits_evaluated
-from proofcheck.read.prose.subjects.random_names import with_random_names
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
@@ -38,12 +31,7 @@ MISSHAPEN = "is a product of two"
 def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
     expanded = with_eulers_formula(step)
     is_complex = expanded is step and has_imaginary_unit(link.left, link.right)
-    step = with_means_as_integrals(
-        with_calculus(with_special_functions(with_limits_evaluated(expanded))), passage.random
-    )
-    step = with_densities(step, " ".join(link.spelled), passage.remarks)
-    step = with_entries(with_random_names(with_finite_set(step), passage.random))
-    step = with_dimension(step, [*link.left, *link.right], passage.sizes)
+    step = with_implications(expanded, link, passage)
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
     doubt = doubt or ("only the linearity of a limit is known" if any(map(is_limit, n.walk(step.relation))) else "")

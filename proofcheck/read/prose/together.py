@@ -108,6 +108,7 @@ class _Reader:
         )
         has_matrices = self.notation.hints.linear or has_products
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
+        self.said = self.said | dict.fromkeys(_random_vectors([*sides.values()], passage.sorts), "vector")
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
         self.shorthand = Shorthand(self.notation.formulas, [*sides.values()], self.notation.hints, passage.sorts)
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
@@ -220,6 +221,17 @@ def _is_on_outcomes(assertion: Assertion) -> bool:
     is_range = len(assertion.symbols) == 1 and len(assertion.left) == len(assertion.right) == 1
     is_greek = all(each.startswith("\\") for each in assertion.symbols)
     return not (is_range and is_greek) and v.RANDOM.isdisjoint(glyph.text for glyph in assertion.left)
+
+
+def _random_vectors(sides: Sequence[Glyphs], sorts: dict[str, str]) -> set[str]:
+    """An X under a norm and a mean is no matrix, unless it is said to be or stands in a product."""
+    pairs = [pair for side in sides for pair in pairwise(side)]
+    if not any(first.text in v.RANDOM for first, _ in pairs):
+        return set()
+    in_products = {
+        each.text for pair in pairs if all(g.letter and g.text not in v.RANDOM for g in pair) for each in pair
+    }
+    return {letter for letter in "XYZ" if sorts.get(letter) == "array"} - in_products
 
 
 def _is_capital(glyph: Glyph) -> bool:

@@ -10,6 +10,7 @@ from itertools import combinations, islice, permutations
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import SIGNED, has_average, is_mean, varies_with
+from proofcheck.claims.optimisers import has_optimiser
 from proofcheck.claims.statements import Property, names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
@@ -158,15 +159,14 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if edit.kind == "transpose" and _may_be_symmetric(step):
         return False
+    # Any term can be given a sign by squaring it.
+    is_squared = edit.kind == "power" and (relation.op != "=" or has_optimiser(relation))
+    if is_squared and any(samples.share_broken(base >= 0) for base in _bases(relation) - _bases(step.relation)):
+        return False
     if relation.op == "=":
         return "factor" not in edit.kind or all(map(values_in, step.relation.operands))  # a number may have a unit
     # A term that is carried over unchanged is hardly the slip.
     if edit.kind in ("index", "symbol") and _changed_terms(relation) > _changed_terms(step.relation):
-        return False
-    # Any term can be given a sign by squaring it.
-    if edit.kind == "power" and any(
-        samples.share_broken(base >= 0) for base in _bases(relation) - _bases(step.relation)
-    ):
         return False
     # To bound a value by something that holds it says nothing.
     if _shared_values(relation) and not _shared_values(step.relation):

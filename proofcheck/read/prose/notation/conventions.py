@@ -50,6 +50,7 @@ _USUAL_SYMBOLS = {
     for macro in v.commands(names)
 }
 _USUAL_SYMBOLS |= {rf"\mathbb{{\mathrm{{{letter}}}}}": rf"\mathbb{{{letter}}}" for letter in "EP"}
+_USUAL_SYMBOLS |= {rf"\mathsf{{{letter}}}": rf"\mathbb{{{letter}}}" for letter in "EP"}
 _USUAL_FENCES = {r"\norm": (r"\|", r"\|"), r"\abs": ("|", "|"), r"\paren": ("(", ")")}
 _USUAL_FENCES |= dict.fromkeys(v.commands("inner ip innerprod dotp inprod"), (r"\langle", r"\rangle"))
 _MARKS = v.END_MARKS | v.commands("numberthis")

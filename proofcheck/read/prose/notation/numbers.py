@@ -11,7 +11,10 @@ from proofcheck.read.grammar.special.constants import is_used_as_name, places_of
 
 _PLAIN_USES = {
     r"\pi": re.compile(r"(?<![_^])\d \\pi\b|\\pi(\^2)?( / |\}\{)\d|\\(sin|cos|tan)\b[^=+]{0,12}\\pi\b|\\sqrt\{\\pi\b"),
-    "e": re.compile(r"(?<![a-z\\])e\^\{(- |\\frac|\\[a-z]+ )|[\d)] / e\b|\}\{e\}|\\(log|ln) \( e "),
+    "e": re.compile(
+        r"(?<![a-z\\])e\^(\{(- |\\frac|\\[a-z]+ |t [a-zA-Z])|[xz]|\\(lambda|theta|eta)\b)"
+        r"|[\d)] / e\b|\}\{e\}|\\(log|ln) \( e "
+    ),
 }
 _INTRODUCING = ("=", r"\in", r"\sim", ":")
 

@@ -70,6 +70,8 @@ class Sorts(Guesser):
 
     def _is_small(self, slot: Slot) -> bool:
         name, position = slot
+        if name.name in (r"\mathbf{1}", r"\boldsymbol{1}"):
+            return True
         if position != VALUE or isinstance(name, OpaqueName) or r"\nabla" in name.name:
             return False
         last = pattern_of(name.name)[-1]

@@ -12,6 +12,7 @@ from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _LOGARITHMS = (r"\log", r"\ln")
 _CONFIDENCES = v.words(r"\delta \epsilon \varepsilon")
+_VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}")
 _LATTICE = {r"\wedge": r"\min", r"\vee": r"\max"}
 _DENSITIES = v.words(r"p q P \pi")
 
@@ -22,6 +23,8 @@ def with_bracketed_arguments(glyphs: Glyphs) -> list[Glyph]:
         if row[at].text in _LOGARITHMS and not row[at].superscripts:
             if length := _length_of_argument(row[at + 1 : ends_of_terms(row, at + 1)[0]]):
                 row[at + 1 : at + 1 + length] = bracketed(row[at + 1 : at + 1 + length])
+        elif row[at].text in _VARIANCES and _is_one_letter(row[at + 1 : ends_of_terms(row, at + 1)[0]]):
+            row[at + 1 : at + 2] = bracketed(row[at + 1 : at + 2])
         elif row[at].text == "(" and (found := _lattice(group_at(row, at))):
             row[at + 1 : at + 1 + len(group_at(row, at))] = found
         elif row[at].text == r"\prod" and r"\in" in texts(row[at].subscript):
@@ -50,6 +53,10 @@ def _length_of_argument(term: Glyphs) -> int:
         return len(term) if is_product and "d" not in texts(rest[:-1]) else 0
     is_weighted = first[0].subscript and following[0].letter and is_bracketed(following[1:])
     return len(term) if is_weighted and not following[0].padded else 0
+
+
+def _is_one_letter(term: Glyphs) -> bool:
+    return len(term) == 1 and bool(term[0].letter)
 
 
 def _lattice(inside: Glyphs) -> list[Glyph]:

@@ -9,7 +9,16 @@ from itertools import pairwise
 
 from proofcheck.claims.averages import UNNAMED_COUNT
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split, split_at_relations, texts
+from proofcheck.read.glyphs.glyph import (
+    Glyph,
+    Glyphs,
+    every_glyph,
+    is_bracketed,
+    spell,
+    split,
+    split_at_relations,
+    texts,
+)
 from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
@@ -31,10 +40,11 @@ class Ranges:
             if texts(glyph.subscript)[1:2] == ["="]:
                 self._signs[texts(glyph.subscript)[0]][spell([glyph])] = glyph
         self._peers, self._shifted = _peers_in(glyphs)
+        self._has_zero = any(texts(glyph.subscript)[-1:] == ["0"] for glyph in glyphs)
         self._summed = {each for glyph in glyphs if glyph.text in _TOTALS for each in letters_in(glyph.subscript)}
         self._free = {letter for side in own for letter in _free_in(side)}
         self._divisors = dict(pair for formula in formulas for pair in _averages_in(formula))
-        self._counts = {glyph.text for side in own for glyph in _outside_scripts(side)} & _COUNTS
+        self._counts = {glyph.text for side in own for glyph in _values_in(side)} & _COUNTS
 
     def written_out(self, glyphs: Glyphs) -> list[Glyph]:
         r"""A bare `\sum` runs over the one index of its term, `\sum_i^n` from 1, and `\sum_i` and `\max_i` as usual."""
@@ -53,7 +63,7 @@ class Ranges:
             return [binder]
         items = split(below, ",")
         if not all(len(item) == 1 and item[0].letter for item in items):
-            return self._over_pairs(binder, before) or [binder]
+            return _over_list(binder) or self._over_pairs(binder, before) or self._up_to(binder) or [binder]
         if len(items) > 1:
             signs = (replace(binder, subscript=item) for item in items) if binder.text in _TOTALS else ()
             return [each for sign in signs for each in self._with_limits(sign, before)] or [binder]
@@ -93,6 +103,25 @@ class Ranges:
             inner.subscript = [*(inner.subscript or ()), Glyph(",", at), *below]
         return [inner] if has_value else [_between(binder, second, *ends[1]), inner]
 
+    def _up_to(self, binder: Glyph) -> list[Glyph]:
+        r"""`\sum_{s < t}` and `\sum_{t \le T}` start at 1, unless some member has the index 0."""
+        sides, relations = split_at_relations(binder.subscript or ())
+        is_time = (
+            len(sides) == 2
+            and texts(sides[0]) in (["s"], ["t"], [r"\tau"])
+            and texts(sides[1]) in (["t"], ["T"], ["n"])
+        )
+        if (
+            binder.text != r"\sum"
+            or binder.superscripts
+            or not is_time
+            or self._has_zero
+            or relations[0].text not in ("<", r"\le")
+        ):
+            return []
+        back = [Glyph("-", binder.token), Glyph("1", binder.token)] if relations[0].text == "<" else []
+        return [_between(binder, sides[0][0], [Glyph("1", binder.token)], [*sides[1], *back])]
+
     def _ends(self, variable: Glyph, binder: Glyph) -> tuple[Glyphs, Glyphs] | None:
         letter = spell([variable])
         peers = self._peers.get(letter, {letter})
@@ -111,6 +140,25 @@ class Ranges:
         counts = counts or (self._counts if "i" in peers and self._counts == {"n"} else set())
         last = min(counts) if len(counts) == 1 else rf"\mathrm{{{UNNAMED_COUNT}{min(peers)[-1]}}}"
         return [Glyph("1", binder.token)], [Glyph(last, binder.token)]
+
+
+def _over_list(binder: Glyph) -> list[Glyph]:
+    r"""Over `i = 1, \dots, n` or `i \in \{1, \dots, n\}`."""
+    if len(binder.subscript or ()) < 3:
+        return []
+    variable, relation, *rest = binder.subscript or ()
+    is_set = relation.text == r"\in" and is_bracketed(rest) and rest[0].text == r"\{"
+    items = split(rest[1:-1] if is_set else rest, ",") if is_set or relation.text == "=" else []
+    is_counted = [*map(texts, items[:-2])] in ([["0"]], [["1"]], [["0"], ["1"]], [["1"], ["2"]])
+    if (
+        binder.text not in _TOTALS
+        or binder.superscripts
+        or not is_counted
+        or texts(items[-2]) != [r"\dots"]
+        or not items[-1]
+    ):
+        return []
+    return [_between(binder, variable, items[0], items[-1])]
 
 
 def _ends_of(sign: Glyph) -> tuple[Glyphs, Glyphs]:
@@ -165,11 +213,11 @@ def _averages_in(row: Glyphs) -> Iterator[tuple[str, str]]:
             yield spell(split_at_relations(glyph.subscript)[0][0]), spell(before.arguments[1])
 
 
-def _outside_scripts(row: Glyphs) -> Iterator[Glyph]:
+def _values_in(row: Glyphs) -> Iterator[Glyph]:
     for glyph in row:
         yield from () if glyph.subscript else [glyph]
-        for argument in glyph.arguments:
-            yield from _outside_scripts(argument)
+        for part in (*glyph.arguments, *(() if glyph.text in _TOTALS else glyph.superscripts)):
+            yield from _values_in(part)
 
 
 def with_whole_summands(glyphs: Glyphs) -> list[Glyph]:

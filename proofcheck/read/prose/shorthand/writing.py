@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs
 from proofcheck.read.grammar.sort_hints import SortHints
+from proofcheck.read.prose.shorthand.comparators import iterated_letters, with_primed_comparators
 from proofcheck.read.prose.shorthand.events import with_plain_events
 from proofcheck.read.prose.shorthand.functions import with_bracketed_arguments
 from proofcheck.read.prose.shorthand.integrals import with_plain_integrals
@@ -22,10 +23,11 @@ class Shorthand:
         self, formulas: Sequence[Glyphs], own: Sequence[Glyphs], hints: SortHints, sorts: Mapping[str, str]
     ) -> None:
         self._ranges, self._space = Ranges(formulas, own), hilbert_space_of(formulas)
-        self._hints, self._sorts = hints, sorts
+        self._hints, self._sorts, self._iterated = hints, sorts, iterated_letters(formulas)
 
     def written_out(self, side: Glyphs) -> list[Glyph]:
         row = at_all_depths(without_space(side, self._space), with_plain_events)
         row = at_all_depths(row, self._ranges.written_out)
         row = with_operations(at_all_depths(row, with_whole_summands), self._hints, self._sorts)
+        row = with_primed_comparators(row, self._iterated)
         return at_all_depths(at_all_depths(row, with_plain_integrals), with_bracketed_arguments)

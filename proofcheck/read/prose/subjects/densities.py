@@ -9,6 +9,7 @@ from dataclasses import replace
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import INTEGRAL, MEAN, TOTAL, free_of
 from proofcheck.claims.densities import Density, density_of
+from proofcheck.claims.optimisers import has_optimiser
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.operators.printing import Binding
 from proofcheck.operators.sorts import SCALAR
@@ -47,7 +48,8 @@ def with_densities(step: Step, spelled: str, remarks: str) -> Step:
             )
             facts.append(n.Relation(term, "=", top / bottom))
     facts += [joint > 0 for joint in joints.values() if joint not in densities]
-    facts += [term >= 0 for term, each in densities.items() if each.given]
+    is_compared = has_optimiser(step.relation)
+    facts += [term > 0 if is_compared else term >= 0 for term, each in densities.items() if each.given or is_compared]
     held = (*step.context.hypotheses, *(Hypothesis(each, is_bound=True) for each in facts))
     return replace(step, context=replace(step.context, hypotheses=held)) if facts else step
 
