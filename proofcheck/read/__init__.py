@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from proofcheck.read.prose.hypotheses import AtOneIndex
     from proofcheck.read.prose.passages import Paper, Passage
     from proofcheck.read.prose.relevance import bearing_on
+    from proofcheck.read.prose.subjects.concavity import concave, only_negates
     from proofcheck.read.prose.together import Reading, read_together
 
 __all__ = [
@@ -53,12 +54,14 @@ __all__ = [
     "Splice",
     "Token",
     "bearing_on",
+    "concave",
     "condition_splices",
     "directive_splices",
     "documents_in",
     "extent_of",
     "links_for_each",
     "macros_in",
+    "only_negates",
     "read_document",
     "read_draft",
     "read_expression",
@@ -86,6 +89,7 @@ _LATE = {
     "prose.hypotheses": ("AtOneIndex",),
     "prose.passages": ("Paper", "Passage"),
     "prose.relevance": ("bearing_on",),
+    "prose.subjects.concavity": ("concave", "only_negates"),
     "prose.together": ("Reading", "read_together"),
 }
 

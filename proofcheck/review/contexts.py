@@ -163,8 +163,9 @@ def as_solution(step: Step) -> Step:
     solution, stated = step.relation.lhs, [h.statement for h in step.context.hypotheses if h.place]
     name = solution.head if isinstance(solution, n.Apply) else solution
     found = _SOLUTION.fullmatch(name.name) if isinstance(name, n.Symbol | n.Head) and step.op == "=" else None
-    equations = [each for each in (*stated[-3:], *step.conditions) if isinstance(each, n.Relation) and each.op == "="]
     unknown = n.Symbol(found["hatted"] or found["starred"], solution.sort) if found else None
+    latest = [each for each in stated if isinstance(each, n.Relation) and unknown in names_of(each)][-3:]
+    equations = [each for each in (*latest, *step.conditions) if each.op == "="]
     is_implicit = any(unknown in n.names_in(each) and defined_by(each) != unknown for each in equations)
     is_new = not any(name in names_of(each) for each in stated) and {name, unknown}.isdisjoint(
         n.names_in(step.relation.rhs)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Hypothesis, Step
-from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in
+from proofcheck.read import MISSHAPEN, Link, Passage, Reading, macros_in, only_negates
 from proofcheck.review.conditions import mentions, offers, ranges
 from proofcheck.review.conditions.customs import all_customs_of
 from proofcheck.review.conditions.domains import is_ruled_out
@@ -213,9 +213,16 @@ class Judge:
         shares = {each: samples.share_broken(each) if isinstance(each, n.Relation) else 0.5 for each in wanted}
         if any(share > _DENIED for share in shares.values()):
             return None
-        missing = (*filterfalse(is_in_whole_space, needs), *(each for each in wanted if shares[each]))
+        missing = (
+            *(each for each in needs if not (is_in_whole_space(each) or only_negates(each))),
+            *(each for each in wanted if shares[each]),
+        )
         needed = tuple(dict.fromkeys(as_membership(each) or without_unnamed_limits(read_as(each)) for each in missing))
-        uses = tuple(self._use(hypothesis) for hypothesis in proof.hypotheses if hypothesis.place)
+        uses = tuple(
+            self._use(hypothesis)
+            for hypothesis in proof.hypotheses
+            if hypothesis.place and not only_negates(hypothesis.statement)
+        )
         kind: Kind = "conditional" if needed else "proved"
         return replace(
             blank, kind=kind, reason=", ".join(proof.rules), uses=uses, needs=needed, provided=proof.provided

@@ -22,6 +22,8 @@ def read_as(statement: Statement) -> str:
         subject = statement.terms[0]
         has_constant = statement.name in ("lipschitz", "smooth", "strongly convex")
         name = subject.member if isinstance(subject, n.Apply) and statement.variables else subject
+        if statement.name == "convex" and (negated := re.fullmatch(r"\(-(.+)\)", str(name))):
+            return f"concave {negated[1]}"
         return f"{statement.name} {name}" + (f": {statement.terms[-1]}" if has_constant else "")
     return str(statement)
 

@@ -54,6 +54,7 @@ class Assertion:
     links: tuple[Link, ...] = ()  # the steps that it comes from
     is_derived: bool = False
     is_cited: bool = False  # by the step that it is offered to
+    is_concave: bool = False  # its property is that of the negative of `left`
     is_supposed: bool = False  # after "let", "if" or the like, so that it is no claim
     is_pinned: bool = False  # it is said of one value of its index, or of some only
     is_retraction: bool = False  # it only ends all that was said of `left`
@@ -72,7 +73,8 @@ class Assertion:
 
     @cached_property
     def spelled(self) -> str:
-        return f"{spell(self.left)} {self.relation.text if self.relation else self.property_name} {spell(self.right)}"
+        sign = self.relation.text if self.relation else "concave" if self.is_concave else self.property_name
+        return f"{spell(self.left)} {sign} {spell(self.right)}"
 
     @cached_property
     def spellings(self) -> frozenset[str]:

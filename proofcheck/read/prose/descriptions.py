@@ -33,10 +33,11 @@ _NAMES |= {"gradient lipschitz": "smooth", "nonsingular": "invertible", "definit
 _NAMES |= {"semidefinite": "positive semidefinite", "psd": "positive semidefinite", "spd": "positive definite"}
 _NAMES |= dict.fromkeys(("contraction", "nonexpansive", "non expansive"), "lipschitz")
 _NAMES |= dict.fromkeys(("permutation", "rotation", "reflection"), "orthogonal")
+_NAMES |= {"concave": "convex"}
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
     r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
-    r"(?P<name>strongly[ -]convex|convex|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
+    r"(?P<name>strongly[ -]convex|convex|concave|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
     r"|contraction|non-?expansive|spd|psd|(?:permutation|rotation|reflection)(?= matri)|(?:skew|anti)[ -]?symmetric"
     r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
     r"(?P<gradient>(?: continuous)? gradients?)?"
@@ -120,7 +121,8 @@ def properties_in(sentence: Sentence, operators: set[str]) -> Iterator[tuple[Ass
             elif kind is None:
                 yield Assertion(subject, Glyph(_SIGNS[word], at), [Glyph("0", at)], place, sentence.quoted), lead
             elif constant or kind not in ("smooth", "lipschitz"):
-                yield Assertion(subject, None, constant, place, sentence.quoted, property_name=kind, norm=norm), lead
+                said = Assertion(subject, None, constant, place, sentence.quoted, property_name=kind, norm=norm)
+                yield replace(said, is_concave=word == "concave"), lead
         if len(constant) == 1 and constant[0].letter and kind in ("smooth", "lipschitz", "strongly convex"):
             yield Assertion(constant, Glyph(">", at), [Glyph("0", at)], place, sentence.quoted), lead
             if word == "contraction":
@@ -155,7 +157,7 @@ def _subjects(sentence: Sentence, found: re.Match[str], operators: set[str]) -> 
     before = sentence.words[max(0, found.start() - 160) : found.start()]
     following, named = _SUBJECT_AFTER.match(sentence.words, found.end("name")), _SUBJECT_BEFORE.search(before)
     following = None if found.groupdict().get("later") else following
-    if re.search(r"\b(weakly|locally|almost|nearly|approximately|skew|anti) $", before):
+    if re.search(r"\b(weakly|locally|almost|nearly|approximately|skew|anti|log|quasi) $", before):
         return [], None, False
     if following or (named and (named["gradient"] or not named["of"])):
         numbers = [following[1]] if following else re.findall(r"\d+", named["formulas"] if named else "")

@@ -18,6 +18,7 @@ from proofcheck.read.glyphs.glyph import spell, split
 from proofcheck.read.grammar.syntax import Comparison
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.calculus.terms import Builder
+from proofcheck.read.prose.subjects.concavity import concave
 
 _OF_ONE_LENGTH = re.compile(r"\b(such that|so that|for which|for some|exists?|there is|last|final)\b", re.IGNORECASE)
 _ESTIMATE = re.compile(r"\\(bar|hat|overline)\b")
@@ -62,8 +63,10 @@ class ContextOfText:
                 self.origins.setdefault(AtOneIndex(relation, assertion.place), assertion)
                 return
             statement = self._generalised(relation, assertion)
-        if statement is not None:
-            self.origins.setdefault(Hypothesis(statement, assertion.place), assertion)
+        if statement is None:
+            return
+        for each in concave(statement) if assertion.is_concave and isinstance(statement, Property) else (statement,):
+            self.origins.setdefault(Hypothesis(each, assertion.place), assertion)
 
     def _generalised(self, relation: n.Relation, assertion: Assertion) -> Statement:
         names = n.names_in(relation)

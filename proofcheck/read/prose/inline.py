@@ -33,6 +33,7 @@ _PICKS_POINT = re.compile(
     r"(\b([Cc]hoose|[Pp]ick|[Ff]ix|[Tt]here (is|exists)) ([a-z]+ ){0,3}\$\d+\$ (such that|with|for which|at which)"
     r"|\$\d+\$ (be|is|denotes?) (the|an?) ([a-z]+ )?(point|root|solution))\b"
 )
+_CHOSEN = re.compile(r"\\(hat|tilde|bar|star)\b|\*")  # the marks of a particular point
 _OF_SOME = re.compile(
     r"\b(for (some|at least one|(infinitely|finitely) many|(all |any |every )?(sufficiently )?large)|eventually"
     r"|distinct|indices differ|(cross|off-diagonal) terms?|(last|final|best) (step|iterat\w+|round|index)|the index)\b",
@@ -124,6 +125,7 @@ def in_sentence(assertion: Assertion, sentence: Sentence, lead: str) -> Assertio
         arguments = {spell(each) for each in roles.arguments_of(assertion.left) if len(each) == 1 and each[0].letter}
         mentioned = {spell([replace(glyph, superscripts=())]) for glyph in every_glyph(assertion.right)}
         is_one_point = len(arguments) == 1 and min(arguments).endswith(("_0", "_*"))
+        is_one_point |= not assertion.is_definition and any(map(_CHOSEN.search, arguments))
         variables |= arguments if arguments & mentioned and not is_one_point else set()
     is_definition = bool(assertion.subject) and roles.is_name(assertion.left)
     is_pinned = not restricted.isdisjoint(_INDICES) or ((is_of_one or _is_of_some(sentence)) and not is_definition)

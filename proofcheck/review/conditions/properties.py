@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import is_mean
-from proofcheck.claims.statements import Forall, Property, Statement
+from proofcheck.claims.averages import INTEGRAL, TOTAL, is_mean
+from proofcheck.claims.statements import Forall, Property, Statement, names_of
 from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR
+from proofcheck.read import concave
 from proofcheck.review.conditions.extrema import bounds_in
 from proofcheck.review.conditions.naturalness import repeats
 from proofcheck.review.conditions.ranges import Conditions, parameters_of
@@ -74,8 +75,29 @@ def _is_plain_random(value: n.Term, step: Step) -> bool:
 
 
 def of_functions(step: Step) -> Iterator[Conditions]:
-    """That a function whose gradient the step has is convex or smooth."""
-    return ((each,) for each in curvatures(step) if screened(assuming(step, [each])) == "holds")
+    """That a function whose gradient the step has is convex or smooth, or one that it has at an average."""
+    offers = chain(((each,) for each in curvatures(step)), _of_averaged(step))
+    return (each for each in offers if screened(assuming(step, each)) == "holds")
+
+
+def _of_averaged(step: Step) -> Iterator[Conditions]:
+    """As Jensen's inequality needs. The text may have said which of the two the function is."""
+    assert step.relation is not None
+    values = [part for part in n.walk(step.relation) if isinstance(part, n.Apply) and type(part.head) is n.Head]
+    values = [each for each in values if len(each.operands) == len(each.arguments) == 1 and each.sort.is_scalar]
+    stated = (h.statement for h in step.context.hypotheses if not isinstance(h.statement, n.Relation))
+    described = {name for each in stated for name in names_of(each)}
+    for head in dict.fromkeys(each.head for each in values if step.op != "=" and each.head not in described):
+        points = {each.operand for each in values if each.head == head}
+        if len(points) > 1 and any(map(_is_average, points)) and not head.domain[0].is_matrix:
+            u = n.Symbol("u'", head.domain[0])
+            convex = Property("convex", (head(u), n.Head(rf"\nabla {head.name}", u.sort, head.domain)(u)), (u,))
+            yield from ((convex,), concave(convex))
+
+
+def _is_average(point: n.Term) -> bool:
+    has_weights = point.operator is ops.ADD and any(each.operator is ops.MULTIPLY for each in point.addends)
+    return has_weights or any(is_mean(part) or part.operator in (ops.SUM, TOTAL, INTEGRAL) for part in n.walk(point))
 
 
 def curvatures(step: Step) -> Iterator[Property]:

@@ -31,7 +31,9 @@ _PICKS_INDEX = re.compile(
 )
 _SET_TO_ZERO = re.compile(r"\b[Ss]et(ting)?\b.* to (zero|0|\$0\$)|\b(first[ -]order|optimality) condition")
 _OPENS_CASE = re.compile(r"\W*([A-Z][a-z]+,? )?([Ii]f|[Ww]hen|[Ff]or|[Ss]uppose|[Aa]ssume)\W*(instead|now|that)?\W*")
-_CONCAVE = re.compile(r"\$(\d+)\$ (?:is|be) (?:now |instead |strictly |strongly )?(?:concave|not convex|non-?convex)")
+_CURVED = re.compile(
+    r"\$(\d+)\$ (?:is|be) (?:now |instead |strictly |strongly )?(concave|convex|not convex|non-?convex)"
+)
 _SKETCH = re.compile(r"\b([Pp]roof sketch|[Ss]ketch of|[Ww]e (only )?sketch|(full|complete|detailed) proof)\b")
 _ANEW = re.compile(r"\s*(?:Now,? let|Let now|More generally,? (?:let|take|suppose|assume)) \$(\d+)\$")
 
@@ -105,10 +107,10 @@ class Premises:
     def _ended_by(self, sentence: Sentence) -> list[Assertion]:
         if found := _GIVES_UP.search(sentence.words):
             return [each for each in self._scopes.in_force if found[1].lower() in (each.property_name or "")]
-        if found := _CONCAVE.search(sentence.words):
+        if (found := _CURVED.search(sentence.words)) and not _ANEW.match(sentence.words):
             name = spell(sentence.formulas[int(found[1])].glyphs)
             convex = (each for each in self._scopes.in_force if "convex" in (each.property_name or ""))
-            return [each for each in convex if spell(each.left) == name]
+            return [each for each in convex if spell(each.left) == name and each.is_concave == (found[2] == "convex")]
         if re.match(r"\s*Under the alternative\b", sentence.words):
             return [each for each in self._scopes.in_force if "nder the null" in each.words]
         if found := _ANEW.match(sentence.words):

@@ -1,12 +1,14 @@
-r"""Functions that are written with no brackets or as signs: `\log 2n`, `a \wedge b` and a product of densities."""
+r"""Functions that are written with no brackets or as signs: `\log 2n`, `f^2(x)`, `a \wedge b` and a product of densities."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from proofcheck.read import vocabulary as v
-from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, split, texts
+from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, texts
 from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
@@ -30,6 +32,26 @@ def with_bracketed_arguments(glyphs: Glyphs) -> list[Glyph]:
         elif row[at].text == r"\prod" and r"\in" in texts(row[at].subscript):
             end = ends_of_terms(row, at + 1)[0]
             row[at:end] = _product_of_densities(row[at], row[at + 1 : end])
+    return row
+
+
+def composes_maps(formulas: Sequence[Glyphs]) -> bool:
+    """Then f^2 may be f after f."""
+    return any(
+        re.search(r"\\circ|(\S+) \(\1 \(|[fgh]\^(\{[nk] [-+] 1\}|[nk]) \(", spell(formula)) for formula in formulas
+    )
+
+
+def with_powers_of_values(glyphs: Glyphs) -> list[Glyph]:
+    """f^2(x) is the square of f(x)."""
+    row = list(glyphs)
+    for at, (name, opening) in enumerate(pairwise(glyphs)):
+        is_raised = [*map(texts, name.superscripts)] in ([["2"]], [["3"]], [["4"]]) and opening.text == "("
+        point = group_at(row, at + 1) if is_raised and name.letter.lstrip("\\").islower() else []
+        close = at + len(point) + 2
+        is_point = bool(point) and all(len(each) == 1 and each[0].letter for each in split(point, ","))
+        if is_point and close < len(row) and not row[close].has_scripts and texts(row[at - 1 : at]) != ["d"]:
+            row[at], row[close] = replace(name, superscripts=()), replace(row[close], superscripts=name.superscripts)
     return row
 
 
