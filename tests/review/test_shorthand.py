@@ -19,6 +19,9 @@ def test_every_step_is_proved(review, text):
             r"\prod_i \theta^{x_i} (1-\theta)^{1-x_i} = \theta^{\sum_i x_i} (1-\theta)^{n - \sum_i x_i}",
             (r"\theta > 0", r"1 - \theta > 0"),
         ),
+        (r"\phi(\mathbb{E}[X]) \le \mathbb{E}[\phi(X)]", (r"convex \phi",)),
+        (r"\phi(\mathbb{E}[X]) \ge \mathbb{E}[\phi(X)]", (r"concave \phi",)),
+        (r"\frac1n \sum_{i=1}^n (X_i - \mu) = \bar X_n - \mu", (r"\bar{X}_{n} = \frac{1}{n} \sum_{i = 1}^{n} X_{i}",)),
         (r"P(|X - \mu| \ge 2) \le \mathrm{Var}(X) / 4", (r"\mathbb{E}[X] = \mu",)),
     ],
 )

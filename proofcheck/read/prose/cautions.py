@@ -50,6 +50,8 @@ def _doubt(link: Link) -> str:
     )
     if link.relation.text == "=" and re.match(r"(D|\\Delta) \(", spelled):
         return f"{link.left[0].text} may be an operator"
+    if re.search(r"\{E\}\S* \[[^\[\]]* - [^\[\]]*\]\^2", spelled):
+        return "E[X - Y]^2 may be the mean of the square"
     if any(map(_has_loose_divisor, (row for side in (link.left, link.right) for row in rows_of(side)))):
         return "the letter after a number such as 1/2 may be in its denominator"
     if has_loose_reach(link.left) or has_loose_reach(link.right):

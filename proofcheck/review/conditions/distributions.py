@@ -55,10 +55,11 @@ def _formulas(step: Step) -> Iterator[n.Relation]:
     assert step.relation is not None
     for member, total in _totals_in(step.relation):
         yield from _marginals(member, total, step.relation)
-        mean = n.Symbol(rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}", member.sort)
-        is_counted = isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity
-        if is_counted and mean in n.names_in(step.relation):
-            yield n.Relation(mean, "=", n.as_term(1) / total.operands[-1] * total)
+        if isinstance(total, n.Bind) and total.lower == n.Number("1") and not total.upper.is_infinity:
+            barred = rf"\bar{{{member.head.name.removesuffix('_{#1}')}}}"
+            values = (each for each in sorted(values_in(step.relation), key=str) if each.sort == member.sort)
+            means = (each for each in values if n.latex(each) in (barred, f"{barred}_{{{total.upper}}}"))
+            yield from (n.Relation(mean, "=", n.as_term(1) / total.upper * total) for mean in means)
 
 
 def _totals_in(relation: n.Relation) -> list[tuple[n.Apply, n.Term]]:

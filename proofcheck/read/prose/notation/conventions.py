@@ -58,6 +58,7 @@ _GLOSSARY = v.commands("gls glssymbol glsentrysymbol")  # each sets the symbol t
 _GLOSSED = r"\mathrm{\gls"  # how the name of such a symbol begins
 # Typed with no font of their own, these would be products of letters.
 _NAMES = re.compile("(gap|loss|cost|reg(ret)?|err(or)?|risk|opt|dist|diam|cond|bias|tol|obj|rank|size)")
+_BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
@@ -127,6 +128,10 @@ class Conventions:
                 glyph.subscript, glyph.superscripts = [*below, *glyph.superscripts[0]], ()
             elif self._has_kronecker and indices_of_delta(glyph):
                 glyph.note = KRONECKER
+            elif glyph.text in _BIG_LETTERS and texts(glyph.subscript)[1:2] == ["="] and glyph.superscripts:
+                glyph.text = _BIG_LETTERS[glyph.text]
+            elif len(glyph.superscripts) == 1 and _is_label_and_power(script := glyph.superscripts[0]):
+                glyph.superscripts = (script[:3], script[3:])
             if glyph.subscript is not None and not glyph.subscript:
                 glyph.subscript = None
             if self._stars and _is_starred(glyph) and _is_capital(glyph):
@@ -138,6 +143,11 @@ class Conventions:
                     glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
         if self._is_plain_e:
             set_expectations(glyphs)
+
+
+def _is_label_and_power(script: Glyphs) -> bool:
+    """As in x^{(i)2}."""
+    return len(script) == 4 and is_bracketed(script[:3]) and script[3].text == "2"
 
 
 def _is_primed(glyph: Glyph) -> bool:
@@ -225,15 +235,17 @@ def _with_fences(glyphs: Glyphs) -> list[Glyph]:
 
 
 def _with_abbreviations(glyphs: Glyphs) -> list[Glyph]:
-    """Three or more capitals before a bracket, as in MSE(x), are one word, and so are Var and KL."""
+    """Three or more capitals before a bracket, as in MSE(x), are one word, and so are Var, Tr and KL."""
     row: list[Glyph] = []
     for glyph in glyphs:
         run = list(takewhile(lambda each: len(each.text) == 1 and each.text.isupper(), reversed(row)))[::-1]
         if glyph.text in ("(", "[") and "".join(texts(row[-3:])) in ("Var", "Cov", "var", "cov"):
             run = row[-3:]
+        elif glyph.text in ("(", "[") and "".join(texts(row[-2:])) in ("Tr", "tr") and not row[-1].spaced:
+            run = row[-2:]
         if (
             glyph.text in ("(", "[")
-            and (len(run) > 2 or texts(run) == ["K", "L"])
+            and (len(run) > 2 or "".join(texts(run)) in ("KL", "Tr", "tr"))
             and not any(each.has_scripts or each.spaced for each in run[1:-1])
             and not run[0].has_scripts
         ):

@@ -10,6 +10,7 @@ from itertools import pairwise, takewhile
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, texts
 from proofcheck.read.grammar.expressions import group_at
+from proofcheck.read.opaque.signs import is_expectation
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _LOGARITHMS = (r"\log", r"\ln")
@@ -43,13 +44,15 @@ def composes_maps(formulas: Sequence[Glyphs]) -> bool:
 
 
 def with_powers_of_values(glyphs: Glyphs) -> list[Glyph]:
-    """f^2(x) is the square of f(x)."""
+    """f^2(x) is the square of f(x), and E^2[X] that of E[X]."""
     row = list(glyphs)
     for at, (name, opening) in enumerate(pairwise(glyphs)):
-        is_raised = [*map(texts, name.superscripts)] in ([["2"]], [["3"]], [["4"]]) and opening.text == "("
-        point = group_at(row, at + 1) if is_raised and name.letter.lstrip("\\").islower() else []
+        is_raised = [*map(texts, name.superscripts)] in ([["2"]], [["3"]], [["4"]]) and opening.text in ("(", "[")
+        point = group_at(row, at + 1) if is_raised else []
         close = at + len(point) + 2
         is_point = bool(point) and all(len(each) == 1 and each[0].letter for each in split(point, ","))
+        is_point &= name.letter.lstrip("\\").islower() and opening.text == "("
+        is_point |= is_expectation(name) and (len(point) == 1 or (bool(point) and opening.text == "["))
         if is_point and close < len(row) and not row[close].has_scripts and texts(row[at - 1 : at]) != ["d"]:
             row[at], row[close] = replace(name, superscripts=()), replace(row[close], superscripts=name.superscripts)
     return row

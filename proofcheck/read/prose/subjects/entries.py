@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
@@ -14,6 +15,9 @@ from proofcheck.claims.steps import Step
 from proofcheck.operators.sorts import SCALAR, SHARED
 
 _SIZES = tuple("ndpmN")
+_DESIGN = re.compile(r"X|\\(mathbf|boldsymbol)\{X\}")
+_SAMPLES = re.compile(r"(x|\\(mathbf|boldsymbol)\{x\})(_\{#1\}|\^\{\(#1\)\})")
+_WEIGHTS = re.compile(r"\bw\b|\\beta|\\theta")
 
 
 def with_entries(step: Step) -> Step:
@@ -23,7 +27,8 @@ def with_entries(step: Step) -> Step:
     arrays = {name.name: name for name in names if isinstance(name, n.Symbol) and not name.sort.is_scalar}
     families = (name for name in names if type(name) is n.Head and name.sort.is_scalar and not name.domain)
     entries = {head: array for head in families if (array := _array_of(head, arrays)) is not None}
-    sums = [part for part in n.walk(step.relation) if _selects(part, entries)]
+    rows = _rows_in(step.relation, arrays)
+    sums = [part for part in n.walk(step.relation) if _selects(part, entries | rows)]
     uppers = {
         part.upper if isinstance(part, n.Bind) and part.lower == n.Number("1") else None
         for part in sums
@@ -40,6 +45,8 @@ def with_entries(step: Step) -> Step:
         parts = [changed(part) for part in term.operands]
         if isinstance(term, n.Apply) and term.head in entries:
             return n.Call(ops.ENTRY, entries[term.head], *parts)
+        if isinstance(term, n.Apply) and term.head in rows:
+            return n.Call(ops.TRANSPOSE, rows[term.head]) * n.Call(ops.BASIS, n.Space(term.sort, "e_{#1}"), *parts)
         if term in sums and is_unweighted(term):
             index = n.Symbol(n.latex(term.operands[2]), SCALAR, "index")
             return n.Bind(ops.SUM, n.substitute(parts[0], {term.operands[2]: index}), index, 1, size)
@@ -47,8 +54,27 @@ def with_entries(step: Step) -> Step:
 
     relation = n.Relation(changed(step.relation.lhs), step.relation.op, changed(step.relation.rhs))
     said = {name for h in step.context.hypotheses if h.place for name in names_of(h.statement)}
-    doubt = "" if said.isdisjoint(entries) else "what the text says of these entries was not applied to the whole"
+    doubt = (
+        "" if said.isdisjoint(entries | rows) else "what the text says of these entries was not applied to the whole"
+    )
     return replace(step, relation=relation, doubt=doubt)
+
+
+def _rows_in(relation: n.Relation, arrays: dict[str, n.Symbol]) -> dict[n.Head, n.Symbol]:
+    """The vectors x_i are the rows of a design matrix X, in a step that has X^T X or X w, and no X X^T."""
+    matrix = next((each for name, each in arrays.items() if _DESIGN.fullmatch(name) and each.sort.is_matrix), None)
+    if matrix is None:
+        return {}
+    turned = n.Call(ops.TRANSPOSE, matrix)
+    pairs = [pair for part in n.walk(relation) if part.operator is ops.MULTIPLY for pair in pairwise(part.factors)]
+    weighted = {first for first, second in pairs if _WEIGHTS.search(n.latex(second)) and isinstance(second, n.Symbol)}
+    has_rows = (
+        ((turned, matrix) in pairs or matrix in weighted) and (matrix, turned) not in pairs and turned not in weighted
+    )
+    families = (
+        name for name in n.names_in(relation) if type(name) is n.Head and name.sort.is_vector and not name.domain
+    )
+    return {head: matrix for head in families if has_rows and _SAMPLES.fullmatch(head.name)}
 
 
 def _array_of(family: n.Head, arrays: dict[str, n.Symbol]) -> n.Symbol | None:
