@@ -1,4 +1,4 @@
-r"""Functions that are written with no brackets or as signs: `\log 2n`, `f^2(x)`, `a \wedge b` and a product of densities."""
+r"""Functions that are written with no brackets or as signs, such as `\log 2n`, `f^2(x)` and `a \wedge b`."""
 
 from __future__ import annotations
 
