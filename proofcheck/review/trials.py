@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import chain, islice, takewhile
 
 from proofcheck import numeric, prove
+from proofcheck.check import Digests
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import has_average
 from proofcheck.claims.finite_sums import with_finite_sums
@@ -208,16 +209,18 @@ def _searched(
     if work <= max(spent, default=0):
         return None
     search = prove.Search(finite, limit=work + min(WORK, work // 2))  # a pause may come late
-    proved = search.run(work)
-    if not isinstance(proved, prove.Proved):
+    # The search leaves out hypotheses on other names, so two contexts may still give the same one.
+    same = _spent_in_vain(Digests()(*search.inputs()))
+    if work in same or not isinstance(proved := search.run(work), prove.Proved):
         spent.append(work)
+        same.append(work)
         return None
     pairs = zip((*held, *(h for h, _ in bounds)), finite.context.hypotheses, strict=False)
     used = tuple(dict.fromkeys(own for own, lowered in pairs if lowered in proved.hypotheses))
     return Proof(used, proved.rules, (*proved.provided, *map(str, starts)), search.work)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _spent_in_vain(*problem: object) -> list[int]:
     """The work of each search for it that has failed. Several routes often lead to the same search."""
     return []

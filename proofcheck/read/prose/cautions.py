@@ -21,6 +21,7 @@ from proofcheck.read.prose.implications import with_implications
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
+from proofcheck.read.prose.subjects.functions import ROUNDINGS
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
@@ -35,6 +36,8 @@ def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependen
     doubt = passage.doubt or step.doubt or _doubt(link) or (_COMPLEX if is_complex else "")
     assert step.relation is not None
     doubt = doubt or ("only the linearity of a limit is known" if any(map(is_limit, n.walk(step.relation))) else "")
+    is_rounded = not ROUNDINGS.keys().isdisjoint(glyph.text for glyph in every_glyph([*link.left, *link.right]))
+    doubt = doubt or ("that a floor or a ceiling is a whole number is not used" if is_rounded else "")
     doubt = doubt or ("its logarithms may have another base" if _has_other_base(link, passage.remarks) else "")
     doubt = doubt or ("a Jacobian may be laid out by rows or by columns" if has_jacobian(step.relation) else "")
     ambiguity = _ambiguity(step, link, passage) or misreading_of(step, [*link.left, *link.right], dependence)
@@ -114,6 +117,28 @@ def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:
     return passage.sorts.get(letter) == "vector" or bool(re.fullmatch(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}", letter))
 
 
+def _has_trace_of_hat_matrix(step: Step, sizes: set[str]) -> bool:
+    """Beside an identity that may have the size of the sample. The trace of X (X^T X)^{-1} X^T is not that."""
+    assert step.relation is not None
+    formulas = [
+        step.relation,
+        *(h.statement.value for h in step.context.hypotheses if isinstance(h.statement, Definition)),
+    ]
+    inverted = (
+        part.operand for each in formulas for part in n.walk(each) if part.operator is ops.POWER and part.sort.is_matrix
+    )
+    has_gram = any(len(each.factors) == 2 and ops.TRANSPOSE in (f.operator for f in each.factors) for each in inverted)
+    traces = [part.operand for part in n.walk(step.relation) if part.operator is ops.BY_KEY["trace"]]
+    is_in_sum = any(
+        isinstance(term, n.Identity)
+        for each in traces
+        for part in n.walk(each)
+        if part.operator is ops.ADD
+        for term in n.walk(part)
+    )
+    return has_gram and bool(traces) and (is_in_sum or not sizes.isdisjoint("nNTm"))
+
+
 def _is_interchanged(outer: n.Term) -> bool:
     is_finite = isinstance(outer, n.Bind) and outer.operator is ops.SUM and not outer.upper.is_infinity
     is_analytic = outer.operator in AVERAGES or (isinstance(outer, n.Bind) and not is_finite)
@@ -167,6 +192,8 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     if not set(oblong).isdisjoint(squared) or (
         len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
     ):
+        return "it may need a matrix to be square"
+    if _has_trace_of_hat_matrix(step, sizes):
         return "it may need a matrix to be square"
     bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))

@@ -135,8 +135,9 @@ def is_assignment(link: Link) -> bool:
 
 
 def brackets_pair(counts: Counter[str]) -> bool:
-    """Round and square ones may close each other, as in (a, b]."""
+    """Round and square ones may close each other, as in (a, b], and ⌊x⌉ is the nearest integer."""
     are_mixed = counts[","] and counts["("] + counts["["] == counts[")"] + counts["]"]
+    are_mixed = are_mixed or counts[r"\lfloor"] - counts[r"\rfloor"] == counts[r"\rceil"] - counts[r"\lceil"] > 0
     return bool(are_mixed) or all(counts[opening] == counts[closing] for opening, closing in v.BRACKETS.items())
 
 

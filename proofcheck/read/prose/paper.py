@@ -35,6 +35,7 @@ from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said
 from proofcheck.read.prose.notation.conventions import Conventions
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scoping.citations import Citations, for_all_points, for_step, labels_in, split_labels
+from proofcheck.read.prose.scoping.indices import fixed_in, from_zero
 from proofcheck.read.prose.scoping.mentions import Mentions
 from proofcheck.read.prose.scoping.premises import Premises
 from proofcheck.read.prose.scoping.ranges import reaches
@@ -52,7 +53,10 @@ from proofcheck.read.steps.stipulations import is_definition
 _OPENS_BLOCK = re.compile(
     r"\s*(Theorem|Lemma|Proposition|Corollary|Claim|Example|Remark|Problem|Proof|Solution|SOLUTION)\b(?! \S+ [a-z]+s\b)"
 )
-_NAMES_THEOREM = re.compile(r"\W*((Proof|Solution) )?of ([A-Za-z]+ ?)?\(ref\)")
+_NAMES_THEOREM = re.compile(
+    r"\W*((Proof|Solution) )?of ([A-Za-z]+ ?)?\(ref\)((?P<others>,? ?(and )?([A-Za-z]+ ?)?\(ref\))|(?! ?[a-z]))"
+)
+_ENDS_PROOF = v.commands("square Box blacksquare")
 _INEXACT = "the text may not claim that it holds exactly"
 _WORDS = v.TEXTS | v.commands("tag overset stackrel")
 _MAX_REASONS = 4
@@ -86,6 +90,7 @@ class PaperReader:
         self._latest: list[Passage] = []  # those of the sentence before
         self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
         self._sizes: dict[str, str] = {}
+        self._fixed, self._from_zero = frozenset[str](), from_zero(formulas)
         self._random: frozenset[str] = frozenset()
         self._dependent: frozenset[tuple[str, str]] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
@@ -113,6 +118,8 @@ class PaperReader:
                 if block_of(piece.text) == "proof":
                     self._mentions.forget_claims()
                 (self._scopes.begin if piece.kind == "begin" else self._scopes.end)(block_of(piece.text))
+                if piece.kind == "begin" and re.match(r"(my|r)?cor", piece.text, re.IGNORECASE):
+                    self._scopes.corollary()
 
     def _directive(self, number: int, directive: Directive) -> None:
         keyword = directive.keyword
@@ -138,6 +145,7 @@ class PaperReader:
             self._mentions.forget_claims()
         self._sorts = self._sorts | dict(sorts_in(sentence))
         self._sizes = self._sizes | dict(sizes_in(sentence))
+        self._fixed = frozenset(fixed_in(sentence)).union(() if sentence.opens_paragraph else self._fixed)
         self._random |= random_in(sentence)
         self._dependent = self._dependent.union(dependent_in(sentence))
         said = list(said_in(sentence, self._operators, self._drawn))
@@ -162,6 +170,8 @@ class PaperReader:
         self._latest = self.passages[count:] if sentence.words.strip() else self._latest
         is_premise = re.search(r"\b(let|suppose|assume|consider|fix|define)\b", sentence.words, re.IGNORECASE)
         has_claimed = bool(sentence.formulas or sentence.displays) and (not is_premise or "then" in sentence.words)
+        if any(formula.text.strip() in _ENDS_PROOF for formula in sentence.formulas):
+            self._scopes.end_informal_proof()
         self._scopes.end_sentence(has_claimed=has_claimed)
 
     def _note(self, sentence: Sentence, said: Sequence[Said]) -> None:
@@ -199,8 +209,8 @@ class PaperReader:
             self._scopes.end_case()
         if opening := _OPENS_BLOCK.match(words):
             self._scopes.begin_informally(block_of(opening[1]))
-        if sentence.references and _NAMES_THEOREM.match(words):
-            self._scopes.prove(sentence.references[0])
+        if sentence.references and sentence.opens_paragraph and (title := _NAMES_THEOREM.match(words)):
+            self._scopes.prove(None if title["others"] else sentence.references[0])
         if roles.opens_case(words) or (self._is_in_case and re.match(r"\s*(If|When) (?!we )", words)):
             self._scopes.take_back()
             self._is_in_case = False
@@ -302,7 +312,7 @@ class PaperReader:
             passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
             passage.random, passage.dependent, passage.counts = self._random, self._dependent, self._counts
-            passage.sizes = self._sizes
+            passage.sizes, passage.fixed, passage.from_zero = self._sizes, self._fixed, self._from_zero
             found.append(passage)
             is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or is_assignment(run[0]))
             if is_claimed and conditions is not None:

@@ -32,6 +32,8 @@ class Passage:
     random: frozenset[str] = frozenset()  # the letters that the text calls random
     dependent: frozenset[tuple[str, str]] = frozenset()  # each letter that it calls a function of another, with that
     sizes: dict[str, str] = field(default_factory=dict)  # of the spaces that letters are in
+    fixed: frozenset[str] = frozenset()  # the indices that its paragraph gives a value
+    from_zero: frozenset[str] = frozenset()  # the families and indices that may start at 0
     counts: frozenset[str] = frozenset()  # the letters that the document counts with
 
 

@@ -110,7 +110,7 @@ class _Reader:
         self.said = passage.sorts if has_matrices else passage.sorts | {"": "scalar"}
         self.said = self.said | dict.fromkeys(_random_vectors([*sides.values()], passage.sorts), "vector")
         self.vectors = frozenset(letter for letter, sort in passage.sorts.items() if sort == "vector")
-        self.shorthand = Shorthand(self.notation.formulas, [*sides.values()], self.notation.hints, passage.sorts)
+        self.shorthand = Shorthand(self.notation.formulas, [*sides.values()], self.notation.hints, passage)
         self.trees = {key: self._tree(side, links[0].relation) for key, side in sides.items()}
         self.sorts: dict[Slot, Sort] = {}
         self._is_usual = True

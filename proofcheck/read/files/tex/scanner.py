@@ -238,7 +238,8 @@ class Scanner:
             argument = text_of(stream.argument() or [])
             if name in _HEADINGS:
                 proved = _SECTION_OF_PROOF.match(argument)
-                self.keep("heading", "".join(proved[1].split()) if proved else "")
+                is_one = proved and "ref" not in argument[proved.end() :]
+                self.keep("heading", "".join(proved[1].split()) if proved and is_one else "")
                 return
             self.keep("label" if name == r"\label" else "reference", argument)
         for _ in range(_UNWORDED.get(name, 0)):

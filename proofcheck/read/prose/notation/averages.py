@@ -18,6 +18,7 @@ from proofcheck.read.glyphs.glyph import (
     Glyphs,
     every_glyph,
     is_bracketed,
+    is_transpose,
     spell,
     split,
     split_at_relations,
@@ -132,7 +133,11 @@ class AveragesParser(DerivativesParser):
     def _indicator(self) -> Tree | None:
         """Of an event that a capital names. Before a bracket it may be that of a set, at a point."""
         sign = self.glyphs[self.at]
-        if has_relation(sign.subscript or ()) or self._group_at(self.at + 1):
+        is_averaged = any(glyph.text in v.RANDOM for formula in self.notation.formulas for glyph in formula)
+        is_vector = any(glyph.text in (r"\|", r"\langle") for glyph in self.glyphs) or any(
+            map(is_transpose, sign.superscripts)
+        )
+        if has_relation(sign.subscript or ()) or self._group_at(self.at + 1) or is_vector or not is_averaged:
             return None
         self.at += 1
         return self.raised(node(ops.INDICATOR, sign, self.event(sign.subscript or (), sign)), sign, sign.superscripts)
@@ -269,7 +274,7 @@ class AveragesParser(DerivativesParser):
 
 
 def _names_measure(sign: Glyph) -> bool:
-    return bool(sign.subscript) and split(sign.subscript or (), ";")[-1][0].letter in MEASURES
+    return any(each.letter in MEASURES for each in split(sign.subscript or (), ";")[-1][:1])
 
 
 def _time_of(subscript: Glyphs) -> Glyphs:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from proofcheck.read import vocabulary as v
@@ -10,7 +11,8 @@ from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, split, tex
 from proofcheck.read.opaque.signs import is_expectation, letters_in, may_bind
 from proofcheck.read.prose.notation.conventions import rows_of
 
-_OUTCOMES = v.words(r"x y z s a S D \sigma \epsilon \varepsilon \xi \tau")  # a bare subscript may also be a law
+_PARAMETERS = v.words(r"n m e \alpha \beta \gamma \eta \lambda \theta \phi")
+_OUTCOMES = v.words(r"x y z s a \sigma \epsilon \varepsilon \xi \tau")  # a bare subscript may also be a law
 
 
 def variables_of(sign: Glyph) -> list[Glyph]:
@@ -23,7 +25,7 @@ def variables_of(sign: Glyph) -> list[Glyph]:
         items = [each for item in items for each in (split(item[1:-1], ",") if is_bracketed(item) else [item])]
         if r"\sim" not in texts(below) and not letters_in(below) <= _OUTCOMES:
             return []
-    are_names = all(len(item) == 1 and item[0].letter and not item[0].subscript for item in items)
+    are_names = all(len(item) == 1 and item[0].letter.islower() and not item[0].subscript for item in items)
     return [item[0] for item in items] if are_names and not sign.superscripts else []
 
 
@@ -42,12 +44,29 @@ def has_nested_means(formulas: Sequence[Glyphs]) -> bool:
     return is_varied and all(set(_plain_letters(term)) <= bound for term in terms if any(map(is_expectation, term)))
 
 
+def with_joint_means(glyphs: Glyphs) -> list[Glyph]:
+    """Where means are not read as sums, two signs in a row are one mean, under a law of its own."""
+    row: list[Glyph] = []
+    for glyph in glyphs:
+        if row and all(is_expectation(each) and each.subscript and _is_timeless(each) for each in (row[-1], glyph)):
+            row[-1] = replace(
+                row[-1], subscript=[*(row[-1].subscript or ()), Glyph(",", glyph.token), *(glyph.subscript or ())]
+            )
+        else:
+            row.append(glyph)
+    return row
+
+
+def _is_timeless(sign: Glyph) -> bool:
+    return not sign.superscripts and letters_in(sign.subscript).isdisjoint("tk")
+
+
 def _plain_letters(term: Glyphs) -> Iterator[str]:
-    """The Latin ones after the first mean, but for the names of maps."""
+    """Those after the first mean, but for usual parameters and the names of maps. An estimate is no plain map."""
     start = next(i for i, glyph in enumerate(term) if is_expectation(glyph))
     for row in rows_of(term[start:]):
         for glyph, after in pairwise([*row, None]):
             assert glyph is not None
             is_applied = after is not None and after.text == "("
-            if len(glyph.letter) == 1 and not is_applied and glyph.text not in (*v.RANDOM, "n", "m", "e"):
-                yield glyph.letter
+            if "hat" in glyph.text or (glyph.letter and not is_applied and glyph.text not in (*v.RANDOM, *_PARAMETERS)):
+                yield glyph.text

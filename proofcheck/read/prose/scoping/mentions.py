@@ -26,7 +26,7 @@ class Mentions:
         self._letters |= {glyph.text for glyph in every_glyph(glyphs)}
 
     def is_new(self, name: Glyphs) -> bool:
-        return name[0].text not in self._letters
+        return bool(name) and name[0].text not in self._letters
 
     def note(self, assertions: Iterable[Assertion]) -> None:
         """One that gives a symbol a number, or only renames it, is about one example."""

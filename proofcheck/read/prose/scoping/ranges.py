@@ -27,7 +27,9 @@ def reaches(assertion: Assertion, chain: Glyphs, known: Sequence[Assertion]) -> 
             if not (letter := variable_of(each)) or not _shares_a_value(row, body, {letter}):
                 continue
             is_index = any(letter in letters_in(glyph.subscript) for glyph in every_glyph(row) if glyph.letter)
-            if is_index and _shares_a_value(body, row, bound) and _ends_later(binder, each, known):
+            shift = _lead(body, bound) - _lead(row, {letter})
+            is_left = _starts_earlier(binder, each) or _ends_later(binder, each, shift, known)
+            if is_index and _shares_a_value(body, row, bound) and is_left:
                 return False
             if not is_index and letter in bound and not _stays_in(binder, each):
                 return False
@@ -83,14 +85,35 @@ def _ends_of(bounds: Glyphs) -> tuple[Glyphs, Glyphs]:
     return [], items[0] if is_listed and sides[1][0].text == "[" else []
 
 
-def _ends_later(binder: Glyph, bounds: Glyphs, known: Sequence[Assertion]) -> bool:
-    """A sum up to a running index is taken to stay in the range, unless the text says that it does not."""
+def _lead(row: Glyphs, indices: Set[str]) -> int:
+    """The largest c of a subscript i + c."""
+    scripts = (glyph.subscript for glyph in every_glyph(row) if glyph.letter and glyph.subscript)
+    return max((_offset(each) for each in scripts if each[0].letter in indices), default=0)
+
+
+def _starts_earlier(binder: Glyph, bounds: Glyphs) -> bool:
+    """Authors are loose about 0 and 1, so only a later start counts."""
+    sides, relations = split_at_relations(binder.subscript or ())
+    first = spell(sides[-1] if texts(relations) == ["="] else _ends_of(binder.subscript or ())[0])
+    start = spell(_ends_of(bounds)[0])
+    return first.isdecimal() and start.isdecimal() and int(start) > max(int(first), 1)
+
+
+def _ends_later(binder: Glyph, bounds: Glyphs, shift: int, known: Sequence[Assertion]) -> bool:
+    """A sum up to a running index is taken to stay in the range, unless the text says that it does not.
+
+    The indices of its term are `shift` ahead of those of the statement.
+    """
     last = binder.superscripts[0] if binder.superscripts else _ends_of(binder.subscript or ())[1]
     end = _ends_of(bounds)[1]
-    if not last or not end or r"\dots" in texts(end) or r"\infty" in texts(end):
+    if not end or r"\dots" in texts(end) or r"\infty" in texts(end):
         return False
+    if not last:
+        return len(binder.subscript or ()) == 1 and letters_in(end) <= _RUNNING
     if letters_in(last) == letters_in(end):
-        return _offset(last) > _offset(end) + (not letters_in(end) and not {*texts(last)} <= v.DIGITS)
+        is_open = [texts(split_at_relations(each)[1][-1:]) == ["<"] for each in (binder.subscript or (), bounds)]
+        is_multiple = bool(letters_in(last)) and last[0].text in v.DIGITS and end[0].text not in v.DIGITS
+        return is_multiple or _offset(last) + shift - is_open[0] > _offset(end) - is_open[1]
     for each in known:
         sign = each.relation.text if each.relation else ""
         low, high = (each.left, each.right) if sign in _BELOW else (each.right, each.left)

@@ -22,6 +22,7 @@ class _Scope:
     is_open: bool = True
     has_display: bool = False
     is_sketch: bool = False
+    corollaries: list[_Scope] = field(default_factory=list)  # that follow a theorem
     set_aside: list[Assertion] = field(default_factory=list)  # what a theorem's proof may not use
     conclusions: list[Assertion] = field(default_factory=list)
     theorem: _Scope | None = None  # that a proof proves, or that waits for its proof in this scope
@@ -61,10 +62,19 @@ class Scopes:
         if self.kind == "theorem" and label:
             self._labelled[label] = self._open[-1]
 
-    def prove(self, label: str) -> None:
-        """What follows proves this theorem, wherever it stands. Its hypotheses are in force again."""
-        scope, theorem = self._open[-1], self._labelled.get(label)
-        if scope.theorem is theorem or (theorem is None and scope.theorem not in self._labelled.values()):
+    def corollary(self) -> None:
+        """The block that has just begun is one."""
+        for theorem in self._labelled.values():
+            theorem.corollaries.append(self._open[-1])
+
+    def end_informal_proof(self) -> None:
+        if self.kind == "proof" and self._open[-1].is_informal:
+            self._close()
+
+    def prove(self, label: str | None) -> None:
+        """What follows proves this theorem, wherever it stands, and has its hypotheses. None stands for several."""
+        scope, theorem = self._open[-1], self._labelled.get(label or "")
+        if scope.theorem is theorem or (label and not theorem and scope.theorem not in self._labelled.values()):
             return
         _end_theorem(scope)
         if theorem is not None and theorem not in self._open:
@@ -210,6 +220,9 @@ class Scopes:
     def _unusable_for(self, theorem: _Scope) -> Iterator[Assertion]:
         """Its claims, where the text has announced them or a converse assumes them, and the premises of rival cases."""
         claims = {each.spelled for each in theorem.conclusions if each.relation and not _sets_a_parameter(each)}
+        claims |= {
+            each.spelled for later in theorem.corollaries for each in later.conclusions if not each.is_definition
+        }
         said = [(each, scope) for each, scope in self._said if scope.is_open and scope.kind != "definition"]
         yield from (each for each, _ in said if each.spelled in claims)
         own = [each for each, scope in said if scope is theorem]

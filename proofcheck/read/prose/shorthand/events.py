@@ -12,15 +12,17 @@ from proofcheck.read.opaque.signs import is_expectation
 from proofcheck.read.prose.shorthand.rows import bracketed
 
 _QUANTIFIERS = {r"\exists": r"\bigcup", r"\forall": r"\bigcap"}
+_PROCESSES = v.words("B W")
 _INDICES = v.words(r"i j k l t s \ell")
 
 
-def with_plain_events(glyphs: Glyphs) -> list[Glyph]:
+def with_plain_events(glyphs: Glyphs, from_zero: frozenset[str]) -> list[Glyph]:
+    """The families and indices in `from_zero` may start at 0."""
     row = [_as_indicator(glyph) for glyph in glyphs]
     for at in reversed(range(1, len(row))):
         if row[at].text in GROUPS and (row[at - 1].text in v.RANDOM or row[at - 1].text == "P"):
             inside = group_at(row, at)
-            rewritten = _on_event(inside) if is_expectation(row[at - 1]) else _over_range(inside)
+            rewritten = _on_event(inside) if is_expectation(row[at - 1]) else _over_range(inside, from_zero)
             row[at + 1 : at + 1 + len(inside)] = rewritten or inside
     return row
 
@@ -34,20 +36,23 @@ def _as_indicator(glyph: Glyph) -> Glyph:
 def _on_event(inside: Glyphs) -> list[Glyph]:
     """E[X; X > a] is the mean of X times an indicator."""
     parts = split(inside, ";")
-    if len(parts) != 2 or not parts[0] or not any(glyph.is_relation for glyph in parts[1]) or "|" in texts(inside):
+    is_bound = len(parts) == 2 and any(glyph.is_relation and glyph.text != "=" for glyph in parts[1])
+    if not is_bound or not parts[0] or "|" in texts(inside):
         return []
     return [*bracketed(parts[0]), Glyph(INDICATORS[0], inside[0].token, subscript=parts[1])]
 
 
-def _over_range(inside: Glyphs) -> list[Glyph]:
+def _over_range(inside: Glyphs, from_zero: frozenset[str]) -> list[Glyph]:
     r"""`\exists t \le T : X_t > a` is a union, and likewise `\forall` an intersection."""
     cuts = [i for i, (depth, glyph) in enumerate(depths(inside)) if depth == 0 and glyph.text in (":", ",")]
     cut = next((i for i in cuts if inside[i].text == ":"), cuts[0] if len(cuts) == 1 else 0)
     if not cut or inside[0].text not in _QUANTIFIERS or not (found := _range_of(inside[1:cut])):
         return []
     (variable, low, high), at = found, inside[0].token
-    if not any(variable.text in texts(glyph.subscript) for glyph in every_glyph(inside[cut:])):
-        return []  # it may be a time that varies continuously
+    families = {glyph.text for glyph in every_glyph(inside[cut:]) if variable.text in texts(glyph.subscript)}
+    has_no_start = texts(inside[1:3]) == [variable.text, r"\le"]
+    if not families or (has_no_start and not {variable.text, *families}.isdisjoint(from_zero | _PROCESSES)):
+        return []  # it may be a time that starts at 0, or varies continuously
     sign = Glyph(_QUANTIFIERS[inside[0].text], at, subscript=[variable, Glyph("=", at), *low], superscripts=(high,))
     return [sign, Glyph(r"\{", at), *inside[cut + 1 :], Glyph(r"\}", at)]
 

@@ -14,7 +14,7 @@ from proofcheck.read.opaque.signs import is_expectation
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _LOGARITHMS = (r"\log", r"\ln")
-_CONFIDENCES = v.words(r"\delta \epsilon \varepsilon")
+_FORMS = v.words(r"d e u v \alpha \beta \omega \eta \theta")
 _VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}")
 _LATTICE = {r"\wedge": r"\min", r"\vee": r"\max"}
 _DENSITIES = v.words(r"p q P \pi")
@@ -71,7 +71,7 @@ def _length_of_argument(term: Glyphs) -> int:
     if texts(following) == ["!"]:
         return len(term)
     if following[0].text == "/":
-        is_reciprocal = len(following) == 2 and (texts(first) == ["1"] or following[1].text in _CONFIDENCES)
+        is_reciprocal = len(following) == 2 and (texts(first) == ["1"] or following[1].text == r"\delta")
         return len(term) if is_reciprocal and following[1].letter else 0
     if number:  # a multiple of log 2 would stand before it
         is_product = len(rest) <= 2 and all(glyph.letter and not glyph.padded for glyph in rest)
@@ -85,11 +85,11 @@ def _is_one_letter(term: Glyphs) -> bool:
 
 
 def _lattice(inside: Glyphs) -> list[Glyph]:
-    r"""Of what a pair of brackets holds. Between capitals, `\wedge` may join events or forms."""
+    r"""Of what a pair of brackets holds. Between some letters, `\wedge` may join events, vectors or forms."""
     signs = {glyph.text for glyph in inside} & _LATTICE.keys()
     parts = split(inside, *signs) if len(signs) == 1 else []
     are_values = all(part and len(split(part, *v.SIGNS, ",", *v.RELATIONS)) == 1 for part in parts)
-    if len(parts) != 2 or not are_values or all(part[0].letter.isupper() for part in parts):
+    if len(parts) != 2 or not are_values or all(part[0].letter.isupper() or part[0].letter in _FORMS for part in parts):
         return []
     at = inside[0].token
     return [Glyph(_LATTICE[signs.pop()], at), *bracketed([*parts[0], Glyph(",", at), *parts[1]])]

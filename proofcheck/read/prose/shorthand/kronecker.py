@@ -42,5 +42,6 @@ def _gives_a_size(formula: Glyphs) -> bool:
     """Whether it defines or bounds δ_ij, or has it as a relative error."""
     glyphs, (sides, relations) = list(every_glyph(formula)), split_at_relations(formula)
     before = (texts(glyphs[max(0, i - 2) : i]) for i, glyph in enumerate(glyphs) if indices_of_delta(glyph))
-    is_defined = bool(relations) and len(sides[0]) == 1 and _opens_with_delta(sides[0])
-    return is_defined or any(each == ["1", "+"] or each[-1:] == ["|"] for each in before)
+    is_alone = [len(side) == 1 and _opens_with_delta(side) for side in sides]
+    is_defined = bool(relations) and (is_alone[0] or (any(is_alone) and {*texts(relations)} != {"="}))
+    return is_defined or any(each in (["1", "+"], ["=", "("], ["=", "["]) or each[-1:] == ["|"] for each in before)

@@ -11,7 +11,7 @@ from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell
 from proofcheck.read.prose.shorthand.rows import at_all_depths
 
 _HILBERT = re.compile(r"\\math(cal|scr|bb)\{H\}(_\S+)?|(L|\\ell)[_^]2( \(.+\))?|H\^\d( \(.+\))?")
-_COEFFICIENTS = re.compile(r"\\[a-z]+|[act]")
+_COEFFICIENTS = re.compile(r"\\(alpha|beta|gamma|eta|lambda|mu|tau)|[act]")
 
 
 def hilbert_space_of(formulas: Sequence[Glyphs]) -> str:
@@ -27,9 +27,14 @@ def hilbert_space_of(formulas: Sequence[Glyphs]) -> str:
 
 
 def _has_pointwise_product(row: Glyphs) -> bool:
-    """Two functions side by side would be taken for a number and a vector."""
-    small = [bool(each.letter.islower()) and not _COEFFICIENTS.fullmatch(each.letter) for each in row]
-    return any(first and second for first, second in pairwise(small))
+    """A product or a power of functions would be taken for one of numbers, vectors or matrices."""
+    pairs = pairwise(glyph for glyph in row if glyph.text not in (r"\cdot", r"\nabla", r"\partial"))
+    has_power = any(_is_function(glyph) and spell(script).isdecimal() for glyph in row for script in glyph.superscripts)
+    return has_power or any(_is_function(first) and _is_function(second) for first, second in pairs)
+
+
+def _is_function(glyph: Glyph) -> bool:
+    return bool(glyph.letter) and not _COEFFICIENTS.fullmatch(glyph.letter)
 
 
 def without_space(glyphs: Glyphs, space: str) -> list[Glyph]:

@@ -20,6 +20,7 @@ from proofcheck.read.glyphs.glyph import (
     texts,
 )
 from proofcheck.read.opaque.signs import letters_in, may_bind
+from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _TOTALS = (r"\sum", r"\prod", r"\bigcup", r"\bigcap")
@@ -32,7 +33,7 @@ _COUNTS = v.words("n m N M T K d")
 class Ranges:
     """Of the indices of some formulas. Two that select members of one family run over the same range."""
 
-    def __init__(self, formulas: Sequence[Glyphs], own: Sequence[Glyphs]) -> None:
+    def __init__(self, formulas: Sequence[Glyphs], own: Sequence[Glyphs], passage: Passage) -> None:
         """`own` are the sides of the steps."""
         glyphs = [glyph for formula in formulas for glyph in every_glyph(formula)]
         self._signs: dict[str, dict[str, Glyph]] = defaultdict(dict)
@@ -40,11 +41,16 @@ class Ranges:
             if texts(glyph.subscript)[1:2] == ["="]:
                 self._signs[texts(glyph.subscript)[0]][spell([glyph])] = glyph
         self._peers, self._shifted = _peers_in(glyphs)
-        self._has_zero = any(texts(glyph.subscript)[-1:] == ["0"] for glyph in glyphs)
+        indexed = {text for glyph in glyphs if glyph.subscript for text in (glyph.text, *texts(glyph.subscript))}
+        self._has_zero = "0" in indexed or not passage.from_zero.isdisjoint(indexed)
         self._summed = {each for glyph in glyphs if glyph.text in _TOTALS for each in letters_in(glyph.subscript)}
-        self._free = {letter for side in own for letter in _free_in(side)}
+        self._free = {letter for side in own for letter in _free_in(side)} | passage.fixed
         self._divisors = dict(pair for formula in formulas for pair in _averages_in(formula))
         self._counts = {glyph.text for side in own for glyph in _values_in(side)} & _COUNTS
+        # A letter is no count of terms beside the entries of a vector, or where it is the total of a family n_i.
+        is_equation = all(link.relation.text == "=" for link in passage.links)
+        self._counts &= _COUNTS if is_equation and indexed.isdisjoint(passage.sizes) else set()
+        self._families = {glyph.text for glyph in glyphs if glyph.subscript}
 
     def written_out(self, glyphs: Glyphs) -> list[Glyph]:
         r"""A bare `\sum` runs over the one index of its term, `\sum_i^n` from 1, and `\sum_i` and `\max_i` as usual."""
@@ -68,6 +74,8 @@ class Ranges:
             signs = (replace(binder, subscript=item) for item in items) if binder.text in _TOTALS else ()
             return [each for sign in signs for each in self._with_limits(sign, before)] or [binder]
         if binder.superscripts:
+            if r"\infty" in texts(binder.superscripts[0]):
+                return [binder]  # a series starts at 0 as often as at 1
             start = [*below, Glyph("=", binder.token), Glyph("1", binder.token)]
             return [replace(binder, subscript=start) if binder.text in _TOTALS else binder]
         return [_between(binder, below[0], *ends) if (ends := self._ends(below[0], binder)) else binder]
@@ -93,7 +101,9 @@ class Ranges:
         outer = {letter for glyph in before[start:] if glyph.text in _TOTALS for letter in may_bind(glyph)}
         is_enclosed = bool(before) and second.letter in may_bind(before[-1]) and before[-1].text in _TOTALS
         has_value = is_enclosed or second.text in self._free or (first.text > second.text and relation.text != "<")
-        if first.text in self._free or (not has_value and second.text in outer and _is_inside_sum(before, second)):
+        if (first.text in self._free and not has_value) or (
+            not has_value and second.text in outer and _is_inside_sum(before, second)
+        ):
             return []
         low, high = ends[0]
         if relation.text == "<":
@@ -138,6 +148,7 @@ class Ranges:
             return None
         counts = {self._divisors[each] for each in peers if each in self._divisors}
         counts = counts or (self._counts if "i" in peers and self._counts == {"n"} else set())
+        counts = counts - self._families
         last = min(counts) if len(counts) == 1 else rf"\mathrm{{{UNNAMED_COUNT}{min(peers)[-1]}}}"
         return [Glyph("1", binder.token)], [Glyph(last, binder.token)]
 

@@ -2,6 +2,7 @@ r"""The d of `x \in \mathbb{R}^d` or of `I_d` is the dimension of a step's array
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -18,12 +19,17 @@ _OF_SQUARES = (ops.BY_KEY["trace"], ops.BY_KEY["det"])
 
 
 def sizes_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
-    """Each letter that it puts in a space, with the size of that. Two different sizes are spelled together."""
+    """Each name that it puts in a space, with the size of that. Two different sizes are spelled together."""
     for formula in sentence.formulas:
         sides, relations = split_at_relations(formula.glyphs)
         if texts(relations) == [r"\in"] and texts(sides[1]) == [r"\mathbb{R}"] and sides[1][0].superscripts:
             sizes = dict.fromkeys(map(spell, split(sides[1][0].superscripts[0], r"\times")))
-            yield from ((item[0].text, " ".join(sizes)) for item in split(sides[0], ",") if len(item) == 1)
+            yield from ((_key_of(spell(item)), " ".join(sizes)) for item in split(sides[0], ",") if len(item) == 1)
+
+
+def _key_of(name: str) -> str:
+    """All members of a family have one size, and x_1 and x_2 need not."""
+    return re.sub(r"_\{?(#1|[ijkt])\}?$", "_#", name)
 
 
 def with_dimension(step: Step, glyphs: Glyphs, sizes: Mapping[str, str]) -> Step:
@@ -33,7 +39,7 @@ def with_dimension(step: Step, glyphs: Glyphs, sizes: Mapping[str, str]) -> Step
     ones = [each for each in names if isinstance(each, n.Symbol) and each.name in _ONES and each.sort.is_vector]
     facts = [n.Relation(each, "=", n.ones(SHARED)) for each in ones]
     arrays = [name for name in names if not name.sort.is_scalar and name not in ones]
-    stated = {sizes.get(name.name.partition("_")[0].partition("^")[0]) for name in arrays}
+    stated = {sizes.get(_key_of(name.name)) for name in arrays}
     identities = {spell(each.subscript) for each in every_glyph(glyphs) if each.letter == "I" and each.subscript}
     is_of_squares = any(part.operator in _OF_SQUARES for part in n.walk(step.relation))
     has_norm = any(part.norm_kind is not None for part in n.walk(step.relation))

@@ -8,10 +8,12 @@ from dataclasses import replace
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import free_of, is_limit
+from proofcheck.claims.statements import relations_of
 from proofcheck.claims.steps import Step
 
 _CONTINUOUS = (ops.ADD, ops.NEGATE, ops.MULTIPLY, ops.EXP, ops.SIN, ops.COS, ops.ABS)
 _POINT = re.compile(r"\\lim_\{\S+ \S+ (?:(?P<number>\d+)(?:\^[-+])?|(?:\+ )?\\infty)\}")
+_PARAMETER = re.compile(r"[abcptxyz]|\\[a-z]+")  # any other name may hide a dependence
 _ZERO = n.Number("0")
 
 
@@ -19,7 +21,9 @@ def with_limits_evaluated(step: Step) -> Step:
     """On a side that has limits, if the other side has none."""
     assert step.relation is not None
     have_limits = [any(map(is_limit, n.walk(side))) for side in step.relation.operands]
-    if sum(have_limits) != 1:
+    equations = (each.relation for h in step.context.hypotheses for each in relations_of(h.statement))
+    # A name that has a formula may vary with the variable.
+    if sum(have_limits) != 1 or any(each.op == "=" and each.lhs in n.names_in(step.relation) for each in equations):
         return step
     left, right = map(_evaluated, step.relation.operands)
     return replace(step, relation=n.Relation(left, step.relation.op, right))
@@ -28,9 +32,10 @@ def with_limits_evaluated(step: Step) -> Step:
 def _evaluated(term: n.Term) -> n.Term:
     if not is_limit(term):
         return n.with_operands(term, list(map(_evaluated, term.operands))) if term.operands else term
-    body, sign, variable = term.operands
+    body, sign, variable, *others = term.operands
     found = _POINT.fullmatch(n.latex(sign))
-    if found is None or not isinstance(variable, n.Symbol) or not variable.sort.is_scalar:
+    is_plain = all(name == variable or _PARAMETER.fullmatch(name.name) for name in n.names_in(body))
+    if found is None or others or not is_plain or not isinstance(variable, n.Symbol) or not variable.sort.is_scalar:
         return term
     value = _limit(body, variable, n.Number(found["number"]) if found["number"] else None)
     return term if value is None else value

@@ -48,7 +48,8 @@ def _body_over(whole: n.Term, first: n.Term, second: n.Term) -> n.Term | None:
         return whole.operand
     is_all = isinstance(whole, n.Bind) and whole.operator is ops.SUM and whole.lower == n.Number("1")
     if isinstance(whole, n.Bind) and is_all and whole.variable.name == str(variable) and whole.upper.is_Atom:
-        return n.substitute(whole.body, {whole.variable: variable})
+        is_partial = str(whole.upper) in re.findall(r"\\?[A-Za-z]+", signs[0])
+        return None if is_partial else n.substitute(whole.body, {whole.variable: variable})
     return None
 
 
