@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from proofcheck.read.editing.sides import relation_splices, side_splices
     from proofcheck.read.editing.splices import Splice, extent_of, spliced
     from proofcheck.read.prose.assertions import Assertion
-    from proofcheck.read.prose.cautions import MISSHAPEN
     from proofcheck.read.prose.displays import macros_in
     from proofcheck.read.prose.hypotheses import AtOneIndex
     from proofcheck.read.prose.passages import Paper, Passage
     from proofcheck.read.prose.relevance import bearing_on
+    from proofcheck.read.prose.shapes.misfits import MISSHAPEN
     from proofcheck.read.prose.subjects.concavity import concave, only_negates
     from proofcheck.read.prose.together import Reading, read_together
 
@@ -84,11 +84,11 @@ _LATE = {
     "editing.sides": ("relation_splices", "side_splices"),
     "editing.splices": ("Splice", "extent_of", "spliced"),
     "prose.assertions": ("Assertion",),
-    "prose.cautions": ("MISSHAPEN",),
     "prose.displays": ("macros_in",),
     "prose.hypotheses": ("AtOneIndex",),
     "prose.passages": ("Paper", "Passage"),
     "prose.relevance": ("bearing_on",),
+    "prose.shapes.misfits": ("MISSHAPEN",),
     "prose.subjects.concavity": ("concave", "only_negates"),
     "prose.together": ("Reading", "read_together"),
 }

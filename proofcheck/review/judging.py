@@ -52,6 +52,12 @@ class Judge:
         self._inherited: dict[int, str] = {}  # why a step is suspect, where the step before has shown it
 
     def finding(self, number: int) -> Finding:
+        found, misfit = self._among_square_matrices(number), self._reading.misfits[number]
+        if misfit and found.kind != "suspect" and not self._passage.unreadable:
+            return replace(Finding.of(self._links[number]), kind="suspect", reason=misfit)
+        return found
+
+    def _among_square_matrices(self, number: int) -> Finding:
         link, step, passage = self._links[number], self._reading.steps[number], self._passage
         blank = Finding.of(link)
         if step.relation is None or passage.unreadable:
@@ -203,9 +209,8 @@ class Judge:
     def _proved(self, blank: Finding, step: Step, proof: Proof, needs: Sequence[Statement] = ()) -> Finding | None:
         """A theorem that the proof uses brings its hypotheses along. None if the text now denies one of them."""
         origins, guards = self._reading.origins, self._reading.guards
-        wanted = [
-            guards[guard] for h in proof.hypotheses if h in origins for guard in origins[h].guards if guard in guards
-        ]
+        said = (origins[h] for h in proof.hypotheses if h.place and h in origins)
+        wanted = [guards[guard] for each in said for guard in each.guards if guard in guards]
         whole = replace(step, context=self._reading.steps[0].context)
         if any(samples_of(whole).share_broken(each) > _DENIED for each in ranges.for_convergence(step)):
             return None

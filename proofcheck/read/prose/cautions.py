@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import dropwhile, pairwise
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES, SIGNED, is_limit, is_mean
-from proofcheck.claims.statements import Definition, Property
+from proofcheck.claims.statements import Definition
 from proofcheck.claims.steps import Step
 from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell
-from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.pitfalls import has_jacobian, has_loose_reach, misreading_of
 from proofcheck.read.prose.implications import with_implications
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.shapes.misfits import misfit_in
+from proofcheck.read.prose.shapes.rectangles import may_need_a_square
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
 from proofcheck.read.prose.subjects.functions import ROUNDINGS
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")
-_OF_SCALARS = re.compile(r"\b(scalar|univariate|one-dimensional) (case|setting)|\bone dimension\b")
-MISSHAPEN = "is a product of two"
 
 
 def with_cautions(step: Step, link: Link, passage: Passage, dependence: Dependence) -> Step:
@@ -71,74 +69,6 @@ def _has_loose_divisor(row: Glyphs) -> bool:
     return False
 
 
-def transposed_numbers(relation: n.Relation) -> list[n.Term]:
-    operands = (part.operand for part in n.walk(relation) if part.operator is ops.TRANSPOSE)
-    return [each for each in operands if isinstance(each, n.Symbol | n.Apply) and each.sort.is_scalar]
-
-
-def _misfit(relation: n.Relation, passage: Passage) -> str:
-    """A name that is transposed is no number, even if the products fit in no other way."""
-    if not (names := transposed_numbers(relation)):
-        return ""
-    products = (pair for part in n.walk(relation) if part.operator is ops.MULTIPLY for pair in pairwise(part.factors))
-    for a, b in products:
-        are_rows = a.operator is b.operator is ops.TRANSPOSE
-        pair = (a.operand, b.operand) if are_rows else (a, b)
-        if all(_is_said_to_be_vector(each, passage) for each in pair) and any(each in names for each in pair):
-            return f"{n.latex(a)} {n.latex(b)} {MISSHAPEN} {'rows' if are_rows else 'columns'}"
-    if column := _column_before_matrix(relation):
-        return f"{column} {MISSHAPEN} arrays that do not fit, a column and a matrix"
-    return f"{n.latex(names[0])} is transposed, but the shapes fit only if it is a number"
-
-
-def _column_before_matrix(relation: n.Relation) -> str:
-    """The x A of x A y, in a step that opens another such form with the transpose of x."""
-    products = [part.factors for part in n.walk(relation) if part.operator is ops.MULTIPLY]
-    forms = [form for factors in products if len(form := [*dropwhile(_is_number, factors)]) > 2]
-    forms = [form for form in forms if all(map(_has_capital, form[1:-1])) and not _has_capital(form[-1])]
-    rows = {first.operand for first, *_, last in forms if first.operator is ops.TRANSPOSE is not last.operator}
-    wrong = (form for form in forms if form[0] in rows and form[-1].operator is not ops.TRANSPOSE)
-    return next((n.latex(n.multiplied(form[:2])) for form in wrong if not _has_capital(form[0])), "")
-
-
-def _is_number(factor: n.Term) -> bool:
-    return not n.names_in(factor)
-
-
-def _has_capital(term: n.Term) -> bool:
-    return any(
-        pattern_of(name.name)[0].letter.lstrip("\\")[:1].isupper() for name in n.names_in(term) if not n.is_whole(name)
-    )
-
-
-def _is_said_to_be_vector(term: n.Term, passage: Passage) -> bool:
-    name = term.name if isinstance(term, n.Symbol) else term.head.name if isinstance(term, n.Apply) else ""
-    letter = name.partition("_")[0]
-    return passage.sorts.get(letter) == "vector" or bool(re.fullmatch(r"\\(mathbf|boldsymbol|vec)\{[a-z]\}", letter))
-
-
-def _has_trace_of_hat_matrix(step: Step, sizes: set[str]) -> bool:
-    """Beside an identity that may have the size of the sample. The trace of X (X^T X)^{-1} X^T is not that."""
-    assert step.relation is not None
-    formulas = [
-        step.relation,
-        *(h.statement.value for h in step.context.hypotheses if isinstance(h.statement, Definition)),
-    ]
-    inverted = (
-        part.operand for each in formulas for part in n.walk(each) if part.operator is ops.POWER and part.sort.is_matrix
-    )
-    has_gram = any(len(each.factors) == 2 and ops.TRANSPOSE in (f.operator for f in each.factors) for each in inverted)
-    traces = [part.operand for part in n.walk(step.relation) if part.operator is ops.BY_KEY["trace"]]
-    is_in_sum = any(
-        isinstance(term, n.Identity)
-        for each in traces
-        for part in n.walk(each)
-        if part.operator is ops.ADD
-        for term in n.walk(part)
-    )
-    return has_gram and bool(traces) and (is_in_sum or not sizes.isdisjoint("nNTm"))
-
-
 def _is_interchanged(outer: n.Term) -> bool:
     is_finite = isinstance(outer, n.Bind) and outer.operator is ops.SUM and not outer.upper.is_infinity
     is_analytic = outer.operator in AVERAGES or (isinstance(outer, n.Bind) and not is_finite)
@@ -160,7 +90,7 @@ def _has_other_base(link: Link, remarks: str) -> bool:
 
 def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     assert step.relation is not None
-    if not _OF_SCALARS.search(passage.remarks) and (misfit := _misfit(step.relation, passage)):
+    if misfit := misfit_in(step.relation, passage):
         return misfit
     parts, glyphs = list(n.walk(step.relation)), list(every_glyph([*link.left, *link.right]))
     if any(_is_interchanged(part) for part in parts):
@@ -182,18 +112,7 @@ def _ambiguity(step: Step, link: Link, passage: Passage) -> str:
     sums = (inner for part in parts if is_mean(part) for inner in n.walk(part) if inner.operator is ops.SUM)
     for count in (name for each in sums for name in n.names_in(each.operands[-1]) if name.name in passage.random):
         return f"the number of terms, {count}, is random"
-    oblong = [part for part in parts if isinstance(part, n.Symbol) and passage.sorts.get(part.name) == "rectangular"]
-    squared = [part.operand for part in parts if part.operator is ops.POWER]
-    squared += [h.statement.terms[0] for h in step.context.hypotheses if isinstance(h.statement, Property)]
-    # A matrix that is inverted on its own in the chain's first line is square there, whatever it is in general.
-    first = spell(link.chain.links[0].left + link.chain.links[0].right)
-    oblong = [part for part in oblong if f"{part.name}^{{- 1}}" not in first or "top" in spell(link.left)]
-    sizes = {spell(glyph.subscript) for glyph in glyphs if glyph.letter == "I" and glyph.subscript}
-    if not set(oblong).isdisjoint(squared) or (
-        len(sizes) > 1 and any(part.operator is ops.BY_KEY["trace"] for part in parts)
-    ):
-        return "it may need a matrix to be square"
-    if _has_trace_of_hat_matrix(step, sizes):
+    if may_need_a_square(step, link, passage):
         return "it may need a matrix to be square"
     bound = {variable for part in parts if part.operator in SIGNED for variable in part.operands[2:]}
     definitions = (h.statement for h in step.context.hypotheses if isinstance(h.statement, Definition))

@@ -29,13 +29,15 @@ from proofcheck.read.opaque.parser import OpaqueParser
 from proofcheck.read.prose.assertions import Assertion
 from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.terms import Builder
-from proofcheck.read.prose.cautions import transposed_numbers, with_cautions
+from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
 from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
 from proofcheck.read.prose.notation.indices import further_indices
 from proofcheck.read.prose.notation.sorts import WORK, Sorts
 from proofcheck.read.prose.passages import Passage
+from proofcheck.read.prose.shapes.misfits import transposed_numbers
+from proofcheck.read.prose.shapes.rectangles import lost_transpose_in
 from proofcheck.read.prose.shorthand.operations import with_rows
 from proofcheck.read.prose.shorthand.writing import Shorthand
 from proofcheck.read.prose.subjects.derivatives import derivatives_for
@@ -55,6 +57,7 @@ class Reading:
     origins: dict[Hypothesis, Assertion] = field(default_factory=dict)
     reasons: list[Statement] = field(default_factory=list)  # what stands beside or after it, and may be a condition
     spared: list[Statement] = field(default_factory=list)  # those of `Passage.spared`
+    misfits: list[str] = field(default_factory=list)  # for each step, why a transpose must be wrong, if one must
     # The hypotheses of the theorems behind `origins`, where they are no longer in force.
     guards: dict[Assertion, Statement] = field(default_factory=dict)
 
@@ -188,6 +191,7 @@ class _Reader:
         reading.guards = {assertion: hypothesis.statement for hypothesis, assertion in guards.origins.items()}
         for link in self.links:
             step = self._step(link, whole, tuple(context.conditions), builder)
+            reading.misfits.append("" if step.relation is None else lost_transpose_in(step, self.passage))
             reading.steps.append(step if step.relation is None else with_cautions(step, link, self.passage, dependence))
         return reading
 

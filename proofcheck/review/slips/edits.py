@@ -80,6 +80,7 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
         if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
     ]
     changes += _common_factors(relation)
+    changes += _lost_shifts(relation) if step.op == "=" else ()
     changes += _bold_changes(relation, values) if boldly else ()
     seen = {relation}
     for kind, side, path, make in sorted(changes, key=lambda change: _KINDS.index(change[0])):
@@ -113,6 +114,22 @@ def _common_factors(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int,
         for number in sorted({first.value + 1, first.value * 2, Fraction(len(terms))} - {first.value}):
             scaled = [n.multiplied([n.as_term(number), *term.factors[1:]]) for term in terms]
             yield "number", 1, (), partial(n.added, scaled)
+
+
+def _lost_shifts(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+    """d - 2 for a d, where the step has both."""
+    sums = (part for part in n.walk(relation) if len(part.addends) == 2 and not n.names_in(part.addends[1]))
+    shifted = [each for each in dict.fromkeys(sums) if isinstance(each.addends[0], n.Symbol)]
+    for side, term in enumerate(relation.operands):
+        for path, part, parent in parts_of(term):
+            is_plain = (
+                parent is not None and parent.operator in (ops.DIVIDE, ops.MULTIPLY) and not _is_in_frame(term, path)
+            )
+            yield from (
+                ("number", side, path, partial(n.as_term, each))
+                for each in shifted
+                if is_plain and each.addends[0] == part
+            )
 
 
 def _bold_changes(

@@ -1,0 +1,1 @@
+"""Arrays whose shapes do not fit, or may not."""
