@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import chain
 
 from proofcheck.claims.nodes import Relation
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.distributions import usual_of_sums
 from proofcheck.review.conditions.matrices import by_their_letters, condition_numbers, symmetries
-from proofcheck.review.conditions.properties import curvatures, optimalities
+from proofcheck.review.conditions.properties import curvatures, of_independence, optimalities
 from proofcheck.review.conditions.ranges import Conditions, coefficient_signs, step_size_bounds
 from proofcheck.review.contexts import assuming
 from proofcheck.review.samples import screened
@@ -33,7 +34,7 @@ def all_customs_of(step: Step) -> Conditions:
         return () if customs and _holds_reversed(assuming(step, customs)) else customs
     stated = {h.statement for h in step.context.hypotheses}
     matrices = () if by_their_letters(step) else symmetries(step)[:2]
-    others = (*usual_of_sums(step), *condition_numbers(step), *matrices)
+    others = (*usual_of_sums(step), *condition_numbers(step), *matrices, *chain(*of_independence(step)))
     return (*customs_of(step), *(each for each in others if each not in stated))
 
 

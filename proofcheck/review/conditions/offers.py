@@ -26,6 +26,7 @@ def usual(step: Step) -> Iterator[Conditions]:
     yield from of_sums(step)
     yield from properties.of_extrema(step)
     yield from properties.of_moments(step)
+    yield from (each for each in properties.of_independence(step) if screened(assuming(step, each)) == "holds")
     if (customs := customs_of(step)) and screened(assuming(step, customs)) == "holds":
         yield fewest_of(customs, step)
 

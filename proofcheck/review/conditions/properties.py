@@ -33,7 +33,7 @@ def of_extrema(step: Step) -> Iterator[Conditions]:
 
 
 def of_independence(step: Step) -> Iterator[Conditions]:
-    """That its random quantities are independent, where a product or a variance of several splits. No sample says."""
+    """That its random quantities are independent, where a product or a variance of several splits."""
     assert step.relation is not None
     means = [part for part in n.walk(step.relation) if is_mean(part)]
     inside = [{value for value in _quantities_in(mean) if _is_plain_random(value, step)} for mean in means]

@@ -26,7 +26,9 @@ from proofcheck.operators.sorts import UNIT
 from proofcheck.review.contexts import idempotent_in
 from proofcheck.review.samples.equations import offset_of, solutions_of
 
-Kind: TypeAlias = Literal["value", "mean", "at most", "at least", "size", "below", "above", "image"]
+Kind: TypeAlias = Literal[
+    "value", "mean", "variance", "square", "at most", "at least", "size", "below", "above", "image"
+]
 _CURVATURES = ("convex", "strongly convex", "smooth")
 _BUILT = ("symmetric", "orthogonal", "invertible", "lipschitz", "differentiable", *_CURVATURES, *DEFINITENESS)
 _PRESUPPOSED: dict[object, PropertyName] = {
@@ -65,7 +67,7 @@ class Constraints:
         self.projections: set[object] = set()
         self.skew: set[object] = set()
         self.totals: dict[n.Head, n.Term] = {}  # each family is scaled so that this sum of it is 1
-        self.has_independence = False
+        self.independent: set[object] = set()  # names and families
         self.recurrences: set[Rule] = set()  # they lead back to earlier members of their own family
         self._implicit: list[n.Relation] = []  # equations that give no name its value
         self._needs: dict[object, set[object]] = defaultdict(set)
@@ -79,6 +81,10 @@ class Constraints:
             if not self._solve(equation):
                 self._relation(equation, frozenset(), may_solve=False)
 
+    @property
+    def has_independence(self) -> bool:
+        return bool(self.independent)
+
     def presuppose(self, properties: Iterable[Property]) -> None:
         """Of the matrices that no rule gives a value."""
         for each in properties:
@@ -91,7 +97,7 @@ class Constraints:
             statement = lipschitz
         if isinstance(statement, Property) and statement.name in ON_RANDOM_QUANTITIES:
             self.known += statement.terms[:1] if statement.name == "measurable" else ()
-            self.has_independence |= statement.name.startswith("independent")
+            self.independent.update(map(key_of, statement.terms if statement.name.startswith("independent") else ()))
             self.unmet |= {"="} if self.has_independence else set()
             return
         if isinstance(statement, Property):
@@ -154,6 +160,7 @@ class Constraints:
             is_name = isinstance(rule.pattern, n.Symbol | n.Apply) and key not in self.properties
             # A bound that cannot be met, such as a negative one on a size, rules its sample out.
             self.filters += [relation] if rule.kind != "value" and not variables else []
+            is_name &= rule.kind not in ("variance", "square")  # scaling may break its other bounds
             is_met = is_name and (len(self.rules[key]) == 1 or rule.kind != "value")
         else:
             self.filters += [relation] if all(variable.is_whole for variable in variables) else []
@@ -275,6 +282,8 @@ def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[
     for side, other, kind in sides:
         if side.operator in EXPECTATIONS and kind == "value" and isinstance(side.operand, n.Symbol | n.Apply):
             yield Rule(side.operand, "mean", other, variables)
+        if kind == "value" and (moment := _second_moment(side)):
+            yield Rule(*moment, other, variables)
         if isinstance(side, n.Symbol | n.Apply) and is_atom(side):
             yield Rule(side, kind, other, variables)
         is_square = side.operator is ops.POWER and side.exponent == n.Number("2")
@@ -299,6 +308,19 @@ def _rules_of(relation: n.Relation, variables: frozenset[n.Symbol]) -> Iterator[
         for i, term in reversed(list(enumerate(side.addends if side.operator is ops.ADD else ()))):
             if isinstance(term, n.Symbol | n.Apply) and is_atom(term):
                 yield Rule(term, kind, other - n.added([*side.addends[:i], *side.addends[i + 1 :]]), variables)
+
+
+def _second_moment(side: n.Term) -> tuple[n.Term, Kind] | None:
+    """The X of Var(X) or E[X²], for a number."""
+    if side.operator not in (ops.VARIANCE, ops.EXPECTATION) or len(side.operands) != 1:
+        return None
+    body = side.operand
+    is_square = body.operator is ops.POWER and body.exponent == n.Number("2")
+    if is_square != (side.operator is ops.EXPECTATION):
+        return None
+    name = body.operand if is_square else body
+    is_plain = isinstance(name, n.Symbol | n.Apply) and name.sort.is_scalar and not getattr(name, "arguments", ())
+    return (name, "square" if is_square else "variance") if is_plain else None
 
 
 def _as_lipschitz(statement: Forall) -> Property | None:

@@ -14,9 +14,9 @@ OUTCOMES = 3  # also the size of a set
 
 
 @lru_cache(maxsize=1024)
-def drawn(key: str, shape: tuple[int, int], seed: tuple[int, int], *, is_random: bool) -> Array:
+def drawn(key: str, shape: tuple[int, int], seed: tuple[int, int], outcomes: int = 1) -> Array:
     """A third of the samples of a scalar are in (0, 1), and another third are positive."""
-    generator, size = _generator(f"{key} {shape} {is_random}", seed), (OUTCOMES if is_random else 1, SAMPLES)
+    generator, size = _generator(f"{key} {shape} {outcomes > 1}", seed), (outcomes, SAMPLES)
     value = generator.normal(size=(*size, *shape)) * np.exp(generator.normal(size=(*size, 1, 1)) / 1.5)
     if shape == (1, 1):
         value[:, 0::3] = generator.uniform(0.02, 0.98, value[:, 0::3].shape)

@@ -21,8 +21,10 @@ from proofcheck.review.samples import calculus, maps
 from proofcheck.review.samples.arithmetic import Array, Floats, UntestableError, constant, largest
 from proofcheck.review.samples.constraints import Constraints, Rule, key_of, matched
 from proofcheck.review.samples.draws import OUTCOMES, drawn, whole_number
+from proofcheck.review.samples.outcomes import Outcomes
 from proofcheck.review.samples.roots import root_near
 
+_MOMENTS = {"mean", "variance"}
 _RANKED = 6  # points at which two costs are compared
 _SERIES = 48  # terms that stand for an infinite sum
 _MAX_INDEX = 12  # a recurrence starts from free values past this, and below 0
@@ -58,6 +60,7 @@ class Model:
         self._constraints, self._random, self._seed = constraints, random, (setting, seed)
         size, self._indices, self._counts = SETTINGS[setting]
         self.floats, self.top = Floats(size), Scope()
+        self._outcomes = Outcomes(self._seed, has_independence=constraints.has_independence)
         self._members: dict[object, Array] = {}
         self._busy: set[object] = set()
         self._work = 0
@@ -110,6 +113,13 @@ class Model:
         self._busy.add(key)
         try:
             rules = list(self._applicable(term, scope))
+            # That a member has the mean of the first adds nothing, if the text gives that mean.
+            given = {rule.kind for rule, _ in rules if key_of(term) not in map(key_of, n.walk(rule.bound))}
+            rules = [
+                (r, inner)
+                for r, inner in rules
+                if r.kind not in given & _MOMENTS or key_of(term) not in map(key_of, n.walk(r.bound))
+            ]
             for rule, inner in sorted(rules, key=lambda pair: bool(pair[0].variables)):
                 # A definition may have no value here, as γ/t has none at t = 0.
                 if rule.kind == "value" and np.isfinite(value := self.value(rule.bound, inner)).any():
@@ -175,10 +185,13 @@ class Model:
             if rule.vector is not None:
                 value = maps.sending(value, self.value(rule.vector, self.top), bound)
             elif rule.kind == "mean":
-                value = value - self._mean(value, "") + bound
+                value = value - self._outcomes.mean(value) + bound
             elif rule.kind == "size":
                 ratio = np.where(bound >= 0, bound, np.nan) / self.floats.norm(value, rule.norm)
                 value = value * np.where(ratio > 1, 1, ratio * np.sqrt(share))
+        for rule, bound in ((rule, bound) for rule, bound in bounds if rule.kind in ("variance", "square")):
+            variance = bound if rule.kind == "variance" else bound - self._outcomes.mean(value) ** 2
+            value = self._outcomes.with_variance(value, variance)
         return value
 
     def _free(self, term: n.Term, scope: Scope) -> Array:
@@ -229,9 +242,6 @@ class Model:
         reach = min(self._seed[1] // 4, 3)
         return constant(whole_number(symbol.name, max(0, low - reach), high + reach, self._seed))
 
-    def draw(self, key: str, shape: tuple[int, int], *, is_random: bool = False) -> Array:
-        return drawn(key, shape, self._seed, is_random=is_random)
-
     def _drawn(self, term: n.Symbol | n.Apply, scope: Scope) -> Array:
         name, *indices = self._key(term, scope)
         assert isinstance(name, n.Symbol | n.Head)
@@ -243,7 +253,11 @@ class Model:
         label = f"{maps.stem_of(name.name) if properties else name.name} {name.serial} {indices}"
 
         def draw(part: str, shape: tuple[int, int]) -> Array:
-            return self.draw(f"{label} {part}", shape, is_random=name in self._random)
+            if name not in self._random:
+                return drawn(f"{label} {part}", shape, self._seed)
+            if name in self._constraints.independent:
+                return self._outcomes.independent(label, f"{label} {part}", shape)
+            return self._outcomes.dependent(f"{label} {part}", shape)
 
         arguments = [self.value(argument, scope) for argument in getattr(term, "arguments", ())]
         kinds = {each.name for each in properties}
@@ -308,21 +322,16 @@ class Model:
             point, value = calculus.least_of_quadratic(function, self.floats.shape(x.sort)[0])
         return point if term.operator in OPTIMISERS else sign * value
 
-    def _mean(self, value: Array, sign: str) -> Array:
-        weights = np.abs(self.draw(f"weights {sign}", (1, 1), is_random=True))
-        mean: Array = (weights * value).sum(axis=0, keepdims=True) / weights.sum(axis=0, keepdims=True)
-        return mean
-
     def _average(self, term: n.Term, scope: Scope) -> Array:
         if term.operator in ops.AVERAGES:
             if (plain := as_expectations(term)) != term:
                 return self.value(plain, scope)
             if any(len(self.value(given, scope)) > 1 for given in conditions_of(term) if not _is_past(given)):
                 raise UntestableError
-            return self._mean(self.value(term.operand, scope), "")
+            return self._outcomes.mean(self.value(term.operand, scope))
         body, sign, *variables = term.operands
         if term.operator is MEAN:
-            return self._mean(self.value(body, scope), n.latex(sign).partition("_")[2])
+            return self._outcomes.mean(self.value(body, scope), n.latex(sign).partition("_")[2])
         symbols = tuple(variable for variable in variables if isinstance(variable, n.Symbol))
         terms = [self.value(body, scope.at_point(symbols, point)) for point in range(1, OUTCOMES + 1)]
         if term.operator in EXTREMA:
@@ -333,7 +342,7 @@ class Model:
         """By the measure of an integral or of a sum over a set."""
         if is_unweighted(total):
             return terms
-        weights = [np.abs(self.draw(f"{n.latex(total.operands[1])} {i}", (1, 1))) for i in range(len(terms))]
+        weights = [np.abs(drawn(f"{n.latex(total.operands[1])} {i}", (1, 1), self._seed)) for i in range(len(terms))]
         if (size := size_of_set(total)) is not None:
             weights = [weight * self.value(size, scope) / reduce(np.add, weights) for weight in weights]
         return [each * weight for each, weight in zip(terms, weights, strict=True)]

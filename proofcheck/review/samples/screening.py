@@ -57,7 +57,7 @@ class Samples:
 
     @property
     def lacks_structure(self) -> bool:
-        """Whether the text says more of the distribution than the samples have."""
+        """Whether the text may say more of the distribution than the samples have, which is independence at most."""
         return self._constraints.has_independence
 
     def is_exact(self, op: str = "") -> bool:

@@ -24,7 +24,7 @@ _MAX_EDITS = 700
 _MAX_CANDIDATES = 8
 _MAX_PROOFS = 3
 _MAX_TERMS = 8
-_OF_ARITHMETIC = ("sign", "power", "number", "coefficient")  # what these undo, independence does not explain
+_OF_ARITHMETIC = ("sign", "power", "number", "coefficient")
 _ORTHOGONAL = re.compile(r"(\\[a-z]+\{)?[OPQRUVW]\}?(_|$)")
 _CONSTANT_STEP = re.compile(r"\b(constant|fixed) (step|learning)", re.IGNORECASE)
 # After these words, what such an edit would undo is likely to be meant.
@@ -73,8 +73,8 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
             continue
         if step.op == "=" and not following and are_alike(*edit.relation.operands):
             return None  # it may be an equation to solve, or a substitution
-        if samples.lacks_structure and has_average(edit.relation) and edit.kind not in _OF_ARITHMETIC:
-            continue
+        if samples.lacks_structure and has_average(edit.relation) and edit.kind in ("index", "symbol"):
+            continue  # independent quantities often have one law
         if following and edit.side == 1 and _mends_both(edit.relation, following):
             return replace(edit, mends_next=True)
         if (
