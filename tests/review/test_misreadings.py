@@ -19,6 +19,11 @@ def test_a_step_that_does_not_follow_is_not_proved(review, text):
     assert not last.alarms
 
 
+@documents("slips.tex")
+def test_a_slip_is_suspect(review, text):
+    assert review(text)[-1].kind == "suspect"
+
+
 @documents("not_suspect.tex")
 def test_a_step_that_may_be_right_is_not_suspect(review, text):
     last = review(text)[-1]

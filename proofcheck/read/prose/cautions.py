@@ -47,7 +47,7 @@ def _doubt(link: Link) -> str:
         return "it holds only up to its remainder"
     spelled = spell([*link.left, *link.right])
     has_differentials = (
-        link.relation.text == "=" and r"\int" not in spelled and len(re.findall(r"\bd [a-zA-Z(]", spelled)) > 2
+        link.relation.text == "=" and "int" not in spelled and len(re.findall(r"\bd [a-zA-Z(]", spelled)) > 2
     )
     if link.relation.text == "=" and re.match(r"(D|\\Delta) \(", spelled):
         return f"{link.left[0].text} may be an operator"

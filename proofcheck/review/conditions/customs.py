@@ -10,7 +10,7 @@ from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.distributions import usual_of_sums
 from proofcheck.review.conditions.matrices import by_their_letters, condition_numbers, symmetries
-from proofcheck.review.conditions.properties import curvatures, of_independence, optimalities
+from proofcheck.review.conditions.properties import curvatures, of_independence, optimalities, variances
 from proofcheck.review.conditions.ranges import Conditions, coefficient_signs, step_size_bounds
 from proofcheck.review.contexts import assuming
 from proofcheck.review.samples import screened
@@ -34,7 +34,13 @@ def all_customs_of(step: Step) -> Conditions:
         return () if customs and _holds_reversed(assuming(step, customs)) else customs
     stated = {h.statement for h in step.context.hypotheses}
     matrices = () if by_their_letters(step) else symmetries(step)[:2]
-    others = (*usual_of_sums(step), *condition_numbers(step), *matrices, *chain(*of_independence(step)))
+    others = (
+        *usual_of_sums(step),
+        *condition_numbers(step),
+        *matrices,
+        *chain(*of_independence(step)),
+        *variances(step),
+    )
     return (*customs_of(step), *(each for each in others if each not in stated))
 
 

@@ -41,6 +41,8 @@ def of_independence(step: Step) -> Iterator[Conditions]:
     families = {value.head for value in quantities if isinstance(value, n.Apply) and len(value.indices) == 1}
     has_range = any(isinstance(part, n.Bind) for part in n.walk(step.relation))
     k = n.Symbol("k", role="index")
+    if any(part.operator is ops.COVARIANCE for part in n.walk(step.relation.rhs)):
+        return  # it keeps track of a dependence
     if len(families) == 1 and all(isinstance(value, n.Apply) for value in quantities) and has_range:
         yield (Property("independent family", (families.pop()(k),), (k,)),)
     elif 1 < len(quantities) < 4 and any(len(values) > 1 for values in inside) and not has_range:
@@ -61,6 +63,22 @@ def of_moments(step: Step) -> Iterator[Conditions]:
     offers = (*((each,) for each in offered), *([tuple(offered)] if len(offered) > 1 else []))
     are_new = (offer for offer in offers if not any(repeats(each, step) for each in offer))
     yield from (offer for offer in are_new if screened(assuming(step, offer)) == "holds")
+
+
+def variances(step: Step) -> Conditions:
+    """That a σ² which only the right side has is the one variance that only the left side has."""
+    assert step.relation is not None
+    left, right = (dict.fromkeys(n.walk(side)) for side in step.relation.operands)
+    lost = [each for each in left if each.operator is ops.VARIANCE and each not in right and each.sort.is_scalar]
+    scales = [each for each in right if isinstance(each, n.Symbol) and each.name == r"\sigma" and each not in left]
+    is_plain = (
+        len(lost) == len(scales) == 1 and _is_plain_random(lost[0].operand, step) and lost[0] != step.relation.lhs
+    )
+    return (
+        (n.Relation(lost[0], "=", scales[0] ** 2),)
+        if is_plain and n.names_in(lost[0]).keys() <= n.names_in(step.relation).keys()
+        else ()
+    )
 
 
 def _quantities_in(term: n.Term) -> set[n.Term]:

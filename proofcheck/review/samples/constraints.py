@@ -24,6 +24,7 @@ from proofcheck.claims.statements import (
 from proofcheck.operators import linear
 from proofcheck.operators.sorts import UNIT
 from proofcheck.review.contexts import idempotent_in
+from proofcheck.review.samples.conditioning import Conditioning
 from proofcheck.review.samples.equations import offset_of, solutions_of
 
 Kind: TypeAlias = Literal[
@@ -63,6 +64,7 @@ class Constraints:
         self.filters: list[n.Relation] = []  # samples that break one of these are dropped
         self.unmet: set[str] = set()  # the signs of the hypotheses that the rules and filters do not wholly say
         self.known: list[n.Term] = []  # random quantities that are known when an expectation is taken
+        self.conditioning = Conditioning()
         self.roots: dict[n.Symbol, n.Term] = {}  # each name is chosen so that its term is 0
         self.projections: set[object] = set()
         self.skew: set[object] = set()

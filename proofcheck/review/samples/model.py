@@ -60,7 +60,8 @@ class Model:
         self._constraints, self._random, self._seed = constraints, random, (setting, seed)
         size, self._indices, self._counts = SETTINGS[setting]
         self.floats, self.top = Floats(size), Scope()
-        self._outcomes = Outcomes(self._seed, has_independence=constraints.has_independence)
+        has_coins = bool(constraints.conditioning.coarse or constraints.conditioning.atoms)
+        self._outcomes = Outcomes(self._seed, has_independence=constraints.has_independence, has_coins=has_coins)
         self._members: dict[object, Array] = {}
         self._busy: set[object] = set()
         self._work = 0
@@ -255,8 +256,8 @@ class Model:
         def draw(part: str, shape: tuple[int, int]) -> Array:
             if name not in self._random:
                 return drawn(f"{label} {part}", shape, self._seed)
-            if name in self._constraints.independent:
-                return self._outcomes.independent(label, f"{label} {part}", shape)
+            if name in self._constraints.independent or name in self._constraints.conditioning.coarse:
+                return self._outcomes.of_one_coin(label, f"{label} {part}", shape)
             return self._outcomes.dependent(f"{label} {part}", shape)
 
         arguments = [self.value(argument, scope) for argument in getattr(term, "arguments", ())]
@@ -266,6 +267,14 @@ class Model:
         value = maps.value_of(name.name, self.floats, shape, arguments, kinds, constants, draw, centre)
         value = maps.projection(value) if name in self._constraints.projections else value
         value = value - value.swapaxes(-1, -2) if name in self._constraints.skew else value
+        atoms = self._constraints.conditioning.atoms if name in self._random else ()
+        points = (
+            x
+            for each, x in atoms
+            if isinstance(each, n.Symbol | n.Apply) and self._key(each, self.top) == (name, *indices)
+        )
+        if taken := [self.value(each, self.top) for each in points if name not in n.names_in(each)]:
+            value = self._outcomes.either(label, *[*taken, value][:2])
         late = max((index for index in indices if isinstance(index, int)), default=0) - _MAX_INDEX
         return value * 0.4**late if late > 0 else value  # so that a series converges
 
@@ -326,9 +335,9 @@ class Model:
         if term.operator in ops.AVERAGES:
             if (plain := as_expectations(term)) != term:
                 return self.value(plain, scope)
-            if any(len(self.value(given, scope)) > 1 for given in conditions_of(term) if not _is_past(given)):
-                raise UntestableError
-            return self._outcomes.mean(self.value(term.operand, scope))
+            given = (self.value(each, scope) for each in conditions_of(term) if not _is_past(each))
+            value, varying = self.value(term.operand, scope), [each for each in given if len(each) > 1]
+            return self._outcomes.conditional_mean(value, varying) if varying else self._outcomes.mean(value)
         body, sign, *variables = term.operands
         if term.operator is MEAN:
             return self._outcomes.mean(self.value(body, scope), n.latex(sign).partition("_")[2])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import product
@@ -10,16 +10,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
 from proofcheck.claims.averages import AVERAGES
-from proofcheck.claims.randomness import conditions_of
 from proofcheck.claims.statements import Property, relations_of, terms_of
 from proofcheck.claims.steps import Context, Step
 from proofcheck.numeric import Counterexample, Shown
 from proofcheck.review.contexts import at_own_indices
 from proofcheck.review.differences import values_in
 from proofcheck.review.samples.arithmetic import Array, UntestableError, is_scalar, largest
+from proofcheck.review.samples.conditioning import Conditioning, conditioning_of, given_in
 from proofcheck.review.samples.constraints import Constraints, presupposed
 from proofcheck.review.samples.draws import SAMPLES
 from proofcheck.review.samples.model import SETTINGS, Model, Scope
@@ -41,16 +40,19 @@ class Samples:
         self,
         context: Context,
         conditions: tuple[n.Relation, ...],
-        own: tuple[n.Term, ...],
+        own: Conditioning,
         needs: tuple[Property, ...] = (),
     ) -> None:
-        """`own` are the quantities that the step's expectations are conditional on. `needs` make it defined."""
+        """`own` is what the step's expectations are conditional on. `needs` make it defined."""
         self._constraints = Constraints([h.statement for h in context.hypotheses], conditions)
         self._constraints.on_integers += (bound for bounds in context.ranges.values() for bound in bounds)
         self._constraints.presuppose(needs)
         self._random = context.random
         terms = (term for h in context.hypotheses for term in terms_of(h.statement))
-        self._constraints.known += [*own, *given_in([*terms, *conditions])]
+        self._constraints.known += (
+            each for each in (*own.known, *given_in([*terms, *conditions])) if each not in own.coarse
+        )
+        self._constraints.conditioning = own
         stated = (each for h in context.hypotheses for each in relations_of(h.statement))
         self._relations = [*conditions, *(each.relation for each in stated if not each.variables)]
         self._settings: dict[int, _Setting | None] = {}
@@ -200,21 +202,16 @@ def _met(model: Model, relation: n.Relation, *, everywhere: bool = False) -> Arr
     return met
 
 
-def given_in(nodes: Iterable[n.Term | n.Relation]) -> list[n.Term]:
-    means = (part for node in nodes for part in n.walk(node) if part.operator in ops.AVERAGES)
-    return list(dict.fromkeys(given for mean in means for given in conditions_of(mean) if not given.is_event))
-
-
 def samples_of(step: Step) -> Samples:
     step = at_own_indices(step)
     own = [] if step.relation is None else [step.relation]
     stated = (term for h in step.context.hypotheses for term in terms_of(h.statement))
-    return _samples(step.context, step.conditions, tuple(given_in(own)), presupposed([*own, *stated]))
+    return _samples(step.context, step.conditions, conditioning_of(step.relation), presupposed([*own, *stated]))
 
 
 @lru_cache(maxsize=32)
 def _samples(
-    context: Context, conditions: tuple[n.Relation, ...], given: tuple[n.Term, ...], needs: tuple[Property, ...]
+    context: Context, conditions: tuple[n.Relation, ...], given: Conditioning, needs: tuple[Property, ...]
 ) -> Samples:
     return Samples(context, conditions, given, needs)
 

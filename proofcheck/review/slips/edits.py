@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, product
 
 from proofcheck import operators as ops
 from proofcheck.check import Part, edit_at, parts_of, stem_of
@@ -17,6 +17,7 @@ from proofcheck.claims.densities import density_of
 from proofcheck.claims.statements import names_of, terms_of
 from proofcheck.claims.steps import Step
 from proofcheck.errors import ProofcheckError
+from proofcheck.operators import linear
 
 _REVERSED: dict[str, n.Sign] = {"<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 _PAIRS: list[tuple[ops.Operator | ops.Binder, ops.Operator | ops.Binder]]
@@ -24,6 +25,7 @@ _PAIRS = [(ops.MAX, ops.MIN), (ops.LARGEST_TERM, ops.LEAST_TERM), (ops.UNION, op
 _PAIRS += [(ops.COMPARISONS[op], ops.COMPARISONS[_REVERSED[op]]) for op in ("<", "<=")]
 _PAIRS += [(ops.SIN, ops.COS), (ops.SINH, ops.COSH)]
 _OPPOSITES: dict[object, ops.Operator | ops.Binder] = dict([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
+_SQUARED = (ops.ADD, ops.INNER, ops.SUM, linear.WEIGHTED_NORM)
 _Change = tuple[str, Callable[[], n.Term]]  # built late, since many are ill-sorted
 _KINDS = (
     "sign",
@@ -80,7 +82,7 @@ def edits_of(step: Step, *, boldly: bool) -> Iterator[Mending]:
         if step.op == "=" or _fits_an_inequality(kind, relation.operands[side], path, is_larger=side == larger)
     ]
     changes += _common_factors(relation)
-    changes += _lost_shifts(relation) if step.op == "=" else ()
+    changes += chain(_lost_shifts(relation), _lost_powers(relation)) if step.op == "=" else ()
     changes += _bold_changes(relation, values) if boldly else ()
     seen = {relation}
     for kind, side, path, make in sorted(changes, key=lambda change: _KINDS.index(change[0])):
@@ -130,6 +132,18 @@ def _lost_shifts(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ..
                 for each in shifted
                 if is_plain and each.addends[0] == part
             )
+
+
+def _lost_powers(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+    """A part that is raised to a power elsewhere in the step, with that power."""
+    powers = dict.fromkeys(part for part in n.walk(relation) if part.operator is ops.POWER and part.operand.operator)
+    for side, term in enumerate(relation.operands):
+        for (path, part, parent), power in product(parts_of(term), powers):
+            if _is_in_frame(term, path) or (parent is not None and parent.operator is ops.POWER):
+                continue
+            own, factors = power.operand.factors, part.factors
+            for at in (i for i in range(len(factors)) if factors[i : i + len(own)] == own):
+                yield "power", side, path, partial(n.multiplied, [*factors[:at], power, *factors[at + len(own) :]])
 
 
 def _bold_changes(
@@ -208,7 +222,9 @@ def _other_operators(part: n.Term, outer: ops.Operator | ops.Binder | None) -> I
     is_value = isinstance(part, n.Symbol) or (isinstance(part, n.Apply) and type(part.head) is n.Head)
     if part.operator in (ops.POWER, ops.SQRT):
         yield "power", partial(n.as_term, part.operand)
-    if outer is not ops.POWER and part.sort.is_scalar and (part.is_size or part.operator is ops.ADD or is_value):
+    if outer is not ops.POWER and part.sort.is_scalar and (part.is_size or part.operator in _SQUARED or is_value):
+        yield "power", partial(n.Call, ops.POWER, part, 2)
+    if outer is ops.ADD and part.sort.is_scalar and len(part.factors) == 2 and all(map(n.names_in, part.factors)):
         yield "power", partial(n.Call, ops.POWER, part, 2)
     if outer is not ops.POWER and part.sort.is_scalar and isinstance(part, n.Symbol):
         yield "quotient", partial(n.Call, ops.SQRT, part)

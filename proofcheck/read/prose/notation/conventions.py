@@ -59,6 +59,7 @@ _GLOSSED = r"\mathrm{\gls"  # how the name of such a symbol begins
 # Typed with no font of their own, these would be products of letters.
 _NAMES = re.compile("(gap|loss|cost|reg(ret)?|err(or)?|risk|opt|dist|diam|cond|bias|tol|obj|rank|size)")
 _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_VECTORS = re.compile(r"[u-z]|\\(mathbf|boldsymbol|vec)\{[a-z]\}")
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
@@ -136,6 +137,9 @@ class Conventions:
                 glyph.subscript = None
             if self._stars and _is_starred(glyph) and _is_capital(glyph):
                 glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
+        for glyph, following in (pair for row in rows_of(glyphs) for pair in pairwise(row)):
+            if following.letter and _VECTORS.fullmatch(glyph.text) and [*map(texts, glyph.superscripts)] == [["T"]]:
+                glyph.superscripts = ([replace(glyph.superscripts[0][0], text=r"\top")],)  # it is no power
         for row in rows_of(glyphs) if self._primes else ():
             for glyph, following in zip_longest(row, row[1:]):
                 is_array = glyph.text in v.CLOSERS or glyph.text.startswith(_BOLD)

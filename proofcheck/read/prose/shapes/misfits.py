@@ -29,9 +29,27 @@ def misfit_in(relation: n.Relation, passage: Passage) -> str:
         pair = (a.operand, b.operand) if are_rows else (a, b)
         if all(_is_said_to_be_vector(each, passage) for each in pair) and any(each in names for each in pair):
             return f"{n.latex(a)} {n.latex(b)} {MISSHAPEN} {'rows' if are_rows else 'columns'}"
+    if product := _untransposed(relation):
+        return f"{product} {MISSHAPEN} arrays that do not fit, and elsewhere the step has it with a transpose"
     if column := _column_before_matrix(relation):
         return f"{column} {MISSHAPEN} arrays that do not fit, a column and a matrix"
     return f"{n.latex(names[0])} is transposed, but the shapes fit only if it is a number"
+
+
+def _untransposed(relation: n.Relation) -> str:
+    """The w x of a step that has w^T x or w x^T too."""
+    pairs = dict.fromkeys(
+        pair for part in n.walk(relation) if part.operator is ops.MULTIPLY for pair in pairwise(part.factors)
+    )
+    plain = (pair for pair in pairs if isinstance(pair[0], n.Symbol | n.Apply) and not _has_capital(pair[0]))
+    lost = (
+        (a, b)
+        for a, b in plain
+        if b.operator is not ops.TRANSPOSE
+        and {(n.Call(ops.TRANSPOSE, a), b), (a, n.Call(ops.TRANSPOSE, b))} & pairs.keys()
+    )
+    transposed = transposed_numbers(relation)
+    return next((n.latex(n.multiplied(pair)) for pair in lost if pair[0] in transposed or pair[1] in transposed), "")
 
 
 def _column_before_matrix(relation: n.Relation) -> str:
