@@ -137,9 +137,7 @@ class Conventions:
                 glyph.subscript = None
             if self._stars and _is_starred(glyph) and _is_capital(glyph):
                 glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
-        for glyph, following in (pair for row in rows_of(glyphs) for pair in pairwise(row)):
-            if following.letter and _VECTORS.fullmatch(glyph.text) and [*map(texts, glyph.superscripts)] == [["T"]]:
-                glyph.superscripts = ([replace(glyph.superscripts[0][0], text=r"\top")],)  # it is no power
+        _set_transposes(glyphs)
         for row in rows_of(glyphs) if self._primes else ():
             for glyph, following in zip_longest(row, row[1:]):
                 is_array = glyph.text in v.CLOSERS or glyph.text.startswith(_BOLD)
@@ -147,6 +145,14 @@ class Conventions:
                     glyph.superscripts = (*glyph.superscripts[:-1], [Glyph(r"\top", glyph.token)])
         if self._is_plain_e:
             set_expectations(glyphs)
+
+
+def _set_transposes(glyphs: Glyphs) -> None:
+    """The T of w^T x and of u v^T is no power, whatever the sorts turn out to be."""
+    for first, second in (pair for row in rows_of(glyphs) for pair in pairwise(row) if pair[1].letter):
+        for glyph in (first, second) if _VECTORS.fullmatch(first.text) else ():
+            if _VECTORS.fullmatch(glyph.text) and [*map(texts, glyph.superscripts)] == [["T"]]:
+                glyph.superscripts = ([replace(glyph.superscripts[0][0], text=r"\top")],)
 
 
 def _is_label_and_power(script: Glyphs) -> bool:

@@ -37,19 +37,14 @@ def misfit_in(relation: n.Relation, passage: Passage) -> str:
 
 
 def _untransposed(relation: n.Relation) -> str:
-    """The w x of a step that has w^T x or w x^T too."""
-    pairs = dict.fromkeys(
-        pair for part in n.walk(relation) if part.operator is ops.MULTIPLY for pair in pairwise(part.factors)
-    )
-    plain = (pair for pair in pairs if isinstance(pair[0], n.Symbol | n.Apply) and not _has_capital(pair[0]))
-    lost = (
-        (a, b)
-        for a, b in plain
-        if b.operator is not ops.TRANSPOSE
-        and {(n.Call(ops.TRANSPOSE, a), b), (a, n.Call(ops.TRANSPOSE, b))} & pairs.keys()
-    )
-    transposed = transposed_numbers(relation)
-    return next((n.latex(n.multiplied(pair)) for pair in lost if pair[0] in transposed or pair[1] in transposed), "")
+    """The w x of a step that has w^T x too, or the x x of one that has x x^T."""
+    products = (part.factors for part in n.walk(relation) if part.operator is ops.MULTIPLY)
+    pairs = dict.fromkeys(pair for factors in products for pair in pairwise(factors))
+    for a, b in (pair for pair in pairs if pair[0] in transposed_numbers(relation) and not _has_capital(pair[0])):
+        row = n.Call(ops.TRANSPOSE, a)
+        if b.operator is not ops.TRANSPOSE and ((row, b) in pairs or (a == b and (a, row) in pairs)):
+            return n.latex(n.multiplied([a, b]))
+    return ""
 
 
 def _column_before_matrix(relation: n.Relation) -> str:
