@@ -17,11 +17,11 @@ from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.pitfalls import has_jacobian, has_loose_reach, misreading_of
 from proofcheck.read.prose.implications import with_implications
 from proofcheck.read.prose.notation.conventions import rows_of, without_remainder
+from proofcheck.read.prose.notation.grammar import ROUNDINGS
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.shapes.misfits import misfit_in
 from proofcheck.read.prose.shapes.rectangles import may_need_a_square
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit, with_eulers_formula
-from proofcheck.read.prose.subjects.functions import ROUNDINGS
 
 _COMPLEX = "it has complex numbers"
 _COMPLEX_SPACE = re.compile(r"complex (Hilbert|vector|inner)|[Qq]uantum|qubit|sesquilinear")

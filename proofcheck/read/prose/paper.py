@@ -18,7 +18,6 @@ from proofcheck.read.glyphs.typeset import glyphs_of
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, after_forall, relations_in
-from proofcheck.read.prose.descriptions import counts_in, dependent_in, random_in, sorts_by_use, sorts_in
 from proofcheck.read.prose.displays import (
     braced_in,
     brackets_pair,
@@ -35,7 +34,7 @@ from proofcheck.read.prose.inline import Said, in_sentence, is_whole_range, said
 from proofcheck.read.prose.notation.conventions import Conventions
 from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.scoping.citations import Citations, for_all_points, for_step, labels_in, split_labels
-from proofcheck.read.prose.scoping.indices import fixed_in, from_zero
+from proofcheck.read.prose.scoping.letters import Letters
 from proofcheck.read.prose.scoping.mentions import Mentions
 from proofcheck.read.prose.scoping.premises import Premises
 from proofcheck.read.prose.scoping.ranges import reaches
@@ -43,7 +42,6 @@ from proofcheck.read.prose.scoping.scopes import Reach, Scopes
 from proofcheck.read.prose.sentences import Sentence, block_of, sentences_of
 from proofcheck.read.prose.subjects.angles import has_imaginary_unit
 from proofcheck.read.prose.subjects.derivatives import gives_derivative
-from proofcheck.read.prose.subjects.dimensions import sizes_in
 from proofcheck.read.prose.subjects.minimisers import CONSTRAINED, consequences_of
 from proofcheck.read.prose.subjects.probability import covariance_matrix_of, drawn_in
 from proofcheck.read.steps.assembly import links_of, synonyms_of
@@ -80,7 +78,7 @@ class PaperReader:
             self._conventions.apply(formula)
         words = (glyph.text for formula in formulas for glyph in every_glyph(formula) if glyph.is_word)
         self._operators = {word.removeprefix(r"\mathrm{")[:-1] for word in words}
-        self._sorts, self._counts = sorts_by_use(formulas), counts_in(formulas)
+        self._letters = Letters(formulas)
         self._has_constraints = any(CONSTRAINED.search(each.words) for each in sentences)
         self._drawn = drawn_in(formulas, sentences)
         self._scopes, self._directives = Scopes(), ContextBuilder()
@@ -89,10 +87,6 @@ class PaperReader:
         self._marked = ""  # `given` or `skip`, for the next display
         self._latest: list[Passage] = []  # those of the sentence before
         self._cases: list[Assertion] = []  # the conditions of this paragraph's earlier sentences
-        self._sizes: dict[str, str] = {}
-        self._fixed, self._from_zero = frozenset[str](), from_zero(formulas)
-        self._random: frozenset[str] = frozenset()
-        self._dependent: frozenset[tuple[str, str]] = frozenset()
         self._is_in_case = self._is_for_contradiction = False
         self._remarks = ""
         self._premises = Premises(self._scopes)
@@ -143,11 +137,7 @@ class PaperReader:
         self._premises.begin(sentence)
         if roles.may_open_proof(sentence.words):
             self._mentions.forget_claims()
-        self._sorts = self._sorts | dict(sorts_in(sentence))
-        self._sizes = self._sizes | dict(sizes_in(sentence))
-        self._fixed = frozenset(fixed_in(sentence)).union(() if sentence.opens_paragraph else self._fixed)
-        self._random |= random_in(sentence)
-        self._dependent = self._dependent.union(dependent_in(sentence))
+        self._letters.read(sentence)
         said = list(said_in(sentence, self._operators, self._drawn))
         # What follows a display in its sentence is mostly drawn from it.
         later = [
@@ -307,12 +297,11 @@ class PaperReader:
             known += statement_of(run[0]) if run[0] in stated else ()
             conditions, unreadable = conditions_of(chain.conditions), doubt_about(chain) or undecided
             passage = Passage(
-                run, stated, laid_down, known, [*(conditions or ())], self._directives, self._sorts, unreadable
+                run, stated, laid_down, known, [*(conditions or ())], self._directives, self._letters.sorts, unreadable
             )
             passage.conditions += (each for link in chain.equivalent for each in statement_of(link))
             passage.reasons += (conditions_of(chain.possible) or [])[:_MAX_REASONS]
-            passage.random, passage.dependent, passage.counts = self._random, self._dependent, self._counts
-            passage.sizes, passage.fixed, passage.from_zero = self._sizes, self._fixed, self._from_zero
+            self._letters.add_to(passage)
             found.append(passage)
             is_claimed = not (chain.is_premise or unreadable or roles.is_denied(lead) or is_assignment(run[0]))
             if is_claimed and conditions is not None:

@@ -31,7 +31,7 @@ from proofcheck.read.prose.calculus.dependence import Dependence
 from proofcheck.read.prose.calculus.terms import Builder
 from proofcheck.read.prose.cautions import with_cautions
 from proofcheck.read.prose.hypotheses import ContextOfText
-from proofcheck.read.prose.notation.conventions import as_usually_meant, without_remainder
+from proofcheck.read.prose.notation.conventions import without_remainder
 from proofcheck.read.prose.notation.grammar import PaperParser
 from proofcheck.read.prose.notation.indices import further_indices
 from proofcheck.read.prose.notation.sorts import WORK, Sorts
@@ -39,6 +39,7 @@ from proofcheck.read.prose.passages import Passage
 from proofcheck.read.prose.shapes.misfits import transposed_numbers
 from proofcheck.read.prose.shapes.rectangles import lost_transpose_in
 from proofcheck.read.prose.shorthand.operations import with_rows
+from proofcheck.read.prose.shorthand.spelling import as_usually_meant
 from proofcheck.read.prose.shorthand.writing import Shorthand
 from proofcheck.read.prose.subjects.derivatives import derivatives_for
 from proofcheck.read.source import Unreadable

@@ -154,6 +154,8 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if relation.op != "=" and edit.kind == "symbol" and _bounds_in(relation) > _bounds_in(step.relation):
         return False
+    if relation.op != "=" and edit.kind == "symbol" and _only_scales(relation):
+        return False
     may_equate = edit.kind in ("index", "symbol", "transpose") or (edit.kind == "power" and relation.lhs.sort != SCALAR)
     if may_equate and _equal_terms(relation, samples) > _equal_terms(step.relation, samples):
         return False
@@ -214,6 +216,12 @@ def _adds_and_subtracts(edit: Mending, step: n.Relation) -> bool:
     """Whether the right side brings in the term whose sign is changed. Nobody does that with a term that is 0."""
     changed = Counter(step.rhs.addends) - Counter(edit.relation.rhs.addends)
     return step.op == "=" and edit.kind == "sign" and any(values_in(each) - values_in(step.lhs) for each in changed)
+
+
+def _only_scales(bound: n.Relation) -> bool:
+    """Whether it only gives one term a further factor. The step compared two things, with that constant."""
+    old, new = without_common_terms(bound).operands
+    return len(old.addends) == len(new.addends) == 1 and bool(values_in(old)) and values_in(old) < values_in(new)
 
 
 def _reversed(inequality: n.Relation) -> n.Relation:

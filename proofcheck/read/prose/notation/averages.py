@@ -33,8 +33,8 @@ from proofcheck.read.opaque.signs import is_expectation, letters_in
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.derivatives import DerivativesParser
 from proofcheck.read.prose.notation.nested_means import has_nested_means, variables_of
-from proofcheck.read.prose.shorthand.integrals import MEASURES
 
+MEASURES = v.words(r"\mu \nu \rho \pi \lambda P Q F")  # and no W or B, which may be a Brownian motion
 _EXTREMA = {r"\sup": SUPREMUM, r"\max": SUPREMUM, r"\inf": INFIMUM, r"\min": INFIMUM}
 _PASTS = (r"\mathcal{F}", r"\mathscr{F}", r"\mathcal{G}", r"\mathcal{H}", "F")
 _TIMES = ("t", "k")

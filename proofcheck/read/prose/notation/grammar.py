@@ -20,9 +20,9 @@ from proofcheck.read.opaque.signs import letters_in, may_bind
 from proofcheck.read.opaque.terms import opaque_term
 from proofcheck.read.prose.notation.analysis import AnalysisParser
 from proofcheck.read.prose.notation.conventions import is_value, rows_of
-from proofcheck.read.prose.subjects.functions import ROUNDINGS
 from proofcheck.read.source import Unreadable
 
+ROUNDINGS = {r"\lfloor": r"\mathrm{floor}", r"\lceil": r"\mathrm{ceil}"}
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
 _TRACES = {name.replace("operatorname", "mathrm") for name in ops.BY_KEY["trace"].spellings}
 _ENTRIES = v.words(r"i j k l \ell")

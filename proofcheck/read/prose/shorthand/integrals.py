@@ -8,10 +8,10 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, depths, split, texts
 from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.opaque.signs import letters_in
+from proofcheck.read.prose.notation.averages import MEASURES
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}")
-MEASURES = v.words(r"\mu \nu \rho \pi \lambda P Q F")  # and no W or B, which may be a Brownian motion
 
 
 def with_plain_integrals(glyphs: Glyphs) -> list[Glyph]:

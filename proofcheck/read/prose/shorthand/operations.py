@@ -12,7 +12,7 @@ from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.grammar.names import is_mark
 from proofcheck.read.grammar.sort_hints import SortHints
 from proofcheck.read.opaque.signs import letters_in
-from proofcheck.read.prose.shorthand.kronecker import KRONECKER, indices_of_delta
+from proofcheck.read.prose.notation.kronecker import KRONECKER, indices_of_delta
 from proofcheck.read.prose.shorthand.rows import bracketed
 
 _MATRIX_FIELDS = v.words(r"H J \Sigma")

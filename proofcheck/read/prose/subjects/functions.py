@@ -9,8 +9,8 @@ from itertools import permutations
 from proofcheck.claims import nodes as n
 from proofcheck.claims.statements import terms_of
 from proofcheck.claims.steps import Hypothesis, Step
+from proofcheck.read.prose.notation.grammar import ROUNDINGS
 
-ROUNDINGS = {r"\lfloor": r"\mathrm{floor}", r"\lceil": r"\mathrm{ceil}"}
 _MAX_SHIFT = 3
 
 

@@ -10,8 +10,8 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, every_glyph, spell, split, texts
 from proofcheck.read.prose import roles
 from proofcheck.read.prose.assertions import Assertion, symbols_of, written
+from proofcheck.read.prose.notation.kronecker import KRONECKER
 from proofcheck.read.prose.sentences import Formula, Sentence
-from proofcheck.read.prose.shorthand.kronecker import KRONECKER
 
 _SUBJECT = r"\$(?P<subject>\d+)\$"
 # After one of these, a formula is what the noun is of or about, and not its value.
