@@ -161,7 +161,8 @@ class Judge:
             yield assuming(wide, signs)
         if self._reading.spared and screened(spared := assuming(likely, self._reading.spared)) == "fails":
             yield spared
-        if (customs := all_customs_of(likely)) and screened(customary := assuming(likely, customs)) == "fails":
+        customs = all_customs_of(likely, self._passage.remarks)
+        if customs and screened(customary := assuming(likely, customs)) == "fails":
             yield customary
         yield from islice((each for each in _fewer(likely) if screened(each) == "fails"), 2)
 

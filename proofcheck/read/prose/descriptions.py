@@ -37,8 +37,10 @@ _NAMES |= {"concave": "convex"}
 _SIGNS = {"positive": ">", "nonnegative": r"\ge", "non negative": r"\ge", "negative": "<"}
 _PROPERTY = re.compile(
     r"(?:\$(?P<constant>\d+)\$(?:-| (?=s[mt]|lip))|(?P<unit>one-|normali[sz]ed |1-)|(?<![-\w]))"
-    r"(?P<name>strongly[ -]convex|convex|concave|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
-    r"|contraction|non-?expansive|spd|psd|(?:permutation|rotation|reflection)(?= matri)|(?:skew|anti)[ -]?symmetric"
+    r"(?P<name>strongly[ -]convex|convex|concave(?! on| for)"
+    r"|smooth|gradient[ -]lipschitz|lipschitz|symmetric|orthogonal|invertible"
+    r"|contraction|non-?expansive|spd|psd|(?:permutation|reflection)(?= matri)|rotation(?= matri|\W*$)"
+    r"|(?:skew|anti)[ -]?symmetric"
     r"|nonsingular|positive[ -](?:semi-?)?definite|positive|non-?negative|negative(?![ -](?:semi|definite)))\b"
     r"(?P<gradient>(?: continuous)? gradients?)?"
     r"(?!(?: continuous)? (?:sets?|project(?:ion|or)|columns|rows|Hessian|combination"

@@ -19,5 +19,5 @@ from proofcheck.read.prose.subjects.random_names import with_random_names
 def with_implications(step: Step, link: Link, passage: Passage) -> Step:
     step = with_calculus(with_special_functions(with_limits_evaluated(with_partitions(step))))
     step = with_densities(with_means_as_integrals(step, passage.random), " ".join(link.spelled), passage.remarks)
-    step = with_entries(with_random_names(with_finite_set(step), passage.random))
+    step = with_entries(with_random_names(with_finite_set(step), passage.random), passage.remarks)
     return with_dimension(step, [*link.left, *link.right], passage.sizes)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import chain
 
-from proofcheck.claims.nodes import Relation
+from proofcheck import operators as ops
+from proofcheck.claims.nodes import Relation, walk
 from proofcheck.claims.statements import Statement
 from proofcheck.claims.steps import Step
 from proofcheck.review.conditions.distributions import usual_of_sums
@@ -24,21 +25,25 @@ def customs_of(step: Step) -> Conditions:
     return (*named, *(each for each in others if each not in stated))
 
 
-def all_customs_of(step: Step) -> Conditions:
+def all_customs_of(step: Step, remarks: str) -> Conditions:
     """With the other usual conditions. A step that fails even under these may have a slip.
 
     Under so many guesses, an edit would mend too many inequalities that are right.
     """
+    assert step.relation is not None
     if step.op != "=":
         customs = customs_of(step)
         return () if customs and _holds_reversed(assuming(step, customs)) else customs
     stated = {h.statement for h in step.context.hypotheses}
+    # Var(X - Y) = Var X - Var Y is right if Y is the projection of X.
+    has_variance = any(part.operator is ops.VARIANCE for part in walk(step.relation))
+    independence = chain(*of_independence(step)) if "independen" in remarks or not has_variance else ()
     matrices = () if by_their_letters(step) else symmetries(step)[:2]
     others = (
         *usual_of_sums(step),
         *condition_numbers(step),
         *matrices,
-        *chain(*of_independence(step)),
+        *independence,
         *variances(step),
     )
     return (*customs_of(step), *(each for each in others if each not in stated))

@@ -67,6 +67,7 @@ class Constraints:
         self.conditioning = Conditioning()
         self.roots: dict[n.Symbol, n.Term] = {}  # each name is chosen so that its term is 0
         self.projections: set[object] = set()
+        self.two_valued: dict[object, int] = {}  # each name is 1 or else this
         self.skew: set[object] = set()
         self.totals: dict[n.Head, n.Term] = {}  # each family is scaled so that this sum of it is 1
         self.independent: set[object] = set()  # names and families
@@ -122,6 +123,10 @@ class Constraints:
         if (matrix := idempotent_in(relation)) is not None:
             self.projections.add(key_of(matrix))
             self.unmet |= {"="}  # the samples have only some of the projections
+            return
+        if (name := _two_valued_in(relation)) is not None:
+            self.two_valued[key_of(name)] = 0 if relation.rhs == name else -1
+            self.unmet |= {"="}  # a given mean would move it
             return
         if (matrix := _skew_in(relation)) is not None:
             self.skew.add(key_of(matrix))
@@ -240,6 +245,15 @@ def presupposed(nodes: Iterable[n.Term | n.Relation]) -> tuple[Property, ...]:
             if isinstance(part, n.Symbol | n.Apply) and part.sort.is_square:
                 found[Property(_PRESUPPOSED[term.operator], (part,))] = None
     return tuple(found)
+
+
+def _two_valued_in(relation: n.Relation) -> n.Term | None:
+    """The y of y² = y or of y² = 1."""
+    square, value = relation.operands
+    if relation.op != "=" or square.operator is not ops.POWER or square.exponent != n.Number("2"):
+        return None
+    is_name = isinstance(square.operand, n.Symbol | n.Apply) and square.sort.is_scalar and not square.operand.is_whole
+    return square.operand if is_name and value in (square.operand, n.Number("1")) else None
 
 
 def _skew_in(relation: n.Relation) -> n.Term | None:

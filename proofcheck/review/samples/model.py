@@ -267,6 +267,8 @@ class Model:
         value = maps.value_of(name.name, self.floats, shape, arguments, kinds, constants, draw, centre)
         value = maps.projection(value) if name in self._constraints.projections else value
         value = value - value.swapaxes(-1, -2) if name in self._constraints.skew else value
+        if name in self._constraints.two_valued:
+            value = np.where(np.abs(value) * 97 % 1 < 0.5, 1.0, self._constraints.two_valued[name])
         atoms = self._constraints.conditioning.atoms if name in self._random else ()
         points = (
             x

@@ -24,6 +24,7 @@ _MAX_EDITS = 700
 _MAX_CANDIDATES = 8
 _MAX_PROOFS = 3
 _MAX_TERMS = 8
+_OF_POWERS = ("power", "factor", "dropped factor", "quotient")  # each may change the power of a name
 _OF_ARITHMETIC = ("sign", "power", "number", "coefficient")
 _ORTHOGONAL = re.compile(r"(\\[a-z]+\{)?[OPQRUVW]\}?(_|$)")
 _CONSTANT_STEP = re.compile(r"\b(constant|fixed) (step|learning)", re.IGNORECASE)
@@ -41,10 +42,13 @@ _EXPLAINED = {
         "transpose",
     ),
     re.compile(r"\b(symmetric (about|around|distribution|random)|symmetrically|random sign)"): _OF_ARITHMETIC,
-    re.compile(r"\bunit interval"): ("power", "factor", "dropped factor", "quotient"),
+    re.compile(r"\bunit interval"): _OF_POWERS,
     re.compile(r"\$ (implies|is (a subset of|contained in)) \$\d+\$,"): ("symbol",),
+    re.compile(r"\b((kernel|Gram|diagonal) matrix|Laplacian|annihilator|within transformation)"): ("transpose",),
     re.compile(r"\brank[ -]one"): ("direction",),
-    re.compile(r"\b(binary|dummy|indicator|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE): ("power",),
+    re.compile(
+        r"\b(binary|dummy|indicator|propensity|Bernoulli|Rademacher|idempotent|boolean)", re.IGNORECASE
+    ): _OF_POWERS,
     re.compile(
         r"\b(rescal|absorb|renam|redefin|replacing \S+ (by|with)|proportional|drop\w* the (constant|factor))",
         re.IGNORECASE,
@@ -145,7 +149,9 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
         return False
     if edit.kind == "quotient" and _is_probability(step.relation.lhs) and _roots(relation) > _roots(step.relation):
         return False  # a count is at least its root
-    if edit.kind == "quotient" and _may_be_orthogonal(step):
+    if edit.kind == "power" and _has_high_moment(step.relation):
+        return False
+    if edit.kind in ("quotient", "power") and _may_be_orthogonal(step):
         return False
     if relation.op != "=" and edit.kind == "symbol" and any(a in b.addends for a, b in permutations(relation.operands)):
         return False
@@ -183,6 +189,12 @@ def _is_plausible(edit: Mending, step: Step, samples: Samples) -> bool:
     if left - right and right - left - said:
         return False
     return samples.is_tight(relation) and samples.is_tight(without_common_terms(relation))
+
+
+def _has_high_moment(relation: n.Relation) -> bool:
+    """A third or a fourth one depends on the law, which the samples do not have."""
+    powers = (part for mean in n.walk(relation) if is_mean(mean) for part in n.walk(mean) if part.operator is ops.POWER)
+    return any(isinstance(each.exponent, n.Number) and each.exponent.value > 2 for each in powers)
 
 
 def _roots(relation: n.Relation) -> int:

@@ -111,6 +111,8 @@ class Premises:
             name = spell(sentence.formulas[int(found[1])].glyphs)
             convex = (each for each in self._scopes.in_force if "convex" in (each.property_name or ""))
             return [each for each in convex if spell(each.left) == name and each.is_concave == (found[2] == "convex")]
+        if re.search(r"\bconcave case|\b[Ff]or concave\b", sentence.words):
+            return [each for each in self._scopes.in_force if each.property_name == "convex" and not each.is_concave]
         if re.match(r"\s*Under the alternative\b", sentence.words):
             return [each for each in self._scopes.in_force if "nder the null" in each.words]
         if found := _ANEW.match(sentence.words):

@@ -10,7 +10,9 @@ from proofcheck.claims import nodes as n
 from proofcheck.read.grammar.names import pattern_of
 from proofcheck.read.prose.passages import Passage
 
-_OF_SCALARS = re.compile(r"\b(scalar|univariate|one-dimensional) (case|setting)|\bone dimension\b")
+_OF_SCALARS = re.compile(
+    r"\b(are|is a|be) scalars?\b|\b(scalar|univariate|one-dimensional) (case|setting)|\bone dimension\b"
+)
 MISSHAPEN = "is a product of two"
 
 

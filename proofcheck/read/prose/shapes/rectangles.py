@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
 
@@ -15,6 +16,8 @@ from proofcheck.read.glyphs.glyph import every_glyph, spell
 from proofcheck.read.layout.links import Link
 from proofcheck.read.prose.passages import Passage
 
+_DESIGN = re.compile(r"(\\[a-z]+\{)?([AJXZ]|\\Phi)\}?")  # the usual letters of a rectangular matrix
+_SQUARE = re.compile(r"\bsquare\b|symmetric|diagonal|Laplacian|adjacency")
 _LINEAR = (ops.NEGATE, ops.DIVIDE, ops.SUM, TOTAL, *EXPECTATIONS)
 _Shape = tuple[object, object]  # each size is any token, and 1 is that of a number
 
@@ -23,9 +26,7 @@ def lost_transpose_in(step: Step, passage: Passage) -> str:
     """Why the shapes do not fit, if they do once one occurrence of a rectangular matrix is transposed."""
     assert step.relation is not None
     described = {each.statement.terms[0] for each in step.context.hypotheses if isinstance(each.statement, Property)}
-    for matrix in (
-        () if "square" in passage.remarks.replace("squares", "") else _rectangles(step.relation, passage.sizes)
-    ):
+    for matrix in () if _SQUARE.search(passage.remarks) else _rectangles(step.relation, passage.sizes):
         if matrix in described or _Sizes(matrix).fit(step.relation):
             continue
         occurrences = range(sum(part == matrix for part in n.walk(step.relation)))
@@ -37,7 +38,7 @@ def lost_transpose_in(step: Step, passage: Passage) -> str:
 def _rectangles(relation: n.Relation, sizes: Mapping[str, str]) -> list[n.Symbol]:
     """Those that stand beside their transposes, and are either given two sizes or are inverted only in that product."""
     inverted = [part.operand for part in n.walk(relation) if part.operator is ops.POWER and part.sort.is_matrix]
-    under_inverse = {matrix for each in inverted for matrix in _grams_in(each)}
+    under_inverse = {matrix for each in inverted for matrix in _grams_in(each) if _DESIGN.fullmatch(matrix.name)}
     matrices = (
         each for each in dict.fromkeys(_grams_in(relation)) if {each, n.Call(ops.TRANSPOSE, each)}.isdisjoint(inverted)
     )
@@ -106,6 +107,12 @@ def may_need_a_square(step: Step, link: Link, passage: Passage) -> bool:
     first = spell(link.chain.links[0].left + link.chain.links[0].right)
     oblong = [part for part in oblong if f"{part.name}^{{- 1}}" not in first or "top" in spell(link.left)]
     sizes = {spell(glyph.subscript) for glyph in glyphs if glyph.letter == "I" and glyph.subscript}
+    regular = {part.operand for part in parts if part.operator in (ops.POWER, ops.BY_KEY["det"])}
+    # Of X^T X and X X^T, one is singular.
+    if any(
+        len(each.factors) == 2 and n.multiplied(each.factors[::-1]) in regular for each in regular if [*_grams_in(each)]
+    ):
+        return True
     has_trace = any(part.operator is ops.BY_KEY["trace"] for part in parts)
     return (
         not set(oblong).isdisjoint(squared) or (len(sizes) > 1 and has_trace) or _has_trace_of_hat_matrix(step, sizes)

@@ -16,6 +16,7 @@ from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 _LOGARITHMS = (r"\log", r"\ln")
 _FORMS = v.words(r"d e u v \alpha \beta \omega \eta \theta")
 _VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}")
+_COMPOSES = re.compile(r"\bcomposition|\biterated?\b|\\circ|(\S+) \(\1 \(|[fgh]\^(\{[nk] [-+] 1\}|[nk]) \(")
 _LATTICE = {r"\wedge": r"\min", r"\vee": r"\max"}
 _DENSITIES = v.words(r"p q P \pi")
 
@@ -36,11 +37,9 @@ def with_bracketed_arguments(glyphs: Glyphs) -> list[Glyph]:
     return row
 
 
-def composes_maps(formulas: Sequence[Glyphs]) -> bool:
+def composes_maps(formulas: Sequence[Glyphs], remarks: str) -> bool:
     """Then f^2 may be f after f."""
-    return any(
-        re.search(r"\\circ|(\S+) \(\1 \(|[fgh]\^(\{[nk] [-+] 1\}|[nk]) \(", spell(formula)) for formula in formulas
-    )
+    return any(map(_COMPOSES.search, (remarks, *map(spell, formulas))))
 
 
 def with_powers_of_values(glyphs: Glyphs) -> list[Glyph]:

@@ -24,7 +24,10 @@ class Shorthand:
     def __init__(self, formulas: Sequence[Glyphs], own: Sequence[Glyphs], hints: SortHints, passage: Passage) -> None:
         self._ranges, self._space = Ranges(formulas, own, passage), hilbert_space_of(formulas)
         self._hints, self._passage, self._iterated = hints, passage, iterated_letters(formulas)
-        self._has_powers, self._has_nested_means = not composes_maps(formulas), has_nested_means(formulas)
+        self._has_powers, self._has_nested_means = (
+            not composes_maps(formulas, passage.remarks),
+            has_nested_means(formulas),
+        )
 
     def written_out(self, side: Glyphs) -> list[Glyph]:
         row = without_space(side if self._has_nested_means else with_joint_means(side), self._space)

@@ -17,17 +17,18 @@ from proofcheck.operators.sorts import SCALAR, SHARED
 _SIZES = tuple("ndpmN")
 _DESIGN = re.compile(r"X|\\(mathbf|boldsymbol)\{X\}")
 _SAMPLES = re.compile(r"(x|\\(mathbf|boldsymbol)\{x\})(_\{#1\}|\^\{\(#1\)\})")
+_OTHER_ROWS = re.compile(r"\bcolumns?\b(?! rank| space)|\bcent[er]+d|weighted|scaled")
 _WEIGHTS = re.compile(r"\bw\b|\\beta|\\theta")
 
 
-def with_entries(step: Step) -> Step:
+def with_entries(step: Step, remarks: str) -> Step:
     """Unchanged unless every sum over those indices runs from 1 to one size, or has no limits."""
     assert step.relation is not None
     names = n.names_in(step.relation)
     arrays = {name.name: name for name in names if isinstance(name, n.Symbol) and not name.sort.is_scalar}
     families = (name for name in names if type(name) is n.Head and name.sort.is_scalar and not name.domain)
     entries = {head: array for head in families if (array := _array_of(head, arrays)) is not None}
-    rows = _rows_in(step.relation, arrays)
+    rows = {} if _OTHER_ROWS.search(remarks) else _rows_in(step.relation, arrays)
     sums = [part for part in n.walk(step.relation) if _selects(part, entries | rows)]
     uppers = {
         part.upper if isinstance(part, n.Bind) and part.lower == n.Number("1") else None
@@ -36,6 +37,8 @@ def with_entries(step: Step) -> Step:
     }
     named = {each for each in uppers if UNNAMED_COUNT not in str(each)}
     is_whole_range = len(named) <= 1 and all(isinstance(each, n.Symbol) and each.name in _SIZES for each in named)
+    bounds = (h.statement for h in step.context.hypotheses if isinstance(h.statement, n.Relation))
+    is_whole_range &= not any("<" in each.op and each.lhs in named and str(each.rhs) in _SIZES for each in bounds)
     has_entry = bool(entries) and any(part.operator in (ops.BASIS, ops.ENTRY) for part in n.walk(step.relation))
     if not (sums or has_entry) or not is_whole_range or step.context.random:
         return step
@@ -57,7 +60,7 @@ def with_entries(step: Step) -> Step:
     doubt = (
         "" if said.isdisjoint(entries | rows) else "what the text says of these entries was not applied to the whole"
     )
-    return replace(step, relation=relation, doubt=doubt)
+    return replace(step, relation=relation, doubt=doubt or ("the matrix may have other rows" if rows else ""))
 
 
 def _rows_in(relation: n.Relation, arrays: dict[str, n.Symbol]) -> dict[n.Head, n.Symbol]:
