@@ -9,7 +9,7 @@ from itertools import product
 
 from proofcheck import operators as ops
 from proofcheck.claims import nodes as n
-from proofcheck.claims.averages import TOTAL, free_indices_in, has_spelled_index, is_spelled_out
+from proofcheck.claims.averages import TOTAL, free_indices_in, has_spelled_index, is_spelled_out, varies_with
 from proofcheck.claims.optimisers import varying_with
 from proofcheck.claims.statements import DEFINITENESS, Definition, Forall, Name, Property, Statement
 from proofcheck.claims.steps import Context, Hypothesis
@@ -44,7 +44,7 @@ class ContextOfText:
             first, second = self._builder.sides(left, right, fixed=assertion.variables)
             relation = n.Relation(first, op, second)
             if not (assertion.is_derived or assertion.is_pinned or _OF_ONE_LENGTH.search(assertion.words)):
-                relation = _for_every_length(relation, self._builder)
+                relation = _for_every_length(relation, self._builder, is_definition=assertion.is_definition)
             if not assertion.is_supposed and _is_identity(relation, is_derived=assertion.is_derived):
                 return
             if _has_loose_index(relation) and relation.op == "=" and not any(map(n.is_whole, relation.operands[:1])):
@@ -134,17 +134,21 @@ class ContextOfText:
         return replace(declared, hypotheses=(*declared.hypotheses, *bounds, *reversed(self.origins)))
 
 
-def _for_every_length(relation: n.Relation, builder: Builder) -> n.Relation:
-    """S_n = x_1 + ... + x_n defines S for every n."""
+def _for_every_length(relation: n.Relation, builder: Builder, *, is_definition: bool) -> n.Relation:
+    """S_n = x_1 + ... + x_n defines S for every n, and so does E_{n, ε} := n ε."""
     target, parts = relation.lhs, list(n.walk(relation.rhs))
     if relation.op != "=" or not isinstance(target, n.Apply) or len(target.indices) != 1 or target.arguments:
         return relation
     last = target.indices[0].addends[0]
     totals = (part for part in parts if isinstance(part, n.Bind) and part.operator in (ops.SUM, ops.PRODUCT))
     is_limit = any(last in total.upper.addends for total in totals)
-    if not (is_limit and isinstance(last, n.Symbol) and last.role == "integer"):
+    others = [name for name in n.names_in(relation.rhs) if name != last]
+    is_closed = is_definition and all(
+        isinstance(name, n.Symbol) and varies_with(target.head, (name,)) for name in others
+    )
+    if not ((is_limit or is_closed) and isinstance(last, n.Symbol) and last.role == "integer"):
         return relation
-    if any(isinstance(part, n.Symbol) and part.role == "real" for part in n.names_in(relation.rhs)):
+    if not is_closed and any(isinstance(name, n.Symbol) and name.role == "real" for name in others):
         return relation  # as a mean may, such a name may depend on n
     means = (name for name in builder.guesses.values() if isinstance(name, n.Symbol) and _ESTIMATE.match(name.name))
     moving = {target.head}.union(*map(builder.dependence.defined_from, (last, *means)))
