@@ -103,7 +103,7 @@ def is_limit(term: n.Term) -> bool:
 
 def has_mass_one(term: n.Term) -> bool:
     """Whether it is a limit, or a mean that is read as a sum."""
-    return term.operator is TOTAL and not n.latex(term.operands[1]).startswith(r"\sum")
+    return term.operator is TOTAL and n.latex(term.operands[1]).startswith((r"\lim", r"\mathbb{E}"))
 
 
 def size_of_set(total: n.Term) -> n.Term | None:

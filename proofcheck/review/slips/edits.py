@@ -27,6 +27,7 @@ _PAIRS += [(ops.SIN, ops.COS), (ops.SINH, ops.COSH)]
 _OPPOSITES: dict[object, ops.Operator | ops.Binder] = dict([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
 _SQUARED = (ops.ADD, ops.INNER, ops.SUM, linear.WEIGHTED_NORM)
 _Change = tuple[str, Callable[[], n.Term]]  # built late, since many are ill-sorted
+_Placed = tuple[str, int, tuple[int, ...], Callable[[], n.Term]]  # the same, with its side and its path there
 _KINDS = (
     "sign",
     "power",
@@ -108,7 +109,7 @@ def _is_of_tangents(term: n.Term) -> bool:
     return term.operator in (ops.DERIVATIVE, ops.GRADIENT) and n.latex(term.operands[1]).startswith("u'")
 
 
-def _common_factors(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+def _common_factors(relation: n.Relation) -> Iterator[_Placed]:
     """Another number for the one that opens every term of the right side, as 3 for 2 before each of three squares."""
     terms = relation.rhs.addends
     first = terms[0].factors[0]
@@ -118,7 +119,7 @@ def _common_factors(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int,
             yield "number", 1, (), partial(n.added, scaled)
 
 
-def _lost_shifts(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+def _lost_shifts(relation: n.Relation) -> Iterator[_Placed]:
     """d - 2 for a d, where the step has both."""
     sums = (part for part in n.walk(relation) if len(part.addends) == 2 and not n.names_in(part.addends[1]))
     shifted = [each for each in dict.fromkeys(sums) if isinstance(each.addends[0], n.Symbol)]
@@ -134,7 +135,7 @@ def _lost_shifts(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ..
             )
 
 
-def _lost_powers(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+def _lost_powers(relation: n.Relation) -> Iterator[_Placed]:
     """A part that is raised to a power elsewhere in the step, with that power."""
     powers = dict.fromkeys(part for part in n.walk(relation) if part.operator is ops.POWER and part.operand.operator)
     for side, term in enumerate(relation.operands):
@@ -146,9 +147,7 @@ def _lost_powers(relation: n.Relation) -> Iterator[tuple[str, int, tuple[int, ..
                 yield "power", side, path, partial(n.multiplied, [*factors[:at], power, *factors[at + len(own) :]])
 
 
-def _bold_changes(
-    relation: n.Relation, values: list[n.Term]
-) -> Iterator[tuple[str, int, tuple[int, ...], Callable[[], n.Term]]]:
+def _bold_changes(relation: n.Relation, values: list[n.Term]) -> Iterator[_Placed]:
     """Of the right side: a term that was lost or is too many, and any value for another."""
     lost = [term for part in n.walk(relation.lhs) if part.operator is ops.ADD for term in part.operands]
     for path, part, parent in parts_of(relation.rhs):

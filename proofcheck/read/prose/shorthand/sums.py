@@ -97,13 +97,9 @@ class Ranges:
         ]
         if not (ends[0] and ends[1] and {first.text, second.text} <= _INDICES):
             return []
-        start = max((i for i, glyph in enumerate(before) if glyph.is_relation), default=0)
-        outer = {letter for glyph in before[start:] if glyph.text in _TOTALS for letter in may_bind(glyph)}
         is_enclosed = bool(before) and second.letter in may_bind(before[-1]) and before[-1].text in _TOTALS
         has_value = is_enclosed or second.text in self._free or (first.text > second.text and relation.text != "<")
-        if (first.text in self._free and not has_value) or (
-            not has_value and second.text in outer and _is_inside_sum(before, second)
-        ):
+        if not has_value and (first.text in self._free or _is_inside_sum(before, second)):
             return []
         low, high = ends[0]
         if relation.text == "<":
