@@ -49,8 +49,8 @@ class Proof:
     work: float
 
 
-def proof_of(step: Step, work: int = LONG_WORK, *, is_edited: bool = False) -> Proof | None:
-    """None also if the hypotheses that the proof used contradict each other. An edit gets no longer search."""
+def proof_of(step: Step, work: int = LONG_WORK) -> Proof | None:
+    """None also if the hypotheses that the proof used contradict each other."""
     if proof := _proof_by_terms(step, work):
         return proof
     outcome = screened(step)
@@ -69,7 +69,7 @@ def proof_of(step: Step, work: int = LONG_WORK, *, is_edited: bool = False) -> P
         tries += ((step if is_small else None, WORK // 4),)
         return next(filter(None, (_proof_of(each, limit, _MAX_SIZE) for each, limit in tries if each)), None)
     fewer = with_fewest_hypotheses(step)
-    is_short = work > 2 * WORK and not is_edited and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
+    is_short = work > 2 * WORK and step.relation is not None and size_of(step.relation) <= _SHORT_SIZE
     proof = _with_lemmas(fewer, min(work, 3 * WORK)) or _proof_of(fewer, 2 * LONG_WORK if is_short else work)
     proof = proof or _by_transitivity(fewer, work)
     return proof or (None if fewer is step else _proof_of(closest(step, alike=False) or step, WORK))

@@ -59,9 +59,7 @@ def likeliest_mending(step: Step, following: Step | None = None, remarks: str = 
     singles = singles[:_MAX_PROOFS]
     # Probabilities take so few values on the samples that two may agree by chance.
     is_identity = step.op == "=" and not any(part.is_event for part in n.walk(step.relation))
-    return next(
-        (each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK, is_edited=True)), None
-    )
+    return next((each for each in singles if is_identity or proof_of(_mended(step, each), 3 * WORK)), None)
 
 
 def _changes_a_coefficient(step: Step, edit: Mending) -> bool:
