@@ -42,7 +42,7 @@ def _rectangles(relation: n.Relation, sizes: Mapping[str, str]) -> list[n.Symbol
     matrices = (
         each for each in dict.fromkeys(_grams_in(relation)) if {each, n.Call(ops.TRANSPOSE, each)}.isdisjoint(inverted)
     )
-    return [each for each in matrices if " " in sizes.get(each.name, " " if each in under_inverse else "")]
+    return [each for each in matrices if "×" in sizes.get(each.name, "×" if each in under_inverse else "")]
 
 
 def _grams_in(node: n.Term | n.Relation) -> Iterator[n.Symbol]:

@@ -21,4 +21,5 @@ def concave(convex: Property) -> tuple[Statement, ...]:
 
 def only_negates(statement: Statement) -> bool:
     """Whether it is one of those that only say what the negative is."""
-    return isinstance(statement, Forall) and any("(-" in name.name for name in names_of(statement))
+    maps = (name.name for name in names_of(statement) if type(name) is n.Head)
+    return isinstance(statement, Forall) and any(name.startswith(("(-", r"\nabla (-")) for name in maps)

@@ -23,20 +23,20 @@ _OF_SQUARES = (ops.BY_KEY["trace"], ops.BY_KEY["det"])
 
 
 def sizes_in(sentence: Sentence) -> Iterator[tuple[str, str]]:
-    """Each name that it puts in a space, with the size of that. Two different sizes are spelled together."""
+    """Each name that it puts in a space, with the size of that. Two different sizes have a × between them."""
     yield from _sizes_in_words(sentence)
     for formula in sentence.formulas:
         sides, relations = split_at_relations(formula.glyphs)
         if texts(relations) == [r"\in"] and texts(sides[1]) == [r"\mathbb{R}"] and sides[1][0].superscripts:
             sizes = dict.fromkeys(map(spell, split(sides[1][0].superscripts[0], r"\times")))
-            yield from ((_key_of(spell(item)), " ".join(sizes)) for item in split(sides[0], ",") if len(item) == 1)
+            yield from ((_key_of(spell(item)), " × ".join(sizes)) for item in split(sides[0], ",") if len(item) == 1)
 
 
 def _sizes_in_words(sentence: Sentence) -> Iterator[tuple[str, str]]:
     for found in (found for pattern in _SIZED for found in pattern.finditer(sentence.words)):
         name, size = (sentence.formulas[int(found[part])].glyphs for part in ("name", "size"))
         if len(name) == 1 and len(sizes := split(size, r"\times")) == 2:
-            yield _key_of(spell(name)), " ".join(dict.fromkeys(map(spell, sizes)))
+            yield _key_of(spell(name)), " × ".join(dict.fromkeys(map(spell, sizes)))
 
 
 def _key_of(name: str) -> str:
