@@ -26,7 +26,7 @@ ROUNDINGS = {r"\lfloor": r"\mathrm{floor}", r"\lceil": r"\mathrm{ceil}"}
 _TRIGONOMETRIC = v.commands("sin cos tan sinh cosh tanh arctan")
 _TRACES = {name.replace("operatorname", "mathrm") for name in ops.BY_KEY["trace"].spellings}
 _ENTRIES = v.words(r"i j k l \ell")
-_ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
+ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
 _COEFFICIENTS = v.words(r"\alpha \beta \gamma \eta \lambda \mu \rho \tau \omega t")
 _SPACES = v.words("F H L X Y E U C W")  # as a subscript, each names a space or a kind of norm
 
@@ -68,7 +68,7 @@ class PaperParser(AnalysisParser):
             )
         elif first.text == "(" and _applies_operator(self.glyphs[start : self.end], self.notation.hints):
             found = self._applied(start, self.partner[start] + 1)
-        elif first.text in _ONES and not first.subscript and not self._group_at(start + 1):
+        elif first.text in ONES and not first.subscript and not self._group_at(start + 1):
             self.at += 1
             found = self.raised(Tree("name", OpaqueName(first.text, 0, "array"), (), first), first, first.superscripts)
         if found is None:

@@ -11,6 +11,7 @@ from proofcheck.read import vocabulary as v
 from proofcheck.read.glyphs.glyph import Glyph, Glyphs, is_bracketed, spell, split, texts
 from proofcheck.read.grammar.expressions import group_at
 from proofcheck.read.opaque.signs import is_expectation
+from proofcheck.read.prose.shorthand.operations import DENSITIES
 from proofcheck.read.prose.shorthand.rows import bracketed, ends_of_terms
 
 _LOGARITHMS = (r"\log", r"\ln")
@@ -18,7 +19,6 @@ _FORMS = v.words(r"d e u v \alpha \beta \omega \eta \theta")
 _VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}")
 _COMPOSES = re.compile(r"\bcomposition|\biterated?\b|\\circ|(\S+) \(\1 \(|[fgh]\^(\{[nk] [-+] 1\}|[nk]) \(")
 _LATTICE = {r"\wedge": r"\min", r"\vee": r"\max"}
-_DENSITIES = v.words(r"p q P \pi")
 
 
 def with_bracketed_arguments(glyphs: Glyphs) -> list[Glyph]:
@@ -96,7 +96,7 @@ def _lattice(inside: Glyphs) -> list[Glyph]:
 
 def _product_of_densities(sign: Glyph, body: Glyphs) -> list[Glyph]:
     """Over a set, it is the exponential of a sum, which has a reading."""
-    if not (body and body[0].text in _DENSITIES and is_bracketed(body[1:])) or "[" in texts(sign.subscript):
+    if not (body and body[0].text in DENSITIES and is_bracketed(body[1:])) or "[" in texts(sign.subscript):
         return [sign, *body]
     total = [replace(sign, text=r"\sum"), Glyph(r"\log", sign.token), *bracketed(body)]
     return [Glyph(r"\exp", sign.token), *bracketed(total)]

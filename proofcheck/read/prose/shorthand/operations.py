@@ -18,7 +18,7 @@ from proofcheck.read.prose.shorthand.rows import bracketed
 _MATRIX_FIELDS = v.words(r"H J \Sigma")
 _COVARIANCES = v.words(r"\Sigma \Lambda \Omega")
 _EXTREMA = v.commands("inf sup min max")
-_DENSITIES = v.words(r"p q P \pi")
+DENSITIES = v.words(r"p q P \pi")
 _Rewriting = tuple[int, int, Glyphs] | None  # what takes the place of a part of a row
 
 
@@ -166,7 +166,7 @@ def _end_of_factor(row: Glyphs, start: int) -> int:
     if start >= len(row) or (row[start].padded and row[start - 1].text != r"\log"):
         return 0
     first = row[start]
-    opening = start + (first.text in (*_DENSITIES, r"\exp"))
+    opening = start + (first.text in (*DENSITIES, r"\exp"))
     if texts(row[opening : opening + 1]) in (["("], ["["], [r"\{"]):
         end = opening + len(group_at(row, opening)) + 2
         return end if end <= len(row) and (opening > start or _has_count(row[end - 1])) else 0

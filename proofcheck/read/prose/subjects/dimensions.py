@@ -12,13 +12,13 @@ from proofcheck.claims.entries import size_of
 from proofcheck.claims.steps import Hypothesis, Step
 from proofcheck.operators.sorts import SHARED
 from proofcheck.read.glyphs.glyph import Glyphs, every_glyph, spell, split, split_at_relations, texts
+from proofcheck.read.prose.notation.grammar import ONES
 from proofcheck.read.prose.sentences import Sentence
 
 _SIZED = (
     re.compile(r"\$(?P<size>\d+)\$(?: [a-z]+){0,2} matrix \$(?P<name>\d+)\$"),
     re.compile(r"\$(?P<name>\d+)\$ (?:is|be) (?:an?|the)?(?: [a-z]+){0,2} ?\$(?P<size>\d+)\$"),
 )
-_ONES = (r"\mathbf{1}", r"\boldsymbol{1}")
 _OF_SQUARES = (ops.BY_KEY["trace"], ops.BY_KEY["det"])
 
 
@@ -48,7 +48,7 @@ def with_dimension(step: Step, glyphs: Glyphs, sizes: Mapping[str, str]) -> Step
     """`glyphs` are those of the step. A bold 1 among vectors is the vector of ones."""
     assert step.relation is not None
     names = n.names_in(step.relation)
-    ones = [each for each in names if isinstance(each, n.Symbol) and each.name in _ONES and each.sort.is_vector]
+    ones = [each for each in names if isinstance(each, n.Symbol) and each.name in ONES and each.sort.is_vector]
     facts = [n.Relation(each, "=", n.ones(SHARED)) for each in ones]
     arrays = [name for name in names if not name.sort.is_scalar and name not in ones]
     stated = {sizes.get(_key_of(name.name)) for name in arrays}
